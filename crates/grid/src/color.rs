@@ -1,0 +1,34 @@
+use bytemuck::{Pod, Zeroable};
+
+/// An 8-bit sRGB colour whose alpha is not premultiplied.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub struct Rgba {
+    /// Red.
+    pub r: u8,
+    /// Green.
+    pub g: u8,
+    /// Blue.
+    pub b: u8,
+    /// Opacity.
+    pub a: u8,
+}
+
+impl Rgba {
+    /// Nothing.
+    pub const TRANSPARENT: Rgba = Rgba::new(0, 0, 0, 0);
+    /// Opaque white, which as a tint changes nothing.
+    pub const WHITE: Rgba = Rgba::opaque(255, 255, 255);
+
+    /// A colour from its channels.
+    #[inline]
+    pub const fn new(r: u8, g: u8, b: u8, a: u8) -> Rgba {
+        Rgba { r, g, b, a }
+    }
+
+    /// A colour with full opacity.
+    #[inline]
+    pub const fn opaque(r: u8, g: u8, b: u8) -> Rgba {
+        Rgba::new(r, g, b, 255)
+    }
+}

@@ -1,0 +1,40 @@
+//! The vocabulary of Tilewright: coordinates, tiles, bit masks and chunked planes of values.
+//!
+//! X points right and Y points down. Coordinates are signed, and a chunk is 32x32 cells.
+//!
+//! ```
+//! use tilewright_grid::{CellPos, ChunkPos, Field};
+//!
+//! let mut heat = Field::<u8>::new();
+//! let cell = CellPos::new(-1, 40);
+//! heat.set(cell, 200);
+//!
+//! let before = heat.clone(); // copies no cells
+//! heat.set(cell, 0);
+//! assert_eq!(before.get(cell), 200);
+//! assert_eq!(cell.chunk(), ChunkPos::new(-1, 1));
+//! ```
+
+mod chunk_map;
+mod color;
+mod field;
+mod hash;
+mod layout;
+mod mask;
+mod plane;
+mod pos;
+mod rect;
+mod tile;
+mod view;
+
+pub use chunk_map::ChunkMap;
+pub use color::Rgba;
+pub use field::Field;
+pub use hash::StateHasher;
+pub use layout::{CellSizeError, Layout, Vec2};
+pub use mask::{Halo, Mask};
+pub use plane::{CellValue, Plane};
+pub use pos::{CHUNK_AREA, CHUNK_SIDE, CellPos, ChunkPos, LocalPos, Side};
+pub use rect::{CellRect, RectError};
+pub use tile::{Flips, Tile};
+pub use view::{GridView, LengthError};
