@@ -1,0 +1,28 @@
+//! Chooses each tile of a terrain from its four neighbours.
+//!
+//! The result depends only on which terrain is where, never on the order of painting.
+//!
+//! ```
+//! use tilewright_autotile::{Terrain, Terrains};
+//! use tilewright_grid::{CellRect, Tile};
+//!
+//! // Tiles 1 to 16, in the order of the mask: up 1, right 2, down 4, left 8.
+//! let frames = std::array::from_fn(|mask| vec![Tile::from(mask as u16 + 1)]);
+//! let terrains = Terrains::new([Terrain::new("dirt", frames)])?;
+//!
+//! let mut row = [0, 1, 1, 0].map(Tile::from);
+//! terrains.frame_slice(CellRect::sized(4, 1), &mut row)?;
+//! // Outside counts as connected, so only the two ends get an edge.
+//! assert_eq!(row.map(Tile::id), [0, 1 + 0b0111, 1 + 0b1101, 0]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod frame;
+mod paint;
+mod terrain;
+mod terrains;
+mod variant;
+
+pub use paint::Stroke;
+pub use terrain::{Connect, Terrain};
+pub use terrains::{TerrainError, TerrainId, Terrains, UnknownTerrain};

@@ -1,0 +1,218 @@
+//! Walks outlines a whole straight run at a time, by counting bits.
+//!
+//! A *face* is a side of a solid cell that meets air. The walk keeps solid on its right, so it
+//! heads clockwise from the side that it is on: right along tops, down along right sides.
+
+use crate::outline::Span;
+use crate::{Corner, Ghosts, Outlines};
+use tilewright_grid::{CHUNK_SIDE, Halo, LocalPos, Mask, Side};
+
+impl Outlines {
+    /// Traces a chunk as if it stood alone, which gives closed loops only.
+    pub fn trace_loops(&mut self, solid: &Mask) {
+        self.clear();
+        if !solid.is_empty() {
+            Walker::new(&Halo::isolated(solid)).walk_loops(self);
+        }
+    }
+
+    /// Traces only the edges that face air, looking across the chunk's borders. A surface that
+    /// goes on in the next chunk becomes an open chain, so no edge is buried in a seam.
+    pub fn trace_chains(&mut self, solid: &Halo) {
+        self.clear();
+        let mut walker = Walker::new(solid);
+        walker.walk_chains(self);
+        walker.walk_loops(self);
+    }
+
+    fn clear(&mut self) {
+        self.corners.clear();
+        self.spans.clear();
+    }
+
+    #[inline]
+    fn finish(&mut self, ghosts: Option<Ghosts>) {
+        let start = self.spans.last().map_or(0, |span| span.end);
+        self.spans.push(Span { start, end: self.corners.len() as u16, ghosts });
+    }
+}
+
+/// One side of a cell, which may lie just outside the chunk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Face {
+    x: i32,
+    y: i32,
+    side: Side,
+}
+
+impl Face {
+    #[inline(always)]
+    fn moved(self, toward: Side) -> Face {
+        Face { x: self.x + toward.dx(), y: self.y + toward.dy(), ..self }
+    }
+
+    #[inline(always)]
+    fn on(self, side: Side) -> Face {
+        Face { side, ..self }
+    }
+
+    #[inline(always)]
+    fn start(self) -> Corner {
+        let (x, y) = (
+            matches!(self.side, Side::Right | Side::Down),
+            matches!(self.side, Side::Down | Side::Left),
+        );
+        Corner { x: self.x as i8 + i8::from(x), y: self.y as i8 + i8::from(y) }
+    }
+
+    #[inline(always)]
+    fn end(self) -> Corner {
+        self.on(self.side.clockwise()).start()
+    }
+
+    #[inline(always)]
+    fn is_in_chunk(self) -> bool {
+        ((self.x | self.y) as u32) < CHUNK_SIDE as u32
+    }
+}
+
+struct Walker<'a> {
+    solid: &'a Halo,
+    /// For each side, the faces not walked yet. Left and right are transposed, so that a straight
+    /// run is always consecutive bits.
+    faces: [Mask; 4],
+}
+
+impl<'a> Walker<'a> {
+    #[inline(always)]
+    fn new(solid: &'a Halo) -> Self {
+        let center = solid.center();
+        let exposed = |side| center & !solid.beside(side);
+        let faces = [
+            exposed(Side::Up),
+            exposed(Side::Right).transposed(),
+            exposed(Side::Down),
+            exposed(Side::Left).transposed(),
+        ];
+        Self { solid, faces }
+    }
+
+    /// Walks the surfaces that come in from another chunk, which they do at a border cell.
+    fn walk_chains(&mut self, out: &mut Outlines) {
+        const BORDER_BITS: u32 = 1 | 1 << (CHUNK_SIDE - 1);
+        for side in Side::ALL {
+            let mut candidates = self.faces[side as usize];
+            candidates.rows[1..CHUNK_SIDE - 1].iter_mut().for_each(|row| *row &= BORDER_BITS);
+            for at in candidates.cells() {
+                let first = face_at(at, side);
+                let before = self.adjoining(first, side.anticlockwise());
+                if before.is_in_chunk() {
+                    continue;
+                }
+                let mut face = first;
+                while face.is_in_chunk() {
+                    out.corners.push(face.start());
+                    face = self.walk_run(face);
+                }
+                out.corners.push(face.start());
+                out.finish(Some(Ghosts { before: before.start(), after: face.end() }));
+            }
+        }
+    }
+
+    /// Walks what is left. Every loop has a top, and the lowest bit of a row starts a run.
+    #[inline(always)]
+    fn walk_loops(&mut self, out: &mut Outlines) {
+        for y in 0..CHUNK_SIDE {
+            while let tops @ 1.. = self.faces[Side::Up as usize].rows[y] {
+                let first = face_at(LocalPos::new(tops.trailing_zeros() as usize, y), Side::Up);
+                let mut face = first;
+                loop {
+                    // Runs alternate between level and upright, so two a round need no test of which.
+                    let upright = self.walk_level(face);
+                    out.corners.extend([face.start(), upright.start()]);
+                    face = self.walk_upright(upright);
+                    if face == first {
+                        break;
+                    }
+                }
+                out.finish(None);
+            }
+        }
+    }
+
+    /// Walks the straight run that starts at `face`, and returns the face after it.
+    fn walk_run(&mut self, face: Face) -> Face {
+        let heading = face.side.clockwise();
+        let last = match face.side {
+            Side::Up | Side::Down => Face { x: self.take_run(face.side, face.y, face.x), ..face },
+            Side::Left | Side::Right => {
+                Face { y: self.take_run(face.side, face.x, face.y), ..face }
+            }
+        };
+        self.adjoining(last, heading)
+    }
+
+    /// [`Self::walk_run`] for the top or bottom of a closed loop, which always ends in a turn.
+    #[inline(always)]
+    fn walk_level(&mut self, face: Face) -> Face {
+        let x = self.take_run(face.side, face.y, face.x);
+        let (step, convex, concave) = if face.side == Side::Up {
+            (1, Side::Right, Side::Left)
+        } else {
+            (-1, Side::Left, Side::Right)
+        };
+        let blocked = self.solid.get(x + step, face.y);
+        let step = if blocked { step } else { 0 };
+        Face { x: x + step, y: face.y - step, side: if blocked { concave } else { convex } }
+    }
+
+    /// [`Self::walk_level`] for the left or right side.
+    #[inline(always)]
+    fn walk_upright(&mut self, face: Face) -> Face {
+        let y = self.take_run(face.side, face.x, face.y);
+        let (step, convex, concave) = if face.side == Side::Right {
+            (1, Side::Down, Side::Up)
+        } else {
+            (-1, Side::Up, Side::Down)
+        };
+        let blocked = self.solid.get(face.x, y + step);
+        let step = if blocked { step } else { 0 };
+        Face { x: face.x + step, y: y + step, side: if blocked { concave } else { convex } }
+    }
+
+    /// Clears the run of faces that starts at bit `from` of `line`, and returns its last bit.
+    #[inline(always)]
+    fn take_run(&mut self, side: Side, line: i32, from: i32) -> i32 {
+        let bits = &mut self.faces[side as usize].rows[line as usize % CHUNK_SIDE];
+        let rising = matches!(side, Side::Up | Side::Right);
+        let up = from + (*bits >> from).trailing_ones() as i32 - 1;
+        let down = from - (*bits << (31 - from)).leading_ones() as i32 + 1;
+        let (low, high) = if rising { (from, up) } else { (down, from) };
+        *bits &= !(u32::MAX << low & u32::MAX >> (31 - high));
+        if rising { up } else { down }
+    }
+
+    /// The face that shares the end of `face` that lies `toward` one side.
+    fn adjoining(&self, face: Face, toward: Side) -> Face {
+        let straight = face.moved(toward);
+        let diagonal = straight.moved(face.side);
+        if !self.solid.get(straight.x, straight.y) {
+            face.on(toward)
+        } else if self.solid.get(diagonal.x, diagonal.y) {
+            diagonal.on(toward.clockwise().clockwise())
+        } else {
+            straight
+        }
+    }
+}
+
+/// The face for a bit of [`Walker::faces`].
+#[inline(always)]
+fn face_at(bit: LocalPos, side: Side) -> Face {
+    let (along, line) = (bit.x() as i32, bit.y() as i32);
+    match side {
+        Side::Up | Side::Down => Face { x: along, y: line, side },
+        Side::Left | Side::Right => Face { x: line, y: along, side },
+    }
+}

@@ -1,0 +1,127 @@
+use crate::{Atlas, ChangeSet, EditError, Extent, Layer, Map, Stamp, Tileset};
+use std::collections::HashSet;
+use tilewright_grid::{CellPos, CellRect, ChunkMap, Layout, Tile, Vec2};
+
+/// Why a map could not be built.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// The map reaches past [`CellRect::WORLD`], or in world units past the range of `f32`.
+    #[error(
+        "the map must stay within 2^30 cells of the origin, and its size in world units must fit a 32-bit float"
+    )]
+    TooLarge,
+    /// Two layers have this name.
+    #[error("two layers are named {0:?}")]
+    DuplicateLayer(String),
+    /// The ids of the tileset with this image overlap the one before, or leave the id range.
+    #[error("the ids of tileset {0:?} must follow those of the tileset before it, within 1 to {max}", max = Tile::MAX_ID)]
+    TilesetIds(String),
+    /// A layer has a tile where the map has no cell. A streamed map starts with none.
+    #[error("layer {layer:?} has a tile at {cell}, outside the map")]
+    #[non_exhaustive]
+    Outside {
+        /// The layer's name.
+        layer: String,
+        /// The first such cell.
+        cell: CellPos,
+    },
+    /// A layer has a tile that no tileset has.
+    #[error("layer {layer:?}: {cause}")]
+    #[non_exhaustive]
+    Tile {
+        /// The layer's name.
+        layer: String,
+        /// What is wrong with the tile.
+        cause: EditError,
+    },
+}
+
+/// Collects the parts of a [`Map`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct MapBuilder {
+    extent: Extent,
+    layout: Layout,
+    tilesets: Vec<Tileset>,
+    layers: Vec<Layer>,
+}
+
+impl MapBuilder {
+    pub(crate) fn new(extent: Extent) -> Self {
+        Self { extent, layout: Layout::default(), tilesets: Vec::new(), layers: Vec::new() }
+    }
+
+    /// Sets how cells lie in the world. The default is squares of one unit.
+    pub fn layout(self, layout: Layout) -> Self {
+        Self { layout, ..self }
+    }
+
+    /// Adds a tileset whose ids follow those of the one before, or start at 1.
+    pub fn tileset(self, atlas: Atlas) -> Self {
+        let first_id = self.tilesets.last().map_or(1, |set| set.ids().end);
+        self.tileset_at(first_id, atlas)
+    }
+
+    /// Adds a tileset whose ids start at `first_id`, which may leave a gap.
+    pub fn tileset_at(mut self, first_id: u32, atlas: Atlas) -> Self {
+        self.tilesets.push(Tileset { first_id, atlas });
+        self
+    }
+
+    /// Adds a layer after the others.
+    pub fn layer(mut self, mut layer: Layer) -> Self {
+        layer.restamp_all();
+        self.layers.push(layer);
+        self
+    }
+
+    /// Checks the parts and makes the map: enabled, at origin (0, 0) and revision 0.
+    pub fn build(self) -> Result<Map, BuildError> {
+        let mut free_id = 1;
+        for set in &self.tilesets {
+            if set.first_id < free_id || set.ids().end - 1 > Tile::MAX_ID {
+                return Err(BuildError::TilesetIds(set.atlas.image().to_owned()));
+            }
+            free_id = set.ids().end;
+        }
+        let stamp = Stamp::next();
+        let map = Map {
+            extent: self.extent,
+            layout: self.layout,
+            tilesets: self.tilesets.into(),
+            layers: self.layers,
+            loaded: ChunkMap::new(),
+            origin: Vec2::ZERO,
+            enabled: true,
+            revision: 0,
+            stamp,
+            previous_stamp: stamp,
+            changes: ChangeSet::default(),
+            requests: Default::default(),
+        };
+        if !CellRect::WORLD.encloses(map.extent.rect()) || !map.fits_at(Vec2::ZERO) {
+            return Err(BuildError::TooLarge);
+        }
+        let mut names = HashSet::new();
+        for layer in &map.layers {
+            if !names.insert(layer.name()) {
+                return Err(BuildError::DuplicateLayer(layer.name().to_owned()));
+            }
+            check_tiles(&map, layer)?;
+        }
+        Ok(map)
+    }
+}
+
+fn check_tiles(map: &Map, layer: &Layer) -> Result<(), BuildError> {
+    let name = || layer.name().to_owned();
+    for (chunk, plane) in layer.tiles.planes() {
+        let known = if map.is_loaded(chunk) { map.extent.rect() } else { CellRect::default() };
+        if let Some(stray) = (*plane.occupied() & !known.mask_in(chunk)).cells().next() {
+            return Err(BuildError::Outside { layer: name(), cell: chunk.cell(stray) });
+        }
+        map.check_plane(plane).map_err(|cause| BuildError::Tile { layer: name(), cause })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,78 @@
+use crate::LayerId;
+use std::num::NonZeroU64;
+use std::sync::atomic::{AtomicU64, Ordering};
+use tilewright_grid::{ChunkPos, Mask};
+
+/// Names one state of a map or of a chunk. A stamp is never issued twice in a process, so a cache
+/// that finds the stamp it remembers is right, whichever clone or snapshot it is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stamp(NonZeroU64);
+
+impl Stamp {
+    pub(crate) fn next() -> Stamp {
+        static ISSUED: AtomicU64 = AtomicU64::new(0);
+        Stamp(NonZeroU64::MIN.saturating_add(ISSUED.fetch_add(1, Ordering::Relaxed)))
+    }
+}
+
+/// The cells of one chunk and layer that a commit changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ChunkChange {
+    /// The layer.
+    pub layer: LayerId,
+    /// The chunk.
+    pub chunk: ChunkPos,
+    /// The cells whose tile is now another. Never empty.
+    pub cells: Mask,
+}
+
+/// What one commit changed, and nothing else.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ChangeSet {
+    pub(crate) chunks: Vec<ChunkChange>,
+    pub(crate) loaded: Vec<ChunkPos>,
+    pub(crate) evicted: Vec<ChunkPos>,
+    pub(crate) origin_changed: bool,
+    pub(crate) enabled_changed: bool,
+}
+
+impl ChangeSet {
+    pub(crate) const NONE: &ChangeSet = &ChangeSet {
+        chunks: Vec::new(),
+        loaded: Vec::new(),
+        evicted: Vec::new(),
+        origin_changed: false,
+        enabled_changed: false,
+    };
+
+    /// The edited cells, by layer and then by chunk.
+    pub fn chunks(&self) -> &[ChunkChange] {
+        &self.chunks
+    }
+
+    /// The chunks that came in.
+    pub fn loaded(&self) -> &[ChunkPos] {
+        &self.loaded
+    }
+
+    /// The chunks that left.
+    pub fn evicted(&self) -> &[ChunkPos] {
+        &self.evicted
+    }
+
+    /// Whether the map moved.
+    pub fn origin_changed(&self) -> bool {
+        self.origin_changed
+    }
+
+    /// Whether the map was switched on or off.
+    pub fn enabled_changed(&self) -> bool {
+        self.enabled_changed
+    }
+
+    /// Whether the commit changed nothing.
+    pub fn is_empty(&self) -> bool {
+        self == Self::NONE
+    }
+}

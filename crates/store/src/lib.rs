@@ -1,0 +1,38 @@
+//! A map's cells: layers of copy-on-write chunks, a queue of edits, and the commit that applies it.
+//!
+//! The map has no subscribers. Drawing and physics each own a cache, and bring it up to date from
+//! the last [`ChangeSet`] or from the [`Stamp`] of each chunk.
+//!
+//! ```
+//! use tilewright_grid::{CellPos, CellRect, Tile};
+//! use tilewright_store::{Atlas, Extent, Layer, Map, PixelSize, Role};
+//!
+//! let mut map = Map::builder(Extent::Bounded(CellRect::sized(64, 64)))
+//!     .tileset(Atlas::new("tiles.png", 4, 4, PixelSize::new(16, 16))?)
+//!     .layer(Layer::new("rock").with_role(Role::Colliding))
+//!     .build()?;
+//! let (rock, cell) = (map.layer_id("rock")?, CellPos::new(3, 5));
+//!
+//! map.set(rock, cell, Tile::from(7))?;
+//! assert_eq!(map.get(rock, cell).tile(), Some(Tile::EMPTY)); // still queued
+//! assert_eq!(map.commit().chunks().len(), 1);
+//! assert_eq!(map.get(rock, cell).tile(), Some(Tile::from(7)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod builder;
+mod change;
+mod edit;
+mod extent;
+mod layer;
+mod map;
+mod pending;
+mod tileset;
+
+pub use builder::{BuildError, MapBuilder};
+pub use change::{ChangeSet, ChunkChange, Stamp};
+pub use edit::{EditError, OriginError};
+pub use extent::{Extent, Lookup};
+pub use layer::{Layer, LayerId, Role};
+pub use map::{Map, UnknownLayer};
+pub use tileset::{Atlas, AtlasError, PixelSize, Tileset};
