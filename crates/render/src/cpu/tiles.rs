@@ -1,0 +1,211 @@
+//! Paints the tiles of one draw.
+
+use super::blend;
+use crate::{Batch, Coverage, Draw, Geometry, GridAxis, Picture, TileGrid, TileQuad};
+use std::{array, ops::Range, sync::Arc};
+use tilewright_grid::{CHUNK_SIDE, ChunkPos, Flips, Mask, Rgba};
+
+/// What lies under each pixel along one axis of the screen.
+#[derive(Clone, Debug, Default)]
+struct Samples {
+    cells: Vec<i64>,
+    texels: Vec<u32>,
+    /// The texels of a tile with a diagonal flip, whose other side lies along this axis.
+    turned_texels: Vec<u32>,
+}
+
+impl Samples {
+    fn fill(&mut self, axis: &GridAxis, pixels: u32, texels: u32, turned_texels: u32) {
+        self.cells.clear();
+        self.texels.clear();
+        self.turned_texels.clear();
+        for pixel in 0..pixels {
+            let sample = axis.sample(pixel, texels);
+            self.cells.push(sample.cell);
+            self.texels.push(sample.texel);
+            let turned =
+                if texels == turned_texels { sample } else { axis.sample(pixel, turned_texels) };
+            // The two samples can disagree about the cell, in a tie on its very edge.
+            let along =
+                (turned.cell - sample.cell) * i64::from(turned_texels) + i64::from(turned.texel);
+            self.turned_texels.push(along.clamp(0, i64::from(turned_texels) - 1) as u32);
+        }
+    }
+
+    /// The first pixel of each of 32 cells from `first`, and the end of the last.
+    fn lines(&self, first: i64) -> [usize; CHUNK_SIDE + 1] {
+        let mut pixel = self.cells.partition_point(|&cell| cell < first);
+        array::from_fn(|line| {
+            pixel +=
+                self.cells[pixel..].iter().take_while(|&&cell| cell < first + line as i64).count();
+            pixel
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct TilePainter {
+    /// What the samples were taken for. The layers of a map share them.
+    grid: Option<TileGrid>,
+    x: Samples,
+    y: Samples,
+    texels: Vec<Rgba>,
+}
+
+impl TilePainter {
+    /// `above` are the draws that come later. Tiles that they hide are skipped.
+    pub(super) fn paint<'a>(
+        &mut self,
+        target: &mut Picture,
+        atlas: &Picture,
+        grid: &TileGrid,
+        batches: &[Arc<Batch>],
+        above: impl Iterator<Item = Draw<'a>> + Clone,
+    ) {
+        let (screen, tile) = (target.size(), grid.tile_size);
+        let sampled = [self.x.cells.len(), self.y.cells.len()].map(|pixels| pixels as u32);
+        if self.grid.replace(*grid) != Some(*grid) || sampled != [screen.width, screen.height] {
+            self.x.fill(&grid.x, screen.width, tile.width, tile.height);
+            self.y.fill(&grid.y, screen.height, tile.height, tile.width);
+        }
+        let is_unscaled = |axis: GridAxis, texels: u32| axis.step == f64::from(texels);
+        let unscaled = is_unscaled(grid.x, tile.width) && is_unscaled(grid.y, tile.height);
+
+        for batch in batches {
+            let [columns, rows] = grid.first_cell(batch.chunk());
+            let (columns, rows) = (self.x.lines(columns), self.y.lines(rows));
+            let hidden = hidden_cells(grid, batch.chunk(), above.clone());
+            for y in (0..CHUNK_SIDE).filter(|&y| rows[y] < rows[y + 1]) {
+                for quad in batch.row(y) {
+                    let x = usize::from(quad.x);
+                    let area =
+                        Area { columns: columns[x]..columns[x + 1], rows: rows[y]..rows[y + 1] };
+                    if area.columns.is_empty() || hidden.rows[y] >> x & 1 != 0 {
+                        continue;
+                    }
+                    let (u, v) =
+                        (self.x.texels[area.columns.start], self.y.texels[area.rows.start]);
+                    let fits = u + area.columns.len() as u32 <= tile.width
+                        && v + area.rows.len() as u32 <= tile.height;
+                    if unscaled && fits && quad.flips == Flips::NONE {
+                        let first =
+                            (u32::from(quad.v) + v) * atlas.size().width + u32::from(quad.u) + u;
+                        copy_tile(target, area, atlas, first as usize, quad.coverage);
+                    } else {
+                        self.sample_tile(target, area, atlas, grid, quad);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Paints a tile that is scaled or flipped.
+    fn sample_tile(
+        &mut self,
+        target: &mut Picture,
+        area: Area,
+        atlas: &Picture,
+        grid: &TileGrid,
+        quad: &TileQuad,
+    ) {
+        let (tile, pitch) = (grid.tile_size, atlas.size().width as isize);
+        let (mut across, mut down) =
+            (Walk { texels: tile.width, step: 1 }, Walk { texels: tile.height, step: pitch });
+        let (mut columns, mut rows) = (&self.x.texels, &self.y.texels);
+        if quad.flips.contains(Flips::DIAGONAL) {
+            (across, down) = (down, across);
+            (columns, rows) = (&self.x.turned_texels, &self.y.turned_texels);
+        }
+        let mut first = quad.v as isize * pitch + quad.u as isize;
+        for (walk, flip) in [(&mut across, Flips::HORIZONTAL), (&mut down, Flips::VERTICAL)] {
+            if quad.flips.contains(flip) {
+                first += (walk.texels as isize - 1) * walk.step;
+                walk.step = -walk.step;
+            }
+        }
+        let (width, columns) = (target.size().width as usize, &columns[area.columns.clone()]);
+        let mut gathered_row = None;
+        for y in area.rows {
+            if gathered_row.replace(rows[y]) != Some(rows[y]) {
+                let start = first + rows[y] as isize * down.step;
+                self.texels.clear();
+                self.texels.extend(
+                    columns
+                        .iter()
+                        .map(|&u| atlas.pixels()[(start + u as isize * across.step) as usize]),
+                );
+            }
+            put_row(
+                &mut target.pixels_mut()[y * width..][area.columns.clone()],
+                &self.texels,
+                quad.coverage,
+            );
+        }
+    }
+}
+
+/// The pixels of one tile on screen.
+struct Area {
+    columns: Range<usize>,
+    rows: Range<usize>,
+}
+
+/// How one axis of the screen runs through a tile in the atlas.
+struct Walk {
+    texels: u32,
+    step: isize,
+}
+
+/// The cells of a chunk that opaque tiles on the same grid will cover.
+fn hidden_cells<'a>(
+    grid: &TileGrid,
+    chunk: ChunkPos,
+    above: impl Iterator<Item = Draw<'a>>,
+) -> Mask {
+    /// Bounds the search in a frame of very many draws.
+    const LOOK_AHEAD: usize = 8;
+    let covers = above.take(LOOK_AHEAD).filter_map(|draw| match draw.geometry {
+        Geometry::Tiles(other, batches) if other == grid => batches
+            .binary_search_by_key(&chunk, |batch| batch.chunk())
+            .ok()
+            .map(|at| batches[at].opaque),
+        _ => None,
+    });
+    covers.fold(Mask::EMPTY, |all, mask| all | mask)
+}
+
+/// Paints a tile at one pixel a texel, from the atlas's pixel number `first`.
+#[inline]
+fn copy_tile(target: &mut Picture, area: Area, atlas: &Picture, first: usize, coverage: Coverage) {
+    let (width, pitch) = (target.size().width as usize, atlas.size().width as usize);
+    let target = &mut target.pixels_mut()[area.rows.start * width + area.columns.start..];
+    let source = &atlas.pixels()[first..];
+    let rows = target.chunks_mut(width).zip(source.chunks(pitch)).take(area.rows.len());
+    // A length that the compiler knows turns a row into a few vector moves.
+    match area.columns.len() {
+        8 => put_rows(rows, 8, coverage),
+        16 => put_rows(rows, 16, coverage),
+        32 => put_rows(rows, 32, coverage),
+        length => put_rows(rows, length, coverage),
+    }
+}
+
+#[inline(always)]
+fn put_rows<'a>(
+    rows: impl Iterator<Item = (&'a mut [Rgba], &'a [Rgba])>,
+    length: usize,
+    coverage: Coverage,
+) {
+    for (target, source) in rows {
+        put_row(&mut target[..length], &source[..length], coverage);
+    }
+}
+
+#[inline(always)]
+fn put_row(target: &mut [Rgba], source: &[Rgba], coverage: Coverage) {
+    match coverage {
+        Coverage::OPAQUE => target.copy_from_slice(source),
+        Coverage::CUTOUT => blend::cutout(target, source),
+        _ => blend::alpha(target, source),
+    }
+}

@@ -1,0 +1,162 @@
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{
+    DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageError, ImageReader, Limits,
+};
+use std::io::{self, Cursor, Write};
+use tilewright_grid::Rgba;
+use tilewright_store::PixelSize;
+
+/// A size that no picture can have, or pixels that do not fill it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SizeError {
+    /// The size is empty or past the limits.
+    #[error("a picture of {0} pixels is not possible: a side is 1 to {side} pixels, with at most {area} in all", side = Picture::MAX_SIDE, area = Picture::MAX_AREA)]
+    OutOfRange(PixelSize),
+    /// The number of pixels is not the size's area.
+    #[error("{1} pixels do not make a picture of {0}")]
+    PixelCount(PixelSize, usize),
+}
+
+/// Bytes that are not a usable image.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct DecodeError(Undecodable);
+
+#[derive(Debug, thiserror::Error)]
+enum Undecodable {
+    #[error("not a readable PNG, BMP, JPEG or GIF image: {0}")]
+    Image(#[from] ImageError),
+    #[error(transparent)]
+    Size(#[from] SizeError),
+}
+
+/// A rectangle of pixels, row by row.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Picture {
+    size: PixelSize,
+    pixels: Vec<Rgba>,
+}
+
+impl Picture {
+    /// The most pixels along one side.
+    pub const MAX_SIDE: u32 = 1 << 17;
+    /// The most pixels in all, which take 1 GiB.
+    pub const MAX_AREA: u64 = 1 << 28;
+
+    /// A picture of one colour.
+    pub fn filled(size: PixelSize, color: Rgba) -> Result<Picture, SizeError> {
+        check_size(size)?;
+        Ok(Picture { size, pixels: vec![color; size.area() as usize] })
+    }
+
+    /// A picture of row-major pixels.
+    pub fn new(size: PixelSize, pixels: Vec<Rgba>) -> Result<Picture, SizeError> {
+        check_size(size)?;
+        if pixels.len() as u64 != size.area() {
+            return Err(SizeError::PixelCount(size, pixels.len()));
+        }
+        Ok(Picture { size, pixels })
+    }
+
+    /// Reads a PNG, BMP, JPEG or GIF file's bytes. The size is checked before pixels are allocated.
+    pub fn decode(bytes: &[u8]) -> Result<Picture, DecodeError> {
+        decode(bytes).map_err(DecodeError)
+    }
+
+    /// Writes the picture as a PNG file.
+    pub fn write_png(&self, out: impl Write) -> io::Result<()> {
+        let encoder =
+            PngEncoder::new_with_quality(out, CompressionType::Fast, FilterType::Adaptive);
+        match encoder.write_image(
+            self.bytes(),
+            self.size.width,
+            self.size.height,
+            ExtendedColorType::Rgba8,
+        ) {
+            Err(ImageError::IoError(error)) => Err(error),
+            other => other.map_err(io::Error::other),
+        }
+    }
+
+    /// The size.
+    #[inline]
+    pub fn size(&self) -> PixelSize {
+        self.size
+    }
+
+    /// The pixels, row by row.
+    #[inline]
+    pub fn pixels(&self) -> &[Rgba] {
+        &self.pixels
+    }
+
+    /// The pixels, for writing.
+    #[inline]
+    pub fn pixels_mut(&mut self) -> &mut [Rgba] {
+        &mut self.pixels
+    }
+
+    /// The pixels as R, G, B and A bytes.
+    pub fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.pixels)
+    }
+
+    /// One pixel, or `None` outside.
+    pub fn get(&self, x: u32, y: u32) -> Option<Rgba> {
+        (x < self.size.width && y < self.size.height).then(|| self.row(y)[x as usize])
+    }
+
+    /// Gives the picture another size and one colour, and keeps its memory.
+    pub fn reset(&mut self, size: PixelSize, color: Rgba) -> Result<(), SizeError> {
+        check_size(size)?;
+        self.size = size;
+        self.pixels.clear();
+        self.pixels.resize(size.area() as usize, color);
+        Ok(())
+    }
+
+    pub(crate) fn into_pixels(self) -> Vec<Rgba> {
+        self.pixels
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, y: u32) -> &[Rgba] {
+        let width = self.size.width as usize;
+        &self.pixels[y as usize * width..][..width]
+    }
+}
+
+/// One transparent pixel.
+impl Default for Picture {
+    fn default() -> Picture {
+        Picture { size: PixelSize::new(1, 1), pixels: vec![Rgba::TRANSPARENT] }
+    }
+}
+
+impl std::fmt::Debug for Picture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Picture({})", self.size)
+    }
+}
+
+pub(crate) fn check_size(size: PixelSize) -> Result<(), SizeError> {
+    let fits = (1..=Picture::MAX_AREA).contains(&size.area())
+        && size.width.max(size.height) <= Picture::MAX_SIDE;
+    if fits { Ok(()) } else { Err(SizeError::OutOfRange(size)) }
+}
+
+fn decode(bytes: &[u8]) -> Result<Picture, Undecodable> {
+    let mut reader =
+        ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(ImageError::from)?;
+    let mut limits = Limits::default();
+    // The largest picture at 16 bits a channel; the default would refuse some that we allow.
+    limits.max_alloc = Some(Picture::MAX_AREA * 8);
+    reader.limits(limits);
+    let decoder = reader.into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    let size = PixelSize::new(width, height);
+    check_size(size)?;
+    let image = DynamicImage::from_decoder(decoder)?.into_rgba8();
+    Ok(Picture::new(size, bytemuck::pod_collect_to_vec(image.as_raw()))?)
+}

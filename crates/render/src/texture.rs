@@ -1,0 +1,134 @@
+use crate::{Picture, SizeError};
+use rustc_hash::FxHashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use tilewright_grid::Rgba;
+use tilewright_store::PixelSize;
+
+/// Names the contents of a texture or a batch. No version is issued twice in a process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Version(u64);
+
+impl Version {
+    pub(crate) fn next() -> Version {
+        static ISSUED: AtomicU64 = AtomicU64::new(0);
+        Version(ISSUED.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// How a texture is read between the centres of its texels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Sampler {
+    /// The texel under the pixel's centre.
+    #[default]
+    Nearest,
+    /// A mix of the four nearest texels, none of them outside the quad's source rectangle.
+    Linear,
+}
+
+/// How a draw combines with what is under it. Blending works on sRGB values as they are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Blend {
+    /// It covers by its alpha.
+    #[default]
+    Alpha,
+    /// It multiplies the colour, as strongly as its alpha says, and leaves the alpha as it is.
+    Multiply,
+}
+
+/// Names a texture in its [`Textures`], for as long as they live.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TextureId(usize);
+
+/// A picture, and how sprites show it.
+#[derive(Clone, Debug)]
+pub struct Texture {
+    picture: Picture,
+    pub(crate) sampler: Sampler,
+    pub(crate) blend: Blend,
+    version: Version,
+}
+
+impl Texture {
+    /// The pixels.
+    #[inline]
+    pub fn picture(&self) -> &Picture {
+        &self.picture
+    }
+
+    /// Changes whenever the pixels may have.
+    #[inline]
+    pub fn version(&self) -> Version {
+        self.version
+    }
+}
+
+/// Named pictures: atlases under their [`tilewright_store::Atlas::image`] names, sprites, and
+/// dynamic images that are rewritten while a game runs. Index it with a [`TextureId`].
+#[derive(Clone, Debug, Default)]
+pub struct Textures {
+    ids: FxHashMap<String, TextureId>,
+    textures: Vec<Texture>,
+    /// The buffer that the next update writes to, so that a failed one leaves no trace.
+    spare: Vec<Rgba>,
+}
+
+impl Textures {
+    /// No textures.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The texture with this name.
+    #[inline]
+    pub fn id(&self, name: &str) -> Option<TextureId> {
+        self.ids.get(name).copied()
+    }
+
+    /// Adds or replaces a picture, shown with nearest sampling and alpha.
+    pub fn insert(&mut self, name: &str, picture: Picture) -> TextureId {
+        self.replace(name, picture, Sampler::Nearest, Blend::Alpha).0
+    }
+
+    /// Adds or rewrites a dynamic image without allocating each frame. `fill` replaces the contents
+    /// of the buffer that it is given and returns their size. If it fails, nothing changes.
+    pub fn update<E: From<SizeError>>(
+        &mut self,
+        name: &str,
+        sampler: Sampler,
+        blend: Blend,
+        fill: impl FnOnce(&mut Vec<Rgba>) -> Result<PixelSize, E>,
+    ) -> Result<TextureId, E> {
+        let size = fill(&mut self.spare)?;
+        let picture = Picture::new(size, std::mem::take(&mut self.spare))?;
+        let (id, old) = self.replace(name, picture, sampler, blend);
+        self.spare = old.map(Picture::into_pixels).unwrap_or_default();
+        Ok(id)
+    }
+
+    fn replace(
+        &mut self,
+        name: &str,
+        picture: Picture,
+        sampler: Sampler,
+        blend: Blend,
+    ) -> (TextureId, Option<Picture>) {
+        let texture = Texture { picture, sampler, blend, version: Version::next() };
+        if let Some(id) = self.id(name) {
+            return (id, Some(std::mem::replace(&mut self.textures[id.0], texture).picture));
+        }
+        let id = TextureId(self.textures.len());
+        self.ids.insert(name.to_owned(), id);
+        self.textures.push(texture);
+        (id, None)
+    }
+}
+
+impl std::ops::Index<TextureId> for Textures {
+    type Output = Texture;
+
+    #[inline]
+    fn index(&self, id: TextureId) -> &Texture {
+        &self.textures[id.0]
+    }
+}
