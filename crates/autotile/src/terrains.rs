@@ -17,29 +17,39 @@ impl TerrainId {
     }
 }
 
-/// Why a terrain does not fit into a set. Each case has the terrain's place in the list.
+/// Why a terrain does not fit into a set.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the messages say what each field is")]
-pub enum TerrainError {
-    /// The name is empty.
+#[error("{problem}")]
+pub struct TerrainError {
+    terrain: usize,
+    mask: Option<usize>,
+    problem: Problem,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Problem {
     #[error("found an empty name, but a terrain needs one")]
-    #[non_exhaustive]
-    EmptyName { terrain: usize },
-    /// An earlier terrain has the name.
-    #[error("found a second terrain named {name:?}, but names must be unique")]
-    #[non_exhaustive]
-    DuplicateName { terrain: usize, name: String },
-    /// A mask has no variant, or the empty tile as one.
-    #[error("the frame for mask {mask} needs at least one tile, and none may be 0")]
-    #[non_exhaustive]
-    EmptyFrame { terrain: usize, mask: usize },
-    /// An earlier terrain has the tile.
+    EmptyName,
+    #[error("found a second terrain named {0:?}, but names must be unique")]
+    DuplicateName(String),
+    #[error("a frame needs at least one tile, and none may be 0")]
+    EmptyFrame,
     #[error(
         "found tile {id}, which belongs to terrain {owner:?}, but a tile has at most one terrain"
     )]
-    #[non_exhaustive]
-    SharedTile { terrain: usize, mask: usize, id: u32, owner: String },
+    SharedTile { id: u32, owner: String },
+}
+
+impl TerrainError {
+    /// The terrain's place in the list.
+    pub fn terrain(&self) -> usize {
+        self.terrain
+    }
+
+    /// The mask whose frame is at fault, or `None` if the name is.
+    pub fn mask(&self) -> Option<usize> {
+        self.mask
+    }
 }
 
 /// A terrain name that the set does not have.
@@ -122,20 +132,21 @@ impl Terrains {
     fn push(&mut self, new: Terrain) -> Result<(), TerrainError> {
         let terrain = self.terrains.len();
         let id = TerrainId(terrain as u32);
+        let refuse = |mask, problem| Err(TerrainError { terrain, mask, problem });
         if new.name().is_empty() {
-            return Err(TerrainError::EmptyName { terrain });
+            return refuse(None, Problem::EmptyName);
         }
         if self.by_name.insert(new.name().to_owned(), id).is_some() {
-            return Err(TerrainError::DuplicateName { terrain, name: new.name().to_owned() });
+            return refuse(None, Problem::DuplicateName(new.name().to_owned()));
         }
         for (mask, tiles) in new.frames().iter().enumerate() {
             if tiles.is_empty() || tiles.contains(&Tile::EMPTY) {
-                return Err(TerrainError::EmptyFrame { terrain, mask });
+                return refuse(Some(mask), Problem::EmptyFrame);
             }
             for &tile in tiles {
                 if let Some(owner) = self.terrain_of(tile).filter(|&owner| owner != id) {
                     let owner = self.get(owner).name().to_owned();
-                    return Err(TerrainError::SharedTile { terrain, mask, id: tile.id(), owner });
+                    return refuse(Some(mask), Problem::SharedTile { id: tile.id(), owner });
                 }
                 self.claim(tile, id);
             }

@@ -1,7 +1,7 @@
 use crate::SizeError;
 use crate::picture::check_size;
 use tilewright_grid::Vec2;
-use tilewright_store::PixelSize;
+use tilewright_store::{Map, PixelSize};
 
 /// Why a view is not possible.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -42,8 +42,35 @@ impl View {
         Self::new(size, center - half, pixels_per_unit)
     }
 
-    /// A view with a scale for each axis, which shows tiles that are not square pixel for pixel.
-    pub fn stretched(
+    /// A view of a whole map, at one pixel for each pixel of its first atlas.
+    pub fn of_map(map: &Map) -> Result<View, ViewError> {
+        let (rect, tile) = (map.extent().rect(), tile_size(map));
+        let size = PixelSize::new(
+            rect.width().saturating_mul(tile.width),
+            rect.height().saturating_mul(tile.height),
+        );
+        let corner = Vec2::new(
+            f64::from(rect.origin().x) * f64::from(tile.width),
+            f64::from(rect.origin().y) * f64::from(tile.height),
+        );
+        Self::of_map_pixels(map, corner, size, 1.0)
+    }
+
+    /// A view of `size` that starts `corner` atlas pixels from the map's origin, and shows each
+    /// atlas pixel `zoom` pixels wide and high, also where tiles are not square.
+    pub fn of_map_pixels(
+        map: &Map,
+        corner: Vec2,
+        size: PixelSize,
+        zoom: f64,
+    ) -> Result<View, ViewError> {
+        let tile = tile_size(map);
+        let per_unit = Vec2::new(tile.width.into(), tile.height.into()) / map.layout().cell_size();
+        let top_left = map.origin() + Vec2::new(corner.x / per_unit.x, corner.y / per_unit.y);
+        Self::stretched(size, top_left, per_unit * zoom)
+    }
+
+    fn stretched(
         size: PixelSize,
         top_left: Vec2,
         pixels_per_unit: Vec2,
@@ -84,4 +111,8 @@ impl View {
     pub(crate) fn to_pixels(self, distance: Vec2) -> Vec2 {
         Vec2::new(distance.x * self.scale.x, distance.y * self.scale.y)
     }
+}
+
+fn tile_size(map: &Map) -> PixelSize {
+    map.tilesets().first().map_or(PixelSize::new(1, 1), |tileset| tileset.atlas().tile_size())
 }

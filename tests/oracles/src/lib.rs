@@ -5,6 +5,7 @@
 
 pub mod autotile;
 pub mod contour;
+pub mod native;
 pub mod scenes;
 
 use proptest::test_runner::{Config, RngSeed};

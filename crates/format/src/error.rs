@@ -1,0 +1,98 @@
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+/// Which kind of rule a file broke.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LoadErrorKind {
+    /// The file cannot be read, or is not text.
+    Io,
+    /// The file's name has the wrong ending.
+    FileName,
+    /// The text is not JSON.
+    Syntax,
+    /// An object lacks a field.
+    MissingField,
+    /// An object has a field that the format does not know.
+    UnknownField,
+    /// An object has a field twice.
+    DuplicateField,
+    /// A value has the wrong type.
+    WrongType,
+    /// A value is not among those allowed.
+    OutOfRange,
+    /// An array or the list of layers has the wrong length.
+    Count,
+    /// The atlas image has a bad path, cannot be read or has the wrong size.
+    Image,
+    /// The terrains contradict each other.
+    Terrain,
+}
+
+/// A place in a file.
+#[derive(Clone, Debug)]
+pub(crate) struct Place {
+    /// Empty at the top of the document.
+    pub(crate) json_path: String,
+    pub(crate) line: usize,
+    pub(crate) column: usize,
+}
+
+/// Why a map could not be loaded.
+#[derive(Clone, Debug)]
+pub struct LoadError {
+    pub(crate) file: PathBuf,
+    pub(crate) place: Option<Place>,
+    pub(crate) kind: LoadErrorKind,
+    pub(crate) cause: String,
+}
+
+impl LoadError {
+    pub(crate) fn whole_file(file: &Path, kind: LoadErrorKind, cause: impl ToString) -> Self {
+        Self { file: file.to_owned(), place: None, kind, cause: cause.to_string() }
+    }
+
+    /// Which kind of rule the file broke.
+    pub fn kind(&self) -> LoadErrorKind {
+        self.kind
+    }
+
+    /// The value at fault, such as `layers.solid.cells[17]`. Empty for the file as a whole.
+    pub fn json_path(&self) -> &str {
+        self.place.as_ref().map_or("", |place| &place.json_path)
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: ", self.file.display())?;
+        if let Some(Place { json_path, line, column }) = &self.place {
+            let comma = if json_path.is_empty() { "" } else { ", " };
+            write!(f, "{json_path}{comma}line {line}, column {column}: ")?;
+        }
+        f.write_str(&self.cause)
+    }
+}
+
+impl std::error::Error for LoadError {}
+
+/// Why a map could not be saved. A file that was there is as it was.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// The map has something, named here, that the format would lose.
+    #[error("the native format cannot hold {0}")]
+    Unsupported(String),
+    /// The bytes could not be written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// One of the other errors, for a named file.
+    #[error("{}: {cause}", file.display())]
+    #[non_exhaustive]
+    File {
+        /// The file.
+        file: PathBuf,
+        /// What went wrong.
+        cause: Box<SaveError>,
+    },
+}

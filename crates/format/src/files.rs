@@ -1,0 +1,88 @@
+//! Whole files in and out.
+
+use atomic_write_file::AtomicWriteFile;
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+/// Room for the largest map with every cell on an indented line of its own.
+const MAX_FILE_BYTES: u64 = 1 << 30;
+
+pub(crate) fn invalid(cause: impl Into<String>) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, cause.into())
+}
+
+fn check_length(bytes: u64) -> io::Result<()> {
+    if bytes > MAX_FILE_BYTES {
+        Err(invalid("the file is larger than the limit of 1 GiB"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Opens a regular file. A pipe or a device could block for ever.
+pub(crate) fn open(path: &Path) -> io::Result<File> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(invalid("not a regular file"));
+    }
+    File::open(path)
+}
+
+pub(crate) fn read_limited(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {
+    check_length(expected)?;
+    let mut bytes = Vec::with_capacity(expected as usize);
+    reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    check_length(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+/// Reads a regular file of at most 1 GiB.
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let file = open(path)?;
+    let length = file.metadata()?.len();
+    read_limited(file, length)
+}
+
+/// Reads a text file in UTF-8 or UTF-16, with or without a byte order mark.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    String::from_utf8(to_utf8(&read_bytes(path)?)?.into_owned()).map_err(|error| {
+        let line =
+            1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()])
+                .count();
+        invalid(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
+    })
+}
+
+/// Drops a byte order mark and converts UTF-16. Other bytes pass unchecked.
+pub(crate) fn to_utf8(bytes: &[u8]) -> io::Result<Cow<'_, [u8]>> {
+    let (units, read): (_, fn([u8; 2]) -> u16) = match bytes {
+        [0xEF, 0xBB, 0xBF, text @ ..] => return Ok(text.into()),
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => {
+            return Err(invalid("the file is UTF-32 or not text at all; save it as UTF-8"));
+        }
+        [0xFF, 0xFE, units @ ..] | units @ [_, 0, ..] => (units, u16::from_le_bytes),
+        [0xFE, 0xFF, units @ ..] | units @ [0, ..] => (units, u16::from_be_bytes),
+        text => return Ok(text.into()),
+    };
+    let (pairs, rest) = units.as_chunks();
+    match char::decode_utf16(pairs.iter().copied().map(read)).collect::<Result<String, _>>() {
+        Ok(text) if rest.is_empty() => Ok(text.into_bytes().into()),
+        _ => Err(invalid("the file starts as UTF-16 but is not; save it as UTF-8")),
+    }
+}
+
+/// Creates or replaces a file in one step: `write` fills a temporary file, which is synced and
+/// then renamed. If anything fails, the old file stays. A symbolic link is written through.
+pub fn replace_file<E: From<io::Error>>(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+) -> Result<(), E> {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    if fs::metadata(&target).is_ok_and(|old| !old.is_file()) {
+        return Err(invalid("not a regular file").into());
+    }
+    let mut out = BufWriter::new(AtomicWriteFile::open(target)?);
+    write(&mut out)?;
+    Ok(out.into_inner().map_err(io::IntoInnerError::into_error)?.commit()?)
+}

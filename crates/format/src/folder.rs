@@ -1,0 +1,99 @@
+use crate::files;
+use image::ImageReader;
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+use tilewright_store::PixelSize;
+
+/// Tells a loader how large an image is. Any `Fn(&str) -> io::Result<PixelSize>` is one.
+pub trait ImageSource {
+    /// The size of the image at `name`, a relative path with `/` between its parts and no `..`.
+    fn size(&self, name: &str) -> io::Result<PixelSize>;
+}
+
+impl<F: Fn(&str) -> io::Result<PixelSize>> ImageSource for F {
+    fn size(&self, name: &str) -> io::Result<PixelSize> {
+        self(name)
+    }
+}
+
+/// Why a name leads to no file in a [`Folder`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PathError {
+    /// The name is empty, absolute or has a `..`.
+    #[error("found the path {0:?}, but a path must be relative, not empty and without \"..\"")]
+    NotRelative(String),
+    /// A symbolic link leads out of the folder.
+    #[error("{}: a link leads out of its folder", .0.display())]
+    Escapes(PathBuf),
+    /// The file is missing or cannot be reached.
+    #[error("{}: {}", .0.display(), .1)]
+    Io(PathBuf, io::Error),
+}
+
+/// A folder of resources, which their names cannot leave.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    /// The folder at `path`.
+    pub fn new(path: impl Into<PathBuf>) -> Folder {
+        Folder(path.into())
+    }
+
+    /// The `images` folder of a native map: beside the nearest folder named `maps` that the map
+    /// lies in, or else beside the map.
+    pub fn images_of(map: &Path) -> Folder {
+        let beside = map.parent().unwrap_or(map);
+        // Resolved, since `maps` may be above the current folder, or left again through `..`.
+        let real = Path::new(".").join(beside).canonicalize().unwrap_or_else(|_| beside.to_owned());
+        let maps = real.ancestors().find(|folder| folder.ends_with("maps"));
+        Folder(maps.and_then(Path::parent).unwrap_or(beside).join("images"))
+    }
+
+    /// The path of the file `name`, in which either slash separates parts.
+    pub fn resolve(&self, name: &str) -> Result<PathBuf, PathError> {
+        let path = self.0.join(normalize(name)?);
+        match path
+            .canonicalize()
+            .and_then(|real| Ok(real.starts_with(Path::new(".").join(&self.0).canonicalize()?)))
+        {
+            Ok(true) => Ok(path),
+            Ok(false) => Err(PathError::Escapes(path)),
+            Err(error) => Err(PathError::Io(path, error)),
+        }
+    }
+}
+
+/// Reads only the image's header.
+impl ImageSource for Folder {
+    fn size(&self, name: &str) -> io::Result<PixelSize> {
+        let path = self.resolve(name).map_err(io::Error::other)?;
+        let read = || {
+            let reader =
+                ImageReader::new(BufReader::new(files::open(&path)?)).with_guessed_format()?;
+            let unreadable = |error| {
+                files::invalid(format!("not a readable PNG, BMP, JPEG or GIF image: {error}"))
+            };
+            reader.into_dimensions().map_err(unreadable)
+        };
+        let (width, height) =
+            read().map_err(|error| io::Error::other(PathError::Io(path.clone(), error)))?;
+        Ok(PixelSize::new(width, height))
+    }
+}
+
+/// A resource name with forward slashes, if it stays in its folder on every system.
+pub(crate) fn normalize(name: &str) -> Result<String, PathError> {
+    let path = name.replace('\\', "/");
+    let has_drive = path.as_bytes().get(1) == Some(&b':');
+    if path.is_empty()
+        || path.starts_with('/')
+        || has_drive
+        || path.contains('\0')
+        || path.split('/').any(|part| part == "..")
+    {
+        return Err(PathError::NotRelative(name.to_owned()));
+    }
+    Ok(path)
+}

@@ -1,0 +1,260 @@
+use super::{Fault, Parsed};
+use crate::LoadErrorKind::{
+    self, DuplicateField, MissingField, OutOfRange, Syntax, UnknownField, WrongType,
+};
+use std::{fmt::Display, ops::RangeInclusive};
+
+/// The most bytes of a value that a message quotes.
+const QUOTED_BYTES: usize = 40;
+
+/// A value, and where it starts in the text.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spanned<T> {
+    pub(crate) value: T,
+    pub(crate) offset: usize,
+}
+
+impl<T> Spanned<T> {
+    pub(crate) fn fault(&self, kind: LoadErrorKind, cause: impl ToString) -> Fault {
+        Fault::new(self.offset, kind, cause)
+    }
+
+    /// A field that this object must have had.
+    pub(crate) fn require<V>(&self, name: &str, field: Option<V>) -> Parsed<V> {
+        field.ok_or_else(|| self.fault(MissingField, format!("missing field {name:?}")))
+    }
+}
+
+/// A place in JSON text. Each method reads the value there and moves past it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cursor<'a> {
+    pub(super) text: &'a [u8],
+    pub(super) at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn new(text: &'a [u8]) -> Self {
+        Self { text, at: 0 }
+    }
+
+    /// Refuses anything but white space after the document.
+    pub(crate) fn finish(mut self) -> Parsed<()> {
+        self.peek().map_or(Ok(()), |_| Err(self.unexpected(Syntax, "the end of the file")))
+    }
+
+    pub(crate) fn spanned<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Spanned<T>> {
+        self.peek();
+        let offset = self.at;
+        Ok(Spanned { value: read(self)?, offset })
+    }
+
+    /// Reads an object with any keys. `member` must refuse all but a few, as each is remembered.
+    pub(crate) fn object(
+        &mut self,
+        mut member: impl FnMut(Spanned<&str>, &mut Self) -> Parsed<()>,
+    ) -> Parsed<Spanned<()>> {
+        let mut seen = Vec::new();
+        self.sequence(*b"{}", "an object", |_, cursor| {
+            if cursor.peek() != Some(b'"') {
+                return Err(cursor.unexpected(Syntax, "a field name in double quotes"));
+            }
+            let Spanned { value: key, offset } = cursor.spanned(Self::string)?;
+            let read = if seen.contains(&key) {
+                Err(Fault::new(offset, DuplicateField, format!("duplicate field {key:?}")))
+            } else {
+                cursor
+                    .expect(b':', "':'")
+                    .and_then(|()| member(Spanned { value: &key, offset }, cursor))
+            };
+            read.map_err(|fault| fault.in_field(&key))?;
+            seen.push(key);
+            Ok(())
+        })
+    }
+
+    /// Reads an object whose keys are among `names`.
+    pub(crate) fn fields(
+        &mut self,
+        names: &[&str],
+        mut field: impl FnMut(&str, &mut Self) -> Parsed<()>,
+    ) -> Parsed<Spanned<()>> {
+        self.object(|key, cursor| {
+            if !names.contains(&key.value) {
+                let cause =
+                    format!("unknown field {:?}; allowed are {}", key.value, names.join(", "));
+                return Err(key.fault(UnknownField, cause));
+            }
+            field(key.value, cursor)
+        })
+    }
+
+    pub(crate) fn array<T>(
+        &mut self,
+        mut element: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Spanned<Vec<T>>> {
+        let mut value = Vec::new();
+        let array = self.sequence(*b"[]", "an array", |index, cursor| {
+            value.push(element(cursor).map_err(|fault| fault.in_element(index))?);
+            Ok(())
+        })?;
+        Ok(Spanned { value, offset: array.offset })
+    }
+
+    pub(crate) fn string(&mut self) -> Parsed<String> {
+        if self.peek() != Some(b'"') {
+            return Err(self.wrong_type("a string"));
+        }
+        let mut strings = serde_json::Deserializer::from_slice(&self.text[self.at..]).into_iter();
+        let Some(Ok(string)) = strings.next() else {
+            let cause = "found a string that is not closed, has a bad escape (write \\\\ for a backslash) or is not UTF-8";
+            return Err(Fault::new(self.at, Syntax, cause));
+        };
+        self.at += strings.byte_offset();
+        Ok(string)
+    }
+
+    pub(crate) fn boolean(&mut self) -> Parsed<bool> {
+        let value = self.word().parse().map_err(|_| self.wrong_type("true or false"))?;
+        self.at += self.word().len();
+        Ok(value)
+    }
+
+    pub(crate) fn number(&mut self) -> Parsed<f64> {
+        let word = self.word();
+        let value = word
+            .parse()
+            .ok()
+            .filter(|_| is_number(word))
+            .ok_or_else(|| self.wrong_type("a number"))?;
+        self.at += word.len();
+        Ok(value)
+    }
+
+    pub(crate) fn integer<T: TryFrom<i64> + PartialOrd + Display>(
+        &mut self,
+        allowed: RangeInclusive<T>,
+    ) -> Parsed<T> {
+        let wanted = || match (allowed.start(), allowed.end()) {
+            (only, end) if only == end => format!("the integer {only}"),
+            (start, end) => format!("an integer from {start} to {end}"),
+        };
+        let word = self.word();
+        if !is_number(word) {
+            return Err(self.wrong_type(&wanted()));
+        }
+        if word.contains(['.', 'e', 'E']) || word == "-0" {
+            return Err(self.unexpected(
+                WrongType,
+                &format!("{}, written without a point or an exponent", wanted()),
+            ));
+        }
+        let value = word.parse().ok().and_then(|wide: i64| T::try_from(wide).ok());
+        let value = value
+            .filter(|value| allowed.contains(value))
+            .ok_or_else(|| self.unexpected(OutOfRange, &wanted()))?;
+        self.at += word.len();
+        Ok(value)
+    }
+
+    /// Skips white space, and gives the byte after it.
+    pub(super) fn peek(&mut self) -> Option<u8> {
+        while let Some(b' ' | b'\n' | b'\r' | b'\t') = self.text.get(self.at) {
+            self.at += 1;
+        }
+        self.text.get(self.at).copied()
+    }
+
+    pub(super) fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == Some(byte);
+        self.at += usize::from(found);
+        found
+    }
+
+    pub(super) fn expect(&mut self, byte: u8, wanted: &str) -> Parsed<()> {
+        if self.eat(byte) { Ok(()) } else { Err(self.unexpected(Syntax, wanted)) }
+    }
+
+    /// For a value of another type, or for text that is no value at all.
+    pub(super) fn wrong_type(&mut self, wanted: &str) -> Fault {
+        let word = self.word();
+        let is_value = matches!(self.peek(), Some(b'"' | b'[' | b'{'))
+            || matches!(word, "true" | "false" | "null")
+            || is_number(word);
+        self.unexpected(if is_value { WrongType } else { Syntax }, wanted)
+    }
+
+    fn sequence(
+        &mut self,
+        [open, close]: [u8; 2],
+        wanted: &str,
+        mut item: impl FnMut(usize, &mut Self) -> Parsed<()>,
+    ) -> Parsed<Spanned<()>> {
+        self.spanned(|cursor| {
+            if !cursor.eat(open) {
+                return Err(cursor.wrong_type(wanted));
+            }
+            let mut index = 0;
+            while !cursor.eat(close) {
+                if index > 0 && !cursor.eat(b',') {
+                    return Err(
+                        cursor.unexpected(Syntax, &format!("',' or '{}'", char::from(close)))
+                    );
+                }
+                item(index, cursor)?;
+                index += 1;
+            }
+            Ok(())
+        })
+    }
+
+    /// The number or bare word that comes next, without moving past it.
+    fn word(&mut self) -> &'a str {
+        self.peek();
+        let rest = &self.text[self.at..];
+        let length = rest
+            .iter()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte))
+            .count();
+        str::from_utf8(&rest[..length]).unwrap_or_default()
+    }
+
+    fn unexpected(&mut self, kind: LoadErrorKind, wanted: &str) -> Fault {
+        let word = self.word();
+        let shortened = |text: &str| {
+            let kept = &text[..text.floor_char_boundary(QUOTED_BYTES)];
+            format!("{kept}{}", if kept.len() < text.len() { "..." } else { "" })
+        };
+        let found = match self.peek() {
+            None => "the end of the file".to_owned(),
+            Some(b'[') => "an array".to_owned(),
+            Some(b'{') => "an object".to_owned(),
+            Some(b'/') => "a comment".to_owned(),
+            Some(b'"') => self
+                .clone()
+                .string()
+                .map_or("a string".to_owned(), |text| format!("the string {:?}", shortened(&text))),
+            Some(_) if !word.is_empty() => shortened(word),
+            Some(_) => {
+                let next =
+                    String::from_utf8_lossy(&self.text[self.at..self.text.len().min(self.at + 4)]);
+                format!("{:?}", next.chars().next().unwrap_or_default())
+            }
+        };
+        Fault::new(self.at, kind, format!("found {found}, expected {wanted}"))
+    }
+}
+
+/// Whether a word is a number by JSON's grammar, which is stricter than Rust's.
+fn is_number(word: &str) -> bool {
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let unsigned = word.strip_prefix('-').unwrap_or(word);
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
+    is_digits(whole)
+        && (whole == "0" || !whole.starts_with('0'))
+        && is_digits(fraction)
+        && is_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent))
+}

@@ -1,0 +1,43 @@
+//! Tile worlds that players dig, build and flood.
+//!
+//! This crate gathers the others, each of which also works alone, and adds the few calls that
+//! join files, maps and pictures. The features `lua` and `rapier` add those crates.
+//!
+//! ```
+//! use tilewright::prelude::*;
+//! # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/paint_tile/maps/demo.tilemap.json");
+//!
+//! let mut textures = Textures::new();
+//! let mut map = tilewright::open(path, &mut textures)?;
+//! map.set_now(map.layer_id("solid")?, CellPos::new(1, 1), Tile::from(2))?;
+//!
+//! let picture = tilewright::picture(&map, &textures)?;
+//! assert_eq!(picture.size(), PixelSize::new(32, 32));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod open;
+mod pictures;
+
+pub use open::{OpenError, load_picture, open, open_document};
+pub use pictures::{PictureError, picture, save_png};
+
+pub use tilewright_autotile as autotile;
+pub use tilewright_contour as contour;
+pub use tilewright_format as format;
+pub use tilewright_grid as grid;
+pub use tilewright_render as render;
+pub use tilewright_store as store;
+pub use tilewright_world as world;
+
+/// The types that most programs need.
+pub mod prelude {
+    pub use crate::autotile::{Connect, Terrain, Terrains};
+    pub use crate::contour::Ray;
+    pub use crate::grid::{CellPos, CellRect, ChunkPos, Flips, Layout, Rgba, Side, Tile, Vec2};
+    pub use crate::render::{
+        Backend, CpuBackend, DrawList, MapDrawer, Picture, Sprite, Textures, View,
+    };
+    pub use crate::store::{Atlas, Extent, Layer, LayerId, Lookup, Map, PixelSize, Role};
+    pub use crate::world::LiveMap;
+}

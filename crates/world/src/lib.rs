@@ -1,0 +1,25 @@
+//! A live map: the store together with the rules that act on its cells.
+//!
+//! ```
+//! # use tilewright_autotile::{Terrain, Terrains};
+//! # use tilewright_grid::{CellPos, CellRect, Tile};
+//! # use tilewright_store::{Atlas, Extent, Layer, Map, PixelSize, Role};
+//! # let atlas = Atlas::new("tiles.png", 4, 4, PixelSize::new(8, 8))?;
+//! # let layer = Layer::new("solid").with_role(Role::Colliding);
+//! # let map = Map::builder(Extent::Bounded(CellRect::sized(9, 9))).tileset(atlas).layer(layer).build()?;
+//! # let terrains = Terrains::new([Terrain::new("dirt", std::array::from_fn(|n| vec![Tile::from(n as u16 + 1)]))])?;
+//! let mut live = tilewright_world::LiveMap::new(map, terrains)?;
+//! let (solid, dirt) = (live.layer_id("solid")?, live.terrains().id("dirt")?);
+//!
+//! live.set_terrain(solid, CellPos::new(3, 3), Some(dirt));
+//! live.set_terrain(solid, CellPos::new(4, 3), Some(dirt)); // the first cell now joins this one
+//! live.commit();
+//!
+//! assert_eq!(live.terrain(solid, CellPos::new(3, 3)), Some(dirt));
+//! assert_eq!(live.outline_count(), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod live;
+
+pub use live::LiveMap;

@@ -1,0 +1,126 @@
+use std::hash::{Hash, Hasher};
+use std::{ops::Deref, sync::Arc};
+use tilewright_autotile::{TerrainId, Terrains};
+use tilewright_contour::Outlines;
+use tilewright_grid::{CellPos, Tile, Vec2};
+use tilewright_store::{ChangeSet, EditError, LayerId, Map, OriginError, Role};
+
+/// A [`Map`] with its terrains. It reads as the map does, and every edit goes through it.
+///
+/// A clone is an independent instance that copies no cells.
+#[derive(Clone, Debug)]
+pub struct LiveMap {
+    pub(crate) map: Map,
+    pub(crate) terrains: Arc<Terrains>,
+}
+
+impl LiveMap {
+    /// Brings a map to life. Every tile of the terrains must be in one of its tilesets.
+    pub fn new(map: Map, terrains: Terrains) -> Result<LiveMap, EditError> {
+        let mut tiles = terrains.iter().flat_map(|(_, terrain)| terrain.frames()).flatten();
+        tiles.try_for_each(|&tile| map.check_tile(tile))?;
+        drop(tiles);
+        Ok(LiveMap { terrains: Arc::new(terrains), ..map.into() })
+    }
+
+    /// The terrains.
+    #[inline]
+    pub fn terrains(&self) -> &Terrains {
+        &self.terrains
+    }
+
+    /// The terrain of a committed cell, if it has one.
+    #[inline]
+    pub fn terrain(&self, layer: LayerId, cell: CellPos) -> Option<TerrainId> {
+        self.terrains.terrain_of(self.map.get(layer, cell).tile()?)
+    }
+
+    /// Queues a tile; see [`Map::set`].
+    pub fn set(&mut self, layer: LayerId, cell: CellPos, tile: Tile) -> Result<bool, EditError> {
+        self.map.set(layer, cell, tile)
+    }
+
+    /// Queues a tile and commits, with whatever else was waiting.
+    pub fn set_now(
+        &mut self,
+        layer: LayerId,
+        cell: CellPos,
+        tile: Tile,
+    ) -> Result<&ChangeSet, EditError> {
+        self.set(layer, cell, tile)?;
+        Ok(self.commit())
+    }
+
+    /// Queues the tile of `terrain` that fits the cell, or no tile for `None`, and chooses the
+    /// terrain tiles beside it again. It goes by the pending view, and returns whether the cell
+    /// itself changed in it.
+    pub fn set_terrain(
+        &mut self,
+        layer: LayerId,
+        cell: CellPos,
+        terrain: Option<TerrainId>,
+    ) -> bool {
+        let tile_at = |at| self.map.get_pending(layer, at).tile();
+        let Some(before) = tile_at(cell) else { return false };
+        let stroke = self.terrains.paint(cell, terrain, tile_at);
+        for (at, tile) in stroke.writes() {
+            self.set(layer, at, tile)
+                .expect("the terrains' tiles were checked against the tilesets");
+        }
+        stroke.center() != before
+    }
+
+    /// Moves the map at the next commit.
+    pub fn set_origin(&mut self, origin: Vec2) -> Result<(), OriginError> {
+        self.map.set_origin(origin)
+    }
+
+    /// Switches drawing and collision on or off at the next commit.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        self.map.set_enabled(enabled);
+    }
+
+    /// Forgets the queued cell edits.
+    pub fn discard_pending(&mut self) {
+        self.map.discard_pending();
+    }
+
+    /// Applies everything that waits; see [`Map::commit`].
+    pub fn commit(&mut self) -> &ChangeSet {
+        self.map.commit()
+    }
+
+    /// The number of closed outlines round solid cells and their holes, each chunk taken alone.
+    /// It traces the whole map.
+    pub fn outline_count(&self) -> usize {
+        let mut outlines = Outlines::new();
+        let count = |chunk| {
+            outlines.trace_loops(&self.map.occupied(Role::Colliding, chunk));
+            outlines.len()
+        };
+        self.map.occupied_chunks(Role::Colliding).into_iter().map(count).sum()
+    }
+}
+
+/// A live map with no terrains.
+impl From<Map> for LiveMap {
+    fn from(map: Map) -> LiveMap {
+        LiveMap { map, terrains: Arc::default() }
+    }
+}
+
+impl Deref for LiveMap {
+    type Target = Map;
+
+    #[inline]
+    fn deref(&self) -> &Map {
+        &self.map
+    }
+}
+
+/// The hash covers the committed cells.
+impl Hash for LiveMap {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.map.hash(state);
+    }
+}
