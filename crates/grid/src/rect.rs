@@ -114,6 +114,17 @@ impl CellRect {
         )
     }
 
+    /// The smallest rectangle with the cells of both.
+    pub fn union(self, other: CellRect) -> CellRect {
+        if self.is_empty() || other.is_empty() {
+            return if self.is_empty() { other } else { self };
+        }
+        Self {
+            min: CellPos::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y)),
+            end: CellPos::new(self.end.x.max(other.end.x), self.end.y.max(other.end.y)),
+        }
+    }
+
     /// The row-major index of `cell`, if it lies inside.
     #[inline]
     pub fn index_of(self, cell: CellPos) -> Option<usize> {

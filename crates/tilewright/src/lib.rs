@@ -26,6 +26,10 @@ pub use tilewright_autotile as autotile;
 pub use tilewright_contour as contour;
 pub use tilewright_format as format;
 pub use tilewright_grid as grid;
+#[cfg(feature = "lua")]
+pub use tilewright_lua as lua;
+#[cfg(feature = "rapier")]
+pub use tilewright_rapier as rapier;
 pub use tilewright_render as render;
 pub use tilewright_store as store;
 pub use tilewright_world as world;

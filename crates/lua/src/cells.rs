@@ -1,0 +1,115 @@
+//! Coordinates, cells and terrain.
+
+use crate::{LuaMap, Vector2};
+use mlua::{UserDataMethods, Value};
+use tilewright_grid::{Tile, Vec2};
+
+/// The most cells that one call reads: the whole of the largest native map.
+const MAX_CELLS: u64 = 4_194_304;
+
+pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
+    register_coordinates(methods);
+    register_cells(methods);
+    register_terrain(methods);
+    methods.add_method("GetRevision", |_, this, ()| Ok(this.call("GetRevision")?.revision()));
+    methods.add_method("GetFixtureCount", |_, this, ()| {
+        let map = this.call("GetFixtureCount")?;
+        Ok(if map.has_cells { map.outline_count() } else { 0 })
+    });
+    methods.add_method("GetLayerNames", |lua, this, ()| {
+        let map = this.call("GetLayerNames")?;
+        lua.create_sequence_from(
+            map.layers().filter(|_| map.has_cells).map(|(_, layer)| layer.name()),
+        )
+    });
+}
+
+fn register_coordinates(methods: &mut impl UserDataMethods<LuaMap>) {
+    methods.add_method("WorldToCell", |_, this, (x, y)| {
+        let map = this.call("WorldToCell")?;
+        let (x, y) = (map.arg("world_x", &x).number()?, map.arg("world_y", &y).number()?);
+        let cell = map.cell_at(Vec2::new(x, y));
+        cell.map(Vector2::from).ok_or_else(|| {
+            map.fail(format_args!("the cell at ({x:?}, {y:?}) does not fit 32-bit coordinates"))
+        })
+    });
+    methods.add_method("GetCellCenter", |_, this, (x, y)| {
+        let map = this.call("GetCellCenter")?;
+        let cell = map.cell_arg(&x, &y)?;
+        let center = Some(map.cell_center(cell)).filter(|center| center.fits_f32());
+        center.map(Vector2).ok_or_else(|| {
+            map.fail(format_args!("the centre of {cell} does not fit a 32-bit float"))
+        })
+    });
+    methods.add_method("InBounds", |_, this, (x, y)| {
+        let map = this.call("InBounds")?;
+        Ok(map.extent().rect().contains(map.cell_arg(&x, &y)?))
+    });
+}
+
+fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
+    methods.add_method("GetCell", |_, this, (layer, x, y)| {
+        let map = this.call("GetCell")?;
+        let found = map.get(map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
+        Ok(found.tile().filter(|_| map.has_cells).map(Tile::id))
+    });
+    methods.add_method("SetCell", |_, this, (layer, x, y, id)| {
+        let mut map = this.call("SetCell")?;
+        let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
+        let last_id = map.tilesets().last().map_or(Tile::MAX_ID, |tileset| tileset.ids().end - 1);
+        let tile = Tile::from_bits(map.arg("id", &id).integer(0..=last_id)?);
+        Ok(map.has_cells && map.set(layer, cell, tile).map_err(|error| map.fail(error))?)
+    });
+    methods.add_method(
+        "GetCells",
+        |lua, this, (layer, x, y, width, height): (_, Value, Value, Value, Value)| {
+            let map = this.call("GetCells")?;
+            let (layer, rect) = (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height])?);
+            let mut tiles = Vec::new();
+            if !rect.is_empty() {
+                map.require_cells()?;
+                let refuse = |fault| {
+                    map.fail(format_args!(
+                        "the {}x{} rectangle at {} {fault}",
+                        rect.width(),
+                        rect.height(),
+                        rect.origin()
+                    ))
+                };
+                if !map.extent().rect().encloses(rect) {
+                    return Err(refuse("is not wholly inside the map".to_owned()));
+                } else if rect.area() > MAX_CELLS {
+                    return Err(refuse(format!("has more than {MAX_CELLS} cells")));
+                } else if !rect.chunks().all(|chunk| map.is_loaded(chunk)) {
+                    return Err(refuse("is not wholly loaded".to_owned()));
+                }
+                map.layer(layer).tiles().read(rect, &mut tiles);
+            }
+            lua.create_sequence_from(tiles.into_iter().map(Tile::id))
+        },
+    );
+}
+
+fn register_terrain(methods: &mut impl UserDataMethods<LuaMap>) {
+    methods.add_method("GetTerrain", |lua, this, (layer, x, y)| {
+        let map = this.call("GetTerrain")?;
+        let tile =
+            map.get(map.layer_arg(&layer)?, map.cell_arg(&x, &y)?).tile().filter(|_| map.has_cells);
+        let name =
+            |tile| map.terrains().terrain_of(tile).map_or("", |id| map.terrains().get(id).name());
+        tile.map(|tile| lua.create_string(name(tile))).transpose()
+    });
+    methods.add_method("SetTerrain", |_, this, (layer, x, y, name)| {
+        let mut map = this.call("SetTerrain")?;
+        let (layer, cell, name) =
+            (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?, map.arg("name", &name).text()?);
+        if !map.has_cells {
+            return Ok(false);
+        }
+        let terrain = (!name.is_empty())
+            .then(|| map.terrains().id(&name))
+            .transpose()
+            .map_err(|error| map.fail(error))?;
+        Ok(map.set_terrain(layer, cell, terrain))
+    });
+}

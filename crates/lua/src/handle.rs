@@ -1,0 +1,175 @@
+use crate::{Argument, cells, lifecycle, properties};
+use mlua::{Error, Result, UserData, UserDataFields, UserDataMethods, Value};
+use std::ops::{Deref, DerefMut};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use tilewright_grid::{CellPos, CellRect};
+use tilewright_store::{Extent, Layer, LayerId, Map};
+use tilewright_world::LiveMap;
+
+/// What a map is to its host. Scripts read these as properties.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Component {
+    /// `map.map_resource`.
+    pub resource: String,
+    /// `map.key`.
+    pub key: String,
+    /// `map.actor`.
+    pub actor: Value,
+}
+
+#[derive(Debug)]
+struct Shared {
+    map: Mutex<LiveMap>,
+    has_resource: bool,
+    destroyed: AtomicBool,
+}
+
+/// A map that a host shares with its scripts. Clones are handles to the same map.
+///
+/// Scripts queue edits and the host commits them, through [`LuaMap::lock`].
+#[derive(Clone, Debug)]
+pub struct LuaMap {
+    shared: Arc<Shared>,
+    pub(crate) component: Component,
+}
+
+impl LuaMap {
+    /// Shares a map.
+    pub fn new(map: impl Into<LiveMap>) -> LuaMap {
+        Self::share(map.into(), true)
+    }
+
+    /// A component with no resource: it has no cells, and is neither drawn nor solid.
+    pub fn empty() -> LuaMap {
+        let builder = Map::builder(Extent::Bounded(CellRect::default()));
+        let map = builder.layer(Layer::new("ground")).layer(Layer::new("solid")).build();
+        Self::share(map.expect("a map without cells breaks no rule").into(), false)
+    }
+
+    fn share(map: LiveMap, has_resource: bool) -> LuaMap {
+        let shared =
+            Shared { map: Mutex::new(map), has_resource, destroyed: AtomicBool::new(false) };
+        LuaMap { shared: Arc::new(shared), component: Component::default() }
+    }
+
+    /// This handle with the properties that only a host knows.
+    pub fn with_component(self, component: Component) -> LuaMap {
+        LuaMap { component, ..self }
+    }
+
+    /// The map, for the host. A script that calls the map while this is held gets an error.
+    pub fn lock(&self) -> impl DerefMut<Target = LiveMap> + '_ {
+        self.shared.map.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Cancels the queued edits and switches the map off for good at its next commit. References
+    /// that scripts still hold read nil and write nothing.
+    pub fn destroy(&self) {
+        self.destroy_locked(&mut self.lock());
+    }
+
+    /// Whether the host or a script has destroyed the map.
+    pub fn is_destroyed(&self) -> bool {
+        self.shared.destroyed.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn destroy_locked(&self, map: &mut LiveMap) {
+        self.shared.destroyed.store(true, Ordering::Relaxed);
+        map.discard_pending();
+        map.set_enabled(false);
+    }
+
+    pub(crate) fn is_same(&self, other: &LuaMap) -> bool {
+        Arc::ptr_eq(&self.shared, &other.shared)
+    }
+
+    /// Borrows the map for the script's call `name`. It never waits, so it cannot deadlock.
+    #[inline]
+    pub(crate) fn call(&self, name: &'static str) -> Result<Call<'_>> {
+        let map = match self.shared.map.try_lock() {
+            Ok(map) => map,
+            Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
+            Err(TryLockError::WouldBlock) => {
+                return Err(Error::runtime(format!("{name}: the map is locked by its host")));
+            }
+        };
+        Ok(Call { name, map, has_cells: self.shared.has_resource && !self.is_destroyed() })
+    }
+}
+
+impl UserData for LuaMap {
+    fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
+        properties::register(fields);
+    }
+
+    fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
+        cells::register(methods);
+        lifecycle::register(methods);
+    }
+}
+
+/// One call from a script: the map, and the reading of arguments that most calls share.
+pub(crate) struct Call<'a> {
+    name: &'static str,
+    map: MutexGuard<'a, LiveMap>,
+    /// False for an empty or a destroyed component.
+    pub(crate) has_cells: bool,
+}
+
+impl Call<'_> {
+    #[inline]
+    pub(crate) fn arg<'v>(&self, name: &'v str, value: &'v Value) -> Argument<'v> {
+        Argument::new(self.name, name, value)
+    }
+
+    pub(crate) fn fail(&self, cause: impl std::fmt::Display) -> Error {
+        Error::runtime(format!("{}: {cause}", self.name))
+    }
+
+    /// Refuses a call that has no answer without cells.
+    pub(crate) fn require_cells(&self) -> Result<()> {
+        if self.has_cells {
+            Ok(())
+        } else {
+            Err(self.fail("the map has no resource, or was removed"))
+        }
+    }
+
+    #[inline]
+    pub(crate) fn layer_arg(&self, name: &Value) -> Result<LayerId> {
+        let Value::String(text) = name else {
+            return Err(self.arg("layer", name).refuse("a layer's name"));
+        };
+        self.map.layer_id(&*text.as_bytes()).map_err(|error| self.fail(error))
+    }
+
+    #[inline]
+    pub(crate) fn cell_arg(&self, x: &Value, y: &Value) -> Result<CellPos> {
+        let coordinate = |name, value| self.arg(name, value).integer(i32::MIN..=i32::MAX);
+        Ok(CellPos::new(coordinate("x", x)?, coordinate("y", y)?))
+    }
+
+    pub(crate) fn rect_arg(&self, [x, y, width, height]: [&Value; 4]) -> Result<CellRect> {
+        let side = |name, value| self.arg(name, value).integer(0..=i32::MAX as u32);
+        CellRect::new(self.cell_arg(x, y)?, side("width", width)?, side("height", height)?)
+            .map_err(|error| self.fail(error))
+    }
+}
+
+impl Deref for Call<'_> {
+    type Target = LiveMap;
+
+    #[inline]
+    fn deref(&self) -> &LiveMap {
+        &self.map
+    }
+}
+
+impl DerefMut for Call<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut LiveMap {
+        &mut self.map
+    }
+}

@@ -1,0 +1,42 @@
+//! Keeps your own rapier2d world in step with a map, with colliders that bodies slide over
+//! without a snag.
+//!
+//! Each chunk with a surface is one fixed body with one one-sided polyline. The polylines hold only
+//! edges that face air, also at chunk borders, so there is no seam to catch on. A body that is
+//! wholly inside solid is not pushed out.
+//!
+//! ```
+//! # use tilewright_grid::*;
+//! # use tilewright_store::*;
+//! use tilewright_rapier::{MapColliders, rapier2d::prelude::*};
+//! # let atlas = Atlas::new("tiles.png", 1, 1, PixelSize::new(8, 8))?;
+//! # let layer = Layer::new("solid").with_role(Role::Colliding);
+//! # let mut map = Map::builder(Extent::Unbounded).tileset(atlas).layer(layer).build()?;
+//!
+//! let mut world = PhysicsWorld { gravity: Vector::new(0.0, 9.8), ..Default::default() };
+//! let (ball, _) = world.insert(RigidBodyBuilder::dynamic().translation(Vector::new(0.5, 0.0)), ColliderBuilder::ball(0.5));
+//! let mut colliders = MapColliders::default();
+//!
+//! map.set_now(map.layer_id("solid")?, CellPos::new(0, 3), Tile::from(1))?;
+//! for _ in 0..120 {
+//!     colliders.sync(&map, &mut world); // after each commit
+//!     world.step();
+//! }
+//! assert!((world.bodies[ball].translation().y - 2.5).abs() < 0.01);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod colliders;
+mod contacts;
+mod options;
+mod polyline;
+mod queries;
+mod sets;
+mod solids;
+
+pub use colliders::MapColliders;
+pub use contacts::{ContactPhase, MapContact, Touch};
+pub use options::ColliderOptions;
+pub use queries::MapHit;
+pub use rapier2d;
+pub use sets::PhysicsSets;

@@ -1,0 +1,54 @@
+use rapier2d::prelude::*;
+
+/// The parts of a physics world that colliders are added to. A `&mut PhysicsWorld` converts into
+/// it; an engine that keeps the sets apart names them here.
+#[expect(missing_docs, reason = "the fields are rapier's")]
+pub struct PhysicsSets<'a> {
+    pub integration_parameters: &'a IntegrationParameters,
+    pub islands: &'a mut IslandManager,
+    pub broad_phase: &'a mut BroadPhaseBvh,
+    pub bodies: &'a mut RigidBodySet,
+    pub colliders: &'a mut ColliderSet,
+    pub impulse_joints: &'a mut ImpulseJointSet,
+    pub multibody_joints: &'a mut MultibodyJointSet,
+    pub soft_bodies: &'a mut SoftBodySet,
+}
+
+impl<'a> From<&'a mut PhysicsWorld> for PhysicsSets<'a> {
+    fn from(world: &'a mut PhysicsWorld) -> Self {
+        Self {
+            integration_parameters: &world.integration_parameters,
+            islands: &mut world.islands,
+            broad_phase: &mut world.broad_phase,
+            bodies: &mut world.bodies,
+            colliders: &mut world.colliders,
+            impulse_joints: &mut world.impulse_joints,
+            multibody_joints: &mut world.multibody_joints,
+            soft_bodies: &mut world.soft_bodies,
+        }
+    }
+}
+
+impl PhysicsSets<'_> {
+    pub(crate) fn remove_body(&mut self, body: RigidBodyHandle) {
+        let Self { islands, colliders, impulse_joints, multibody_joints, soft_bodies, .. } = self;
+        self.bodies.remove(
+            body,
+            islands,
+            colliders,
+            impulse_joints,
+            multibody_joints,
+            soft_bodies,
+            true,
+        );
+    }
+
+    /// Lets queries see a collider's new shape or place before the next step.
+    pub(crate) fn refresh_bounds(&mut self, handle: ColliderHandle) {
+        if let Some(collider) = self.colliders.get(handle) {
+            let bounds =
+                collider.compute_broad_phase_aabb(self.integration_parameters, self.bodies);
+            self.broad_phase.set_aabb(self.integration_parameters, handle, bounds);
+        }
+    }
+}
