@@ -1,4 +1,4 @@
-use mlua::{BorrowedStr, Error, Result, Table, Value};
+use mlua::{BorrowedStr, Error, Result, Table, UserDataRef, Value};
 use std::{fmt::Display, ops::RangeInclusive};
 
 /// A value from a script with the names that an error needs. It converts nothing: a numeric string
@@ -67,6 +67,14 @@ impl<'a> Argument<'a> {
         self.value.as_table().ok_or_else(|| self.refuse("a table"))
     }
 
+    /// The value as a userdata of type `T`, which an error calls `expected`.
+    pub fn userdata<T: 'static>(self, expected: &str) -> Result<UserDataRef<T>> {
+        self.value
+            .as_userdata()
+            .and_then(|data| data.borrow().ok())
+            .ok_or_else(|| self.refuse(expected))
+    }
+
     /// The error for a value that is not what was `expected`.
     #[cold]
     pub fn refuse(self, expected: impl Display) -> Error {
@@ -85,11 +93,6 @@ impl<'a> Argument<'a> {
     #[cold]
     pub fn fail(self, cause: impl Display) -> Error {
         Error::runtime(format!("{}: {}: {cause}", self.call, self.name))
-    }
-
-    #[inline]
-    pub(crate) fn value(self) -> &'a Value {
-        self.value
     }
 
     #[inline]

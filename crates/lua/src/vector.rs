@@ -20,8 +20,7 @@ impl Vector2 {
 impl Argument<'_> {
     /// The value as a [`Vector2`].
     pub fn vector(self) -> Result<Vec2> {
-        let vector = self.value().as_userdata().and_then(|data| data.borrow::<Vector2>().ok());
-        vector.map(|vector| vector.0).ok_or_else(|| self.refuse("a Vector2"))
+        Ok(self.userdata::<Vector2>("a Vector2")?.0)
     }
 }
 

@@ -44,7 +44,7 @@ impl View {
 
     /// A view of a whole map, at one pixel for each pixel of its first atlas.
     pub fn of_map(map: &Map) -> Result<View, ViewError> {
-        let (rect, tile) = (map.extent().rect(), tile_size(map));
+        let (rect, tile) = (map.extent().rect(), map.tile_size());
         let size = PixelSize::new(
             rect.width().saturating_mul(tile.width),
             rect.height().saturating_mul(tile.height),
@@ -64,7 +64,7 @@ impl View {
         size: PixelSize,
         zoom: f64,
     ) -> Result<View, ViewError> {
-        let tile = tile_size(map);
+        let tile = map.tile_size();
         let per_unit = Vec2::new(tile.width.into(), tile.height.into()) / map.layout().cell_size();
         let top_left = map.origin() + Vec2::new(corner.x / per_unit.x, corner.y / per_unit.y);
         Self::stretched(size, top_left, per_unit * zoom)
@@ -111,8 +111,4 @@ impl View {
     pub(crate) fn to_pixels(self, distance: Vec2) -> Vec2 {
         Vec2::new(distance.x * self.scale.x, distance.y * self.scale.y)
     }
-}
-
-fn tile_size(map: &Map) -> PixelSize {
-    map.tilesets().first().map_or(PixelSize::new(1, 1), |tileset| tileset.atlas().tile_size())
 }

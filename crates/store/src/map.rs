@@ -1,5 +1,7 @@
 use crate::edit::Requests;
-use crate::{ChangeSet, Extent, Layer, LayerId, Lookup, MapBuilder, Role, Stamp, Tileset};
+use crate::{
+    ChangeSet, Extent, Layer, LayerId, Lookup, MapBuilder, PixelSize, Role, Stamp, Tileset,
+};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use tilewright_grid::{CellPos, ChunkMap, ChunkPos, Layout, Mask, Tile, Vec2};
@@ -75,6 +77,11 @@ impl Map {
     #[inline]
     pub fn tilesets(&self) -> &[Tileset] {
         &self.tilesets
+    }
+
+    /// The size of a cell in pixels: that of the first atlas's tiles, or one pixel without any.
+    pub fn tile_size(&self) -> PixelSize {
+        self.tilesets.first().map_or(PixelSize::new(1, 1), |tileset| tileset.atlas().tile_size())
     }
 
     /// Whether a cell may hold this tile: it is empty, or a tileset has its id.

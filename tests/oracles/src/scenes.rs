@@ -15,7 +15,7 @@ pub fn is_rock(seed: u64, cell: CellPos) -> bool {
     // Value noise in integers, so that the cave is the same on every machine.
     let octave = |period: i32| {
         let corner = CellPos::new(cell.x.div_euclid(period), cell.y.div_euclid(period));
-        let at = |dx, dy| (noise(seed + period as u64, corner.offset(dx, dy)) % 256) as i32;
+        let at = |dx, dy| (noise(seed.wrapping_add(period as u64), corner.offset(dx, dy)) % 256) as i32;
         let lerp = |a: i32, b: i32, t: i32| a * (period - t) + b * t;
         let (tx, ty) = (cell.x.rem_euclid(period), cell.y.rem_euclid(period));
         lerp(lerp(at(0, 0), at(1, 0), tx), lerp(at(0, 1), at(1, 1), tx), ty) / (period * period)

@@ -1,0 +1,47 @@
+use crate::Outcome;
+use crate::limits::ScriptLimits;
+use crate::map_file::Images;
+use std::path::PathBuf;
+use tilewright::format;
+use tilewright::prelude::{LiveMap, Map, Textures};
+use tilewright_player::Limits;
+
+#[derive(clap::Args)]
+pub(crate) struct Exec {
+    /// The map, which the script sees as `map`
+    file: PathBuf,
+    /// The script, which may call `tick()` to commit its edits
+    #[arg(value_name = "SCRIPT.lua")]
+    script: PathBuf,
+    /// Commit, and write the map to this file
+    #[arg(long, value_name = "OUT")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    images: Images,
+    #[command(flatten)]
+    limits: ScriptLimits,
+    /// Calls of `tick()`
+    #[arg(long, value_name = "N", default_value_t = Limits::default().exec_ticks)]
+    max_ticks: u64,
+}
+
+impl Exec {
+    pub(crate) fn run(self) -> Outcome {
+        self.save.as_deref().map(format::check_file_name).transpose()?;
+        let mut document = self.images.open(&self.file, &mut Textures::new())?;
+        let mut options = self.limits.options();
+        options.limits.exec_ticks = self.max_ticks;
+
+        let map = LiveMap::new(document.map, document.terrains.clone())?;
+        let resource = self.file.file_name().unwrap_or_default().to_string_lossy();
+        let map = tilewright_player::exec(
+            map,
+            &resource,
+            self.images.of(&self.file),
+            &self.script,
+            options,
+        )?;
+        document.map = Map::clone(&map);
+        Ok(self.save.map_or(Ok(()), |path| format::save(path, &document))?)
+    }
+}

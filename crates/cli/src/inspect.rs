@@ -1,0 +1,61 @@
+//! `check` and `info`.
+
+use crate::map_file::Images;
+use crate::{Outcome, output};
+use serde_json::json;
+use std::path::PathBuf;
+use tilewright::prelude::{Extent, Textures};
+
+#[derive(clap::Args)]
+pub(crate) struct Check {
+    /// The maps
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    images: Images,
+}
+
+impl Check {
+    pub(crate) fn run(self) -> Outcome {
+        let mut failed = 0;
+        for file in &self.files {
+            match self.images.open(file, &mut Textures::new()) {
+                Ok(_) => output::result(format_args!("{}: ok", file.display()))?,
+                Err(error) if self.files.len() == 1 => return Err(error.into()),
+                Err(error) => {
+                    output::message(format_args!("error: {error}"));
+                    failed += 1;
+                }
+            }
+        }
+        if failed == 0 {
+            Ok(())
+        } else {
+            Err(format!("{failed} of {} maps failed", self.files.len()).into())
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Info {
+    /// The map
+    file: PathBuf,
+    #[command(flatten)]
+    images: Images,
+}
+
+impl Info {
+    pub(crate) fn run(self) -> Outcome {
+        let map = self.images.open(&self.file, &mut Textures::new())?.map;
+        let layers = || map.layers().map(|(_, layer)| layer);
+        let rect = map.extent().rect();
+        Ok(output::result(json!({
+            "width": rect.width(),
+            "height": rect.height(),
+            "orientation": "orthogonal",
+            "infinite": !matches!(map.extent(), Extent::Bounded(_)),
+            "layers": layers().map(|layer| json!({"name": layer.name(), "tiles": layer.tiles().count()})).collect::<Vec<_>>(),
+            "tiles": layers().map(|layer| layer.tiles().count()).sum::<u64>(),
+        }))?)
+    }
+}

@@ -1,0 +1,80 @@
+use crate::Outcome;
+use crate::map_file::Images;
+use std::path::PathBuf;
+use tilewright::prelude::*;
+
+#[derive(clap::Args)]
+pub(crate) struct Render {
+    /// The map
+    file: PathBuf,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+    /// The part to draw, in map pixels [default: the whole map]
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = parse_region)]
+    view: Option<Region>,
+    /// Output pixels for each map pixel
+    #[arg(long, value_name = "F", default_value_t = 1.0, allow_hyphen_values = true, value_parser = parse_scale)]
+    scale: f64,
+    /// Draw tile layers only, which is all that a native map has
+    #[arg(long)]
+    tiles_only: bool,
+    #[command(flatten)]
+    images: Images,
+}
+
+/// A rectangle in map pixels.
+#[derive(Clone, Copy)]
+struct Region {
+    corner: Vec2,
+    size: Vec2,
+}
+
+impl Region {
+    fn of_map(map: &Map) -> Region {
+        let (cells, tile) = (map.extent().rect(), map.tile_size());
+        let pixels =
+            |x: f64, y: f64| Vec2::new(x * f64::from(tile.width), y * f64::from(tile.height));
+        Region {
+            corner: pixels(cells.origin().x.into(), cells.origin().y.into()),
+            size: pixels(cells.width().into(), cells.height().into()),
+        }
+    }
+}
+
+fn parse_region(text: &str) -> Result<Region, &'static str> {
+    let number = |part: &str| part.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    match text.split(',').map(number).collect::<Vec<_>>()[..] {
+        [Some(x), Some(y), Some(width), Some(height)] if width > 0.0 && height > 0.0 => {
+            Ok(Region { corner: Vec2::new(x, y), size: Vec2::new(width, height) })
+        }
+        _ => Err("expected four numbers such as -16,0,320,240, the last two above zero"),
+    }
+}
+
+fn parse_scale(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|scale: &f64| scale.is_normal() && *scale > 0.0)
+        .ok_or("expected a number above zero")
+}
+
+impl Render {
+    pub(crate) fn run(self) -> Outcome {
+        let mut textures = Textures::new();
+        let map = self.images.open(&self.file, &mut textures)?.map;
+        let region = self.view.unwrap_or_else(|| Region::of_map(&map));
+        let [width, height] =
+            [region.size.x, region.size.y].map(|side| (side * self.scale).round().max(1.0) as u32);
+        let view =
+            View::of_map_pixels(&map, region.corner, PixelSize::new(width, height), self.scale)
+                .map_err(|error| {
+                    format!("{}: {error}; choose another --view or --scale", self.file.display())
+                })?;
+
+        let mut list = DrawList::new();
+        MapDrawer::new().draw(&map, &textures, &view, &mut list)?;
+        let frame = list.frame(&textures, view.size(), Rgba::TRANSPARENT);
+        Ok(tilewright::save_png(CpuBackend::new().render(&frame)?, &self.output)?)
+    }
+}

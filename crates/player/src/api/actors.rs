@@ -1,0 +1,91 @@
+//! `Actor`, `Scene`, and the methods of an actor.
+
+use super::Namespace;
+use crate::project::actors::Uid;
+use crate::stage::{ActorId, Component, SharedStage};
+use tilewright::lua::Argument;
+use tilewright::lua::mlua::{Lua, Result, UserData, UserDataMethods, Value};
+
+pub(super) fn register(lua: &Lua, shared: &SharedStage) -> Result<()> {
+    let actors = Namespace::open(lua, shared, "Actor")?;
+    actors.add("Find", |_, stage, arguments| {
+        let name = arguments.next("name").text()?;
+        Ok(stage
+            .actors
+            .values()
+            .find(|actor| actor.name == *name && !actor.is_doomed)
+            .map(|actor| actor.handle.clone()))
+    })?;
+    let this = shared.clone();
+    actors.add("Instantiate", move |lua, stage, arguments| {
+        let name = arguments.next("template");
+        let plan = stage.template(&name.text()?).map_err(|error| name.fail(error))?;
+        stage.spawn(lua, &this, std::slice::from_ref(&plan)).map_err(|error| name.fail(error))
+    })?;
+    actors.add("Destroy", |_, stage, arguments| {
+        stage.doom(arguments.next("actor").userdata::<ActorRef>("an actor")?.id);
+        Ok(())
+    })?;
+
+    Namespace::open(lua, shared, "Scene")?.add("Load", |lua, stage, arguments| {
+        let name = arguments.next("name");
+        let plans = stage.project.scene(&name.text()?).map_err(|error| name.fail(error))?;
+        stage.prepare(lua, &plans).map_err(|error| name.fail(error))?;
+        stage.next_scene = Some(plans);
+        Ok(())
+    })
+}
+
+/// An actor as scripts hold it. It keeps its name and uid when the actor is gone.
+pub(crate) struct ActorRef {
+    pub(crate) stage: SharedStage,
+    pub(crate) id: ActorId,
+    pub(crate) uid: Uid,
+    pub(crate) name: String,
+}
+
+impl ActorRef {
+    fn find(&self, matches: impl Fn(&str, &Component) -> bool) -> Option<Value> {
+        let stage = self.stage.borrow();
+        let (_, component) = stage
+            .actors
+            .get(&self.id)?
+            .living()
+            .find(|(key, component)| matches(key, component))?;
+        Some(component.handle.clone())
+    }
+}
+
+impl UserData for ActorRef {
+    fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
+        methods.add_method("GetName", |_, this, ()| Ok(this.name.clone()));
+        methods.add_method("GetUID", |_, this, ()| Ok(this.uid.0));
+        methods.add_method("IsValid", |_, this, ()| {
+            Ok(this.stage.borrow().actors.contains_key(&this.id))
+        });
+        methods.add_method("GetComponent", |_, this, name| {
+            let name = Argument::new("GetComponent", "type", &name).text()?;
+            Ok(this.find(|_, component| component.type_name == *name))
+        });
+        methods.add_method("GetComponentByKey", |_, this, wanted| {
+            let wanted = Argument::new("GetComponentByKey", "key", &wanted).text()?;
+            Ok(this.find(|key, _| key == &*wanted))
+        });
+        methods.add_method("RemoveComponent", |_, this, handle: Value| {
+            if !handle.is_table() && !handle.is_userdata() {
+                return Err(
+                    Argument::new("RemoveComponent", "component", &handle).refuse("a component")
+                );
+            }
+            // One that is gone already, or another actor's, is left alone.
+            let mut stage = this.stage.borrow_mut();
+            let components = stage
+                .actors
+                .get_mut(&this.id)
+                .into_iter()
+                .flat_map(|actor| actor.components.values_mut());
+            components.filter(|component| component.handle == handle).for_each(Component::doom);
+            Ok(())
+        });
+    }
+}

@@ -1,0 +1,101 @@
+//! `Input`, `Camera`, `Physics` and `Application`.
+
+use super::{Arguments, Namespace};
+use crate::canvas::PIXELS_PER_UNIT;
+use crate::input::{Input, Switch};
+use crate::project::json::Positive;
+use crate::stage::{SharedStage, Spot, TICK_SECONDS, to_physics};
+use crate::{Button, Key};
+use tilewright::lua::Vector2;
+use tilewright::lua::mlua::{Error, Lua, Result, Table};
+use tilewright::prelude::{Ray, Vec2};
+
+pub(super) fn register(lua: &Lua, stage: &SharedStage) -> Result<()> {
+    register_input(&Namespace::open(lua, stage, "Input")?)?;
+    register_camera(&Namespace::open(lua, stage, "Camera")?)?;
+    register_physics(&Namespace::open(lua, stage, "Physics")?)?;
+    let application = Namespace::open(lua, stage, "Application")?;
+    application.add("GetFrame", |_, stage, _| Ok(stage.frame))?;
+    application.add("GetDeltaTime", |_, _, _| Ok(TICK_SECONDS))?;
+    application.add("Quit", |_, stage, _| {
+        stage.has_quit = true;
+        Ok(())
+    })
+}
+
+fn register_input(input: &Namespace<'_>) -> Result<()> {
+    let add = |ending: &str, test: fn(&Input, Switch) -> bool| {
+        input.add(&format!("GetKey{ending}"), move |_, stage, arguments| {
+            Ok(test(&stage.input, key(arguments)?.into()))
+        })?;
+        input.add(&format!("GetMouseButton{ending}"), move |_, stage, arguments| {
+            Ok(test(&stage.input, button(arguments)?.into()))
+        })
+    };
+    add("", Input::is_held)?;
+    add("Down", Input::went_down)?;
+    add("Up", Input::went_up)?;
+    input.add("GetMousePosition", |_, stage, _| Ok(Vector2(stage.input.now.mouse)))
+}
+
+fn key(arguments: &mut Arguments<'_>) -> Result<Key> {
+    let name = arguments.next("key");
+    name.text()?.parse().map_err(|error| name.fail(error))
+}
+
+fn button(arguments: &mut Arguments<'_>) -> Result<Button> {
+    let button = arguments.next("button");
+    match button.text() {
+        Ok(name) => name.parse().map_err(|error| button.fail(error)),
+        Err(_) => Ok([Button::Left, Button::Middle, Button::Right][button.integer(1..=3)? - 1]),
+    }
+}
+
+fn register_camera(camera: &Namespace<'_>) -> Result<()> {
+    camera.add("SetPosition", |_, stage, arguments| {
+        arguments.vector("position").map(|at| stage.canvas.camera = at)
+    })?;
+    camera.add("SetZoom", |_, stage, arguments| {
+        let zoom = arguments.next("zoom");
+        stage.canvas.zoom = Positive::try_from(zoom.number()?).map_err(|cause| zoom.fail(cause))?.0;
+        Ok(())
+    })?;
+    camera.add("ScreenToWorld", |_, stage, arguments| {
+        let view = stage.canvas.view(stage.canvas.config.resolution()).map_err(Error::runtime)?;
+        Ok(Vector2(view.to_world(arguments.vector("position")?)))
+    })?;
+    camera.add("GetViewSize", |_, stage, _| {
+        let pixels = stage.canvas.config.resolution();
+        Ok(Vector2(
+            Vec2::new(pixels.width.into(), pixels.height.into())
+                / (PIXELS_PER_UNIT * stage.canvas.zoom),
+        ))
+    })
+}
+
+fn register_physics(physics: &Namespace<'_>) -> Result<()> {
+    physics.add("SetGravity", |_, stage, arguments| {
+        stage.physics.world.gravity = to_physics(arguments.vector("gravity")?);
+        stage.physics.world.wake_up_all(true);
+        Ok(())
+    })?;
+    physics.add("Raycast", |lua, stage, arguments| {
+        let (from, direction) = (arguments.vector("from")?, arguments.vector("direction")?);
+        let ray = Ray::new(from, direction, arguments.next("distance").number()?);
+        let ray = ray.ok_or_else(|| {
+            Error::runtime(
+                "Physics.Raycast: the direction must not be zero, nor the distance negative",
+            )
+        })?;
+        stage.physics.cast_ray(&ray).map(|spot| spot_table(lua, "actor", &spot)).transpose()
+    })
+}
+
+/// A hit or a collision, with the actor under `actor_field`.
+pub(crate) fn spot_table(lua: &Lua, actor_field: &str, spot: &Spot) -> Result<Table> {
+    let table =
+        lua.create_table_from([("point", Vector2(spot.point)), ("normal", Vector2(spot.normal))])?;
+    table.raw_set("cell", spot.cell.map(Vector2::from))?;
+    table.raw_set(actor_field, &spot.actor)?;
+    Ok(table)
+}

@@ -1,0 +1,157 @@
+//! The camera, the images, and what scripts have asked to draw in this tick.
+
+use crate::font;
+use crate::project::RenderingConfig;
+use std::path::Path;
+use tilewright::OpenError;
+use tilewright::format::Folder;
+use tilewright::lua::LuaTextures;
+use tilewright::prelude::*;
+use tilewright::render::{TextureId, ViewError};
+
+/// Screen pixels to a world unit at zoom 1, and image pixels to a world unit at scale 1.
+pub(crate) const PIXELS_PER_UNIT: f64 = 100.0;
+/// Puts the interface above every order that the world can have.
+const INTERFACE_ORDER: i64 = 1 << 33;
+const MAX_SPRITES: usize = 1 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CanvasError {
+    #[error("the image {0:?} has not been computed yet")]
+    NotComputed(String),
+    #[error(transparent)]
+    File(#[from] OpenError),
+    #[error("more than {MAX_SPRITES} images and letters in one tick")]
+    Full,
+}
+
+/// What a sprite's position and size are measured in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Space {
+    World,
+    /// Pixels of the project's resolution, from the top left.
+    Interface,
+}
+
+pub(crate) struct Canvas {
+    pub(crate) images: Folder,
+    pub(crate) textures: LuaTextures,
+    pub(crate) config: RenderingConfig,
+    /// The world position in the middle of the screen.
+    pub(crate) camera: Vec2,
+    pub(crate) zoom: f64,
+    font: TextureId,
+    queue: Vec<(Space, Sprite)>,
+}
+
+impl Canvas {
+    pub(crate) fn new(images: Folder, textures: LuaTextures, config: RenderingConfig) -> Canvas {
+        // No file can have this name.
+        let font = textures.lock().insert("/font", font::sheet());
+        Canvas {
+            images,
+            textures,
+            config,
+            camera: Vec2::ZERO,
+            zoom: config.zoom_factor.0,
+            font,
+            queue: Vec::new(),
+        }
+    }
+
+    /// The image with this name, loaded on first use. A name with no image's ending is a PNG file.
+    pub(crate) fn texture(&self, name: &str) -> Result<TextureId, CanvasError> {
+        let mut textures = self.textures.lock();
+        if let Some(id) = textures.id(name) {
+            return Ok(id);
+        }
+        if name.starts_with("dynamic:") {
+            return Err(CanvasError::NotComputed(name.to_owned()));
+        }
+        let ending = Path::new(name).extension().unwrap_or_default();
+        let has_ending = ["png", "bmp", "jpg", "jpeg", "gif"]
+            .iter()
+            .any(|known| ending.eq_ignore_ascii_case(known));
+        let file = if has_ending { name.to_owned() } else { format!("{name}.png") };
+        Ok(textures.insert(name, tilewright::load_picture(&self.images, &file)?))
+    }
+
+    /// The size of a texture in pixels.
+    pub(crate) fn size_of(&self, texture: TextureId) -> Vec2 {
+        let size = self.textures.lock()[texture].picture().size();
+        Vec2::new(size.width.into(), size.height.into())
+    }
+
+    /// A sprite in the world whose size is its pixels times `scale`, over 100.
+    pub(crate) fn world_sprite(&self, texture: TextureId, position: Vec2, scale: Vec2) -> Sprite {
+        let pixels = self.size_of(texture);
+        Sprite::new(
+            texture,
+            position,
+            Vec2::new(pixels.x * scale.x, pixels.y * scale.y) / PIXELS_PER_UNIT,
+        )
+    }
+
+    pub(crate) fn push(&mut self, space: Space, sprite: Sprite) -> Result<(), CanvasError> {
+        if self.queue.len() == MAX_SPRITES {
+            return Err(CanvasError::Full);
+        }
+        self.queue.push((space, sprite));
+        Ok(())
+    }
+
+    /// Queues text whose lines are `height` pixels apart.
+    pub(crate) fn text(
+        &mut self,
+        text: &str,
+        top_left: Vec2,
+        height: f64,
+        color: Rgba,
+    ) -> Result<(), CanvasError> {
+        let size = Vec2::new(
+            height * f64::from(font::GLYPH.width) / f64::from(font::GLYPH.height),
+            height,
+        );
+        for (line, row) in text.lines().zip(0..) {
+            for (character, column) in
+                line.chars().zip(0..).filter(|(character, _)| *character != ' ')
+            {
+                let position =
+                    top_left + Vec2::new(f64::from(column) * size.x, f64::from(row) * size.y);
+                let mut glyph = Sprite::new(self.font, position, size);
+                (glyph.source, glyph.tint) = (Some(font::glyph(character)), color);
+                self.push(Space::Interface, glyph)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.queue.clear();
+    }
+
+    /// The camera's view on a screen that is the project's resolution, enlarged to `screen`.
+    pub(crate) fn view(&self, screen: PixelSize) -> Result<View, ViewError> {
+        View::centered(screen, self.camera, PIXELS_PER_UNIT * self.zoom * self.enlargement(screen))
+    }
+
+    pub(crate) fn submit(
+        &self,
+        textures: &Textures,
+        world: &View,
+        list: &mut DrawList,
+    ) -> Result<(), ViewError> {
+        let interface = View::new(world.size(), Vec2::ZERO, self.enlargement(world.size()))?;
+        for &(space, mut sprite) in &self.queue {
+            if space == Space::Interface {
+                sprite.order += INTERFACE_ORDER;
+            }
+            list.sprite(&sprite, textures, if space == Space::World { world } else { &interface });
+        }
+        Ok(())
+    }
+
+    fn enlargement(&self, screen: PixelSize) -> f64 {
+        f64::from(screen.width) / f64::from(self.config.resolution().width)
+    }
+}

@@ -1,0 +1,75 @@
+use crate::project::actors::{ActorPlan, Source};
+use crate::project::components::{ComponentPlan, ComponentSpec, TilemapSpec};
+use crate::project::{Project, RenderingConfig};
+use crate::runtime::Runtime;
+use crate::{Options, PlayError, api};
+use std::path::Path;
+use tilewright::format::Folder;
+use tilewright::lua::mlua::{self, Lua};
+use tilewright::prelude::LiveMap;
+
+/// Runs a script against one map, and gives the map back with every edit committed.
+///
+/// The script has the globals of a project, with `map`, `tick()` and `Image.Save`. `resource`
+/// becomes `map.map_resource`, and `require` looks beside the script.
+pub fn exec(
+    map: LiveMap,
+    resource: &str,
+    images: Folder,
+    script: &Path,
+    options: Options,
+) -> Result<LiveMap, PlayError> {
+    let project = Project { root: script.parent().unwrap_or(script).to_owned() };
+    let runtime = Runtime::new(project, images, RenderingConfig::default(), options)?;
+    let lua = &runtime.sandbox.lua;
+
+    runtime.stage.borrow_mut().resources.insert(resource.to_owned(), map);
+    let spec = ComponentSpec::Tilemap(TilemapSpec {
+        map_resource: resource.to_owned(),
+        ..TilemapSpec::default()
+    });
+    let components = [(
+        "map".to_owned(),
+        ComponentPlan { type_name: "Tilemap".to_owned(), enabled: true, spec },
+    )]
+    .into();
+    let source = Source { file: resource.into(), ..Source::default() };
+    runtime.spawn(&[ActorPlan {
+        source,
+        name: "terrain".to_owned(),
+        components,
+        ..ActorPlan::default()
+    }])?;
+    let component = |stage: &crate::stage::Stage| {
+        let component = stage.actors.values().next()?.components.get("map")?;
+        Some((component.handle.clone(), component.map()?.clone()))
+    };
+    let (handle, map) = component(&runtime.stage.borrow()).expect("the map's actor was just made");
+
+    let (stage, renew, max_ticks) =
+        (runtime.stage.clone(), runtime.sandbox.renewer(), options.limits.exec_ticks);
+    let tick = move |_: &Lua, ()| {
+        let mut stage = stage.borrow_mut();
+        if stage.frame == max_ticks {
+            // The limits are not renewed either, so a `pcall` round this cannot go on for ever.
+            let cause = format!(
+                "tick: passed the limit of {max_ticks} ticks; is this an endless loop? --max-ticks raises it"
+            );
+            return Err(mlua::Error::runtime(cause));
+        }
+        stage.remove_doomed();
+        stage.commit_maps();
+        stage.step_physics();
+        stage.canvas.clear();
+        stage.frame += 1;
+        renew()
+    };
+    lua.globals().set("map", handle)?;
+    lua.globals().set("tick", lua.create_function(tick)?)?;
+    api::register_save(lua, &runtime.stage)?;
+
+    runtime.sandbox.run_file(script, &script.display().to_string())?;
+    let mut map = map.lock().clone();
+    map.commit();
+    Ok(map)
+}

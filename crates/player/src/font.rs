@@ -1,0 +1,34 @@
+//! The built-in font: the public-domain X11 6x10, which has Latin-1.
+
+use embedded_graphics::image::GetPixel;
+use embedded_graphics::mono_font::{MonoFont, iso_8859_1::FONT_6X10};
+use embedded_graphics::prelude::{OriginDimensions, Point};
+use tilewright::prelude::*;
+use tilewright::render::TexelRect;
+
+const FONT: MonoFont<'_> = FONT_6X10;
+pub(crate) const GLYPH: PixelSize =
+    PixelSize::new(FONT.character_size.width, FONT.character_size.height);
+
+/// Every glyph, white on nothing.
+pub(crate) fn sheet() -> Picture {
+    let size = FONT.image.size();
+    let is_ink =
+        |at: CellPos| FONT.image.pixel(Point::new(at.x, at.y)).is_some_and(|ink| ink.is_on());
+    let texels = CellRect::sized(size.width as u16, size.height as u16).cells();
+    let pixels = texels.map(|at| if is_ink(at) { Rgba::WHITE } else { Rgba::TRANSPARENT });
+    Picture::new(PixelSize::new(size.width, size.height), pixels.collect())
+        .expect("there is a pixel for each texel")
+}
+
+/// Where a character is on the sheet. One that the font lacks shows as a question mark.
+pub(crate) fn glyph(character: char) -> TexelRect {
+    let (index, columns) =
+        (FONT.glyph_mapping.index(character) as u32, FONT.image.size().width / GLYPH.width);
+    TexelRect {
+        x: index % columns * GLYPH.width,
+        y: index / columns * GLYPH.height,
+        width: GLYPH.width,
+        height: GLYPH.height,
+    }
+}

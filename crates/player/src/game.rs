@@ -1,0 +1,235 @@
+use crate::project::Project;
+use crate::runtime::Runtime;
+use crate::stage::{ActorId, Collision, Component, Part, Physics, Stage, Status};
+use crate::{Controls, Options, PlayError, api};
+use std::cell::{Ref, RefMut};
+use std::path::Path;
+use tilewright::lua::in_physics_callback;
+use tilewright::lua::mlua::{Function, IntoLuaMulti, Table};
+use tilewright::prelude::*;
+use tilewright::rapier::ContactPhase;
+use tilewright::render::Frame;
+
+/// Where a script component is.
+struct Script {
+    actor: ActorId,
+    key: String,
+    instance: Table,
+}
+
+/// A running project.
+pub struct Game {
+    runtime: Runtime,
+    title: String,
+    list: DrawList,
+}
+
+impl Game {
+    /// Loads the project in a folder, runs its component files and assembles its first scene.
+    pub fn load(folder: impl AsRef<Path>, options: Options) -> Result<Game, PlayError> {
+        let project = Project { root: folder.as_ref().to_owned() };
+        let config = project.game_config()?;
+        let runtime = Runtime::new(
+            project.clone(),
+            project.folder("images"),
+            project.rendering_config()?,
+            options,
+        )?;
+        for name in project.component_scripts()? {
+            let path = project
+                .folder("component_types")
+                .resolve(&name)
+                .map_err(|error| PlayError::file(&project.root, error))?;
+            runtime.sandbox.run_file(&path, &format!("component_types/{name}"))?;
+        }
+        runtime.spawn(&project.scene(&config.initial_scene)?)?;
+        Ok(Game { runtime, title: config.game_title, list: DrawList::new() })
+    }
+
+    /// The number of ticks that have run.
+    pub fn frame(&self) -> u64 {
+        self.stage().frame
+    }
+
+    /// Whether a script has called `Application.Quit`.
+    pub fn has_quit(&self) -> bool {
+        self.stage().has_quit
+    }
+
+    /// A hash of every map and of every actor's position.
+    pub fn state_hash(&self) -> u64 {
+        self.stage().state_hash()
+    }
+
+    /// Runs one tick: `OnStart`, `OnUpdate`, `OnLateUpdate`, removals, the commit of every map,
+    /// the physics step and its callbacks. After an error the game should not be ticked again.
+    pub fn tick(&mut self, controls: Controls) -> Result<(), PlayError> {
+        self.runtime.sandbox.renewer()()?;
+        self.stage_mut().input.advance(controls);
+        self.stage_mut().canvas.clear();
+        self.change_scene()?;
+
+        for script in self.scripts(.., Status::New) {
+            if self.is_active(&script, Status::New)? {
+                self.set_status(&script, Status::Started);
+                self.call(&script, "OnStart", ())?;
+            }
+        }
+        let running = self.scripts(.., Status::Started);
+        self.call_all(&running, "OnUpdate", ())?;
+        self.call_all(&running, "OnLateUpdate", ())?;
+        self.remove_doomed()?;
+
+        self.stage_mut().commit_maps();
+        let collisions = self.stage_mut().step_physics();
+        in_physics_callback(&self.runtime.sandbox.lua, || {
+            collisions.iter().try_for_each(|collision| self.announce(collision))
+        })?;
+        self.stage_mut().frame += 1;
+        Ok(())
+    }
+
+    /// Draws the last tick at the project's resolution.
+    pub fn render<'a>(&mut self, backend: &'a mut impl Backend) -> Result<&'a Picture, PlayError> {
+        self.with_frame(self.resolution(), |frame| backend.render(frame).map_err(PlayError::draw))
+    }
+
+    /// Gives `show` the last tick on a screen that is the project's resolution, enlarged.
+    pub(crate) fn with_frame<R>(
+        &mut self,
+        screen: PixelSize,
+        show: impl FnOnce(&Frame<'_>) -> Result<R, PlayError>,
+    ) -> Result<R, PlayError> {
+        let mut stage = self.runtime.stage.borrow_mut();
+        stage.draw(screen, &mut self.list)?;
+        show(&self.list.frame(
+            &stage.canvas.textures.lock(),
+            screen,
+            stage.canvas.config.clear_color(),
+        ))
+    }
+
+    pub(crate) fn title(&self) -> &str {
+        &self.title
+    }
+
+    pub(crate) fn resolution(&self) -> PixelSize {
+        self.stage().canvas.config.resolution()
+    }
+
+    pub(crate) fn stage(&self) -> Ref<'_, Stage> {
+        self.runtime.stage.borrow()
+    }
+
+    fn stage_mut(&self) -> RefMut<'_, Stage> {
+        self.runtime.stage.borrow_mut()
+    }
+
+    fn change_scene(&self) -> Result<(), PlayError> {
+        let Some(plans) = self.stage_mut().next_scene.take() else { return Ok(()) };
+        // `OnDestroy` may make actors, which belong to the old scene too.
+        while !self.stage().actors.is_empty() {
+            let actors: Vec<_> = self.stage().actors.keys().copied().collect();
+            actors.into_iter().for_each(|actor| self.stage_mut().doom(actor));
+            self.remove_doomed()?;
+        }
+        self.stage_mut().physics = Physics::new();
+        self.runtime.spawn(&plans)
+    }
+
+    /// Every `OnDestroy` comes before any removal, so it still sees the whole scene.
+    fn remove_doomed(&self) -> Result<(), PlayError> {
+        while let doomed = self.scripts(.., Status::Doomed)
+            && !doomed.is_empty()
+        {
+            for script in &doomed {
+                self.set_status(script, Status::Finished);
+                self.call(script, "OnDestroy", ())?;
+            }
+        }
+        self.stage_mut().remove_doomed();
+        Ok(())
+    }
+
+    fn announce(&self, collision: &Collision) -> Result<(), PlayError> {
+        let callback = match (collision.is_trigger, collision.phase) {
+            (false, ContactPhase::Enter) => "OnCollisionEnter",
+            (false, ContactPhase::Exit) => "OnCollisionExit",
+            (true, ContactPhase::Enter) => "OnTriggerEnter",
+            (true, ContactPhase::Exit) => "OnTriggerExit",
+        };
+        let scripts = self.scripts(collision.receiver..=collision.receiver, Status::Started);
+        self.call_all(
+            &scripts,
+            callback,
+            api::spot_table(&self.runtime.sandbox.lua, "other", &collision.other)?,
+        )
+    }
+
+    /// The scripts of some actors that have this status now. Callbacks may add and doom others.
+    fn scripts(&self, actors: impl std::ops::RangeBounds<ActorId>, status: Status) -> Vec<Script> {
+        let mut scripts = Vec::new();
+        for (&actor, owner) in self.stage().actors.range(actors) {
+            for (key, component) in
+                owner.components.iter().filter(|(_, component)| component.status == status)
+            {
+                if let Part::Script(instance) = &component.part {
+                    scripts.push(Script { actor, key: key.clone(), instance: instance.clone() });
+                }
+            }
+        }
+        scripts
+    }
+
+    fn component(&self, script: &Script) -> Option<RefMut<'_, Component>> {
+        RefMut::filter_map(self.stage_mut(), |stage| {
+            stage.actors.get_mut(&script.actor)?.components.get_mut(&script.key)
+        })
+        .ok()
+    }
+
+    fn set_status(&self, script: &Script, status: Status) {
+        if let Some(mut component) = self.component(script) {
+            component.status = status;
+        }
+    }
+
+    fn is_active(&self, script: &Script, status: Status) -> Result<bool, PlayError> {
+        let has_status = self.component(script).is_some_and(|component| component.status == status);
+        Ok(has_status && script.instance.raw_get::<bool>("enabled")?)
+    }
+
+    fn call_all(
+        &self,
+        scripts: &[Script],
+        callback: &str,
+        argument: impl IntoLuaMulti + Clone,
+    ) -> Result<(), PlayError> {
+        for script in scripts {
+            if self.is_active(script, Status::Started)? {
+                self.call(script, callback, argument.clone())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn call(
+        &self,
+        script: &Script,
+        callback: &str,
+        argument: impl IntoLuaMulti,
+    ) -> Result<(), PlayError> {
+        let function = script.instance.get::<Option<Function>>(callback).map_err(|_| {
+            let name = self
+                .component(script)
+                .map(|component| component.type_name.clone())
+                .unwrap_or_default();
+            PlayError::Script(format!(
+                "component_types/{name}.lua: {name}.{callback} must be a function"
+            ))
+        })?;
+        function.map_or(Ok(()), |function| {
+            self.runtime.sandbox.call(&function, (&script.instance, argument))
+        })
+    }
+}

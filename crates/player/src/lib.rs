@@ -1,0 +1,41 @@
+//! The reference host of the Tilewright libraries: it plays a project of scenes, maps and Lua
+//! scripts, in a window or without one. It is not a general engine.
+//!
+//! ```
+//! use tilewright_player::{Controls, Game, Options};
+//! # let project = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/paint_tile");
+//!
+//! let mut game = Game::load(project, Options::default())?;
+//! let before = game.state_hash();
+//!
+//! let mut controls = Controls::default();
+//! controls.set_key("e".parse()?, true);
+//! game.tick(controls)?;
+//! assert_ne!(game.state_hash(), before);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod agent;
+mod api;
+mod canvas;
+mod error;
+mod exec;
+mod font;
+mod game;
+mod input;
+mod options;
+mod project;
+mod replay;
+mod runtime;
+mod script;
+mod stage;
+mod window;
+
+pub use agent::serve_agent;
+pub use error::PlayError;
+pub use exec::exec;
+pub use game::Game;
+pub use input::{Button, Controls, Key, UnknownInput};
+pub use options::{Limits, Options, PrintTo};
+pub use replay::Replay;
+pub use window::{WindowOptions, play_in_window};

@@ -1,0 +1,47 @@
+use std::time::Duration;
+
+/// How much scripts may use. Passing a limit ends the run with the script's file and line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Lua instructions in one tick.
+    pub instructions: u64,
+    /// Time in one tick, which ends a loop of few instructions round slow native calls.
+    pub tick_time: Duration,
+    /// Bytes of Lua memory.
+    pub memory: usize,
+    /// Calls of `tick()` in a script under [`exec`](crate::exec).
+    pub exec_ticks: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            instructions: 1_000_000_000,
+            tick_time: Duration::from_secs(30),
+            memory: 1 << 30,
+            exec_ticks: 1_000_000,
+        }
+    }
+}
+
+/// Where Lua's `print` writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PrintTo {
+    /// Standard output.
+    #[default]
+    Stdout,
+    /// Standard error.
+    Stderr,
+}
+
+/// How scripts are run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// How much they may use.
+    pub limits: Limits,
+    /// Where they print.
+    pub print_to: PrintTo,
+}

@@ -1,0 +1,195 @@
+//! Scenes and templates, read into plans that obey the rules on actors.
+
+use super::Project;
+use super::components::{ComponentPlan, ComponentSpec, TransformSpec};
+use super::json::{self, Object};
+use crate::PlayError;
+use serde::Deserialize;
+use serde_json::Value;
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
+use std::path::PathBuf;
+
+/// The most ancestors that an actor may have.
+const MAX_DEPTH: usize = 64;
+
+/// The number that scenes, scripts and agents know an actor by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+pub(crate) struct Uid(pub(crate) u64);
+
+/// Agents write it as a string.
+impl<'de> Deserialize<'de> for Uid {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Uid, D::Error> {
+        const MAX: u64 = 1 << 53;
+        let value = Value::deserialize(deserializer)?;
+        let uid = value.as_u64().or_else(|| value.as_str()?.parse().ok()).filter(|&uid| uid <= MAX);
+        uid.map(Uid).ok_or_else(|| {
+            serde::de::Error::custom(format_args!(
+                "found {value}, expected an integer from 0 to {MAX}"
+            ))
+        })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SceneFile {
+    actors: Vec<ActorFile>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ActorFile {
+    uid: Option<Uid>,
+    name: Option<String>,
+    parent_uid: Option<Uid>,
+    template: Option<String>,
+    components: Object<Object<Value>>,
+}
+
+/// Where an actor was written.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Source {
+    pub(crate) file: PathBuf,
+    /// Empty in a template.
+    pub(crate) prefix: String,
+}
+
+impl Source {
+    pub(crate) fn error(&self, field: impl Display, cause: impl Display) -> PlayError {
+        let field = field.to_string();
+        PlayError::file(
+            &self.file,
+            format_args!("{}{}: {cause}", self.prefix, field.trim_end_matches('.')),
+        )
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ActorPlan {
+    pub(crate) source: Source,
+    pub(crate) uid: Option<Uid>,
+    pub(crate) name: String,
+    /// The parent's place in the same scene.
+    pub(crate) parent: Option<usize>,
+    pub(crate) components: BTreeMap<String, ComponentPlan>,
+}
+
+impl ActorPlan {
+    pub(crate) fn transform(&self) -> TransformSpec {
+        let transform = self.components.values().find_map(|component| match component.spec {
+            ComponentSpec::Transform(transform) => Some(transform),
+            _ => None,
+        });
+        transform.unwrap_or_default()
+    }
+
+    fn check(&self, has_parent: bool) -> Result<(), PlayError> {
+        let keys = |name| {
+            self.components
+                .iter()
+                .filter(move |(_, plan)| plan.type_name == name)
+                .map(|(key, _)| key)
+        };
+        let refuse = |key, cause| Err(self.source.error(format_args!("components.{key}"), cause));
+        for name in ["Transform", "Tilemap", "Rigidbody"] {
+            if let Some(key) = keys(name).nth(1) {
+                return refuse(key, format!("an actor has at most one {name}"));
+            }
+        }
+        let breaches = [
+            (has_parent, "must not have a parent"),
+            (self.transform().rotation.0 != 0.0, "must have rotation 0"),
+            (keys("Rigidbody").next().is_some(), "cannot also have a Rigidbody"),
+        ];
+        match keys("Tilemap").next().zip(breaches.into_iter().find(|(broken, _)| *broken)) {
+            Some((key, (_, rule))) => refuse(key, format!("an actor with a Tilemap {rule}")),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Project {
+    pub(crate) fn scene(&self, name: &str) -> Result<Vec<ActorPlan>, PlayError> {
+        let file = self.find("scenes", name, "scene")?;
+        let SceneFile { actors } = json::read(&file)?;
+        let parents: Vec<_> = actors.iter().map(|actor| actor.parent_uid).collect();
+        let plan = |(index, actor)| {
+            self.plan(actor, Source { file: file.clone(), prefix: format!("actors[{index}].") })
+        };
+        let mut plans: Vec<_> =
+            actors.into_iter().enumerate().map(plan).collect::<Result<_, _>>()?;
+        link_parents(&mut plans, &parents)?;
+        Ok(plans)
+    }
+
+    pub(crate) fn template(&self, name: &str) -> Result<ActorPlan, PlayError> {
+        let (actor, source) = self.read_template(name)?;
+        let name = actor.name.clone().or_else(|| Some(name.to_owned()));
+        self.plan(ActorFile { uid: None, name, ..actor }, source)
+    }
+
+    fn read_template(&self, name: &str) -> Result<(ActorFile, Source), PlayError> {
+        let file = self.find("actor_templates", name, "template")?;
+        let (actor, source) =
+            (json::read::<ActorFile>(&file)?, Source { file, prefix: String::new() });
+        match (&actor.template, actor.parent_uid) {
+            (Some(_), _) => Err(source.error("template", "a template cannot use another")),
+            (_, Some(_)) => Err(source.error("parent_uid", "a template cannot have a parent")),
+            _ => Ok((actor, source)),
+        }
+    }
+
+    /// The actor's own fields go over its template's, one by one.
+    fn plan(&self, actor: ActorFile, source: Source) -> Result<ActorPlan, PlayError> {
+        let template = actor.template.map(|name| self.read_template(&name)).transpose();
+        let (mut base, _) =
+            template.map_err(|error| source.error("template", error))?.unwrap_or_default();
+        for (key, fields) in actor.components.0 {
+            base.components.0.entry(key).or_default().0.extend(fields.0);
+        }
+        let mut components = BTreeMap::new();
+        for (key, fields) in base.components.0 {
+            let plan = ComponentPlan::new(fields);
+            let plan = plan.map_err(|error| {
+                source.error(format_args!("components.{key}.{}", error.field), error.cause)
+            })?;
+            components.insert(key, plan);
+        }
+        let plan = ActorPlan {
+            source,
+            uid: actor.uid,
+            name: actor.name.or(base.name).unwrap_or_default(),
+            parent: None,
+            components,
+        };
+        plan.check(actor.parent_uid.is_some())?;
+        Ok(plan)
+    }
+}
+
+fn link_parents(plans: &mut [ActorPlan], parents: &[Option<Uid>]) -> Result<(), PlayError> {
+    let mut places = HashMap::new();
+    for (index, plan) in plans.iter().enumerate() {
+        if let Some(other) = plan.uid.and_then(|uid| places.insert(uid, index)) {
+            return Err(plan.source.error("uid", format_args!("actors[{other}] has the same uid")));
+        }
+    }
+    for (plan, parent) in plans.iter_mut().zip(parents) {
+        let missing = |uid: Uid| {
+            plan.source.error("parent_uid", format_args!("no actor has the uid {}", uid.0))
+        };
+        plan.parent =
+            parent.map(|uid| places.get(&uid).copied().ok_or_else(|| missing(uid))).transpose()?;
+    }
+    let is_too_deep = |plan: &&ActorPlan| {
+        std::iter::successors(plan.parent, |&at| plans[at].parent).nth(MAX_DEPTH).is_some()
+    };
+    match plans.iter().find(is_too_deep) {
+        Some(plan) => Err(plan.source.error(
+            "parent_uid",
+            format_args!("the parents form a cycle, or a chain of more than {MAX_DEPTH}"),
+        )),
+        None => Ok(()),
+    }
+}

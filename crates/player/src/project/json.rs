@@ -1,0 +1,114 @@
+//! JSON into types, with errors that name the place.
+
+use crate::PlayError;
+use serde::de::{self, DeserializeOwned, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use std::{collections::BTreeMap, fmt, path::Path};
+use tilewright::grid::Vec2;
+
+pub(crate) fn read_text(path: &Path) -> Result<String, PlayError> {
+    tilewright::format::read_text(path).map_err(|error| PlayError::file(path, error))
+}
+
+pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T, PlayError> {
+    parse(&read_text(path)?, 1).map_err(|cause| PlayError::file(path, cause))
+}
+
+/// Parses text that starts on `first_line` of its file.
+pub(crate) fn parse<T: DeserializeOwned>(text: &str, first_line: usize) -> Result<T, String> {
+    let explain = |path: &str, error: &serde_json::Error| {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+        let path = if matches!(path, "." | "?") { String::new() } else { format!("{path}, ") };
+        format!(
+            "{path}line {}, column {}: {cause}",
+            first_line + error.line().max(1) - 1,
+            error.column()
+        )
+    };
+    let mut reader = serde_json::Deserializer::from_str(text);
+    let value = serde_path_to_error::deserialize(&mut reader)
+        .map_err(|error| explain(&error.path().to_string(), error.inner()))?;
+    reader.end().map(|()| value).map_err(|error| explain(".", &error))
+}
+
+/// A position, read from `{"x": 1, "y": 2}` or `[1, 2]`.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Point {
+    pub(crate) x: f64,
+    pub(crate) y: f64,
+}
+
+impl From<Point> for Vec2 {
+    fn from(Point { x, y }: Point) -> Vec2 {
+        Vec2::new(x, y)
+    }
+}
+
+/// A number that physics can hold.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(try_from = "f64")]
+pub(crate) struct Real(pub(crate) f64);
+
+/// A [`Real`] that is not below zero.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(try_from = "f64")]
+pub(crate) struct NonNegative(pub(crate) f64);
+
+/// A [`Real`] above zero.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "f64")]
+pub(crate) struct Positive(pub(crate) f64);
+
+macro_rules! checked_number {
+    ($name:ident, $holds:expr, $expected:literal) => {
+        impl TryFrom<f64> for $name {
+            type Error = String;
+
+            fn try_from(value: f64) -> Result<Self, String> {
+                let fits = (value as f32).is_finite() && $holds(value as f32);
+                fits.then_some(Self(value)).ok_or_else(|| {
+                    format!("found {value:?}, expected {} that fits a 32-bit float", $expected)
+                })
+            }
+        }
+    };
+}
+checked_number!(Real, |_| true, "a number");
+checked_number!(NonNegative, |value| value >= 0.0, "a number from zero up");
+checked_number!(Positive, |value: f32| value > 0.0 && value.is_normal(), "a number above zero");
+
+/// An object that has no key twice.
+#[derive(Clone, Debug)]
+pub(crate) struct Object<V>(pub(crate) BTreeMap<String, V>);
+
+impl<V> Default for Object<V> {
+    fn default() -> Self {
+        Object(BTreeMap::new())
+    }
+}
+
+impl<'de, V: Deserialize<'de>> Deserialize<'de> for Object<V> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Object::default())
+    }
+}
+
+impl<'de, V: Deserialize<'de>> Visitor<'de> for Object<V> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            if self.0.contains_key(&key) {
+                return Err(de::Error::custom(format_args!("duplicate field `{key}`")));
+            }
+            self.0.insert(key, map.next_value()?);
+        }
+        Ok(self)
+    }
+}

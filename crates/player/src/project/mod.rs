@@ -1,0 +1,122 @@
+//! The files of a project.
+
+pub(crate) mod actors;
+pub(crate) mod components;
+pub(crate) mod json;
+
+use crate::PlayError;
+use json::Positive;
+use serde::Deserialize;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+use tilewright::format::{Folder, PathError};
+use tilewright::prelude::{PixelSize, Rgba};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct GameConfig {
+    #[serde(default)]
+    pub(crate) game_title: String,
+    pub(crate) initial_scene: String,
+}
+
+/// Pixels along one side of the screen.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "u32")]
+struct Resolution(u32);
+
+impl TryFrom<u32> for Resolution {
+    type Error = String;
+
+    fn try_from(pixels: u32) -> Result<Self, String> {
+        const MAX: u32 = 8192;
+        (1..=MAX)
+            .contains(&pixels)
+            .then_some(Self(pixels))
+            .ok_or_else(|| format!("found {pixels}, expected 1 to {MAX}"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct RenderingConfig {
+    x_resolution: Resolution,
+    y_resolution: Resolution,
+    clear_color_r: u8,
+    clear_color_g: u8,
+    clear_color_b: u8,
+    pub(crate) zoom_factor: Positive,
+}
+
+impl Default for RenderingConfig {
+    fn default() -> Self {
+        let (x_resolution, y_resolution) = (Resolution(640), Resolution(360));
+        Self {
+            x_resolution,
+            y_resolution,
+            clear_color_r: 0,
+            clear_color_g: 0,
+            clear_color_b: 0,
+            zoom_factor: Positive(1.0),
+        }
+    }
+}
+
+impl RenderingConfig {
+    pub(crate) fn resolution(&self) -> PixelSize {
+        PixelSize::new(self.x_resolution.0, self.y_resolution.0)
+    }
+
+    pub(crate) fn clear_color(&self) -> Rgba {
+        Rgba::opaque(self.clear_color_r, self.clear_color_g, self.clear_color_b)
+    }
+}
+
+/// A folder of scenes, templates, scripts, maps and images.
+#[derive(Clone, Debug)]
+pub(crate) struct Project {
+    pub(crate) root: PathBuf,
+}
+
+impl Project {
+    pub(crate) fn game_config(&self) -> Result<GameConfig, PlayError> {
+        json::read(&self.root.join("game.config"))
+    }
+
+    pub(crate) fn rendering_config(&self) -> Result<RenderingConfig, PlayError> {
+        let path = self.root.join("rendering.config");
+        if path.exists() { json::read(&path) } else { Ok(RenderingConfig::default()) }
+    }
+
+    pub(crate) fn folder(&self, name: &str) -> Folder {
+        Folder::new(self.root.join(name))
+    }
+
+    /// The names of the Lua files in `component_types`, in order.
+    pub(crate) fn component_scripts(&self) -> Result<Vec<String>, PlayError> {
+        let folder = self.root.join("component_types");
+        let list = || {
+            fs::read_dir(&folder)?
+                .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
+                .collect()
+        };
+        let mut names: Vec<String> = match list() {
+            Err::<_, io::Error>(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            listed => listed.map_err(|error| PlayError::file(&folder, error))?,
+        };
+        // Editors and archivers leave hidden files with the same ending.
+        names.retain(|name| {
+            !name.starts_with('.')
+                && Path::new(name).extension().is_some_and(|end| end.eq_ignore_ascii_case("lua"))
+        });
+        names.sort();
+        Ok(names)
+    }
+
+    fn find(&self, folder: &str, name: &str, ending: &str) -> Result<PathBuf, PlayError> {
+        self.folder(folder).resolve(&format!("{name}.{ending}")).map_err(|error| match error {
+            PathError::Io(path, cause) => PlayError::file(&path, cause),
+            other => PlayError::file(&self.root.join(folder), other),
+        })
+    }
+}

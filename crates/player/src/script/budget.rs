@@ -1,0 +1,111 @@
+use super::{SANDBOX, message};
+use crate::Limits;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::{rc::Rc, time::Instant};
+use tilewright::lua::mlua::{self, Function, HookTriggers, Lua, Table, VmState};
+
+/// Instructions between two looks at the limits.
+const STRIDE: u32 = 1000;
+
+/// What scripts have used of their limits in this tick.
+pub(super) struct Budget {
+    limits: Limits,
+    instructions: Cell<u64>,
+    started: Cell<Instant>,
+    /// The message of the limit that was passed. Nothing takes it back.
+    spent: OnceCell<String>,
+    /// Where scripts were when memory last ran low. Lua's own error for it has no place.
+    hungry_at: RefCell<Option<String>>,
+}
+
+impl Budget {
+    /// Starts counting, and gives the sandbox's Lua the functions that it needs in `host`.
+    pub(super) fn install(lua: &Lua, host: &Table, limits: Limits) -> mlua::Result<Rc<Budget>> {
+        let started = Cell::new(Instant::now());
+        let budget = Rc::new(Budget {
+            limits,
+            instructions: Cell::new(0),
+            started,
+            spent: OnceCell::new(),
+            hungry_at: RefCell::default(),
+        });
+        let [hook, charge, check, ask] = [(); 4].map(|()| budget.clone());
+        let every_stride = HookTriggers::new().every_nth_instruction(STRIDE);
+        lua.set_global_hook(every_stride, move |lua, _| {
+            hook.charge(lua).map(|()| VmState::Continue)
+        })?;
+        host.set("charge", lua.create_function(move |lua, ()| charge.charge(lua))?)?;
+        host.set("check_limits", lua.create_function(move |_, ()| check.check())?)?;
+        host.set("is_spent", lua.create_function(move |_, ()| Ok(ask.spent.get().is_some()))?)?;
+        Ok(budget)
+    }
+
+    pub(super) fn renew(&self) -> mlua::Result<()> {
+        self.instructions.set(0);
+        self.started.set(Instant::now());
+        self.check()
+    }
+
+    /// The outcome of a call of `function`, in which a spent limit outranks all else.
+    pub(super) fn verdict(
+        &self,
+        result: mlua::Result<()>,
+        function: &Function,
+    ) -> Result<(), String> {
+        match (self.spent.get(), result) {
+            (Some(message), _) => Err(message.clone()),
+            (None, Err(error)) if message::is_out_of_memory(&error) => {
+                let place = self.hungry_at.take().unwrap_or_else(|| {
+                    let info = function.info();
+                    format!(
+                        "{}:{}",
+                        info.short_src.unwrap_or_default(),
+                        info.line_defined.unwrap_or(0).max(1)
+                    )
+                });
+                Err(format!(
+                    "{place}: scripts passed the limit of {} MiB of memory near here; --max-memory raises it",
+                    self.limits.memory >> 20
+                ))
+            }
+            (None, result) => result.map_err(|error| message::describe(&error)),
+        }
+    }
+
+    fn check(&self) -> mlua::Result<()> {
+        self.spent.get().map_or(Ok(()), |message| Err(mlua::Error::runtime(message)))
+    }
+
+    fn charge(&self, lua: &Lua) -> mlua::Result<()> {
+        self.instructions.update(|used| used + u64::from(STRIDE));
+        let Limits { instructions, tick_time, memory, .. } = self.limits;
+        let spend = |limit: String, flag| {
+            let message = || {
+                format!(
+                    "{}: a tick passed the limit of {limit}; is this an endless loop? {flag} raises it",
+                    place(lua)
+                )
+            };
+            self.spent.get_or_init(message);
+        };
+        if self.instructions.get() > instructions {
+            spend(format!("{instructions} instructions"), "--max-instructions");
+        } else if self.started.get().elapsed() > tick_time {
+            spend(format!("{} seconds", tick_time.as_secs_f64()), "--max-seconds");
+        } else if lua.used_memory() > memory / 4 {
+            self.hungry_at.replace(Some(place(lua)));
+        }
+        self.check()
+    }
+}
+
+/// The file and line of the innermost script that is running.
+fn place(lua: &Lua) -> String {
+    let frame = |level| {
+        lua.inspect_stack(level, |frame| {
+            let file = frame.source().short_src.filter(|file| file != SANDBOX)?;
+            Some(format!("{file}:{}", frame.current_line()?))
+        })
+    };
+    (0..).map_while(frame).flatten().next().unwrap_or_else(|| "a script".to_owned())
+}

@@ -1,0 +1,104 @@
+//! A Lua state that scripts cannot leave or hang.
+
+mod budget;
+mod message;
+
+pub(crate) use message::describe;
+
+use crate::project::json::read_text;
+use crate::{Options, PlayError, PrintTo};
+use budget::Budget;
+use std::io::{self, Write};
+use std::path::Path;
+use std::rc::Rc;
+use tilewright::format::Folder;
+use tilewright::lua::Argument;
+use tilewright::lua::mlua::{
+    self, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Value, chunk::ChunkMode,
+};
+
+/// The chunk name of the sandbox's own Lua, which messages leave out.
+const SANDBOX: &str = "[sandbox]";
+
+pub(crate) struct Sandbox {
+    pub(crate) lua: Lua,
+    budget: Rc<Budget>,
+}
+
+impl Sandbox {
+    /// `require` finds its modules in `modules`.
+    pub(crate) fn new(modules: Folder, options: Options) -> mlua::Result<Sandbox> {
+        let libraries = StdLib::COROUTINE
+            | StdLib::MATH
+            | StdLib::OS
+            | StdLib::STRING
+            | StdLib::TABLE
+            | StdLib::UTF8;
+        let lua = Lua::new_with(libraries, LuaOptions::default())?;
+        let host = lua.create_table()?;
+        let budget = Budget::install(&lua, &host, options.limits)?;
+        let describe = |lua: &Lua, problem| match problem {
+            Value::Error(error) => lua.create_string(message::headline(&error)).map(Value::String),
+            other => Ok(other),
+        };
+        host.set("describe", lua.create_function(describe)?)?;
+        host.set("print", printer(&lua, options.print_to)?)?;
+        host.set("log", printer(&lua, PrintTo::Stderr)?)?;
+        host.set(
+            "load_module",
+            lua.create_function(move |lua, name| load_module(lua, &modules, &name))?,
+        )?;
+        lua.load(include_str!("sandbox.lua")).set_name(format!("={SANDBOX}")).call::<()>(host)?;
+        lua.set_memory_limit(options.limits.memory.max(1))?;
+        Ok(Sandbox { lua, budget })
+    }
+
+    /// Something that renews the limits, for the start of a tick.
+    pub(crate) fn renewer(&self) -> impl Fn() -> mlua::Result<()> + use<> {
+        let budget = self.budget.clone();
+        move || budget.renew()
+    }
+
+    /// Runs a file, which messages call `name`.
+    pub(crate) fn run_file(&self, path: &Path, name: &str) -> Result<(), PlayError> {
+        self.call(&compile(&self.lua, path, name)?, ())
+    }
+
+    pub(crate) fn call(
+        &self,
+        function: &Function,
+        arguments: impl IntoLuaMulti,
+    ) -> Result<(), PlayError> {
+        let result = function.call::<()>(arguments);
+        self.budget.verdict(result, function).map_err(PlayError::Script)
+    }
+}
+
+fn compile(lua: &Lua, path: &Path, name: &str) -> Result<Function, PlayError> {
+    let mut source = read_text(path)?;
+    if source.starts_with("#!") {
+        source.insert_str(0, "--");
+    }
+    Ok(lua.load(source).set_name(format!("@{name}")).set_mode(ChunkMode::Text).into_function()?)
+}
+
+fn load_module(lua: &Lua, modules: &Folder, name: &Value) -> mlua::Result<Function> {
+    let name = Argument::new("require", "name", name);
+    let text = name.text()?;
+    if text.contains("..") {
+        return Err(name.refuse("a module inside the project"));
+    }
+    let file = format!("{}.lua", text.replace('.', "/"));
+    let path = modules.resolve(&file).map_err(|error| name.fail(error))?;
+    compile(lua, &path, &file).map_err(|error| name.fail(error))
+}
+
+fn printer(lua: &Lua, to: PrintTo) -> mlua::Result<Function> {
+    lua.create_function(move |_, line: LuaString| {
+        let written = match to {
+            PrintTo::Stdout => io::stdout().write_all(&line.as_bytes()),
+            PrintTo::Stderr => io::stderr().write_all(&line.as_bytes()),
+        };
+        written.map_err(|error| mlua::Error::runtime(format!("cannot print: {error}")))
+    })
+}

@@ -1,0 +1,206 @@
+//! The state of a running scene. Nothing here calls a script, so scripts can call all of it.
+
+mod actor;
+mod physics;
+mod spawn;
+
+pub(crate) use actor::{Actor, ActorId, Component, Part, Pose, Status};
+pub(crate) use physics::{Collision, Physics, Spot, from_physics, to_physics};
+
+use crate::PlayError;
+use crate::canvas::Canvas;
+use crate::input::Input;
+use crate::project::Project;
+use crate::project::actors::ActorPlan;
+use rapier2d::prelude::RigidBodyHandle;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+use tilewright::grid::StateHasher;
+use tilewright::prelude::*;
+
+/// Seconds from one tick to the next.
+pub(crate) const TICK_SECONDS: f64 = 1.0 / 60.0;
+
+pub(crate) type SharedStage = Rc<RefCell<Stage>>;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum MoveError {
+    #[error("it does not fit a 32-bit float")]
+    TooFar,
+    #[error("an actor with a Tilemap must have rotation 0")]
+    TurnedMap,
+    #[error(transparent)]
+    Origin(#[from] tilewright::store::OriginError),
+}
+
+pub(crate) struct Stage {
+    pub(crate) project: Project,
+    /// In the order of their creation, which is the order of every callback.
+    pub(crate) actors: BTreeMap<ActorId, Actor>,
+    pub(crate) physics: Physics,
+    pub(crate) canvas: Canvas,
+    pub(crate) input: Input,
+    /// The ticks that have ended.
+    pub(crate) frame: u64,
+    pub(crate) next_scene: Option<Vec<ActorPlan>>,
+    pub(crate) has_quit: bool,
+    /// Each map resource as it was loaded. Instances are clones.
+    pub(crate) resources: HashMap<String, LiveMap>,
+    templates: HashMap<String, Rc<ActorPlan>>,
+    actors_created: u64,
+    next_uid: u64,
+}
+
+impl Stage {
+    pub(crate) fn new(project: Project, canvas: Canvas) -> Stage {
+        Stage {
+            project,
+            actors: BTreeMap::new(),
+            physics: Physics::new(),
+            canvas,
+            input: Input::default(),
+            frame: 0,
+            next_scene: None,
+            has_quit: false,
+            resources: HashMap::new(),
+            templates: HashMap::new(),
+            actors_created: 0,
+            next_uid: 1,
+        }
+    }
+
+    /// Where an actor is in the world, through all of its parents.
+    pub(crate) fn world_pose(&self, id: Option<ActorId>) -> Pose {
+        let actor = id.and_then(|id| self.actors.get(&id));
+        actor.map_or_else(Pose::default, |actor| self.world_pose(actor.parent).compose(actor.pose))
+    }
+
+    /// Marks an actor and its descendants for removal after `OnLateUpdate`.
+    pub(crate) fn doom(&mut self, id: ActorId) {
+        let Some(actor) = self.actors.get_mut(&id) else { return };
+        actor.is_doomed = true;
+        actor.components.values_mut().for_each(Component::doom);
+        for child in actor.children.clone() {
+            self.doom(child);
+        }
+    }
+
+    /// Removes the doomed components and actors.
+    pub(crate) fn remove_doomed(&mut self) {
+        self.actors.retain(|&id, actor| {
+            for (_, component) in
+                actor.components.extract_if(.., |_, component| component.status >= Status::Doomed)
+            {
+                match component.part {
+                    Part::Tilemap { map, .. } => {
+                        map.destroy();
+                        self.physics.remove_map(id);
+                    }
+                    Part::Body(_) => self.physics.remove_body(id),
+                    Part::Transform | Part::Sprite(_) | Part::Script(_) => {}
+                }
+            }
+            !actor.is_doomed
+        });
+    }
+
+    /// Commits every map, and lets its colliders follow.
+    pub(crate) fn commit_maps(&mut self) {
+        for (&id, actor) in &self.actors {
+            if let Some(map) = actor.map() {
+                let mut map = map.lock();
+                map.commit();
+                self.physics.sync_map(id, &map);
+            }
+        }
+    }
+
+    /// Steps the physics world, moves the actors with their bodies, and gives the collisions.
+    pub(crate) fn step_physics(&mut self) -> Vec<Collision> {
+        let collisions = self.physics.step();
+        let bodies: Vec<_> =
+            self.actors.iter().filter_map(|(&id, actor)| Some((id, actor.body()?))).collect();
+        for (id, body) in bodies {
+            self.follow_body(id, body);
+        }
+        collisions
+    }
+
+    /// Gives an actor another local pose. Its body jumps there, and its map follows at the commit.
+    pub(crate) fn move_actor(&mut self, id: ActorId, pose: Pose) -> Result<(), MoveError> {
+        let actor = &self.actors[&id];
+        let world = self.world_pose(actor.parent).compose(pose);
+        if !world.position.fits_f32() || !(world.degrees as f32).is_finite() {
+            return Err(MoveError::TooFar);
+        }
+        if let Some(map) = actor.map() {
+            if pose.degrees != 0.0 {
+                return Err(MoveError::TurnedMap);
+            }
+            map.lock().set_origin(pose.position)?;
+        }
+        if let Some(body) = actor.body() {
+            self.physics.teleport(body, world);
+        }
+        self.actors.entry(id).and_modify(|actor| actor.pose = pose);
+        Ok(())
+    }
+
+    /// Gives an actor the local pose that puts it where its body is.
+    pub(crate) fn follow_body(&mut self, id: ActorId, body: RigidBodyHandle) {
+        let world = self.physics.pose_of(body);
+        let parent = self.world_pose(self.actors.get(&id).and_then(|actor| actor.parent));
+        self.actors.entry(id).and_modify(|actor| actor.pose = parent.localize(world));
+    }
+
+    /// Fills `list` with maps, then sprite components, then what scripts drew.
+    pub(crate) fn draw(&mut self, screen: PixelSize, list: &mut DrawList) -> Result<(), PlayError> {
+        let view = self.canvas.view(screen).map_err(PlayError::draw)?;
+        list.clear();
+        for component in self.actors.values_mut().flat_map(|actor| actor.components.values_mut()) {
+            if let Part::Tilemap { map, drawer } = &mut component.part {
+                drawer
+                    .draw(&map.lock(), &self.canvas.textures.lock(), &view, list)
+                    .map_err(PlayError::draw)?;
+            }
+        }
+        for (&id, actor) in &self.actors {
+            for component in actor.components.values().filter(|component| component.enabled) {
+                let Part::Sprite(spec) = &component.part else { continue };
+                if spec.sprite.is_empty() {
+                    continue;
+                }
+                let (pose, texture) = (
+                    self.world_pose(Some(id)),
+                    self.canvas.texture(&spec.sprite).map_err(PlayError::draw)?,
+                );
+                let mut sprite = self.canvas.world_sprite(
+                    texture,
+                    pose.position,
+                    Vec2::new(spec.scale_x, spec.scale_y),
+                );
+                (sprite.pivot, sprite.degrees) =
+                    (Vec2::new(spec.pivot_x, spec.pivot_y), pose.degrees);
+                (sprite.tint, sprite.order) =
+                    (Rgba::new(spec.r, spec.g, spec.b, spec.a), spec.sorting_order.into());
+                list.sprite(&sprite, &self.canvas.textures.lock(), &view);
+            }
+        }
+        self.canvas.submit(&self.canvas.textures.lock(), &view, list).map_err(PlayError::draw)
+    }
+
+    /// Covers every map and the position of every actor.
+    pub(crate) fn state_hash(&self) -> u64 {
+        let mut hasher = StateHasher::default();
+        for (&id, actor) in &self.actors {
+            let Vec2 { x, y } = self.world_pose(Some(id)).position;
+            (actor.uid, x.to_bits(), y.to_bits()).hash(&mut hasher);
+            if let Some(map) = actor.map() {
+                map.lock().hash(&mut hasher);
+            }
+        }
+        hasher.finish()
+    }
+}

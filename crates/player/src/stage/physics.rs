@@ -1,0 +1,308 @@
+//! The physics world, and which actor each thing in it belongs to.
+
+use super::{ActorId, Pose, TICK_SECONDS};
+use crate::project::components::{BodySpec, BodyType, ColliderType, TilemapSpec};
+use rapier2d::prelude::{self as rapier, *};
+use std::collections::{BTreeMap, HashMap};
+use std::sync::mpsc;
+use tilewright::contour::Ray;
+use tilewright::lua::mlua::AnyUserData;
+use tilewright::prelude::{CellPos, Map, Vec2};
+use tilewright::rapier::{ColliderOptions, ContactPhase, MapColliders};
+
+const GRAVITY: Vector = Vector::new(0.0, 9.8);
+
+/// An actor as physics knows it. The handle outlives the actor, for the last exits.
+#[derive(Clone)]
+struct Owner {
+    id: ActorId,
+    handle: AnyUserData,
+}
+
+/// A place on the surface of an actor's body or map.
+#[derive(Clone)]
+pub(crate) struct Spot {
+    pub(crate) actor: AnyUserData,
+    pub(crate) point: Vec2,
+    /// Points out of that surface.
+    pub(crate) normal: Vec2,
+    pub(crate) cell: Option<CellPos>,
+}
+
+/// What the scripts of one actor hear of a contact.
+pub(crate) struct Collision {
+    pub(crate) receiver: ActorId,
+    pub(crate) phase: ContactPhase,
+    pub(crate) is_trigger: bool,
+    pub(crate) other: Spot,
+}
+
+impl Collision {
+    /// The contact for both of its actors. `spot` is on the first.
+    fn both(
+        first: ActorId,
+        spot: Spot,
+        second: &Owner,
+        phase: ContactPhase,
+        is_trigger: bool,
+    ) -> [Collision; 2] {
+        let mirrored =
+            Spot { actor: second.handle.clone(), normal: Vec2::ZERO - spot.normal, ..spot };
+        [
+            Collision { receiver: second.id, phase, is_trigger, other: spot },
+            Collision { receiver: first, phase, is_trigger, other: mirrored },
+        ]
+    }
+}
+
+struct MapEntry {
+    handle: AnyUserData,
+    colliders: MapColliders,
+    is_removed: bool,
+}
+
+pub(crate) struct Physics {
+    pub(crate) world: PhysicsWorld,
+    maps: BTreeMap<ActorId, MapEntry>,
+    bodies: BTreeMap<ActorId, RigidBodyHandle>,
+    owners: HashMap<ColliderHandle, Owner>,
+    removed: Vec<ColliderHandle>,
+    collector: ChannelEventCollector,
+    events: mpsc::Receiver<CollisionEvent>,
+}
+
+pub(crate) fn to_physics(vector: Vec2) -> Vector {
+    Vector::new(vector.x as f32, vector.y as f32)
+}
+
+pub(crate) fn from_physics(vector: Vector) -> Vec2 {
+    Vec2::new(vector.x.into(), vector.y.into())
+}
+
+impl Physics {
+    pub(crate) fn new() -> Physics {
+        let (sender, events) = mpsc::channel();
+        let mut world = PhysicsWorld { gravity: GRAVITY, ..PhysicsWorld::default() };
+        world.integration_parameters.dt = TICK_SECONDS as f32;
+        let collector = ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0);
+        Physics {
+            world,
+            maps: BTreeMap::new(),
+            bodies: BTreeMap::new(),
+            owners: HashMap::new(),
+            removed: Vec::new(),
+            collector,
+            events,
+        }
+    }
+
+    pub(super) fn add_map(&mut self, id: ActorId, handle: AnyUserData, spec: &TilemapSpec) {
+        let mut options = ColliderOptions::default();
+        (options.friction, options.restitution) =
+            (spec.friction.0 as f32, spec.bounciness.0 as f32);
+        self.maps.insert(
+            id,
+            MapEntry { handle, colliders: MapColliders::new(options), is_removed: false },
+        );
+    }
+
+    pub(super) fn sync_map(&mut self, id: ActorId, map: &Map) {
+        self.maps.entry(id).and_modify(|entry| entry.colliders.sync(map, &mut self.world));
+    }
+
+    pub(super) fn remove_map(&mut self, id: ActorId) {
+        self.maps.entry(id).and_modify(|entry| {
+            entry.colliders.clear(&mut self.world);
+            entry.is_removed = true;
+        });
+    }
+
+    pub(super) fn add_body(
+        &mut self,
+        id: ActorId,
+        handle: AnyUserData,
+        spec: &BodySpec,
+        pose: Pose,
+        enabled: bool,
+    ) -> RigidBodyHandle {
+        let body = match spec.body_type {
+            BodyType::Dynamic => RigidBodyBuilder::dynamic(),
+            BodyType::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
+            BodyType::Static => RigidBodyBuilder::fixed(),
+        };
+        let body = body
+            .pose(to_physics_pose(pose))
+            .gravity_scale(spec.gravity_scale.0 as f32)
+            .enabled(enabled);
+        let (body, collider) = self.world.insert(
+            if spec.fixed_rotation { body.lock_rotations() } else { body },
+            collider_of(spec),
+        );
+        self.owners.insert(collider, Owner { id, handle });
+        self.bodies.insert(id, body);
+        body
+    }
+
+    pub(super) fn remove_body(&mut self, id: ActorId) {
+        if let Some(body) = self.bodies.remove(&id) {
+            self.removed.extend(self.world.bodies[body].colliders());
+            self.world.remove_body(body);
+        }
+    }
+
+    pub(crate) fn pose_of(&self, body: RigidBodyHandle) -> Pose {
+        let body = &self.world.bodies[body];
+        Pose {
+            position: from_physics(body.translation()),
+            degrees: f64::from(body.rotation().angle()).to_degrees(),
+        }
+    }
+
+    pub(crate) fn teleport(&mut self, body: RigidBodyHandle, pose: Pose) {
+        self.world.bodies[body].set_position(to_physics_pose(pose), true);
+    }
+
+    pub(super) fn step(&mut self) -> Vec<Collision> {
+        self.world.step_with_events(&(), &self.collector);
+        for &body in self.bodies.values() {
+            if self.world.bodies[body].user_force() != Vector::ZERO {
+                self.world.bodies[body].reset_forces(false);
+            }
+        }
+        let events: Vec<_> = self.events.try_iter().collect();
+        let mut collisions = Vec::new();
+        for (&id, map) in &mut self.maps {
+            for contact in
+                map.colliders.contacts(&events, &self.world.colliders, &self.world.narrow_phase)
+            {
+                let (Some(body), touch) = (self.owners.get(&contact.collider), contact.touch)
+                else {
+                    continue;
+                };
+                let spot = Spot {
+                    actor: map.handle.clone(),
+                    point: touch.point,
+                    normal: touch.normal,
+                    cell: Some(touch.cell),
+                };
+                collisions.extend(Collision::both(
+                    id,
+                    spot,
+                    body,
+                    contact.phase,
+                    contact.is_sensor,
+                ));
+            }
+        }
+        collisions.extend(events.iter().filter_map(|&event| self.between_bodies(event)).flatten());
+        self.maps.retain(|_, map| !map.is_removed);
+        self.removed.drain(..).for_each(|collider| drop(self.owners.remove(&collider)));
+        collisions
+    }
+
+    fn between_bodies(&self, event: CollisionEvent) -> Option<[Collision; 2]> {
+        let (one, two) = (event.collider1(), event.collider2());
+        let (first, second) = (self.owners.get(&one)?, self.owners.get(&two)?);
+        let center = |collider| self.world.colliders.get(collider).map(Collider::translation);
+        let touching =
+            self.world.narrow_phase.contact_pair(one, two).filter(|_| event.started()).and_then(
+                |pair| {
+                    let (manifold, contact) = pair.find_deepest_contact()?;
+                    let point =
+                        self.world.colliders.get(pair.collider1)?.position() * contact.local_p1;
+                    Some((
+                        point,
+                        if pair.collider1 == one {
+                            manifold.data.normal
+                        } else {
+                            -manifold.data.normal
+                        },
+                    ))
+                },
+            );
+        // Triggers and exits have no contact, and get the line between the two centres.
+        let (point, normal) = touching.unwrap_or_else(|| {
+            let (from, to) = (
+                center(one).or(center(two)).unwrap_or_default(),
+                center(two).or(center(one)).unwrap_or_default(),
+            );
+            (from.midpoint(to), (to - from).normalize_or_zero())
+        });
+        let spot = Spot {
+            actor: first.handle.clone(),
+            point: from_physics(point),
+            normal: from_physics(normal),
+            cell: None,
+        };
+        let phase = if event.started() { ContactPhase::Enter } else { ContactPhase::Exit };
+        Some(Collision::both(first.id, spot, second, phase, event.sensor()))
+    }
+
+    /// The nearest map or body on a ray. It passes triggers, and any body that it starts in.
+    pub(crate) fn cast_ray(&self, ray: &Ray) -> Option<Spot> {
+        let on_maps = self.maps.values().filter_map(|map| {
+            let hit = map.colliders.cast_ray(ray)?.at;
+            let normal = Vec2::new(hit.side.dx().into(), hit.side.dy().into());
+            Some((
+                hit.distance,
+                Spot { actor: map.handle.clone(), point: hit.point, normal, cell: Some(hit.cell) },
+            ))
+        });
+        // By the bodies themselves, since the broad phase only learns of a teleport at the next step.
+        let line = rapier::Ray::new(to_physics(ray.start()), to_physics(ray.direction()));
+        let on_bodies =
+            self.bodies.values().map(|&body| &self.world.bodies[body]).filter_map(|body| {
+                let handle = *body.colliders().first().filter(|_| body.is_enabled())?;
+                let collider =
+                    self.world.colliders.get(handle).filter(|collider| !collider.is_sensor())?;
+                let hit = collider.shape().cast_ray_and_get_normal(
+                    body.position(),
+                    &line,
+                    ray.length() as f32,
+                    true,
+                )?;
+                let distance =
+                    Some(f64::from(hit.time_of_impact)).filter(|&distance| distance > 0.0)?;
+                let (actor, point) = (
+                    self.owners.get(&handle)?.handle.clone(),
+                    ray.start() + ray.direction() * distance,
+                );
+                Some((
+                    distance,
+                    Spot { actor, point, normal: from_physics(hit.normal), cell: None },
+                ))
+            });
+        on_maps.chain(on_bodies).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
+    }
+}
+
+fn to_physics_pose(pose: Pose) -> rapier::Pose {
+    rapier::Pose::new(to_physics(pose.position), pose.degrees.to_radians() as f32)
+}
+
+fn collider_of(spec: &BodySpec) -> ColliderBuilder {
+    let (half_width, half_height) = (spec.width.0 as f32 / 2.0, spec.height.0 as f32 / 2.0);
+    let radius = spec.radius.map_or(half_width, |radius| radius.0 as f32);
+    let shape = match spec.collider_type {
+        ColliderType::Box => ColliderBuilder::cuboid(half_width, half_height),
+        ColliderType::Capsule if half_height > radius => {
+            ColliderBuilder::capsule_y(half_height - radius, radius)
+        }
+        ColliderType::Circle | ColliderType::Capsule => ColliderBuilder::ball(radius),
+    };
+    // A trigger also notices what no force moves.
+    let moving = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
+    shape
+        .sensor(spec.is_trigger)
+        .density(spec.density.0 as f32)
+        .friction(spec.friction.0 as f32)
+        .friction_combine_rule(CoefficientCombineRule::GeometricMean)
+        .restitution(spec.bounciness.0 as f32)
+        .restitution_combine_rule(CoefficientCombineRule::Max)
+        .active_events(ActiveEvents::COLLISION_EVENTS)
+        .active_collision_types(if spec.is_trigger {
+            moving
+        } else {
+            ActiveCollisionTypes::default()
+        })
+}

@@ -1,0 +1,237 @@
+//! Plans into actors. Everything that can be refused is checked before the first actor appears.
+
+use super::{Actor, ActorId, Component, Part, Pose, SharedStage, Stage, Status};
+use crate::PlayError;
+use crate::api::{ActorRef, component_ref};
+use crate::project::actors::{ActorPlan, Uid};
+use crate::project::components::{ComponentPlan, ComponentSpec};
+use serde_json::Value as Json;
+use std::collections::BTreeMap;
+use std::{error::Error, rc::Rc};
+use tilewright::lua::mlua::{self, AnyUserData, IntoLua, Lua, Table, Value};
+use tilewright::lua::{self, LuaMap};
+use tilewright::prelude::{LiveMap, Vec2};
+
+const MAX_ACTORS: usize = 100_000;
+
+impl Stage {
+    /// The template with this name, read on first use.
+    pub(crate) fn template(&mut self, name: &str) -> Result<Rc<ActorPlan>, PlayError> {
+        if !self.templates.contains_key(name) {
+            self.templates.insert(name.to_owned(), Rc::new(self.project.template(name)?));
+        }
+        Ok(self.templates[name].clone())
+    }
+
+    /// Loads what the plans need, and refuses those that cannot become actors.
+    pub(crate) fn prepare(&mut self, lua: &Lua, plans: &[ActorPlan]) -> Result<(), PlayError> {
+        for plan in plans {
+            for (key, component) in &plan.components {
+                let (field, checked) = match &component.spec {
+                    ComponentSpec::Tilemap(spec) => {
+                        ("map_resource", self.instance(&spec.map_resource, plan).map(drop))
+                    }
+                    ComponentSpec::Sprite(spec) if !spec.sprite.is_empty() => {
+                        ("sprite", self.canvas.texture(&spec.sprite).map(drop).map_err(Into::into))
+                    }
+                    ComponentSpec::Script(_) => (
+                        "type",
+                        script_type(lua, &component.type_name).map(drop).map_err(Into::into),
+                    ),
+                    _ => continue,
+                };
+                checked.map_err(|cause| {
+                    plan.source.error(format_args!("components.{key}.{field}"), cause)
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes an actor of each plan, and gives the last one's handle. `this` is the stage itself.
+    pub(crate) fn spawn(
+        &mut self,
+        lua: &Lua,
+        this: &SharedStage,
+        plans: &[ActorPlan],
+    ) -> Result<Option<AnyUserData>, PlayError> {
+        if let Some(plan) = plans.get(MAX_ACTORS - self.actors.len()) {
+            return Err(PlayError::file(
+                &plan.source.file,
+                format_args!("there cannot be more than {MAX_ACTORS} actors"),
+            ));
+        }
+        self.prepare(lua, plans)?;
+        let first = self.actors_created;
+        let id_of = |index: usize| ActorId(first + index as u64);
+        self.actors_created += plans.len() as u64;
+        self.next_uid = plans
+            .iter()
+            .filter_map(|plan| plan.uid)
+            .fold(self.next_uid, |next, uid| next.max(uid.0 + 1));
+
+        let mut last = None;
+        for (index, plan) in plans.iter().enumerate() {
+            let uid = plan.uid.unwrap_or(Uid(self.next_uid));
+            self.next_uid += u64::from(plan.uid.is_none());
+            let handle = lua.create_userdata(ActorRef {
+                stage: this.clone(),
+                id: id_of(index),
+                uid,
+                name: plan.name.clone(),
+            })?;
+            last = Some(handle.clone());
+            let (name, parent, pose) =
+                (plan.name.clone(), plan.parent.map(id_of), local_pose(plan));
+            let actor = Actor {
+                uid,
+                name,
+                parent,
+                children: Vec::new(),
+                pose,
+                handle,
+                components: BTreeMap::new(),
+                is_doomed: false,
+            };
+            self.actors.insert(id_of(index), actor);
+        }
+        // Only now is every parent there, which a body needs for its place in the world.
+        for (index, plan) in plans.iter().enumerate() {
+            let id = id_of(index);
+            if let Some(parent) = plan.parent {
+                self.actors.entry(id_of(parent)).and_modify(|parent| parent.children.push(id));
+            }
+            for (key, component) in &plan.components {
+                let component = self.build(lua, this, Slot { actor: id, key }, plan, component)?;
+                self.actors
+                    .entry(id)
+                    .and_modify(|actor| drop(actor.components.insert(key.clone(), component)));
+            }
+        }
+        Ok(last)
+    }
+
+    fn build(
+        &mut self,
+        lua: &Lua,
+        this: &SharedStage,
+        slot: Slot<'_>,
+        owner: &ActorPlan,
+        plan: &ComponentPlan,
+    ) -> mlua::Result<Component> {
+        let actor = self.actors[&slot.actor].handle.clone();
+        let part = match &plan.spec {
+            ComponentSpec::Transform(_) => Part::Transform,
+            ComponentSpec::Sprite(spec) => Part::Sprite(spec.clone()),
+            ComponentSpec::Body(spec) => {
+                let pose = self.world_pose(Some(slot.actor));
+                Part::Body(self.physics.add_body(
+                    slot.actor,
+                    actor.clone(),
+                    spec,
+                    pose,
+                    plan.enabled,
+                ))
+            }
+            ComponentSpec::Tilemap(spec) => {
+                let mut component = lua::Component::default();
+                (component.resource, component.key) =
+                    (spec.map_resource.clone(), slot.key.to_owned());
+                component.actor = Value::UserData(actor.clone());
+                let map = self
+                    .instance(&spec.map_resource, owner)
+                    .map_err(mlua::Error::runtime)?
+                    .with_component(component);
+                map.lock().set_enabled(plan.enabled);
+                map.lock().commit();
+                self.physics.add_map(slot.actor, actor.clone(), spec);
+                self.physics.sync_map(slot.actor, &map.lock());
+                Part::Tilemap { map, drawer: Box::default() }
+            }
+            ComponentSpec::Script(fields) => {
+                let instance = table_of(lua, fields)?;
+                instance.raw_set("actor", &actor)?;
+                instance.raw_set("key", slot.key)?;
+                instance.raw_set("enabled", plan.enabled)?;
+                let class = script_type(lua, &plan.type_name).map_err(mlua::Error::runtime)?;
+                instance.set_metatable(Some(lua.create_table_from([("__index", class)])?))?;
+                Part::Script(instance)
+            }
+        };
+        let handle = match &part {
+            Part::Tilemap { map, .. } => map.clone().into_lua(lua)?,
+            Part::Script(instance) => Value::Table(instance.clone()),
+            built_in => component_ref(lua, this, slot.actor, actor, slot.key, built_in)?,
+        };
+        Ok(Component {
+            type_name: plan.type_name.clone(),
+            handle,
+            part,
+            status: Status::New,
+            enabled: plan.enabled,
+        })
+    }
+
+    /// A new instance of a map resource, about to move to its actor.
+    fn instance(&mut self, resource: &str, owner: &ActorPlan) -> Result<LuaMap, Box<dyn Error>> {
+        if !resource.is_empty() && !self.resources.contains_key(resource) {
+            let path = self.project.folder("maps").resolve(resource)?;
+            let document = tilewright::open_document(
+                &path,
+                &self.canvas.images,
+                &mut self.canvas.textures.lock(),
+            )?;
+            self.resources
+                .insert(resource.to_owned(), LiveMap::new(document.map, document.terrains)?);
+        }
+        let map = self.resources.get(resource).cloned().map_or_else(LuaMap::empty, LuaMap::new);
+        map.lock().set_origin(local_pose(owner).position)?;
+        Ok(map)
+    }
+}
+
+/// Where a component goes.
+#[derive(Clone, Copy)]
+struct Slot<'a> {
+    actor: ActorId,
+    key: &'a str,
+}
+
+fn local_pose(plan: &ActorPlan) -> Pose {
+    let transform = plan.transform();
+    Pose { position: Vec2::new(transform.x.0, transform.y.0), degrees: transform.rotation.0 }
+}
+
+fn script_type(lua: &Lua, name: &str) -> Result<Table, String> {
+    lua.globals().raw_get(name).map_err(|_| {
+        format!(
+            "unknown type {name:?}; expected Transform, Tilemap, SpriteRenderer, Rigidbody, \
+             or a global table that component_types/{name}.lua defines"
+        )
+    })
+}
+
+fn table_of(lua: &Lua, fields: &serde_json::Map<String, Json>) -> mlua::Result<Table> {
+    let table = lua.create_table()?;
+    fields
+        .iter()
+        .try_for_each(|(name, value)| table.raw_set(name.as_str(), value_of(lua, value)?))?;
+    Ok(table)
+}
+
+fn value_of(lua: &Lua, value: &Json) -> mlua::Result<Value> {
+    match value {
+        Json::Null => Ok(Value::Nil),
+        Json::Bool(flag) => flag.into_lua(lua),
+        Json::Number(number) => number
+            .as_i64()
+            .map_or_else(|| number.as_f64().into_lua(lua), |whole| whole.into_lua(lua)),
+        Json::String(text) => text.as_str().into_lua(lua),
+        Json::Array(items) => items
+            .iter()
+            .map(|item| value_of(lua, item))
+            .collect::<mlua::Result<Vec<_>>>()?
+            .into_lua(lua),
+        Json::Object(fields) => table_of(lua, fields).map(Value::Table),
+    }
+}

@@ -1,0 +1,168 @@
+//! A game in a window, at 60 ticks a second.
+
+mod keys;
+mod letterbox;
+mod software;
+
+use crate::input::Switch;
+use crate::stage::TICK_SECONDS;
+use crate::{Controls, Game, PlayError, Replay};
+use letterbox::Letterbox;
+use software::SoftwareScreen;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use tilewright::prelude::{PixelSize, Vec2};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{ElementState, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Window, WindowId};
+
+/// The most ticks between two frames. A machine that falls further behind slows the game down.
+const MAX_CATCH_UP: u32 = 4;
+
+/// How a game is played in a window.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct WindowOptions {
+    /// Input that takes the place of the keyboard and the mouse.
+    pub replay: Option<Replay>,
+    /// The number of ticks after which the window closes.
+    pub frames: Option<u64>,
+}
+
+/// Plays until the window is closed or a script quits. Call it once, on the main thread.
+pub fn play_in_window(game: &mut Game, options: &WindowOptions) -> Result<(), PlayError> {
+    let event_loop = EventLoop::new().map_err(|_| PlayError::NoDisplay)?;
+    let (held, tapped) = Default::default();
+    let mut app =
+        App { game, options, open: None, held, tapped, next_tick: Instant::now(), result: Ok(()) };
+    event_loop.run_app(&mut app).map_err(|error| PlayError::draw(error.to_string()))?;
+    app.result
+}
+
+struct OpenWindow {
+    window: Arc<Window>,
+    screen: SoftwareScreen,
+}
+
+struct App<'a> {
+    game: &'a mut Game,
+    options: &'a WindowOptions,
+    open: Option<OpenWindow>,
+    held: Controls,
+    /// What went down since the last tick, so that a tap between two ticks is not lost.
+    tapped: Controls,
+    next_tick: Instant,
+    result: Result<(), PlayError>,
+}
+
+impl App<'_> {
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), PlayError> {
+        let PixelSize { width, height } = self.game.resolution();
+        let attributes = Window::default_attributes()
+            .with_title(self.game.title())
+            .with_inner_size(LogicalSize::new(width, height));
+        let window = Arc::new(
+            event_loop
+                .create_window(attributes)
+                .map_err(|error| PlayError::draw(error.to_string()))?,
+        );
+        self.open = Some(OpenWindow { screen: SoftwareScreen::new(window.clone())?, window });
+        self.next_tick = Instant::now();
+        Ok(())
+    }
+
+    fn area(&self) -> Option<Letterbox> {
+        let size = self.open.as_ref()?.window.inner_size();
+        Letterbox::new(PixelSize::new(size.width, size.height), self.game.resolution())
+    }
+
+    fn redraw(&mut self) -> Result<(), PlayError> {
+        let (Some(area), Some(open)) = (self.area(), &mut self.open) else { return Ok(()) };
+        self.game.with_frame(area.size, |frame| open.screen.show(frame, area))
+    }
+
+    fn is_over(&self) -> bool {
+        self.game.has_quit()
+            || self.options.frames.is_some_and(|frames| self.game.frame() >= frames)
+    }
+
+    fn run_due_ticks(&mut self) -> Result<(), PlayError> {
+        let (now, period) = (Instant::now(), Duration::from_secs_f64(TICK_SECONDS));
+        self.next_tick =
+            self.next_tick.max(now.checked_sub(period * (MAX_CATCH_UP - 1)).unwrap_or(now));
+        while self.next_tick <= now && !self.is_over() {
+            let live = self.held.with(std::mem::take(&mut self.tapped));
+            self.game.tick(
+                self.options.replay.as_ref().map_or(live, |replay| replay.at(self.game.frame())),
+            )?;
+            self.next_tick += period;
+            self.open.iter().for_each(|open| open.window.request_redraw());
+        }
+        Ok(())
+    }
+
+    fn switch(&mut self, switch: Option<impl Into<Switch>>, state: ElementState) {
+        if let Some(switch) = switch.map(Into::into) {
+            self.held.set(switch, state.is_pressed());
+            if state.is_pressed() {
+                self.tapped.set(switch, true);
+            }
+        }
+    }
+
+    /// Runs a step unless an earlier one failed, and leaves the loop if this one does.
+    fn attempt(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        step: impl FnOnce(&mut Self) -> Result<(), PlayError>,
+    ) {
+        if self.result.is_ok() {
+            self.result = step(self);
+        }
+        if self.result.is_err() || self.is_over() {
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for App<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.open.is_none() {
+            self.attempt(event_loop, |app| app.open(event_loop));
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested if !event_loop.exiting() => {
+                self.attempt(event_loop, Self::redraw)
+            }
+            WindowEvent::KeyboardInput { event, .. } if !event.repeat => {
+                self.switch(keys::key(&event), event.state)
+            }
+            WindowEvent::MouseInput { button, state, .. } => {
+                self.switch(keys::button(button), state)
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                self.held.mouse = self.area().map_or(self.held.mouse, |area| {
+                    area.to_game(Vec2::new(position.x, position.y))
+                });
+            }
+            WindowEvent::Focused(false) => self.held = Controls::holding(&[], &[], self.held.mouse),
+            _ => {}
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.attempt(event_loop, Self::run_due_ticks);
+        event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_tick));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // A surface must go before the connection to the display does.
+        self.open = None;
+    }
+}
