@@ -3,8 +3,8 @@
 
 use crate::{Batch, Blend, Sampler, TextureId, TileQuad};
 use bytemuck::{Pod, Zeroable};
-use std::sync::Arc;
-use tilewright_grid::{CHUNK_SIDE, ChunkPos, Flips, Rgba};
+use std::{cmp::Ordering, sync::Arc};
+use tilewright_grid::{CHUNK_SIDE, ChunkPos, Flips, Rgba, Vec2};
 use tilewright_store::PixelSize;
 
 /// Decides a pixel centre that lies on the line between two texels for the second one, whatever
@@ -91,6 +91,20 @@ impl Quad {
         [corner(0.0, 0.0), corner(1.0, 0.0), corner(1.0, 1.0), corner(0.0, 1.0)]
     }
 
+    /// Where the centre of pixel (`x`, `y`) falls in the source, in texels from its top left. The
+    /// quad covers the pixel if that is inside the source.
+    pub fn sample(&self, x: u32, y: u32) -> Vec2 {
+        let [origin, right, down] =
+            [self.origin, self.right, self.down].map(|[x, y]| Vec2::new(x.into(), y.into()));
+        let center = Vec2::new(f64::from(x) + 0.5, f64::from(y) + 0.5) - origin;
+        let cross = |a: Vec2, b: Vec2| a.x * b.y - a.y * b.x;
+        let texel = |part: f64, texels| part * f64::from(texels) / cross(right, down) + TIE_BIAS;
+        Vec2::new(
+            texel(cross(center, down), self.source.width),
+            texel(cross(right, center), self.source.height),
+        )
+    }
+
     /// The texture coordinates of [`Quad::corners`], from 0 to 1 across a texture of `size`.
     pub fn uvs(&self, size: PixelSize) -> [[f32; 2]; 4] {
         let TexelRect { x, y, width, height } = self.source;
@@ -142,6 +156,19 @@ impl GridAxis {
         GridSample {
             cell: texel.div_euclid(texels.into()),
             texel: texel.rem_euclid(texels.into()) as u32,
+        }
+    }
+
+    /// The texel under `pixel` of a tile with a diagonal flip, which lays its other side, of
+    /// `turned_texels`, along this axis. The cell is the one that [`GridAxis::sample`] gives.
+    #[inline]
+    pub fn turned_texel(&self, pixel: u32, texels: u32, turned_texels: u32) -> u32 {
+        let turned = self.sample(pixel, turned_texels);
+        // The two samples can disagree about the cell, in a tie on its very edge.
+        match turned.cell.cmp(&self.sample(pixel, texels).cell) {
+            Ordering::Less => 0,
+            Ordering::Equal => turned.texel,
+            Ordering::Greater => turned_texels - 1,
         }
     }
 }

@@ -85,6 +85,12 @@ impl Textures {
         self.ids.get(name).copied()
     }
 
+    /// The texture with this id, or `None` for an id of other, larger [`Textures`].
+    #[inline]
+    pub fn get(&self, id: TextureId) -> Option<&Texture> {
+        self.textures.get(id.0)
+    }
+
     /// Adds or replaces a picture, shown with nearest sampling and alpha.
     pub fn insert(&mut self, name: &str, picture: Picture) -> TextureId {
         self.replace(name, picture, Sampler::Nearest, Blend::Alpha).0

@@ -42,6 +42,15 @@ impl View {
         Self::new(size, center - half, pixels_per_unit)
     }
 
+    /// A view of `size` with the whole of a map in its middle, as large as fits.
+    pub fn fitting(size: PixelSize, map: &Map) -> Result<View, ViewError> {
+        check_size(size)?;
+        let (rect, layout) = (map.extent().rect(), map.layout());
+        let span = Vec2::new(rect.width().into(), rect.height().into()) * layout.cell_size();
+        let scale = (f64::from(size.width) / span.x).min(f64::from(size.height) / span.y);
+        Self::centered(size, map.origin() + layout.corner(rect.origin()) + span / 2.0, scale)
+    }
+
     /// A view of a whole map, at one pixel for each pixel of its first atlas.
     pub fn of_map(map: &Map) -> Result<View, ViewError> {
         let (rect, tile) = (map.extent().rect(), tile_size(map));
