@@ -1,7 +1,7 @@
 //! Tile worlds that players dig, build and flood.
 //!
 //! This crate gathers the others, each of which also works alone, and adds the few calls that
-//! join files, maps and pictures. The features `lua` and `rapier` add those crates.
+//! join files, maps and pictures. The features `lua`, `rapier` and `wgpu` add those crates.
 //!
 //! ```
 //! use tilewright::prelude::*;
@@ -28,6 +28,8 @@ pub use tilewright_format as format;
 pub use tilewright_grid as grid;
 pub use tilewright_render as render;
 pub use tilewright_store as store;
+#[cfg(feature = "wgpu")]
+pub use tilewright_wgpu as gpu;
 pub use tilewright_world as world;
 
 /// The types that most programs need.

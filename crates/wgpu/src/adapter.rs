@@ -1,0 +1,45 @@
+use crate::GpuError;
+
+/// An open adapter, for programs that have no device of their own.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Gpu {
+    /// The adapter.
+    pub adapter: wgpu::Adapter,
+    /// A device with wgpu's downlevel limits, and textures as large as the adapter allows.
+    pub device: wgpu::Device,
+    /// The device's queue.
+    pub queue: wgpu::Queue,
+}
+
+impl Gpu {
+    /// Opens an adapter that can draw to `surface`, if there is one. It prefers hardware.
+    pub fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Gpu, GpuError> {
+        let adapter =
+            pollster::block_on(
+                instance.request_adapter(&wgpu::RequestAdapterOptions {
+                    // Without a preference wgpu takes the first adapter, which may be a software one.
+                    power_preference: wgpu::PowerPreference::from_env()
+                        .unwrap_or(wgpu::PowerPreference::HighPerformance),
+                    compatible_surface: surface,
+                    ..Default::default()
+                }),
+            )?;
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+                label: Some("tilewright"),
+                required_limits:
+                    wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits()),
+                ..Default::default()
+            }))?;
+        Ok(Gpu { adapter, device, queue })
+    }
+
+    /// Whether a real GPU draws. The CPU backend is faster than a software adapter.
+    pub fn is_hardware(&self) -> bool {
+        self.adapter.get_info().device_type != wgpu::DeviceType::Cpu
+    }
+}

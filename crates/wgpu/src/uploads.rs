@@ -1,0 +1,97 @@
+//! Remembers which batches and textures the heap holds.
+
+use crate::GpuError;
+use crate::heap::{Block, Heap};
+use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, Weak};
+use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, Flips};
+use tilewright_render::{Batch, TextureId, Textures, TileQuad, Version};
+
+/// Copies in the heap, each beside the `Source` that tells whether it can be drawn again.
+#[derive(Debug)]
+pub(crate) struct Uploads<Source> {
+    held: FxHashMap<Version, (Source, Block)>,
+    count: u64,
+}
+
+impl<Source> Uploads<Source> {
+    pub(crate) fn new() -> Self {
+        Uploads { held: FxHashMap::default(), count: 0 }
+    }
+
+    /// How many there have been.
+    pub(crate) fn count(&self) -> u64 {
+        self.count
+    }
+
+    pub(crate) fn free_all(&mut self, heap: &mut Heap) {
+        self.free_if(heap, |_, _| true);
+    }
+
+    fn free_if(&mut self, heap: &mut Heap, is_stale: impl Fn(Version, &Source) -> bool) {
+        let stale = self.held.extract_if(|&version, (source, _)| is_stale(version, source));
+        stale.for_each(|(_, (_, block))| heap.free(&block));
+    }
+
+    fn address_or(
+        &mut self,
+        version: Version,
+        upload: impl FnOnce() -> Result<(Source, Block), GpuError>,
+    ) -> Result<u32, GpuError> {
+        let (_, block) = match self.held.entry(version) {
+            Entry::Occupied(held) => held.into_mut(),
+            Entry::Vacant(place) => {
+                let held = place.insert(upload()?);
+                self.count += 1;
+                held
+            }
+        };
+        Ok(block.address())
+    }
+}
+
+impl Uploads<Weak<Batch>> {
+    /// Where a batch's cells are, row by row.
+    pub(crate) fn address(&mut self, heap: &mut Heap, batch: &Arc<Batch>) -> Result<u32, GpuError> {
+        self.address_or(batch.version(), || {
+            let mut cells = [0; CHUNK_AREA];
+            for tile in batch.quads() {
+                cells[usize::from(tile.y) * CHUNK_SIDE + usize::from(tile.x)] = cell_word(tile);
+            }
+            Ok((Arc::downgrade(batch), heap.store(&cells)?))
+        })
+    }
+
+    /// A batch stays for as long as its drawer keeps it, so scrolling back uploads nothing.
+    pub(crate) fn free_stale(&mut self, heap: &mut Heap) {
+        self.free_if(heap, |_, batch| batch.strong_count() == 0);
+    }
+}
+
+impl Uploads<TextureId> {
+    /// Where a texture's texels are, row by row.
+    pub(crate) fn address(
+        &mut self,
+        heap: &mut Heap,
+        textures: &Textures,
+        id: TextureId,
+    ) -> Result<u32, GpuError> {
+        let texels = bytemuck::cast_slice(textures[id].picture().pixels());
+        self.address_or(textures[id].version(), || Ok((id, heap.store(texels)?)))
+    }
+
+    pub(crate) fn free_stale(&mut self, heap: &mut Heap, textures: &Textures) {
+        self.free_if(heap, |version, &id| {
+            textures.get(id).is_none_or(|now| now.version() != version)
+        });
+    }
+}
+
+/// A tile as the shader reads it, never 0. Fourteen bits reach across the largest atlas.
+fn cell_word(tile: &TileQuad) -> u32 {
+    const _: () = assert!(tilewright_store::Atlas::MAX_SIDE <= 1 << 14);
+    let flip = |flip, bit: u32| u32::from(tile.flips.contains(flip)) << bit;
+    let flips = flip(Flips::HORIZONTAL, 28) | flip(Flips::VERTICAL, 29) | flip(Flips::DIAGONAL, 30);
+    u32::from(tile.u) | u32::from(tile.v) << 14 | flips | 1 << 31
+}
