@@ -3,11 +3,13 @@
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use tilewright::format::Folder;
+use tilewright::gpu::GpuBackend;
 use tilewright::grid::GridView;
 use tilewright::prelude::*;
 use tilewright::render::{Blend, Sampler, SizeError, TexelRect};
 use tilewright_oracles::scenes::{Scene, noise};
 use tilewright_oracles::{seeded, shared_folder};
+use tilewright_tests::gpu::distance;
 use tilewright_tests::{maps, reference_painter};
 
 const SCREEN: PixelSize = PixelSize::new(96, 64);
@@ -21,7 +23,28 @@ macro_rules! on_every_backend {
                 super::$body(&mut super::CpuBackend::new());
             }
         )*}
+        mod gpu {$(
+            #[test]
+            fn $body() {
+                if let Some(mut backend) = tilewright_tests::gpu::backend() {
+                    super::$body(&mut backend);
+                }
+            }
+        )*}
     };
+}
+
+trait Tested: Backend {
+    /// How far a channel may be off where a pixel is blended or filtered. All others are exact.
+    const SLACK: u8;
+}
+
+impl Tested for CpuBackend {
+    const SLACK: u8 = 0;
+}
+
+impl Tested for GpuBackend {
+    const SLACK: u8 = 2;
 }
 
 on_every_backend!(
@@ -87,7 +110,25 @@ fn differing(a: &Picture, b: &Picture) -> usize {
     a.pixels().iter().zip(b.pixels()).filter(|(a, b)| a != b).count()
 }
 
-fn any_view_shows_the_texel_under_each_pixel(backend: &mut impl Backend) {
+/// How many pixels are not the reference painter's, with `slack` where a translucent texel shows.
+fn wrong_pixels(drawn: &Picture, map: &Map, textures: &Textures, view: &View, slack: u8) -> usize {
+    let mut translucence = textures.clone();
+    for name in map.tilesets().iter().map(|tileset| tileset.atlas().image()) {
+        let mut picture = textures[textures.id(name).unwrap()].picture().clone();
+        for texel in picture.pixels_mut().iter_mut().filter(|texel| texel.a != 0) {
+            *texel = if texel.a == 255 { GREY } else { Rgba::WHITE };
+        }
+        translucence.insert(name, picture);
+    }
+    let [expected, blended] = [textures, &translucence]
+        .map(|textures| reference_painter::paint(map, textures, view, GREY));
+    assert_eq!(drawn.size(), expected.size());
+    let allowed = blended.pixels().iter().map(|&pixel| if pixel == GREY { 0 } else { slack });
+    let errors = drawn.pixels().iter().zip(expected.pixels()).map(|(&a, &b)| distance(a, b));
+    errors.zip(allowed).filter(|(error, allowed)| error > allowed).count()
+}
+
+fn any_view_shows_the_texel_under_each_pixel<B: Tested>(backend: &mut B) {
     let backend = std::cell::RefCell::new(backend);
     // Positions and scales in these steps put no pixel centre near a texel's edge.
     let scales = prop::sample::select(vec![0.5, 1.0, 3.0, 5.0, 8.0, 16.0, 21.0, 32.0, 50.0]);
@@ -111,10 +152,7 @@ fn any_view_shows_the_texel_under_each_pixel(backend: &mut impl Backend) {
             let (view, textures) =
                 (View::centered(SCREEN, center, scale / cell_size).unwrap(), maps::textures(&map));
             let drawn = draw(*backend.borrow_mut(), &mut MapDrawer::new(), &map, &textures, &view);
-            prop_assert_eq!(
-                differing(&drawn, &reference_painter::paint(&map, &textures, &view, GREY)),
-                0
-            );
+            prop_assert_eq!(wrong_pixels(&drawn, &map, &textures, &view, B::SLACK), 0);
             Ok(())
         },
     );
@@ -156,7 +194,7 @@ fn a_billion_cells_out_looks_like_the_origin(backend: &mut impl Backend) {
     }
 }
 
-fn edits_and_restored_snapshots_draw_like_a_fresh_cache(backend: &mut impl Backend) {
+fn edits_and_restored_snapshots_draw_like_a_fresh_cache<B: Tested>(backend: &mut B) {
     let mut map = patchwork(CellPos::new(-40, -35), PixelSize::new(4, 4), 1.0, 9);
     let (mut textures, mut drawer, mut snapshot) =
         (maps::textures(&map), MapDrawer::new(), map.clone());
@@ -184,11 +222,7 @@ fn edits_and_restored_snapshots_draw_like_a_fresh_cache(backend: &mut impl Backe
                 differing(&drawn, &draw(backend, &mut MapDrawer::new(), &map, &textures, &view)),
                 0
             );
-            assert_eq!(
-                differing(&drawn, &reference_painter::paint(&map, &textures, &view, GREY)),
-                0,
-                "step {step}"
-            );
+            assert_eq!(wrong_pixels(&drawn, &map, &textures, &view, B::SLACK), 0, "step {step}");
         }
     }
     map.set_enabled(false);
@@ -235,7 +269,7 @@ fn equal_orders_keep_the_order_of_submission(backend: &mut impl Backend) {
     }
 }
 
-fn sprites_turn_mirror_and_tint(backend: &mut impl Backend) {
+fn sprites_turn_mirror_and_tint<B: Tested>(backend: &mut B) {
     let [a, b, c, d] = [10, 70, 130, 250].map(|red| Rgba::opaque(red, 0, 255));
     let mut textures = Textures::new();
     let texture =
@@ -248,7 +282,9 @@ fn sprites_turn_mirror_and_tint(backend: &mut impl Backend) {
         for at in CellRect::sized(8, 8).cells() {
             let inside = (1..7).contains(&at.x) && (1..7).contains(&at.y);
             let expected = if inside { expected[(at.y / 4 * 2 + at.x / 4) as usize] } else { GREY };
-            assert_eq!(drawn.get(at.x as u32, at.y as u32), Some(expected), "{at} of {sprite:?}");
+            let slack = if inside && sprite.tint.a < 255 { B::SLACK } else { 0 };
+            let pixel = drawn.get(at.x as u32, at.y as u32).unwrap();
+            assert!(distance(pixel, expected) <= slack, "{pixel:?} at {at} of {sprite:?}");
         }
     };
     check(&|_| {}, [a, b, c, d]);
@@ -321,4 +357,16 @@ fn the_sample_maps_match_tiled(backend: &mut impl Backend) {
             assert_eq!(wrong.count(), 0, "{name} at zoom {zoom}");
         }
     }
+}
+
+#[test]
+fn a_fitting_view_has_the_whole_map_in_its_middle() {
+    let rect = CellRect::new(CellPos::new(-3, 5), 4, 8).unwrap();
+    let scene = Scene::checkerboard(rect);
+    let mut map = maps::two_layers(&scene, &scene, Layout::orthogonal(0.5).unwrap());
+    map.set_origin(Vec2::new(10.0, 20.0)).unwrap();
+    map.commit();
+    let view = View::fitting(SCREEN, &map).unwrap();
+    let corners = [Vec2::new(8.5, 22.5), Vec2::new(10.5, 26.5)].map(|at| view.to_screen(at));
+    assert_eq!(corners, [Vec2::new(32.0, 0.0), Vec2::new(64.0, 64.0)]);
 }
