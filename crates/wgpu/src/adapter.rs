@@ -38,7 +38,7 @@ impl Gpu {
         Ok(Gpu { adapter, device, queue })
     }
 
-    /// Whether a real GPU draws. The CPU backend is faster than a software adapter.
+    /// Whether a real GPU draws. Where none does, prefer the CPU backend.
     pub fn is_hardware(&self) -> bool {
         self.adapter.get_info().device_type != wgpu::DeviceType::Cpu
     }
