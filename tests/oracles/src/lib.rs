@@ -3,6 +3,8 @@
 //! A plain version is the direct scalar form of a rule, on flat arrays, and never slowed on
 //! purpose: it is both the oracle of the property tests and the baseline of the benchmarks.
 
+pub mod light;
+pub mod liquid;
 pub mod scenes;
 
 use proptest::test_runner::{Config, RngSeed};
