@@ -1,0 +1,77 @@
+//! Spreading light until nothing changes.
+//!
+//! Sweeps alone could need a round for every bend of a tunnel, and a maze has a bend in every other
+//! cell. So after a few rounds the light that still moves is followed cell by cell, brightest
+//! first, which settles each cell once. Any order ends in the same light.
+
+use crate::LightOptions;
+use crate::strips::{Column, LANES, Place, Strips};
+use crate::sweep::Forward;
+use fearless_simd::Simd;
+use std::collections::BinaryHeap;
+use tilewright_grid::{CellPos, Side};
+
+/// The rounds to sweep first. In caves they leave few cells to follow.
+pub(crate) const SWEPT_ROUNDS: u32 = 4;
+
+/// Light that has reached a cell and not yet its neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Arrival {
+    /// The bits of a positive `f32`, which sort as it does.
+    light: u32,
+    cell: CellPos,
+    channel: u8,
+}
+
+/// The light that is still moving.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Frontier {
+    arrivals: BinaryHeap<Arrival>,
+    before: Vec<Column>,
+}
+
+impl Frontier {
+    /// Sweeps forward and notes what got brighter. After a backward sweep, no other cell has
+    /// light to pass on.
+    #[inline(always)]
+    pub(crate) fn find<S: Simd>(&mut self, simd: S, strips: &mut Strips, options: &LightOptions) {
+        let mut sweep = Forward::new(simd, options);
+        for line in 1..strips.shape.lines() - 1 {
+            strips.line(line).clone_into(&mut self.before);
+            sweep.line(strips, line);
+            for (column, (before, after)) in self.before.iter().zip(strips.line(line)).enumerate() {
+                for (channel, (before, after)) in (0..).zip(before.0.iter().zip(&after.0)) {
+                    if before.iter().zip(after).fold(true, |same, (a, b)| same & (a == b)) {
+                        continue;
+                    }
+                    for lane in (0..LANES).filter(|&lane| after[lane] > before[lane]) {
+                        let light = after[lane].to_bits();
+                        let cell = strips.shape.cell_at(Place { line, column, lane });
+                        self.arrivals.extend(cell.map(|cell| Arrival { light, cell, channel }));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Follows the light to its end.
+    pub(crate) fn settle(&mut self, strips: &mut Strips, options: &LightOptions) {
+        while let Some(Arrival { light, cell, channel }) = self.arrivals.pop() {
+            let Some(place) = strips.shape.place_of(cell) else { continue };
+            let light = f32::from_bits(light);
+            if light < *strips.light_at(place, channel.into()) {
+                continue;
+            }
+            let solid = strips.is_solid(place);
+            let passed = light * if solid { options.solid_decay } else { options.air_decay };
+            for cell in Side::ALL.map(|side| cell.neighbor(side)) {
+                let Some(place) = strips.shape.place_of(cell) else { continue };
+                let held = strips.light_at(place, channel.into());
+                if passed > *held {
+                    *held = passed;
+                    self.arrivals.push(Arrival { light: passed.to_bits(), cell, channel });
+                }
+            }
+        }
+    }
+}

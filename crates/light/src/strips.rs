@@ -1,0 +1,180 @@
+//! The layout that lets a sweep run in vectors.
+//!
+//! A cell depends on the cell before it, so neighbours cannot share a vector. Instead the region
+//! is cut into eight vertical strips, one to a lane, and each strip lags one row behind the strip
+//! on its left. A *line* holds one row of every strip, and depends only on itself, column by
+//! column, and on the line before it:
+//!
+//! ```text
+//!          lane 0   lane 1   lane 2
+//! line 1   row 0      -        -
+//! line 2   row 1    row 0      -
+//! line 3   row 2    row 1    row 0
+//! ```
+//!
+//! The places that hold no cell are padding: unlit, and of the medium that dims light most. A path
+//! through padding is never brighter than the same path pressed onto the region's border, so
+//! padding takes part in the sweeps and changes nothing.
+
+use crate::{LightOptions, Media};
+use std::array;
+use tilewright_grid::{CellPos, CellRect, ChunkPos};
+
+pub(crate) const LANES: usize = 8;
+/// Columns in one word of a mask.
+pub(crate) const WORD: usize = 32;
+
+/// Red, green and blue of one column of a line.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(align(32))]
+pub(crate) struct Column(pub(crate) [[f32; LANES]; 3]);
+
+/// One bit for each of 32 columns of a line, the first column lowest.
+pub(crate) type Word = [u32; LANES];
+
+/// Where a cell is kept.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    pub(crate) line: usize,
+    pub(crate) column: usize,
+    pub(crate) lane: usize,
+}
+
+/// How a region is cut into strips.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Shape {
+    pub(crate) region: CellRect,
+    /// The width of a strip.
+    pub(crate) columns: usize,
+}
+
+impl Shape {
+    fn of(region: CellRect) -> Shape {
+        Shape { region, columns: (region.width() as usize).div_ceil(LANES) }
+    }
+
+    /// The first and the last line are all padding, so that every other has two neighbours.
+    pub(crate) fn lines(self) -> usize {
+        self.region.height() as usize + LANES + 1
+    }
+
+    /// The mask words of one line.
+    pub(crate) fn words(self) -> usize {
+        self.columns.div_ceil(WORD)
+    }
+
+    /// Where a cell is kept, if it lies in the region.
+    #[inline]
+    pub(crate) fn place_of(self, cell: CellPos) -> Option<Place> {
+        let origin = self.region.origin();
+        let (x, y) = (cell.x.abs_diff(origin.x) as usize, cell.y.abs_diff(origin.y) as usize);
+        let (lane, column) = (x / self.columns, x % self.columns);
+        self.region.contains(cell).then(|| Place { line: y + lane + 1, column, lane })
+    }
+
+    /// The cell that is kept at a place, unless that is padding.
+    #[inline]
+    pub(crate) fn cell_at(self, Place { line, column, lane }: Place) -> Option<CellPos> {
+        let (x, y) = (lane * self.columns + column, line as i32 - lane as i32 - 1);
+        Some(self.region.origin().offset(x as i32, y)).filter(|&cell| self.region.contains(cell))
+    }
+}
+
+/// The media and the light of a region, line by line.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Strips {
+    pub(crate) shape: Shape,
+    pub(crate) solid: Vec<Word>,
+    pub(crate) sky: Vec<Word>,
+    /// May be longer than the shape needs. It is stale until the first sweep seeds it.
+    pub(crate) light: Vec<Column>,
+    solid_rows: BitRows,
+    sky_rows: BitRows,
+}
+
+impl Strips {
+    /// Takes the shape of `region` and reads its media.
+    pub(crate) fn load(
+        &mut self,
+        region: CellRect,
+        options: &LightOptions,
+        media: &mut dyn FnMut(ChunkPos) -> Media,
+    ) {
+        let shape = Shape::of(region);
+        self.shape = shape;
+        self.light.resize(self.light.len().max(shape.lines() * shape.columns), Column::default());
+
+        self.solid_rows.reset(shape, options.solid_decay <= options.air_decay);
+        self.sky_rows.reset(shape, false);
+        let first = region.origin().chunk();
+        for chunk in region.chunks() {
+            let Media { solid, sky } = media(chunk);
+            let part = region.intersection(CellRect::of_chunk(chunk));
+            let corner = part.origin().local();
+            let rows = corner.y()..corner.y() + part.height() as usize;
+            let inside = u32::MAX >> (WORD as u32 - part.width()) << corner.x();
+            let (word, row) = (chunk.x - first.x, part.origin().y - region.origin().y);
+            self.solid_rows.write(word as usize, row as usize, &solid.rows[rows.clone()], inside);
+            self.sky_rows.write(word as usize, row as usize, &sky.rows[rows], inside);
+        }
+        self.solid_rows.skew(shape, &mut self.solid);
+        self.sky_rows.skew(shape, &mut self.sky);
+    }
+
+    pub(crate) fn is_solid(&self, Place { line, column, lane }: Place) -> bool {
+        self.solid[line * self.shape.words() + column / WORD][lane] >> (column % WORD) & 1 != 0
+    }
+
+    #[inline]
+    pub(crate) fn line(&self, line: usize) -> &[Column] {
+        &self.light[line * self.shape.columns..][..self.shape.columns]
+    }
+
+    #[inline]
+    pub(crate) fn light_at(&mut self, place: Place, channel: usize) -> &mut f32 {
+        &mut self.light[place.line * self.shape.columns + place.column].0[channel][place.lane]
+    }
+}
+
+/// A mask of the region and its padding on the way from chunks to lines: for each column of
+/// chunks, one word a row, with [`LANES`] rows of padding above and below.
+#[derive(Clone, Debug, Default)]
+struct BitRows {
+    words: Vec<u32>,
+    height: usize,
+}
+
+impl BitRows {
+    fn reset(&mut self, shape: Shape, padding: bool) {
+        // The region starts inside a word, and `skew` reads words in pairs.
+        let width = (LANES * shape.columns).div_ceil(WORD) + 2;
+        self.height = shape.region.height() as usize + 2 * LANES;
+        self.words.clear();
+        self.words.resize(width * self.height, if padding { u32::MAX } else { 0 });
+    }
+
+    fn write(&mut self, word: usize, first_row: usize, rows: &[u32], inside: u32) {
+        for (to, from) in self.words[word * self.height + LANES + first_row..].iter_mut().zip(rows)
+        {
+            *to = *to & !inside | from & inside;
+        }
+    }
+
+    fn skew(&self, shape: Shape, out: &mut Vec<Word>) {
+        let (lines, words) = (shape.lines(), shape.words());
+        out.resize(lines * words, [0; LANES]);
+        for word in 0..words {
+            let lanes: [_; LANES] = array::from_fn(|lane| {
+                let x = shape.region.origin().local().x() + lane * shape.columns + word * WORD;
+                let low = &self.words[x / WORD * self.height + LANES - 1 - lane..];
+                (&low[..lines], &low[self.height..][..lines], x % WORD)
+            });
+            for (line, out) in out.chunks_exact_mut(words).enumerate() {
+                for (bits, (low, high, shift)) in out[word].iter_mut().zip(&lanes) {
+                    *bits =
+                        ((u64::from(high[line]) << WORD | u64::from(low[line])) >> shift) as u32;
+                }
+            }
+        }
+    }
+}
