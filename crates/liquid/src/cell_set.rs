@@ -1,0 +1,147 @@
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use tilewright_grid::{CellPos, ChunkPos, Mask};
+
+/// A set of cells on the signed plane.
+///
+/// Every step rewrites all of it, so it is a flat table: shared pages would only be in the way.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CellSet {
+    /// No mask is empty.
+    masks: FxHashMap<ChunkPos, Mask>,
+}
+
+impl CellSet {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.masks.is_empty()
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.masks.values().map(|cells| u64::from(cells.count())).sum()
+    }
+
+    /// The chunks that hold any of the cells, in an order that must not reach a result.
+    pub(crate) fn chunks(&self) -> impl Iterator<Item = (ChunkPos, &Mask)> {
+        self.masks.iter().map(|(&chunk, cells)| (chunk, cells))
+    }
+
+    #[inline]
+    pub(crate) fn add_row(&mut self, chunk: ChunkPos, y: usize, cells: u32) {
+        if cells != 0 {
+            self.masks.entry(chunk).or_default().rows[y] |= cells;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, chunk: ChunkPos, cells: Mask) {
+        if !cells.is_empty() {
+            let held = self.masks.entry(chunk).or_default();
+            *held = *held | cells;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, chunk: ChunkPos, cells: &Mask) {
+        if let Some(held) = self.masks.get_mut(&chunk) {
+            *held = *held & !*cells;
+            if held.is_empty() {
+                self.masks.remove(&chunk);
+            }
+        }
+    }
+
+    /// Keeps the cells that are in the mask that `kept` gives for their chunk.
+    pub(crate) fn retain<'a>(&mut self, kept: impl Fn(ChunkPos) -> &'a Mask) {
+        self.masks.retain(|&chunk, cells| {
+            *cells = *cells & *kept(chunk);
+            !cells.is_empty()
+        });
+        // A clone copies the whole table, so it must not stay as large as the last flood.
+        self.masks.shrink_to(4 * self.masks.len());
+    }
+}
+
+/// Some cells of one chunk.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Patch {
+    pub(crate) chunk: ChunkPos,
+    pub(crate) cells: Mask,
+}
+
+/// Cells in the order of service: bottom row first, left to right.
+#[derive(Debug)]
+pub(crate) struct Batch {
+    /// Bottom row of chunks first, left to right. No patch is empty.
+    patches: Vec<Patch>,
+    len: u64,
+}
+
+impl Batch {
+    /// The cells of `set` that are in the mask that `chosen` gives for their chunk.
+    pub(crate) fn select(set: &CellSet, mut chosen: impl FnMut(ChunkPos) -> Mask) -> Batch {
+        let mut patches = Vec::with_capacity(set.masks.len());
+        for (chunk, all) in set.chunks() {
+            let cells = chosen(chunk) & *all;
+            if !cells.is_empty() {
+                patches.push(Patch { chunk, cells });
+            }
+        }
+        patches.sort_by_cached_key(|patch| (Reverse(patch.chunk.y), patch.chunk.x));
+        let len = patches.iter().map(|patch| u64::from(patch.cells.count())).sum();
+        Batch { patches, len }
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub(crate) fn patches(&self) -> &[Patch] {
+        &self.patches
+    }
+
+    /// The patches of each row of chunks. Every row of cells runs through all patches of its band.
+    pub(crate) fn bands(&self) -> impl Iterator<Item = &[Patch]> {
+        self.patches.chunk_by(|a, b| a.chunk.y == b.chunk.y)
+    }
+
+    pub(crate) fn cells(&self) -> impl Iterator<Item = CellPos> {
+        let row = |patch: &Patch, y: usize| {
+            let start = patch.chunk.origin().offset(0, y as i32);
+            set_bits(patch.cells.rows[y]).map(move |x| start.offset(x as i32, 0))
+        };
+        self.bands().flat_map(move |band| {
+            rows_upward().flat_map(move |y| band.iter().flat_map(move |patch| row(patch, y)))
+        })
+    }
+
+    /// Keeps the first `count` cells.
+    pub(crate) fn truncate(&mut self, mut count: u32) {
+        self.len = self.len.min(count.into());
+        for band in self.patches.chunk_by_mut(|a, b| a.chunk.y == b.chunk.y) {
+            for y in rows_upward() {
+                for row in band.iter_mut().map(|patch| &mut patch.cells.rows[y]) {
+                    if row.count_ones() > count {
+                        *row = set_bits(*row).take(count as usize).map(|x| 1 << x).sum();
+                    }
+                    count -= row.count_ones();
+                }
+            }
+        }
+        self.patches.retain(|patch| !patch.cells.is_empty());
+    }
+}
+
+/// The rows of a chunk in the order of service.
+pub(crate) fn rows_upward() -> impl Iterator<Item = usize> {
+    (0..tilewright_grid::CHUNK_SIDE).rev()
+}
+
+/// The columns of a mask's row, left to right.
+#[inline]
+pub(crate) fn set_bits(mut row: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let x = (row != 0).then(|| row.trailing_zeros() as usize)?;
+        row &= row - 1;
+        Some(x)
+    })
+}

@@ -1,0 +1,115 @@
+use crate::schedule::Schedule;
+use crate::workspace::Sheets;
+use crate::{Kind, Liquid};
+use std::hash::{Hash, Hasher};
+use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Field, Mask, Side};
+
+/// The longest side of a rectangle that is read or drawn.
+pub(crate) const MAX_VIEW_SIDE: u32 = 1024;
+
+/// A rectangle that is empty or too large for the call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{side}` must be in 1..={limit}, found {found}")]
+pub struct SizeError {
+    side: &'static str,
+    limit: u32,
+    found: u32,
+}
+
+impl SizeError {
+    pub(crate) fn check(rect: CellRect, limit: u32) -> Result<(), SizeError> {
+        for (side, found) in [("width", rect.width()), ("height", rect.height())] {
+            if !(1..=limit).contains(&found) {
+                return Err(SizeError { side, limit, found });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The liquid of a map. Only chunks that hold some take memory.
+///
+/// A clone is a snapshot: it copies no cells, and resumes exactly as the original would.
+/// Cells outside [`CellRect::WORLD`] are outside every map: they stay dry, and they block.
+#[derive(Clone, Debug, Default)]
+pub struct LiquidGrid {
+    pub(crate) cells: Field<Liquid>,
+    pub(crate) schedule: Schedule,
+    pub(crate) sheets: Sheets,
+}
+
+impl LiquidGrid {
+    /// A dry grid that has taken no step.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// What a cell holds.
+    #[inline]
+    pub fn get(&self, cell: CellPos) -> Liquid {
+        self.cells.get(cell)
+    }
+
+    /// Replaces what a cell holds. A change wakes the cell and its four neighbours.
+    pub fn set(&mut self, cell: CellPos, liquid: Liquid) {
+        if CellRect::WORLD.contains(cell) && self.get(cell) != liquid {
+            self.cells.set(cell, liquid);
+            self.schedule.wake(cell, &self.cells);
+            for side in Side::ALL {
+                self.schedule.wake(cell.neighbor(side), &self.cells);
+            }
+        }
+    }
+
+    /// Does what [`set`](Self::set) does for many cells of a chunk at once.
+    pub fn fill(&mut self, chunk: ChunkPos, cells: &Mask, liquid: Liquid) {
+        let world = CellRect::WORLD.origin().chunk().x..-CellRect::WORLD.origin().chunk().x;
+        if !world.contains(&chunk.x) || !world.contains(&chunk.y) || cells.is_empty() {
+            return;
+        }
+        let changed = self.cells.edit_plane(chunk, |plane| {
+            let changed = *cells & plane.select(|held| held != liquid);
+            plane.set_cells(&changed, |_| liquid);
+            plane.compact();
+            changed
+        });
+        self.schedule.wake_changed(chunk, &changed, &self.cells);
+    }
+
+    /// Wakes the liquid in the 3x3 cells around `cell`. Call it when the terrain there changes:
+    /// resting liquid does not look for itself.
+    pub fn wake_around(&mut self, cell: CellPos) {
+        let (first, last) = (cell.offset(-1, -1), cell.offset(1, 1));
+        if first.chunk() == last.chunk() && self.cells.plane(cell.chunk()).is_none() {
+            return;
+        }
+        for dy in -1..=1 {
+            for dx in -1..=1 {
+                self.schedule.wake(cell.offset(dx, dy), &self.cells);
+            }
+        }
+    }
+
+    /// Replaces the contents of `out` with the cells of `rect`, row by row.
+    ///
+    /// # Errors
+    /// If a side of `rect` is not in 1..=1024.
+    pub fn read(&self, rect: CellRect, out: &mut Vec<Liquid>) -> Result<(), SizeError> {
+        SizeError::check(rect, MAX_VIEW_SIDE)?;
+        self.cells.read(rect, out);
+        Ok(())
+    }
+
+    /// The units of one kind in the whole grid. This reads every wet chunk.
+    pub fn total(&self, kind: Kind) -> u64 {
+        let rows = self.cells.planes().flat_map(|(_, plane)| (0..CHUNK_SIDE).map(|y| plane.row(y)));
+        rows.flatten().filter_map(|cell| cell.open_to(kind)).map(u64::from).sum()
+    }
+}
+
+/// The hash covers what the cells hold: not the step count, nor which cells are active.
+impl Hash for LiquidGrid {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.cells.hash(state);
+    }
+}

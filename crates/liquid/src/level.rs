@@ -1,0 +1,92 @@
+//! Bringing pools to rest flat.
+//!
+//! Each change here either lowers liquid or evens out a row, so a pool always comes to rest.
+
+use crate::cell_set::{Batch, CellSet};
+use crate::workspace::Workspace;
+use crate::{Kind, Liquid};
+use std::ops::Range;
+use tilewright_grid::{CellPos, Mask, Side};
+
+const FULL: u8 = u8::MAX;
+
+/// Levels every run that holds a cell of the batches, once, in the order of service.
+pub(crate) fn level(batches: &[Batch], workspace: &mut Workspace<'_>) {
+    let mut served = CellSet::default();
+    batches.iter().flat_map(Batch::patches).for_each(|patch| served.add(patch.chunk, patch.cells));
+
+    let mut last: Option<Run> = None;
+    for cell in Batch::select(&served, |_| Mask::FULL).cells() {
+        if !last.as_ref().is_some_and(|run| run.y == cell.y && run.columns.contains(&cell.x)) {
+            last = Run::through(cell, workspace).inspect(|run| run.level(workspace));
+        }
+    }
+}
+
+/// Wet cells of one kind side by side, none of which can fall.
+struct Run {
+    kind: Kind,
+    y: i32,
+    columns: Range<i32>,
+}
+
+impl Run {
+    /// The longest run that holds `cell`.
+    fn through(cell: CellPos, workspace: &mut Workspace<'_>) -> Option<Run> {
+        let kind = workspace.kind_at(cell)?;
+        let mut rests = |x| {
+            let cell = CellPos::new(x, cell.y);
+            workspace.kind_at(cell) == Some(kind)
+                && workspace.amount_at(cell.neighbor(Side::Down), kind).is_none_or(|a| a == FULL)
+        };
+        let end = (cell.x..i32::MAX).find(|&x| !rests(x)).filter(|&end| end > cell.x)?;
+        let start = (i32::MIN..cell.x).rfind(|&x| !rests(x))? + 1;
+        Some(Run { kind, y: cell.y, columns: start..end })
+    }
+
+    /// Shares the liquid evenly among the run and the open cell at each end.
+    fn level(&self, workspace: &mut Workspace<'_>) {
+        let at = |x| CellPos::new(x, self.y);
+        let mut is_open = |x| i32::from(workspace.amount_at(at(x), self.kind).is_some());
+        let Range { start, end } = self.columns;
+        let row = start - is_open(start - 1)..end + is_open(end);
+        let cells = row.len() as u64;
+
+        let (mut total, mut least, mut most) = (0, FULL, 0);
+        for amount in row.clone().filter_map(|x| workspace.amount_at(at(x), self.kind)) {
+            total += u64::from(amount);
+            (least, most) = (least.min(amount), most.max(amount));
+        }
+        if most - least <= 1 {
+            // Flat in itself, but liquid lying on one part may stand two above another part.
+            let drawn = self.draw_from_above(cells * u64::from(FULL) - total, workspace);
+            if drawn == 0 {
+                return;
+            }
+            total += drawn;
+        }
+        let (share, spare) = ((total / cells) as u8, total % cells);
+        for (x, index) in row.zip(0..) {
+            workspace.set(at(x), Liquid::new(self.kind, share + u8::from(index < spare)));
+        }
+    }
+
+    /// Takes up to `room` units from the cells that lie on the run's full cells.
+    fn draw_from_above(&self, room: u64, workspace: &mut Workspace<'_>) -> u64 {
+        let mut drawn = 0;
+        for cell in self.columns.clone().map(|x| CellPos::new(x, self.y)) {
+            if drawn == room {
+                break;
+            }
+            let above = cell.neighbor(Side::Up);
+            if workspace.amount_at(cell, self.kind) == Some(FULL)
+                && let Some(amount) = workspace.amount_at(above, self.kind)
+            {
+                let taken = u64::from(amount).min(room - drawn);
+                workspace.set(above, Liquid::new(self.kind, amount - taken as u8));
+                drawn += taken;
+            }
+        }
+        drawn
+    }
+}

@@ -1,0 +1,115 @@
+//! Liquid as pixels.
+
+use crate::grid::MAX_VIEW_SIDE;
+use crate::{Kind, Liquid, LiquidGrid, SizeError};
+use tilewright_grid::{CellPos, CellRect, Rgba, Side};
+
+const MAX_RESOLUTION: u32 = 16;
+const MAX_PIXELS: u32 = 4096;
+
+/// How liquid is drawn. Start from the default, which draws nothing, and give kinds a colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PictureOptions {
+    /// The pixels along the side of a cell, from 1 to 16. The default is 8.
+    pub resolution: u32,
+    /// By the kind's code; no kind has the code 0.
+    colors: [Rgba; Kind::ALL.len() + 1],
+}
+
+impl Default for PictureOptions {
+    fn default() -> Self {
+        Self { resolution: 8, colors: [Rgba::TRANSPARENT; _] }
+    }
+}
+
+impl PictureOptions {
+    /// These options with a colour for one kind.
+    #[must_use]
+    pub fn with_color(mut self, kind: Kind, color: Rgba) -> Self {
+        self.colors[kind as usize] = color;
+        self
+    }
+}
+
+/// The size of a picture, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PictureSize {
+    /// The pixels in a row.
+    pub width: u32,
+    /// The rows.
+    pub height: u32,
+}
+
+/// Why liquid could not be drawn. Nothing was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PictureError {
+    /// The rectangle is empty or too large.
+    #[error(transparent)]
+    Size(#[from] SizeError),
+    /// The resolution is out of range.
+    #[error("`resolution` must be in 1..={MAX_RESOLUTION}, found {0}")]
+    Resolution(u32),
+    /// The picture would have this size, which is too large.
+    #[error(
+        "at this `resolution` the picture is {}x{} pixels, and a side may be at most {MAX_PIXELS}",
+        .0.width, .0.height
+    )]
+    TooManyPixels(PictureSize),
+}
+
+impl LiquidGrid {
+    /// Replaces the contents of `pixels` with a picture of `rect`, row by row.
+    ///
+    /// A cell fills from the bottom by its amount, rounded up, or to the top if there is any
+    /// liquid in the cell above. The rest is transparent.
+    ///
+    /// # Errors
+    /// If a side of `rect` is not in 1..=1024, the resolution is out of range, or a side of the
+    /// picture would pass 4096 pixels.
+    pub fn draw(
+        &self,
+        rect: CellRect,
+        options: &PictureOptions,
+        pixels: &mut Vec<Rgba>,
+    ) -> Result<PictureSize, PictureError> {
+        let resolution = options.resolution;
+        SizeError::check(rect, MAX_VIEW_SIDE)?;
+        if !(1..=MAX_RESOLUTION).contains(&resolution) {
+            return Err(PictureError::Resolution(resolution));
+        }
+        let size =
+            PictureSize { width: rect.width() * resolution, height: rect.height() * resolution };
+        if size.width.max(size.height) > MAX_PIXELS {
+            return Err(PictureError::TooManyPixels(size));
+        }
+
+        let (side, stride) = (resolution as usize, size.width as usize);
+        pixels.clear();
+        pixels.resize(stride * size.height as usize, Rgba::TRANSPARENT);
+        for chunk in rect.chunks() {
+            let Some(plane) = self.cells.plane(chunk) else { continue };
+            let higher = self.cells.occupied(chunk.neighbor(Side::Up));
+            for local in (*plane.occupied() & rect.mask_in(chunk)).cells() {
+                let (cell, liquid) = (chunk.cell(local), plane.get(local));
+                let wet = if local.y() == 0 { higher } else { plane.occupied() };
+                let covered = wet.get(cell.neighbor(Side::Up).local());
+                let depth = if covered { side } else { depth(liquid, side) };
+                let color = options.colors[usize::from(liquid.code() >> 8)];
+
+                let CellPos { x, y } = cell.offset(-rect.origin().x, -rect.origin().y);
+                let (left, bottom) = (x as usize * side, (y as usize + 1) * side);
+                for row in bottom - depth..bottom {
+                    pixels[row * stride + left..][..side].fill(color);
+                }
+            }
+        }
+        Ok(size)
+    }
+}
+
+/// The rows of pixels that a cell open to the air fills: at least one.
+fn depth(liquid: Liquid, side: usize) -> usize {
+    (usize::from(liquid.amount()) * side).div_ceil(u8::MAX.into())
+}

@@ -1,0 +1,118 @@
+//! Which cells are active, and whose turn it is.
+
+use crate::cell_set::{Batch, CellSet};
+use crate::vector::Kinds;
+use crate::{Kind, Liquid};
+use std::{array, mem};
+use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Field, Mask, Side};
+
+/// The active cells.
+///
+/// When a step runs out of budget, the cells that it left form a queue. Queues are served oldest
+/// first and never grow, and a cell keeps its place until its kind is due. So no cell starves, and
+/// slow liquid holds up no fast liquid.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Schedule {
+    /// The steps taken, including the one under way.
+    step: u64,
+    /// Cells that were wet when they woke, and come after every queue.
+    woken: CellSet,
+    /// Oldest first. No queue is empty, and no cell is in two.
+    queues: Vec<CellSet>,
+}
+
+impl Schedule {
+    pub(crate) fn count_step(&mut self) {
+        self.step += 1;
+    }
+
+    pub(crate) fn is_idle(&self) -> bool {
+        self.woken.is_empty() && self.queues.is_empty()
+    }
+
+    pub(crate) fn woken(&self) -> &CellSet {
+        &self.woken
+    }
+
+    /// Forgets every active cell and wakes all that are wet.
+    pub(crate) fn restart(&mut self, liquid: &Field<Liquid>) {
+        *self = Schedule { step: self.step, ..Schedule::default() };
+        liquid.planes().for_each(|(chunk, plane)| self.woken.add(chunk, *plane.occupied()));
+    }
+
+    pub(crate) fn wake(&mut self, cell: CellPos, liquid: &Field<Liquid>) {
+        let (chunk, x, y) = (cell.chunk(), cell.local().x(), cell.local().y());
+        self.woken.add_row(chunk, y, 1 << x & liquid.occupied(chunk).rows[y]);
+    }
+
+    /// Wakes the cells that changed and their four neighbours.
+    pub(crate) fn wake_changed(&mut self, chunk: ChunkPos, changed: &Mask, liquid: &Field<Liquid>) {
+        const LAST: usize = CHUNK_SIDE - 1;
+        let rows = &changed.rows;
+        let mut padded = [0; CHUNK_SIDE + 2];
+        padded[1..=CHUNK_SIDE].copy_from_slice(rows);
+        let near = |y: usize| padded[y] | rows[y] << 1 | rows[y] | rows[y] >> 1 | padded[y + 2];
+        self.woken.add(chunk, Mask { rows: array::from_fn(near) } & *liquid.occupied(chunk));
+
+        for (side, from, to) in [(Side::Up, 0, LAST), (Side::Down, LAST, 0)] {
+            if rows[from] != 0 {
+                let next = chunk.neighbor(side);
+                self.woken.add_row(next, to, rows[from] & liquid.occupied(next).rows[to]);
+            }
+        }
+        let columns = rows.iter().fold(0, |all, row| all | row);
+        for (side, from, to) in [(Side::Left, 0, LAST), (Side::Right, LAST, 0)] {
+            if columns >> from & 1 != 0 {
+                let next = chunk.neighbor(side);
+                let border = Mask { rows: array::from_fn(|y| (rows[y] >> from & 1) << to) };
+                self.woken.add(next, border & *liquid.occupied(next));
+            }
+        }
+    }
+
+    /// Takes out the cells to serve in this step, at most `budget`, as batches in order.
+    ///
+    /// They can be chosen before anything moves, because flow empties no cell but the one served.
+    pub(crate) fn take_turns(&mut self, liquid: &Field<Liquid>, mut budget: u32) -> Vec<Batch> {
+        self.tidy(liquid);
+        let step = self.step;
+        let due = |chunk| {
+            let kinds = Kinds::of(liquid.plane(chunk));
+            let idle = Kind::ALL.iter().filter(|kind| !kind.is_due(step));
+            idle.fold(Mask::FULL, |due, &kind| due & !kinds.cells(kind))
+        };
+        let mut batches = Vec::new();
+        let mut take_all_due = |set: &mut CellSet| {
+            let mut batch = Batch::select(set, due);
+            let wanted = batch.len();
+            let fits = wanted <= u64::from(budget);
+            if !fits {
+                batch.truncate(budget);
+            }
+            budget = if fits { budget - wanted as u32 } else { 0 };
+            batch.patches().iter().for_each(|patch| set.remove(patch.chunk, &patch.cells));
+            batches.push(batch);
+            fits
+        };
+        if self.queues.iter_mut().all(&mut take_all_due) && !take_all_due(&mut self.woken) {
+            self.queues.push(mem::take(&mut self.woken));
+        }
+        batches
+    }
+
+    /// Drops cells that are dry, and leaves a cell that woke in a queue only there.
+    pub(crate) fn tidy(&mut self, liquid: &Field<Liquid>) {
+        let wet = |chunk| liquid.occupied(chunk);
+        self.woken.retain(wet);
+        self.queues.retain_mut(|queue| {
+            queue.retain(wet);
+            queue.chunks().for_each(|(chunk, cells)| self.woken.remove(chunk, cells));
+            !queue.is_empty()
+        });
+    }
+
+    /// The number of active cells, after [`tidy`](Self::tidy).
+    pub(crate) fn len(&self) -> u64 {
+        self.woken.len() + self.queues.iter().map(CellSet::len).sum::<u64>()
+    }
+}

@@ -1,0 +1,166 @@
+//! One step, from start to end.
+
+use crate::cell_set::Batch;
+use crate::vector::Kinds;
+use crate::workspace::{Blockers, Sheets, Workspace};
+use crate::{Kind, Liquid, LiquidGrid, flow, level};
+use rustc_hash::{FxHashMap, FxHashSet};
+use tilewright_grid::{CellPos, CellRect, ChunkPos, Halo, Mask, Side};
+
+const MAX_BUDGET: u32 = 10_000_000;
+
+/// How a step runs. Start from the default and set fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StepOptions {
+    /// The most cells to serve, from 1 to 10,000,000. The default is 20,000.
+    ///
+    /// The rest wait, and each is served before any cell is served again, on a step when its kind
+    /// is due. A cell whose kind is not due costs nothing.
+    pub budget: u32,
+    /// Whether pools come to rest flat within one unit. Without it, which is the default, they
+    /// may rest on a slope of one unit a cell.
+    ///
+    /// After movement, each horizontal run of cells that cannot fall, and that holds a served
+    /// cell, shares its liquid evenly with the open cell at either end. A run that is flat already
+    /// tops itself up from the liquid lying on it. This costs no budget, and nothing ever climbs.
+    pub level: bool,
+}
+
+impl Default for StepOptions {
+    fn default() -> Self {
+        Self { budget: 20_000, level: false }
+    }
+}
+
+/// A [`StepOptions::budget`] that is out of range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`budget` must be in 1..={MAX_BUDGET}, found {found}")]
+pub struct BudgetError {
+    found: u32,
+}
+
+/// What a step did.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StepReport {
+    /// The cells that had their turn.
+    pub served: u32,
+    /// The wet cells that are still active. At 0, nothing moves until something is woken.
+    pub active: u64,
+    /// The cells whose lava met water and is gone, sorted by x and then y.
+    pub hardened: Vec<CellPos>,
+    /// The units of liquid that were in blocked cells and found no room next to them.
+    pub lost: u64,
+}
+
+impl LiquidGrid {
+    /// Advances one step. `blockers` gives the cells of a chunk that liquid cannot enter, which
+    /// should include those outside the map. It may be asked for a chunk again, and is not asked
+    /// at all while the liquid rests.
+    ///
+    /// 1. Woken liquid in a blocked cell is pushed down, left, right and up, as far as those cells
+    ///    have room.
+    /// 2. Active cells whose kind is due are served, bottom row first, left to right. A cell
+    ///    falls as far as the cell below has room, then shares evenly with the sides that hold at
+    ///    least 2 less, and keeps the remainder.
+    /// 3. Pools are levelled, if [`StepOptions::level`] is set.
+    /// 4. Lava with water on any of its four sides is removed and reported.
+    ///
+    /// A cell that changes wakes itself and its four neighbours for the next step.
+    ///
+    /// # Errors
+    /// If the budget is out of range. Nothing has changed then.
+    pub fn step(
+        &mut self,
+        mut blockers: impl FnMut(ChunkPos) -> Mask,
+        options: &StepOptions,
+    ) -> Result<StepReport, BudgetError> {
+        if !(1..=MAX_BUDGET).contains(&options.budget) {
+            return Err(BudgetError { found: options.budget });
+        }
+        let mut within_world = |chunk: ChunkPos| match CellRect::WORLD.contains(chunk.origin()) {
+            true => blockers(chunk),
+            false => Mask::FULL,
+        };
+        Ok(self.advance(&mut within_world, options))
+    }
+
+    fn advance(&mut self, blockers: Blockers<'_>, options: &StepOptions) -> StepReport {
+        self.schedule.count_step();
+        if self.schedule.is_idle() {
+            return StepReport::default();
+        }
+        let lost = self.push_out(blockers);
+        let mut stirred: FxHashSet<_> = self.schedule.woken().chunks().map(|(at, _)| at).collect();
+
+        let batches = self.schedule.take_turns(&self.cells, options.budget);
+        let mut workspace = Workspace::new(&mut self.sheets, &self.cells, blockers);
+        batches.iter().for_each(|batch| flow::serve(batch, &mut workspace));
+        if options.level {
+            level::level(&batches, &mut workspace);
+        }
+        self.sheets.commit(&mut self.cells, &mut self.schedule);
+
+        stirred.extend(self.schedule.woken().chunks().map(|(chunk, _)| chunk));
+        let hardened = self.harden(stirred);
+
+        self.schedule.tidy(&self.cells);
+        if self.schedule.is_idle() {
+            self.sheets = Sheets::default();
+        }
+        let served = batches.iter().map(Batch::len).sum::<u64>() as u32;
+        StepReport { served, active: self.schedule.len(), hardened, lost }
+    }
+
+    /// Empties the woken cells that are blocked, and returns the amount that had nowhere to go.
+    fn push_out(&mut self, blockers: Blockers<'_>) -> u64 {
+        let trapped = Batch::select(self.schedule.woken(), &mut *blockers);
+        let mut terrain = FxHashMap::default();
+        let mut lost = 0;
+        for cell in trapped.cells() {
+            let liquid = self.get(cell);
+            let Some(kind) = liquid.kind() else { continue };
+            let mut left = liquid.amount();
+            for to in [Side::Down, Side::Left, Side::Right, Side::Up].map(|s| cell.neighbor(s)) {
+                let blocked = terrain.entry(to.chunk()).or_insert_with(|| blockers(to.chunk()));
+                if let Some(held) = self.get(to).open_to(kind)
+                    && !blocked.get(to.local())
+                {
+                    let moved = left.min(u8::MAX - held);
+                    self.set(to, Liquid::new(kind, held + moved));
+                    left -= moved;
+                }
+            }
+            self.set(cell, Liquid::NONE);
+            lost += u64::from(left);
+        }
+        lost
+    }
+
+    /// Removes the lava that touches water. Whatever brought the two together woke the lava, so
+    /// it lies in one of the `stirred` chunks.
+    fn harden(&mut self, stirred: FxHashSet<ChunkPos>) -> Vec<CellPos> {
+        let kinds = |chunk| Kinds::of(self.cells.plane(chunk));
+        let mut hardened = Vec::new();
+        for chunk in stirred {
+            let own = kinds(chunk);
+            let lava = own.cells(Kind::Lava);
+            if lava.is_empty() {
+                continue;
+            }
+            let is_touched =
+                |next| Side::ALL.iter().any(|&s| chunk.neighbor(s) == next && lava.touches(s));
+            let water = Halo::gather(chunk, |next| match next {
+                _ if next == chunk => own.cells(Kind::Water),
+                _ if is_touched(next) => kinds(next).cells(Kind::Water),
+                _ => Mask::EMPTY,
+            });
+            let wetted = Side::ALL.iter().fold(Mask::EMPTY, |all, &side| all | water.beside(side));
+            hardened.extend((lava & wetted).cells().map(|local| chunk.cell(local)));
+        }
+        hardened.sort_unstable_by_key(|cell| (cell.x, cell.y));
+        hardened.iter().for_each(|&cell| self.set(cell, Liquid::NONE));
+        hardened
+    }
+}

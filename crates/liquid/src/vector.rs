@@ -1,0 +1,167 @@
+//! Tests and copies of whole rows of cells, in vectors.
+
+use crate::workspace::{BLOCKED, Row};
+use crate::{Kind, Liquid};
+use fearless_simd::{Level, Simd, dispatch, mask16x32, prelude::*, u16x32};
+use std::array;
+use tilewright_grid::{CHUNK_SIDE, LocalPos, Mask, Plane};
+
+/// The kind of every cell of a chunk, as the two bits of its number.
+#[derive(Default)]
+pub(crate) struct Kinds {
+    low: Mask,
+    high: Mask,
+}
+
+impl Kinds {
+    pub(crate) fn of(plane: Option<&Plane<Liquid>>) -> Kinds {
+        let Some(plane) = plane else { return Kinds::default() };
+        let all = match plane.dense() {
+            Some(cells) => dispatch!(Level::new(), simd => union(simd, cells.as_chunks().0)),
+            None => plane.get(LocalPos::new(0, 0)).code(),
+        };
+        // Most chunks hold water alone or lava alone, and the plane has that mask already.
+        let occupied_if = |bit: u16| if all & bit != 0 { *plane.occupied() } else { Mask::EMPTY };
+        match plane.dense() {
+            Some(cells) if all >> 8 == 0b11 => {
+                dispatch!(Level::new(), simd => kinds(simd, cells.as_chunks().0))
+            }
+            _ => Kinds { low: occupied_if(0x100), high: occupied_if(0x200) },
+        }
+    }
+
+    #[inline]
+    pub(crate) fn cells(&self, kind: Kind) -> Mask {
+        match kind {
+            Kind::Water => self.low & !self.high,
+            Kind::Lava => self.high & !self.low,
+            Kind::Honey => self.low & self.high,
+        }
+    }
+}
+
+/// The bits that are set in any code.
+#[inline(always)]
+fn union<S: Simd>(_: S, rows: &[[Liquid; CHUNK_SIDE]]) -> u16 {
+    rows.as_flattened().iter().fold(0, |all, cell| all | cell.code())
+}
+
+#[inline(always)]
+fn kinds<S: Simd>(simd: S, rows: &[[Liquid; CHUNK_SIDE]]) -> Kinds {
+    let mut kinds = Kinds::default();
+    for ((row, low), high) in rows.iter().zip(&mut kinds.low.rows).zip(&mut kinds.high.rows) {
+        let codes = load(simd, row);
+        let numbers = (codes >> 8).split();
+        let numbers = numbers.0.saturating_narrow(numbers.1);
+        *low = (numbers & 1).simd_eq(1).to_bitmask() as u32;
+        *high = (numbers & 2).simd_eq(2).to_bitmask() as u32;
+    }
+    kinds
+}
+
+/// Copies a chunk's codes into working rows, and marks the blocked ones.
+pub(crate) fn copy_in(plane: Option<&Plane<Liquid>>, blocked: &Mask, rows: &mut [Row; CHUNK_SIDE]) {
+    dispatch!(Level::new(), simd => copy_rows(simd, plane, blocked, rows));
+}
+
+#[inline(always)]
+fn copy_rows<S: Simd>(
+    simd: S,
+    plane: Option<&Plane<Liquid>>,
+    blocked: &Mask,
+    rows: &mut [Row; CHUNK_SIDE],
+) {
+    let dense = plane.and_then(Plane::dense).map(|cells| cells.as_chunks().0);
+    let uniform = u16x32::splat(simd, plane.map_or(0, |p| p.get(LocalPos::new(0, 0)).code()));
+    for (y, row) in rows.iter_mut().enumerate() {
+        let mut codes = if let Some(dense) = dense { load(simd, &dense[y]) } else { uniform };
+        if blocked.rows[y] != 0 {
+            let blocked = mask16x32::from_bitmask(simd, blocked.rows[y].into());
+            codes = blocked.select(codes | BLOCKED, codes);
+        }
+        codes.store_slice(&mut row[1..=CHUNK_SIDE]);
+    }
+}
+
+/// The cells of `row` that have room below or a side that is at least 2 lower. The bits of dry and
+/// blocked cells mean nothing.
+pub(crate) fn restless(row: &Row, floor: &Row) -> u32 {
+    dispatch!(Level::new(), simd => restless_cells(simd, row, floor))
+}
+
+#[inline(always)]
+fn restless_cells<S: Simd>(simd: S, row: &Row, floor: &Row) -> u32 {
+    let here = u16x32::from_slice(simd, &row[1..=CHUNK_SIDE]);
+    let kind = here & 0xFF00;
+    let lower = held(simd, &row[..CHUNK_SIDE], kind).min(held(simd, &row[2..], kind));
+    let falls = held(simd, &floor[1..=CHUNK_SIDE], kind).simd_lt(255);
+    (falls | (lower + 2).simd_le(here & 0xFF)).to_bitmask() as u32
+}
+
+/// The amounts of cells that are open to `kind`, and more than 255 for the others.
+#[inline(always)]
+fn held<S: Simd>(simd: S, codes: &[u16], kind: u16x32<S>) -> u16x32<S> {
+    let codes = u16x32::from_slice(simd, codes);
+    codes.simd_eq(0).select(codes, codes ^ kind)
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, row: &[Liquid; CHUNK_SIDE]) -> u16x32<S> {
+    u16x32::load_array(simd, array::from_fn(|x| row[x].code()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tilewright_grid::CellPos;
+    use tilewright_oracles::scenes::noise;
+
+    fn levels() -> Vec<Level> {
+        let best = Level::new();
+        let mut levels = vec![best, Level::fallback()];
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        {
+            levels.extend(best.as_sse2().map(Level::Sse2));
+            levels.extend(best.as_sse4_2().map(Level::Sse4_2));
+            levels.extend(best.as_avx2().map(Level::Avx2));
+        }
+        levels
+    }
+
+    #[test]
+    fn every_instruction_set_agrees_with_single_cells() {
+        let random = |seed, index: usize| noise(seed, CellPos::new(index as i32, 0)) as usize;
+        let cells = array::from_fn(|index| {
+            let amount = [0, 1, 2, 3, 253, 254, 255][random(1, index) % 7];
+            Liquid::new(Kind::ALL[random(2, index / 4) % 3], amount)
+        });
+        let plane = Plane::from_values(&cells);
+        let blocked = Mask::from_fn(|cell| random(3, cell.index()) % 5 == 0);
+
+        for level in levels() {
+            let kinds = dispatch!(level, simd => kinds(simd, cells.as_chunks().0));
+            for &kind in Kind::ALL {
+                assert_eq!(kinds.cells(kind), plane.select(|cell| cell.kind() == Some(kind)));
+            }
+
+            let mut rows = [[BLOCKED; _]; _];
+            dispatch!(level, simd => copy_rows(simd, Some(&plane), &blocked, &mut rows));
+            for cell in Mask::FULL.cells() {
+                let (x, y) = (cell.x() + 1, cell.y());
+                let flag = if blocked.get(cell) { BLOCKED } else { 0 };
+                assert_eq!(rows[y][x], plane.get(cell).code() | flag);
+
+                let (row, floor) = (&rows[y], &rows[(y + 1) % CHUNK_SIDE]);
+                let Some(kind) = Liquid(row[x]).kind() else { continue };
+                let held = |code| Liquid(code).open_to(kind).map(u16::from);
+                let is_lower = |code| held(code).is_some_and(|held| held + 2 <= row[x] & 0xFF);
+                let falls = held(floor[x]).is_some_and(|held| held < 255);
+                let restless = dispatch!(level, simd => restless_cells(simd, row, floor));
+                assert_eq!(
+                    restless >> cell.x() & 1 != 0,
+                    falls || is_lower(row[x - 1]) || is_lower(row[x + 1])
+                );
+            }
+        }
+    }
+}
