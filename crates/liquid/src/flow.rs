@@ -96,8 +96,8 @@ struct Changes {
 fn flow_row(row: &mut Row, floor: &mut Row, mut cells: u32) -> Changes {
     // In a wide stretch, pass over the cells before the first that can move.
     if cells & cells >> 4 & cells >> 8 != 0 {
-        let restless = cells & vector::restless(row, floor);
-        cells &= restless | restless.wrapping_neg();
+        let first = (cells & vector::restless(row, floor)).trailing_zeros();
+        cells &= u32::MAX.unbounded_shl(first);
     }
 
     let mut changes = Changes::default();

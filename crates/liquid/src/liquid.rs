@@ -41,6 +41,14 @@ impl Kind {
 }
 
 /// What one cell holds: nothing, or 1 to 255 units of one [`Kind`].
+///
+/// ```
+/// use tilewright_liquid::{Kind, Liquid};
+///
+/// let lava = Liquid::new(Kind::from_name("lava").unwrap(), 7);
+/// assert_eq!(lava.code(), 2 * 256 + 7);
+/// assert_eq!(Liquid::new(Kind::Lava, 0).kind(), None);
+/// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Liquid(pub(crate) u16);
 

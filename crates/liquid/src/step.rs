@@ -1,11 +1,12 @@
 //! One step, from start to end.
 
 use crate::cell_set::Batch;
+use crate::grid::is_in_world;
 use crate::vector::Kinds;
 use crate::workspace::{Blockers, Sheets, Workspace};
 use crate::{Kind, Liquid, LiquidGrid, flow, level};
 use rustc_hash::{FxHashMap, FxHashSet};
-use tilewright_grid::{CellPos, CellRect, ChunkPos, Halo, Mask, Side};
+use tilewright_grid::{CellPos, ChunkPos, Halo, Mask, Side};
 
 const MAX_BUDGET: u32 = 10_000_000;
 
@@ -79,10 +80,8 @@ impl LiquidGrid {
         if !(1..=MAX_BUDGET).contains(&options.budget) {
             return Err(BudgetError { found: options.budget });
         }
-        let mut within_world = |chunk: ChunkPos| match CellRect::WORLD.contains(chunk.origin()) {
-            true => blockers(chunk),
-            false => Mask::FULL,
-        };
+        let mut within_world =
+            |chunk| if is_in_world(chunk) { blockers(chunk) } else { Mask::FULL };
         Ok(self.advance(&mut within_world, options))
     }
 
