@@ -5,6 +5,8 @@
 
 pub mod autotile;
 pub mod contour;
+pub mod light;
+pub mod liquid;
 pub mod native;
 pub mod scenes;
 
