@@ -54,7 +54,7 @@ impl Game {
         let surface = instance.create_surface(window.clone())?;
         let gpu = Gpu::open(&instance, Some(&surface))?;
         let config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or("unusable surface")?;
-        surface.configure(&gpu.device, &config);
+        gpu.configure(&surface, &config)?;
 
         let sprites = sprite_pipeline(&gpu.device, config.format);
         let renderer = Renderer::new(&gpu.device, &gpu.queue, Target::new(config.format))?;
@@ -72,7 +72,7 @@ impl Game {
         self.drawer.draw(&self.map, &self.textures, &view, &mut self.list)?;
         self.renderer.prepare(&self.list.frame(&self.textures, size, SKY))?;
 
-        let Some(screen) = self.next_screen(size) else { return Ok(()) };
+        let Some(screen) = self.next_screen(size)? else { return Ok(()) };
         let load = wgpu::LoadOp::Clear(self.renderer.target().clear_color(SKY));
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -99,17 +99,17 @@ impl Game {
         Ok(())
     }
 
-    fn next_screen(&mut self, size: PixelSize) -> Option<wgpu::SurfaceTexture> {
+    fn next_screen(&mut self, size: PixelSize) -> Result<Option<wgpu::SurfaceTexture>> {
         use wgpu::CurrentSurfaceTexture::{Suboptimal, Success};
         if size == PixelSize::new(self.config.width, self.config.height)
             && let Success(screen) | Suboptimal(screen) = self.surface.get_current_texture()
         {
-            return Some(screen);
+            return Ok(Some(screen));
         }
         (self.config.width, self.config.height) = (size.width, size.height);
-        self.surface.configure(&self.gpu.device, &self.config);
+        self.gpu.configure(&self.surface, &self.config)?;
         self.window.request_redraw();
-        None
+        Ok(None)
     }
 }
 

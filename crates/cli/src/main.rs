@@ -1,5 +1,7 @@
 //! The `tilewright` command.
 
+mod backend;
+mod demo;
 mod exec;
 mod inspect;
 mod limits;
@@ -31,6 +33,10 @@ enum Command {
     Exec(exec::Exec),
     /// Play a project
     Run(run::Run),
+    /// Play a built-in project
+    Demo(demo::Demo),
+    /// Copy a built-in project out, as the start of your own
+    New(demo::New),
 }
 
 fn main() -> ExitCode {
@@ -40,6 +46,8 @@ fn main() -> ExitCode {
         Command::Render(command) => command.run(),
         Command::Exec(command) => command.run(),
         Command::Run(command) => command.run(),
+        Command::Demo(command) => command.run(),
+        Command::New(command) => command.run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,4 +1,5 @@
 use crate::Outcome;
+use crate::backend::BackendName;
 use crate::map_file::Images;
 use std::path::PathBuf;
 use tilewright::prelude::*;
@@ -19,6 +20,9 @@ pub(crate) struct Render {
     /// Draw tile layers only, which is all that a native map has
     #[arg(long)]
     tiles_only: bool,
+    /// What draws
+    #[arg(long, value_enum, default_value_t)]
+    backend: BackendName,
     #[command(flatten)]
     images: Images,
 }
@@ -75,6 +79,6 @@ impl Render {
         let mut list = DrawList::new();
         MapDrawer::new().draw(&map, &textures, &view, &mut list)?;
         let frame = list.frame(&textures, view.size(), Rgba::TRANSPARENT);
-        Ok(tilewright::save_png(CpuBackend::new().render(&frame)?, &self.output)?)
+        self.backend.open()?.save(&frame, &self.output)
     }
 }

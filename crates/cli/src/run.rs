@@ -1,8 +1,8 @@
+use crate::backend::BackendName;
 use crate::limits::ScriptLimits;
 use crate::{Outcome, output};
 use std::io;
 use std::path::{Path, PathBuf};
-use tilewright::prelude::CpuBackend;
 use tilewright_player::{Game, PlayError, PrintTo, Replay, WindowOptions};
 
 /// How long a game runs for its picture when there is no display.
@@ -49,6 +49,9 @@ pub(crate) struct Play {
     /// Open no window, and take commands as JSON lines on standard input
     #[arg(long)]
     agent: bool,
+    /// What draws [default: in a window a hardware GPU if there is one, else the CPU]
+    #[arg(long, value_enum)]
+    backend: Option<BackendName>,
     #[command(flatten)]
     limits: ScriptLimits,
 }
@@ -59,6 +62,8 @@ impl Play {
         let replay = self.input.as_deref().map(Replay::load).transpose()?;
         let mut options = self.limits.options();
         options.print_to = if self.agent { PrintTo::Stderr } else { PrintTo::Stdout };
+        // Opened first, so that a missing GPU is reported before the game is played.
+        let mut offscreen = self.backend.unwrap_or_default().open()?;
         let mut game = Game::load(folder, options)?;
 
         let had_no_display =
@@ -74,7 +79,7 @@ impl Play {
         if let Some(path) =
             self.screenshot.or_else(|| had_no_display.then(|| format!("{name}.png").into()))
         {
-            tilewright::save_png(game.render(&mut CpuBackend::new())?, &path)?;
+            game.with_frame(|frame| offscreen.save(frame, &path))?;
             if had_no_display {
                 output::message(format_args!(
                     "There is no display, so {} ticks ran without one. The last frame is in {}",
@@ -93,6 +98,7 @@ impl Play {
     fn try_window(&self, game: &mut Game, replay: &Option<Replay>) -> Result<bool, PlayError> {
         let mut options = WindowOptions::default();
         (options.replay, options.frames) = (replay.clone(), self.frames);
+        options.backend = self.backend.map(Into::into).unwrap_or_default();
         match tilewright_player::play_in_window(game, &options) {
             Err(PlayError::NoDisplay) => Ok(false),
             played => played.map(|()| true),

@@ -148,6 +148,18 @@ impl CellRect {
         chunks.cells().map(|at| ChunkPos::new(at.x, at.y))
     }
 
+    /// This rectangle cut at the borders between rows of chunks, top first. Working band by band
+    /// keeps row-major order and a small buffer.
+    pub fn bands(self) -> impl Iterator<Item = CellRect> {
+        let next_top = |top: &i32| (top | (CHUNK_SIDE as i32 - 1)).checked_add(1);
+        let tops = std::iter::successors(Some(self.min.y), next_top)
+            .take_while(move |&top| top < self.end.y);
+        tops.map(move |top| {
+            let bottom = next_top(&top).map_or(self.end.y, |next| next.min(self.end.y));
+            Self { min: CellPos::new(self.min.x, top), end: CellPos::new(self.end.x, bottom) }
+        })
+    }
+
     /// The cells of `chunk` that lie inside.
     pub fn mask_in(self, chunk: ChunkPos) -> Mask {
         let part = self.intersection(Self::of_chunk(chunk));

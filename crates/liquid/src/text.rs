@@ -2,7 +2,7 @@
 
 use crate::{Liquid, LiquidGrid, SizeError};
 use std::iter;
-use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, Field, GridView};
+use tilewright_grid::{CellRect, Field, GridView};
 
 const MAX_SAVED_SIDE: u32 = 65_536;
 
@@ -63,7 +63,7 @@ impl LiquidGrid {
         SizeError::check(map, MAX_SAVED_SIDE)?;
         let mut runs: Vec<Run> = Vec::new();
         let mut cells = Vec::new();
-        for band in bands(map) {
+        for band in map.bands() {
             self.cells.read(band, &mut cells);
             for same in cells.chunk_by(Liquid::eq) {
                 let (count, liquid) = (same.len() as u64, same[0]);
@@ -96,7 +96,7 @@ impl LiquidGrid {
         let mut cells = runs.flat_map(|(_, run)| iter::repeat_n(run.liquid, run.count as usize));
         let mut values = Vec::new();
         self.cells = Field::new();
-        for band in bands(map) {
+        for band in map.bands() {
             values.clear();
             values.extend(cells.by_ref().take(band.area() as usize));
             self.cells.write(GridView::new(band, &values).expect("the runs cover the map"));
@@ -137,14 +137,4 @@ fn runs(text: &str) -> impl Iterator<Item = Result<(usize, Run), LoadError>> {
 fn number(digits: &str) -> Option<u64> {
     let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
     is_number.then(|| digits.parse().unwrap_or(u64::MAX))
-}
-
-/// `map` cut at the borders between rows of chunks, top first.
-fn bands(map: CellRect) -> impl Iterator<Item = CellRect> {
-    let tops = map.rows().filter(move |&y| y == map.origin().y || y % CHUNK_SIDE as i32 == 0);
-    tops.map(move |y| {
-        let start = CellPos::new(map.origin().x, y);
-        let bottom = CellRect::of_chunk(start.chunk()).rows().end.min(map.rows().end);
-        CellRect::between(start, CellPos::new(map.columns().end, bottom))
-    })
 }

@@ -1,5 +1,6 @@
 use mlua::{BorrowedStr, Error, Result, Table, UserDataRef, Value};
 use std::{fmt::Display, ops::RangeInclusive};
+use tilewright_grid::Rgba;
 
 /// A value from a script with the names that an error needs. It converts nothing: a numeric string
 /// is no number, and 1.2 is no integer, though 1.0 is.
@@ -93,6 +94,74 @@ impl<'a> Argument<'a> {
     #[cold]
     pub fn fail(self, cause: impl Display) -> Error {
         Error::runtime(format!("{}: {}: {cause}", self.call, self.name))
+    }
+
+    /// The items of the value as a list, which has no holes and no other keys. Each goes through
+    /// `read`, and errors name it by its index.
+    pub(crate) fn list<T>(self, mut read: impl FnMut(Argument<'_>) -> Result<T>) -> Result<Vec<T>> {
+        let table = self.table()?;
+        let (length, mut keys) = (table.raw_len(), 0);
+        table.for_each(|_: Value, _: Value| {
+            keys += 1;
+            Ok(())
+        })?;
+        if keys != length {
+            return Err(self.fail("expected a list, without holes or named keys"));
+        }
+        let item = |index| {
+            let value = table.raw_get(index)?;
+            // Reading again for the error spares every good item the making of its name.
+            read(Argument { value: &value, ..self }).or_else(|_| {
+                read(Argument::new(self.call, &format!("{}[{index}]", self.name), &value))
+            })
+        };
+        (1..=length).map(item).collect()
+    }
+
+    /// The entries of the value as a table with text keys, sorted by key. Errors name each by its key.
+    pub(crate) fn entries(
+        self,
+        mut read: impl FnMut(&str, Argument<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let mut entries = Vec::new();
+        self.table()?.for_each(|key: Value, value: Value| {
+            let key = Argument { value: &key, ..self };
+            entries.push((key.text().map_err(|_| key.refuse("a name as each key"))?, value));
+            Ok(())
+        })?;
+        entries.sort_by(|(a, _), (b, _)| (**a).cmp(b));
+        entries.iter().try_for_each(|(key, value)| {
+            read(key, Argument::new(self.call, &format!("{}.{}", self.name, &**key), value))
+        })
+    }
+
+    /// The value as a list of channels, of a length in `channels`. Alpha is 255 if it is left out.
+    pub(crate) fn color(self, channels: RangeInclusive<usize>) -> Result<Rgba> {
+        match self.list(|channel| channel.integer(0..=u8::MAX))?[..] {
+            [r, g, b] if channels.contains(&3) => Ok(Rgba::opaque(r, g, b)),
+            [r, g, b, a] if channels.contains(&4) => Ok(Rgba::new(r, g, b, a)),
+            ref found => {
+                let forms: Vec<_> = channels
+                    .map(|count| if count == 3 { "{r, g, b}" } else { "{r, g, b, a}" })
+                    .collect();
+                Err(self.fail(format_args!(
+                    "found {} numbers, expected {}",
+                    found.len(),
+                    forms.join(" or ")
+                )))
+            }
+        }
+    }
+
+    /// The value as a count, whose upper limit the callee checks and words.
+    pub(crate) fn count(self) -> Result<u32> {
+        self.integer(0..=u32::MAX)
+            .map_err(|_| self.refuse("an integer that is neither negative nor huge"))
+    }
+
+    /// Whether the value is this word.
+    pub(crate) fn is_word(self, word: &str) -> bool {
+        self.value.as_string().is_some_and(|text| text == word)
     }
 
     #[inline]

@@ -102,14 +102,11 @@ fn register_terrain(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method("SetTerrain", |_, this, (layer, x, y, name)| {
         let mut map = this.call("SetTerrain")?;
         let (layer, cell, name) =
-            (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?, map.arg("name", &name).text()?);
+            (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?, map.arg("name", &name));
         if !map.has_cells {
-            return Ok(false);
+            return name.text().map(|_| false);
         }
-        let terrain = (!name.is_empty())
-            .then(|| map.terrains().id(&name))
-            .transpose()
-            .map_err(|error| map.fail(error))?;
+        let terrain = map.terrain_or_none_arg(name)?;
         Ok(map.set_terrain(layer, cell, terrain))
     });
 }

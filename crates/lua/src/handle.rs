@@ -1,8 +1,9 @@
-use crate::{Argument, cells, lifecycle, properties};
+use crate::{Argument, cells, fog, lifecycle, light, liquid, properties};
 use mlua::{Error, Result, UserData, UserDataFields, UserDataMethods, Value};
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use tilewright_autotile::TerrainId;
 use tilewright_grid::{CellPos, CellRect};
 use tilewright_store::{Extent, Layer, LayerId, Map};
 use tilewright_world::LiveMap;
@@ -106,13 +107,16 @@ impl UserData for LuaMap {
 
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
         cells::register(methods);
+        fog::register(methods);
         lifecycle::register(methods);
+        light::register(methods);
+        liquid::register(methods);
     }
 }
 
 /// One call from a script: the map, and the reading of arguments that most calls share.
 pub(crate) struct Call<'a> {
-    name: &'static str,
+    pub(crate) name: &'static str,
     map: MutexGuard<'a, LiveMap>,
     /// False for an empty or a destroyed component.
     pub(crate) has_cells: bool,
@@ -149,6 +153,19 @@ impl Call<'_> {
     pub(crate) fn cell_arg(&self, x: &Value, y: &Value) -> Result<CellPos> {
         let coordinate = |name, value| self.arg(name, value).integer(i32::MIN..=i32::MAX);
         Ok(CellPos::new(coordinate("x", x)?, coordinate("y", y)?))
+    }
+
+    pub(crate) fn terrain_arg(&self, name: Argument<'_>) -> Result<TerrainId> {
+        self.map.terrains().id(&name.text()?).map_err(|error| name.fail(error))
+    }
+
+    /// The empty name stands for no terrain.
+    pub(crate) fn terrain_or_none_arg(&self, name: Argument<'_>) -> Result<Option<TerrainId>> {
+        let text = name.text()?;
+        (!text.is_empty())
+            .then(|| self.map.terrains().id(&text))
+            .transpose()
+            .map_err(|error| name.fail(error))
     }
 
     pub(crate) fn rect_arg(&self, [x, y, width, height]: [&Value; 4]) -> Result<CellRect> {

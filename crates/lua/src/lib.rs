@@ -18,8 +18,12 @@
 
 mod argument;
 mod cells;
+mod fog;
 mod handle;
 mod lifecycle;
+mod light;
+mod liquid;
+mod options;
 mod properties;
 mod textures;
 mod vector;

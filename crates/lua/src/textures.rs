@@ -1,11 +1,18 @@
-use mlua::Lua;
+use crate::Argument;
+use crate::options::Options;
+use mlua::{Lua, Result};
 use std::ops::DerefMut;
 use std::sync::{Arc, Mutex, PoisonError};
-use tilewright_render::Textures;
+use tilewright_grid::Rgba;
+use tilewright_render::{Blend, Sampler, Textures};
+use tilewright_store::PixelSize;
+
+/// Past this many bytes of textures, scripts may rewrite images but not add any.
+const MAX_BYTES: u64 = 1 << 31;
 
 /// The textures of a Lua state, which its maps write their dynamic images to.
 #[derive(Clone, Debug, Default)]
-pub struct LuaTextures(pub(crate) Arc<Mutex<Textures>>);
+pub struct LuaTextures(Arc<Mutex<Textures>>);
 
 impl LuaTextures {
     /// A handle to the state's textures. They start empty; add the atlases and draw from them.
@@ -22,4 +29,28 @@ impl LuaTextures {
     pub fn lock(&self) -> impl DerefMut<Target = Textures> + '_ {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Rewrites the dynamic image that the option `image` names.
+pub(crate) fn write_image<E: std::error::Error>(
+    lua: &Lua,
+    options: &Options<'_>,
+    sampler: Sampler,
+    blend: Blend,
+    fill: impl FnOnce(&mut Vec<Rgba>) -> std::result::Result<PixelSize, E>,
+) -> Result<()> {
+    let name = options.require("image", |image: Argument<'_>| {
+        let name = image
+            .text()
+            .ok()
+            .filter(|name| name.strip_prefix("dynamic:").is_some_and(|rest| !rest.is_empty()));
+        name.ok_or_else(|| image.refuse("a name that starts with \"dynamic:\""))
+    })?;
+    let shared = LuaTextures::of(lua);
+    let mut textures =
+        shared.0.try_lock().map_err(|_| options.fail("the textures are locked by the host"))?;
+    if textures.id(&name).is_none() && textures.memory_bytes() > MAX_BYTES {
+        return Err(options.fail("the images take more than 2 GiB; use the same names again"));
+    }
+    textures.update(&name, sampler, blend, fill).map(drop).map_err(|error| options.fail(error))
 }

@@ -89,17 +89,20 @@ impl Game {
         Ok(())
     }
 
-    /// Draws the last tick at the project's resolution.
-    pub fn render<'a>(&mut self, backend: &'a mut impl Backend) -> Result<&'a Picture, PlayError> {
-        self.with_frame(self.resolution(), |frame| backend.render(frame).map_err(PlayError::draw))
+    /// Gives `show` the last tick as a frame at the project's resolution, for any backend to draw.
+    pub fn with_frame<R, E: From<PlayError>>(
+        &mut self,
+        show: impl FnOnce(&Frame<'_>) -> Result<R, E>,
+    ) -> Result<R, E> {
+        self.with_frame_at(self.resolution(), show)
     }
 
-    /// Gives `show` the last tick on a screen that is the project's resolution, enlarged.
-    pub(crate) fn with_frame<R>(
+    /// [`Game::with_frame`] on a screen that is the project's resolution, enlarged.
+    pub(crate) fn with_frame_at<R, E: From<PlayError>>(
         &mut self,
         screen: PixelSize,
-        show: impl FnOnce(&Frame<'_>) -> Result<R, PlayError>,
-    ) -> Result<R, PlayError> {
+        show: impl FnOnce(&Frame<'_>) -> Result<R, E>,
+    ) -> Result<R, E> {
         let mut stage = self.runtime.stage.borrow_mut();
         stage.draw(screen, &mut self.list)?;
         show(&self.list.frame(

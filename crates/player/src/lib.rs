@@ -38,4 +38,4 @@ pub use game::Game;
 pub use input::{Button, Controls, Key, UnknownInput};
 pub use options::{Limits, Options, PrintTo};
 pub use replay::Replay;
-pub use window::{WindowOptions, play_in_window};
+pub use window::{WindowBackend, WindowOptions, play_in_window};

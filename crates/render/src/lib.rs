@@ -42,5 +42,5 @@ pub use list::{DrawList, Frame};
 pub use map_drawer::{AtlasMismatch, MapDrawer};
 pub use picture::{DecodeError, Picture, SizeError};
 pub use sprite::Sprite;
-pub use texture::{Blend, Sampler, Texture, TextureId, Textures, Version};
+pub use texture::{Blend, Sampler, Texture, TextureId, Textures, UpdateError, Version};
 pub use view::{View, ViewError};

@@ -63,6 +63,18 @@ impl Texture {
     }
 }
 
+/// Why a dynamic image was left as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum UpdateError<E> {
+    /// The pixels could not be computed.
+    #[error(transparent)]
+    Fill(E),
+    /// They do not make a picture of the size that came with them.
+    #[error(transparent)]
+    Size(#[from] SizeError),
+}
+
 /// Named pictures: atlases under their [`tilewright_store::Atlas::image`] names, sprites, and
 /// dynamic images that are rewritten while a game runs. Index it with a [`TextureId`].
 #[derive(Clone, Debug, Default)]
@@ -91,6 +103,11 @@ impl Textures {
         self.textures.get(id.0)
     }
 
+    /// The memory that the pictures take, in bytes.
+    pub fn memory_bytes(&self) -> u64 {
+        self.textures.iter().map(|texture| texture.picture.bytes().len() as u64).sum()
+    }
+
     /// Adds or replaces a picture, shown with nearest sampling and alpha.
     pub fn insert(&mut self, name: &str, picture: Picture) -> TextureId {
         self.replace(name, picture, Sampler::Nearest, Blend::Alpha).0
@@ -98,14 +115,14 @@ impl Textures {
 
     /// Adds or rewrites a dynamic image without allocating each frame. `fill` replaces the contents
     /// of the buffer that it is given and returns their size. If it fails, nothing changes.
-    pub fn update<E: From<SizeError>>(
+    pub fn update<E>(
         &mut self,
         name: &str,
         sampler: Sampler,
         blend: Blend,
         fill: impl FnOnce(&mut Vec<Rgba>) -> Result<PixelSize, E>,
-    ) -> Result<TextureId, E> {
-        let size = fill(&mut self.spare)?;
+    ) -> Result<TextureId, UpdateError<E>> {
+        let size = fill(&mut self.spare).map_err(UpdateError::Fill)?;
         let picture = Picture::new(size, std::mem::take(&mut self.spare))?;
         let (id, old) = self.replace(name, picture, sampler, blend);
         self.spare = old.map(Picture::into_pixels).unwrap_or_default();

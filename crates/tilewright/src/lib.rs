@@ -26,6 +26,8 @@ pub use tilewright_autotile as autotile;
 pub use tilewright_contour as contour;
 pub use tilewright_format as format;
 pub use tilewright_grid as grid;
+pub use tilewright_light as light;
+pub use tilewright_liquid as liquid;
 #[cfg(feature = "lua")]
 pub use tilewright_lua as lua;
 #[cfg(feature = "rapier")]
@@ -41,9 +43,11 @@ pub mod prelude {
     pub use crate::autotile::{Connect, Terrain, Terrains};
     pub use crate::contour::Ray;
     pub use crate::grid::{CellPos, CellRect, ChunkPos, Flips, Layout, Rgba, Side, Tile, Vec2};
+    pub use crate::light::Source;
+    pub use crate::liquid::{Kind, Liquid};
     pub use crate::render::{
         Backend, CpuBackend, DrawList, MapDrawer, Picture, Sprite, Textures, View,
     };
     pub use crate::store::{Atlas, Extent, Layer, LayerId, Lookup, Map, PixelSize, Role};
-    pub use crate::world::LiveMap;
+    pub use crate::world::{Lighting, LiquidStep, LiveMap, MapColors};
 }

@@ -1,4 +1,5 @@
 use crate::GpuError;
+use crate::error::catching;
 
 /// An open adapter, for programs that have no device of their own.
 #[derive(Clone, Debug)]
@@ -36,6 +37,16 @@ impl Gpu {
                 ..Default::default()
             }))?;
         Ok(Gpu { adapter, device, queue })
+    }
+
+    /// Configures a surface, and returns the error that wgpu would panic with, such as for a
+    /// window larger than the device allows.
+    pub fn configure(
+        &self,
+        surface: &wgpu::Surface<'_>,
+        config: &wgpu::SurfaceConfiguration,
+    ) -> Result<(), GpuError> {
+        catching(&self.device, || surface.configure(&self.device, config))
     }
 
     /// Whether a real GPU draws. Where none does, prefer the CPU backend.

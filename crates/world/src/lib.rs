@@ -1,4 +1,5 @@
-//! A live map: the store together with the rules that act on its cells.
+//! A live map: the store with its terrain rules, liquid and fog, and its pictures of light, liquid
+//! and the map itself.
 //!
 //! ```
 //! # use tilewright_autotile::{Terrain, Terrains};
@@ -20,6 +21,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod fog;
+mod light;
+mod liquid;
 mod live;
+mod minimap;
 
-pub use live::LiveMap;
+pub use fog::{FogTextError, RadiusError};
+pub use light::Lighting;
+pub use liquid::{LiquidStep, LiquidTextError, StepError};
+pub use live::{LiveMap, NotBounded};
+pub use minimap::{MapColors, MapPictureError};

@@ -1,18 +1,31 @@
+use crate::light::LightBuffers;
 use std::hash::{Hash, Hasher};
 use std::{ops::Deref, sync::Arc};
 use tilewright_autotile::{TerrainId, Terrains};
 use tilewright_contour::Outlines;
-use tilewright_grid::{CellPos, Tile, Vec2};
+use tilewright_grid::{CellPos, CellRect, ChunkPos, Field, Mask, Tile, Vec2};
+use tilewright_liquid::LiquidGrid;
 use tilewright_store::{ChangeSet, EditError, LayerId, Map, OriginError, Role};
 
-/// A [`Map`] with its terrains. It reads as the map does, and every edit goes through it.
+const MAX_SAVED_SIDE: u32 = 65_536;
+
+/// A [`Map`] with its terrains, liquid and fog. It reads as the map does, and every edit goes through it.
 ///
 /// A clone is an independent instance that copies no cells.
 #[derive(Clone, Debug)]
 pub struct LiveMap {
     pub(crate) map: Map,
     pub(crate) terrains: Arc<Terrains>,
+    pub(crate) liquid: LiquidGrid,
+    pub(crate) revealed: Field<bool>,
+    pub(crate) light_buffers: LightBuffers,
 }
+
+/// Saved text lists every cell, so a map without bounds, or with a side over 65,536, has none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("only a bounded map of 1 to {MAX_SAVED_SIDE} cells a side has saved text")]
+#[non_exhaustive]
+pub struct NotBounded;
 
 impl LiveMap {
     /// Brings a map to life. Every tile of the terrains must be in one of its tilesets.
@@ -35,9 +48,13 @@ impl LiveMap {
         self.terrains.terrain_of(self.map.get(layer, cell).tile()?)
     }
 
-    /// Queues a tile; see [`Map::set`].
+    /// Queues a tile as [`Map::set`] does, and wakes the liquid around it.
     pub fn set(&mut self, layer: LayerId, cell: CellPos, tile: Tile) -> Result<bool, EditError> {
-        self.map.set(layer, cell, tile)
+        let changed = self.map.set(layer, cell, tile)?;
+        if changed {
+            self.liquid.wake_around(cell);
+        }
+        Ok(changed)
     }
 
     /// Queues a tile and commits, with whatever else was waiting.
@@ -82,6 +99,12 @@ impl LiveMap {
 
     /// Forgets the queued cell edits.
     pub fn discard_pending(&mut self) {
+        for (id, layer) in self.map.layers() {
+            for chunk in self.map.pending_chunks(id) {
+                let undone = self.map.occupied_pending(id, chunk) ^ *layer.tiles().occupied(chunk);
+                undone.cells().for_each(|cell| self.liquid.wake_around(chunk.cell(cell)));
+            }
+        }
         self.map.discard_pending();
     }
 
@@ -100,12 +123,30 @@ impl LiveMap {
         };
         self.map.occupied_chunks(Role::Colliding).into_iter().map(count).sum()
     }
+
+    /// The cells that saved text covers.
+    pub(crate) fn saved_rect(&self) -> Result<CellRect, NotBounded> {
+        let rect = self.map.extent().rect();
+        let fits = !rect.is_empty() && rect.width().max(rect.height()) <= MAX_SAVED_SIDE;
+        fits.then_some(rect).ok_or(NotBounded)
+    }
+
+    /// The cells of a chunk that are inside the map and loaded.
+    pub(crate) fn known_cells(map: &Map, chunk: ChunkPos) -> Mask {
+        if map.is_loaded(chunk) { map.extent().rect().mask_in(chunk) } else { Mask::EMPTY }
+    }
 }
 
 /// A live map with no terrains.
 impl From<Map> for LiveMap {
     fn from(map: Map) -> LiveMap {
-        LiveMap { map, terrains: Arc::default() }
+        LiveMap {
+            map,
+            terrains: Arc::default(),
+            liquid: LiquidGrid::new(),
+            revealed: Field::new(),
+            light_buffers: LightBuffers::default(),
+        }
     }
 }
 
@@ -118,9 +159,9 @@ impl Deref for LiveMap {
     }
 }
 
-/// The hash covers the committed cells.
+/// The hash covers the committed cells, the liquid and the fog.
 impl Hash for LiveMap {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.map.hash(state);
+        (&self.map, &self.liquid, &self.revealed).hash(state);
     }
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::LoadErrorKind::{Count, Image, OutOfRange};
 use crate::json::{Cursor, IdReader, Parsed, Spanned, skip_ids};
 use crate::{Document, ImageSource, folder};
-use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, Field, GridView, Layout, Tile};
+use tilewright_grid::{CellRect, Field, GridView, Layout, Tile};
 use tilewright_store::{Atlas, Extent, Layer, Map, PixelSize};
 
 struct Header<'a> {
@@ -177,12 +177,7 @@ fn check_image(atlas: &Spanned<Atlas>, images: &impl ImageSource) -> Parsed<()> 
 fn cells(cursor: Cursor<'_>, rect: CellRect, max_id: u32) -> Parsed<Field<Tile>> {
     let mut reader = IdReader::new(cursor, max_id)?;
     let (mut tiles, mut band) = (Field::new(), Vec::new());
-    for top in rect.rows().step_by(CHUNK_SIDE) {
-        let rows = CellRect::between(
-            CellPos::new(0, top),
-            CellPos::new(i32::MAX, top + CHUNK_SIDE as i32),
-        );
-        let part = rect.intersection(rows);
+    for part in rect.bands() {
         band.resize(part.area() as usize, Tile::EMPTY);
         reader.read(&mut band)?;
         tiles.write(GridView::new(part, &band).expect("the band has the area of its rectangle"));

@@ -1,14 +1,18 @@
 //! A game in a window, at 60 ticks a second.
 
+mod hardware;
 mod keys;
 mod letterbox;
+mod screen;
 mod software;
+
+pub use screen::WindowBackend;
 
 use crate::input::Switch;
 use crate::stage::TICK_SECONDS;
 use crate::{Controls, Game, PlayError, Replay};
 use letterbox::Letterbox;
-use software::SoftwareScreen;
+use screen::Screen;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tilewright::prelude::{PixelSize, Vec2};
@@ -29,6 +33,8 @@ pub struct WindowOptions {
     pub replay: Option<Replay>,
     /// The number of ticks after which the window closes.
     pub frames: Option<u64>,
+    /// What draws the frames.
+    pub backend: WindowBackend,
 }
 
 /// Plays until the window is closed or a script quits. Call it once, on the main thread.
@@ -43,7 +49,7 @@ pub fn play_in_window(game: &mut Game, options: &WindowOptions) -> Result<(), Pl
 
 struct OpenWindow {
     window: Arc<Window>,
-    screen: SoftwareScreen,
+    screen: Screen,
 }
 
 struct App<'a> {
@@ -68,7 +74,8 @@ impl App<'_> {
                 .create_window(attributes)
                 .map_err(|error| PlayError::draw(error.to_string()))?,
         );
-        self.open = Some(OpenWindow { screen: SoftwareScreen::new(window.clone())?, window });
+        self.open =
+            Some(OpenWindow { screen: Screen::new(&window, self.options.backend)?, window });
         self.next_tick = Instant::now();
         Ok(())
     }
@@ -80,7 +87,7 @@ impl App<'_> {
 
     fn redraw(&mut self) -> Result<(), PlayError> {
         let (Some(area), Some(open)) = (self.area(), &mut self.open) else { return Ok(()) };
-        self.game.with_frame(area.size, |frame| open.screen.show(frame, area))
+        self.game.with_frame_at(area.size, |frame| open.screen.show(frame, area))
     }
 
     fn is_over(&self) -> bool {

@@ -2,7 +2,7 @@ use super::letterbox::Letterbox;
 use crate::PlayError;
 use softbuffer::{Context, SoftBufferError, Surface};
 use std::{num::NonZeroU32, sync::Arc};
-use tilewright::prelude::{Backend, CpuBackend};
+use tilewright::prelude::{Backend, CpuBackend, Rgba};
 use tilewright::render::Frame;
 use winit::window::Window;
 
@@ -14,6 +14,11 @@ pub(super) struct SoftwareScreen {
 
 fn failed(error: SoftBufferError) -> PlayError {
     PlayError::draw(error.to_string())
+}
+
+/// A colour as softbuffer holds it: `0x00RRGGBB`.
+fn word_of(color: Rgba) -> u32 {
+    u32::from_be_bytes([color.r, color.g, color.b, color.a]) >> 8
 }
 
 impl SoftwareScreen {
@@ -32,12 +37,12 @@ impl SoftwareScreen {
         self.surface.resize(width, height).map_err(failed)?;
         let mut buffer = self.surface.buffer_mut().map_err(failed)?;
         if area.size != area.window {
-            buffer.fill(0);
+            buffer.fill(word_of(frame.background()));
         }
         let rows = buffer.chunks_mut(width.get() as usize).skip(area.top as usize);
         for (row, pixels) in rows.zip(picture.pixels().chunks(area.size.width as usize)) {
             for (word, pixel) in row[area.left as usize..].iter_mut().zip(pixels) {
-                *word = u32::from_be_bytes([pixel.r, pixel.g, pixel.b, pixel.a]) >> 8;
+                *word = word_of(*pixel);
             }
         }
         buffer.present().map_err(failed)

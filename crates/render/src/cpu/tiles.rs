@@ -23,12 +23,12 @@ impl Samples {
             let sample = axis.sample(pixel, texels);
             self.cells.push(sample.cell);
             self.texels.push(sample.texel);
-            let turned =
-                if texels == turned_texels { sample } else { axis.sample(pixel, turned_texels) };
-            // The two samples can disagree about the cell, in a tie on its very edge.
-            let along =
-                (turned.cell - sample.cell) * i64::from(turned_texels) + i64::from(turned.texel);
-            self.turned_texels.push(along.clamp(0, i64::from(turned_texels) - 1) as u32);
+            let is_square = texels == turned_texels;
+            self.turned_texels.push(if is_square {
+                sample.texel
+            } else {
+                axis.turned_texel(pixel, texels, turned_texels)
+            });
         }
     }
 

@@ -1,0 +1,48 @@
+use crate::Outcome;
+use std::path::Path;
+use tilewright::gpu::GpuBackend;
+use tilewright::prelude::{Backend, CpuBackend};
+use tilewright::render::Frame;
+use tilewright_player::WindowBackend;
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub(crate) enum BackendName {
+    #[default]
+    Cpu,
+    /// Never falls back to the CPU
+    Gpu,
+}
+
+impl BackendName {
+    pub(crate) fn open(self) -> Outcome<Offscreen> {
+        Ok(match self {
+            BackendName::Cpu => Offscreen::Cpu(Box::default()),
+            BackendName::Gpu => Offscreen::Gpu(Box::new(GpuBackend::new()?)),
+        })
+    }
+}
+
+impl From<BackendName> for WindowBackend {
+    fn from(name: BackendName) -> WindowBackend {
+        match name {
+            BackendName::Cpu => WindowBackend::Cpu,
+            BackendName::Gpu => WindowBackend::Gpu,
+        }
+    }
+}
+
+/// A backend that draws to files.
+pub(crate) enum Offscreen {
+    Cpu(Box<CpuBackend>),
+    Gpu(Box<GpuBackend>),
+}
+
+impl Offscreen {
+    pub(crate) fn save(&mut self, frame: &Frame<'_>, path: &Path) -> Outcome {
+        let picture = match self {
+            Offscreen::Cpu(backend) => backend.render(frame)?,
+            Offscreen::Gpu(backend) => backend.render(frame)?,
+        };
+        Ok(tilewright::save_png(picture, path)?)
+    }
+}

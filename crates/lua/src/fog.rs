@@ -1,0 +1,67 @@
+//! `ComputeMap`, and the fog that it can show.
+
+use crate::LuaMap;
+use crate::options::Options;
+use crate::textures::write_image;
+use mlua::{UserDataMethods, Value};
+use tilewright_render::{Blend, Sampler};
+use tilewright_world::MapColors;
+
+pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
+    methods.add_method(
+        "ComputeMap",
+        |lua, this, (x, y, width, height, options): (Value, Value, Value, Value, Value)| {
+            let map = this.call("ComputeMap")?;
+            map.require_cells()?;
+            let rect = map.rect_arg([&x, &y, &width, &height])?;
+            let options = Options::new(
+                &map,
+                &options,
+                &["image", "colors", "sky", "cave", "cave_y", "step", "fog"],
+            )?;
+            let mut colors = MapColors::default();
+            options.set("sky", &mut colors.sky, |value| value.color(3..=4))?;
+            options.set("cave", &mut colors.cave, |value| value.color(3..=4))?;
+            options.set("fog", &mut colors.fog, |value| value.color(3..=4).map(Some))?;
+            options
+                .set("cave_y", &mut colors.cave_y, |value| value.integer(i32::MIN..=i32::MAX))?;
+            options.set("step", &mut colors.step, |value| value.count())?;
+            options.get("colors", |table| {
+                table.entries(|name, value| {
+                    // One palette may serve several maps, so a name that this one lacks is no error.
+                    if let (color, Ok(terrain)) = (value.color(3..=3)?, map.terrains().id(name)) {
+                        colors.set_terrain(terrain, color);
+                    }
+                    Ok(())
+                })
+            })?;
+            write_image(lua, &options, Sampler::Nearest, Blend::Alpha, |pixels| {
+                map.compute_map(rect, &colors, pixels)
+            })
+        },
+    );
+    methods.add_method("RevealMap", |_, this, (x, y, radius)| {
+        let mut map = this.call("RevealMap")?;
+        let (center, radius) = (map.cell_arg(&x, &y)?, map.arg("radius", &radius).count()?);
+        if map.has_cells {
+            map.reveal(center, radius).map_err(|error| map.fail(error))
+        } else {
+            Ok(())
+        }
+    });
+    methods.add_method("IsRevealed", |_, this, (x, y)| {
+        let map = this.call("IsRevealed")?;
+        Ok(map.is_revealed(map.cell_arg(&x, &y)?) && map.has_cells)
+    });
+    methods.add_method("SaveRevealed", |_, this, ()| {
+        let map = this.call("SaveRevealed")?;
+        map.require_cells()?;
+        map.save_revealed().map_err(|error| map.fail(error))
+    });
+    methods.add_method("LoadRevealed", |_, this, text| {
+        let mut map = this.call("LoadRevealed")?;
+        map.require_cells()?;
+        let text = map.arg("text", &text).text()?;
+        map.load_revealed(&text).map_err(|error| map.fail(error))
+    });
+}

@@ -1,0 +1,86 @@
+//! `ComputeLight`.
+
+use crate::options::Options;
+use crate::textures::write_image;
+use crate::{Argument, LuaMap};
+use mlua::{Result, UserDataMethods, Value};
+use tilewright_grid::CellPos;
+use tilewright_light::{Margin, Rounds, Source};
+use tilewright_render::{Blend, Sampler};
+use tilewright_world::Lighting;
+
+const OPTIONS: &[&str] = &[
+    "image",
+    "sky",
+    "air_decay",
+    "solid_decay",
+    "ambient",
+    "open_ground",
+    "sources",
+    "smooth",
+    "margin",
+    "rounds",
+];
+
+pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
+    methods.add_method(
+        "ComputeLight",
+        |lua, this, (x, y, width, height, options): (Value, Value, Value, Value, Value)| {
+            let mut map = this.call("ComputeLight")?;
+            map.require_cells()?;
+            let (rect, options) =
+                (map.rect_arg([&x, &y, &width, &height])?, Options::new(&map, &options, OPTIONS)?);
+            let mut lighting = Lighting::default();
+            let light = &mut lighting.options;
+            let levels = [
+                ("sky", &mut light.sky),
+                ("air_decay", &mut light.air_decay),
+                ("solid_decay", &mut light.solid_decay),
+                ("ambient", &mut light.ambient),
+            ];
+            for (name, level) in levels {
+                options.set(name, level, |value| Ok(value.number()? as f32))?;
+            }
+            options.set("margin", &mut light.margin, |value| {
+                word_or_count(value, "auto", Margin::Auto, Margin::Cells)
+            })?;
+            options.set("rounds", &mut light.rounds, |value| {
+                word_or_count(value, "converge", Rounds::Converge, Rounds::Count)
+            })?;
+            options.set("sources", &mut lighting.sources, sources)?;
+            options.set("open_ground", &mut lighting.open_ground, |names| {
+                names.list(|name| map.terrain_arg(name))
+            })?;
+            let sampler = if options.get("smooth", |value| value.boolean())?.unwrap_or(true) {
+                Sampler::Linear
+            } else {
+                Sampler::Nearest
+            };
+            write_image(lua, &options, sampler, Blend::Multiply, |pixels| {
+                map.compute_light(rect, &lighting, pixels)
+            })
+        },
+    );
+}
+
+fn word_or_count<T>(value: Argument<'_>, word: &str, meaning: T, count: fn(u32) -> T) -> Result<T> {
+    if value.is_word(word) {
+        return Ok(meaning);
+    }
+    value.count().map(count).map_err(|_| value.refuse(format_args!("a count or {word:?}")))
+}
+
+fn sources(value: Argument<'_>) -> Result<Vec<Source>> {
+    let numbers = value.list(|number| number.number())?;
+    let (fives, []) = numbers.as_chunks() else {
+        return Err(value.fail(format_args!(
+            "found {} numbers, expected groups of five: x, y, r, g, b",
+            numbers.len()
+        )));
+    };
+    // A position that the cast cannot hold is far outside any rectangle, before and after.
+    let source = |&[x, y, r, g, b]: &[f64; 5]| {
+        Source::new(CellPos::new(x.floor() as i32, y.floor() as i32), [r, g, b].map(|c| c as f32))
+    };
+    Ok(fives.iter().map(source).collect())
+}

@@ -1,0 +1,136 @@
+//! The liquid calls.
+
+use crate::handle::Call;
+use crate::options::Options;
+use crate::textures::write_image;
+use crate::{Argument, LuaMap};
+use mlua::{Lua, Result, Table, UserDataMethods, Value};
+use tilewright_liquid::{Kind, Liquid, PictureOptions, StepReport};
+use tilewright_render::{Blend, Sampler};
+use tilewright_world::LiquidStep;
+
+const KINDS: &str = "\"water\", \"lava\" or \"honey\"";
+
+pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
+    register_cells(methods);
+    methods.add_method("StepLiquid", |lua, this, options| {
+        let mut map = this.call("StepLiquid")?;
+        let options = Options::new(&map, &options, &["solid", "harden", "budget", "level"])?;
+        if !map.has_cells {
+            return report_table(lua, &StepReport::default());
+        }
+        let mut step = LiquidStep::default();
+        step.solid = options
+            .get("solid", |name| map.layer_id(&*name.text()?).map_err(|error| name.fail(error)))?;
+        step.harden = options.get("harden", |name| map.terrain_or_none_arg(name))?.flatten();
+        options.set("budget", &mut step.options.budget, |value| value.count())?;
+        options.set("level", &mut step.options.level, |value| value.boolean())?;
+        report_table(lua, &map.step_liquid(&step).map_err(|error| map.fail(error))?)
+    });
+    methods.add_method("LiquidFromTerrain", |_, this, (layer, terrains)| {
+        let mut map = this.call("LiquidFromTerrain")?;
+        map.require_cells()?;
+        let (layer, mut pairs) = (map.layer_arg(&layer)?, Vec::new());
+        map.arg("terrains", &terrains).entries(|key, value| {
+            // The manual's example reads both ways round, so a pair that fits only as kind = terrain is taken so.
+            pairs.push(match (map.terrains().id(key), kind(value), Kind::from_name(key)) {
+                (Ok(terrain), Ok(kind), _) => (terrain, kind),
+                (_, _, Some(kind)) => (map.terrain_arg(value)?, kind),
+                (terrain, kind, None) => (terrain.map_err(|error| value.fail(error))?, kind?),
+            });
+            Ok(())
+        })?;
+        Ok(pairs
+            .into_iter()
+            .map(|(terrain, kind)| map.liquid_from_terrain(layer, terrain, kind))
+            .sum::<u64>())
+    });
+    methods.add_method(
+        "ComputeLiquid",
+        |lua, this, (x, y, width, height, options): (Value, Value, Value, Value, Value)| {
+            let map = this.call("ComputeLiquid")?;
+            map.require_cells()?;
+            let rect = map.rect_arg([&x, &y, &width, &height])?;
+            let options = Options::new(&map, &options, &["image", "colors", "resolution"])?;
+            let mut picture = PictureOptions::default();
+            options.set("resolution", &mut picture.resolution, |value| value.count())?;
+            options.get("colors", |table| {
+                table.entries(|name, value| {
+                    let kind = Kind::from_name(name).ok_or_else(|| {
+                        value.fail(format_args!("unknown liquid; expected {KINDS}"))
+                    })?;
+                    value.color(4..=4).map(|color| picture = picture.with_color(kind, color))
+                })
+            })?;
+            write_image(lua, &options, Sampler::Nearest, Blend::Alpha, |pixels| {
+                map.compute_liquid(rect, &picture, pixels)
+            })
+        },
+    );
+    methods.add_method("SaveLiquid", |_, this, ()| {
+        let map = this.call("SaveLiquid")?;
+        map.require_cells()?;
+        map.save_liquid().map_err(|error| map.fail(error))
+    });
+    methods.add_method("LoadLiquid", |_, this, text| {
+        let mut map = this.call("LoadLiquid")?;
+        map.require_cells()?;
+        let text = map.arg("text", &text).text()?;
+        map.load_liquid(&text).map_err(|error| map.fail(error))
+    });
+}
+
+fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
+    methods.add_method("SetLiquid", |_, this, (x, y, name, amount)| {
+        let mut map = this.call("SetLiquid")?;
+        let (cell, name, amount) =
+            (map.cell_arg(&x, &y)?, map.arg("kind", &name), map.arg("amount", &amount));
+        let liquid = match name.is_word("") {
+            true => amount
+                .optional()
+                .map_or(Ok(0), |amount| amount.integer(0..=u8::MAX))
+                .map(|_| Liquid::NONE)?,
+            false => Liquid::new(kind(name)?, amount.integer(0..=u8::MAX)?),
+        };
+        if map.has_cells {
+            map.set_liquid(cell, liquid);
+        }
+        Ok(())
+    });
+    methods.add_method("GetLiquid", |_, this, (x, y)| {
+        Ok(liquid_at(&this.call("GetLiquid")?, &x, &y)?.kind().map_or("", Kind::name))
+    });
+    methods.add_method("GetLiquidAmount", |_, this, (x, y)| {
+        Ok(liquid_at(&this.call("GetLiquidAmount")?, &x, &y)?.amount())
+    });
+    methods.add_method(
+        "GetLiquids",
+        |lua, this, (x, y, width, height): (Value, Value, Value, Value)| {
+            let (map, mut cells) = (this.call("GetLiquids")?, Vec::new());
+            map.liquid()
+                .read(map.rect_arg([&x, &y, &width, &height])?, &mut cells)
+                .map_err(|error| map.fail(error))?;
+            lua.create_sequence_from(
+                cells.into_iter().map(|cell| if map.has_cells { cell.code() } else { 0 }),
+            )
+        },
+    );
+}
+
+fn liquid_at(map: &Call<'_>, x: &Value, y: &Value) -> Result<Liquid> {
+    let cell = map.cell_arg(x, y)?;
+    Ok(if map.has_cells { map.liquid().get(cell) } else { Liquid::NONE })
+}
+
+fn kind(name: Argument<'_>) -> Result<Kind> {
+    name.text().ok().and_then(|text| Kind::from_name(&text)).ok_or_else(|| name.refuse(KINDS))
+}
+
+fn report_table(lua: &Lua, report: &StepReport) -> Result<Table> {
+    let table = lua.create_table_from([("active", report.active), ("lost", report.lost)])?;
+    table.raw_set(
+        "hardened",
+        lua.create_sequence_from(report.hardened.iter().flat_map(|cell| [cell.x, cell.y]))?,
+    )?;
+    Ok(table)
+}

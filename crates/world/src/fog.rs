@@ -1,0 +1,120 @@
+//! Which cells the player has seen.
+
+use crate::{LiveMap, NotBounded};
+use std::{array, iter};
+use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Field, GridView, Mask};
+
+const MAX_RADIUS: u32 = 1024;
+
+/// A radius that is too large.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`radius` must be in 0..={MAX_RADIUS}, found {0}")]
+pub struct RadiusError(u32);
+
+/// Why saved fog was refused. Nothing has changed. Offsets count bytes from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FogTextError {
+    /// The map has no saved text.
+    #[error(transparent)]
+    Map(#[from] NotBounded),
+    /// The run at this offset is not a number.
+    #[error("at byte {0}: expected the length of a run, in digits")]
+    Run(usize),
+    /// The run at this offset passes the end of the map.
+    #[error("at byte {0}: this run passes the end of the map")]
+    TooLong(usize),
+    /// This many cells are left over.
+    #[error("at the end of the text: the runs leave {0} of the map's cells uncovered")]
+    TooShort(u64),
+}
+
+impl LiveMap {
+    /// Reveals at once the map's cells with dx² + dy² ≤ radius².
+    pub fn reveal(&mut self, center: CellPos, radius: u32) -> Result<(), RadiusError> {
+        if radius > MAX_RADIUS {
+            return Err(RadiusError(radius));
+        }
+        let corner = |reach: i32| {
+            CellPos::new(center.x.saturating_add(reach), center.y.saturating_add(reach))
+        };
+        let square = CellRect::between(corner(-(radius as i32)), corner(radius as i32 + 1));
+        for chunk in square.intersection(self.map.extent().rect()).chunks() {
+            let new = disc(center, radius, chunk)
+                & Self::known_cells(&self.map, chunk)
+                & !*self.revealed.occupied(chunk);
+            if !new.is_empty() {
+                self.revealed.edit_plane(chunk, |plane| {
+                    plane.set_cells(&new, |_| true);
+                    plane.compact();
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a cell has been revealed. One outside the map never is.
+    #[inline]
+    pub fn is_revealed(&self, cell: CellPos) -> bool {
+        self.revealed.get(cell)
+    }
+
+    /// The lengths of the row-major runs, hidden and revealed in turn, such as `0,2,3,1,19`.
+    pub fn save_revealed(&self) -> Result<String, NotBounded> {
+        let (mut runs, mut cells) = (vec![0], Vec::new());
+        for band in self.saved_rect()?.bands() {
+            self.revealed.read(band, &mut cells);
+            for same in cells.chunk_by(bool::eq) {
+                let last_is_revealed = runs.len().is_multiple_of(2);
+                match runs.last_mut() {
+                    Some(last) if last_is_revealed == same[0] => *last += same.len() as u64,
+                    _ => runs.push(same.len() as u64),
+                }
+            }
+        }
+        Ok(runs.iter().map(u64::to_string).collect::<Vec<_>>().join(","))
+    }
+
+    /// Replaces the fog with text from [`LiveMap::save_revealed`].
+    pub fn load_revealed(&mut self, text: &str) -> Result<(), FogTextError> {
+        let rect = self.saved_rect()?;
+        let (mut offset, mut left) = (0, rect.area());
+        for run in text.split(',') {
+            let length = run_length(run).ok_or(FogTextError::Run(offset))?;
+            left = left.checked_sub(length).ok_or(FogTextError::TooLong(offset))?;
+            offset += run.len() + 1;
+        }
+        if left > 0 {
+            return Err(FogTextError::TooShort(left));
+        }
+        let runs = text.split(',').filter_map(run_length).zip([false, true].into_iter().cycle());
+        let mut cells =
+            runs.flat_map(|(length, revealed)| iter::repeat_n(revealed, length as usize));
+        self.revealed = Field::new();
+        for band in rect.bands() {
+            let values: Vec<_> = cells.by_ref().take(band.area() as usize).collect();
+            self.revealed.write(GridView::new(band, &values).expect("the runs cover the map"));
+        }
+        Ok(())
+    }
+}
+
+/// Too many digits give a length that no map has.
+fn run_length(digits: &str) -> Option<u64> {
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| digits.parse().unwrap_or(u64::MAX))
+}
+
+/// The cells of a disc in a chunk that its bounding square touches.
+fn disc(center: CellPos, radius: u32, chunk: ChunkPos) -> Mask {
+    let (x, y) = (center.x - chunk.origin().x, center.y - chunk.origin().y);
+    let below = |column: i32| ((1u64 << column.clamp(0, CHUNK_SIDE as i32)) - 1) as u32;
+    let row = |row: usize| {
+        let half = (radius as i32)
+            .pow(2)
+            .checked_sub((row as i32 - y).pow(2))
+            .and_then(i32::checked_isqrt);
+        half.map_or(0, |half| below(x + half + 1) & !below(x - half))
+    };
+    Mask { rows: array::from_fn(row) }
+}

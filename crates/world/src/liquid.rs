@@ -1,0 +1,126 @@
+use crate::{LiveMap, NotBounded};
+use tilewright_autotile::TerrainId;
+use tilewright_grid::{CellPos, CellRect, Mask, Rgba};
+use tilewright_liquid::{
+    BudgetError, Kind, Liquid, LiquidGrid, LoadError, PictureError, PictureOptions, StepOptions,
+    StepReport,
+};
+use tilewright_store::{LayerId, PixelSize, Role};
+
+/// How a map's liquid takes a step. Start from the default and set fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LiquidStep {
+    /// The budget, and whether pools level out.
+    pub options: StepOptions,
+    /// The layer that blocks liquid. By default every colliding layer does.
+    pub solid: Option<LayerId>,
+    /// What lava turns into where it meets water, on the first blocking layer. By default nothing.
+    pub harden: Option<TerrainId>,
+}
+
+/// Why liquid took no step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StepError {
+    /// The budget is out of range.
+    #[error(transparent)]
+    Budget(#[from] BudgetError),
+    /// There is no layer to harden on.
+    #[error("`harden` needs a `solid` layer, and the map has no colliding one")]
+    NoSolidLayer,
+}
+
+/// Why saved liquid was refused. Nothing has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LiquidTextError {
+    /// The map has no saved text.
+    #[error(transparent)]
+    Map(#[from] NotBounded),
+    /// The text is malformed or does not cover the map.
+    #[error(transparent)]
+    Text(#[from] LoadError),
+}
+
+impl LiveMap {
+    /// The liquid, for reading.
+    #[inline]
+    pub fn liquid(&self) -> &LiquidGrid {
+        &self.liquid
+    }
+
+    /// Replaces a cell's liquid at once. It does nothing where the map has no cell.
+    pub fn set_liquid(&mut self, cell: CellPos, liquid: Liquid) {
+        if self.map.extent().rect().contains(cell) && self.map.is_loaded(cell.chunk()) {
+            self.liquid.set(cell, liquid);
+        }
+    }
+
+    /// Advances the liquid one step. Queued edits block it already, and hardened lava is queued.
+    pub fn step_liquid(&mut self, step: &LiquidStep) -> Result<StepReport, StepError> {
+        let map = &self.map;
+        let blocking = || {
+            let blocks =
+                move |id, role| step.solid.map_or(role == Role::Colliding, |solid| solid == id);
+            map.layers().filter_map(move |(id, layer)| blocks(id, layer.role()).then_some(id))
+        };
+        let hardens_on =
+            step.harden.map(|_| blocking().next().ok_or(StepError::NoSolidLayer)).transpose()?;
+        let blockers = |chunk| {
+            blocking().fold(!Self::known_cells(map, chunk), |all, id| {
+                all | map.occupied_pending(id, chunk)
+            })
+        };
+        let report = self.liquid.step(blockers, &step.options)?;
+        if let Some(layer) = hardens_on {
+            for &cell in &report.hardened {
+                self.set_terrain(layer, cell, step.harden);
+            }
+        }
+        Ok(report)
+    }
+
+    /// Fills every cell of a terrain with liquid at once, and queues the removal of the terrain.
+    /// It goes by the pending view, and returns the number of cells.
+    pub fn liquid_from_terrain(&mut self, layer: LayerId, terrain: TerrainId, kind: Kind) -> u64 {
+        let committed = self.map.layer(layer).tiles().planes().map(|(chunk, _)| chunk);
+        let mut chunks: Vec<_> = committed.chain(self.map.pending_chunks(layer)).collect();
+        chunks.sort_unstable();
+        chunks.dedup();
+        let mut count = 0;
+        for chunk in chunks {
+            let mut cells = Mask::EMPTY;
+            for local in self.map.occupied_pending(layer, chunk).cells() {
+                let tile = self.map.get_pending(layer, chunk.cell(local)).tile();
+                if tile.and_then(|tile| self.terrains.terrain_of(tile)) == Some(terrain) {
+                    self.set_terrain(layer, chunk.cell(local), None);
+                    cells.set(local, true);
+                }
+            }
+            self.liquid.fill(chunk, &cells, Liquid::full(kind));
+            count += u64::from(cells.count());
+        }
+        count
+    }
+
+    /// Replaces the contents of `pixels` with a picture of the liquid in `rect`, and returns its size.
+    pub fn compute_liquid(
+        &self,
+        rect: CellRect,
+        options: &PictureOptions,
+        pixels: &mut Vec<Rgba>,
+    ) -> Result<PixelSize, PictureError> {
+        self.liquid.draw(rect, options, pixels).map(|size| PixelSize::new(size.width, size.height))
+    }
+
+    /// The liquid as row-major runs `count:code`.
+    pub fn save_liquid(&self) -> Result<String, NotBounded> {
+        self.liquid.save(self.saved_rect()?).map_err(|_| NotBounded)
+    }
+
+    /// Replaces all liquid with text from [`LiveMap::save_liquid`], and wakes it.
+    pub fn load_liquid(&mut self, text: &str) -> Result<(), LiquidTextError> {
+        Ok(self.liquid.load(self.saved_rect()?, text)?)
+    }
+}
