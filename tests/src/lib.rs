@@ -1,7 +1,10 @@
 //! Maps and checks that tests, benchmarks and fuzzers share. The plain versions of the algorithms
 //! are in `tilewright-oracles`, which the tuned crates can depend on.
 
+pub mod edits;
+#[cfg(feature = "gpu")]
 pub mod gpu;
 pub mod loader;
 pub mod maps;
 pub mod reference_painter;
+pub mod saved_text;

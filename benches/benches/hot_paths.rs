@@ -1,0 +1,20 @@
+//! Our side of every row, under criterion.
+
+use criterion::Criterion;
+use std::cell::LazyCell;
+use std::time::Duration;
+use tilewright_benches::ROWS;
+
+fn main() {
+    let quick = Criterion::default()
+        .sample_size(20)
+        .warm_up_time(Duration::from_secs(1))
+        .measurement_time(Duration::from_secs(3));
+    let mut criterion = quick.configure_from_args();
+    for row in ROWS {
+        // Lazily, so that a filter spares the other rows their preparation.
+        let mut contest = LazyCell::new(row.prepare);
+        criterion.bench_function(row.name, |bench| bench.iter_custom(&mut contest.ours));
+    }
+    criterion.final_summary();
+}

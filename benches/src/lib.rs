@@ -1,0 +1,55 @@
+//! The rows of the performance table. Each is a job done twice on one input: by Tilewright, and by
+//! a peer or a plain baseline. Making a row checks that both give the same result.
+
+mod rows;
+
+pub use rows::ROWS;
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+/// Does a job a number of times, and returns how long that took without its preparation.
+pub type Job = Box<dyn FnMut(u64) -> Duration>;
+
+/// The two sides of a row.
+pub struct Contest {
+    /// Tilewright.
+    pub ours: Job,
+    /// What it is compared with.
+    pub peer: Job,
+}
+
+/// One line of the table.
+pub struct Row {
+    /// Its name.
+    pub name: &'static str,
+    /// What it is compared with.
+    pub peer: &'static str,
+    /// The ratio to reach. The worst cases have none.
+    pub target: Option<f64>,
+    /// Makes the inputs and checks the results.
+    pub prepare: fn() -> Contest,
+}
+
+/// A job that needs no preparation.
+fn job<R>(mut work: impl FnMut() -> R + 'static) -> Job {
+    Box::new(move |times| {
+        let start = Instant::now();
+        (0..times).for_each(|_| drop(black_box(work())));
+        start.elapsed()
+    })
+}
+
+/// A job that uses its input up. Making and dropping that is not timed.
+fn job_on<T>(
+    mut input: impl FnMut() -> T + 'static,
+    mut work: impl FnMut(&mut T) + 'static,
+) -> Job {
+    let mut once = move || {
+        let mut input = input();
+        let start = Instant::now();
+        work(black_box(&mut input));
+        start.elapsed()
+    };
+    Box::new(move |times| (0..times).map(|_| once()).sum())
+}
