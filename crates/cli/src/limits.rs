@@ -1,3 +1,4 @@
+use crate::output;
 use clap::value_parser;
 use std::time::Duration;
 use tilewright_player::{Limits, Options};
@@ -22,6 +23,10 @@ impl ScriptLimits {
         options.limits.instructions = self.max_instructions;
         options.limits.tick_time = Duration::from_secs(self.max_seconds);
         options.limits.memory = (self.max_memory as usize).saturating_mul(1 << 20);
+        options.on_stall = Some(|message| {
+            output::message(format_args!("error: {message}"));
+            std::process::exit(1);
+        });
         options
     }
 }

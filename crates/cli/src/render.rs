@@ -3,6 +3,7 @@ use crate::backend::BackendName;
 use crate::map_file::Images;
 use std::path::PathBuf;
 use tilewright::prelude::*;
+use tilewright::render::ViewError;
 
 #[derive(clap::Args)]
 pub(crate) struct Render {
@@ -69,12 +70,14 @@ impl Render {
         let map = self.images.open(&self.file, &mut textures)?.map;
         let region = self.view.unwrap_or_else(|| Region::of_map(&map));
         let [width, height] =
-            [region.size.x, region.size.y].map(|side| (side * self.scale).round().max(1.0) as u32);
-        let view =
-            View::of_map_pixels(&map, region.corner, PixelSize::new(width, height), self.scale)
-                .map_err(|error| {
-                    format!("{}: {error}; choose another --view or --scale", self.file.display())
-                })?;
+            [region.size.x, region.size.y].map(|side| (side * self.scale).round());
+        let view = View::of_map_pixels(&map, region.corner, PixelSize::new(width as u32, height as u32), self.scale).map_err(|error| {
+            let cause = match error {
+                ViewError::Size(_) => format!("a picture of {width}x{height} pixels is not possible: a side is 1 to {}, with at most {} pixels in all", Picture::MAX_SIDE, Picture::MAX_AREA),
+                other => other.to_string(),
+            };
+            format!("{}: {cause}; choose another --view or --scale", self.file.display())
+        })?;
 
         let mut list = DrawList::new();
         MapDrawer::new().draw(&map, &textures, &view, &mut list)?;

@@ -109,8 +109,7 @@ fn serve(game: &mut Game, request: &Request) -> Result<Value, Failure> {
     if request.cmd == Command::Quit {
         return Ok(json!({"ok": true}));
     }
-    // Observing first refuses a bad query before any tick.
-    let before = observe(&game.stage(), &request.tilemaps)?;
+    check(&game.stage(), &request.tilemaps)?;
     let Request { frames, keys, buttons, mouse, .. } = request;
     if request.cmd == Command::Observe {
         let has_input =
@@ -118,7 +117,7 @@ fn serve(game: &mut Game, request: &Request) -> Result<Value, Failure> {
         return if has_input {
             Err("only step takes frames, keys, buttons and mouse".to_owned().into())
         } else {
-            Ok(before)
+            Ok(observe(&game.stage(), &request.tilemaps))
         };
     }
     let frames = frames.unwrap_or(1);
@@ -135,10 +134,11 @@ fn serve(game: &mut Game, request: &Request) -> Result<Value, Failure> {
             game.tick(controls).map_err(Failure::Game)?;
         }
     }
-    Ok(observe(&game.stage(), &request.tilemaps)?)
+    Ok(observe(&game.stage(), &request.tilemaps))
 }
 
-fn observe(stage: &Stage, queries: &[Query]) -> Result<Value, String> {
+/// Refuses bad queries, before any tick.
+fn check(stage: &Stage, queries: &[Query]) -> Result<(), String> {
     let cells: usize = queries.iter().map(|query| query.cells.len()).sum();
     if queries.len() > MAX_QUERIES || cells > MAX_CELLS {
         return Err(format!(
@@ -146,15 +146,21 @@ fn observe(stage: &Stage, queries: &[Query]) -> Result<Value, String> {
             queries.len()
         ));
     }
-    let answer = |(index, query)| {
-        answer(stage, query).map_err(|cause| format!("tilemaps[{index}]: {cause}"))
+    let try_query = |(index, query)| {
+        answer(stage, query).map(drop).map_err(|cause| format!("tilemaps[{index}]: {cause}"))
     };
-    let tilemaps: Vec<_> = queries.iter().enumerate().map(answer).collect::<Result<_, _>>()?;
+    queries.iter().enumerate().try_for_each(try_query)
+}
+
+fn observe(stage: &Stage, queries: &[Query]) -> Value {
+    // A map can vanish during a step, which has happened all the same.
+    let answer = |query| answer(stage, query).unwrap_or_else(|cause| json!({"error": cause}));
+    let tilemaps: Vec<_> = queries.iter().map(answer).collect();
     let actors = stage.actors.iter().map(|(&id, actor)| {
         let at = stage.world_pose(Some(id)).position;
         json!({"uid": actor.uid, "name": actor.name, "position": Point { x: at.x, y: at.y }})
     });
-    Ok(json!({"ok": true, "actors": actors.collect::<Vec<_>>(), "tilemaps": tilemaps}))
+    json!({"ok": true, "actors": actors.collect::<Vec<_>>(), "tilemaps": tilemaps})
 }
 
 fn answer(

@@ -58,8 +58,7 @@ pub fn exec(
             return Err(mlua::Error::runtime(cause));
         }
         stage.remove_doomed();
-        stage.commit_maps();
-        stage.step_physics();
+        stage.commit_and_step().map_err(mlua::Error::runtime)?;
         stage.canvas.clear();
         stage.frame += 1;
         renew()

@@ -1,11 +1,11 @@
 use crate::project::Project;
 use crate::runtime::Runtime;
-use crate::stage::{ActorId, Collision, Component, Part, Physics, Stage, Status};
+use crate::stage::{ActorId, Collision, Component, Part, Stage, Status};
 use crate::{Controls, Options, PlayError, api};
 use std::cell::{Ref, RefMut};
 use std::path::Path;
 use tilewright::lua::in_physics_callback;
-use tilewright::lua::mlua::{Function, IntoLuaMulti, Table};
+use tilewright::lua::mlua::{Function, IntoLuaMulti, Table, Value};
 use tilewright::prelude::*;
 use tilewright::rapier::ContactPhase;
 use tilewright::render::Frame;
@@ -17,11 +17,20 @@ struct Script {
     instance: Table,
 }
 
+/// A contact callback to make.
+struct Announcement {
+    script: Script,
+    callback: &'static str,
+    collision: Table,
+}
+
 /// A running project.
 pub struct Game {
     runtime: Runtime,
     title: String,
     list: DrawList,
+    /// Contacts of scripts that had not started yet. They hear of them a tick later.
+    held: Vec<Announcement>,
 }
 
 impl Game {
@@ -43,7 +52,7 @@ impl Game {
             runtime.sandbox.run_file(&path, &format!("component_types/{name}"))?;
         }
         runtime.spawn(&project.scene(&config.initial_scene)?)?;
-        Ok(Game { runtime, title: config.game_title, list: DrawList::new() })
+        Ok(Game { runtime, title: config.game_title, list: DrawList::new(), held: Vec::new() })
     }
 
     /// The number of ticks that have run.
@@ -76,15 +85,16 @@ impl Game {
             }
         }
         let running = self.scripts(.., Status::Started);
-        self.call_all(&running, "OnUpdate", ())?;
-        self.call_all(&running, "OnLateUpdate", ())?;
+        for callback in ["OnUpdate", "OnLateUpdate"] {
+            running.iter().try_for_each(|script| self.call_running(script, callback, ()))?;
+        }
         self.remove_doomed()?;
 
-        self.stage_mut().commit_maps();
-        let collisions = self.stage_mut().step_physics();
-        in_physics_callback(&self.runtime.sandbox.lua, || {
-            collisions.iter().try_for_each(|collision| self.announce(collision))
-        })?;
+        let collisions = self
+            .stage_mut()
+            .commit_and_step()
+            .map_err(|error| PlayError::Script(error.to_string()))?;
+        self.announce(&collisions)?;
         self.stage_mut().frame += 1;
         Ok(())
     }
@@ -136,7 +146,7 @@ impl Game {
             actors.into_iter().for_each(|actor| self.stage_mut().doom(actor));
             self.remove_doomed()?;
         }
-        self.stage_mut().physics = Physics::new();
+        self.stage_mut().physics.clear();
         self.runtime.spawn(&plans)
     }
 
@@ -154,19 +164,29 @@ impl Game {
         Ok(())
     }
 
-    fn announce(&self, collision: &Collision) -> Result<(), PlayError> {
-        let callback = match (collision.is_trigger, collision.phase) {
-            (false, ContactPhase::Enter) => "OnCollisionEnter",
-            (false, ContactPhase::Exit) => "OnCollisionExit",
-            (true, ContactPhase::Enter) => "OnTriggerEnter",
-            (true, ContactPhase::Exit) => "OnTriggerExit",
-        };
-        let scripts = self.scripts(collision.receiver..=collision.receiver, Status::Started);
-        self.call_all(
-            &scripts,
-            callback,
-            api::spot_table(&self.runtime.sandbox.lua, "other", &collision.other)?,
-        )
+    fn announce(&mut self, collisions: &[Collision]) -> Result<(), PlayError> {
+        let (lua, mut due) = (&self.runtime.sandbox.lua, std::mem::take(&mut self.held));
+        for Collision { receiver, phase, is_trigger, other } in collisions {
+            let callback = match (is_trigger, phase) {
+                (false, ContactPhase::Enter) => "OnCollisionEnter",
+                (false, ContactPhase::Exit) => "OnCollisionExit",
+                (true, ContactPhase::Enter) => "OnTriggerEnter",
+                (true, ContactPhase::Exit) => "OnTriggerExit",
+            };
+            let collision = api::spot_table(lua, "other", other)?;
+            let announcement =
+                |script| Announcement { script, callback, collision: collision.clone() };
+            due.extend(
+                self.scripts(receiver..=receiver, Status::Started).into_iter().map(announcement),
+            );
+            self.held.extend(
+                self.scripts(receiver..=receiver, Status::New).into_iter().map(announcement),
+            );
+        }
+        in_physics_callback(lua, || {
+            due.iter()
+                .try_for_each(|due| self.call_running(&due.script, due.callback, &due.collision))
+        })
     }
 
     /// The scripts of some actors that have this status now. Callbacks may add and doom others.
@@ -199,21 +219,23 @@ impl Game {
 
     fn is_active(&self, script: &Script, status: Status) -> Result<bool, PlayError> {
         let has_status = self.component(script).is_some_and(|component| component.status == status);
-        Ok(has_status && script.instance.raw_get::<bool>("enabled")?)
+        match script.instance.raw_get("enabled")? {
+            Value::Boolean(enabled) => Ok(has_status && enabled),
+            _ => Err(self.misuse(script, "enabled must be true or false")),
+        }
     }
 
-    fn call_all(
+    fn call_running(
         &self,
-        scripts: &[Script],
+        script: &Script,
         callback: &str,
-        argument: impl IntoLuaMulti + Clone,
+        argument: impl IntoLuaMulti,
     ) -> Result<(), PlayError> {
-        for script in scripts {
-            if self.is_active(script, Status::Started)? {
-                self.call(script, callback, argument.clone())?;
-            }
+        if self.is_active(script, Status::Started)? {
+            self.call(script, callback, argument)
+        } else {
+            Ok(())
         }
-        Ok(())
     }
 
     fn call(
@@ -222,17 +244,17 @@ impl Game {
         callback: &str,
         argument: impl IntoLuaMulti,
     ) -> Result<(), PlayError> {
-        let function = script.instance.get::<Option<Function>>(callback).map_err(|_| {
-            let name = self
-                .component(script)
-                .map(|component| component.type_name.clone())
-                .unwrap_or_default();
-            PlayError::Script(format!(
-                "component_types/{name}.lua: {name}.{callback} must be a function"
-            ))
-        })?;
+        let function = script.instance.get::<Option<Function>>(callback);
+        let function =
+            function.map_err(|_| self.misuse(script, &format!("{callback} must be a function")))?;
         function.map_or(Ok(()), |function| {
             self.runtime.sandbox.call(&function, (&script.instance, argument))
         })
+    }
+
+    fn misuse(&self, script: &Script, rule: &str) -> PlayError {
+        let name =
+            self.component(script).map(|component| component.type_name.clone()).unwrap_or_default();
+        PlayError::Script(format!("component_types/{name}.lua: {name}.{rule}"))
     }
 }

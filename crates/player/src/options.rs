@@ -37,11 +37,14 @@ pub enum PrintTo {
 }
 
 /// How scripts are run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
     /// How much they may use.
     pub limits: Limits,
     /// Where they print.
     pub print_to: PrintTo,
+    /// Gets a message, on another thread, when a script is past [`Limits::tick_time`] inside a
+    /// native call. Nothing can interrupt that, so it should end the process.
+    pub on_stall: Option<fn(&str)>,
 }

@@ -1,3 +1,4 @@
+use parry2d::query::DefaultQueryDispatcher;
 use rapier2d::prelude::*;
 
 /// The parts of a physics world that colliders are added to. A `&mut PhysicsWorld` converts into
@@ -43,12 +44,26 @@ impl PhysicsSets<'_> {
         );
     }
 
-    /// Lets queries see a collider's new shape or place before the next step.
+    /// Lets queries see a collider's new shape or place before the next step, and wakes the bodies
+    /// there. Rapier wakes only those that touched it before.
     pub(crate) fn refresh_bounds(&mut self, handle: ColliderHandle) {
         if let Some(collider) = self.colliders.get(handle) {
             let bounds =
                 collider.compute_broad_phase_aabb(self.integration_parameters, self.bodies);
             self.broad_phase.set_aabb(self.integration_parameters, handle, bounds);
+            let queries = self.broad_phase.as_query_pipeline(
+                &DefaultQueryDispatcher,
+                self.bodies,
+                self.colliders,
+                QueryFilter::only_dynamic(),
+            );
+            let near = queries
+                .intersect_aabb_conservative(bounds)
+                .filter_map(|(_, collider)| collider.parent());
+            let mut sleepers: Vec<_> =
+                near.filter(|&body| self.bodies[body].is_sleeping()).collect();
+            sleepers.sort_unstable_by_key(|body| body.into_raw_parts());
+            sleepers.into_iter().for_each(|body| self.islands.wake_up(self.bodies, body, true));
         }
     }
 }

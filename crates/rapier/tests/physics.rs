@@ -258,6 +258,18 @@ fn edits_made_while_switched_off_collide_once_it_is_on() {
 }
 
 #[test]
+fn a_block_that_appears_against_a_floating_sleeper_pushes_it_out() {
+    let mut game = Game::new(floor());
+    game.world.gravity = Vector::ZERO;
+    let body = game.add_box(2.8, -40.5);
+    game.run(200);
+    assert!(game.world.bodies[body].is_sleeping());
+    game.set(3, -41, 1);
+    game.run(60);
+    assert!(game.world.bodies[body].translation().x < 2.62);
+}
+
+#[test]
 fn a_sensor_enters_and_exits_once_across_seams() {
     let mut game = Game::new(floor());
     let body = RigidBodyBuilder::dynamic().gravity_scale(0.0).linvel(Vector::new(20.0, 0.0));

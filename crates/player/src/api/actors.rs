@@ -4,7 +4,7 @@ use super::Namespace;
 use crate::project::actors::Uid;
 use crate::stage::{ActorId, Component, SharedStage};
 use tilewright::lua::Argument;
-use tilewright::lua::mlua::{Lua, Result, UserData, UserDataMethods, Value};
+use tilewright::lua::mlua::{Lua, ObjectLike, Result, UserData, UserDataMethods, Value};
 
 pub(super) fn register(lua: &Lua, shared: &SharedStage) -> Result<()> {
     let actors = Namespace::open(lua, shared, "Actor")?;
@@ -72,12 +72,21 @@ impl UserData for ActorRef {
             Ok(this.find(|key, _| key == &*wanted))
         });
         methods.add_method("RemoveComponent", |_, this, handle: Value| {
-            if !handle.is_table() && !handle.is_userdata() {
-                return Err(
-                    Argument::new("RemoveComponent", "component", &handle).refuse("a component")
-                );
+            let owner: Option<Value> = match &handle {
+                Value::Table(script) => script.raw_get("actor")?,
+                Value::UserData(built_in) => built_in.get("actor").ok().flatten(),
+                _ => None,
+            };
+            if owner
+                .as_ref()
+                .and_then(Value::as_userdata)
+                .and_then(|owner| owner.borrow::<Self>().ok())
+                .is_none_or(|owner| owner.id != this.id)
+            {
+                return Err(Argument::new("RemoveComponent", "component", &handle)
+                    .refuse("a component of this actor"));
             }
-            // One that is gone already, or another actor's, is left alone.
+            // One that is gone already is left alone.
             let mut stage = this.stage.borrow_mut();
             let components = stage
                 .actors

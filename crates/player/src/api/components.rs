@@ -1,7 +1,8 @@
 //! `Transform`, `SpriteRenderer` and `Rigidbody` as scripts hold them.
 
 use super::{Arguments, channel};
-use crate::project::components::SpriteSpec;
+use crate::project::components::{BodySpec, ComponentSpec, SpriteSpec};
+use crate::project::json::Real;
 use crate::stage::{ActorId, Component, Part, Pose, SharedStage, Stage, from_physics, to_physics};
 use rapier2d::prelude::{RigidBody, RigidBodyHandle};
 use std::cell::RefMut;
@@ -19,11 +20,14 @@ pub(crate) fn component_ref(
     actor: AnyUserData,
     key: &str,
     part: &Part,
+    spec: &ComponentSpec,
 ) -> Result<Value> {
     let place = Place { stage: stage.clone(), id, actor, key: key.to_owned() };
-    match *part {
-        Part::Body(body) => Rigidbody(place, body).into_lua(lua),
-        Part::Sprite(_) => SpriteRenderer(place).into_lua(lua),
+    match (part, spec) {
+        (Part::Body(body), ComponentSpec::Body(spec)) => {
+            Rigidbody(place, *body, *spec).into_lua(lua)
+        }
+        (Part::Sprite(_), _) => SpriteRenderer(place).into_lua(lua),
         _ => Transform(place).into_lua(lua),
     }
 }
@@ -147,9 +151,23 @@ fn image_name(argument: Argument<'_>, stage: &Stage) -> Result<String> {
     Ok(name)
 }
 
-struct Rigidbody(Place, RigidBodyHandle);
+struct Rigidbody(Place, RigidBodyHandle, BodySpec);
 
 impl Rigidbody {
+    /// A field that the scene sets, and scripts only read.
+    fn add_setting<V: IntoLua + 'static>(
+        fields: &mut impl UserDataFields<Self>,
+        name: &'static str,
+        read: fn(&BodySpec) -> V,
+    ) {
+        fields.add_field_method_get(name, move |_, this| Ok(read(&this.2)));
+        fields.add_field_function_set(name, move |_, _, _: Value| {
+            Err(Error::runtime(format!(
+                "Rigidbody: {name} is read-only; set it in the scene or the template"
+            )))
+        });
+    }
+
     fn body(&self) -> Result<RefMut<'_, RigidBody>> {
         Ok(RefMut::map(self.0.stage()?, |stage| &mut stage.physics.world.bodies[self.1]))
     }
@@ -158,12 +176,25 @@ impl Rigidbody {
 impl UserData for Rigidbody {
     fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
         Place::add_fields(fields, |this| &this.0);
+        Self::add_setting(fields, "body_type", |spec| {
+            format!("{:?}", spec.body_type).to_lowercase()
+        });
+        Self::add_setting(fields, "collider_type", |spec| {
+            format!("{:?}", spec.collider_type).to_lowercase()
+        });
+        Self::add_setting(fields, "width", |spec| spec.width.0);
+        Self::add_setting(fields, "height", |spec| spec.height.0);
+        Self::add_setting(fields, "radius", BodySpec::radius);
+        Self::add_setting(fields, "density", |spec| spec.density.0);
+        Self::add_setting(fields, "friction", |spec| spec.friction.0);
+        Self::add_setting(fields, "bounciness", |spec| spec.bounciness.0);
+        Self::add_setting(fields, "fixed_rotation", |spec| spec.fixed_rotation);
+        Self::add_setting(fields, "is_trigger", |spec| spec.is_trigger);
         fields.add_field_method_get("gravity_scale", |_, this| Ok(this.body()?.gravity_scale()));
         fields.add_field_method_set("gravity_scale", |_, this, value| {
             let value = Argument::new("Rigidbody", "gravity_scale", &value);
-            let scale = Some(value.number()? as f32).filter(|scale| scale.is_finite());
-            this.body()?
-                .set_gravity_scale(scale.ok_or_else(|| value.refuse("a 32-bit float"))?, true);
+            let scale = Real::try_from(value.number()?).map_err(|cause| value.fail(cause))?;
+            this.body()?.set_gravity_scale(scale.0 as f32, true);
             Ok(())
         });
     }
@@ -178,7 +209,7 @@ impl UserData for Rigidbody {
         methods.add_method("SetPosition", |_, this, values: MultiValue| {
             let position = Arguments::new("SetPosition", &values).vector("position")?;
             this.body()?.set_translation(to_physics(position), true);
-            this.0.stage().map(|mut stage| stage.follow_body(this.0.id, this.1))
+            this.0.stage().map(|mut stage| stage.follow_body(this.0.id))
         });
         methods.add_method("SetVelocity", |_, this, values: MultiValue| {
             let velocity = Arguments::new("SetVelocity", &values).vector("velocity")?;

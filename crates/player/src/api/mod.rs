@@ -22,6 +22,12 @@ pub(crate) fn register(lua: &Lua, stage: &SharedStage) -> Result<()> {
     services::register(lua, stage)
 }
 
+/// Whether a global table is the player's or Lua's own, and so no type of component.
+pub(crate) fn is_global(name: &str) -> bool {
+    let tables = "Actor Application Camera Debug Image Input Physics Scene Text _G coroutine math os string table utf8";
+    tables.split(' ').any(|table| table == name)
+}
+
 /// A global table of functions that act on the stage.
 struct Namespace<'a> {
     lua: &'a Lua,

@@ -142,6 +142,10 @@ impl Project {
 
     /// The actor's own fields go over its template's, one by one.
     fn plan(&self, actor: ActorFile, source: Source) -> Result<ActorPlan, PlayError> {
+        let from = actor
+            .template
+            .as_ref()
+            .map_or(String::new(), |name| format!(" (the actor uses the template {name:?})"));
         let template = actor.template.map(|name| self.read_template(&name)).transpose();
         let (mut base, _) =
             template.map_err(|error| source.error("template", error))?.unwrap_or_default();
@@ -152,7 +156,7 @@ impl Project {
         for (key, fields) in base.components.0 {
             let plan = ComponentPlan::new(fields);
             let plan = plan.map_err(|error| {
-                source.error(format_args!("components.{key}.{}", error.field), error.cause)
+                source.error(format_args!("components.{key}.{}", error.field), error.cause + &from)
             })?;
             components.insert(key, plan);
         }

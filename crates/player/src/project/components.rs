@@ -1,6 +1,6 @@
 //! The settings of each type of component, as scenes and templates give them.
 
-use super::json::{NonNegative, Object, Positive, Real};
+use super::json::{self, NonNegative, Object, Positive, Real};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -39,7 +39,7 @@ impl ComponentPlan {
         ) -> Result<T, FieldError> {
             serde_path_to_error::deserialize(Value::Object(fields)).map_err(|error| FieldError {
                 field: error.path().to_string(),
-                cause: error.into_inner().to_string(),
+                cause: json::plain_words(&error.into_inner().to_string()),
             })
         }
         let (common, own) =
@@ -137,6 +137,12 @@ pub(crate) struct BodySpec {
     pub(crate) bounciness: NonNegative,
     pub(crate) fixed_rotation: bool,
     pub(crate) is_trigger: bool,
+}
+
+impl BodySpec {
+    pub(crate) fn radius(&self) -> f64 {
+        self.radius.map_or(self.width.0 / 2.0, |radius| radius.0)
+    }
 }
 
 impl Default for BodySpec {

@@ -21,15 +21,33 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, first_line: usize) -> Resul
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
         let path = if matches!(path, "." | "?") { String::new() } else { format!("{path}, ") };
         format!(
-            "{path}line {}, column {}: {cause}",
+            "{path}line {}, column {}: {}",
             first_line + error.line().max(1) - 1,
-            error.column()
+            error.column(),
+            plain_words(cause)
         )
     };
     let mut reader = serde_json::Deserializer::from_str(text);
     let value = serde_path_to_error::deserialize(&mut reader)
         .map_err(|error| explain(&error.path().to_string(), error.inner()))?;
     reader.end().map(|()| value).map_err(|error| explain(".", &error))
+}
+
+/// One of serde's messages without the names of Rust's types.
+pub(super) fn plain_words(message: &str) -> String {
+    let words = [
+        ("f64", "a number"),
+        ("u8", "an integer from 0 to 255"),
+        ("u32", "a positive integer"),
+        ("u64", "an integer from 0 up"),
+        ("i32", "a 32-bit integer"),
+    ];
+    let Some((found, expected)) = message.rsplit_once("expected ") else {
+        return message.to_owned();
+    };
+    let plain =
+        words.iter().find(|(rust, _)| *rust == expected).map_or(expected, |(_, plain)| plain);
+    format!("{found}expected {}", if plain.starts_with("struct ") { "an object" } else { plain })
 }
 
 /// A position, read from `{"x": 1, "y": 2}` or `[1, 2]`.

@@ -1,11 +1,14 @@
+use super::watchdog::{Activity, Watchdog};
 use super::{SANDBOX, message};
-use crate::Limits;
-use std::cell::{Cell, OnceCell, RefCell};
+use crate::{Limits, Options};
+use std::cell::{Cell, OnceCell};
 use std::{rc::Rc, time::Instant};
-use tilewright::lua::mlua::{self, Function, HookTriggers, Lua, Table, VmState};
+use tilewright::lua::mlua::{self, Function, HookTriggers, IntoLuaMulti, Lua, Table, VmState};
 
 /// Instructions between two looks at the limits.
 const STRIDE: u32 = 1000;
+/// Instructions between two notes of where scripts are, for the errors that come without a place.
+const NOTE_STRIDE: u64 = 16 * STRIDE as u64;
 
 /// What scripts have used of their limits in this tick.
 pub(super) struct Budget {
@@ -14,20 +17,24 @@ pub(super) struct Budget {
     started: Cell<Instant>,
     /// The message of the limit that was passed. Nothing takes it back.
     spent: OnceCell<String>,
-    /// Where scripts were when memory last ran low. Lua's own error for it has no place.
-    hungry_at: RefCell<Option<String>>,
+    watchdog: Watchdog,
 }
 
 impl Budget {
     /// Starts counting, and gives the sandbox's Lua the functions that it needs in `host`.
-    pub(super) fn install(lua: &Lua, host: &Table, limits: Limits) -> mlua::Result<Rc<Budget>> {
-        let started = Cell::new(Instant::now());
+    pub(super) fn install(
+        lua: &Lua,
+        host: &Table,
+        Options { limits, on_stall, .. }: Options,
+    ) -> mlua::Result<Rc<Budget>> {
+        let (started, watchdog) = (Cell::new(Instant::now()), Watchdog::default());
+        on_stall.map(|on_stall| watchdog.start(limits.tick_time, on_stall)).transpose()?;
         let budget = Rc::new(Budget {
             limits,
             instructions: Cell::new(0),
             started,
             spent: OnceCell::new(),
-            hungry_at: RefCell::default(),
+            watchdog,
         });
         let [hook, charge, check, ask] = [(); 4].map(|()| budget.clone());
         let every_stride = HookTriggers::new().every_nth_instruction(STRIDE);
@@ -43,31 +50,31 @@ impl Budget {
     pub(super) fn renew(&self) -> mlua::Result<()> {
         self.instructions.set(0);
         self.started.set(Instant::now());
+        self.watchdog.activity().since.iter_mut().for_each(|since| *since = self.started.get());
         self.check()
     }
 
-    /// The outcome of a call of `function`, in which a spent limit outranks all else.
-    pub(super) fn verdict(
+    /// Calls a script. A spent limit outranks whatever else comes of it.
+    pub(super) fn call(
         &self,
-        result: mlua::Result<()>,
         function: &Function,
+        arguments: impl IntoLuaMulti,
     ) -> Result<(), String> {
+        let info = function.info();
+        let place = format!(
+            "{}:{}",
+            info.short_src.unwrap_or_default(),
+            info.line_defined.unwrap_or(0).max(1)
+        );
+        *self.watchdog.activity() = Activity { since: Some(self.started.get()), place };
+        let result = function.call::<()>(arguments);
+        let Activity { place, .. } = std::mem::take(&mut *self.watchdog.activity());
         match (self.spent.get(), result) {
             (Some(message), _) => Err(message.clone()),
-            (None, Err(error)) if message::is_out_of_memory(&error) => {
-                let place = self.hungry_at.take().unwrap_or_else(|| {
-                    let info = function.info();
-                    format!(
-                        "{}:{}",
-                        info.short_src.unwrap_or_default(),
-                        info.line_defined.unwrap_or(0).max(1)
-                    )
-                });
-                Err(format!(
-                    "{place}: scripts passed the limit of {} MiB of memory near here; --max-memory raises it",
-                    self.limits.memory >> 20
-                ))
-            }
+            (None, Err(error)) if message::is_out_of_memory(&error) => Err(format!(
+                "{place}: near or after this line, scripts passed the limit of {} MiB of memory; --max-memory raises it",
+                self.limits.memory >> 20
+            )),
             (None, result) => result.map_err(|error| message::describe(&error)),
         }
     }
@@ -78,7 +85,7 @@ impl Budget {
 
     fn charge(&self, lua: &Lua) -> mlua::Result<()> {
         self.instructions.update(|used| used + u64::from(STRIDE));
-        let Limits { instructions, tick_time, memory, .. } = self.limits;
+        let Limits { instructions, tick_time, .. } = self.limits;
         let spend = |limit: String, flag| {
             let message = || {
                 format!(
@@ -92,8 +99,8 @@ impl Budget {
             spend(format!("{instructions} instructions"), "--max-instructions");
         } else if self.started.get().elapsed() > tick_time {
             spend(format!("{} seconds", tick_time.as_secs_f64()), "--max-seconds");
-        } else if lua.used_memory() > memory / 4 {
-            self.hungry_at.replace(Some(place(lua)));
+        } else if self.instructions.get().is_multiple_of(NOTE_STRIDE) {
+            self.watchdog.activity().place = place(lua);
         }
         self.check()
     }
@@ -103,7 +110,10 @@ impl Budget {
 fn place(lua: &Lua) -> String {
     let frame = |level| {
         lua.inspect_stack(level, |frame| {
-            let file = frame.source().short_src.filter(|file| file != SANDBOX)?;
+            let file = frame
+                .source()
+                .short_src
+                .filter(|file| file != SANDBOX && !file.starts_with("__mlua"))?;
             Some(format!("{file}:{}", frame.current_line()?))
         })
     };

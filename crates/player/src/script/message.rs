@@ -43,7 +43,8 @@ fn unpack(error: &Error) -> (String, &str) {
             (cause.to_owned(), traceback)
         }
         Error::BadArgument { pos: 1, to: Some(method), name: Some(name), .. } if name == "self" => {
-            (format!("{method} is a method: call it with a colon, as in object:Method()"), "")
+            let method = method.rsplit('.').next().unwrap_or(method);
+            (format!("{method} is a method: call it with a colon, as in object:{method}()"), "")
         }
         other => (other.to_string(), ""),
     }

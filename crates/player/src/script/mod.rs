@@ -2,6 +2,7 @@
 
 mod budget;
 mod message;
+mod watchdog;
 
 pub(crate) use message::describe;
 
@@ -36,7 +37,7 @@ impl Sandbox {
             | StdLib::UTF8;
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
         let host = lua.create_table()?;
-        let budget = Budget::install(&lua, &host, options.limits)?;
+        let budget = Budget::install(&lua, &host, options)?;
         let describe = |lua: &Lua, problem| match problem {
             Value::Error(error) => lua.create_string(message::headline(&error)).map(Value::String),
             other => Ok(other),
@@ -69,8 +70,7 @@ impl Sandbox {
         function: &Function,
         arguments: impl IntoLuaMulti,
     ) -> Result<(), PlayError> {
-        let result = function.call::<()>(arguments);
-        self.budget.verdict(result, function).map_err(PlayError::Script)
+        self.budget.call(function, arguments).map_err(PlayError::Script)
     }
 }
 

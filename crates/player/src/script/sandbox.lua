@@ -2,7 +2,7 @@
 local host = ...
 local error, select, type, rawget = error, select, type, rawget
 local raw_pcall, raw_xpcall, raw_load, raw_setmetatable = pcall, xpcall, load, setmetatable
-local create, resume, wrap, close = coroutine.create, coroutine.resume, coroutine.wrap, coroutine.close
+local create, resume, close = coroutine.create, coroutine.resume, coroutine.close
 local randomseed = math.randomseed
 
 dofile, loadfile, string.dump = nil, nil, nil
@@ -22,10 +22,12 @@ local function caught(ok, ...)
 end
 
 function pcall(...)
+    if select("#", ...) == 0 then error("pcall needs a function", 2) end
     return caught(raw_pcall(...))
 end
 
 function xpcall(body, handler, ...)
+    if type(handler) ~= "function" then error("xpcall needs a function as its handler", 2) end
     -- Lua runs no hook in a handler that a hook's error called, so it could loop unseen.
     local function guarded(problem)
         if host.is_spent() then return problem end
@@ -52,11 +54,15 @@ local function protected(body)
 end
 
 function coroutine.create(body) return create(protected(body)) end
-function coroutine.wrap(body) return wrap(protected(body)) end
 function coroutine.resume(...) return caught(resume(...)) end
 function coroutine.close(thread) return caught(close(thread)) end
+function coroutine.wrap(body)
+    local thread = create(protected(body))
+    return function(...) return unwrap(caught(resume(thread, ...))) end
+end
 
 function setmetatable(object, metatable)
+    if type(object) ~= "table" then error("setmetatable needs a table, found " .. type(object), 2) end
     if type(metatable) == "table" and rawget(metatable, "__gc") ~= nil then
         error("__gc is not available: finalizers run outside the script limits", 2)
     end

@@ -93,13 +93,17 @@ pub(crate) struct Component {
     pub(crate) handle: Value,
     pub(crate) part: Part,
     pub(crate) status: Status,
-    /// A script and a map keep their own.
+    /// Of a built-in component other than a map. Those and scripts keep their own.
     pub(crate) enabled: bool,
 }
 
 impl Component {
     pub(crate) fn doom(&mut self) {
-        self.status = self.status.max(Status::Doomed);
+        self.status = match self.status {
+            Status::Started | Status::Doomed => Status::Doomed,
+            // What never started has nothing to undo.
+            Status::New | Status::Finished => Status::Finished,
+        };
     }
 
     pub(crate) fn map(&self) -> Option<&LuaMap> {

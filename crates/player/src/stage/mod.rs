@@ -12,7 +12,6 @@ use crate::canvas::Canvas;
 use crate::input::Input;
 use crate::project::Project;
 use crate::project::actors::ActorPlan;
-use rapier2d::prelude::RigidBodyHandle;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{Hash, Hasher};
@@ -33,6 +32,16 @@ pub(crate) enum MoveError {
     TurnedMap,
     #[error(transparent)]
     Origin(#[from] tilewright::store::OriginError),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "frame {frame}: the body of actor {uid} ({name:?}) left the range of 32-bit floats; check its size and the forces on it"
+)]
+pub(crate) struct Runaway {
+    name: String,
+    uid: u64,
+    frame: u64,
 }
 
 pub(crate) struct Stage {
@@ -106,8 +115,9 @@ impl Stage {
         });
     }
 
-    /// Commits every map, and lets its colliders follow.
-    pub(crate) fn commit_maps(&mut self) {
+    /// The end of a tick: commits every map, steps the physics world, moves the actors with their
+    /// bodies, and gives the collisions.
+    pub(crate) fn commit_and_step(&mut self) -> Result<Vec<Collision>, Runaway> {
         for (&id, actor) in &self.actors {
             if let Some(map) = actor.map() {
                 let mut map = map.lock();
@@ -115,17 +125,38 @@ impl Stage {
                 self.physics.sync_map(id, &map);
             }
         }
+        let collisions = self.physics.step();
+        if let Some(actor) = self.physics.runaway().and_then(|id| self.actors.get(&id)) {
+            return Err(Runaway { name: actor.name.clone(), uid: actor.uid.0, frame: self.frame });
+        }
+        let roots: Vec<_> = self
+            .actors
+            .iter()
+            .filter(|(_, actor)| actor.parent.is_none())
+            .map(|(&id, _)| id)
+            .collect();
+        roots.into_iter().for_each(|root| self.settle(root, Pose::default(), Pose::default()));
+        Ok(collisions)
     }
 
-    /// Steps the physics world, moves the actors with their bodies, and gives the collisions.
-    pub(crate) fn step_physics(&mut self) -> Vec<Collision> {
-        let collisions = self.physics.step();
-        let bodies: Vec<_> =
-            self.actors.iter().filter_map(|(&id, actor)| Some((id, actor.body()?))).collect();
-        for (id, body) in bodies {
-            self.follow_body(id, body);
+    /// Gives an actor and its descendants the poses of their bodies, after its parent has gone from
+    /// one world pose to another. A dynamic body stays where it is; any other is carried along.
+    fn settle(&mut self, id: ActorId, parent_before: Pose, parent_after: Pose) {
+        let Some(actor) = self.actors.get_mut(&id) else { return };
+        let before = parent_before.compose(actor.pose);
+        if let Some(body) = actor.body() {
+            let is_carried =
+                parent_before != parent_after && !self.physics.world.bodies[body].is_dynamic();
+            actor.pose = if is_carried { parent_before } else { parent_after }
+                .localize(self.physics.pose_of(body));
+            if is_carried {
+                self.physics.teleport(body, parent_after.compose(actor.pose));
+            }
         }
-        collisions
+        let after = parent_after.compose(actor.pose);
+        for child in actor.children.clone() {
+            self.settle(child, before, after);
+        }
     }
 
     /// Gives an actor another local pose. Its body jumps there, and its map follows at the commit.
@@ -144,15 +175,16 @@ impl Stage {
         if let Some(body) = actor.body() {
             self.physics.teleport(body, world);
         }
+        let (before, children) = (self.world_pose(Some(id)), actor.children.clone());
         self.actors.entry(id).and_modify(|actor| actor.pose = pose);
+        children.into_iter().for_each(|child| self.settle(child, before, world));
         Ok(())
     }
 
     /// Gives an actor the local pose that puts it where its body is.
-    pub(crate) fn follow_body(&mut self, id: ActorId, body: RigidBodyHandle) {
-        let world = self.physics.pose_of(body);
-        let parent = self.world_pose(self.actors.get(&id).and_then(|actor| actor.parent));
-        self.actors.entry(id).and_modify(|actor| actor.pose = parent.localize(world));
+    pub(crate) fn follow_body(&mut self, id: ActorId) {
+        let parent = self.world_pose(self.actors[&id].parent);
+        self.settle(id, parent, parent);
     }
 
     /// Fills `list` with maps, then sprite components, then what scripts drew.

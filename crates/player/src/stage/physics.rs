@@ -80,10 +80,12 @@ pub(crate) fn from_physics(vector: Vector) -> Vec2 {
 }
 
 impl Physics {
-    pub(crate) fn new() -> Physics {
+    pub(super) fn new() -> Physics {
         let (sender, events) = mpsc::channel();
         let mut world = PhysicsWorld { gravity: GRAVITY, ..PhysicsWorld::default() };
         world.integration_parameters.dt = TICK_SECONDS as f32;
+        // Rapier would quietly hold every body to 400 units a second.
+        world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
         let collector = ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0);
         Physics {
             world,
@@ -94,6 +96,25 @@ impl Physics {
             collector,
             events,
         }
+    }
+
+    /// Empties the world for the next scene. Gravity stays, as the camera does.
+    pub(crate) fn clear(&mut self) {
+        let gravity = self.world.gravity;
+        *self = Physics::new();
+        self.world.gravity = gravity;
+    }
+
+    /// An actor whose body the last step had to switch off, because it was no longer finite.
+    pub(super) fn runaway(&self) -> Option<ActorId> {
+        let quarantine = self.world.quarantine();
+        let of_bodies = quarantine
+            .bodies()
+            .iter()
+            .filter_map(|&body| self.world.bodies.get(body)?.colliders().first());
+        of_bodies
+            .chain(quarantine.colliders())
+            .find_map(|collider| Some(self.owners.get(collider)?.id))
     }
 
     pub(super) fn add_map(&mut self, id: ActorId, handle: AnyUserData, spec: &TilemapSpec) {
@@ -282,7 +303,7 @@ fn to_physics_pose(pose: Pose) -> rapier::Pose {
 
 fn collider_of(spec: &BodySpec) -> ColliderBuilder {
     let (half_width, half_height) = (spec.width.0 as f32 / 2.0, spec.height.0 as f32 / 2.0);
-    let radius = spec.radius.map_or(half_width, |radius| radius.0 as f32);
+    let radius = spec.radius() as f32;
     let shape = match spec.collider_type {
         ColliderType::Box => ColliderBuilder::cuboid(half_width, half_height),
         ColliderType::Capsule if half_height > radius => {

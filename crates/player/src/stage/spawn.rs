@@ -2,7 +2,7 @@
 
 use super::{Actor, ActorId, Component, Part, Pose, SharedStage, Stage, Status};
 use crate::PlayError;
-use crate::api::{ActorRef, component_ref};
+use crate::api::{self, ActorRef, component_ref};
 use crate::project::actors::{ActorPlan, Uid};
 use crate::project::components::{ComponentPlan, ComponentSpec};
 use serde_json::Value as Json;
@@ -161,7 +161,9 @@ impl Stage {
         let handle = match &part {
             Part::Tilemap { map, .. } => map.clone().into_lua(lua)?,
             Part::Script(instance) => Value::Table(instance.clone()),
-            built_in => component_ref(lua, this, slot.actor, actor, slot.key, built_in)?,
+            built_in => {
+                component_ref(lua, this, slot.actor, actor, slot.key, built_in, &plan.spec)?
+            }
         };
         Ok(Component {
             type_name: plan.type_name.clone(),
@@ -203,10 +205,11 @@ fn local_pose(plan: &ActorPlan) -> Pose {
 }
 
 fn script_type(lua: &Lua, name: &str) -> Result<Table, String> {
-    lua.globals().raw_get(name).map_err(|_| {
+    let class = lua.globals().raw_get(name).ok().filter(|_| !api::is_global(name));
+    class.ok_or_else(|| {
         format!(
             "unknown type {name:?}; expected Transform, Tilemap, SpriteRenderer, Rigidbody, \
-             or a global table that component_types/{name}.lua defines"
+             or a table that component_types/{name}.lua defines as a global, not as a local"
         )
     })
 }
