@@ -1,0 +1,52 @@
+-- Runs, jumps, swims, and hops up single steps.
+
+local SPEED, JUMP, HOP, SWIM, MAX_FALL = 11, 20, 11.5, 9, 45
+local DOWN = Vector2(0, 1)
+
+local function held(...)
+    for _, key in ipairs({ ... }) do
+        if Input.GetKey(key) then return true end
+    end
+    return false
+end
+
+Legs = {}
+
+function Legs:OnStart()
+    self.world = Actor.Find("world"):GetComponent("World")
+    self.body = self.actor:GetComponent("Rigidbody")
+    self.sprite = self.actor:GetComponent("SpriteRenderer")
+end
+
+function Legs:OnUpdate()
+    local at, velocity = self.body:GetPosition(), self.body:GetVelocity()
+    local cell = self.world.map:WorldToCell(at.x, at.y)
+    local liquid = self.world.map:GetLiquidAmount(cell.x, cell.y) > 100 and self.world.map:GetLiquid(cell.x, cell.y)
+    if liquid == "lava" or Input.GetKeyDown("r") then
+        self.body:SetPosition(self.world.start)
+        self.body:SetVelocity(0, 0)
+        return
+    end
+
+    local way = (held("d", "right") and 1 or 0) - (held("a", "left") and 1 or 0)
+    local is_standing = Physics.Raycast(at + Vector2(-0.25, 0), DOWN, 0.85) or Physics.Raycast(at + Vector2(0.25, 0), DOWN, 0.85)
+    velocity.x = velocity.x + (way * SPEED * (liquid and 0.55 or 1) - velocity.x) * 0.25
+    velocity.y = math.min(velocity.y, liquid and 4 or MAX_FALL)
+    if held("space", "w", "up") and (is_standing or liquid) then
+        velocity.y = is_standing and -JUMP or -SWIM
+    elseif is_standing and way ~= 0 and self:FacesStep(at, way) then
+        velocity.y = -HOP
+    end
+    if at.x < 1 then velocity.x = math.max(velocity.x, 0) end
+    if at.x > self.world.map.width - 1 then velocity.x = math.min(velocity.x, 0) end
+    self.body:SetVelocity(velocity)
+
+    if way ~= 0 then self.sprite.scale_x = way * self.sprite.scale_y end
+    local strides = not is_standing or way ~= 0 and Application.GetFrame() % 14 < 7
+    self.sprite.sprite = strides and "miner_run" or "miner_stand"
+end
+
+function Legs:FacesStep(at, way)
+    local ahead = Vector2(way, 0)
+    return Physics.Raycast(at + Vector2(0, 0.4), ahead, 1) and not Physics.Raycast(at + Vector2(0, -0.6), ahead, 1.2)
+end

@@ -1,0 +1,95 @@
+-- Makes the world, lets its liquids flow, and draws them and the light. One cell is one world unit.
+
+local generate, things = require("lib.generate"), require("lib.things")
+
+local LIGHT_MARGIN = 24 -- lamps this far off screen still shine in
+local LAMP_COLUMN = 32 -- lamps are filed by column, so that only the near ones are looked at
+local LAVA = 2 -- its number in GetLiquids
+local LIQUID_ORDER, LIGHT_ORDER = 20, 40
+
+World = { seed = 1 }
+
+function World:OnStart()
+    self.map = self.actor:GetComponent("Tilemap")
+    self.sky = self.actor:GetComponent("Sky")
+    self.miner = Actor.Find("miner"):GetComponent("Rigidbody")
+    self.lamps = {}
+    self.start = generate(self)
+    self.camera = self.start
+    self.miner:SetPosition(self.start)
+    Physics.SetGravity(0, 50)
+end
+
+-- Puts a decoration in a cell, or takes it away for "".
+function World:Decorate(x, y, name)
+    self.map:SetTerrain("decor", x, y, name)
+    local column = self.lamps[x // LAMP_COLUMN] or {}
+    self.lamps[x // LAMP_COLUMN] = column
+    for index = #column, 1, -1 do
+        if column[index].x == x and column[index].y == y then table.remove(column, index) end
+    end
+    if things.glow[name] then table.insert(column, { x = x, y = y, color = things.glow[name] }) end
+end
+
+function World:OnUpdate()
+    self.map:StepLiquid({ harden = "obsidian", level = true })
+
+    local half = Camera.GetViewSize() / 2
+    local wanted = self.camera + (self.miner:GetPosition() + Vector2(0, 3) - self.camera) * 0.15
+    self.camera = Vector2(
+        math.min(math.max(wanted.x, half.x), self.map.width - half.x),
+        math.min(wanted.y, self.map.height - half.y)
+    )
+    -- On whole pixels, so that the art does not shimmer.
+    self.top_left = Vector2((self.camera.x - half.x) * 16 // 1 / 16, (self.camera.y - half.y) * 16 // 1 / 16)
+    Camera.SetPosition(self.top_left + half)
+end
+
+function World:OnLateUpdate()
+    local size = Camera.GetViewSize()
+    local x, y = math.floor(self.top_left.x) - 1, math.floor(self.top_left.y) - 1
+    local width, height = math.ceil(size.x) + 3, math.ceil(size.y) + 3
+
+    self.map:ComputeLiquid(x, y, width, height, { image = "dynamic:liquid", colors = things.liquid_colors, resolution = 8 })
+    Image.DrawEx("dynamic:liquid", x, y, 0, 100 / 8, 100 / 8, 0, 0, 255, 255, 255, 255, LIQUID_ORDER)
+
+    self.map:ComputeLight(x, y, width, height, {
+        image = "dynamic:light",
+        sky = self.sky:Brightness(),
+        solid_decay = 0.68,
+        ambient = 0.05,
+        open_ground = { "trunk", "leaves" },
+        margin = LIGHT_MARGIN,
+        sources = self:Sources(x - LIGHT_MARGIN, y - LIGHT_MARGIN, width + 2 * LIGHT_MARGIN, height + 2 * LIGHT_MARGIN),
+    })
+    Image.DrawEx("dynamic:light", x, y, 0, 100, 100, 0, 0, 255, 255, 255, 255, LIGHT_ORDER)
+end
+
+-- Everything that shines in a rectangle: the helmet, lamps and lava.
+function World:Sources(left, top, width, height)
+    local frame, head = Application.GetFrame(), self.miner:GetPosition()
+    local sources = { head.x, head.y - 0.5, 0.5, 0.47, 0.38 }
+    local function add(x, y, r, g, b)
+        local n = #sources
+        sources[n + 1], sources[n + 2], sources[n + 3], sources[n + 4], sources[n + 5] = x, y, r, g, b
+    end
+
+    for column = left // LAMP_COLUMN, (left + width) // LAMP_COLUMN do
+        for _, lamp in ipairs(self.lamps[column] or {}) do
+            local flicker = 1 - math.abs((frame + lamp.x * 7) % 40 - 20) * 0.003
+            add(lamp.x, lamp.y, lamp.color[1] * flicker, lamp.color[2] * flicker, lamp.color[3] * flicker)
+        end
+    end
+
+    if frame % 6 == 0 or not self.lava then -- lava is slow, so looking for it now and then will do
+        self.lava = {}
+        local codes = self.map:GetLiquids(left, top, width, height)
+        for index = 1, #codes do
+            if codes[index] >> 8 == LAVA then
+                table.insert(self.lava, { x = left + (index - 1) % width, y = top + (index - 1) // width })
+            end
+        end
+    end
+    for _, cell in ipairs(self.lava) do add(cell.x, cell.y, 1.15, 0.7, 0.35) end
+    return sources
+end
