@@ -1,5 +1,5 @@
 use crate::Outcome;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use tilewright::gpu::GpuBackend;
 use tilewright::prelude::{Backend, CpuBackend};
 use tilewright::render::Frame;
@@ -45,4 +45,11 @@ impl Offscreen {
         };
         Ok(tilewright::save_png(picture, path)?)
     }
+}
+
+/// Reads the name of a picture to write.
+pub(crate) fn png_path(name: &str) -> Result<PathBuf, &'static str> {
+    let is_png =
+        Path::new(name).extension().is_none_or(|ending| ending.eq_ignore_ascii_case("png"));
+    is_png.then(|| name.into()).ok_or("pictures are written as PNG, so the name should end in .png")
 }

@@ -1,5 +1,5 @@
 use crate::Outcome;
-use crate::backend::BackendName;
+use crate::backend::{BackendName, png_path};
 use crate::map_file::Images;
 use std::path::PathBuf;
 use tilewright::prelude::*;
@@ -10,7 +10,7 @@ pub(crate) struct Render {
     /// The map
     file: PathBuf,
     /// The PNG file to write
-    #[arg(short, long, value_name = "OUT.png")]
+    #[arg(short, long, value_name = "OUT.png", value_parser = png_path)]
     output: PathBuf,
     /// The part to draw, in map pixels [default: the whole map]
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = parse_region)]

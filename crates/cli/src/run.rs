@@ -1,4 +1,4 @@
-use crate::backend::BackendName;
+use crate::backend::{BackendName, png_path};
 use crate::limits::ScriptLimits;
 use crate::{Outcome, output};
 use std::io;
@@ -41,7 +41,7 @@ pub(crate) struct Play {
     #[arg(long, value_name = "FILE", conflicts_with = "agent")]
     input: Option<PathBuf>,
     /// Save the last frame
-    #[arg(long, value_name = "OUT.png")]
+    #[arg(long, value_name = "OUT.png", value_parser = png_path)]
     screenshot: Option<PathBuf>,
     /// Print the hash of the final state as the last line
     #[arg(long)]

@@ -46,6 +46,11 @@ impl<'a> IdReader<'a> {
         Ok(Self { cursor, start, max_id, count: 0, closed })
     }
 
+    /// Whether the rest of the text is long enough for so many ids, each with a byte after it.
+    pub(crate) fn has_room_for(&self, ids: u64) -> bool {
+        (self.cursor.text.len() - self.cursor.at) as u64 >= 2 * ids
+    }
+
     /// Fills `out`, or as much of it as the array still has ids for.
     pub(crate) fn read(&mut self, out: &mut [Tile]) -> Parsed<()> {
         let (level, mut filled) = (Level::new(), 0);

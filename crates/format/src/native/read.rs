@@ -177,7 +177,9 @@ fn check_image(atlas: &Spanned<Atlas>, images: &impl ImageSource) -> Parsed<()> 
 fn cells(cursor: Cursor<'_>, rect: CellRect, max_id: u32) -> Parsed<Field<Tile>> {
     let mut reader = IdReader::new(cursor, max_id)?;
     let (mut tiles, mut band) = (Field::new(), Vec::new());
-    for part in rect.bands() {
+    // A file that only claims to be large gets no memory: `finish` counts what it really has.
+    let is_possible = reader.has_room_for(rect.area());
+    for part in rect.bands().filter(|_| is_possible) {
         band.resize(part.area() as usize, Tile::EMPTY);
         reader.read(&mut band)?;
         tiles.write(GridView::new(part, &band).expect("the band has the area of its rectangle"));

@@ -1,0 +1,77 @@
+//! What scripts cannot do.
+
+use crate::workshop::Workshop;
+use serde_json::json;
+
+#[test]
+fn an_endless_loop_ends_in_an_error_whatever_catches_it() {
+    let shop = Workshop::new();
+    for script in [
+        "spin()",
+        "while true do pcall(spin) end",
+        "pcall(spin) print('went on')",
+        "while true do xpcall(spin, spin) end",
+        "while true do coroutine.resume(coroutine.create(spin)) end",
+        "coroutine.wrap(function() local _ <close> = setmetatable({}, {__close = spin}) spin() end)()",
+        "while true do load(spin) end",
+        "while true do pcall(table.sort, {2, 1}, spin) end",
+    ] {
+        let ran = shop.exec(
+            &format!("\nlocal function spin() while true do end end\n{script}"),
+            &["--max-instructions", "100000"],
+        );
+        ran.fails(&["script.lua:2:", "100000 instructions"]);
+        assert!(ran.0.stdout.is_empty(), "{script}");
+    }
+    shop.exec("while true do tick() end", &["--max-ticks", "50"])
+        .fails(&["script.lua:1:", "50 ticks"]);
+    shop.exec("('x'):rep(1e6):match('(.-)(.-)(.-),')", &["--max-seconds", "1"])
+        .fails(&["script.lua:1:", "1 seconds"]);
+}
+
+#[test]
+fn each_tick_has_its_own_instructions() {
+    let shop = Workshop::with_probe(
+        json!({}),
+        "function Probe:OnUpdate() for _ = 1, 40000 * (1 + Frame() // 9 * 9) do end end",
+    );
+    let play = |frames| {
+        shop.run(&["run", ".", "--headless", "--frames", frames, "--max-instructions", "100000"])
+    };
+    play("9").ok();
+    play("10").fails(&["component_types/Probe.lua:2:", "instructions"]);
+}
+
+#[test]
+fn memory_is_limited() {
+    let script = "local all = {}\nfor n = 1, math.huge do all[n] = {n} end";
+    Workshop::new().exec(script, &["--max-memory", "8"]).fails(&["script.lua:2:", "8 MiB"]);
+}
+
+#[test]
+fn scripts_stay_in_the_sandbox() {
+    let shop = Workshop::new();
+    shop.write("lib/answer.lua", "return 42");
+    let script = r"print(io, os.execute, os.remove, debug, package, dofile, loadfile, string.dump, require('lib.answer'))
+        print((select(2, load('\27Lua', 'x', 'b'))))";
+    assert_eq!(
+        shop.exec(script, &[]).ok(),
+        "nil nil nil nil nil nil nil nil 42\nattempt to load a binary chunk (mode is 't')"
+    );
+    shop.exec("require('../script')", &[]).fails(&["script.lua:1:", "inside the project"]);
+    shop.exec("setmetatable({}, {__gc = print})", &[]).fails(&["script.lua:1:", "__gc"]);
+}
+
+#[test]
+fn errors_are_strings_with_a_file_and_a_line() {
+    let shop = Workshop::new();
+    let caught = shop.exec(
+        "\nprint((select(2, pcall(function() map:GetCell('solid', 1.5, 0) end))):sub(1, 35))",
+        &[],
+    );
+    assert_eq!(caught.ok(), "script.lua:2: GetCell: x: found 1.5");
+    shop.exec("\n\nlocal x = = 1", &[]).fails(&["script.lua:3:"]);
+    shop.exec("local function f() error('no') end\nf()", &[])
+        .fails(&["script.lua:1: no", "called from script.lua:2"]);
+    shop.exec("map.GetRevision()", &[]).fails(&["script.lua:1:", "colon"]);
+}

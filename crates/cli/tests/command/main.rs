@@ -1,0 +1,9 @@
+//! The `tilewright` command, run as a user runs it.
+
+mod agent;
+mod games;
+mod lifecycle;
+mod limits;
+mod maps;
+mod scenes;
+mod workshop;

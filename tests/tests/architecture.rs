@@ -1,0 +1,71 @@
+//! The arrows between the crates, as `docs/architecture.md` draws them.
+
+use serde_json::Value;
+use std::process::Command;
+
+/// Each crate, and all that it may depend on directly.
+const ARROWS: &[(&str, &str)] = &[
+    ("grid", ""),
+    ("autotile", "grid"),
+    ("contour", "grid"),
+    ("light", "grid"),
+    ("liquid", "grid"),
+    ("store", "grid"),
+    ("format", "autotile grid store"),
+    ("render", "grid store"),
+    ("wgpu", "grid render store"),
+    ("rapier", "contour grid store"),
+    ("world", "autotile contour grid light liquid store"),
+    ("lua", "autotile grid light liquid render store world"),
+    ("tilewright", "autotile contour format grid light liquid lua rapier render store wgpu world"),
+    ("player", "tilewright"),
+    ("cli", "player tilewright"),
+];
+
+fn cargo(arguments: &str) -> String {
+    let output = Command::new(env!("CARGO")).args(arguments.split(' ')).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn short(package: &Value) -> Option<&str> {
+    let name = package["name"].as_str()?;
+    name.starts_with("tilewright").then(|| name.trim_start_matches("tilewright-"))
+}
+
+#[test]
+fn crates_depend_only_along_the_arrows() {
+    let metadata: Value =
+        serde_json::from_str(&cargo("metadata --format-version 1 --no-deps")).unwrap();
+    let published: Vec<_> = metadata["packages"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|package| package["publish"].is_null())
+        .collect();
+    assert_eq!(published.len(), ARROWS.len());
+    for package in published {
+        let (name, allowed) = ARROWS.iter().find(|(name, _)| short(package) == Some(name)).unwrap();
+        let normal = package["dependencies"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|dependency| dependency["kind"].is_null());
+        for dependency in normal.filter_map(short) {
+            assert!(
+                allowed.split(' ').any(|one| one == dependency),
+                "{name} must not depend on {dependency}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_default_facade_needs_no_c_compiler_window_gpu_or_thread() {
+    let tree = cargo("tree --offline -p tilewright --edges normal,build --prefix none");
+    let names: Vec<_> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert!(names.contains(&"image"));
+    for heavy in ["cc", "mlua", "rapier2d", "rayon", "wgpu", "winit"] {
+        assert!(!names.contains(&heavy), "{heavy}");
+    }
+}
