@@ -1,10 +1,10 @@
 //! Framing whole layers, a chunk at a time.
 
-use crate::{Connect, TerrainId, Terrains, variant};
-use fearless_simd::{Level, dispatch};
-use std::array;
+use crate::row::Row;
+use crate::{Connect, TerrainId, Terrains};
+use fearless_simd::{Level, Simd, dispatch};
 use tilewright_grid::{
-    CHUNK_AREA, CHUNK_SIDE, CellRect, ChunkPos, Field, GridView, Halo, LengthError, LocalPos, Mask,
+    CHUNK_AREA, CHUNK_SIDE, CellRect, ChunkPos, Field, GridView, LengthError, LocalPos, Mask,
     Plane, Side, Tile,
 };
 
@@ -14,19 +14,17 @@ type Joins = [Mask; 4];
 impl Terrains {
     /// Chooses again every tile of `tiles` that belongs to a terrain. `bounds` is the map.
     pub fn frame(&self, bounds: CellRect, tiles: &mut Field<Tile>) {
-        if self.frames.is_empty() {
+        if self.iter().len() == 0 {
             return;
         }
         let level = Level::new();
         let chunks: Vec<_> = tiles.planes().map(|(chunk, _)| chunk).collect();
         // Framing changes no cell's terrain, so framed neighbours give the same joins as raw ones.
         for chunk in chunks {
-            dispatch!(level, _ => {
-                let cells = *tiles.occupied(chunk) & bounds.mask_in(chunk);
-                let joins = self.joins(bounds, tiles, chunk);
-                tiles.edit_plane(chunk, #[inline(always)] |plane| {
-                    plane.edit(#[inline(always)] |values| self.frame_chunk(chunk, &cells, &joins, values));
-                });
+            let cells = *tiles.occupied(chunk) & bounds.mask_in(chunk);
+            let joins = self.joins(bounds, tiles, chunk);
+            tiles.edit_plane(chunk, |plane| {
+                plane.replace_occupied(|values| dispatch!(level, simd => self.frame_chunk(simd, chunk, &cells, &joins, values)));
             });
         }
     }
@@ -41,13 +39,22 @@ impl Terrains {
         Ok(())
     }
 
-    #[inline(always)]
     fn joins(&self, bounds: CellRect, tiles: &Field<Tile>, chunk: ChunkPos) -> Joins {
-        let filled = Halo::gather(chunk, |at| {
-            let diagonal = at.x != chunk.x && at.y != chunk.y;
-            if diagonal { Mask::EMPTY } else { *tiles.occupied(at) | !bounds.mask_in(at) }
-        });
-        let mut joins = Side::ALL.map(|side| filled.beside(side));
+        let filled = |at| {
+            let is_inside = bounds.encloses(CellRect::of_chunk(at));
+            if is_inside { *tiles.occupied(at) } else { *tiles.occupied(at) | !bounds.mask_in(at) }
+        };
+        let own = filled(chunk).rows;
+        let beside = |side| filled(chunk.neighbor(side)).rows;
+        let (above, right, below, left) =
+            (beside(Side::Up), beside(Side::Right), beside(Side::Down), beside(Side::Left));
+        let mut joins = [Mask::EMPTY; 4];
+        joins[0].rows[0] = above[CHUNK_SIDE - 1];
+        joins[0].rows[1..].copy_from_slice(&own[..CHUNK_SIDE - 1]);
+        joins[1] = Mask::from_rows(|y| own[y] >> 1 | right[y] << 31);
+        joins[2].rows[..CHUNK_SIDE - 1].copy_from_slice(&own[1..]);
+        joins[2].rows[CHUNK_SIDE - 1] = below[0];
+        joins[3] = Mask::from_rows(|y| own[y] << 1 | left[y] >> 31);
         if self.any_joins_same {
             self.part_from_strangers(bounds, tiles, chunk, &mut joins);
         }
@@ -83,39 +90,22 @@ impl Terrains {
         }
     }
 
-    /// Works out a row's masks and hashes in vector lanes, which leaves three table look-ups for
-    /// each occupied cell and nothing for the others.
     #[inline(always)]
-    fn frame_chunk(
+    fn frame_chunk<S: Simd>(
         &self,
+        simd: S,
         chunk: ChunkPos,
         cells: &Mask,
         joins: &Joins,
         values: &mut [Tile; CHUNK_AREA],
     ) {
-        let (frames, variants) = (&self.frames[..], &self.variants[..]);
-        for (y, row) in values.as_chunks_mut::<CHUNK_SIDE>().0.iter_mut().enumerate() {
-            let mut left = cells.rows[y];
-            if left == 0 {
-                continue;
-            }
-            let [up, right, down, back] = array::from_fn(|side| joins[side].rows[y]);
-            let first = chunk.cell(LocalPos::new(0, y));
-            let (mut masks, mut hashes) = ([0; CHUNK_SIDE], [0; CHUNK_SIDE]);
-            for x in 0..CHUNK_SIDE {
-                let bit = |row: u32, value| if row & 1 << x != 0 { value } else { 0u32 };
-                masks[x] = bit(up, 1) | bit(right, 2) | bit(down, 4) | bit(back, 8);
-                hashes[x] = variant::hash(first.offset(x as i32, 0));
-            }
-            while left != 0 {
-                let x = left.trailing_zeros() as usize;
-                left &= left - 1;
-                if let Some(terrain) = self.terrain_of(row[x]) {
-                    let frame = frames[terrain.index() * 16 + masks[x] as usize];
-                    row[x] =
-                        variants[(frame.start + variant::pick(hashes[x], frame.count)) as usize];
-                }
-            }
+        for (y, tiles) in values.as_chunks_mut().0.iter_mut().enumerate() {
+            let joins = [joins[0].rows[y], joins[1].rows[y], joins[2].rows[y], joins[3].rows[y]];
+            self.frame_row(
+                simd,
+                Row { first: chunk.cell(LocalPos::new(0, y)), cells: cells.rows[y], joins },
+                tiles,
+            );
         }
     }
 }

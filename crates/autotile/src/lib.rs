@@ -19,6 +19,7 @@
 
 mod frame;
 mod paint;
+mod row;
 mod terrain;
 mod terrains;
 mod variant;

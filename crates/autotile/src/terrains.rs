@@ -1,3 +1,4 @@
+use crate::row::Regular;
 use crate::{Connect, Terrain, variant};
 use rustc_hash::FxHashMap;
 use tilewright_grid::{CellPos, Tile};
@@ -62,9 +63,9 @@ pub struct UnknownTerrain {
 
 /// Where the variants of one terrain and mask lie in [`Terrains::variants`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Frame {
-    pub(crate) start: u32,
-    pub(crate) count: u32,
+struct Frame {
+    start: u32,
+    count: u32,
 }
 
 /// The terrains of a map. A cell's terrain follows from its tile id.
@@ -76,8 +77,10 @@ pub struct Terrains {
     small_owners: Vec<u32>,
     large_owners: FxHashMap<u32, TerrainId>,
     /// Sixteen for each terrain.
-    pub(crate) frames: Vec<Frame>,
-    pub(crate) variants: Vec<Tile>,
+    frames: Vec<Frame>,
+    variants: Vec<Tile>,
+    /// For each terrain.
+    pub(crate) regular: Vec<Option<Regular>>,
     pub(crate) any_joins_same: bool,
 }
 
@@ -124,9 +127,10 @@ impl Terrains {
     }
 
     /// The tile of `terrain` for a cell that joins the sides in `mask`.
+    #[inline]
     pub(crate) fn tile_for(&self, terrain: TerrainId, mask: u32, cell: CellPos) -> Tile {
         let frame = self.frames[terrain.index() * 16 + mask as usize];
-        self.variants[(frame.start + variant::pick(variant::hash(cell), frame.count)) as usize]
+        self.variants[(frame.start + variant::pick(cell, frame.count)) as usize]
     }
 
     fn push(&mut self, new: Terrain) -> Result<(), TerrainError> {
@@ -155,6 +159,7 @@ impl Terrains {
             self.variants.extend(tiles);
         }
         self.any_joins_same |= new.connect() == Connect::Same;
+        self.regular.push(Regular::of(&new));
         self.terrains.push(new);
         Ok(())
     }

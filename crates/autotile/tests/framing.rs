@@ -14,11 +14,17 @@ fn terrains(rules: &[Rule]) -> Terrains {
     Terrains::new(rules.iter().enumerate().map(terrain)).unwrap()
 }
 
-fn rules() -> [Rule; 3] {
+/// The last is irregular, with a gap and variants out of order.
+fn rules() -> [Rule; 4] {
+    let scattered = Rule {
+        same: false,
+        frames: std::array::from_fn(|mask| [300 + mask as u16, 60, 400].map(Tile::from).into()),
+    };
     [
         Rule::consecutive(1, 3, false),
         Rule::consecutive(100, 2, true),
         Rule::consecutive(200, 1, true),
+        scattered,
     ]
 }
 

@@ -5,6 +5,7 @@
 
 use crate::outline::Span;
 use crate::{Corner, Ghosts, Outlines};
+use fearless_simd::{Level, dispatch};
 use tilewright_grid::{CHUNK_SIDE, Halo, LocalPos, Mask, Side};
 
 impl Outlines {
@@ -12,7 +13,8 @@ impl Outlines {
     pub fn trace_loops(&mut self, solid: &Mask) {
         self.clear();
         if !solid.is_empty() {
-            Walker::new(&Halo::isolated(solid)).walk_loops(self);
+            // For the instructions that count and shift bits, as much as for the vectors.
+            dispatch!(Level::new(), _ => Walker::new(&Halo::isolated(solid)).walk_loops(self));
         }
     }
 
@@ -20,20 +22,16 @@ impl Outlines {
     /// goes on in the next chunk becomes an open chain, so no edge is buried in a seam.
     pub fn trace_chains(&mut self, solid: &Halo) {
         self.clear();
-        let mut walker = Walker::new(solid);
-        walker.walk_chains(self);
-        walker.walk_loops(self);
+        dispatch!(Level::new(), _ => {
+            let mut walker = Walker::new(solid);
+            walker.walk_chains(self);
+            walker.walk_loops(self);
+        });
     }
 
     fn clear(&mut self) {
         self.corners.clear();
         self.spans.clear();
-    }
-
-    #[inline]
-    fn finish(&mut self, ghosts: Option<Ghosts>) {
-        let start = self.spans.last().map_or(0, |span| span.end);
-        self.spans.push(Span { start, end: self.corners.len() as u16, ghosts });
     }
 }
 
@@ -87,12 +85,11 @@ impl<'a> Walker<'a> {
     #[inline(always)]
     fn new(solid: &'a Halo) -> Self {
         let center = solid.center();
-        let exposed = |side| center & !solid.beside(side);
         let faces = [
-            exposed(Side::Up),
-            exposed(Side::Right).transposed(),
-            exposed(Side::Down),
-            exposed(Side::Left).transposed(),
+            center & !solid.beside(Side::Up),
+            (center & !solid.beside(Side::Right)).transposed(),
+            center & !solid.beside(Side::Down),
+            (center & !solid.beside(Side::Left)).transposed(),
         ];
         Self { solid, faces }
     }
@@ -109,13 +106,14 @@ impl<'a> Walker<'a> {
                 if before.is_in_chunk() {
                     continue;
                 }
-                let mut face = first;
+                let (start, mut face) = (out.corners.len() as u16, first);
                 while face.is_in_chunk() {
                     out.corners.push(face.start());
                     face = self.walk_run(face);
                 }
                 out.corners.push(face.start());
-                out.finish(Some(Ghosts { before: before.start(), after: face.end() }));
+                let ghosts = Some(Ghosts { before: before.start(), after: face.end() });
+                out.spans.push(Span { start, end: out.corners.len() as u16, ghosts });
             }
         }
     }
@@ -123,20 +121,54 @@ impl<'a> Walker<'a> {
     /// Walks what is left. Every loop has a top, and the lowest bit of a row starts a run.
     #[inline(always)]
     fn walk_loops(&mut self, out: &mut Outlines) {
+        // Out of `out` for the while, so that its length can stay in a register.
+        let mut corners = std::mem::take(&mut out.corners);
         for y in 0..CHUNK_SIDE {
             while let tops @ 1.. = self.faces[Side::Up as usize].rows[y] {
-                let first = face_at(LocalPos::new(tops.trailing_zeros() as usize, y), Side::Up);
-                let mut face = first;
-                loop {
-                    // Runs alternate between level and upright, so two a round need no test of which.
-                    let upright = self.walk_level(face);
-                    out.corners.extend([face.start(), upright.start()]);
-                    face = self.walk_upright(upright);
-                    if face == first {
-                        break;
-                    }
+                let start = corners.len() as u16;
+                self.walk_loop(tops.trailing_zeros(), y as u32, &mut corners);
+                out.spans.push(Span { start, end: corners.len() as u16, ghosts: None });
+            }
+        }
+        out.corners = corners;
+    }
+
+    /// Goes from corner to corner of the lattice, a level run and an upright one at a time. It
+    /// clears only tops, which is all that finding the next loop needs.
+    #[inline(always)]
+    fn walk_loop(&mut self, first_x: u32, first_y: u32, corners: &mut Vec<Corner>) {
+        let [tops, rights, bottoms, lefts] = &mut self.faces;
+        let line = |index: u32| index as usize % CHUNK_SIDE;
+        // How far a run of set bits goes up from a lattice line, or down from it.
+        let above = |bits: u32, from: u32| (u64::from(bits) >> from).trailing_ones();
+        let below = |bits: u32, from: u32| ((u64::from(bits) << (32 - from)) as u32).leading_ones();
+        let (mut x, mut y, mut heads_right) = (first_x, first_y, true);
+        loop {
+            let from = Corner { x: x as i8, y: y as i8 };
+            // Turning right is tried first, which keeps cells that meet at a corner apart.
+            let heads_down = if heads_right {
+                let run = above(tops.rows[line(y)], x);
+                tops.rows[line(y)] &= !((((1u64 << run) - 1) << x) as u32);
+                x += run;
+                rights.rows[line(x - 1)] >> y & 1 != 0
+            } else {
+                x -= below(bottoms.rows[line(y - 1)], x);
+                lefts.rows[line(x)] >> (y - 1) & 1 == 0
+            };
+            corners.extend([from, Corner { x: x as i8, y: y as i8 }]);
+            heads_right = if heads_down {
+                y += above(rights.rows[line(x - 1)], y);
+                bottoms.rows[line(y - 1)] >> (x - 1) & 1 == 0
+            } else {
+                y -= below(lefts.rows[line(x)], y);
+                // The first run is cleared by now, so it cannot be seen as the way on.
+                if (x, y) == (first_x, first_y) {
+                    return;
                 }
-                out.finish(None);
+                tops.rows[line(y)] >> x & 1 != 0
+            };
+            if heads_right && (x, y) == (first_x, first_y) {
+                return;
             }
         }
     }
@@ -151,34 +183,6 @@ impl<'a> Walker<'a> {
             }
         };
         self.adjoining(last, heading)
-    }
-
-    /// [`Self::walk_run`] for the top or bottom of a closed loop, which always ends in a turn.
-    #[inline(always)]
-    fn walk_level(&mut self, face: Face) -> Face {
-        let x = self.take_run(face.side, face.y, face.x);
-        let (step, convex, concave) = if face.side == Side::Up {
-            (1, Side::Right, Side::Left)
-        } else {
-            (-1, Side::Left, Side::Right)
-        };
-        let blocked = self.solid.get(x + step, face.y);
-        let step = if blocked { step } else { 0 };
-        Face { x: x + step, y: face.y - step, side: if blocked { concave } else { convex } }
-    }
-
-    /// [`Self::walk_level`] for the left or right side.
-    #[inline(always)]
-    fn walk_upright(&mut self, face: Face) -> Face {
-        let y = self.take_run(face.side, face.x, face.y);
-        let (step, convex, concave) = if face.side == Side::Right {
-            (1, Side::Down, Side::Up)
-        } else {
-            (-1, Side::Up, Side::Down)
-        };
-        let blocked = self.solid.get(face.x, y + step);
-        let step = if blocked { step } else { 0 };
-        Face { x: face.x + step, y: y + step, side: if blocked { concave } else { convex } }
     }
 
     /// Clears the run of faces that starts at bit `from` of `line`, and returns its last bit.

@@ -1,5 +1,5 @@
 use crate::{CHUNK_SIDE, ChunkPos, LocalPos, Side};
-use std::{array, ops};
+use std::ops;
 
 /// One bit for each cell of a chunk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -14,18 +14,33 @@ impl Mask {
     /// Every cell.
     pub const FULL: Mask = Mask { rows: [u32::MAX; CHUNK_SIDE] };
 
+    /// The mask with the rows that `row_at` gives.
+    #[inline(always)]
+    pub fn from_rows(mut row_at: impl FnMut(usize) -> u32) -> Mask {
+        // A loop, since `array::from_fn` is neither inlined nor vectorised here.
+        let mut mask = Mask::EMPTY;
+        for y in 0..CHUNK_SIDE {
+            mask.rows[y] = row_at(y);
+        }
+        mask
+    }
+
     /// The cells for which `test` holds.
     #[inline]
     pub fn from_fn(mut test: impl FnMut(LocalPos) -> bool) -> Mask {
-        let row = |y| {
+        let mut mask = Mask::EMPTY;
+        for (y, row) in mask.rows.iter_mut().enumerate() {
             // Bytes first: the compiler vectorises the tests, and one product packs eight of them.
-            let flags: [u8; CHUNK_SIDE] = array::from_fn(|x| test(LocalPos::new(x, y)).into());
-            let octets = flags.as_chunks::<8>().0;
-            let pack =
-                |octet| (u64::from_le_bytes(octet).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-            u32::from_le_bytes(array::from_fn(|i| pack(octets[i])))
-        };
-        Mask { rows: array::from_fn(row) }
+            let mut flags = [0; CHUNK_SIDE];
+            for (x, flag) in flags.iter_mut().enumerate() {
+                *flag = test(LocalPos::new(x, y)).into();
+            }
+            for (index, &octet) in flags.as_chunks().0.iter().enumerate() {
+                let byte = u64::from_le_bytes(octet).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+                *row |= (byte as u32) << (8 * index);
+            }
+        }
+        mask
     }
 
     /// Whether a cell's bit is set.
@@ -80,26 +95,25 @@ impl Mask {
     }
 
     /// This mask with rows and columns exchanged.
-    #[inline]
+    #[inline(always)]
     pub fn transposed(&self) -> Mask {
-        /// Exchanges the two off-diagonal `N`x`N` blocks of every 2`N`x2`N` block.
-        #[inline(always)]
-        fn swap_blocks<const N: usize>(rows: &mut [u32; CHUNK_SIDE], low_bits: u32) {
-            for block in rows.chunks_exact_mut(2 * N) {
-                let (upper, lower) = block.split_at_mut(N);
-                for (a, b) in upper.iter_mut().zip(lower) {
-                    let differ = (*a >> N ^ *b) & low_bits;
-                    *a ^= differ << N;
-                    *b ^= differ;
-                }
+        // Each round exchanges one bit of the column with the top bit of the row, and rotates the
+        // row's bits. So every round pairs the same two halves, which vectorises.
+        let mut rows = self.rows;
+        for (shift, low_bits) in [
+            (16, 0x0000_FFFF),
+            (8, 0x00FF_00FF),
+            (4, 0x0F0F_0F0F),
+            (2, 0x3333_3333),
+            (1, 0x5555_5555),
+        ] {
+            let before = rows;
+            for y in 0..CHUNK_SIDE / 2 {
+                let (upper, lower) = (before[y], before[y + CHUNK_SIDE / 2]);
+                let differ = (upper >> shift ^ lower) & low_bits;
+                (rows[2 * y], rows[2 * y + 1]) = (upper ^ differ << shift, lower ^ differ);
             }
         }
-        let mut rows = self.rows;
-        swap_blocks::<16>(&mut rows, 0x0000_FFFF);
-        swap_blocks::<8>(&mut rows, 0x00FF_00FF);
-        swap_blocks::<4>(&mut rows, 0x0F0F_0F0F);
-        swap_blocks::<2>(&mut rows, 0x3333_3333);
-        swap_blocks::<1>(&mut rows, 0x5555_5555);
         Mask { rows }
     }
 }
@@ -109,9 +123,9 @@ macro_rules! row_wise {
         impl ops::$trait for Mask {
             type Output = Mask;
 
-            #[inline]
+            #[inline(always)]
             fn $method(self, other: Mask) -> Mask {
-                Mask { rows: array::from_fn(|y| self.rows[y].$method(other.rows[y])) }
+                Mask::from_rows(|y| self.rows[y].$method(other.rows[y]))
             }
         }
     };
@@ -141,19 +155,31 @@ impl Halo {
     #[inline]
     pub fn gather(chunk: ChunkPos, mut mask_of: impl FnMut(ChunkPos) -> Mask) -> Halo {
         let mut rows = [0; CHUNK_SIDE + 2];
-        for (dy, from, to) in [(-1, 31..32, 0), (0, 0..32, 1), (1, 0..1, 33)] {
-            let [left, middle, right] = [-1, 0, 1].map(|dx| mask_of(chunk.offset(dx, dy)).rows);
-            for (row, y) in rows[to..].iter_mut().zip(from) {
-                *row = u64::from(left[y] >> 31)
-                    | u64::from(middle[y]) << 1
-                    | u64::from(right[y] & 1) << 33;
-            }
-        }
+        Self::join(chunk.offset(0, -1), &mut mask_of, CHUNK_SIDE - 1, &mut rows[..1]);
+        Self::join(chunk, &mut mask_of, 0, &mut rows[1..=CHUNK_SIDE]);
+        Self::join(chunk.offset(0, 1), &mut mask_of, 0, &mut rows[CHUNK_SIDE + 1..]);
         Halo { rows }
     }
 
+    /// Fills `rows` from row `first` on of `middle` and the chunks to its left and right.
+    #[inline(always)]
+    fn join(
+        middle: ChunkPos,
+        mask_of: &mut impl FnMut(ChunkPos) -> Mask,
+        first: usize,
+        rows: &mut [u64],
+    ) {
+        let (left, middle, right) =
+            (mask_of(middle.offset(-1, 0)), mask_of(middle), mask_of(middle.offset(1, 0)));
+        for (row, y) in rows.iter_mut().zip(first..CHUNK_SIDE) {
+            *row = u64::from(left.rows[y] >> 31)
+                | u64::from(middle.rows[y]) << 1
+                | u64::from(right.rows[y] & 1) << 33;
+        }
+    }
+
     /// A chunk with nothing around it.
-    #[inline]
+    #[inline(always)]
     pub fn isolated(mask: &Mask) -> Halo {
         let mut rows = [0; CHUNK_SIDE + 2];
         for (row, &bits) in rows[1..].iter_mut().zip(&mask.rows) {
@@ -172,15 +198,15 @@ impl Halo {
     }
 
     /// The chunk's own cells.
-    #[inline]
+    #[inline(always)]
     pub fn center(&self) -> Mask {
-        Mask { rows: array::from_fn(|y| (self.rows[y + 1] >> 1) as u32) }
+        Mask::from_rows(|y| (self.rows[y + 1] >> 1) as u32)
     }
 
     /// The chunk's cells whose neighbour across `side` is set.
-    #[inline]
+    #[inline(always)]
     pub fn beside(&self, side: Side) -> Mask {
         let (dx, dy) = (side.dx() + 1, (side.dy() + 1) as usize);
-        Mask { rows: array::from_fn(|y| (self.rows[y + dy] >> dx) as u32) }
+        Mask::from_rows(|y| (self.rows[y + dy] >> dx) as u32)
     }
 }

@@ -109,6 +109,15 @@ impl<T: CellValue> Plane<T> {
         self.compact();
     }
 
+    /// [`Plane::edit`] for a change that neither fills nor empties a cell, which spares the mask.
+    #[inline]
+    pub fn replace_occupied(&mut self, change: impl FnOnce(&mut [T; CHUNK_AREA])) {
+        let dense = self.make_dense();
+        change(&mut dense.values);
+        debug_assert!(dense.occupied == occupancy(&dense.values), "a cell was filled or emptied");
+        self.compact();
+    }
+
     /// Gives up the array if every cell holds the same value.
     pub fn compact(&mut self) {
         if let Storage::Dense(dense) = &self.0

@@ -161,6 +161,7 @@ impl CellRect {
     }
 
     /// The cells of `chunk` that lie inside.
+    #[inline]
     pub fn mask_in(self, chunk: ChunkPos) -> Mask {
         let part = self.intersection(Self::of_chunk(chunk));
         let mut mask = Mask::EMPTY;

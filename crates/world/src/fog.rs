@@ -1,7 +1,7 @@
 //! Which cells the player has seen.
 
 use crate::{LiveMap, NotBounded};
-use std::{array, iter};
+use std::iter;
 use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Field, GridView, Mask};
 
 const MAX_RADIUS: u32 = 1024;
@@ -116,5 +116,5 @@ fn disc(center: CellPos, radius: u32, chunk: ChunkPos) -> Mask {
             .and_then(i32::checked_isqrt);
         half.map_or(0, |half| below(x + half + 1) & !below(x - half))
     };
-    Mask { rows: array::from_fn(row) }
+    Mask::from_rows(row)
 }

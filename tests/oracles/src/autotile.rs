@@ -55,7 +55,7 @@ pub fn frame(rules: &[Rule], scene: &mut Scene) {
             let cell = scene.rect.origin().offset(x as i32, y as i32);
             let hash = mix(mix(cell.y as u32 ^ 0x5BD1_E995).wrapping_add(cell.x as u32));
             let variants = &rule.frames[mask];
-            tiles[at] = variants[((u64::from(hash) * variants.len() as u64) >> 32) as usize];
+            tiles[at] = variants[((hash >> 16) as usize * variants.len()) >> 16];
         }
     }
 }

@@ -1,0 +1,114 @@
+//! Frames one row of a chunk in vector lanes.
+
+use crate::{Terrain, Terrains, variant};
+use fearless_simd::{prelude::*, u8x16, u8x32, u32x8};
+use tilewright_grid::{CHUNK_SIDE, CellPos, Tile};
+
+const LANES: usize = 8;
+const VECTORS: usize = CHUNK_SIDE / LANES;
+
+/// A terrain laid out as atlases usually are: its ids have no gap, and each frame's variants
+/// follow each other. Its tiles can then be worked out, where others must be looked up one by one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Regular {
+    first_id: u32,
+    ids: u32,
+    /// By mask: the first variant, counted from `first_id`.
+    starts: [u8; 16],
+    /// By mask: the number of variants.
+    counts: [u8; 16],
+}
+
+impl Regular {
+    pub(crate) fn of(terrain: &Terrain) -> Option<Regular> {
+        let mut all: Vec<_> = terrain.frames().iter().flatten().map(|tile| tile.bits()).collect();
+        all.sort_unstable();
+        all.dedup();
+        let is_run =
+            |ids: &[u32]| ids.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(1));
+        let first_id =
+            *all.first().filter(|_| is_run(&all) && all.last() <= Some(&Tile::MAX_ID))?;
+        let mut regular =
+            Regular { first_id, ids: all.len() as u32, starts: [0; 16], counts: [0; 16] };
+        for (mask, tiles) in terrain.frames().iter().enumerate() {
+            let ids: Vec<_> = tiles.iter().map(|tile| tile.bits()).collect();
+            regular.starts[mask] =
+                u8::try_from(ids.first().filter(|_| is_run(&ids))? - first_id).ok()?;
+            regular.counts[mask] = u8::try_from(ids.len()).ok()?;
+        }
+        Some(regular)
+    }
+}
+
+/// One row of a chunk, as bits.
+pub(crate) struct Row {
+    pub(crate) first: CellPos,
+    /// The cells to frame.
+    pub(crate) cells: u32,
+    /// For each side, the cells that join their neighbour across it.
+    pub(crate) joins: [u32; 4],
+}
+
+impl Terrains {
+    /// Takes one pass for each regular terrain in the row, and one look-up for each other cell.
+    #[inline(always)]
+    pub(crate) fn frame_row<S: Simd>(&self, simd: S, row: Row, tiles: &mut [Tile; CHUNK_SIDE]) {
+        let mut left = row.cells;
+        while left != 0 {
+            let x = left.trailing_zeros() as usize;
+            left &= left - 1;
+            let Some(terrain) = self.terrain_of(tiles[x]) else { continue };
+            if let Some(regular) = &self.regular[terrain.index()] {
+                left &= !frame_regular(simd, regular, &row, tiles);
+            } else {
+                let [up, right, down, back] = row.joins.map(|joins| joins >> x & 1);
+                tiles[x] = self.tile_for(
+                    terrain,
+                    up | right << 1 | down << 2 | back << 3,
+                    row.first.offset(x as i32, 0),
+                );
+            }
+        }
+    }
+}
+
+/// Frames the cells of one terrain, and returns which they are.
+#[inline(always)]
+fn frame_regular<S: Simd>(
+    simd: S,
+    terrain: &Regular,
+    row: &Row,
+    tiles: &mut [Tile; CHUNK_SIDE],
+) -> u32 {
+    let starts = u8x32::block_splat(u8x16::from_slice(simd, &terrain.starts));
+    let counts = u8x32::block_splat(u8x16::from_slice(simd, &terrain.counts));
+    let (lanes, seed) =
+        (u32x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]), variant::row_seed(row.first));
+    let bits: &mut [u32] = bytemuck::cast_slice_mut(tiles);
+    let mut found = 0;
+    for vector in 0..VECTORS {
+        let (slots, first) = (&mut bits[vector * LANES..][..LANES], (vector * LANES) as u32);
+        let old = u32x8::from_slice(simd, slots);
+        let is_wanted = (u32x8::splat(simd, row.cells >> first) >> lanes & 1).simd_eq(1);
+        let is_own = ((old & Tile::MAX_ID) - terrain.first_id).simd_lt(terrain.ids) & is_wanted;
+
+        // A byte for each side. The product gathers their lowest bits into the top byte.
+        let [up, right, down, back] = row.joins;
+        let sides = u32::from_le_bytes([
+            (up >> first) as u8,
+            (right >> first) as u8,
+            (down >> first) as u8,
+            (back >> first) as u8,
+        ]);
+        let masks: u8x32<S> =
+            ((((u32x8::splat(simd, sides) >> lanes) & 0x0101_0101) * 0x0102_0408) >> 24).bitcast();
+        let start = starts.swizzle_dyn_within_blocks(masks).bitcast::<u32x8<S>>() & 0xFF;
+        let count = counts.swizzle_dyn_within_blocks(masks).bitcast::<u32x8<S>>() & 0xFF;
+
+        let new =
+            start + variant::pick_lanes(lanes + seed.wrapping_add(first), count) + terrain.first_id;
+        is_own.select(new, old).store_slice(slots);
+        found |= (is_own.to_bitmask() as u32) << first;
+    }
+    found
+}
