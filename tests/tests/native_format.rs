@@ -231,7 +231,7 @@ fn a_link_may_not_lead_out_of_its_folder() {
         fs::write(path(target), "").unwrap();
         std::os::unix::fs::symlink(path(target), path(link)).unwrap();
     }
-    let images = Folder::images_of(&path("maps/deep/a.tilemap.json"));
+    let images = Folder::images_of(path("maps/deep/a.tilemap.json"));
     assert!(images.resolve("tiles\\in.png").is_ok());
     assert!(matches!(images.resolve("out.png"), Err(format::PathError::Escapes(_))));
 }

@@ -43,7 +43,8 @@ impl Folder {
 
     /// The `images` folder of a native map: beside the nearest folder named `maps` that the map
     /// lies in, or else beside the map.
-    pub fn images_of(map: &Path) -> Folder {
+    pub fn images_of(map: impl AsRef<Path>) -> Folder {
+        let map = map.as_ref();
         let beside = map.parent().unwrap_or(map);
         // Resolved, since `maps` may be above the current folder, or left again through `..`.
         let real = Path::new(".").join(beside).canonicalize().unwrap_or_else(|_| beside.to_owned());

@@ -115,6 +115,10 @@ fn bodies_slide_over_200_cells_without_a_snag() {
             for (body, shape) in bodies(0.4 * size) {
                 let (mut game, case) =
                     (Game::new(map.clone()), format!("{size} {top} {speed} {:?}", shape.shape));
+                if speed < 0.0 {
+                    // The same holds for a host that leaves the unit as it is, as the player does.
+                    game.world.integration_parameters.length_unit = 1.0;
+                }
                 let body = game.add(
                     body,
                     shape,
@@ -308,15 +312,25 @@ fn rapiers_own_queries_see_new_tiles_before_the_step() {
     );
 }
 
-fn geometry(
-    colliders: &MapColliders,
-    world: &PhysicsWorld,
-) -> Vec<(ChunkPos, Vector, Vec<Vector>, Vec<[u32; 2]>)> {
+#[derive(Debug, PartialEq)]
+struct Geometry {
+    chunk: ChunkPos,
+    place: Vector,
+    vertices: Vec<Vector>,
+    segments: Vec<[u32; 2]>,
+}
+
+fn geometry(colliders: &MapColliders, world: &PhysicsWorld) -> Vec<Geometry> {
     assert_eq!(world.bodies.len(), colliders.colliders().count());
     let describe = |(chunk, handle)| {
         let collider: &Collider = &world.colliders[handle];
         let line = collider.shape().as_polyline().unwrap();
-        (chunk, collider.translation(), line.vertices().to_vec(), line.indices().to_vec())
+        Geometry {
+            chunk,
+            place: collider.translation(),
+            vertices: line.vertices().to_vec(),
+            segments: line.indices().to_vec(),
+        }
     };
     colliders.colliders().map(describe).collect()
 }

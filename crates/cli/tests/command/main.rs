@@ -6,4 +6,6 @@ mod lifecycle;
 mod limits;
 mod maps;
 mod scenes;
+#[cfg(target_os = "linux")]
+mod window;
 mod workshop;
