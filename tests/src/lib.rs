@@ -8,3 +8,7 @@ pub mod loader;
 pub mod maps;
 pub mod reference_painter;
 pub mod saved_text;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
