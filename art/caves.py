@@ -67,7 +67,8 @@ def wall(fill):
 
 def leaves(mask, variant):
     def paint(x, y):
-        inside = depth(mask, x, y, 9) - noise("leaf edge", x // 2, y // 2) * 2.5
+        ragged = 0 if y > 11 and 3 <= x <= 12 else 2.5  # flush where a trunk may meet it
+        inside = depth(mask, x, y, 9) - noise("leaf edge", x // 2, y // 2) * ragged
         tone = noise("leaf", variant, (x + y // 3) // 3, y // 3)
         return CLEAR if inside < 0 else color("1f5a34" if inside < 1.2 else "5cb84e" if tone > 0.75 else "2e7d3f" if tone < 0.25 else "3f9a45")
 

@@ -22,7 +22,7 @@ expect(picture(1, 0, 1, 1, { colors = { t2 = { 3, 0, 0 } } }), "030000ff") -- a 
 expect(picture(-1, 0, 3, 1, { colors = colors, fog = { 9, 9, 9, 9 } }), "09090909 09090909 010000ff")
 expect(picture(-1, 0, 3, 3, { colors = colors, step = 2, sky = { 5, 0, 0 }, cave = { 6, 0, 0, 7 }, cave_y = 2 }), "050000ff 010000ff / 06000007 06000007")
 
-refused("`step`", picture, 0, 0, 1, 1, { step = 65 })
+refused("step: found 65", picture, 0, 0, 1, 1, { step = 65 })
 refused("4096", picture, 0, 0, 4097, 1, {})
 refused("colors.t0: found 4 numbers", picture, 0, 0, 1, 1, { colors = { t0 = { 1, 2, 3, 4 } } })
 refused("sky[2]", picture, 0, 0, 1, 1, { sky = { 1, 256, 3 } })

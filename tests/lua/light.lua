@@ -32,7 +32,7 @@ for words, options in pairs({
     ["sources: expected a list"] = { sources = { x = 1 } },
     ["open_ground[1]: unknown terrain"] = { open_ground = { "mud" } },
     ["smooth"] = { smooth = 0 },
-    ["`margin`"] = { margin = 257 },
+    ["margin: found 257"] = { margin = 257 },
     ["rounds"] = { rounds = "all" },
 }) do
     refused(words, light, 0, 0, 2, 2, options)

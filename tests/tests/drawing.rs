@@ -54,6 +54,7 @@ on_every_backend!(
     edits_and_restored_snapshots_draw_like_a_fresh_cache,
     equal_orders_keep_the_order_of_submission,
     sprites_turn_mirror_and_tint,
+    a_wide_sprite_blends_pixel_by_pixel,
     a_smooth_multiply_image_shades_what_is_under_it,
     the_sample_maps_match_tiled,
 );
@@ -296,6 +297,26 @@ fn sprites_turn_mirror_and_tint<B: Tested>(backend: &mut B) {
     );
     check(&|sprite| sprite.tint = Rgba::new(0, 255, 255, 51), [Rgba::opaque(80, 80, 131); 4]);
     check(&|sprite| sprite.position.x = f64::NAN, [GREY; 4]);
+}
+
+fn a_wide_sprite_blends_pixel_by_pixel<B: Tested>(backend: &mut B) {
+    // Runs that are clear, opaque and mixed, which the CPU backend treats differently.
+    let texel = |x: i32| {
+        let [r, g, b, a, ..] = noise(4, CellPos::new(x, 0)).to_le_bytes();
+        Rgba::new(r, g, b, [0, 255, a][x as usize / 130])
+    };
+    let (size, mut textures) = (PixelSize::new(390, 1), Textures::new());
+    let texture =
+        textures.insert("strip", Picture::new(size, (0..390).map(texel).collect()).unwrap());
+    let drawn = draw_sprites(
+        backend,
+        &[Sprite::new(texture, Vec2::ZERO, Vec2::new(390.0, 1.0))],
+        &textures,
+        size,
+    );
+    for (&pixel, x) in drawn.pixels().iter().zip(0..) {
+        assert!(distance(pixel, reference_painter::over(GREY, texel(x))) <= B::SLACK, "pixel {x}");
+    }
 }
 
 fn a_smooth_multiply_image_shades_what_is_under_it(backend: &mut impl Backend) {

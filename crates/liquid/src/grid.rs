@@ -99,6 +99,11 @@ impl LiquidGrid {
         Ok(())
     }
 
+    /// The wet cells that may still move.
+    pub fn active(&self) -> u64 {
+        self.schedule.len()
+    }
+
     /// The units of one kind in the whole grid. This reads every wet chunk.
     pub fn total(&self, kind: Kind) -> u64 {
         let rows = self.cells.planes().flat_map(|(_, plane)| (0..CHUNK_SIDE).map(|y| plane.row(y)));

@@ -153,12 +153,6 @@ impl<'a> Argument<'a> {
         }
     }
 
-    /// The value as a count, whose upper limit the callee checks and words.
-    pub(crate) fn count(self) -> Result<u32> {
-        self.integer(0..=u32::MAX)
-            .map_err(|_| self.refuse("an integer that is neither negative nor huge"))
-    }
-
     /// Whether the value is this word.
     pub(crate) fn is_word(self, word: &str) -> bool {
         self.value.as_string().is_some_and(|text| text == word)

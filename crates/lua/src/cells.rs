@@ -64,7 +64,8 @@ fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
         "GetCells",
         |lua, this, (layer, x, y, width, height): (_, Value, Value, Value, Value)| {
             let map = this.call("GetCells")?;
-            let (layer, rect) = (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height])?);
+            let (layer, rect) =
+                (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
             let mut tiles = Vec::new();
             if !rect.is_empty() {
                 map.require_cells()?;

@@ -13,7 +13,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         |lua, this, (x, y, width, height, options): (Value, Value, Value, Value, Value)| {
             let map = this.call("ComputeMap")?;
             map.require_cells()?;
-            let rect = map.rect_arg([&x, &y, &width, &height])?;
+            let rect = map.rect_arg([&x, &y, &width, &height], 1)?;
             let options = Options::new(
                 &map,
                 &options,
@@ -25,7 +25,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
             options.set("fog", &mut colors.fog, |value| value.color(3..=4).map(Some))?;
             options
                 .set("cave_y", &mut colors.cave_y, |value| value.integer(i32::MIN..=i32::MAX))?;
-            options.set("step", &mut colors.step, |value| value.count())?;
+            options.set("step", &mut colors.step, |value| value.integer(1..=64))?;
             options.get("colors", |table| {
                 table.entries(|name, value| {
                     // One palette may serve several maps, so a name that this one lacks is no error.
@@ -42,7 +42,8 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     );
     methods.add_method("RevealMap", |_, this, (x, y, radius)| {
         let mut map = this.call("RevealMap")?;
-        let (center, radius) = (map.cell_arg(&x, &y)?, map.arg("radius", &radius).count()?);
+        let (center, radius) =
+            (map.cell_arg(&x, &y)?, map.arg("radius", &radius).integer(0..=1024)?);
         if map.has_cells {
             map.reveal(center, radius).map_err(|error| map.fail(error))
         } else {

@@ -168,8 +168,12 @@ impl Call<'_> {
             .map_err(|error| name.fail(error))
     }
 
-    pub(crate) fn rect_arg(&self, [x, y, width, height]: [&Value; 4]) -> Result<CellRect> {
-        let side = |name, value| self.arg(name, value).integer(0..=i32::MAX as u32);
+    pub(crate) fn rect_arg(
+        &self,
+        [x, y, width, height]: [&Value; 4],
+        least_side: u32,
+    ) -> Result<CellRect> {
+        let side = |name, value| self.arg(name, value).integer(least_side..=i32::MAX as u32);
         CellRect::new(self.cell_arg(x, y)?, side("width", width)?, side("height", height)?)
             .map_err(|error| self.fail(error))
     }

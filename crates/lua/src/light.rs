@@ -4,6 +4,7 @@ use crate::options::Options;
 use crate::textures::write_image;
 use crate::{Argument, LuaMap};
 use mlua::{Result, UserDataMethods, Value};
+use std::ops::RangeInclusive;
 use tilewright_grid::CellPos;
 use tilewright_light::{Margin, Rounds, Source};
 use tilewright_render::{Blend, Sampler};
@@ -28,8 +29,10 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         |lua, this, (x, y, width, height, options): (Value, Value, Value, Value, Value)| {
             let mut map = this.call("ComputeLight")?;
             map.require_cells()?;
-            let (rect, options) =
-                (map.rect_arg([&x, &y, &width, &height])?, Options::new(&map, &options, OPTIONS)?);
+            let (rect, options) = (
+                map.rect_arg([&x, &y, &width, &height], 1)?,
+                Options::new(&map, &options, OPTIONS)?,
+            );
             let mut lighting = Lighting::default();
             let light = &mut lighting.options;
             let levels = [
@@ -42,10 +45,10 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
                 options.set(name, level, |value| Ok(value.number()? as f32))?;
             }
             options.set("margin", &mut light.margin, |value| {
-                word_or_count(value, "auto", Margin::Auto, Margin::Cells)
+                word_or_count(value, "auto", Margin::Auto, 0..=256, Margin::Cells)
             })?;
             options.set("rounds", &mut light.rounds, |value| {
-                word_or_count(value, "converge", Rounds::Converge, Rounds::Count)
+                word_or_count(value, "converge", Rounds::Converge, 1..=64, Rounds::Count)
             })?;
             options.set("sources", &mut lighting.sources, sources)?;
             options.set("open_ground", &mut lighting.open_ground, |names| {
@@ -63,11 +66,24 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     );
 }
 
-fn word_or_count<T>(value: Argument<'_>, word: &str, meaning: T, count: fn(u32) -> T) -> Result<T> {
+fn word_or_count<T>(
+    value: Argument<'_>,
+    word: &str,
+    meaning: T,
+    counts: RangeInclusive<u32>,
+    count: fn(u32) -> T,
+) -> Result<T> {
     if value.is_word(word) {
         return Ok(meaning);
     }
-    value.count().map(count).map_err(|_| value.refuse(format_args!("a count or {word:?}")))
+    let refuse = |_| {
+        value.refuse(format_args!(
+            "an integer from {} to {}, or {word:?}",
+            counts.start(),
+            counts.end()
+        ))
+    };
+    value.integer(counts.clone()).map(count).map_err(refuse)
 }
 
 fn sources(value: Argument<'_>) -> Result<Vec<Source>> {

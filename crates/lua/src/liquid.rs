@@ -23,7 +23,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         step.solid = options
             .get("solid", |name| map.layer_id(&*name.text()?).map_err(|error| name.fail(error)))?;
         step.harden = options.get("harden", |name| map.terrain_or_none_arg(name))?.flatten();
-        options.set("budget", &mut step.options.budget, |value| value.count())?;
+        options.set("budget", &mut step.options.budget, |value| value.integer(1..=10_000_000))?;
         options.set("level", &mut step.options.level, |value| value.boolean())?;
         report_table(lua, &map.step_liquid(&step).map_err(|error| map.fail(error))?)
     });
@@ -50,10 +50,10 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         |lua, this, (x, y, width, height, options): (Value, Value, Value, Value, Value)| {
             let map = this.call("ComputeLiquid")?;
             map.require_cells()?;
-            let rect = map.rect_arg([&x, &y, &width, &height])?;
+            let rect = map.rect_arg([&x, &y, &width, &height], 1)?;
             let options = Options::new(&map, &options, &["image", "colors", "resolution"])?;
             let mut picture = PictureOptions::default();
-            options.set("resolution", &mut picture.resolution, |value| value.count())?;
+            options.set("resolution", &mut picture.resolution, |value| value.integer(1..=16))?;
             options.get("colors", |table| {
                 table.entries(|name, value| {
                     let kind = Kind::from_name(name).ok_or_else(|| {
@@ -108,7 +108,7 @@ fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
         |lua, this, (x, y, width, height): (Value, Value, Value, Value)| {
             let (map, mut cells) = (this.call("GetLiquids")?, Vec::new());
             map.liquid()
-                .read(map.rect_arg([&x, &y, &width, &height])?, &mut cells)
+                .read(map.rect_arg([&x, &y, &width, &height], 1)?, &mut cells)
                 .map_err(|error| map.fail(error))?;
             lua.create_sequence_from(
                 cells.into_iter().map(|cell| if map.has_cells { cell.code() } else { 0 }),

@@ -72,11 +72,13 @@ impl LiveMap {
                 all | map.occupied_pending(id, chunk)
             })
         };
-        let report = self.liquid.step(blockers, &step.options)?;
+        let mut report = self.liquid.step(blockers, &step.options)?;
         if let Some(layer) = hardens_on {
             for &cell in &report.hardened {
                 self.set_terrain(layer, cell, step.harden);
             }
+            // The new blocks have woken what lies round them.
+            report.active = self.liquid.active();
         }
         Ok(report)
     }

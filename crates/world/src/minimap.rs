@@ -2,7 +2,7 @@
 
 use crate::LiveMap;
 use tilewright_autotile::TerrainId;
-use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, LocalPos, Rgba};
+use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, LocalPos, Mask, Rgba};
 use tilewright_store::{PixelSize, Role};
 
 const MAX_STEP: u32 = 64;
@@ -79,50 +79,105 @@ impl LiveMap {
             return Err(MapPictureError::Size(size));
         }
         pixels.resize(size.area() as usize, Rgba::TRANSPARENT);
-        for (mut row, y) in
-            pixels.chunks_mut(size.width as usize).zip(rect.rows().step_by(step as usize))
-        {
-            let mut first = CellPos::new(rect.origin().x, y);
-            while !row.is_empty() {
-                let in_chunk =
-                    (CHUNK_SIDE - first.local().x()).div_ceil(step as usize).min(row.len());
-                let (run, rest) = row.split_at_mut(in_chunk);
-                self.paint_run(first, colors, run);
-                (row, first) = (rest, first.offset(in_chunk as i32 * step as i32, 0));
+        for rows in Run::along(rect.origin().y, size.height, step) {
+            for columns in Run::along(rect.origin().x, size.width, step) {
+                let corner =
+                    &mut pixels[rows.first_pixel * size.width as usize + columns.first_pixel..];
+                self.paint_block(
+                    &Block { columns, rows, step: step as usize, pitch: size.width as usize },
+                    colors,
+                    corner,
+                );
             }
         }
         Ok(size)
     }
 
-    /// Paints the pixels of one row that lie in one chunk, from the front layer to the back, each once.
-    fn paint_run(&self, first: CellPos, colors: &MapColors, run: &mut [Rgba]) {
-        let (chunk, local, step) = (first.chunk(), first.local(), colors.step as usize);
-        let mut unpainted =
-            (0..run.len()).fold(0u32, |bits, pixel| bits | 1 << (local.x() + pixel * step));
-        run.fill(if first.y < colors.cave_y { colors.sky } else { colors.cave });
-        let mut paint = |cells: u32, color_at: &dyn Fn(usize) -> Option<Rgba>| {
-            let mut left = cells & unpainted;
-            while left != 0 {
-                let x = left.trailing_zeros() as usize;
-                left &= left - 1;
-                if let Some(color) = color_at(x) {
-                    run[(x - local.x()) / step] = color;
-                    unpainted &= !(1 << x);
-                }
+    /// Paints from the front layer to the back, so that no pixel looks at a layer that is hidden.
+    fn paint_block(&self, block: &Block, colors: &MapColors, pixels: &mut [Rgba]) {
+        let first = CellPos::new(block.columns.first_cell, block.rows.first_cell);
+        let (chunk, left, top) = (first.chunk(), first.local().x(), first.local().y());
+        let (mut sampled, mut pixel_of) = (0u32, [0; CHUNK_SIDE]);
+        for pixel in 0..block.columns.pixels {
+            sampled |= 1 << (left + pixel * block.step);
+            pixel_of[left + pixel * block.step] = pixel;
+        }
+        let mut unpainted = Mask::EMPTY;
+        let lines = || (top..).step_by(block.step).take(block.rows.pixels);
+        let revealed =
+            if colors.fog.is_some() { self.revealed.occupied(chunk) } else { &Mask::FULL };
+        for (row, y) in pixels.chunks_mut(block.pitch).zip(lines()) {
+            let empty = if chunk.origin().y + (y as i32) < colors.cave_y {
+                colors.sky
+            } else {
+                colors.cave
+            };
+            let (row, fog) = (&mut row[..block.columns.pixels], colors.fog.unwrap_or(empty));
+            unpainted.rows[y] = sampled & revealed.rows[y];
+            row.fill(if unpainted.rows[y] == 0 { fog } else { empty });
+            if unpainted.rows[y] != 0 {
+                set_bits(sampled & !revealed.rows[y]).for_each(|x| row[pixel_of[x]] = fog);
             }
-        };
-        if colors.fog.is_some() {
-            paint(!self.revealed.occupied(chunk).rows[local.y()], &|_| colors.fog);
+        }
+        if colors.terrains.is_empty() {
+            return;
         }
         for role in [Role::Colliding, Role::Backdrop, Role::Decoration] {
             let layers = self.map.layers().filter(|(_, layer)| layer.role() == role);
             for plane in layers.filter_map(|(_, layer)| layer.tiles().plane(chunk)) {
-                paint(plane.occupied().rows[local.y()], &|x| {
-                    *colors.terrains.get(
-                        self.terrains.terrain_of(plane.get(LocalPos::new(x, local.y())))?.index(),
-                    )?
-                });
+                for (row, y) in pixels.chunks_mut(block.pitch).zip(lines()) {
+                    for x in set_bits(unpainted.rows[y] & plane.occupied().rows[y]) {
+                        let terrain = self.terrains.terrain_of(plane.get(LocalPos::new(x, y)));
+                        if let Some(&Some(color)) =
+                            terrain.and_then(|id| colors.terrains.get(id.index()))
+                        {
+                            row[pixel_of[x]] = color;
+                            unpainted.rows[y] &= !(1 << x);
+                        }
+                    }
+                }
             }
         }
     }
+}
+
+/// The pixels along one axis whose cells lie in one chunk.
+#[derive(Clone, Copy)]
+struct Run {
+    first_cell: i32,
+    first_pixel: usize,
+    pixels: usize,
+}
+
+impl Run {
+    fn along(origin: i32, pixels: u32, step: u32) -> impl Iterator<Item = Run> {
+        let starting_at = move |first_pixel: usize| {
+            let left = (pixels as usize).checked_sub(first_pixel).filter(|&left| left > 0)?;
+            let first_cell = origin + first_pixel as i32 * step as i32;
+            let in_chunk = CHUNK_SIDE - first_cell.rem_euclid(CHUNK_SIDE as i32) as usize;
+            Some(Run {
+                first_cell,
+                first_pixel,
+                pixels: in_chunk.div_ceil(step as usize).min(left),
+            })
+        };
+        std::iter::successors(starting_at(0), move |run| starting_at(run.first_pixel + run.pixels))
+    }
+}
+
+/// The pixels of one chunk.
+struct Block {
+    columns: Run,
+    rows: Run,
+    step: usize,
+    /// The pixels in a row of the whole picture.
+    pitch: usize,
+}
+
+fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }

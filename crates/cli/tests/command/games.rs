@@ -133,7 +133,8 @@ fn digging_into_the_lake_floods_a_tunnel_that_a_torch_lights() {
         function Probe:OnLateUpdate()
             local world, frame = Actor.Find('world'):GetComponent('World'), Application.GetFrame()
             if frame ~= 158 and frame ~= 190 and frame ~= 290 and frame ~= 480 then return end
-            local red = Image.GetPixel('dynamic:light', 503 - world.top_left.x // 1 + 1, 94 - world.top_left.y // 1 + 1)
+            -- The light's picture starts 25 cells before the view.
+            local red = Image.GetPixel('dynamic:light', 503 - world.top_left.x // 1 + 25, 94 - world.top_left.y // 1 + 25)
             local map = world.map
             print(red > 200, map:GetLiquidAmount(503, 94) > 200, map:GetLiquid(514, 92), map:GetTerrain('solid', 515, 106))
         end");

@@ -60,7 +60,7 @@ fn a_replay_holds_keys_until_its_next_line_and_names_a_bad_line() {
     let script = "function Probe:OnUpdate() print(Input.GetKeyDown('e'), Input.GetKey('e'), Input.GetKeyUp('e'), Input.GetMouseButton(3), Input.GetMousePosition()) end";
     let shop = Workshop::with_probe(json!({}), script);
     let play = || shop.run(&["run", ".", "--headless", "--frames", "3", "--input", "keys.jsonl"]);
-    shop.write("keys.jsonl", "\u{FEFF}{\"frame\": 0, \"keys\": [\"E\"], \"mouse\": [4, 5], \"buttons\": [3]}\r\n\r\n{\"frame\": 2}\r\n");
+    shop.write("keys.jsonl", "\u{FEFF}{\"frame\": 0, \"keys\": [\"E\"], \"mouse\": [4, 5], \"buttons\": [3]}\r\r{\"frame\": 2}\r\n");
     assert_eq!(
         play().ok(),
         "true true false true (4, 5)\nfalse true false true (4, 5)\nfalse false true false (4, 5)"

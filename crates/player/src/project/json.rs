@@ -6,8 +6,10 @@ use serde::{Deserialize, Deserializer, Serialize};
 use std::{collections::BTreeMap, fmt, path::Path};
 use tilewright::grid::Vec2;
 
+/// The text of a file, with `\n` for every kind of line end.
 pub(crate) fn read_text(path: &Path) -> Result<String, PlayError> {
-    tilewright::format::read_text(path).map_err(|error| PlayError::file(path, error))
+    let text = tilewright::format::read_text(path).map_err(|error| PlayError::file(path, error))?;
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T, PlayError> {
@@ -36,6 +38,7 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, first_line: usize) -> Resul
 /// One of serde's messages without the names of Rust's types.
 pub(super) fn plain_words(message: &str) -> String {
     let words = [
+        ("value", "a JSON value; JSON has no comments, bare words or NaN"),
         ("f64", "a number"),
         ("u8", "an integer from 0 to 255"),
         ("u32", "a positive integer"),

@@ -76,6 +76,12 @@ impl Sandbox {
 
 fn compile(lua: &Lua, path: &Path, name: &str) -> Result<Function, PlayError> {
     let mut source = read_text(path)?;
+    if source.starts_with('\x1b') {
+        return Err(PlayError::file(
+            path,
+            "line 1: it starts like Lua bytecode, and only source text is run",
+        ));
+    }
     if source.starts_with("#!") {
         source.insert_str(0, "--");
     }

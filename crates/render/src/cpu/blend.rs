@@ -4,11 +4,13 @@ use bytemuck::{cast, cast_slice, cast_slice_mut};
 use tilewright_grid::Rgba;
 
 const ALPHA: u32 = u32::from_ne_bytes([0, 0, 0, 255]);
+/// Pixels that are judged or tinted together.
+const SPAN: usize = 64;
 const EVEN_BYTES: u32 = 0x00FF_00FF;
 
 /// `a * b / 255`, rounded.
 #[inline(always)]
-pub(super) fn scale(a: u8, b: u8) -> u8 {
+fn scale(a: u8, b: u8) -> u8 {
     let product = u16::from(a) * u16::from(b) + 128;
     ((product + (product >> 8)) >> 8) as u8
 }
@@ -38,15 +40,55 @@ pub(super) fn alpha(target: &mut [Rgba], source: &[Rgba]) {
     }
 }
 
+/// [`alpha`] for long rows, of which most spans are wholly opaque or wholly transparent.
+#[inline(always)]
+pub(super) fn alpha_in_spans(target: &mut [Rgba], source: &[Rgba]) {
+    let (target_spans, target_rest) = target.as_chunks_mut::<SPAN>();
+    let (source_spans, source_rest) = source.as_chunks::<SPAN>();
+    for (under, over) in target_spans.iter_mut().zip(source_spans) {
+        let words = cast_slice::<_, u32>(over);
+        if words.iter().fold(ALPHA, |all, pixel| all & pixel) == ALPHA {
+            *under = *over;
+        } else if words.iter().fold(0, |any, pixel| any | pixel) & ALPHA != 0 {
+            alpha(under, over);
+        }
+    }
+    alpha(target_rest, source_rest);
+}
+
+/// Multiplies every pixel by one colour.
+#[inline(always)]
+pub(super) fn tint(pixels: &mut [Rgba], tint: Rgba) {
+    let tints = [tint; SPAN];
+    for span in pixels.chunks_mut(SPAN) {
+        scale_bytes(span, &tints);
+    }
+}
+
+#[inline(always)]
+fn scale_bytes(target: &mut [Rgba], factors: &[Rgba]) {
+    for (byte, &factor) in
+        cast_slice_mut::<_, u8>(target).iter_mut().zip(cast_slice::<_, u8>(factors))
+    {
+        *byte = scale(*byte, factor);
+    }
+}
+
+/// [`lerp`] for each pixel of two rows.
+#[inline(always)]
+pub(super) fn lerp_rows(target: &mut [Rgba], a: &[Rgba], b: &[Rgba], weight: u32) {
+    let (weight, pairs) =
+        (weight as u16, cast_slice::<_, u8>(a).iter().zip(cast_slice::<_, u8>(b)));
+    for (byte, (&a, &b)) in cast_slice_mut::<_, u8>(target).iter_mut().zip(pairs) {
+        *byte = ((u16::from(a) * (256 - weight) + u16::from(b) * weight + 128) >> 8) as u8;
+    }
+}
+
 /// Multiplies `target` by `source`.
 #[inline(always)]
 pub(super) fn multiply(target: &mut [Rgba], source: &[Rgba]) {
     if cast_slice::<_, u32>(source).iter().fold(ALPHA, |all, pixel| all & pixel) == ALPHA {
-        for (under, &over) in
-            cast_slice_mut::<_, u8>(target).iter_mut().zip(cast_slice::<_, u8>(source))
-        {
-            *under = scale(*under, over);
-        }
+        scale_bytes(target, source);
     } else {
         for (under, &over) in target.iter_mut().zip(source) {
             *under = tinted(*under, cast(over_opaque(u32::MAX, cast(over))));
@@ -56,7 +98,7 @@ pub(super) fn multiply(target: &mut [Rgba], source: &[Rgba]) {
 
 /// Multiplies every channel.
 #[inline(always)]
-pub(super) fn tinted(color: Rgba, tint: Rgba) -> Rgba {
+fn tinted(color: Rgba, tint: Rgba) -> Rgba {
     Rgba::new(
         scale(color.r, tint.r),
         scale(color.g, tint.g),

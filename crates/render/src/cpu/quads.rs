@@ -63,7 +63,31 @@ impl SourceAxis {
     }
 }
 
-/// A row of the texture, stretched to the screen.
+/// What a quad's pixels are made from.
+struct Paint<'a> {
+    texture: &'a Picture,
+    sampler: Sampler,
+    tint: Rgba,
+    blend: Blend,
+    level: Level,
+}
+
+impl Paint<'_> {
+    fn apply_tint(&self, pixels: &mut [Rgba]) {
+        if self.tint != Rgba::WHITE {
+            dispatch!(self.level, _ => blend::tint(pixels, self.tint));
+        }
+    }
+
+    fn put_row(&self, target: &mut [Rgba], source: &[Rgba]) {
+        dispatch!(self.level, _ => match self.blend {
+            Blend::Alpha => blend::alpha_in_spans(target, source),
+            Blend::Multiply => blend::multiply(target, source),
+        });
+    }
+}
+
+/// A row of the texture, stretched to the screen and tinted.
 #[derive(Clone, Debug, Default)]
 struct Stretched {
     row: Option<u32>,
@@ -71,16 +95,17 @@ struct Stretched {
 }
 
 impl Stretched {
-    fn load(&mut self, texture: &Picture, row: u32, taps: &[Tap], sampler: Sampler) {
+    fn load(&mut self, paint: &Paint<'_>, row: u32, taps: &[Tap]) {
         if self.row.replace(row) != Some(row) {
-            let texels = texture.row(row);
+            let texels = paint.texture.row(row);
             self.pixels.clear();
-            match sampler {
+            match paint.sampler {
                 Sampler::Nearest => {
                     self.pixels.extend(taps.iter().map(|tap| texels[tap.first as usize]))
                 }
                 Sampler::Linear => self.pixels.extend(taps.iter().map(|tap| mix(texels, tap))),
             }
+            paint.apply_tint(&mut self.pixels);
         }
     }
 }
@@ -102,7 +127,8 @@ impl QuadPainter {
         sampler: Sampler,
         blend: Blend,
     ) {
-        let (size, level) = (target.size(), Level::new());
+        let paint = Paint { texture, sampler, tint: quad.tint, blend, level: Level::new() };
+        let size = target.size();
         let (mut columns, rows) = (reach(quad, 0, size.width), reach(quad, 1, size.height));
         let [u, v] = SourceAxis::of(quad);
         let is_upright = u.per_row == 0.0 && v.per_column == 0.0;
@@ -117,10 +143,8 @@ impl QuadPainter {
         self.row.resize(columns.len(), Rgba::TRANSPARENT);
 
         for y in rows {
-            if is_upright {
-                let Some(tap) = v.tap(0, y, sampler) else { continue };
-                self.gather_upright(level, texture, tap, sampler);
-            } else {
+            let under = &mut target.pixels_mut()[y * size.width as usize..][columns.clone()];
+            if !is_upright {
                 for (pixel, x) in self.row.iter_mut().zip(columns.clone()) {
                     let taps = u.tap(x, y, sampler).zip(v.tap(x, y, sampler));
                     *pixel = taps.map_or(Rgba::TRANSPARENT, |(u, v)| {
@@ -131,44 +155,32 @@ impl QuadPainter {
                         )
                     });
                 }
+                paint.apply_tint(&mut self.row);
+                paint.put_row(under, &self.row);
+            } else if let Some(tap) = v.tap(0, y, sampler) {
+                paint.put_row(under, self.upright_row(&paint, tap));
             }
-            let under = &mut target.pixels_mut()[y * size.width as usize..][columns.clone()];
-            dispatch!(level, _ => put_row(under, &mut self.row, quad.tint, blend));
         }
     }
 
     /// An upright quad reads each row of its texture once, however many rows of pixels show it.
-    fn gather_upright(&mut self, level: Level, texture: &Picture, tap: Tap, sampler: Sampler) {
+    fn upright_row(&mut self, paint: &Paint<'_>, tap: Tap) -> &[Rgba] {
         if self.lower.row == Some(tap.first) {
             std::mem::swap(&mut self.upper, &mut self.lower);
         }
-        self.upper.load(texture, tap.first, &self.taps, sampler);
+        self.upper.load(paint, tap.first, &self.taps);
         if tap.weight == 0 {
-            return self.row.copy_from_slice(&self.upper.pixels);
+            return &self.upper.pixels;
         }
-        self.lower.load(texture, tap.second, &self.taps, sampler);
-        dispatch!(level, _ => {
-            for ((pixel, &upper), &lower) in self.row.iter_mut().zip(&self.upper.pixels).zip(&self.lower.pixels) {
-                *pixel = blend::lerp(upper, lower, tap.weight);
-            }
-        });
+        self.lower.load(paint, tap.second, &self.taps);
+        dispatch!(paint.level, _ => blend::lerp_rows(&mut self.row, &self.upper.pixels, &self.lower.pixels, tap.weight));
+        &self.row
     }
 }
 
 #[inline]
 fn mix(texels: &[Rgba], tap: &Tap) -> Rgba {
     blend::lerp(texels[tap.first as usize], texels[tap.second as usize], tap.weight)
-}
-
-#[inline(always)]
-fn put_row(target: &mut [Rgba], source: &mut [Rgba], tint: Rgba, blend: Blend) {
-    if tint != Rgba::WHITE {
-        source.iter_mut().for_each(|pixel| *pixel = blend::tinted(*pixel, tint));
-    }
-    match blend {
-        Blend::Alpha => blend::alpha(target, source),
-        Blend::Multiply => blend::multiply(target, source),
-    }
 }
 
 /// The pixels along one axis of the screen that a quad may touch.

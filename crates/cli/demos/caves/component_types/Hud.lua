@@ -20,30 +20,39 @@ end
 
 function Hud:OnLateUpdate()
     if Input.GetKeyDown("escape") then Application.Quit() end
-    if Input.GetKeyDown("m") then self.shows_all = not self.shows_all end
+    if Input.GetKeyDown("m") then self.shows_all, self.next_survey = not self.shows_all, 0 end
 
     local at = self.body:GetPosition()
     local cell = self.map:WorldToCell(at.x, at.y)
     self.map:RevealMap(cell.x, cell.y, SIGHT)
-    if self.shows_all then
-        self:DrawMap(cell, 0, 0, self.map.width, self.map.height, 30, 90, 0.9)
+    if not self.shows_all then
+        self:Survey(cell.x - 44, cell.y - 26, 88, 52)
+        self:DrawMap(cell, WIDTH - 184, 8, 2)
     else
-        self:DrawMap(cell, cell.x - 44, cell.y - 26, 88, 52, WIDTH - 184, 8, 2)
+        if Application.GetFrame() >= self.next_survey then -- the whole world changes slowly
+            self.next_survey = Application.GetFrame() + 15
+            self:Survey(0, 0, self.map.width, self.map.height)
+        end
+        self:DrawMap(cell, 30, 90, 0.9)
     end
     self:DrawHotbar()
     panel(0, HEIGHT - 18, WIDTH, 18)
     Text.Draw(HELP, (WIDTH - #HELP * 6) // 2, HEIGHT - 14)
 end
 
--- Draws a rectangle of cells at a place on the screen, `scale` pixels to a cell.
-function Hud:DrawMap(miner, left, top, width, height, x, y, scale)
-    -- The fog is a picture of its own, so that it also covers the liquid.
+-- Pictures a rectangle of cells. The fog is a picture of its own, so that it also covers the liquid.
+function Hud:Survey(left, top, width, height)
+    self.surveyed = Vector2(left, top)
     self.map:ComputeMap(left, top, width, height, {
         image = "dynamic:map", colors = things.colors, sky = { 140, 195, 245 }, cave = { 24, 20, 24 }, cave_y = 125,
     })
     self.map:ComputeLiquid(left, top, width, height, { image = "dynamic:map_liquid", colors = things.liquid_colors, resolution = 1 })
     self.map:ComputeMap(left, top, width, height, { image = "dynamic:map_fog", fog = { 8, 8, 16, 232 } })
+end
 
+-- Draws the last survey at a place on the screen, `scale` pixels to a cell.
+function Hud:DrawMap(miner, x, y, scale)
+    local left, top, width, height = self.surveyed.x, self.surveyed.y, Image.GetSize("dynamic:map")
     panel(x - 2, y - 2, width * scale + 4, height * scale + 4, 225, 220, 200, 255)
     for _, image in ipairs({ "dynamic:map", "dynamic:map_liquid", "dynamic:map_fog" }) do
         Image.DrawUI(image, x, y, width * scale, height * scale)

@@ -23,9 +23,9 @@ function Legs:OnUpdate()
     local cell = self.world.map:WorldToCell(at.x, at.y)
     local liquid = self.world.map:GetLiquidAmount(cell.x, cell.y) > 100 and self.world.map:GetLiquid(cell.x, cell.y)
     if liquid == "lava" or Input.GetKeyDown("r") then
-        self.body:SetPosition(self.world.start)
-        self.body:SetVelocity(0, 0)
-        return
+        return self:Land(self.world.start)
+    elseif self:IsSolid(cell.x, cell.y) then -- lava has hardened on him
+        return self:Land(at)
     end
 
     local way = (held("d", "right") and 1 or 0) - (held("a", "left") and 1 or 0)
@@ -44,6 +44,18 @@ function Legs:OnUpdate()
     if way ~= 0 then self.sprite.scale_x = way * self.sprite.scale_y end
     local strides = not is_standing or way ~= 0 and Application.GetFrame() % 14 < 7
     self.sprite.sprite = strides and "miner_run" or "miner_stand"
+end
+
+function Legs:IsSolid(x, y)
+    return (self.world.map:GetCell("solid", x, y) or 0) ~= 0
+end
+
+-- Stands the miner in the first gap at or above a place. Physics would let him sink through rock.
+function Legs:Land(place)
+    local cell = self.world.map:WorldToCell(place.x, place.y)
+    while self:IsSolid(cell.x, cell.y) or self:IsSolid(cell.x, cell.y - 1) do cell.y = cell.y - 1 end
+    self.body:SetPosition(cell.x + 0.5, cell.y + 0.2)
+    self.body:SetVelocity(0, 0)
 end
 
 function Legs:FacesStep(at, way)

@@ -41,6 +41,7 @@ function Sky:OnLateUpdate()
     local haze = mix(mix({ 90, 110, 220 }, { 215, 235, 255 }, day), { 255, 150, 90 }, dusk)
     stamp("pixel", corner.x, corner.y, size.x, size.y, mix({ 25, 35, 130 }, { 80, 150, 240 }, day))
     stamp("haze", corner.x, corner.y, size.x, size.y * 0.6, haze)
+    stamp("pixel", corner.x, corner.y + size.y * 0.6 - 0.1, size.x, size.y * 0.4 + 0.1, haze)
 
     for star = 1, day < 1 and 70 or 0 do
         local x, y = star * 7919 % 601 / 601, star * star * 104729 % 397 / 397
@@ -48,7 +49,7 @@ function Sky:OnLateUpdate()
     end
     local way = (self.hour - 6) % 12 / 12 -- of the sun or the moon, from left to right
     local is_sun = self.hour >= 6 and self.hour < 18
-    stamp("disc", corner.x + way * size.x - 2, corner.y + 2 + (2 * way - 1) ^ 2 * size.y / 3, 4, 4, is_sun and { 255, 236, 150 } or { 255, 255, 255 })
+    stamp("disc", corner.x + way * size.x - 2, corner.y + 2 + (2 * way - 1) ^ 2 * size.y / 3, 4, 4, is_sun and { 255, 236, 150 } or { 225, 235, 255 })
 
     -- Far things move less than the camera does.
     local function row_of(name, nearness, drift, width, spacing, y, height, color)

@@ -2,7 +2,7 @@
 
 local generate, things = require("lib.generate"), require("lib.things")
 
-local LIGHT_MARGIN = 24 -- lamps this far off screen still shine in
+local LIGHT_MARGIN = 24 -- cells
 local LAMP_COLUMN = 32 -- lamps are filed by column, so that only the near ones are looked at
 local LAVA = 2 -- its number in GetLiquids
 local LIQUID_ORDER, LIGHT_ORDER = 20, 40
@@ -53,14 +53,16 @@ function World:OnLateUpdate()
     self.map:ComputeLiquid(x, y, width, height, { image = "dynamic:liquid", colors = things.liquid_colors, resolution = 8 })
     Image.DrawEx("dynamic:liquid", x, y, 0, 100 / 8, 100 / 8, 0, 0, 255, 255, 255, 255, LIQUID_ORDER)
 
+    -- Lamps just off screen shine in, but the air beside the world must not carry the sky down.
+    local left, right = math.max(x - LIGHT_MARGIN, 0), math.min(x + width + LIGHT_MARGIN, self.map.width)
+    x, y, width, height = left, y - LIGHT_MARGIN, right - left, height + 2 * LIGHT_MARGIN
     self.map:ComputeLight(x, y, width, height, {
         image = "dynamic:light",
         sky = self.sky:Brightness(),
         solid_decay = 0.68,
         ambient = 0.05,
         open_ground = { "trunk", "leaves" },
-        margin = LIGHT_MARGIN,
-        sources = self:Sources(x - LIGHT_MARGIN, y - LIGHT_MARGIN, width + 2 * LIGHT_MARGIN, height + 2 * LIGHT_MARGIN),
+        sources = self:Sources(x, y, width, height),
     })
     Image.DrawEx("dynamic:light", x, y, 0, 100, 100, 0, 0, 255, 255, 255, 255, LIGHT_ORDER)
 end
@@ -86,10 +88,11 @@ function World:Sources(left, top, width, height)
         local codes = self.map:GetLiquids(left, top, width, height)
         for index = 1, #codes do
             if codes[index] >> 8 == LAVA then
-                table.insert(self.lava, { x = left + (index - 1) % width, y = top + (index - 1) // width })
+                local heat = math.min(1, 0.2 + (codes[index] & 255) / 128)
+                table.insert(self.lava, { x = left + (index - 1) % width, y = top + (index - 1) // width, heat = heat })
             end
         end
     end
-    for _, cell in ipairs(self.lava) do add(cell.x, cell.y, 1.15, 0.7, 0.35) end
+    for _, cell in ipairs(self.lava) do add(cell.x, cell.y, 1.15 * cell.heat, 0.7 * cell.heat, 0.35 * cell.heat) end
     return sources
 end
