@@ -65,6 +65,31 @@ fn a_hundred_painting_orders_give_the_bulk_result() {
     }
 }
 
+#[test]
+fn chunks_framed_apart_on_threads_give_the_tiles_of_one_pass() {
+    let generate =
+        |rect| Scene::from_fn(rect, |cell| [0, 1, 100, 60][(noise(3, cell) % 4) as usize]);
+    let (terrains, around) = (&terrains(&rules()), |rect: CellRect| {
+        CellRect::new(rect.origin().offset(-1, -1), rect.width() + 2, rect.height() + 2).unwrap()
+    });
+    let framed = &|rect| {
+        let mut tiles = Field::from(generate(around(rect)).view());
+        terrains.frame(CellRect::WORLD, &mut tiles);
+        tiles
+    };
+    let world = CellRect::between(CellPos::new(-32, -32), CellPos::new(32, 32));
+    let whole = framed(world);
+    std::thread::scope(|scope| {
+        let workers: Vec<_> = world
+            .chunks()
+            .map(|chunk| (chunk, scope.spawn(move || framed(CellRect::of_chunk(chunk)))))
+            .collect();
+        for (chunk, worker) in workers {
+            assert!(worker.join().unwrap().plane(chunk) == whole.plane(chunk), "{chunk}");
+        }
+    });
+}
+
 /// The variant of each cell in a solid 128x128 block.
 fn variants(origin: CellPos, count: u16) -> Vec<usize> {
     let rect = CellRect::new(origin, 128, 128).unwrap();

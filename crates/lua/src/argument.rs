@@ -33,19 +33,19 @@ impl<'a> Argument<'a> {
     }
 
     /// The value as an integer in a range.
-    #[inline]
+    #[inline(always)]
     pub fn integer<T: TryFrom<i64> + PartialOrd + Display>(
         self,
         allowed: RangeInclusive<T>,
     ) -> Result<T> {
-        let whole = self.as_number().filter(|&number| number as i64 as f64 == number);
-        match whole.and_then(|number| T::try_from(number as i64).ok()) {
+        let whole = match *self.value {
+            Value::Integer(integer) => Some(integer),
+            Value::Number(number) => Some(number as i64).filter(|&whole| whole as f64 == number),
+            _ => None,
+        };
+        match whole.and_then(|whole| T::try_from(whole).ok()) {
             Some(integer) if allowed.contains(&integer) => Ok(integer),
-            _ => Err(self.refuse(format_args!(
-                "an integer from {} to {}",
-                allowed.start(),
-                allowed.end()
-            ))),
+            _ => Err(self.refuse_integer(allowed.start(), allowed.end())),
         }
     }
 
@@ -88,6 +88,11 @@ impl<'a> Argument<'a> {
             other => format!("a {}", other.type_name()),
         };
         self.fail(format_args!("found {found}, expected {expected}"))
+    }
+
+    #[cold]
+    fn refuse_integer(self, least: &dyn Display, most: &dyn Display) -> Error {
+        self.refuse(format_args!("an integer from {least} to {most}"))
     }
 
     /// The error for any other `cause`.

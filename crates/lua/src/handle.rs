@@ -87,7 +87,7 @@ impl LuaMap {
     }
 
     /// Borrows the map for the script's call `name`. It never waits, so it cannot deadlock.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn call(&self, name: &'static str) -> Result<Call<'_>> {
         let map = match self.shared.map.try_lock() {
             Ok(map) => map,
@@ -128,6 +128,7 @@ impl Call<'_> {
         Argument::new(self.name, name, value)
     }
 
+    #[cold]
     pub(crate) fn fail(&self, cause: impl std::fmt::Display) -> Error {
         Error::runtime(format!("{}: {cause}", self.name))
     }
@@ -141,7 +142,7 @@ impl Call<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn layer_arg(&self, name: &Value) -> Result<LayerId> {
         let Value::String(text) = name else {
             return Err(self.arg("layer", name).refuse("a layer's name"));
@@ -149,10 +150,10 @@ impl Call<'_> {
         self.map.layer_id(&*text.as_bytes()).map_err(|error| self.fail(error))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn cell_arg(&self, x: &Value, y: &Value) -> Result<CellPos> {
-        let coordinate = |name, value| self.arg(name, value).integer(i32::MIN..=i32::MAX);
-        Ok(CellPos::new(coordinate("x", x)?, coordinate("y", y)?))
+        let all = i32::MIN..=i32::MAX;
+        Ok(CellPos::new(self.arg("x", x).integer(all.clone())?, self.arg("y", y).integer(all)?))
     }
 
     pub(crate) fn terrain_arg(&self, name: Argument<'_>) -> Result<TerrainId> {

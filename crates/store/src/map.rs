@@ -109,10 +109,15 @@ impl Map {
     pub fn layer_id(&self, name: impl AsRef<[u8]>) -> Result<LayerId, UnknownLayer> {
         let name = name.as_ref();
         let found = self.layers.iter().position(|layer| layer.name().as_bytes() == name);
-        found.map(LayerId).ok_or_else(|| UnknownLayer {
+        found.map(LayerId).ok_or_else(|| self.unknown_layer(name))
+    }
+
+    #[cold]
+    fn unknown_layer(&self, name: &[u8]) -> UnknownLayer {
+        UnknownLayer {
             name: String::from_utf8_lossy(name).into_owned(),
             known: self.layers.iter().map(|layer| layer.name().to_owned()).collect(),
-        })
+        }
     }
 
     /// Whether a chunk's cells are known. Only a streamed map has chunks that are not.
@@ -122,7 +127,7 @@ impl Map {
     }
 
     /// A committed cell.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, layer: LayerId, cell: CellPos) -> Lookup {
         if !self.extent.rect().contains(cell) {
             Lookup::Outside

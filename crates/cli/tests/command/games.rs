@@ -183,3 +183,32 @@ fn a_lit_caves_frame_is_the_same_on_both_backends() {
     assert_eq!(cpu.0, gpu.0);
     assert!(gpu::worst_distance(&cpu.1, &gpu.1) <= 2);
 }
+
+#[test]
+fn the_manuals_map_scene_and_script_work_as_written() {
+    let (Some(shared), shop) = (shared_folder(), Workshop::new()) else { return };
+    let manual = std::fs::read_to_string(shared.join("seeds/000_44e022d4e29665ee.txt")).unwrap();
+    let listing = |start: &str| {
+        let rest = &manual[manual.find(start).unwrap()..];
+        rest[..rest.find("\n}").unwrap() + 2].to_owned()
+    };
+    shop.write("maps/demo.tilemap.json", listing("{\n  \"version\""));
+    shop.write("component_types/PaintTile.lua", listing("PaintTile = {"));
+    let terrain: Value = serde_json::from_str(&listing("{\n  \"uid\"")).unwrap();
+    shop.scene("main", json!([terrain, {"components": {"paint": {"type": "PaintTile"}}}]));
+
+    let query =
+        json!([{"actor_uid": 10, "component_key": "map", "layer": "ground", "cells": [[0, 0]]}]);
+    let step =
+        |keys: &[&str]| format!("{}\n", json!({"cmd": "step", "keys": keys, "tilemaps": query}));
+    let output = shop
+        .run_with_input(
+            &["run", ".", "--agent"],
+            &[step(&[]), step(&["e"]), step(&[]), step(&["e"])].concat(),
+        )
+        .ok();
+    let tile = |line| {
+        serde_json::from_str::<Value>(line).unwrap()["tilemaps"][0]["cells"][0]["tile"].clone()
+    };
+    assert_eq!(output.lines().map(tile).collect::<Vec<_>>(), [1, 2, 2, 1]);
+}

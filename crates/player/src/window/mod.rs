@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tilewright::prelude::{PixelSize, Vec2};
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::{ElementState, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
@@ -39,6 +39,8 @@ pub struct WindowOptions {
 
 /// Plays until the window is closed or a script quits. Call it once, on the main thread.
 pub fn play_in_window(game: &mut Game, options: &WindowOptions) -> Result<(), PlayError> {
+    #[cfg(target_os = "linux")]
+    check_keyboard_library()?;
     let event_loop = EventLoop::new().map_err(|_| PlayError::NoDisplay)?;
     let (held, tapped) = Default::default();
     let mut app =
@@ -47,9 +49,24 @@ pub fn play_in_window(game: &mut Game, options: &WindowOptions) -> Result<(), Pl
     app.result
 }
 
+/// On X11, winit panics without this library.
+#[cfg(target_os = "linux")]
+fn check_keyboard_library() -> Result<(), PlayError> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if is_set("DISPLAY")
+        && !is_set("WAYLAND_DISPLAY")
+        && xkbcommon_dl::x11::xkbcommon_x11_option().is_none()
+    {
+        return Err(PlayError::draw("a window needs libxkbcommon-x11, which is not installed"));
+    }
+    Ok(())
+}
+
 struct OpenWindow {
     window: Arc<Window>,
     screen: Screen,
+    /// As of the last event. Asking a window that was destroyed from outside would panic.
+    size: PhysicalSize<u32>,
 }
 
 struct App<'a> {
@@ -74,14 +91,17 @@ impl App<'_> {
                 .create_window(attributes)
                 .map_err(|error| PlayError::draw(error.to_string()))?,
         );
-        self.open =
-            Some(OpenWindow { screen: Screen::new(&window, self.options.backend)?, window });
+        self.open = Some(OpenWindow {
+            screen: Screen::new(&window, self.options.backend)?,
+            size: window.inner_size(),
+            window,
+        });
         self.next_tick = Instant::now();
         Ok(())
     }
 
     fn area(&self) -> Option<Letterbox> {
-        let size = self.open.as_ref()?.window.inner_size();
+        let size = self.open.as_ref()?.size;
         Letterbox::new(PixelSize::new(size.width, size.height), self.game.resolution())
     }
 
@@ -158,6 +178,7 @@ impl ApplicationHandler for App<'_> {
                     area.to_game(Vec2::new(position.x, position.y))
                 });
             }
+            WindowEvent::Resized(size) => self.open.iter_mut().for_each(|open| open.size = size),
             WindowEvent::Focused(false) => self.held = Controls::holding(&[], &[], self.held.mouse),
             _ => {}
         }
