@@ -1,7 +1,7 @@
 //! Frames one row of a chunk in vector lanes.
 
 use crate::{Terrain, Terrains, variant};
-use fearless_simd::{prelude::*, u8x16, u8x32, u32x8};
+use fearless_simd::{mask8x32, mask32x8, prelude::*, u8x16, u8x32, u32x8};
 use tilewright_grid::{CHUNK_SIDE, CellPos, Tile};
 
 const LANES: usize = 8;
@@ -80,35 +80,39 @@ fn frame_regular<S: Simd>(
     row: &Row,
     tiles: &mut [Tile; CHUNK_SIDE],
 ) -> u32 {
-    let starts = u8x32::block_splat(u8x16::from_slice(simd, &terrain.starts));
-    let counts = u8x32::block_splat(u8x16::from_slice(simd, &terrain.counts));
-    let (lanes, seed) =
-        (u32x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]), variant::row_seed(row.first));
+    let mut masks = u8x32::splat(simd, 0);
+    for (side, &joins) in row.joins.iter().enumerate() {
+        masks = mask8x32::from_bitmask(simd, joins.into()).select(masks | (1 << side), masks);
+    }
+    let starts = widened(
+        u8x32::block_splat(u8x16::from_slice(simd, &terrain.starts))
+            .swizzle_dyn_within_blocks(masks),
+    );
+    let counts = widened(
+        u8x32::block_splat(u8x16::from_slice(simd, &terrain.counts))
+            .swizzle_dyn_within_blocks(masks),
+    );
+
+    let mut seeds =
+        u32x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]) + variant::row_seed(row.first);
     let bits: &mut [u32] = bytemuck::cast_slice_mut(tiles);
     let mut found = 0;
     for vector in 0..VECTORS {
-        let (slots, first) = (&mut bits[vector * LANES..][..LANES], (vector * LANES) as u32);
+        let (slots, first) = (&mut bits[vector * LANES..][..LANES], vector * LANES);
         let old = u32x8::from_slice(simd, slots);
-        let is_wanted = (u32x8::splat(simd, row.cells >> first) >> lanes & 1).simd_eq(1);
+        let is_wanted = mask32x8::from_bitmask(simd, (row.cells >> first).into());
         let is_own = ((old & Tile::MAX_ID) - terrain.first_id).simd_lt(terrain.ids) & is_wanted;
-
-        // A byte for each side. The product gathers their lowest bits into the top byte.
-        let [up, right, down, back] = row.joins;
-        let sides = u32::from_le_bytes([
-            (up >> first) as u8,
-            (right >> first) as u8,
-            (down >> first) as u8,
-            (back >> first) as u8,
-        ]);
-        let masks: u8x32<S> =
-            ((((u32x8::splat(simd, sides) >> lanes) & 0x0101_0101) * 0x0102_0408) >> 24).bitcast();
-        let start = starts.swizzle_dyn_within_blocks(masks).bitcast::<u32x8<S>>() & 0xFF;
-        let count = counts.swizzle_dyn_within_blocks(masks).bitcast::<u32x8<S>>() & 0xFF;
-
-        let new =
-            start + variant::pick_lanes(lanes + seed.wrapping_add(first), count) + terrain.first_id;
+        let new = starts[vector] + variant::pick_lanes(seeds, counts[vector]) + terrain.first_id;
         is_own.select(new, old).store_slice(slots);
         found |= (is_own.to_bitmask() as u32) << first;
+        seeds += LANES as u32;
     }
     found
+}
+
+#[inline(always)]
+fn widened<S: Simd>(bytes: u8x32<S>) -> [u32x8<S>; VECTORS] {
+    let (low, high) = bytes.widen();
+    let ((a, b), (c, d)) = (low.widen(), high.widen());
+    [a, b, c, d]
 }
