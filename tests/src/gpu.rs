@@ -1,6 +1,5 @@
 //! Finds a GPU for tests, and compares what it draws.
 
-use std::io::Write;
 use std::sync::LazyLock;
 use tilewright::gpu::{Gpu, GpuBackend, GpuError, Target, wgpu};
 use tilewright::prelude::*;
@@ -18,8 +17,7 @@ pub fn open() -> Option<Gpu> {
     match Gpu::open(&INSTANCE, None) {
         Ok(gpu) => Some(gpu),
         Err(error @ GpuError::NoAdapter(_)) if !is_required => {
-            // Past the test harness, which would keep the message of a passing test to itself.
-            _ = writeln!(std::io::stderr(), "skipped: {error}");
+            tilewright_oracles::say_skipped(error);
             None
         }
         Err(error) => panic!("this test needs a GPU: {error}"),

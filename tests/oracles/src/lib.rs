@@ -11,7 +11,9 @@ pub mod native;
 pub mod scenes;
 
 use proptest::test_runner::{Config, RngSeed};
-use std::path::PathBuf;
+use std::fmt::Display;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 /// A proptest configuration that runs the same `cases` every time.
 pub fn seeded(cases: u32) -> Config {
@@ -24,10 +26,16 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 /// The folder of third-party test maps, or `None` after saying that the test is skipped.
+/// A relative `TILEWRIGHT_SHARED` starts from the root of the workspace.
 pub fn shared_folder() -> Option<PathBuf> {
-    let folder = std::env::var_os("TILEWRIGHT_SHARED").map(PathBuf::from);
+    let folder = std::env::var_os("TILEWRIGHT_SHARED");
     if folder.is_none() {
-        eprintln!("skipped: TILEWRIGHT_SHARED is not set");
+        say_skipped("TILEWRIGHT_SHARED is not set");
     }
-    folder
+    folder.map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder))
+}
+
+/// Says why a test did not run, past the harness that would keep a passing test's output to itself.
+pub fn say_skipped(reason: impl Display) {
+    _ = writeln!(std::io::stderr(), "skipped: {reason}");
 }

@@ -33,7 +33,7 @@ fn keys_and_the_mouse_reach_the_script_in_a_resized_window() {
     let (Ok(mut server), Ok(_)) =
         (server.map(Running), Command::new("xdotool").arg("version").output())
     else {
-        return eprintln!("skipped: Xvfb or xdotool is not installed");
+        return tilewright_oracles::say_skipped("Xvfb or xdotool is not installed");
     };
     let display = format!(
         ":{}",
