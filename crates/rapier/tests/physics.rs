@@ -185,6 +185,28 @@ fn a_locked_box_runs_into_a_wall_in_the_next_chunk_and_leaves_it_again() {
 }
 
 #[test]
+fn a_wall_further_on_in_the_next_chunk_does_not_make_the_seam_catch() {
+    // A floor that shared its vertex with the wall would let normals tilt at its other end too.
+    let map = map_of(CellPos::new(0, 0), CellPos::new(64, 8), 1.0, |at| {
+        at.y >= 5 || at.x == 4 || at.x == 60
+    });
+    for speed in [2.0f32, 10.0, 40.0, -2.0, -10.0, -40.0] {
+        for phase in 0..16u8 {
+            let mut game = Game::new(map.clone());
+            let body = game.add_box(32.0 - speed.signum() * (3.0 + f32::from(phase) * 0.043), 4.6);
+            game.run(20);
+            game.world.bodies[body].set_linvel(Vector::new(speed, 0.0), true);
+            game.run((6.0 / speed.abs() * 60.0) as usize);
+            let velocity = game.world.bodies[body].linvel();
+            assert!(
+                (velocity.x / speed - 1.0).abs() < 0.01,
+                "speed {speed}, phase {phase}: {velocity}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_bullet_names_the_cell_of_a_merged_outline() {
     let mut game = Game::new(floor());
     let bullet = RigidBodyBuilder::dynamic().linvel(Vector::new(0.0, 300.0));
@@ -325,6 +347,11 @@ fn geometry(colliders: &MapColliders, world: &PhysicsWorld) -> Vec<Geometry> {
     let describe = |(chunk, handle)| {
         let collider: &Collider = &world.colliders[handle];
         let line = collider.shape().as_polyline().unwrap();
+        for pair in line.indices().windows(2).filter(|pair| pair[0][1] == pair[1][0]) {
+            let [a, b, c] =
+                [pair[0][0], pair[0][1], pair[1][1]].map(|at| line.vertices()[at as usize]);
+            assert!((b - a).perp_dot(c - b) > 0.0, "only a convex corner shares its vertex");
+        }
         Geometry {
             chunk,
             place: collider.translation(),
