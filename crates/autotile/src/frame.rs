@@ -4,8 +4,8 @@ use crate::row::Row;
 use crate::{Connect, TerrainId, Terrains};
 use fearless_simd::{Level, Simd, dispatch};
 use tilewright_grid::{
-    CHUNK_AREA, CHUNK_SIDE, CellRect, ChunkPos, Field, GridView, LengthError, LocalPos, Mask,
-    Plane, Side, Tile,
+    CHUNK_AREA, CHUNK_SIDE, CellRect, ChunkPos, Field, GridView, LengthError, LocalPos, Mask, Side,
+    Tile,
 };
 
 /// For each side, the cells of a chunk that join their neighbour across it.
@@ -69,8 +69,7 @@ impl Terrains {
         chunk: ChunkPos,
         joins: &mut Joins,
     ) {
-        let empty = Plane::default();
-        let plane = tiles.plane(chunk).unwrap_or(&empty);
+        let Some(plane) = tiles.plane(chunk) else { return };
         let is_picky = |terrain: &TerrainId| self.get(*terrain).connect() == Connect::Same;
         for local in plane.occupied().cells() {
             let Some(terrain) = self.terrain_of(plane.get(local)).filter(is_picky) else {

@@ -45,6 +45,21 @@ impl Region {
             size: pixels(cells.width().into(), cells.height().into()),
         }
     }
+
+    fn view(self, map: &Map, scale: f64) -> Result<View, String> {
+        let [width, height] = [self.size.x, self.size.y].map(|side| (side * scale).round());
+        let size = PixelSize::new(width as u32, height as u32);
+        View::of_map_pixels(map, self.corner, size, scale).map_err(|error| match error {
+            // The error itself has the size only after the cast has saturated.
+            ViewError::Size(_) => format!(
+                "a picture of {width}x{height} pixels is not possible: \
+                 a side is 1 to {}, with at most {} pixels in all",
+                Picture::MAX_SIDE,
+                Picture::MAX_AREA
+            ),
+            other => other.to_string(),
+        })
+    }
 }
 
 fn parse_region(text: &str) -> Result<Region, &'static str> {
@@ -69,13 +84,7 @@ impl Render {
         let mut textures = Textures::new();
         let map = self.images.open(&self.file, &mut textures)?.map;
         let region = self.view.unwrap_or_else(|| Region::of_map(&map));
-        let [width, height] =
-            [region.size.x, region.size.y].map(|side| (side * self.scale).round());
-        let view = View::of_map_pixels(&map, region.corner, PixelSize::new(width as u32, height as u32), self.scale).map_err(|error| {
-            let cause = match error {
-                ViewError::Size(_) => format!("a picture of {width}x{height} pixels is not possible: a side is 1 to {}, with at most {} pixels in all", Picture::MAX_SIDE, Picture::MAX_AREA),
-                other => other.to_string(),
-            };
+        let view = region.view(&map, self.scale).map_err(|cause| {
             format!("{}: {cause}; choose another --view or --scale", self.file.display())
         })?;
 

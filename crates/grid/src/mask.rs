@@ -94,6 +94,16 @@ impl Mask {
         })
     }
 
+    /// The columns that are set in one of a mask's rows, from the left.
+    #[inline]
+    pub fn columns(mut row: u32) -> impl Iterator<Item = usize> {
+        std::iter::from_fn(move || {
+            let x = (row != 0).then(|| row.trailing_zeros() as usize)?;
+            row &= row - 1;
+            Some(x)
+        })
+    }
+
     /// This mask with rows and columns exchanged.
     #[inline(always)]
     pub fn transposed(&self) -> Mask {

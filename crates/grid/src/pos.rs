@@ -1,3 +1,4 @@
+use crate::CellRect;
 use std::{cmp::Ordering, fmt};
 
 /// Cells along one side of a chunk.
@@ -129,6 +130,13 @@ impl ChunkPos {
     #[inline]
     pub const fn origin(self) -> CellPos {
         CellPos::new(self.x << 5, self.y << 5)
+    }
+
+    /// Whether the chunk lies in [`CellRect::WORLD`].
+    #[inline]
+    pub fn is_in_world(self) -> bool {
+        // The origin of a chunk far outside wraps round.
+        CellRect::WORLD.contains(self.origin()) && self.origin().chunk() == self
     }
 
     /// One of this chunk's cells.

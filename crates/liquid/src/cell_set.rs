@@ -107,7 +107,7 @@ impl Batch {
     pub(crate) fn cells(&self) -> impl Iterator<Item = CellPos> {
         let row = |patch: &Patch, y: usize| {
             let start = patch.chunk.origin().offset(0, y as i32);
-            set_bits(patch.cells.rows[y]).map(move |x| start.offset(x as i32, 0))
+            Mask::columns(patch.cells.rows[y]).map(move |x| start.offset(x as i32, 0))
         };
         self.bands().flat_map(move |band| {
             rows_upward().flat_map(move |y| band.iter().flat_map(move |patch| row(patch, y)))
@@ -121,7 +121,7 @@ impl Batch {
             for y in rows_upward() {
                 for row in band.iter_mut().map(|patch| &mut patch.cells.rows[y]) {
                     if row.count_ones() > count {
-                        *row = set_bits(*row).take(count as usize).map(|x| 1 << x).sum();
+                        *row = Mask::columns(*row).take(count as usize).map(|x| 1 << x).sum();
                     }
                     count -= row.count_ones();
                 }
@@ -134,14 +134,4 @@ impl Batch {
 /// The rows of a chunk in the order of service.
 pub(crate) fn rows_upward() -> impl Iterator<Item = usize> {
     (0..tilewright_grid::CHUNK_SIDE).rev()
-}
-
-/// The columns of a mask's row, left to right.
-#[inline]
-pub(crate) fn set_bits(mut row: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let x = (row != 0).then(|| row.trailing_zeros() as usize)?;
-        row &= row - 1;
-        Some(x)
-    })
 }

@@ -1,6 +1,6 @@
 //! Falling and spreading.
 
-use crate::cell_set::{Batch, Patch, rows_upward, set_bits};
+use crate::cell_set::{Batch, Patch, rows_upward};
 use crate::vector;
 use crate::workspace::{Row, Sheet, Workspace};
 use tilewright_grid::{CHUNK_SIDE, Mask, Side};
@@ -101,7 +101,7 @@ fn flow_row(row: &mut Row, floor: &mut Row, mut cells: u32) -> Changes {
     }
 
     let mut changes = Changes::default();
-    for x in set_bits(cells) {
+    for x in Mask::columns(cells) {
         let (kind, before) = (u32::from(row[x + 1] & 0xFF00), u32::from(row[x + 1] & 0xFF));
         // More than 255 for a cell that is blocked or of another kind.
         let held = |code: u16| if code == 0 { 0 } else { u32::from(code) ^ kind };

@@ -63,7 +63,7 @@ impl LiquidGrid {
 
     /// Does what [`set`](Self::set) does for many cells of a chunk at once.
     pub fn fill(&mut self, chunk: ChunkPos, cells: &Mask, liquid: Liquid) {
-        if !is_in_world(chunk) || cells.is_empty() {
+        if !chunk.is_in_world() || cells.is_empty() {
             return;
         }
         let changed = self.cells.edit_plane(chunk, |plane| {
@@ -109,11 +109,6 @@ impl LiquidGrid {
         let rows = self.cells.planes().flat_map(|(_, plane)| (0..CHUNK_SIDE).map(|y| plane.row(y)));
         rows.flatten().filter_map(|cell| cell.open_to(kind)).map(u64::from).sum()
     }
-}
-
-/// Whether a chunk lies in [`CellRect::WORLD`]. The origin of a chunk far outside wraps round.
-pub(crate) fn is_in_world(chunk: ChunkPos) -> bool {
-    CellRect::WORLD.contains(chunk.origin()) && chunk.origin().chunk() == chunk
 }
 
 /// The hash covers what the cells hold: not the step count, nor which cells are active.

@@ -1,7 +1,6 @@
 //! One step, from start to end.
 
 use crate::cell_set::Batch;
-use crate::grid::is_in_world;
 use crate::vector::Kinds;
 use crate::workspace::{Blockers, Sheets, Workspace};
 use crate::{Kind, Liquid, LiquidGrid, flow, level};
@@ -81,7 +80,7 @@ impl LiquidGrid {
             return Err(BudgetError { found: options.budget });
         }
         let mut within_world =
-            |chunk| if is_in_world(chunk) { blockers(chunk) } else { Mask::FULL };
+            |chunk: ChunkPos| if chunk.is_in_world() { blockers(chunk) } else { Mask::FULL };
         Ok(self.advance(&mut within_world, options))
     }
 

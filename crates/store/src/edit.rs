@@ -3,7 +3,7 @@
 use crate::pending::Pending;
 use crate::{ChangeSet, ChunkChange, Extent, LayerId, Lookup, Map, Stamp, Tileset};
 use std::collections::BTreeMap;
-use tilewright_grid::{CellPos, CellRect, ChunkPos, Mask, Plane, Tile, Vec2};
+use tilewright_grid::{CellPos, ChunkPos, Mask, Plane, Tile, Vec2};
 
 /// Why an edit was refused. The queue is as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -240,8 +240,7 @@ impl Map {
     }
 
     fn check_streamed(&self, chunk: ChunkPos) -> Result<(), EditError> {
-        let in_world = chunk.origin().chunk() == chunk && CellRect::WORLD.contains(chunk.origin());
-        if self.extent == Extent::Streamed && in_world {
+        if self.extent == Extent::Streamed && chunk.is_in_world() {
             Ok(())
         } else {
             Err(EditError::NotStreamed(chunk))

@@ -116,7 +116,7 @@ impl LiveMap {
             unpainted.rows[y] = sampled & revealed.rows[y];
             row.fill(if unpainted.rows[y] == 0 { fog } else { empty });
             if unpainted.rows[y] != 0 {
-                set_bits(sampled & !revealed.rows[y]).for_each(|x| row[pixel_of[x]] = fog);
+                Mask::columns(sampled & !revealed.rows[y]).for_each(|x| row[pixel_of[x]] = fog);
             }
         }
         if colors.terrains.is_empty() {
@@ -126,7 +126,7 @@ impl LiveMap {
             let layers = self.map.layers().filter(|(_, layer)| layer.role() == role);
             for plane in layers.filter_map(|(_, layer)| layer.tiles().plane(chunk)) {
                 for (row, y) in pixels.chunks_mut(block.pitch).zip(lines()) {
-                    for x in set_bits(unpainted.rows[y] & plane.occupied().rows[y]) {
+                    for x in Mask::columns(unpainted.rows[y] & plane.occupied().rows[y]) {
                         let terrain = self.terrains.terrain_of(plane.get(LocalPos::new(x, y)));
                         if let Some(&Some(color)) =
                             terrain.and_then(|id| colors.terrains.get(id.index()))
@@ -172,12 +172,4 @@ struct Block {
     step: usize,
     /// The pixels in a row of the whole picture.
     pitch: usize,
-}
-
-fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }

@@ -133,6 +133,7 @@ impl Stage {
             .actors
             .iter()
             .filter(|(_, actor)| actor.parent.is_none())
+            .filter(|(_, actor)| actor.body().is_some() || !actor.children.is_empty())
             .map(|(&id, _)| id)
             .collect();
         roots.into_iter().for_each(|root| self.settle(root, Pose::default(), Pose::default()));
