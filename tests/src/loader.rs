@@ -61,7 +61,7 @@ fn as_loaded(mut file: File) -> File {
 
 /// A document as the plain loader would hold it.
 pub fn to_file(Document { map, terrains, frame_on_load, .. }: &Document) -> File {
-    let (rect, atlas) = (map.extent().rect(), map.tilesets()[0].atlas());
+    let (rect, atlas) = (map.extent().rect(), map.tilesets()[0].atlas().unwrap());
     let layer = |(_, layer): (_, &Layer)| {
         let cells = rect.cells().map(|cell| layer.tiles().get(cell).bits()).collect();
         (layer.name().to_owned(), native::Layer { sorting_order: layer.sorting_order(), cells })
@@ -81,7 +81,7 @@ pub fn to_file(Document { map, terrains, frame_on_load, .. }: &Document) -> File
         height: rect.height(),
         cell_size: map.layout().cell_size(),
         atlas: native::Atlas {
-            image: atlas.image().to_owned(),
+            image: atlas.image().path().to_owned(),
             columns: atlas.columns(),
             rows: atlas.rows(),
             tile_width_px: atlas.tile_size().width,

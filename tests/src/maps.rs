@@ -12,7 +12,7 @@ pub fn atlas(tile_size: PixelSize) -> Atlas {
 /// Noise for an atlas. Of every six tiles one has holes and one is translucent, except that the
 /// tiles of a backdrop, from id 49, are all opaque.
 pub fn atlas_picture(atlas: &Atlas, seed: u64) -> Picture {
-    let (size, tile) = (atlas.image_size(), atlas.tile_size());
+    let (size, tile) = (atlas.image().size(), atlas.tile_size());
     let pixel = |at: CellPos| {
         let [r, g, b, a, ..] = noise(seed, at).to_le_bytes();
         let index = at.y as u32 / tile.height * atlas.columns() + at.x as u32 / tile.width;
@@ -31,7 +31,8 @@ pub fn atlas_picture(atlas: &Atlas, seed: u64) -> Picture {
 pub fn textures(map: &Map) -> Textures {
     let mut textures = Textures::new();
     for (tileset, seed) in map.tilesets().iter().zip(1..) {
-        textures.insert(tileset.atlas().image(), atlas_picture(tileset.atlas(), seed));
+        let atlas = tileset.atlas().unwrap();
+        textures.insert(atlas.image().name(), atlas_picture(atlas, seed));
     }
     textures
 }

@@ -32,12 +32,12 @@ fn texel(map: &Map, layer: &Layer, textures: &Textures, point: Vec2) -> Option<R
     if tile.flips().contains(Flips::DIAGONAL) {
         (x, y) = (y, x);
     }
-    let (atlas, index) = (tileset.atlas(), tile.id() - tileset.ids().start);
+    let (atlas, index) = (tileset.atlas().unwrap(), tile.id() - tileset.ids().start);
     let along = |tile: u32, texels: u32, fraction: f64| {
         tile * texels + (fraction * f64::from(texels)) as u32
     };
     let size = atlas.tile_size();
-    let picture = textures[textures.id(atlas.image())?].picture();
+    let picture = textures[textures.id(atlas.image().name())?].picture();
     picture.get(
         along(index % atlas.columns(), size.width, x),
         along(index / atlas.columns(), size.height, y),

@@ -6,7 +6,7 @@ use tilewright::format::Folder;
 use tilewright::gpu::GpuBackend;
 use tilewright::grid::GridView;
 use tilewright::prelude::*;
-use tilewright::render::{Blend, Sampler, SizeError, TexelRect};
+use tilewright::render::{Blend, PixelRect, Sampler, SizeError};
 use tilewright_oracles::scenes::{Scene, noise};
 use tilewright_oracles::{seeded, shared_folder};
 use tilewright_tests::gpu::distance;
@@ -114,7 +114,7 @@ fn differing(a: &Picture, b: &Picture) -> usize {
 /// How many pixels are not the reference painter's, with `slack` where a translucent texel shows.
 fn wrong_pixels(drawn: &Picture, map: &Map, textures: &Textures, view: &View, slack: u8) -> usize {
     let mut translucence = textures.clone();
-    for name in map.tilesets().iter().map(|tileset| tileset.atlas().image()) {
+    for name in map.tilesets().iter().map(|tileset| tileset.atlas().unwrap().image().name()) {
         let mut picture = textures[textures.id(name).unwrap()].picture().clone();
         for texel in picture.pixels_mut().iter_mut().filter(|texel| texel.a != 0) {
             *texel = if texel.a == 255 { GREY } else { Rgba::WHITE };
@@ -206,10 +206,10 @@ fn edits_and_restored_snapshots_draw_like_a_fresh_cache<B: Tested>(backend: &mut
         match action % 12 {
             0 => snapshot = map.clone(),
             1 => map = snapshot.clone(),
-            2 => drop(
-                textures
-                    .insert("tiles.png", maps::atlas_picture(map.tilesets()[0].atlas(), id.into())),
-            ),
+            2 => drop(textures.insert(
+                "tiles.png",
+                maps::atlas_picture(map.tilesets()[0].atlas().unwrap(), id.into()),
+            )),
             _ => drop(
                 map.set_now(layers[usize::from(action) % 3], cell, Tile::from(u16::from(id % 65)))
                     .unwrap(),
@@ -292,7 +292,7 @@ fn sprites_turn_mirror_and_tint<B: Tested>(backend: &mut B) {
     check(&|sprite| sprite.degrees = 90.0, [c, a, d, b]);
     check(&|sprite| sprite.size.x = -6.0, [b, a, d, c]);
     check(
-        &|sprite| sprite.source = Some(TexelRect { x: 1, y: 0, width: 9, height: 2 }),
+        &|sprite| sprite.source = Some(PixelRect { x: 1, y: 0, width: 9, height: 2 }),
         [b, b, d, d],
     );
     check(&|sprite| sprite.tint = Rgba::new(0, 255, 255, 51), [Rgba::opaque(80, 80, 131); 4]);

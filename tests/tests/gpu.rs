@@ -7,7 +7,7 @@ use tilewright::gpu::wgpu::{self, TextureFormat};
 use tilewright::gpu::{Gpu, GpuBackend, GpuError, Renderer, Target};
 use tilewright::grid::GridView;
 use tilewright::prelude::*;
-use tilewright::render::{Blend, Sampler, TexelRect};
+use tilewright::render::{Blend, PixelRect, Sampler};
 use tilewright_oracles::scenes::{STANDARD, noise};
 use tilewright_tests::gpu::{self, worst_distance};
 use tilewright_tests::maps;
@@ -136,7 +136,7 @@ fn sprites_match_the_cpu_with_every_sampler_and_blend() {
             let texture = stage.noise(PixelSize::new(9, 7), 0, sampler, blend);
             for (x, degrees) in [(-9.3, 0.0), (60.1, 33.0), (110.7, 200.0)] {
                 let mut sprite = Sprite::new(texture, Vec2::new(x, 20.2), Vec2::new(31.0, -27.0));
-                sprite.source = Some(TexelRect { x: 2, y: 1, width: 5, height: 4 });
+                sprite.source = Some(PixelRect { x: 2, y: 1, width: 5, height: 4 });
                 (sprite.degrees, sprite.tint) = (degrees, Rgba::new(250, 200, 90, 230));
                 stage.sprites.push(sprite);
             }
@@ -188,7 +188,7 @@ fn faint_pixels_keep_their_colour_on_a_transparent_background() {
 fn opaque_pixels_are_exact_on_every_kind_of_target() {
     let Some(gpu) = gpu::open() else { return };
     let mut stage = Stage::new(maps::cave(CellRect::sized(50, 50)), SCREEN, 3.3);
-    let mut atlas = maps::atlas_picture(stage.map.tilesets()[0].atlas(), 1);
+    let mut atlas = maps::atlas_picture(stage.map.tilesets()[0].atlas().unwrap(), 1);
     atlas.pixels_mut().iter_mut().for_each(|texel| texel.a = if texel.a < 128 { 0 } else { 255 });
     let texture = stage.textures.insert("tiles.png", atlas);
     stage.sprites.push(Sprite::new(texture, Vec2::new(40.0, 10.0), Vec2::new(20.0, 20.0)));

@@ -73,8 +73,11 @@ impl Flips {
     pub const HORIZONTAL: Flips = Flips(8);
     /// Top and bottom change places.
     pub const VERTICAL: Flips = Flips(4);
-    /// X and Y change places.
+    /// X and Y change places. On a hexagonal grid it is a turn by 60 degrees clockwise instead,
+    /// after the other flips.
     pub const DIAGONAL: Flips = Flips(2);
+    /// On a hexagonal grid, a turn by 120 degrees clockwise. Other grids ignore it.
+    pub const HEX_TURN: Flips = Flips(1);
 
     /// Whether every flip of `other` is set.
     #[inline]

@@ -1,4 +1,4 @@
-use crate::{Argument, cells, fog, lifecycle, light, liquid, properties};
+use crate::{Argument, cells, fog, lifecycle, light, liquid, motion, paint, properties, state};
 use mlua::{Error, Result, UserData, UserDataFields, UserDataMethods, Value};
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -111,6 +111,9 @@ impl UserData for LuaMap {
         lifecycle::register(methods);
         light::register(methods);
         liquid::register(methods);
+        motion::register(methods);
+        paint::register(methods);
+        state::register(methods);
     }
 }
 

@@ -23,8 +23,11 @@ mod handle;
 mod lifecycle;
 mod light;
 mod liquid;
+mod motion;
 mod options;
+mod paint;
 mod properties;
+mod state;
 mod textures;
 mod vector;
 

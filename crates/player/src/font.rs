@@ -3,8 +3,8 @@
 use embedded_graphics::image::GetPixel;
 use embedded_graphics::mono_font::{MonoFont, iso_8859_1::FONT_6X10};
 use embedded_graphics::prelude::{OriginDimensions, Point};
+use tilewright::grid::PixelRect;
 use tilewright::prelude::*;
-use tilewright::render::TexelRect;
 
 const FONT: MonoFont<'_> = FONT_6X10;
 pub(crate) const GLYPH: PixelSize =
@@ -22,10 +22,10 @@ pub(crate) fn sheet() -> Picture {
 }
 
 /// Where a character is on the sheet. One that the font lacks shows as a question mark.
-pub(crate) fn glyph(character: char) -> TexelRect {
+pub(crate) fn glyph(character: char) -> PixelRect {
     let (index, columns) =
         (FONT.glyph_mapping.index(character) as u32, FONT.image.size().width / GLYPH.width);
-    TexelRect {
+    PixelRect {
         x: index % columns * GLYPH.width,
         y: index / columns * GLYPH.height,
         width: GLYPH.width,

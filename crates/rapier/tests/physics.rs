@@ -373,7 +373,7 @@ proptest! {
         for (action, x, y, id) in steps {
             let (cell, map) = (CellPos::new(x, y), &mut game.map);
             match action {
-                0..3 => map.load_chunk(cell.chunk(), vec![Plane::uniform(Tile::from(id)), Plane::default()]).unwrap(),
+                0..3 => map.load_chunk(cell.chunk(), vec![Plane::uniform(Tile::from(id)).into(), Default::default()]).unwrap(),
                 3 => map.evict_chunk(cell.chunk()).unwrap(),
                 4 => snapshot = map.clone(),
                 5 => *map = snapshot.clone(),

@@ -71,7 +71,7 @@ impl Batch {
         tileset: &Tileset,
         coverage: &[Coverage],
     ) -> Batch {
-        let (atlas, first_id) = (tileset.atlas(), tileset.ids().start);
+        let (atlas, first_id) = (tileset.atlas().unwrap(), tileset.ids().start);
         let (columns, size) = (atlas.columns(), atlas.tile_size());
         let mut quads = Vec::with_capacity(plane.occupied().count() as usize);
         let (mut row_starts, mut opaque) = ([0; CHUNK_SIDE + 1], Mask::EMPTY);

@@ -4,7 +4,7 @@
 use crate::{Batch, Blend, Sampler, TextureId, TileQuad};
 use bytemuck::{Pod, Zeroable};
 use std::{cmp::Ordering, sync::Arc};
-use tilewright_grid::{CHUNK_SIDE, ChunkPos, Flips, Rgba, Vec2};
+use tilewright_grid::{CHUNK_SIDE, ChunkPos, Flips, PixelRect, Rgba, Vec2};
 use tilewright_store::PixelSize;
 
 /// Decides a pixel centre that lies on the line between two texels for the second one, whatever
@@ -53,20 +53,6 @@ impl<'a> Draw<'a> {
     }
 }
 
-/// A rectangle of a texture, in texels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C)]
-pub struct TexelRect {
-    /// The first column.
-    pub x: u32,
-    /// The first row.
-    pub y: u32,
-    /// The number of columns.
-    pub width: u32,
-    /// The number of rows.
-    pub height: u32,
-}
-
 /// A part of a texture on a parallelogram of the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -78,7 +64,7 @@ pub struct Quad {
     /// From there to where its bottom-left corner lands.
     pub down: [f32; 2],
     /// The part of the texture, which is inside it and not empty.
-    pub source: TexelRect,
+    pub source: PixelRect,
     /// Multiplies every channel of every texel.
     pub tint: Rgba,
 }
@@ -107,7 +93,7 @@ impl Quad {
 
     /// The texture coordinates of [`Quad::corners`], from 0 to 1 across a texture of `size`.
     pub fn uvs(&self, size: PixelSize) -> [[f32; 2]; 4] {
-        let TexelRect { x, y, width, height } = self.source;
+        let PixelRect { x, y, width, height } = self.source;
         let corners = [[x, y], [x + width, y], [x + width, y + height], [x, y + height]];
         corners.map(|[u, v]| [u as f32 / size.width as f32, v as f32 / size.height as f32])
     }
@@ -195,7 +181,7 @@ impl TileGrid {
         let (right, down) =
             if tile.flips.contains(Flips::DIAGONAL) { (upright, level) } else { (level, upright) };
         let PixelSize { width, height } = self.tile_size;
-        let source = TexelRect { x: tile.u.into(), y: tile.v.into(), width, height };
+        let source = PixelRect { x: tile.u.into(), y: tile.v.into(), width, height };
         Quad { origin: [x, y], right, down, source, tint: Rgba::WHITE }
     }
 }

@@ -37,7 +37,7 @@ mod view;
 pub use backend::Backend;
 pub use batch::{Batch, Coverage, TileQuad};
 pub use cpu::CpuBackend;
-pub use draw::{Draw, Geometry, GridAxis, GridSample, Quad, TexelRect, TileGrid};
+pub use draw::{Draw, Geometry, GridAxis, GridSample, Quad, TileGrid};
 pub use list::{DrawList, Frame};
 pub use map_drawer::{AtlasMismatch, MapDrawer};
 pub use picture::{DecodeError, Picture, SizeError};

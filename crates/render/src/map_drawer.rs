@@ -108,7 +108,7 @@ impl MapDrawer {
                 list.tiles(
                     layer.sorting_order().into(),
                     atlas.texture,
-                    tileset.atlas().image_size(),
+                    tileset.atlas().unwrap().image().size(),
                     grid,
                     batches,
                 );
@@ -138,11 +138,15 @@ impl MapDrawer {
         tilesets: &[Tileset],
         textures: &Textures,
     ) -> Result<(), AtlasMismatch> {
-        for (index, atlas) in tilesets.iter().map(Tileset::atlas).enumerate() {
-            let (id, expected) = (textures.id(atlas.image()), atlas.image_size());
+        for (index, atlas) in tilesets.iter().filter_map(Tileset::atlas).enumerate() {
+            let (id, expected) = (textures.id(atlas.image().name()), atlas.image().size());
             let found = id.map(|id| textures[id].picture().size());
             let Some(texture) = id.filter(|_| found == Some(expected)) else {
-                return Err(AtlasMismatch { image: atlas.image().to_owned(), expected, found });
+                return Err(AtlasMismatch {
+                    image: atlas.image().name().to_owned(),
+                    expected,
+                    found,
+                });
             };
             let (version, tile_size) = (textures[texture].version(), atlas.tile_size());
             if self

@@ -1,5 +1,5 @@
-use crate::{Quad, TexelRect, TextureId, View};
-use tilewright_grid::{Rgba, Vec2};
+use crate::{Quad, TextureId, View};
+use tilewright_grid::{PixelRect, Rgba, Vec2};
 use tilewright_store::PixelSize;
 
 /// A picture placed in the world, to draw between a map's layers.
@@ -9,7 +9,7 @@ pub struct Sprite {
     /// The texture, which also says how it is sampled and blended.
     pub texture: TextureId,
     /// The part of the texture; all of it by default. What reaches past the texture is cut off.
-    pub source: Option<TexelRect>,
+    pub source: Option<PixelRect>,
     /// The world position of the pivot.
     pub position: Vec2,
     /// The size in world units. A negative side mirrors the picture.
@@ -43,7 +43,7 @@ impl Sprite {
     /// The sprite on screen, unless nothing of it can be seen.
     pub(crate) fn quad(&self, texture: PixelSize, view: &View) -> Option<Quad> {
         let mut source =
-            self.source.unwrap_or(TexelRect { x: 0, y: 0, width: u32::MAX, height: u32::MAX });
+            self.source.unwrap_or(PixelRect { x: 0, y: 0, width: u32::MAX, height: u32::MAX });
         source.width = source.width.min(texture.width.saturating_sub(source.x));
         source.height = source.height.min(texture.height.saturating_sub(source.y));
 

@@ -1,6 +1,5 @@
-use crate::{Atlas, ChangeSet, EditError, Extent, Layer, Map, Stamp, Tileset};
-use std::collections::HashSet;
-use tilewright_grid::{CellPos, CellRect, ChunkMap, Layout, Tile, Vec2};
+use crate::{ChangeSet, EditError, Extent, Layer, Map, MapInfo, Stamp, Tileset};
+use tilewright_grid::{CellPos, CellRect, ChunkMap, ChunkPos, Layout, Mask, Tile, Vec2};
 
 /// Why a map could not be built.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -11,10 +10,7 @@ pub enum BuildError {
         "the map must stay within 2^30 cells of the origin, and its size in world units must fit a 32-bit float"
     )]
     TooLarge,
-    /// Two layers have this name.
-    #[error("two layers are named {0:?}")]
-    DuplicateLayer(String),
-    /// The ids of the tileset with this image overlap the one before, or leave the id range.
+    /// The ids of the tileset with this name or image overlap the one before, or leave the id range.
     #[error("the ids of tileset {0:?} must follow those of the tileset before it, within 1 to {max}", max = Tile::MAX_ID)]
     TilesetIds(String),
     /// A layer has a tile where the map has no cell. A streamed map starts with none.
@@ -45,11 +41,13 @@ pub struct MapBuilder {
     layout: Layout,
     tilesets: Vec<Tileset>,
     layers: Vec<Layer>,
+    info: MapInfo,
 }
 
 impl MapBuilder {
     pub(crate) fn new(extent: Extent) -> Self {
-        Self { extent, layout: Layout::default(), tilesets: Vec::new(), layers: Vec::new() }
+        let (layout, tilesets, layers, info) = Default::default();
+        Self { extent, layout, tilesets, layers, info }
     }
 
     /// Sets how cells lie in the world. The default is squares of one unit.
@@ -57,15 +55,22 @@ impl MapBuilder {
         Self { layout, ..self }
     }
 
+    /// Sets what the map says about itself, and its layers without cells.
+    pub fn info(self, info: MapInfo) -> Self {
+        Self { info, ..self }
+    }
+
     /// Adds a tileset whose ids follow those of the one before, or start at 1.
-    pub fn tileset(self, atlas: Atlas) -> Self {
+    pub fn tileset(self, tileset: impl Into<Tileset>) -> Self {
         let first_id = self.tilesets.last().map_or(1, |set| set.ids().end);
-        self.tileset_at(first_id, atlas)
+        self.tileset_at(first_id, tileset)
     }
 
     /// Adds a tileset whose ids start at `first_id`, which may leave a gap.
-    pub fn tileset_at(mut self, first_id: u32, atlas: Atlas) -> Self {
-        self.tilesets.push(Tileset { first_id, atlas });
+    pub fn tileset_at(mut self, first_id: u32, tileset: impl Into<Tileset>) -> Self {
+        let mut tileset = tileset.into();
+        tileset.first_id = first_id;
+        self.tilesets.push(tileset);
         self
     }
 
@@ -81,15 +86,16 @@ impl MapBuilder {
         let mut free_id = 1;
         for set in &self.tilesets {
             if set.first_id < free_id || set.ids().end - 1 > Tile::MAX_ID {
-                return Err(BuildError::TilesetIds(set.atlas.image().to_owned()));
+                return Err(BuildError::TilesetIds(set.label().to_owned()));
             }
             free_id = set.ids().end;
         }
         let stamp = Stamp::next();
-        let map = Map {
+        let mut map = Map {
             extent: self.extent,
             layout: self.layout,
             tilesets: self.tilesets.into(),
+            info: self.info.into(),
             layers: self.layers,
             loaded: ChunkMap::new(),
             origin: Vec2::ZERO,
@@ -97,31 +103,32 @@ impl MapBuilder {
             revision: 0,
             stamp,
             previous_stamp: stamp,
+            definition_stamp: stamp,
             changes: ChangeSet::default(),
             requests: Default::default(),
         };
         if !CellRect::WORLD.encloses(map.extent.rect()) || !map.fits_at(Vec2::ZERO) {
             return Err(BuildError::TooLarge);
         }
-        let mut names = HashSet::new();
-        for layer in &map.layers {
-            if !names.insert(layer.name()) {
-                return Err(BuildError::DuplicateLayer(layer.name().to_owned()));
-            }
-            check_tiles(&map, layer)?;
-        }
+        map.layers.iter().try_for_each(|layer| check_cells(&map, layer))?;
+        map.redefine();
         Ok(map)
     }
 }
 
-fn check_tiles(map: &Map, layer: &Layer) -> Result<(), BuildError> {
+fn check_cells(map: &Map, layer: &Layer) -> Result<(), BuildError> {
     let name = || layer.name().to_owned();
+    let check_inside = |chunk: ChunkPos, cells: &Mask| {
+        let stray = (*cells & !map.known_cells(chunk)).cells().next();
+        stray.map_or(Ok(()), |cell| {
+            Err(BuildError::Outside { layer: name(), cell: chunk.cell(cell) })
+        })
+    };
+    let unknown = |cause| BuildError::Tile { layer: name(), cause };
     for (chunk, plane) in layer.tiles.planes() {
-        let known = if map.is_loaded(chunk) { map.extent.rect() } else { CellRect::default() };
-        if let Some(stray) = (*plane.occupied() & !known.mask_in(chunk)).cells().next() {
-            return Err(BuildError::Outside { layer: name(), cell: chunk.cell(stray) });
-        }
-        map.check_plane(plane).map_err(|cause| BuildError::Tile { layer: name(), cause })?;
+        check_inside(chunk, plane.occupied())?;
+        map.check_plane(plane).map_err(unknown)?;
     }
-    Ok(())
+    layer.values.planes().try_for_each(|(chunk, plane)| check_inside(chunk, plane.occupied()))?;
+    layer.free.iter().try_for_each(|free| map.check_tile(free.tile).map_err(unknown))
 }

@@ -23,8 +23,14 @@ pub struct ChunkChange {
     pub layer: LayerId,
     /// The chunk.
     pub chunk: ChunkPos,
-    /// The cells whose tile is now another. Never empty.
+    /// The cells whose tile or value is now another. Never empty.
     pub cells: Mask,
+}
+
+impl ChunkChange {
+    pub(crate) fn place(&self) -> (LayerId, ChunkPos) {
+        (self.layer, self.chunk)
+    }
 }
 
 /// What one commit changed, and nothing else.

@@ -1,9 +1,7 @@
-//! The writing half of [`Map`]: requests, and the commit that applies them.
+//! The queue of edits to a [`Map`], and its pending view.
 
-use crate::pending::Pending;
-use crate::{ChangeSet, ChunkChange, Extent, LayerId, Lookup, Map, Stamp, Tileset};
-use std::collections::BTreeMap;
-use tilewright_grid::{CellPos, ChunkPos, Mask, Plane, Tile, Vec2};
+use crate::{ChangeSet, LayerId, Lookup, Map, Tileset};
+use tilewright_grid::{CHUNK_AREA, CellPos, ChunkPos, LocalPos, Mask, Plane, Tile, Vec2};
 
 /// Why an edit was refused. The queue is as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,7 +31,8 @@ pub enum EditError {
 }
 
 fn list_ranges(ranges: &[std::ops::Range<u32>]) -> String {
-    ranges.iter().map(|ids| format!(" and {} to {}", ids.start, ids.end - 1)).collect()
+    let ranges = ranges.iter().filter(|ids| !ids.is_empty());
+    ranges.map(|ids| format!(" and {} to {}", ids.start, ids.end - 1)).collect()
 }
 
 /// An origin that would put a part of the map where physics and drawing cannot follow.
@@ -41,38 +40,79 @@ fn list_ranges(ranges: &[std::ops::Range<u32>]) -> String {
 #[error("at origin ({:?}, {:?}) the map does not fit the range of 32-bit floats", .0.x, .0.y)]
 pub struct OriginError(Vec2);
 
-/// Everything that waits for the next commit.
-#[derive(Clone, Debug)]
-pub(crate) struct Requests {
-    cells: Pending,
-    /// A chunk's planes to load, or `None` to evict it.
-    residency: BTreeMap<ChunkPos, Option<Vec<Plane<Tile>>>>,
-    origin: Vec2,
-    enabled: bool,
-}
-
-impl Default for Requests {
-    fn default() -> Self {
-        Self {
-            cells: Pending::default(),
-            residency: BTreeMap::new(),
-            origin: Vec2::ZERO,
-            enabled: true,
-        }
-    }
-}
-
 impl Map {
     /// Queues a tile, and returns whether that changed the pending view. Nothing changes outside
     /// the map or in a chunk that is not loaded. Writing the committed tile cancels an edit.
+    ///
+    /// The empty tile also clears the cell's value, and any tile its free tiles.
     pub fn set(&mut self, layer: LayerId, cell: CellPos, tile: Tile) -> Result<bool, EditError> {
         self.check_tile(tile)?;
         let Lookup::Tile(committed) = self.get(layer, cell) else { return Ok(false) };
-        let changes = tile != self.requests.cells.get(layer, cell).unwrap_or(committed);
-        if changes {
-            self.requests.cells.set(layer, cell, tile, committed);
+        let is_free =
+            self.layer(layer).free_tiles(cell.chunk()).iter().any(|free| free.cell == cell);
+        let changed = (is_free
+            || tile != self.requests.tiles.get(layer, cell).unwrap_or(committed))
+            && self.requests.tiles.chunk_mut(layer, cell.chunk()).write(
+                cell.local(),
+                tile,
+                committed,
+                is_free,
+            );
+        Ok(changed | (tile.is_empty() && self.set_value(layer, cell, 0)))
+    }
+
+    /// [`Map::set`] for many cells of one chunk, from its row-major `tiles`. It returns the cells
+    /// that changed in the pending view. If one tile is refused, none is queued.
+    pub fn set_in_chunk(
+        &mut self,
+        layer: LayerId,
+        chunk: ChunkPos,
+        cells: &Mask,
+        tiles: &[Tile; CHUNK_AREA],
+    ) -> Result<Mask, EditError> {
+        cells.cells().try_for_each(|cell| self.check_tile(tiles[cell.index()]))?;
+        let (cells, own) = (*cells & self.known_cells(chunk), &self.layers[layer.0]);
+        if cells.is_empty() {
+            return Ok(cells);
         }
-        Ok(changes)
+        let mut free = Mask::EMPTY;
+        own.free_tiles(chunk).iter().for_each(|tile| free.set(tile.cell.local(), true));
+        let (committed, tile_at) = (own.tiles.plane(chunk), |cell: LocalPos| tiles[cell.index()]);
+        let changed = self.requests.tiles.write((layer, chunk), &cells, committed, &free, tile_at);
+        if own.values.plane(chunk).is_none() && self.requests.values.chunk(layer, chunk).is_none() {
+            return Ok(changed);
+        }
+        let erased = cells & Mask::from_fn(|cell| tile_at(cell).is_empty());
+        Ok(changed | self.set_values_in_chunk(layer, chunk, &erased, |_| 0))
+    }
+
+    /// Queues a cell's value, as [`Map::set`] does its tile.
+    pub fn set_value(&mut self, layer: LayerId, cell: CellPos, value: u32) -> bool {
+        let committed = self.layer(layer).values.get(cell);
+        value != self.requests.values.get(layer, cell).unwrap_or(committed)
+            && self.get(layer, cell).tile().is_some()
+            && self.requests.values.chunk_mut(layer, cell.chunk()).write(
+                cell.local(),
+                value,
+                committed,
+                false,
+            )
+    }
+
+    /// [`Map::set_value`] for many cells of one chunk. It returns those that changed.
+    pub fn set_values_in_chunk(
+        &mut self,
+        layer: LayerId,
+        chunk: ChunkPos,
+        cells: &Mask,
+        value_at: impl FnMut(LocalPos) -> u32,
+    ) -> Mask {
+        let cells = *cells & self.known_cells(chunk);
+        if cells.is_empty() {
+            return cells;
+        }
+        let committed = self.layers[layer.0].values.plane(chunk);
+        self.requests.values.write((layer, chunk), &cells, committed, &Mask::EMPTY, value_at)
     }
 
     /// Queues a tile and commits, with whatever else was waiting.
@@ -89,28 +129,56 @@ impl Map {
     /// A cell as the queued edits will leave it.
     #[inline]
     pub fn get_pending(&self, layer: LayerId, cell: CellPos) -> Lookup {
-        self.requests.cells.get(layer, cell).map_or_else(|| self.get(layer, cell), Lookup::Tile)
+        self.requests.tiles.get(layer, cell).map_or_else(|| self.get(layer, cell), Lookup::Tile)
+    }
+
+    /// A cell's value as the queued edits will leave it.
+    #[inline]
+    pub fn value_pending(&self, layer: LayerId, cell: CellPos) -> u32 {
+        self.requests.values.get(layer, cell).unwrap_or_else(|| self.layer(layer).values.get(cell))
+    }
+
+    /// A chunk's tiles as the queued edits will leave them.
+    pub fn tiles_pending(&self, layer: LayerId, chunk: ChunkPos) -> Plane<Tile> {
+        self.requests.tiles.plane(layer, chunk, &self.layer(layer).tiles)
+    }
+
+    /// A chunk's values as the queued edits will leave them.
+    pub fn values_pending(&self, layer: LayerId, chunk: ChunkPos) -> Plane<u32> {
+        self.requests.values.plane(layer, chunk, &self.layer(layer).values)
     }
 
     /// The cells of a chunk that will hold a tile after the queued edits.
     pub fn occupied_pending(&self, layer: LayerId, chunk: ChunkPos) -> Mask {
         let mut occupied = *self.layer(layer).tiles.occupied(chunk);
-        if let Some(edits) = self.requests.cells.chunk(layer, chunk) {
-            for cell in edits.cells.cells() {
-                occupied.set(cell, !edits.tiles[cell.index()].is_empty());
-            }
+        if let Some(edits) = self.requests.tiles.chunk(layer, chunk) {
+            edits.correct(&mut occupied, |tile| !tile.is_empty());
         }
         occupied
     }
 
-    /// The chunks of a layer that have queued edits, in no particular order.
+    /// [`crate::Layer::solid_cells`] after the queued edits.
+    pub fn solid_pending(&self, layer: LayerId, chunk: ChunkPos) -> Mask {
+        let (mut solid, test) = (self.layer(layer).solid_cells(chunk), &self.layer(layer).solids);
+        if !test.reads_values() {
+            if let Some(edits) = self.requests.tiles.chunk(layer, chunk) {
+                edits.correct(&mut solid, |tile| test.takes_tile(tile));
+            }
+        } else if let Some(edits) = self.requests.values.chunk(layer, chunk) {
+            edits.correct(&mut solid, |value| test.takes_value(value));
+        }
+        solid
+    }
+
+    /// The chunks of a layer that have queued edits, in no particular order. One may come twice.
     pub fn pending_chunks(&self, layer: LayerId) -> impl Iterator<Item = ChunkPos> {
-        self.requests.cells.chunks(layer)
+        self.requests.tiles.chunks(layer).chain(self.requests.values.chunks(layer))
     }
 
     /// Forgets the queued cell edits.
     pub fn discard_pending(&mut self) {
-        self.requests.cells.drain(|_, _, _| {});
+        self.requests.tiles.drain(|_, _, _| {});
+        self.requests.values.drain(|_, _, _| {});
     }
 
     /// Moves the map at the next commit.
@@ -132,98 +200,20 @@ impl Map {
         self.requests.enabled
     }
 
-    /// Brings a chunk into a streamed map at the next commit, with one plane for each layer.
-    /// It replaces what the chunk held, queued edits included.
-    pub fn load_chunk(
-        &mut self,
-        chunk: ChunkPos,
-        planes: Vec<Plane<Tile>>,
-    ) -> Result<(), EditError> {
-        self.check_streamed(chunk)?;
-        if planes.len() != self.layers.len() {
-            return Err(EditError::PlaneCount { expected: self.layers.len(), found: planes.len() });
-        }
-        planes.iter().try_for_each(|plane| self.check_plane(plane))?;
-        self.requests.residency.insert(chunk, Some(planes));
-        Ok(())
-    }
-
-    /// Drops a chunk of a streamed map at the next commit, queued edits included.
-    pub fn evict_chunk(&mut self, chunk: ChunkPos) -> Result<(), EditError> {
-        self.check_streamed(chunk)?;
-        self.requests.residency.insert(chunk, None);
-        Ok(())
-    }
-
-    /// Applies everything that waits, at a cost that follows the edits and not the map.
-    pub fn commit(&mut self) -> &ChangeSet {
-        let (loaded, requests) = (&self.loaded, &mut self.requests);
-        requests.residency.retain(|&chunk, planes| planes.is_some() || loaded.get(chunk).is_some());
-        let origin_changed = requests.origin != self.origin;
-        let enabled_changed = requests.enabled != self.enabled;
-        if requests.cells.is_empty()
-            && requests.residency.is_empty()
-            && !origin_changed
-            && !enabled_changed
-        {
-            // The last real change set stays, for the caches that have not seen it yet.
-            self.discard_pending();
-            return ChangeSet::NONE;
-        }
-        (self.origin, self.changes.origin_changed) = (requests.origin, origin_changed);
-        (self.enabled, self.changes.enabled_changed) = (requests.enabled, enabled_changed);
-        self.previous_stamp = std::mem::replace(&mut self.stamp, Stamp::next());
-        self.commit_cells();
-        self.commit_residency();
-        &self.changes
-    }
-
-    fn commit_cells(&mut self) {
-        self.changes.chunks.clear();
-        self.requests.cells.drain(|id, chunk, edits| {
-            if self.requests.residency.contains_key(&chunk) {
-                return;
-            }
-            let layer = &mut self.layers[id.0];
-            layer.tiles.edit_plane(chunk, |plane| {
-                plane.set_cells(&edits.cells, |cell| edits.tiles[cell.index()]);
-                plane.compact();
-            });
-            layer.restamp(chunk, self.stamp);
-            self.changes.chunks.push(ChunkChange { layer: id, chunk, cells: edits.cells });
-        });
-        self.revision += u64::from(!self.changes.chunks.is_empty());
-    }
-
-    fn commit_residency(&mut self) {
-        self.changes.loaded.clear();
-        self.changes.evicted.clear();
-        for (chunk, planes) in std::mem::take(&mut self.requests.residency) {
-            if planes.is_some() {
-                self.loaded.insert(chunk, ());
-                self.changes.loaded.push(chunk);
-            } else {
-                self.loaded.remove(chunk);
-                self.changes.evicted.push(chunk);
-            }
-            let mut planes = planes.into_iter().flatten();
-            for layer in &mut self.layers {
-                layer.tiles.set_plane(chunk, planes.next().unwrap_or_default());
-                layer.restamp(chunk, self.stamp);
-            }
-        }
-    }
-
     /// Refuses a tile that no cell of this map may hold.
     #[inline]
     pub fn check_tile(&self, tile: Tile) -> Result<(), EditError> {
-        if self.has_tile(tile) {
-            return Ok(());
+        if tile.is_empty() || self.tileset_of(tile).is_some() {
+            Ok(())
+        } else {
+            Err(self.unknown_tile(tile))
         }
-        Err(EditError::UnknownTile {
-            id: tile.id(),
-            allowed: self.tilesets.iter().map(Tileset::ids).collect(),
-        })
+    }
+
+    #[cold]
+    pub(crate) fn unknown_tile(&self, tile: Tile) -> EditError {
+        let allowed = self.tilesets.iter().map(Tileset::ids).collect();
+        EditError::UnknownTile { id: tile.id(), allowed }
     }
 
     pub(crate) fn check_plane(&self, plane: &Plane<Tile>) -> Result<(), EditError> {
@@ -232,6 +222,7 @@ impl Map {
         let gap = self
             .tilesets
             .iter()
+            .filter(|set| set.atlas().is_some())
             .fold(1, |next, set| if set.first_id == next { set.ids().end } else { next });
         if tiles.iter().fold(true, |all, tile| all & (tile.id() < gap)) {
             return Ok(());
@@ -239,18 +230,11 @@ impl Map {
         tiles.iter().try_for_each(|&tile| self.check_tile(tile))
     }
 
-    fn check_streamed(&self, chunk: ChunkPos) -> Result<(), EditError> {
-        if self.extent == Extent::Streamed && chunk.is_in_world() {
-            Ok(())
-        } else {
-            Err(EditError::NotStreamed(chunk))
-        }
-    }
-
     pub(crate) fn fits_at(&self, origin: Vec2) -> bool {
         let rect = self.extent.rect();
-        let corners =
-            [CellPos::default(), rect.origin(), CellPos::new(rect.columns().end, rect.rows().end)];
-        corners.into_iter().all(|cell| (origin + self.layout.corner(cell)).fits_f32())
+        let (first, end) = (rect.origin(), CellPos::new(rect.columns().end, rect.rows().end));
+        [CellPos::default(), first, end, CellPos::new(first.x, end.y), CellPos::new(end.x, first.y)]
+            .into_iter()
+            .all(|cell| (origin + self.layout.corner(cell)).fits_f32())
     }
 }

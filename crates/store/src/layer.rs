@@ -1,6 +1,8 @@
-use crate::Stamp;
+use crate::free::FreeTiles;
+use crate::solids::SolidTest;
+use crate::{FreeTile, LayerInfo, Solids, Stamp};
 use std::sync::Arc;
-use tilewright_grid::{ChunkMap, ChunkPos, Field, Tile};
+use tilewright_grid::{CellPos, ChunkMap, ChunkPos, Field, Mask, Plane, Tile};
 
 /// Names one layer of a map and of its clones.
 ///
@@ -25,17 +27,51 @@ pub enum Role {
     Decoration,
     /// The wall behind the world, which keeps sky light out.
     Backdrop,
-    /// Its tiles are solid.
+    /// Its tiles are solid, or the cells that its [`Solids`] name.
     Colliding,
 }
 
-/// One named plane of tiles.
+impl Role {
+    /// The role that an imported layer gets from its name: `solid` and `ground`, in any letter case.
+    pub fn from_name(layer: &str) -> Role {
+        match layer.to_ascii_lowercase().as_str() {
+            "solid" => Role::Colliding,
+            "ground" => Role::Backdrop,
+            _ => Role::Decoration,
+        }
+    }
+}
+
+/// All that one layer has in one chunk. A clone copies no cells.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LayerChunk {
+    /// The tiles.
+    pub tiles: Plane<Tile>,
+    /// The values.
+    pub values: Plane<u32>,
+    /// The free tiles, by depth.
+    pub free_tiles: Option<Arc<[FreeTile]>>,
+}
+
+impl From<Plane<Tile>> for LayerChunk {
+    fn from(tiles: Plane<Tile>) -> LayerChunk {
+        LayerChunk { tiles, ..LayerChunk::default() }
+    }
+}
+
+/// One named plane of cells. A cell has a tile, and a *value* that is 0 unless the layer is an
+/// IntGrid or was painted with a Wang set.
 #[derive(Clone, Debug)]
 pub struct Layer {
+    /// The name again, where a look-up by name finds it sooner.
     name: Arc<str>,
-    role: Role,
-    sorting_order: i32,
+    info: Arc<LayerInfo>,
+    pub(crate) role: Role,
+    pub(crate) solids: SolidTest,
     pub(crate) tiles: Field<Tile>,
+    pub(crate) values: Field<u32>,
+    pub(crate) free: FreeTiles,
     /// The stamp of every chunk that `stamps` does not list.
     first_stamp: Stamp,
     stamps: ChunkMap<Stamp>,
@@ -44,14 +80,12 @@ pub struct Layer {
 impl Layer {
     /// An empty decoration layer at sorting order 0.
     pub fn new(name: &str) -> Layer {
-        Layer {
-            name: name.into(),
-            role: Role::default(),
-            sorting_order: 0,
-            tiles: Field::new(),
-            first_stamp: Stamp::next(),
-            stamps: ChunkMap::new(),
-        }
+        LayerInfo::new(name).into()
+    }
+
+    /// This layer with another name, looks and properties.
+    pub fn with_info(self, info: LayerInfo) -> Layer {
+        Layer { name: info.name.as_str().into(), info: info.into(), ..self }
     }
 
     /// This layer in another role.
@@ -59,9 +93,15 @@ impl Layer {
         Layer { role, ..self }
     }
 
+    /// This layer as a colliding one, in which these cells are solid.
+    pub fn with_solids(self, solids: Solids) -> Layer {
+        Layer { role: Role::Colliding, solids: SolidTest::new(solids, &[]), ..self }
+    }
+
     /// This layer at another sorting order.
-    pub fn with_sorting_order(self, sorting_order: i32) -> Layer {
-        Layer { sorting_order, ..self }
+    pub fn with_sorting_order(mut self, sorting_order: i32) -> Layer {
+        Arc::make_mut(&mut self.info).sorting_order = sorting_order;
+        self
     }
 
     /// This layer with other tiles.
@@ -69,10 +109,28 @@ impl Layer {
         Layer { tiles: tiles.into(), ..self }
     }
 
-    /// The name, unique in its map.
+    /// This layer with other values.
+    pub fn with_values(self, values: impl Into<Field<u32>>) -> Layer {
+        Layer { values: values.into(), ..self }
+    }
+
+    /// This layer with other free tiles. Each of their cells gets the topmost as its tile.
+    pub fn with_free_tiles(mut self, tiles: Vec<FreeTile>) -> Layer {
+        self.free = FreeTiles::new(tiles);
+        self.free.iter().for_each(|free| self.tiles.set(free.cell, free.tile));
+        self
+    }
+
+    /// The name.
     #[inline]
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The looks and the properties.
+    #[inline]
+    pub fn info(&self) -> &LayerInfo {
+        &self.info
     }
 
     /// What the layer means to the rules.
@@ -81,10 +139,15 @@ impl Layer {
         self.role
     }
 
+    /// Which of its cells are solid if it collides.
+    pub fn solids(&self) -> &Solids {
+        &self.solids.rule
+    }
+
     /// Where the layer is drawn: higher orders cover lower ones.
     #[inline]
     pub fn sorting_order(&self) -> i32 {
-        self.sorting_order
+        self.info.sorting_order
     }
 
     /// The committed tiles.
@@ -93,11 +156,88 @@ impl Layer {
         &self.tiles
     }
 
-    /// The stamp of a chunk's tiles, or `None` if it has none.
+    /// The committed values.
+    #[inline]
+    pub fn values(&self) -> &Field<u32> {
+        &self.values
+    }
+
+    /// The free tiles of a chunk, by depth.
+    #[inline]
+    pub fn free_tiles(&self, chunk: ChunkPos) -> &[FreeTile] {
+        self.free.get(chunk).map_or(&[], |list| list)
+    }
+
+    /// No free tile is shifted by more map pixels than this.
+    pub fn free_reach(&self) -> u16 {
+        self.free.reach
+    }
+
+    /// The number of tiles, with every one of a stack.
+    pub fn tile_count(&self) -> u64 {
+        let count = |(chunk, plane): (_, &Plane<Tile>)| {
+            let (mut plain, free) = (*plane.occupied(), self.free_tiles(chunk));
+            free.iter().for_each(|free| plain.set(free.cell.local(), false));
+            u64::from(plain.count()) + free.len() as u64
+        };
+        self.tiles.planes().map(count).sum()
+    }
+
+    /// The cells of a chunk that [`Layer::solids`] names, whatever the layer's role.
+    #[inline]
+    pub fn solid_cells(&self, chunk: ChunkPos) -> Mask {
+        let test = &self.solids;
+        match test.rule {
+            Solids::Tiles => Some(*self.tiles.occupied(chunk)),
+            _ if test.reads_values() => {
+                self.values.plane(chunk).map(|plane| plane.select(|value| test.takes_value(value)))
+            }
+            _ => self.tiles.plane(chunk).map(|plane| plane.select(|tile| test.takes_tile(tile))),
+        }
+        .unwrap_or_default()
+    }
+
+    /// Whether [`Layer::solids`] names a cell, whatever the layer's role.
+    #[inline]
+    pub fn is_solid(&self, cell: CellPos) -> bool {
+        if self.solids.reads_values() {
+            self.solids.takes_value(self.values.get(cell))
+        } else {
+            self.solids.takes_tile(self.tiles.get(cell))
+        }
+    }
+
+    /// The chunks with a tile or a value, in no particular order. One may come twice.
+    pub fn chunks(&self) -> impl Iterator<Item = ChunkPos> {
+        let with_values = self.values.planes().map(|(chunk, _)| chunk);
+        self.tiles.planes().map(|(chunk, _)| chunk).chain(with_values)
+    }
+
+    /// All that it has in a chunk.
+    pub fn chunk(&self, chunk: ChunkPos) -> LayerChunk {
+        LayerChunk {
+            tiles: self.tiles.plane(chunk).cloned().unwrap_or_default(),
+            values: self.values.plane(chunk).cloned().unwrap_or_default(),
+            free_tiles: self.free.get(chunk).cloned(),
+        }
+    }
+
+    /// The stamp of a chunk, or `None` if it has neither a tile nor a value.
     #[inline]
     pub fn stamp(&self, chunk: ChunkPos) -> Option<Stamp> {
-        self.tiles.plane(chunk)?;
-        Some(self.stamps.get(chunk).copied().unwrap_or(self.first_stamp))
+        self.holds(chunk).then(|| self.stamps.get(chunk).copied().unwrap_or(self.first_stamp))
+    }
+
+    #[inline]
+    fn holds(&self, chunk: ChunkPos) -> bool {
+        self.tiles.plane(chunk).is_some() || self.values.plane(chunk).is_some()
+    }
+
+    pub(crate) fn replace_chunk(&mut self, chunk: ChunkPos, contents: LayerChunk, stamp: Stamp) {
+        self.tiles.set_plane(chunk, contents.tiles);
+        self.values.set_plane(chunk, contents.values);
+        self.free.set(chunk, contents.free_tiles);
+        self.restamp(chunk, stamp);
     }
 
     /// Gives every chunk a stamp that no other map has seen.
@@ -107,10 +247,27 @@ impl Layer {
     }
 
     pub(crate) fn restamp(&mut self, chunk: ChunkPos, stamp: Stamp) {
-        if self.tiles.plane(chunk).is_some() {
+        if self.holds(chunk) {
             self.stamps.insert(chunk, stamp);
         } else {
             self.stamps.remove(chunk);
+        }
+    }
+}
+
+/// An empty decoration layer.
+impl From<LayerInfo> for Layer {
+    fn from(info: LayerInfo) -> Layer {
+        Layer {
+            name: info.name.as_str().into(),
+            info: info.into(),
+            role: Role::default(),
+            solids: SolidTest::default(),
+            tiles: Field::new(),
+            values: Field::new(),
+            free: FreeTiles::default(),
+            first_stamp: Stamp::next(),
+            stamps: ChunkMap::new(),
         }
     }
 }

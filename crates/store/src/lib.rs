@@ -20,19 +20,40 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod atlas;
+mod body;
 mod builder;
 mod change;
+mod commit;
+mod describe;
 mod edit;
 mod extent;
+mod free;
+mod image;
+mod info;
 mod layer;
 mod map;
+mod object;
 mod pending;
+mod properties;
+mod solids;
 mod tileset;
+mod wang;
 
+pub use atlas::{Atlas, AtlasError, Gutters};
+pub use body::*;
 pub use builder::{BuildError, MapBuilder};
 pub use change::{ChangeSet, ChunkChange, Stamp};
 pub use edit::{EditError, OriginError};
 pub use extent::{Extent, Lookup};
-pub use layer::{Layer, LayerId, Role};
+pub use free::FreeTile;
+pub use image::{Image, ImagePart};
+pub use info::{Content, LayerInfo, MapInfo, ObjectOrder, RenderOrder, Repeat, Scenery};
+pub use layer::{Layer, LayerChunk, LayerId, Role};
 pub use map::{Map, UnknownLayer};
-pub use tileset::{Atlas, AtlasError, PixelSize, Tileset};
+pub use object::{Object, Shape};
+pub use properties::{Properties, Property};
+pub use solids::Solids;
+pub use tileset::{AnimationFrame, TileFit, TileInfo, Tileset, TilesetInfo};
+pub use tilewright_grid::PixelSize;
+pub use wang::{WangColor, WangKind, WangSet, WangTile};

@@ -1,10 +1,10 @@
-use crate::edit::Requests;
+use crate::commit::Requests;
 use crate::{
-    ChangeSet, Extent, Layer, LayerId, Lookup, MapBuilder, PixelSize, Role, Stamp, Tileset,
+    Atlas, ChangeSet, Extent, Layer, LayerId, Lookup, MapBuilder, MapInfo, Role, Stamp, Tileset,
 };
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
-use tilewright_grid::{CellPos, ChunkMap, ChunkPos, Layout, Mask, Tile, Vec2};
+use tilewright_grid::{CellPos, CellRect, ChunkMap, ChunkPos, Layout, Mask, PixelSize, Vec2};
 
 /// A layer name that the map does not have.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,6 +24,7 @@ pub struct Map {
     pub(crate) layout: Layout,
     /// Sorted by their ids.
     pub(crate) tilesets: Arc<[Tileset]>,
+    pub(crate) info: Arc<MapInfo>,
     pub(crate) layers: Vec<Layer>,
     /// Used by streamed maps alone.
     pub(crate) loaded: ChunkMap<()>,
@@ -33,6 +34,7 @@ pub struct Map {
     pub(crate) stamp: Stamp,
     /// The state that `changes` starts from.
     pub(crate) previous_stamp: Stamp,
+    pub(crate) definition_stamp: Stamp,
     pub(crate) changes: ChangeSet,
     pub(crate) requests: Requests,
 }
@@ -41,6 +43,12 @@ impl Map {
     /// Starts a map with no layers or tilesets.
     pub fn builder(extent: Extent) -> MapBuilder {
         MapBuilder::new(extent)
+    }
+
+    /// Starts a map with this one's layout, tilesets and description, but no layers.
+    pub fn builder_like(&self, extent: Extent) -> MapBuilder {
+        let builder = Map::builder(extent).layout(self.layout).info(MapInfo::clone(&self.info));
+        self.tilesets.iter().fold(builder, |all, set| all.tileset_at(set.first_id, set.clone()))
     }
 
     /// Which cells the map has.
@@ -55,7 +63,7 @@ impl Map {
         self.layout
     }
 
-    /// The world position of the top-left corner of cell (0, 0).
+    /// The world position of map pixel (0, 0): on an orthogonal grid the top left of cell (0, 0).
     #[inline]
     pub fn origin(&self) -> Vec2 {
         self.origin
@@ -79,17 +87,31 @@ impl Map {
         &self.tilesets
     }
 
-    /// The size of a cell in pixels: that of the first atlas's tiles, or one pixel without any.
-    pub fn tile_size(&self) -> PixelSize {
-        self.tilesets.first().map_or(PixelSize::new(1, 1), |tileset| tileset.atlas().tile_size())
+    /// What the map says about itself, and its layers without cells.
+    #[inline]
+    pub fn info(&self) -> &MapInfo {
+        &self.info
     }
 
-    /// Whether a cell may hold this tile: it is empty, or a tileset has its id.
-    #[inline]
-    pub(crate) fn has_tile(&self, tile: Tile) -> bool {
-        let after = self.tilesets.partition_point(|set| set.first_id <= tile.id());
-        tile.is_empty()
-            || self.tilesets[..after].last().is_some_and(|set| set.ids().contains(&tile.id()))
+    /// The size of a cell in map pixels: the layout's, else that of the first atlas's tiles, else
+    /// one pixel.
+    pub fn tile_size(&self) -> PixelSize {
+        let first = || self.tilesets.iter().find_map(Tileset::atlas).map(Atlas::tile_size);
+        self.layout.cell_pixels().or_else(first).unwrap_or(PixelSize::new(1, 1))
+    }
+
+    /// Map pixels to a world unit, along each axis. They differ where tiles that are not square
+    /// are stretched over square cells.
+    pub fn pixels_per_unit(&self) -> Vec2 {
+        let tile = Vec2::from(self.tile_size());
+        let is_stretched = self.layout.cell_pixels().is_none();
+        Vec2::new(tile.x, if is_stretched { tile.y } else { tile.x }) / self.layout.cell_size()
+    }
+
+    /// The distance in the world that so many map pixels make.
+    pub fn pixels_to_units(&self, pixels: Vec2) -> Vec2 {
+        let per_unit = self.pixels_per_unit();
+        Vec2::new(pixels.x / per_unit.x, pixels.y / per_unit.y)
     }
 
     /// The layers in their order.
@@ -104,20 +126,21 @@ impl Map {
         &self.layers[id.0]
     }
 
-    /// The layer with this name.
+    /// The first layer with this name, or else with this path of groups and name.
     #[inline]
     pub fn layer_id(&self, name: impl AsRef<[u8]>) -> Result<LayerId, UnknownLayer> {
         let name = name.as_ref();
         let found = self.layers.iter().position(|layer| layer.name().as_bytes() == name);
-        found.map(LayerId).ok_or_else(|| self.unknown_layer(name))
+        found.map_or_else(|| self.layer_at_path(name), |index| Ok(LayerId(index)))
     }
 
     #[cold]
-    fn unknown_layer(&self, name: &[u8]) -> UnknownLayer {
-        UnknownLayer {
-            name: String::from_utf8_lossy(name).into_owned(),
+    fn layer_at_path(&self, path: &[u8]) -> Result<LayerId, UnknownLayer> {
+        let found = self.layers.iter().position(|layer| layer.info().has_path(path));
+        found.map(LayerId).ok_or_else(|| UnknownLayer {
+            name: String::from_utf8_lossy(path).into_owned(),
             known: self.layers.iter().map(|layer| layer.name().to_owned()).collect(),
-        }
+        })
     }
 
     /// Whether a chunk's cells are known. Only a streamed map has chunks that are not.
@@ -138,29 +161,48 @@ impl Map {
         }
     }
 
-    /// The cells of a chunk that hold a tile on any layer with this role.
+    /// The cells of a chunk that are inside the map and loaded.
+    #[inline]
+    pub fn known_cells(&self, chunk: ChunkPos) -> Mask {
+        if self.is_loaded(chunk) { self.extent.rect().mask_in(chunk) } else { Mask::EMPTY }
+    }
+
+    /// The cells of a chunk that any layer with this role fills; see [`Layer::solid_cells`].
     #[inline]
     pub fn occupied(&self, role: Role, chunk: ChunkPos) -> Mask {
         let layers = self.layers.iter().filter(|layer| layer.role() == role);
-        layers.fold(Mask::EMPTY, |all, layer| all | *layer.tiles.occupied(chunk))
+        layers.fold(Mask::EMPTY, |all, layer| all | layer.solid_cells(chunk))
     }
 
-    /// The chunks that hold a tile on any layer with this role, row by row.
+    /// The chunks that hold a tile or a value on any layer with this role, row by row.
     pub fn occupied_chunks(&self, role: Role) -> Vec<ChunkPos> {
         let layers = self.layers.iter().filter(|layer| layer.role() == role);
-        let mut chunks: Vec<_> =
-            layers.flat_map(|layer| layer.tiles.planes()).map(|(chunk, _)| chunk).collect();
+        let mut chunks: Vec<_> = layers.flat_map(Layer::chunks).collect();
         chunks.sort();
         chunks.dedup();
         chunks
     }
 
-    /// Whether a colliding layer has a tile in this cell.
+    /// Whether a cell is solid on any colliding layer.
     #[inline]
     pub fn is_solid(&self, cell: CellPos) -> bool {
-        self.layers
-            .iter()
-            .any(|layer| layer.role() == Role::Colliding && !layer.tiles.get(cell).is_empty())
+        self.layers.iter().any(|layer| layer.role() == Role::Colliding && layer.is_solid(cell))
+    }
+
+    /// The cells of a bounded map. For any other, the smallest rectangle with all of its tiles.
+    pub fn content_rect(&self) -> CellRect {
+        if let Extent::Bounded(rect) = self.extent {
+            return rect;
+        }
+        let planes = self.layers.iter().flat_map(|layer| layer.tiles.planes());
+        planes.fold(CellRect::default(), |all, (chunk, plane)| {
+            let rows = plane.occupied().rows;
+            let columns = rows.iter().fold(0, |all, row| all | row);
+            let rows = rows.iter().rev().fold(0, |all, &row| all << 1 | u32::from(row != 0));
+            let cell = |x: u32, y: u32| chunk.origin().offset(x as i32, y as i32);
+            let first = cell(columns.trailing_zeros(), rows.trailing_zeros());
+            all.union(CellRect::between(first, cell(columns.ilog2() + 1, rows.ilog2() + 1)))
+        })
     }
 
     /// The cell under a world position, inside the map or not. `None` if `i32` cannot name it.
@@ -195,6 +237,12 @@ impl Map {
 /// The hash covers the committed cells of every layer.
 impl Hash for Map {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.layers.iter().for_each(|layer| layer.tiles.hash(state));
+        for layer in &self.layers {
+            layer.tiles.hash(state);
+            if layer.values.planes().next().is_some() {
+                layer.values.hash(state);
+            }
+            layer.free.iter().for_each(|free| free.hash(state));
+        }
     }
 }

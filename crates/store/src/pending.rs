@@ -1,50 +1,101 @@
 use crate::LayerId;
 use rustc_hash::FxHashMap;
-use tilewright_grid::{CHUNK_AREA, CellPos, ChunkPos, Mask, Tile};
+use tilewright_grid::{CHUNK_AREA, CellPos, CellValue, ChunkPos, Field, LocalPos, Mask, Plane};
 
 /// Buffers kept for the next tick. A commit of a whole world gives the rest back.
 const SPARE_BUFFERS: usize = 64;
 
 /// The queued edits of one chunk and layer.
 #[derive(Clone, Debug)]
-pub(crate) struct ChunkEdits {
-    /// The cells whose queued tile differs from the committed one.
+pub(crate) struct ChunkEdits<T> {
+    /// The cells whose queued value differs from the committed one, or replaces free tiles.
     pub(crate) cells: Mask,
     /// Meaningful only under `cells`.
-    pub(crate) tiles: [Tile; CHUNK_AREA],
+    pub(crate) values: [T; CHUNK_AREA],
 }
 
-/// Edits that wait for a commit.
+impl<T: CellValue> ChunkEdits<T> {
+    /// Returns whether the pending view changed.
+    #[inline]
+    pub(crate) fn write(&mut self, cell: LocalPos, value: T, committed: T, forced: bool) -> bool {
+        let slot = &mut self.values[cell.index()];
+        let before = self.cells.get(cell).then_some(*slot);
+        let after = (value != committed || forced).then_some(value);
+        *slot = value;
+        self.cells.set(cell, after.is_some());
+        before != after
+    }
+
+    pub(crate) fn apply(&self, plane: &mut Plane<T>) {
+        plane.set_cells(&self.cells, |cell| self.values[cell.index()]);
+        plane.compact();
+    }
+
+    /// Corrects `mask`, the committed cells that pass `test`, for these edits.
+    pub(crate) fn correct(&self, mask: &mut Mask, test: impl Fn(T) -> bool) {
+        self.cells.cells().for_each(|cell| mask.set(cell, test(self.values[cell.index()])));
+    }
+}
+
+/// Tiles or values that wait for a commit.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Pending {
+pub(crate) struct Pending<T> {
     slots: FxHashMap<(LayerId, ChunkPos), usize>,
     /// The first `slots.len()` are in use.
-    buffers: Vec<ChunkEdits>,
+    buffers: Vec<ChunkEdits<T>>,
     order: Vec<((LayerId, ChunkPos), usize)>,
 }
 
-impl Pending {
+impl<T: CellValue> Pending<T> {
     #[inline]
-    pub(crate) fn chunk(&self, layer: LayerId, chunk: ChunkPos) -> Option<&ChunkEdits> {
+    pub(crate) fn chunk(&self, layer: LayerId, chunk: ChunkPos) -> Option<&ChunkEdits<T>> {
         self.slots.get(&(layer, chunk)).map(|&slot| &self.buffers[slot])
     }
 
     #[inline]
-    pub(crate) fn get(&self, layer: LayerId, cell: CellPos) -> Option<Tile> {
+    pub(crate) fn get(&self, layer: LayerId, cell: CellPos) -> Option<T> {
         let edits = self.chunk(layer, cell.chunk())?;
-        edits.cells.get(cell.local()).then(|| edits.tiles[cell.local().index()])
+        edits.cells.get(cell.local()).then(|| edits.values[cell.local().index()])
     }
 
-    /// Queues `tile`, or cancels the cell's edit if `tile` is what is committed.
-    pub(crate) fn set(&mut self, layer: LayerId, cell: CellPos, tile: Tile, committed: Tile) {
+    /// The edits of a chunk, for writing.
+    #[inline]
+    pub(crate) fn chunk_mut(&mut self, layer: LayerId, chunk: ChunkPos) -> &mut ChunkEdits<T> {
         let unused = self.slots.len();
-        let slot = *self.slots.entry((layer, cell.chunk())).or_insert(unused);
+        let slot = *self.slots.entry((layer, chunk)).or_insert(unused);
         if slot == self.buffers.len() {
-            self.buffers.push(ChunkEdits { cells: Mask::EMPTY, tiles: [Tile::EMPTY; CHUNK_AREA] });
+            let values = [T::default(); CHUNK_AREA];
+            self.buffers.push(ChunkEdits { cells: Mask::EMPTY, values });
         }
-        let edits = &mut self.buffers[slot];
-        edits.cells.set(cell.local(), tile != committed);
-        edits.tiles[cell.local().index()] = tile;
+        &mut self.buffers[slot]
+    }
+
+    /// Queues values for `cells` over the `committed` ones, and returns the cells that this changes
+    /// in the pending view. The committed value cancels a cell's edit, except in the cells `forced`.
+    #[inline]
+    pub(crate) fn write(
+        &mut self,
+        (layer, chunk): (LayerId, ChunkPos),
+        cells: &Mask,
+        committed: Option<&Plane<T>>,
+        forced: &Mask,
+        mut value_at: impl FnMut(LocalPos) -> T,
+    ) -> Mask {
+        let (edits, mut changed) = (self.chunk_mut(layer, chunk), Mask::EMPTY);
+        for cell in cells.cells() {
+            let old = committed.map_or_else(T::default, |plane| plane.get(cell));
+            changed.set(cell, edits.write(cell, value_at(cell), old, forced.get(cell)));
+        }
+        changed
+    }
+
+    /// A chunk as the queued edits will leave it.
+    pub(crate) fn plane(&self, layer: LayerId, chunk: ChunkPos, committed: &Field<T>) -> Plane<T> {
+        let mut plane = committed.plane(chunk).cloned().unwrap_or_default();
+        if let Some(edits) = self.chunk(layer, chunk).filter(|edits| !edits.cells.is_empty()) {
+            edits.apply(&mut plane);
+        }
+        plane
     }
 
     pub(crate) fn chunks(&self, layer: LayerId) -> impl Iterator<Item = ChunkPos> {
@@ -58,7 +109,7 @@ impl Pending {
     }
 
     /// Empties the queue into `apply`, by layer and then by chunk.
-    pub(crate) fn drain(&mut self, mut apply: impl FnMut(LayerId, ChunkPos, &ChunkEdits)) {
+    pub(crate) fn drain(&mut self, mut apply: impl FnMut(LayerId, ChunkPos, &ChunkEdits<T>)) {
         self.order.extend(self.slots.drain());
         self.order.sort_unstable();
         for ((layer, chunk), slot) in self.order.drain(..) {

@@ -1,128 +1,178 @@
-use std::fmt;
-use tilewright_grid::Tile;
+use crate::{Atlas, Image, ImagePart, Object, Properties, WangSet};
+use std::{collections::BTreeMap, ops::Range};
+use tilewright_grid::{PixelRect, Vec2};
 
-/// A width and a height in pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct PixelSize {
-    /// Pixels across.
-    pub width: u32,
-    /// Pixels down.
-    pub height: u32,
+/// One picture of an animation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AnimationFrame {
+    /// The index of the tile to show, in the same tileset.
+    pub index: u32,
+    /// How long it shows, in milliseconds.
+    pub millis: u32,
 }
 
-impl PixelSize {
-    /// A size from its parts.
-    pub const fn new(width: u32, height: u32) -> Self {
-        Self { width, height }
-    }
-
-    /// The number of pixels.
-    pub const fn area(self) -> u64 {
-        self.width as u64 * self.height as u64
-    }
+/// What a tileset says about one of its tiles. Start from the default and set fields.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TileInfo {
+    /// The class and the properties.
+    pub properties: Properties,
+    /// Its own picture, in a tileset without an atlas.
+    pub picture: Option<ImagePart>,
+    /// The frames that show in its place, over and over. Those without a picture are passed over.
+    pub animation: Vec<AnimationFrame>,
+    /// Its collision shapes, in pixels from the top left of its picture.
+    pub shapes: Vec<Object>,
+    /// Its weight where a terrain has several tiles to choose from. The default is 1.
+    pub probability: f64,
 }
 
-impl fmt::Display for PixelSize {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
-    }
-}
-
-/// An atlas grid that is empty or too large.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "found {columns}x{rows} tiles of {tile_size} pixels, but an atlas is 1 to {} pixels a side \
-     and holds at most {} tiles",
-    Atlas::MAX_SIDE,
-    Tile::MAX_ID
-)]
-pub struct AtlasError {
-    columns: u32,
-    rows: u32,
-    tile_size: PixelSize,
-}
-
-/// An image cut into a grid of tiles, which count from the top left, row by row.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Atlas {
-    image: String,
-    columns: u32,
-    rows: u32,
-    tile_size: PixelSize,
-}
-
-impl Atlas {
-    /// The most pixels along one side of an atlas.
-    pub const MAX_SIDE: u32 = 16_384;
-
-    /// The grid of the image with this name.
-    pub fn new(
-        image: impl Into<String>,
-        columns: u32,
-        rows: u32,
-        tile_size: PixelSize,
-    ) -> Result<Self, AtlasError> {
-        let fits = |tiles: u32, pixels| {
-            tiles.checked_mul(pixels).is_some_and(|side| (1..=Self::MAX_SIDE).contains(&side))
-        };
-        if fits(columns, tile_size.width)
-            && fits(rows, tile_size.height)
-            && columns * rows <= Tile::MAX_ID
-        {
-            Ok(Self { image: image.into(), columns, rows, tile_size })
-        } else {
-            Err(AtlasError { columns, rows, tile_size })
+impl Default for TileInfo {
+    fn default() -> TileInfo {
+        TileInfo {
+            properties: Properties::default(),
+            picture: None,
+            animation: Vec::new(),
+            shapes: Vec::new(),
+            probability: 1.0,
         }
     }
-
-    /// The name of the image.
-    pub fn image(&self) -> &str {
-        &self.image
-    }
-
-    /// Tiles across.
-    pub fn columns(&self) -> u32 {
-        self.columns
-    }
-
-    /// Tiles down.
-    pub fn rows(&self) -> u32 {
-        self.rows
-    }
-
-    /// The number of tiles.
-    pub fn tile_count(&self) -> u32 {
-        self.columns * self.rows
-    }
-
-    /// The size of one tile.
-    pub fn tile_size(&self) -> PixelSize {
-        self.tile_size
-    }
-
-    /// The size that the image must have.
-    pub fn image_size(&self) -> PixelSize {
-        PixelSize::new(self.columns * self.tile_size.width, self.rows * self.tile_size.height)
-    }
 }
 
-/// An atlas with the range of ids that its tiles have in one map.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// How large a tile is drawn, on a layout that counts pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TileFit {
+    /// At the size of its picture.
+    #[default]
+    Own,
+    /// At the size of a cell.
+    Stretch,
+    /// As large as fits in a cell with its proportions kept, in the middle.
+    Contain,
+}
+
+/// What a tileset says about all of its tiles. Start from the default and set fields.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TilesetInfo {
+    /// The name.
+    pub name: String,
+    /// The class and the properties.
+    pub properties: Properties,
+    /// How far its tiles are drawn from their place, in pixels.
+    pub offset: Vec2,
+    /// How large its tiles are drawn.
+    pub fit: TileFit,
+    /// The point of a tile object that its position names, from (0, 0) at the top left to (1, 1).
+    /// By default the bottom left, and on an isometric map the middle of the bottom.
+    pub object_pivot: Option<Vec2>,
+    /// Its Wang sets.
+    pub wang_sets: Vec<WangSet>,
+}
+
+/// Tiles with the ids that they have in one map: the cells of an atlas, or a collection of tiles
+/// with a picture each. A tile's *index* is its id less the tileset's first.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Tileset {
     pub(crate) first_id: u32,
-    pub(crate) atlas: Atlas,
+    /// No tile from this index on has an id.
+    count: u32,
+    atlas: Option<Atlas>,
+    info: TilesetInfo,
+    pub(crate) tiles: BTreeMap<u32, TileInfo>,
 }
 
 impl Tileset {
-    /// The ids of the atlas's tiles.
-    #[inline]
-    pub fn ids(&self) -> std::ops::Range<u32> {
-        self.first_id..self.first_id.saturating_add(self.atlas.tile_count())
+    /// A collection of tiles by index, which may leave gaps. One without a picture draws nothing.
+    pub fn collection(tiles: impl IntoIterator<Item = (u32, TileInfo)>) -> Tileset {
+        let tiles: BTreeMap<_, _> = tiles.into_iter().collect();
+        let count = tiles.last_key_value().map_or(0, |(last, _)| last.saturating_add(1));
+        Tileset { first_id: 1, count, atlas: None, info: TilesetInfo::default(), tiles }
     }
 
-    /// The pictures of the tiles.
+    /// This tileset with another description.
+    pub fn with_info(self, info: TilesetInfo) -> Tileset {
+        Tileset { info, ..self }
+    }
+
+    /// This tileset with descriptions of some tiles, by index. They add no tile to it.
+    pub fn with_tiles(mut self, tiles: impl IntoIterator<Item = (u32, TileInfo)>) -> Tileset {
+        self.tiles.extend(tiles);
+        self
+    }
+
+    /// This tileset with ids for at most `count` indices, as when the next one starts too early.
+    pub fn truncated(self, count: u32) -> Tileset {
+        Tileset { count: self.count.min(count), ..self }
+    }
+
+    /// The ids from its first tile to its last.
     #[inline]
-    pub fn atlas(&self) -> &Atlas {
-        &self.atlas
+    pub fn ids(&self) -> Range<u32> {
+        self.first_id..self.first_id.saturating_add(self.count)
+    }
+
+    /// The indices of its tiles, rising.
+    pub fn indices(&self) -> impl Iterator<Item = u32> {
+        let (cut, collected) = if self.atlas.is_some() { (self.count, 0) } else { (0, self.count) };
+        (0..cut).chain(self.tiles.range(..collected).map(|(&index, _)| index))
+    }
+
+    /// Whether a tile has this index.
+    #[inline]
+    pub fn has(&self, index: u32) -> bool {
+        index < self.count && (self.atlas.is_some() || self.tiles.contains_key(&index))
+    }
+
+    /// The atlas, unless it is a collection.
+    #[inline]
+    pub fn atlas(&self) -> Option<&Atlas> {
+        self.atlas.as_ref()
+    }
+
+    /// The description of the whole.
+    #[inline]
+    pub fn info(&self) -> &TilesetInfo {
+        &self.info
+    }
+
+    /// The description of one tile, if it has any.
+    #[inline]
+    pub fn tile(&self, index: u32) -> Option<&TileInfo> {
+        self.tiles.get(&index)
+    }
+
+    /// The tiles that have a description, by index.
+    pub fn tiles(&self) -> impl ExactSizeIterator<Item = (u32, &TileInfo)> {
+        self.tiles.iter().map(|(&index, tile)| (index, tile))
+    }
+
+    /// Where a tile's picture is.
+    #[inline]
+    pub fn picture(&self, index: u32) -> Option<(&Image, PixelRect)> {
+        match &self.atlas {
+            Some(atlas) => Some((atlas.image(), atlas.rect(index)?)),
+            None => self.tile(index)?.picture.as_ref().map(|part| (&part.image, part.rect)),
+        }
+    }
+
+    /// The images of its tiles. One may come more than once.
+    pub fn images(&self) -> impl Iterator<Item = &Image> {
+        let own = self.tiles.values().filter(|_| self.atlas.is_none());
+        let own = own.filter_map(|tile| tile.picture.as_ref().map(ImagePart::image));
+        self.atlas.iter().map(Atlas::image).chain(own)
+    }
+
+    /// What a message calls it.
+    pub(crate) fn label(&self) -> &str {
+        let image = self.atlas.as_ref().filter(|_| self.info.name.is_empty()).map(Atlas::image);
+        image.map_or(&self.info.name, Image::path)
+    }
+}
+
+impl From<Atlas> for Tileset {
+    fn from(atlas: Atlas) -> Tileset {
+        Tileset { count: atlas.tile_count(), atlas: Some(atlas), ..Tileset::collection([]) }
     }
 }

@@ -114,7 +114,7 @@ fn empty_not_loaded_and_outside_are_three_answers() {
     assert_eq!(map.get(rock, CELL), Lookup::NotLoaded);
     assert_eq!(map.set(rock, CELL, Tile::from(1)), Ok(false));
 
-    map.load_chunk(CELL.chunk(), vec![Plane::default(); 2]).unwrap();
+    map.load_chunk(CELL.chunk(), vec![Plane::default().into(); 2]).unwrap();
     assert_eq!(map.commit().loaded(), [CELL.chunk()]);
     assert_eq!(map.get(rock, CELL), Lookup::Tile(Tile::EMPTY));
 
@@ -133,10 +133,6 @@ fn the_builder_refuses_maps_that_break_its_rules() {
     assert!(bounded().layer(filled(4, 4)).build().is_ok());
     assert!(matches!(bounded().layer(filled(5, 4)).build(), Err(BuildError::Outside { .. })));
     assert!(matches!(bounded().layer(filled(4, 5)).build(), Err(BuildError::Tile { .. })));
-    assert!(matches!(
-        bounded().layer(filled(4, 1)).layer(filled(4, 1)).build(),
-        Err(BuildError::DuplicateLayer(_))
-    ));
     assert!(matches!(bounded().tileset_at(4, atlas()).build(), Err(BuildError::TilesetIds(_))));
     assert!(matches!(
         bounded().layout(Layout::orthogonal(1e38).unwrap()).build(),

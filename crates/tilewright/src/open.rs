@@ -39,8 +39,8 @@ pub fn open_document(
     textures: &mut Textures,
 ) -> Result<Document, OpenError> {
     let document = format::load(path, images)?;
-    for tileset in document.map.tilesets() {
-        let name = tileset.atlas().image();
+    for image in document.map.images() {
+        let name = image.name();
         if textures.id(name).is_none() {
             let picture = load_picture(images, name)
                 .map_err(|error| OpenError::Atlas(path.to_owned(), error.into()))?;

@@ -41,7 +41,7 @@ impl LiveMap {
         let square = CellRect::between(corner(-(radius as i32)), corner(radius as i32 + 1));
         for chunk in square.intersection(self.map.extent().rect()).chunks() {
             let new = disc(center, radius, chunk)
-                & Self::known_cells(&self.map, chunk)
+                & self.map.known_cells(chunk)
                 & !*self.revealed.occupied(chunk);
             if !new.is_empty() {
                 self.revealed.edit_plane(chunk, |plane| {

@@ -21,14 +21,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod describe;
 mod fog;
 mod light;
 mod liquid;
 mod live;
 mod minimap;
+mod motion;
+mod paint;
+mod state;
 
 pub use fog::{FogTextError, RadiusError};
 pub use light::Lighting;
 pub use liquid::{LiquidStep, LiquidTextError, StepError};
 pub use live::{LiveMap, NotBounded};
 pub use minimap::{MapColors, MapPictureError};
+pub use motion::*;
+pub use paint::*;
+pub use state::*;

@@ -68,9 +68,7 @@ impl LiveMap {
         let hardens_on =
             step.harden.map(|_| blocking().next().ok_or(StepError::NoSolidLayer)).transpose()?;
         let blockers = |chunk| {
-            blocking().fold(!Self::known_cells(map, chunk), |all, id| {
-                all | map.occupied_pending(id, chunk)
-            })
+            blocking().fold(!map.known_cells(chunk), |all, id| all | map.solid_pending(id, chunk))
         };
         let mut report = self.liquid.step(blockers, &step.options)?;
         if let Some(layer) = hardens_on {

@@ -3,7 +3,7 @@ use std::hash::{Hash, Hasher};
 use std::{ops::Deref, sync::Arc};
 use tilewright_autotile::{TerrainId, Terrains};
 use tilewright_contour::Outlines;
-use tilewright_grid::{CellPos, CellRect, ChunkPos, Field, Mask, Tile, Vec2};
+use tilewright_grid::{CellPos, CellRect, Field, Tile, Vec2};
 use tilewright_liquid::LiquidGrid;
 use tilewright_store::{ChangeSet, EditError, LayerId, Map, OriginError, Role};
 
@@ -57,6 +57,15 @@ impl LiveMap {
         Ok(changed)
     }
 
+    /// Queues a value as [`Map::set_value`] does, and wakes the liquid around it.
+    pub fn set_value(&mut self, layer: LayerId, cell: CellPos, value: u32) -> bool {
+        let changed = self.map.set_value(layer, cell, value);
+        if changed {
+            self.liquid.wake_around(cell);
+        }
+        changed
+    }
+
     /// Queues a tile and commits, with whatever else was waiting.
     pub fn set_now(
         &mut self,
@@ -101,7 +110,7 @@ impl LiveMap {
     pub fn discard_pending(&mut self) {
         for (id, layer) in self.map.layers() {
             for chunk in self.map.pending_chunks(id) {
-                let undone = self.map.occupied_pending(id, chunk) ^ *layer.tiles().occupied(chunk);
+                let undone = self.map.solid_pending(id, chunk) ^ layer.solid_cells(chunk);
                 undone.cells().for_each(|cell| self.liquid.wake_around(chunk.cell(cell)));
             }
         }
@@ -129,11 +138,6 @@ impl LiveMap {
         let rect = self.map.extent().rect();
         let fits = !rect.is_empty() && rect.width().max(rect.height()) <= MAX_SAVED_SIDE;
         fits.then_some(rect).ok_or(NotBounded)
-    }
-
-    /// The cells of a chunk that are inside the map and loaded.
-    pub(crate) fn known_cells(map: &Map, chunk: ChunkPos) -> Mask {
-        if map.is_loaded(chunk) { map.extent().rect().mask_in(chunk) } else { Mask::EMPTY }
     }
 }
 

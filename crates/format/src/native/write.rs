@@ -16,7 +16,7 @@ pub(crate) fn write(out: &mut dyn Write, document: &Document) -> Result<(), Save
     writeln!(out, "{{\n  \"version\": {VERSION},")?;
     writeln!(out, "  \"width\": {},\n  \"height\": {},", rect.width(), rect.height())?;
     writeln!(out, "  \"cell_size\": {},", json!(map.layout().cell_size()))?;
-    writeln!(out, "  \"atlas\": {{\n    \"image\": {},", json!(atlas.image()))?;
+    writeln!(out, "  \"atlas\": {{\n    \"image\": {},", json!(atlas.image().path()))?;
     writeln!(out, "    \"columns\": {},\n    \"rows\": {},", atlas.columns(), atlas.rows())?;
     writeln!(
         out,
@@ -104,7 +104,12 @@ fn check(Document { map, terrains, .. }: &Document) -> Result<&Atlas, SaveError>
     require(fits, &format!("a map of {}x{} cells", rect.width(), rect.height()))?;
 
     let atlas = match map.tilesets() {
-        [only] if only.ids().start == 1 => only.atlas(),
+        [only]
+            if only.ids().start == 1
+                && let Some(atlas) = only.atlas() =>
+        {
+            atlas
+        }
         _ => {
             return Err(SaveError::Unsupported(
                 "tilesets other than a single one that starts at id 1".to_owned(),
@@ -112,8 +117,8 @@ fn check(Document { map, terrains, .. }: &Document) -> Result<&Atlas, SaveError>
         }
     };
     require(
-        folder::normalize(atlas.image()).is_ok(),
-        &format!("the image path {:?}", atlas.image()),
+        folder::normalize(atlas.image().path()).is_ok(),
+        &format!("the image path {:?}", atlas.image().path()),
     )?;
     require(fits_floats(map.layout(), rect, atlas), "this cell size")?;
 

@@ -1,0 +1,255 @@
+//! Where cells lie. The sums are done in map pixels, where Tiled's are whole numbers.
+
+mod lines;
+mod neighbors;
+mod orientation;
+
+pub use orientation::{Axis, Orientation, Parity, Stagger};
+
+use crate::{Bounds, CellPos, CellRect, PixelSize, Vec2};
+use lines::Lines;
+
+/// Why a layout is not possible.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LayoutError {
+    /// The cell size is not a positive number in the range of `f32`.
+    #[error("found {0:?}, but a cell size must be above zero and fit a 32-bit float")]
+    CellSize(f64),
+    /// A cell has no pixels, or too many.
+    #[error("found cells of {0} pixels, but a side is 1 to {max}, and at least 2 on a staggered or hexagonal grid", max = Layout::MAX_CELL_SIDE)]
+    CellPixels(PixelSize),
+    /// The side of a hexagon is longer than its cell.
+    #[error("found a hexagon's side of {0} pixels, which is longer than the cell")]
+    HexSide(u32),
+}
+
+/// Something that works on some grids only.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("this needs {needed} map, but the map is {}", found.name())]
+pub struct WrongGrid {
+    needed: &'static str,
+    found: Orientation,
+}
+
+/// How cells lie in the world. Positions here are relative to the map's origin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layout {
+    orientation: Orientation,
+    cell_size: f64,
+    /// `None` for squares that tiles are stretched over. The sums then take a cell as one pixel.
+    pixels: Option<PixelSize>,
+}
+
+impl Layout {
+    /// The most pixels along one side of a cell.
+    pub const MAX_CELL_SIDE: u32 = 16_384;
+
+    /// Square cells whose side is `cell_size` world units. Every tile is stretched over its cell.
+    pub fn orthogonal(cell_size: f64) -> Result<Layout, LayoutError> {
+        Layout::default().with_cell_size(cell_size)
+    }
+
+    /// Cells of so many map pixels, one world unit wide. Tiles keep their own size, and stand on
+    /// the bottom-left corner of their cell. As in Tiled, staggered and hexagonal cells are drawn
+    /// and picked as if odd sizes were one pixel less.
+    pub fn new(orientation: Orientation, cell: PixelSize) -> Result<Layout, LayoutError> {
+        let sides = if orientation.stagger().is_some() { 2 } else { 1 }..=Self::MAX_CELL_SIDE;
+        if !sides.contains(&cell.width) || !sides.contains(&cell.height) {
+            return Err(LayoutError::CellPixels(cell));
+        }
+        if let Orientation::Hexagonal { stagger, side } = orientation
+            && side > stagger.lengthwise([cell.width, cell.height])[0]
+        {
+            return Err(LayoutError::HexSide(side));
+        }
+        Ok(Layout { orientation, cell_size: 1.0, pixels: Some(cell) })
+    }
+
+    /// This layout with cells that are `cell_size` world units wide.
+    pub fn with_cell_size(self, cell_size: f64) -> Result<Layout, LayoutError> {
+        if cell_size > 0.0 && (cell_size as f32).is_normal() {
+            Ok(Layout { cell_size, ..self })
+        } else {
+            Err(LayoutError::CellSize(cell_size))
+        }
+    }
+
+    /// The shape of the cells.
+    #[inline]
+    pub fn orientation(self) -> Orientation {
+        self.orientation
+    }
+
+    /// Refuses any grid but the orthogonal one.
+    #[inline]
+    pub fn require_orthogonal(self) -> Result<(), WrongGrid> {
+        self.require(self.orientation == Orientation::Orthogonal, "an orthogonal")
+    }
+
+    /// Refuses hexagons.
+    #[inline]
+    pub fn require_four_sides(self) -> Result<(), WrongGrid> {
+        let holds = !matches!(self.orientation, Orientation::Hexagonal { .. });
+        self.require(holds, "an orthogonal, isometric or staggered")
+    }
+
+    #[inline]
+    fn require(self, holds: bool, needed: &'static str) -> Result<(), WrongGrid> {
+        if holds { Ok(()) } else { Err(WrongGrid { needed, found: self.orientation }) }
+    }
+
+    /// The width of a cell in world units.
+    #[inline]
+    pub fn cell_size(self) -> f64 {
+        self.cell_size
+    }
+
+    /// The size of a cell in map pixels, unless tiles are stretched over the cells.
+    #[inline]
+    pub fn cell_pixels(self) -> Option<PixelSize> {
+        self.pixels
+    }
+
+    /// The size of the upright box round a cell, in world units.
+    #[inline]
+    pub fn cell_box(self) -> Vec2 {
+        self.to_world(self.box_pixels())
+    }
+
+    /// The cell under a point, or `None` if its coordinates do not fit in `i32`. Among hexagons it
+    /// is the one with the nearest centre, as in Tiled.
+    #[inline]
+    pub fn cell_at(self, point: Vec2) -> Option<CellPos> {
+        let whole = |cell: f64| (f64::from(cell as i32) == cell).then_some(cell as i32);
+        let [x, y] = self.locate(self.to_pixels(point));
+        Some(CellPos::new(whole(x)?, whole(y)?))
+    }
+
+    /// The top-left corner of the upright box round a cell.
+    #[inline]
+    pub fn corner(self, cell: CellPos) -> Vec2 {
+        self.to_world(self.corner_pixels(cell))
+    }
+
+    /// The centre of a cell.
+    #[inline]
+    pub fn center(self, cell: CellPos) -> Vec2 {
+        self.to_world(self.corner_pixels(cell) + self.box_pixels() / 2.0)
+    }
+
+    /// The upright box round the cells of a rectangle.
+    pub fn bounds(self, cells: CellRect) -> Bounds {
+        // The outermost cells are in the corners, or beside them where lines are shifted.
+        let ends = |lines: std::ops::Range<i32>| {
+            lines.clone().take(2).chain(lines.rev().take(2)).collect::<Vec<_>>()
+        };
+        let (columns, rows) = (ends(cells.columns()), ends(cells.rows()));
+        let boxes = rows.iter().flat_map(|&y| columns.iter().map(move |&x| CellPos::new(x, y)));
+        let boxes = boxes.map(|cell| Bounds::new(self.corner_pixels(cell), self.box_pixels()));
+        let Bounds { min, max } = boxes
+            .reduce(Bounds::union)
+            .unwrap_or_else(|| Bounds::new(self.corner_pixels(cells.origin()), Vec2::ZERO));
+        Bounds { min: self.to_world(min), max: self.to_world(max) }
+    }
+
+    /// A rectangle with every cell whose box overlaps `area`. Unless the grid is orthogonal it has
+    /// others too: a line or two at its edges, and on an isometric grid its own four corners.
+    pub fn cells_in(self, area: Bounds) -> CellRect {
+        let slack = if self.orientation == Orientation::Orthogonal { 0.0 } else { 1.0 };
+        let corners = area.corners().map(|corner| self.locate(self.to_pixels(corner)));
+        let Bounds { min, max } =
+            Bounds::around(corners.map(|[x, y]| Vec2::new(x, y))).unwrap_or_default();
+        // The casts saturate, far outside any map.
+        let cell = |x: f64, y: f64| CellPos::new(x as i32, y as i32);
+        CellRect::between(
+            cell(min.x - slack, min.y - slack),
+            cell(max.x + slack + 1.0, max.y + slack + 1.0),
+        )
+    }
+
+    /// [`Layout::corner`] in map pixels, where it is exact. A stretched square is one pixel.
+    #[inline]
+    pub fn corner_pixels(self, cell: CellPos) -> Vec2 {
+        let (x, y, size) = (f64::from(cell.x), f64::from(cell.y), self.box_pixels());
+        match (self.orientation, self.lines()) {
+            (_, Some(lines)) => lines.corner(cell),
+            (Orientation::Isometric { rows }, _) => Vec2::new(
+                (x - y - 1.0) * size.x / 2.0 + self.top_corner(rows),
+                (x + y) * size.y / 2.0,
+            ),
+            _ => Vec2::new(x * size.x, y * size.y),
+        }
+    }
+
+    /// [`Layout::cell_box`] in map pixels.
+    #[inline]
+    pub fn box_pixels(self) -> Vec2 {
+        let PixelSize { width, height } = self.pixels.unwrap_or(PixelSize::new(1, 1));
+        let kept = if self.orientation.stagger().is_some() { !1 } else { !0 };
+        PixelSize::new(width & kept, height & kept).into()
+    }
+
+    /// The map pixel that an object's position stands for. Only an isometric map has another space
+    /// for objects: it runs along the cells' two axes, with a cell's height for each cell.
+    pub fn project(self, object: Vec2) -> Vec2 {
+        let Orientation::Isometric { rows } = self.orientation else { return object };
+        let size = self.box_pixels();
+        let Vec2 { x, y } = object / size.y;
+        Vec2::new((x - y) * size.x / 2.0 + self.top_corner(rows), (x + y) * size.y / 2.0)
+    }
+
+    #[inline]
+    fn top_corner(self, rows: u32) -> f64 {
+        (f64::from(rows) * self.box_pixels().x / 2.0).floor()
+    }
+
+    #[inline]
+    fn lines(self) -> Option<Lines> {
+        let side = match self.orientation {
+            Orientation::Hexagonal { side, .. } => side,
+            _ => 0,
+        };
+        Some(Lines::new(self.orientation.stagger()?, self.box_pixels(), side))
+    }
+
+    /// The column and the row under a map pixel, as whole numbers of any size.
+    #[inline]
+    fn locate(self, point: Vec2) -> [f64; 2] {
+        let size = self.box_pixels();
+        match (self.orientation, self.lines()) {
+            (Orientation::Hexagonal { .. }, Some(lines)) => lines.nearest_center(point),
+            (_, Some(lines)) => lines.diamond_under(point),
+            (Orientation::Isometric { rows }, _) => {
+                let (across, down) = ((point.x - self.top_corner(rows)) * size.y, point.y * size.x);
+                [down + across, down - across].map(|part| (part / (size.x * size.y)).floor())
+            }
+            _ => [(point.x / size.x).floor(), (point.y / size.y).floor()],
+        }
+    }
+
+    #[inline]
+    fn to_world(self, pixels: Vec2) -> Vec2 {
+        self.pixels.map_or(pixels, |cell| pixels / cell.width.into()) * self.cell_size
+    }
+
+    #[inline]
+    fn to_pixels(self, point: Vec2) -> Vec2 {
+        let cells = point / self.cell_size;
+        let Some(cell) = self.pixels else { return cells };
+        // A whole pixel that was divided by the cell's width must come back whole.
+        let restored = |cells: f64| {
+            let pixels = cells * f64::from(cell.width);
+            let is_whole = (pixels - pixels.round()).abs() <= pixels.abs() * 4.0 * f64::EPSILON;
+            if is_whole { pixels.round() } else { pixels }
+        };
+        Vec2::new(restored(cells.x), restored(cells.y))
+    }
+}
+
+/// Square cells of one world unit.
+impl Default for Layout {
+    fn default() -> Layout {
+        Layout { orientation: Orientation::Orthogonal, cell_size: 1.0, pixels: None }
+    }
+}

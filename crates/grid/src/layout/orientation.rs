@@ -1,0 +1,92 @@
+/// The shape of cells, and how they are packed. These are Tiled's orientations.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Orientation {
+    /// Rectangles in rows and columns.
+    #[default]
+    Orthogonal,
+    /// Diamonds, with x running down to the right and y down to the left.
+    Isometric {
+        /// The top corner of cell (0, 0) lies this many half cells right of the origin. With the
+        /// map's height here, as in Tiled, the map starts at x = 0.
+        rows: u32,
+    },
+    /// Diamonds that fill a rectangle.
+    Staggered(Stagger),
+    /// Hexagons that fill a rectangle.
+    Hexagonal {
+        /// Which lines of cells are shifted.
+        stagger: Stagger,
+        /// The length in pixels of the two sides that run along the stagger's axis.
+        side: u32,
+    },
+}
+
+impl Orientation {
+    /// The name that Tiled gives it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Orientation::Orthogonal => "orthogonal",
+            Orientation::Isometric { .. } => "isometric",
+            Orientation::Staggered(_) => "staggered",
+            Orientation::Hexagonal { .. } => "hexagonal",
+        }
+    }
+
+    /// Which lines are shifted, if any are.
+    #[inline]
+    pub fn stagger(self) -> Option<Stagger> {
+        match self {
+            Orientation::Staggered(stagger) | Orientation::Hexagonal { stagger, .. } => {
+                Some(stagger)
+            }
+            Orientation::Orthogonal | Orientation::Isometric { .. } => None,
+        }
+    }
+}
+
+/// Which lines of cells are shifted by half a cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Stagger {
+    /// With X, every other column is shifted down. With Y, every other row is shifted right.
+    pub axis: Axis,
+    /// Which of them.
+    pub shifted: Parity,
+}
+
+impl Stagger {
+    /// Whether the column or row with this number is shifted.
+    #[inline]
+    pub fn shifts(self, line: i32) -> bool {
+        (line & 1 == 1) == (self.shifted == Parity::Odd)
+    }
+
+    /// Turns (x, y) into (along the axis, across it), and back.
+    #[inline]
+    pub(super) fn lengthwise<T>(self, [x, y]: [T; 2]) -> [T; 2] {
+        match self.axis {
+            Axis::X => [x, y],
+            Axis::Y => [y, x],
+        }
+    }
+}
+
+/// One of the two axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Axis {
+    /// Toward the right.
+    X,
+    /// Downward.
+    #[default]
+    Y,
+}
+
+/// Every other number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Parity {
+    /// -1, 1, 3 and so on.
+    #[default]
+    Odd,
+    /// -2, 0, 2 and so on.
+    Even,
+}

@@ -1,0 +1,1 @@
+//! What a tile is like to collide with.

@@ -1,0 +1,68 @@
+use std::sync::Arc;
+use tilewright_grid::{CellPos, ChunkMap, ChunkPos, Mask, Tile};
+
+/// A tile that a cell alone cannot describe: one of a stack, off the grid, or translucent.
+///
+/// A cell with free tiles holds the topmost of them, and they are drawn in its place. A write to
+/// the cell removes them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FreeTile {
+    /// The cell that it lies on.
+    pub cell: CellPos,
+    /// The tile.
+    pub tile: Tile,
+    /// How many map pixels to the right it is drawn, compared with the same tile in the cell.
+    pub dx: i16,
+    /// How many map pixels down.
+    pub dy: i16,
+    /// The opacity.
+    pub alpha: u8,
+    /// Free tiles cover the layer's other tiles, and those of a lower depth.
+    pub depth: u16,
+}
+
+/// The free tiles of a layer. No list is empty.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FreeTiles {
+    lists: ChunkMap<Arc<[FreeTile]>>,
+    /// The largest `dx` or `dy`, either way, that there ever was.
+    pub(crate) reach: u16,
+}
+
+impl FreeTiles {
+    pub(crate) fn new(mut tiles: Vec<FreeTile>) -> FreeTiles {
+        tiles.sort_by_key(|free| (free.cell.chunk(), free.depth));
+        let mut all = FreeTiles::default();
+        for list in tiles.chunk_by(|a, b| a.cell.chunk() == b.cell.chunk()) {
+            all.set(list[0].cell.chunk(), Some(list.into()));
+        }
+        all
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, chunk: ChunkPos) -> Option<&Arc<[FreeTile]>> {
+        self.lists.get(chunk)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &FreeTile> {
+        self.lists.iter().flat_map(|(_, list)| list.iter())
+    }
+
+    pub(crate) fn set(&mut self, chunk: ChunkPos, list: Option<Arc<[FreeTile]>>) {
+        match list.filter(|list| !list.is_empty()) {
+            Some(list) => {
+                let shifts = list.iter().flat_map(|free| [free.dx, free.dy]);
+                self.reach = shifts.map(i16::unsigned_abs).fold(self.reach, u16::max);
+                self.lists.insert(chunk, list);
+            }
+            None => drop(self.lists.remove(chunk)),
+        }
+    }
+
+    pub(crate) fn clear_cells(&mut self, chunk: ChunkPos, cells: &Mask) {
+        if let Some(list) = self.get(chunk) {
+            let kept = list.iter().filter(|free| !cells.get(free.cell.local())).copied().collect();
+            self.set(chunk, Some(kept));
+        }
+    }
+}

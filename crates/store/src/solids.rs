@@ -1,0 +1,74 @@
+//! Which cells of a colliding layer are solid.
+
+use crate::{Properties, Property, Tileset};
+use std::{ops::Range, sync::Arc};
+use tilewright_grid::Tile;
+
+/// Which cells of a colliding layer are solid.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Solids {
+    /// Those with a tile.
+    #[default]
+    Tiles,
+    /// Those with a tile for which this property is true; see [`crate::Map::tile_property`].
+    TilesWith(String),
+    /// Those with any value, such as the cells of an IntGrid.
+    AnyValue,
+    /// Those with one of these values.
+    Values(Vec<u32>),
+}
+
+/// [`Solids`], with a property already looked up in the tilesets.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SolidTest {
+    pub(crate) rule: Solids,
+    /// The ids that have the rule's property, in rising order.
+    ids: Arc<[Range<u32>]>,
+}
+
+impl SolidTest {
+    pub(crate) fn new(rule: Solids, tilesets: &[Tileset]) -> SolidTest {
+        let ids = match &rule {
+            Solids::TilesWith(name) => {
+                tilesets.iter().flat_map(|set| ids_with(set, name)).collect()
+            }
+            _ => Arc::default(),
+        };
+        SolidTest { rule, ids }
+    }
+
+    #[inline]
+    pub(crate) fn reads_values(&self) -> bool {
+        matches!(self.rule, Solids::AnyValue | Solids::Values(_))
+    }
+
+    #[inline]
+    pub(crate) fn takes_tile(&self, tile: Tile) -> bool {
+        if self.rule == Solids::Tiles {
+            return !tile.is_empty();
+        }
+        let next = self.ids.partition_point(|ids| ids.end <= tile.id());
+        self.ids.get(next).is_some_and(|ids| ids.start <= tile.id())
+    }
+
+    #[inline]
+    pub(crate) fn takes_value(&self, value: u32) -> bool {
+        value != 0 && !matches!(&self.rule, Solids::Values(values) if !values.contains(&value))
+    }
+}
+
+/// A tile that does not have the property takes its tileset's.
+fn ids_with(set: &Tileset, name: &str) -> Vec<Range<u32>> {
+    let flag = |properties: &Properties| properties.get(name).map(Property::is_true);
+    let (by_default, all) = (flag(&set.info().properties) == Some(true), set.ids());
+    let (mut ranges, mut next) = (Vec::new(), all.start);
+    for (index, tile) in set.tiles().filter(|&(index, _)| set.has(index)) {
+        let id = all.start + index;
+        ranges.extend(by_default.then_some(next..id));
+        ranges.extend(flag(&tile.properties).unwrap_or(by_default).then_some(id..id + 1));
+        next = id + 1;
+    }
+    ranges.extend(by_default.then_some(next..all.end));
+    ranges
+}

@@ -1,0 +1,62 @@
+//! Tiled's Wang sets, as a tileset describes them. A live map turns them into terrains.
+
+use crate::Properties;
+use tilewright_grid::Rgba;
+
+/// Which parts of a Wang set's tiles have a colour.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum WangKind {
+    /// The corners.
+    Corner,
+    /// The edges.
+    Edge,
+    /// Both.
+    #[default]
+    Mixed,
+}
+
+/// One kind of ground in a Wang set. Start from the default and set fields.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WangColor {
+    /// The name.
+    pub name: String,
+    /// The colour that stands for it in an editor.
+    pub color: Rgba,
+    /// Multiplies the weight of a tile once for each part with this colour. The default is 1.
+    pub probability: f64,
+    /// The class and the properties.
+    pub properties: Properties,
+}
+
+impl Default for WangColor {
+    fn default() -> WangColor {
+        let (name, properties) = Default::default();
+        WangColor { name, color: Rgba::WHITE, probability: 1.0, properties }
+    }
+}
+
+/// The colours round one tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WangTile {
+    /// The tile's index in its tileset, which may not have it.
+    pub index: u32,
+    /// The edges and corners, clockwise from the top edge. Colours count from 1, and 0 is none.
+    pub colors: [u8; 8],
+}
+
+/// Tiles that fit together by the colours round them. Start from the default and set fields.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct WangSet {
+    /// The name.
+    pub name: String,
+    /// Which parts have a colour.
+    pub kind: WangKind,
+    /// The colours.
+    pub colors: Vec<WangColor>,
+    /// The tiles.
+    pub tiles: Vec<WangTile>,
+    /// The class and the properties.
+    pub properties: Properties,
+}

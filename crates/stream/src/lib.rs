@@ -1,0 +1,1 @@
+//! Decides which chunks to load and evict, and stores their records.

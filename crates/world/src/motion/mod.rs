@@ -1,0 +1,1 @@
+//! Boxes that move through a map, and questions about its shapes.

@@ -1,0 +1,1 @@
+//! Snapshots, deltas, saves and streaming.
