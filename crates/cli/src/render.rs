@@ -18,7 +18,7 @@ pub(crate) struct Render {
     /// Output pixels for each map pixel
     #[arg(long, value_name = "F", default_value_t = 1.0, allow_hyphen_values = true, value_parser = parse_scale)]
     scale: f64,
-    /// Draw tile layers only, which is all that a native map has
+    /// Draw no object layers, image layers or background colour
     #[arg(long)]
     tiles_only: bool,
     /// What draws
@@ -37,13 +37,8 @@ struct Region {
 
 impl Region {
     fn of_map(map: &Map) -> Region {
-        let (cells, tile) = (map.extent().rect(), map.tile_size());
-        let pixels =
-            |x: f64, y: f64| Vec2::new(x * f64::from(tile.width), y * f64::from(tile.height));
-        Region {
-            corner: pixels(cells.origin().x.into(), cells.origin().y.into()),
-            size: pixels(cells.width().into(), cells.height().into()),
-        }
+        let pixels = View::map_pixels(map);
+        Region { corner: pixels.min, size: pixels.size() }
     }
 
     fn view(self, map: &Map, scale: f64) -> Result<View, String> {
@@ -88,9 +83,13 @@ impl Render {
             format!("{}: {cause}; choose another --view or --scale", self.file.display())
         })?;
 
-        let mut list = DrawList::new();
-        MapDrawer::new().draw(&map, &textures, &view, &mut list)?;
-        let frame = list.frame(&textures, view.size(), Rgba::TRANSPARENT);
+        let (mut drawer, mut list) = (MapDrawer::new(), DrawList::new());
+        (drawer.options.scenery, drawer.options.parallax) = (!self.tiles_only, false);
+        drawer
+            .draw(&map, &textures, &view, &mut list)
+            .map_err(|cause| format!("{}: {cause}", self.file.display()))?;
+        let background = map.info().background.filter(|_| !self.tiles_only);
+        let frame = list.frame(&textures, view.size(), background.unwrap_or_default());
         self.backend.open()?.save(&frame, &self.output)
     }
 }

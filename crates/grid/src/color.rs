@@ -31,4 +31,20 @@ impl Rgba {
     pub const fn opaque(r: u8, g: u8, b: u8) -> Rgba {
         Rgba::new(r, g, b, 255)
     }
+
+    /// Every channel multiplied by that of a tint, and rounded.
+    #[inline(always)]
+    pub const fn times(self, tint: Rgba) -> Rgba {
+        #[inline(always)]
+        const fn scale(a: u8, b: u8) -> u8 {
+            ((a as u16 * b as u16 + 127) / 255) as u8
+        }
+        let Rgba { r, g, b, a } = self;
+        Rgba::new(scale(r, tint.r), scale(g, tint.g), scale(b, tint.b), scale(a, tint.a))
+    }
+
+    /// This colour with its alpha multiplied by an opacity from 0 to 1.
+    pub fn faded(self, opacity: f64) -> Rgba {
+        Rgba { a: (f64::from(self.a) * opacity).round() as u8, ..self }
+    }
 }

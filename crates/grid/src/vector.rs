@@ -1,3 +1,4 @@
+use crate::CellRect;
 use std::ops;
 
 /// A position or a distance, in world units unless its user says otherwise.
@@ -128,5 +129,13 @@ impl Bounds {
             && other.min.x < self.max.x
             && self.min.y < other.max.y
             && other.min.y < self.max.y
+    }
+}
+
+/// The cells as squares of one unit.
+impl From<CellRect> for Bounds {
+    fn from(cells: CellRect) -> Bounds {
+        let corner = Vec2::new(cells.origin().x.into(), cells.origin().y.into());
+        Bounds::new(corner, Vec2::new(cells.width().into(), cells.height().into()))
     }
 }

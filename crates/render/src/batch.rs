@@ -1,7 +1,7 @@
 use crate::{Picture, Version};
 use bytemuck::{Pod, Zeroable};
-use tilewright_grid::{CHUNK_SIDE, ChunkPos, Flips, Mask, Plane, Tile};
-use tilewright_store::{Atlas, Tileset};
+use tilewright_grid::{CHUNK_SIDE, ChunkPos, Flips, Mask, PixelRect, Plane, Rgba, Tile};
+use tilewright_store::Atlas;
 
 /// Which alpha values a tile's picture has, so that a backend can spare itself the blending.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -16,21 +16,13 @@ impl Coverage {
     /// Some pixels are translucent.
     pub const TRANSLUCENT: Coverage = Coverage(2);
 
-    /// The coverage of each tile of an atlas.
-    pub(crate) fn of_tiles(atlas: &Atlas, picture: &Picture) -> Vec<Coverage> {
-        let tile = atlas.tile_size();
-        let mut tiles = vec![Coverage::OPAQUE; atlas.tile_count() as usize];
-        for y in 0..picture.size().height {
-            let in_row = &mut tiles[(y / tile.height * atlas.columns()) as usize..];
-            for (coverage, pixels) in
-                in_row.iter_mut().zip(picture.row(y).chunks(tile.width as usize))
-            {
-                let rank = |alpha| u8::from(alpha != 255) + u8::from(alpha != 255 && alpha != 0);
-                coverage.0 =
-                    pixels.iter().fold(coverage.0, |worst, pixel| worst.max(rank(pixel.a)));
-            }
-        }
-        tiles
+    /// The coverage of a part of a picture.
+    pub(crate) fn of(picture: &Picture, part: PixelRect) -> Coverage {
+        let rows = (part.y..part.y + part.height)
+            .map(|y| &picture.row(y)[part.x as usize..][..part.width as usize]);
+        let rank = |alpha| u8::from(alpha != 255) + u8::from(alpha != 255 && alpha != 0);
+        let worst = |row: &[Rgba]| row.iter().fold(0, |worst, pixel| worst.max(rank(pixel.a)));
+        Coverage(rows.map(worst).max().unwrap_or(0))
     }
 }
 
@@ -52,7 +44,7 @@ pub struct TileQuad {
     pub coverage: Coverage,
 }
 
-/// The tiles of one chunk, layer and atlas. It never changes: an edit makes a new batch.
+/// The tiles of one chunk, layer and atlas that just fill their rectangular cells. It never changes: an edit makes a new batch.
 #[derive(Clone, Debug)]
 pub struct Batch {
     version: Version,
@@ -65,23 +57,24 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// Takes those of `cells` whose id is in the atlas, with `coverage` from `first_id` on.
     pub(crate) fn build(
         chunk: ChunkPos,
-        plane: &Plane<Tile>,
-        tileset: &Tileset,
+        (plane, cells): (&Plane<Tile>, &Mask),
+        (atlas, first_id): (&Atlas, u32),
         coverage: &[Coverage],
     ) -> Batch {
-        let (atlas, first_id) = (tileset.atlas().unwrap(), tileset.ids().start);
-        let (columns, size) = (atlas.columns(), atlas.tile_size());
-        let mut quads = Vec::with_capacity(plane.occupied().count() as usize);
+        let mut quads = Vec::with_capacity(cells.count() as usize);
         let (mut row_starts, mut opaque) = ([0; CHUNK_SIDE + 1], Mask::EMPTY);
         for y in 0..CHUNK_SIDE {
-            for (x, tile) in plane.row(y).into_iter().enumerate() {
-                // Empty cells and the tiles of other atlases fall outside the table.
-                let index = tile.id().wrapping_sub(first_id);
-                let Some(&coverage) = coverage.get(index as usize) else { continue };
-                let (u, v) =
-                    ((index % columns * size.width) as u16, (index / columns * size.height) as u16);
+            let row = plane.row(y);
+            for x in Mask::columns(cells.rows[y]) {
+                let (tile, index) = (row[x], row[x].id().wrapping_sub(first_id));
+                let Some((&coverage, source)) = coverage.get(index as usize).zip(atlas.rect(index))
+                else {
+                    continue;
+                };
+                let (u, v) = (source.x as u16, source.y as u16);
                 quads.push(TileQuad {
                     u,
                     v,

@@ -1,5 +1,5 @@
 use crate::{
-    Batch, Blend, Draw, Geometry, Quad, Sampler, Sprite, TextureId, Textures, TileGrid, View,
+    Batch, Blend, Draw, Geometry, Quad, Run, Sampler, Sprite, TextureId, Textures, TileGrid, View,
 };
 use std::{ops::Range, sync::Arc};
 use tilewright_grid::Rgba;
@@ -13,9 +13,24 @@ struct Entry {
     texture: TextureId,
     /// The size that the texture had when the texel positions were worked out.
     texture_size: PixelSize,
-    /// With a grid, `items` are batches; without, quads.
-    grid: Option<TileGrid>,
+    kind: Kind,
     items: Range<usize>,
+}
+
+/// Which list an entry's items are in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Batches(TileGrid),
+    Runs(TileGrid),
+    Quads,
+}
+
+/// What the tiles of one layer are drawn on.
+#[derive(Clone, Copy)]
+pub(crate) struct Canvas<'a> {
+    pub(crate) order: i64,
+    pub(crate) grid: TileGrid,
+    pub(crate) textures: &'a Textures,
 }
 
 /// Collects what one frame shows. Clear it and fill it again, and it stops allocating.
@@ -23,6 +38,7 @@ struct Entry {
 pub struct DrawList {
     entries: Vec<Entry>,
     batches: Vec<Arc<Batch>>,
+    runs: Vec<Run>,
     quads: Vec<Quad>,
     added: usize,
 }
@@ -37,62 +53,59 @@ impl DrawList {
     pub fn clear(&mut self) {
         self.entries.clear();
         self.batches.clear();
+        self.runs.clear();
         self.quads.clear();
         self.added = 0;
     }
 
     /// Adds a sprite, if the view shows any of it.
     pub fn sprite(&mut self, sprite: &Sprite, textures: &Textures, view: &View) {
-        let Sprite { order, texture, .. } = *sprite;
-        let texture_size = textures[texture].picture().size();
-        let Some(quad) = sprite.quad(texture_size, view) else { return };
-        let (serial, next) = (self.added, self.quads.len());
-        self.quads.push(quad);
-        match self.entries.last_mut() {
-            Some(last)
-                if (last.order, last.texture, last.texture_size, last.grid)
-                    == (order, texture, texture_size, None)
-                    && (last.serial + 1, last.items.end) == (serial, next) =>
-            {
-                last.items.end += 1;
-            }
-            _ => self.push(Entry {
-                order,
-                serial,
-                texture,
-                texture_size,
-                grid: None,
-                items: next..next + 1,
-            }),
+        let size = textures[sprite.texture].picture().size();
+        if let Some(quad) = sprite.quad(size, view) {
+            self.quads.push(quad);
+            self.note(sprite.order, sprite.texture, textures, Kind::Quads, self.quads.len());
         }
     }
 
-    pub(crate) fn tiles(
+    pub(crate) fn batch(&mut self, batch: Arc<Batch>, on: Canvas<'_>, texture: TextureId) {
+        self.batches.push(batch);
+        self.note(on.order, texture, on.textures, Kind::Batches(on.grid), self.batches.len());
+    }
+
+    pub(crate) fn run(&mut self, run: Run, on: Canvas<'_>, texture: TextureId) {
+        self.runs.push(run);
+        self.note(on.order, texture, on.textures, Kind::Runs(on.grid), self.runs.len());
+    }
+
+    /// Keeps what comes next out of the last draw, as the chunks of another layer must be.
+    pub(crate) fn end_draw(&mut self) {
+        self.added += 1;
+    }
+
+    /// Adds the item before `end` to the last draw if it fits there, and else starts a new one.
+    fn note(
         &mut self,
         order: i64,
         texture: TextureId,
-        texture_size: PixelSize,
-        grid: TileGrid,
-        batches: impl Iterator<Item = Arc<Batch>>,
+        textures: &Textures,
+        kind: Kind,
+        end: usize,
     ) {
-        let start = self.batches.len();
-        self.batches.extend(batches);
-        let items = start..self.batches.len();
-        if !items.is_empty() {
-            self.push(Entry {
-                order,
-                serial: self.added,
-                texture,
-                texture_size,
-                grid: Some(grid),
-                items,
-            });
+        let (serial, texture_size) = (self.added, textures[texture].picture().size());
+        match self.entries.last_mut() {
+            Some(last)
+                if (last.order, last.texture, last.texture_size, last.kind)
+                    == (order, texture, texture_size, kind)
+                    && (last.serial + 1, last.items.end + 1) == (serial, end) =>
+            {
+                last.items.end = end;
+            }
+            _ => {
+                let items = end - 1..end;
+                self.entries.push(Entry { order, serial, texture, texture_size, kind, items });
+                self.added += 1;
+            }
         }
-    }
-
-    fn push(&mut self, entry: Entry) {
-        self.entries.push(entry);
-        self.added += 1;
     }
 
     /// Sorts the draws by their order, ties as they were added, for a screen of `size` that
@@ -138,18 +151,15 @@ impl<'a> Frame<'a> {
     /// The draws, from back to front.
     pub fn draws(&self) -> impl ExactSizeIterator<Item = Draw<'a>> + Clone + use<'a> {
         let Frame { list, textures, .. } = *self;
-        list.entries.iter().map(move |&Entry { order, texture, ref grid, ref items, .. }| {
-            let (sampler, blend, geometry) = match grid {
-                Some(grid) => (
-                    Sampler::Nearest,
-                    Blend::Alpha,
-                    Geometry::Tiles(grid, &list.batches[items.clone()]),
-                ),
-                None => (
-                    textures[texture].sampler,
-                    textures[texture].blend,
-                    Geometry::Quads(&list.quads[items.clone()]),
-                ),
+        list.entries.iter().map(move |&Entry { order, texture, ref kind, ref items, .. }| {
+            let geometry = match kind {
+                Kind::Batches(grid) => Geometry::Tiles(grid, &list.batches[items.clone()]),
+                Kind::Runs(grid) => Geometry::Placed(grid, &list.runs[items.clone()]),
+                Kind::Quads => Geometry::Quads(&list.quads[items.clone()]),
+            };
+            let (sampler, blend) = match kind {
+                Kind::Quads => (textures[texture].sampler, textures[texture].blend),
+                _ => (Sampler::Nearest, Blend::Alpha),
             };
             Draw { order, texture, sampler, blend, geometry }
         })

@@ -40,6 +40,11 @@ pub enum Blend {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TextureId(usize);
 
+impl TextureId {
+    /// One white texel, which all [`Textures`] have. A tint makes it any colour.
+    pub const WHITE: TextureId = TextureId(0);
+}
+
 /// A picture, and how sprites show it.
 #[derive(Clone, Debug)]
 pub struct Texture {
@@ -75,9 +80,9 @@ pub enum UpdateError<E> {
     Size(#[from] SizeError),
 }
 
-/// Named pictures: atlases under their [`tilewright_store::Atlas::image`] names, sprites, and
+/// Named pictures: a map's images under their [`tilewright_store::Image::name`], sprites, and
 /// dynamic images that are rewritten while a game runs. Index it with a [`TextureId`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Textures {
     ids: FxHashMap<String, TextureId>,
     textures: Vec<Texture>,
@@ -85,8 +90,18 @@ pub struct Textures {
     spare: Vec<Rgba>,
 }
 
+impl Default for Textures {
+    fn default() -> Textures {
+        let mut picture = Picture::default();
+        picture.pixels_mut().fill(Rgba::WHITE);
+        let (ids, spare, sampler, blend) = Default::default();
+        let white = Texture { picture, sampler, blend, version: Version::next() };
+        Textures { ids, textures: vec![white], spare }
+    }
+}
+
 impl Textures {
-    /// No textures.
+    /// No textures but [`TextureId::WHITE`].
     pub fn new() -> Self {
         Self::default()
     }

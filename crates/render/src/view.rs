@@ -1,7 +1,7 @@
 use crate::SizeError;
 use crate::picture::check_size;
-use tilewright_grid::Vec2;
-use tilewright_store::{Map, PixelSize};
+use tilewright_grid::{Bounds, CellPos, CellRect, Vec2};
+use tilewright_store::{Extent, Map, PixelSize};
 
 /// Why a view is not possible.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -45,38 +45,59 @@ impl View {
     /// A view of `size` with the whole of a map in its middle, as large as fits.
     pub fn fitting(size: PixelSize, map: &Map) -> Result<View, ViewError> {
         check_size(size)?;
-        let (rect, layout) = (map.extent().rect(), map.layout());
-        let span = Vec2::new(rect.width().into(), rect.height().into()) * layout.cell_size();
+        let Bounds { min, max } = Self::map_pixels(map);
+        let bounds = Bounds { min: map.pixels_to_units(min), max: map.pixels_to_units(max) };
+        let span = bounds.size();
         let scale = (f64::from(size.width) / span.x).min(f64::from(size.height) / span.y);
-        Self::centered(size, map.origin() + layout.corner(rect.origin()) + span / 2.0, scale)
+        Self::centered(size, map.origin() + bounds.center(), scale)
     }
 
-    /// A view of a whole map, at one pixel for each pixel of its first atlas.
+    /// A view of a whole map, at one pixel for each map pixel.
     pub fn of_map(map: &Map) -> Result<View, ViewError> {
-        let (rect, tile) = (map.extent().rect(), map.tile_size());
-        let size = PixelSize::new(
-            rect.width().saturating_mul(tile.width),
-            rect.height().saturating_mul(tile.height),
-        );
-        let corner = Vec2::new(
-            f64::from(rect.origin().x) * f64::from(tile.width),
-            f64::from(rect.origin().y) * f64::from(tile.height),
-        );
-        Self::of_map_pixels(map, corner, size, 1.0)
+        let pixels = Self::map_pixels(map);
+        let size = PixelSize::new(pixels.size().x as u32, pixels.size().y as u32);
+        Self::of_map_pixels(map, pixels.min, size, 1.0)
     }
 
-    /// A view of `size` that starts `corner` atlas pixels from the map's origin, and shows each
-    /// atlas pixel `zoom` pixels wide and high, also where tiles are not square.
+    /// The whole map pixels that a picture of a map shows: its cells, and the same again at the
+    /// offset of each visible tile layer. A map without bounds goes by its tiles, in Tiled's blocks
+    /// of 16 cells.
+    pub fn map_pixels(map: &Map) -> Bounds {
+        let mut cells = map.content_rect();
+        if !matches!(map.extent(), Extent::Bounded(_)) {
+            let (first, end) =
+                (cells.origin(), CellPos::new(cells.columns().end + 15, cells.rows().end + 15));
+            let [first, end] = [first, end].map(|CellPos { x, y }| CellPos::new(x & !15, y & !15));
+            let declared = map.info().declared.filter(|_| cells.is_empty());
+            cells = declared.unwrap_or(CellRect::between(first, end));
+        }
+        let (Bounds { min, max }, scale) = (map.layout().bounds(cells), map.pixels_per_unit());
+        // Cells end on whole or half pixels, which the way through world units has blurred.
+        let pixels = |at: Vec2| {
+            Vec2::new((at.x * scale.x * 2.0).round(), (at.y * scale.y * 2.0).round()) / 2.0
+        };
+        let own = Bounds { min: pixels(min), max: pixels(max) };
+        let layers = map.layers().map(|(_, layer)| layer.info()).filter(|layer| layer.visible);
+        let Bounds { min, max } = layers.fold(own, |all, layer| all.union(own.moved(layer.offset)));
+        Bounds {
+            min: Vec2::new(min.x.floor(), min.y.floor()),
+            max: Vec2::new(max.x.ceil(), max.y.ceil()),
+        }
+    }
+
+    /// A view of `size` that starts `corner` map pixels from the map's origin, and shows each
+    /// map pixel `zoom` pixels wide and high, also where tiles are not square.
     pub fn of_map_pixels(
         map: &Map,
         corner: Vec2,
         size: PixelSize,
         zoom: f64,
     ) -> Result<View, ViewError> {
-        let tile = map.tile_size();
-        let per_unit = Vec2::new(tile.width.into(), tile.height.into()) / map.layout().cell_size();
-        let top_left = map.origin() + Vec2::new(corner.x / per_unit.x, corner.y / per_unit.y);
-        Self::stretched(size, top_left, per_unit * zoom)
+        Self::stretched(
+            size,
+            map.origin() + map.pixels_to_units(corner),
+            map.pixels_per_unit() * zoom,
+        )
     }
 
     fn stretched(
@@ -101,6 +122,11 @@ impl View {
     #[inline]
     pub fn size(&self) -> PixelSize {
         self.size
+    }
+
+    /// The part of the world that it shows.
+    pub fn bounds(&self) -> Bounds {
+        Bounds { min: self.top_left, max: self.to_world(self.size.into()) }
     }
 
     /// The screen position of a world position.

@@ -1,6 +1,5 @@
-use crate::grid::Rgba;
 use crate::render::{
-    AtlasMismatch, Backend, CpuBackend, DrawList, MapDrawer, Picture, Textures, View, ViewError,
+    Backend, CpuBackend, DrawError, DrawList, MapDrawer, Picture, Textures, View, ViewError,
 };
 use crate::store::Map;
 use std::{io, path::Path};
@@ -12,17 +11,21 @@ pub enum PictureError {
     /// The picture would be too large.
     #[error(transparent)]
     View(#[from] ViewError),
-    /// An atlas is missing.
+    /// An image is missing.
     #[error(transparent)]
-    Atlas(#[from] AtlasMismatch),
+    Draw(#[from] DrawError),
 }
 
-/// A picture of a whole map, at one pixel for each pixel of its atlas, on a transparent background.
+/// A picture of a whole map, at one pixel for each map pixel and without parallax, on the map's
+/// background colour or else a transparent one.
 pub fn picture(map: &Map, textures: &Textures) -> Result<Picture, PictureError> {
     let (view, mut list) = (View::of_map(map)?, DrawList::new());
-    MapDrawer::new().draw(map, textures, &view, &mut list)?;
-    let frame = list.frame(textures, view.size(), Rgba::TRANSPARENT);
-    Ok(CpuBackend::new().render(&frame).map_err(ViewError::from)?.clone())
+    let (mut drawer, mut backend) = (MapDrawer::new(), CpuBackend::new());
+    drawer.options.parallax = false;
+    drawer.draw(map, textures, &view, &mut list)?;
+    let frame = list.frame(textures, view.size(), map.info().background.unwrap_or_default());
+    backend.render(&frame).map_err(ViewError::from)?;
+    Ok(backend.into_picture())
 }
 
 /// Saves a picture as a PNG file, which is replaced in one step. An error names the file.

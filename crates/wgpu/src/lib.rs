@@ -30,6 +30,7 @@ mod patch;
 mod pipelines;
 mod renderer;
 mod rulers;
+mod runs;
 mod uploads;
 
 pub use adapter::Gpu;

@@ -1,6 +1,8 @@
 use crate::patch::Patch;
+use crate::runs::RunPatch;
+use std::ops::Range;
 use tilewright_grid::Rgba;
-use tilewright_render::{Blend, Sampler};
+use tilewright_render::{Blend, Run, Sampler};
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
 /// The attachments of the render passes that a [`crate::Renderer`] draws in.
@@ -38,6 +40,7 @@ impl Target {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fill {
     Chunk,
+    Run,
     Nearest,
     Linear,
     NearestMultiply,
@@ -45,8 +48,14 @@ pub(crate) enum Fill {
 }
 
 impl Fill {
-    const ALL: [Fill; 5] =
-        [Fill::Chunk, Fill::Nearest, Fill::Linear, Fill::NearestMultiply, Fill::LinearMultiply];
+    const ALL: [Fill; 6] = [
+        Fill::Chunk,
+        Fill::Run,
+        Fill::Nearest,
+        Fill::Linear,
+        Fill::NearestMultiply,
+        Fill::LinearMultiply,
+    ];
 
     pub(crate) fn of_sprites(sampler: Sampler, blend: Blend) -> Fill {
         match (sampler, blend) {
@@ -57,9 +66,15 @@ impl Fill {
         }
     }
 
+    /// The vertices of one instance.
+    pub(crate) fn vertices(self) -> Range<u32> {
+        if self == Fill::Run { 0..6 * Run::MAX_TILES } else { 0..4 }
+    }
+
     fn entry_point(self) -> &'static str {
         match self {
             Fill::Chunk => "chunk",
+            Fill::Run => "placed",
             Fill::Nearest | Fill::NearestMultiply => "nearest_sprite",
             Fill::Linear | Fill::LinearMultiply => "linear_sprite",
         }
@@ -68,7 +83,9 @@ impl Fill {
     fn blend(self) -> BlendState {
         match self {
             Fill::NearestMultiply | Fill::LinearMultiply => MULTIPLY,
-            Fill::Chunk | Fill::Nearest | Fill::Linear => BlendState::PREMULTIPLIED_ALPHA_BLENDING,
+            Fill::Chunk | Fill::Run | Fill::Nearest | Fill::Linear => {
+                BlendState::PREMULTIPLIED_ALPHA_BLENDING
+            }
         }
     }
 }
@@ -87,7 +104,12 @@ pub(crate) struct Pipelines([wgpu::RenderPipeline; Fill::ALL.len()]);
 
 impl Pipelines {
     pub(crate) fn new(device: &wgpu::Device, heap: &wgpu::BindGroupLayout, target: Target) -> Self {
-        let module = &device.create_shader_module(wgpu::include_wgsl!("shader.wgsl"));
+        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some("tilewright"),
+            source: wgpu::ShaderSource::Wgsl(
+                concat!(include_str!("shader.wgsl"), include_str!("runs.wgsl")).into(),
+            ),
+        });
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some("tilewright"),
             bind_group_layouts: &[Some(heap)],
@@ -99,19 +121,22 @@ impl Pipelines {
                 ("MULTIPLY", f64::from(fill.blend() == MULTIPLY)),
             ];
             let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+            let (corner, buffer, topology) = match fill {
+                Fill::Run => {
+                    ("placed_corner", RunPatch::LAYOUT, wgpu::PrimitiveTopology::TriangleList)
+                }
+                _ => ("corner", Patch::LAYOUT, wgpu::PrimitiveTopology::TriangleStrip),
+            };
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some("tilewright"),
                 layout: Some(&layout),
                 vertex: wgpu::VertexState {
                     module,
-                    entry_point: Some("corner"),
+                    entry_point: Some(corner),
                     compilation_options: options.clone(),
-                    buffers: &[Some(Patch::LAYOUT)],
+                    buffers: &[Some(buffer)],
                 },
-                primitive: wgpu::PrimitiveState {
-                    topology: wgpu::PrimitiveTopology::TriangleStrip,
-                    ..Default::default()
-                },
+                primitive: wgpu::PrimitiveState { topology, ..Default::default() },
                 depth_stencil: target.depth_format.map(untouched_depth),
                 multisample: wgpu::MultisampleState {
                     count: target.sample_count,

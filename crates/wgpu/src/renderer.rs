@@ -2,18 +2,19 @@ use crate::error::{GpuError, catching};
 use crate::heap::Heap;
 use crate::patch::{Area, Patch, PatchBuffer, Texels};
 use crate::pipelines::{Fill, Pipelines, Target};
-use crate::rulers::Rulers;
+use crate::rulers::{Marks, Rulers};
+use crate::runs::RunPatch;
 use crate::uploads::Uploads;
 use std::ops::{Range, RangeBounds};
 use std::sync::Weak;
 use std::sync::atomic::{AtomicU64, Ordering};
-use tilewright_render::{Batch, Draw, Frame, Geometry, TextureId, Textures};
+use tilewright_render::{Batch, Draw, Frame, Geometry, PlacedBatch, TextureId, Textures};
 
 /// What a [`Renderer`] has done since it was made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counters {
-    /// Uploads of the tiles of one chunk, layer and atlas, at 4 KiB each.
+    /// Uploads of a batch: the tiles of one chunk and layer.
     pub chunk_uploads: u64,
     /// Uploads of a whole texture.
     pub texture_uploads: u64,
@@ -40,6 +41,7 @@ pub struct Renderer {
     pipelines: Pipelines,
     heap: Heap,
     chunks: Uploads<Weak<Batch>>,
+    placed: Uploads<Weak<PlacedBatch>>,
     textures: Uploads<TextureId>,
     rulers: Rulers,
     patches: Vec<Patch>,
@@ -64,6 +66,7 @@ impl Renderer {
                 pipelines: Pipelines::new(device, heap.layout(), target),
                 heap,
                 chunks: Uploads::new(),
+                placed: Uploads::new(),
                 textures: Uploads::new(),
                 rulers: Rulers::default(),
                 patches: Vec::new(),
@@ -82,7 +85,7 @@ impl Renderer {
     /// The uploads and draw calls so far.
     pub fn counters(&self) -> Counters {
         Counters {
-            chunk_uploads: self.chunks.count(),
+            chunk_uploads: self.chunks.count() + self.placed.count(),
             texture_uploads: self.textures.count(),
             draw_calls: self.draw_calls.load(Ordering::Relaxed),
         }
@@ -121,7 +124,7 @@ impl Renderer {
         pass.set_vertex_buffer(0, self.patch_buffer.buffer().slice(..));
         for run in self.spans[first..][..count].chunk_by(|a, b| a.fill == b.fill) {
             pass.set_pipeline(self.pipelines.get(run[0].fill));
-            pass.draw(0..4, run[0].patches.start..run[run.len() - 1].patches.end);
+            pass.draw(run[0].fill.vertices(), run[0].patches.start..run[run.len() - 1].patches.end);
             self.draw_calls.fetch_add(1, Ordering::Relaxed);
         }
     }
@@ -133,11 +136,13 @@ impl Renderer {
         screen: &Area,
     ) -> Result<(), GpuError> {
         self.chunks.free_stale(&mut self.heap);
+        self.placed.free_stale(&mut self.heap);
         self.textures.free_stale(&mut self.heap, frame.textures());
         let mut result = self.lay_out(frame, screen);
         if let Err(GpuError::OutOfRoom { .. }) = result {
             // The frame may still fit without what earlier ones left, and the gaps between.
             self.chunks.free_all(&mut self.heap);
+            self.placed.free_all(&mut self.heap);
             self.textures.free_all(&mut self.heap);
             self.rulers.start_frame();
             self.rulers.free_unused(&mut self.heap);
@@ -177,12 +182,20 @@ impl Renderer {
             address: self.textures.address(&mut self.heap, textures, draw.texture)?,
             pitch: textures[draw.texture].picture().size().width,
         };
+        if let Geometry::Placed(grid, runs) = draw.geometry {
+            let marks = self.rulers.get(&mut self.heap, Marks::Fine, grid, screen)?.address();
+            for run in runs {
+                let batch = self.placed.address(&mut self.heap, &run.batch)?;
+                self.patches.push(RunPatch::patch((screen, grid), run, (batch, marks), texels));
+            }
+            return Ok(Fill::Run);
+        }
         let Geometry::Tiles(grid, batches) = draw.geometry else {
             let sprites = draw.quads().filter_map(|quad| Patch::sprite(screen, &quad, texels));
             self.patches.extend(sprites);
             return Ok(Fill::of_sprites(draw.sampler, draw.blend));
         };
-        let ruler = self.rulers.get(&mut self.heap, grid, screen)?;
+        let ruler = self.rulers.get(&mut self.heap, Marks::Cells, grid, screen)?;
         for batch in batches {
             if let Some(place) = ruler.place(batch.chunk()) {
                 let cells = self.chunks.address(&mut self.heap, batch)?;

@@ -13,10 +13,21 @@ use tilewright_render::{GridAxis, TileGrid};
 /// A mark has thirteen bits for each of its two texels.
 pub(crate) const MAX_TILE_SIDE: u32 = 1 << 13;
 
+/// What a ruler's marks hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Marks {
+    /// A cell and its texels, for chunks.
+    #[default]
+    Cells,
+    /// Fine steps from the grid's start, for placed tiles.
+    Fine,
+}
+
 /// One grid, measured across one area of the screen.
 #[derive(Debug, Default)]
 pub(crate) struct Ruler {
     stored: Option<(TileGrid, Area, Block)>,
+    kind: Marks,
     /// The cell under each column of pixels, then under each row.
     cells: Vec<i64>,
     /// The same as the shader reads it, with the texels.
@@ -31,6 +42,11 @@ pub(crate) struct ChunkPlace {
 }
 
 impl Ruler {
+    /// Where the marks of the columns are, with those of the rows after them.
+    pub(crate) fn address(&self) -> u32 {
+        self.stored.as_ref().map_or(0, |(.., block)| block.address())
+    }
+
     /// `None` if no pixel's centre is on the chunk.
     pub(crate) fn place(&self, chunk: ChunkPos) -> Option<ChunkPlace> {
         let (grid, screen, block) = self.stored.as_ref()?;
@@ -49,16 +65,24 @@ impl Ruler {
         })
     }
 
-    fn measures(&self, grid: &TileGrid, screen: &Area) -> bool {
-        self.stored.as_ref().is_some_and(|stored| (&stored.0, &stored.1) == (grid, screen))
+    fn measures(&self, kind: Marks, grid: &TileGrid, screen: &Area) -> bool {
+        self.kind == kind
+            && self.stored.as_ref().is_some_and(|stored| (&stored.0, &stored.1) == (grid, screen))
     }
 
-    fn measure(&mut self, heap: &mut Heap, grid: &TileGrid, screen: &Area) -> Result<(), GpuError> {
+    fn measure(
+        &mut self,
+        heap: &mut Heap,
+        kind: Marks,
+        grid: &TileGrid,
+        screen: &Area,
+    ) -> Result<(), GpuError> {
         let tile = grid.tile_size;
-        if tile.width.max(tile.height) > MAX_TILE_SIDE {
+        if kind == Marks::Cells && tile.width.max(tile.height) > MAX_TILE_SIDE {
             return Err(GpuError::TileTooLarge(tile));
         }
         self.free(heap);
+        self.kind = kind;
         self.mark(&grid.x, screen.columns.clone(), tile.width, tile.height);
         self.mark(&grid.y, screen.rows.clone(), tile.height, tile.width);
         self.stored = Some((*grid, screen.clone(), heap.store(&self.marks)?));
@@ -66,6 +90,9 @@ impl Ruler {
     }
 
     fn mark(&mut self, axis: &GridAxis, pixels: Range<u32>, texels: u32, turned_texels: u32) {
+        if self.kind == Marks::Fine {
+            return self.marks.extend(pixels.map(|pixel| axis.fine_sample(pixel, texels) as u32));
+        }
         for pixel in pixels {
             let sample = axis.sample(pixel, texels);
             let turned = match texels == turned_texels {
@@ -102,16 +129,17 @@ impl Rulers {
     pub(crate) fn get(
         &mut self,
         heap: &mut Heap,
+        kind: Marks,
         grid: &TileGrid,
         screen: &Area,
     ) -> Result<&Ruler, GpuError> {
-        let shared = self.rulers[..self.in_use].iter().position(|r| r.measures(grid, screen));
+        let shared = self.rulers[..self.in_use].iter().position(|r| r.measures(kind, grid, screen));
         let at = shared.unwrap_or(self.in_use);
         if at == self.rulers.len() {
             self.rulers.push(Ruler::default());
         }
-        if !self.rulers[at].measures(grid, screen) {
-            self.rulers[at].measure(heap, grid, screen)?;
+        if !self.rulers[at].measures(kind, grid, screen) {
+            self.rulers[at].measure(heap, kind, grid, screen)?;
         }
         self.in_use = self.in_use.max(at + 1);
         Ok(&self.rulers[at])

@@ -58,7 +58,7 @@ fn chunk(in: Fragment) -> @location(0) vec4f {
 @fragment
 fn nearest_sprite(in: Fragment) -> @location(0) vec4f {
     let at = in_source(in);
-    return sprite_color(in, at, texel(in.source, min(vec2u(at), in.source.zw - 1u)));
+    return shaded(in.source, at, nearest_texel(in.source, at) * in.tint);
 }
 
 @fragment
@@ -71,7 +71,7 @@ fn linear_sprite(in: Fragment) -> @location(0) vec4f {
     let weight = fract(between);
     let upper = mix(texel(in.source, a), texel(in.source, vec2(b.x, a.y)), weight.x);
     let lower = mix(texel(in.source, vec2(a.x, b.y)), texel(in.source, b), weight.x);
-    return sprite_color(in, at, mix(upper, lower, weight.y));
+    return shaded(in.source, at, mix(upper, lower, weight.y) * in.tint);
 }
 
 fn word(address: u32) -> u32 {
@@ -82,15 +82,20 @@ fn texel(source: vec4u, at: vec2u) -> vec4f {
     return unpack4x8unorm(word(source.x + at.y * source.y + at.x));
 }
 
+fn nearest_texel(source: vec4u, at: vec2f) -> vec4f {
+    return texel(source, min(vec2u(at), source.zw - 1u));
+}
+
 fn in_source(in: Fragment) -> vec2f {
     let steps = vec3(1.0, floor(in.pixel));
     return vec2(dot(in.u, steps), dot(in.v, steps));
 }
 
-fn sprite_color(in: Fragment, at: vec2f, color: vec4f) -> vec4f {
-    let is_inside = all(at >= vec2(0.0)) && all(at < vec2f(in.source.zw));
+// A tinted colour, or nothing if `at` is off the source.
+fn shaded(source: vec4u, at: vec2f, color: vec4f) -> vec4f {
+    let is_inside = all(at >= vec2(0.0)) && all(at < vec2f(source.zw));
     // Rounding to bytes makes a tinted, opaque texel the same on every target.
-    let tinted = round(color * in.tint * 255.0) / 255.0;
+    let tinted = round(color * 255.0) / 255.0;
     return blend_source(select(vec4(0.0), tinted, is_inside));
 }
 

@@ -1,12 +1,12 @@
 //! Remembers which batches and textures the heap holds.
 
-use crate::GpuError;
 use crate::heap::{Block, Heap};
+use crate::{GpuError, runs};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
 use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, Flips};
-use tilewright_render::{Batch, TextureId, Textures, TileQuad, Version};
+use tilewright_render::{Batch, PlacedBatch, TextureId, Textures, TileQuad, Version};
 
 /// Copies in the heap, each beside the `Source` that tells whether it can be drawn again.
 #[derive(Debug)]
@@ -62,7 +62,22 @@ impl Uploads<Weak<Batch>> {
             Ok((Arc::downgrade(batch), heap.store(&cells)?))
         })
     }
+}
 
+impl Uploads<Weak<PlacedBatch>> {
+    /// Where a batch's tiles are, with its looks after them.
+    pub(crate) fn address(
+        &mut self,
+        heap: &mut Heap,
+        batch: &Arc<PlacedBatch>,
+    ) -> Result<u32, GpuError> {
+        self.address_or(batch.version(), || {
+            Ok((Arc::downgrade(batch), heap.store(&runs::words(batch))?))
+        })
+    }
+}
+
+impl<AnyBatch> Uploads<Weak<AnyBatch>> {
     /// A batch stays for as long as its drawer keeps it, so scrolling back uploads nothing.
     pub(crate) fn free_stale(&mut self, heap: &mut Heap) {
         self.free_if(heap, |_, batch| batch.strong_count() == 0);

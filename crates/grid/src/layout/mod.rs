@@ -8,6 +8,7 @@ pub use orientation::{Axis, Orientation, Parity, Stagger};
 
 use crate::{Bounds, CellPos, CellRect, PixelSize, Vec2};
 use lines::Lines;
+use std::ops::Range;
 
 /// Why a layout is not possible.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -141,11 +142,9 @@ impl Layout {
     /// The upright box round the cells of a rectangle.
     pub fn bounds(self, cells: CellRect) -> Bounds {
         // The outermost cells are in the corners, or beside them where lines are shifted.
-        let ends = |lines: std::ops::Range<i32>| {
-            lines.clone().take(2).chain(lines.rev().take(2)).collect::<Vec<_>>()
-        };
-        let (columns, rows) = (ends(cells.columns()), ends(cells.rows()));
-        let boxes = rows.iter().flat_map(|&y| columns.iter().map(move |&x| CellPos::new(x, y)));
+        let ends = |lines: Range<i32>| lines.clone().take(2).chain(lines.rev().take(2));
+        let boxes =
+            ends(cells.rows()).flat_map(|y| ends(cells.columns()).map(move |x| CellPos::new(x, y)));
         let boxes = boxes.map(|cell| Bounds::new(self.corner_pixels(cell), self.box_pixels()));
         let Bounds { min, max } = boxes
             .reduce(Bounds::union)

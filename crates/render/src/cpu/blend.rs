@@ -91,20 +91,9 @@ pub(super) fn multiply(target: &mut [Rgba], source: &[Rgba]) {
         scale_bytes(target, source);
     } else {
         for (under, &over) in target.iter_mut().zip(source) {
-            *under = tinted(*under, cast(over_opaque(u32::MAX, cast(over))));
+            *under = under.times(cast(over_opaque(u32::MAX, cast(over))));
         }
     }
-}
-
-/// Multiplies every channel.
-#[inline(always)]
-fn tinted(color: Rgba, tint: Rgba) -> Rgba {
-    Rgba::new(
-        scale(color.r, tint.r),
-        scale(color.g, tint.g),
-        scale(color.b, tint.b),
-        scale(color.a, tint.a),
-    )
 }
 
 /// The mix of two colours, from all `a` at weight 0 to all `b` at 256.

@@ -1,5 +1,7 @@
 mod blend;
+mod placed;
 mod quads;
+mod rows;
 mod tiles;
 
 use crate::{Backend, Frame, Geometry, Picture, SizeError};
@@ -9,6 +11,7 @@ use crate::{Backend, Frame, Geometry, Picture, SizeError};
 pub struct CpuBackend {
     target: Picture,
     tiles: tiles::TilePainter,
+    placed: placed::PlacedPainter,
     quads: quads::QuadPainter,
 }
 
@@ -16,6 +19,11 @@ impl CpuBackend {
     /// A backend that has drawn nothing.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// The picture that it drew last.
+    pub fn into_picture(self) -> Picture {
+        self.target
     }
 }
 
@@ -30,6 +38,9 @@ impl Backend for CpuBackend {
                 Geometry::Tiles(grid, batches) => {
                     let above = frame.draws().skip(index + 1);
                     self.tiles.paint(&mut self.target, texture, grid, batches, above);
+                }
+                Geometry::Placed(grid, runs) => {
+                    self.placed.paint(&mut self.target, texture, grid, runs)
                 }
                 Geometry::Quads(quads) => {
                     for quad in quads {

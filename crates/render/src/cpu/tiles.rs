@@ -1,8 +1,8 @@
-//! Paints the tiles of one draw.
+//! Paints tiles that fill their cells.
 
-use super::blend;
-use crate::{Batch, Coverage, Draw, Geometry, GridAxis, Picture, TileGrid, TileQuad};
-use std::{array, ops::Range, sync::Arc};
+use super::rows::{Area, copy_tile, put_row};
+use crate::{Batch, Draw, Geometry, GridAxis, Picture, TileGrid, TileQuad};
+use std::{array, sync::Arc};
 use tilewright_grid::{CHUNK_SIDE, ChunkPos, Flips, Mask, Rgba};
 
 /// What lies under each pixel along one axis of the screen.
@@ -144,12 +144,6 @@ impl TilePainter {
     }
 }
 
-/// The pixels of one tile on screen.
-struct Area {
-    columns: Range<usize>,
-    rows: Range<usize>,
-}
-
 /// How one axis of the screen runs through a tile in the atlas.
 struct Walk {
     texels: u32,
@@ -172,40 +166,4 @@ fn hidden_cells<'a>(
         _ => None,
     });
     covers.fold(Mask::EMPTY, |all, mask| all | mask)
-}
-
-/// Paints a tile at one pixel a texel, from the atlas's pixel number `first`.
-#[inline]
-fn copy_tile(target: &mut Picture, area: Area, atlas: &Picture, first: usize, coverage: Coverage) {
-    let (width, pitch) = (target.size().width as usize, atlas.size().width as usize);
-    let target = &mut target.pixels_mut()[area.rows.start * width + area.columns.start..];
-    let source = &atlas.pixels()[first..];
-    let rows = target.chunks_mut(width).zip(source.chunks(pitch)).take(area.rows.len());
-    // A length that the compiler knows turns a row into a few vector moves.
-    match area.columns.len() {
-        8 => put_rows(rows, 8, coverage),
-        16 => put_rows(rows, 16, coverage),
-        32 => put_rows(rows, 32, coverage),
-        length => put_rows(rows, length, coverage),
-    }
-}
-
-#[inline(always)]
-fn put_rows<'a>(
-    rows: impl Iterator<Item = (&'a mut [Rgba], &'a [Rgba])>,
-    length: usize,
-    coverage: Coverage,
-) {
-    for (target, source) in rows {
-        put_row(&mut target[..length], &source[..length], coverage);
-    }
-}
-
-#[inline(always)]
-fn put_row(target: &mut [Rgba], source: &[Rgba], coverage: Coverage) {
-    match coverage {
-        Coverage::OPAQUE => target.copy_from_slice(source),
-        Coverage::CUTOUT => blend::cutout(target, source),
-        _ => blend::alpha(target, source),
-    }
 }

@@ -1,0 +1,55 @@
+//! Puts the rows of a tile's picture on the screen.
+
+use super::blend;
+use crate::{Coverage, Picture};
+use std::ops::Range;
+use tilewright_grid::Rgba;
+
+/// The pixels of one tile on screen.
+pub(super) struct Area {
+    pub(super) columns: Range<usize>,
+    pub(super) rows: Range<usize>,
+}
+
+/// Paints a tile at one pixel a texel, from the atlas's pixel number `first`.
+#[inline(always)]
+pub(super) fn copy_tile(
+    target: &mut Picture,
+    area: Area,
+    atlas: &Picture,
+    first: usize,
+    coverage: Coverage,
+) {
+    let (width, pitch) = (target.size().width as usize, atlas.size().width as usize);
+    let target = &mut target.pixels_mut()[area.rows.start * width + area.columns.start..];
+    let source = &atlas.pixels()[first..];
+    let rows = target.chunks_mut(width).zip(source.chunks(pitch)).take(area.rows.len());
+    // A length that the compiler knows turns a row into a few vector moves.
+    match area.columns.len() {
+        8 => put_rows(rows, 8, coverage),
+        16 => put_rows(rows, 16, coverage),
+        32 => put_rows(rows, 32, coverage),
+        64 => put_rows(rows, 64, coverage),
+        length => put_rows(rows, length, coverage),
+    }
+}
+
+#[inline(always)]
+fn put_rows<'a>(
+    rows: impl Iterator<Item = (&'a mut [Rgba], &'a [Rgba])>,
+    length: usize,
+    coverage: Coverage,
+) {
+    for (target, source) in rows {
+        put_row(&mut target[..length], &source[..length], coverage);
+    }
+}
+
+#[inline(always)]
+pub(super) fn put_row(target: &mut [Rgba], source: &[Rgba], coverage: Coverage) {
+    match coverage {
+        Coverage::OPAQUE => target.copy_from_slice(source),
+        Coverage::CUTOUT => blend::cutout(target, source),
+        _ => blend::alpha(target, source),
+    }
+}

@@ -1,0 +1,144 @@
+mod cache;
+mod catalog;
+mod placing;
+mod scenery;
+mod tiles;
+
+use crate::{DrawList, Textures, TileGrid, View};
+use catalog::Catalog;
+use scenery::SceneryDrawer;
+use std::time::Duration;
+use tiles::TileDrawer;
+use tilewright_grid::{Bounds, PixelSize, Rgba, Vec2};
+use tilewright_store::{LayerInfo, Map};
+
+/// Why a map could not be drawn.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DrawError {
+    /// One of its images is missing from the textures, or has the wrong size.
+    #[error("image {image:?} must be a texture of {expected} pixels, found {}", found.map_or("none".into(), |size| size.to_string()))]
+    #[non_exhaustive]
+    Texture {
+        /// The image's name.
+        image: String,
+        /// The size that the map knows it by.
+        expected: PixelSize,
+        /// The size of the texture, if there is one.
+        found: Option<PixelSize>,
+    },
+    /// The image of the layer with this name would repeat too often in the view.
+    #[error("image layer {0:?} repeats more than {max} times in this view", max = scenery::MAX_REPEATS)]
+    Repeats(String),
+}
+
+/// What a [`MapDrawer`] shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DrawOptions {
+    /// How long animations have been playing. Set it for each frame; that rebuilds nothing.
+    pub time: Duration,
+    /// Whether layers scroll by their parallax factors. They do by default.
+    pub parallax: bool,
+    /// Whether image layers and the objects that have a picture are drawn. They are by default.
+    pub scenery: bool,
+}
+
+impl Default for DrawOptions {
+    fn default() -> DrawOptions {
+        DrawOptions { time: Duration::ZERO, parallax: true, scenery: true }
+    }
+}
+
+/// Draws one map, from a cache of batches. It builds a batch when its chunk comes into view or
+/// has changed, so it needs no word of commits and may be given any clone or snapshot of the map.
+#[derive(Clone, Debug, Default)]
+pub struct MapDrawer {
+    /// What it shows.
+    pub options: DrawOptions,
+    catalog: Catalog,
+    tiles: TileDrawer,
+    scenery: SceneryDrawer,
+}
+
+impl MapDrawer {
+    /// A drawer with an empty cache.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How many batches it has built so far.
+    pub fn batches_built(&self) -> u64 {
+        self.tiles.cache.built
+    }
+
+    /// Adds draws for what is in view, in the order of the layers. A map that is not enabled adds
+    /// none. The map's background colour is the caller's to give to the frame.
+    pub fn draw(
+        &mut self,
+        map: &Map,
+        textures: &Textures,
+        view: &View,
+        list: &mut DrawList,
+    ) -> Result<(), DrawError> {
+        if !self.catalog.is_current(map, textures) {
+            self.catalog = Catalog::new(map, textures)?;
+            self.tiles.cache.clear();
+            self.scenery = SceneryDrawer::new(map);
+        }
+        if !map.is_enabled() {
+            return Ok(());
+        }
+        let scene = Scene { map, catalog: &self.catalog, textures, view, options: self.options };
+        for (id, layer) in map.layers() {
+            if let Some(pose) = scene.pose(layer.info()) {
+                self.tiles.draw(&scene, id, pose, list);
+            }
+        }
+        self.tiles.cache.end_frame();
+        if self.options.scenery { self.scenery.draw(&scene, list) } else { Ok(()) }
+    }
+}
+
+/// What one call of [`MapDrawer::draw`] works from.
+struct Scene<'a> {
+    map: &'a Map,
+    catalog: &'a Catalog,
+    textures: &'a Textures,
+    view: &'a View,
+    options: DrawOptions,
+}
+
+/// Where and how a layer shows in this frame.
+#[derive(Clone, Copy)]
+struct Pose {
+    /// The world position of its map pixel (0, 0).
+    origin: Vec2,
+    /// What the view shows, in world units from there.
+    visible: Bounds,
+    tint: Rgba,
+    order: i64,
+}
+
+impl Scene<'_> {
+    /// `None` for a layer that cannot be seen.
+    fn pose(&self, layer: &LayerInfo) -> Option<Pose> {
+        let (map, shown) = (self.map, self.view.bounds());
+        let mut origin = map.origin() + map.pixels_to_units(past_halves(layer.offset));
+        if self.options.parallax {
+            let fixed = map.origin() + map.pixels_to_units(map.info().parallax_origin);
+            let Vec2 { x, y } = shown.center() - fixed;
+            origin = origin + Vec2::new(x * (1.0 - layer.parallax.x), y * (1.0 - layer.parallax.y));
+        }
+        let (visible, tint) = (shown.moved(Vec2::ZERO - origin), layer.tint.faded(layer.opacity));
+        let is_seen = layer.visible && tint.a > 0 && origin.fits_f32();
+        is_seen.then_some(Pose { origin, visible, tint, order: layer.sorting_order.into() })
+    }
+}
+
+/// Tiled rounds a picture at half a pixel to the right and down, where our rule for ties would
+/// move it the other way. One fine step more decides it.
+fn past_halves(pixels: Vec2) -> Vec2 {
+    let nudged = |at: f64| at + f64::from(at.fract().abs() == 0.5) / TileGrid::FINE as f64;
+    Vec2::new(nudged(pixels.x), nudged(pixels.y))
+}

@@ -1,0 +1,126 @@
+//! Finds the chunks of a tile layer that are in view, and adds their batches to the list.
+
+use super::cache::{Cache, Mode};
+use super::catalog::Pictures;
+use super::placing::{cell_box, corner};
+use super::{Pose, Scene};
+use crate::list::Canvas;
+use crate::placed::Turn;
+use crate::{Batch, DrawList, GridAxis, PlacedBatch, Run, TextureId, TileGrid};
+use std::sync::Arc;
+use tilewright_grid::{Bounds, CHUNK_AREA, CellRect, ChunkPos, PixelSize, Rgba, Vec2};
+use tilewright_store::{Layer, LayerId};
+
+/// Past this many chunks in view, listing a layer's chunks is cheaper than asking for each.
+const MANY_CHUNKS: u64 = 1 << 16;
+/// Covers the bias that decides ties, in map pixels.
+const SLACK: f64 = 0.001;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct TileDrawer {
+    pub(super) cache: Cache,
+    chunks: Vec<ChunkPos>,
+    /// With the place of their tileset.
+    on_grid: Vec<(usize, Arc<Batch>)>,
+    runs: Vec<(Turn, TextureId, Run)>,
+}
+
+impl TileDrawer {
+    pub(super) fn draw(&mut self, scene: &Scene<'_>, id: LayerId, pose: Pose, list: &mut DrawList) {
+        let (map, known) = (scene.map, (scene.map, scene.catalog));
+        let anchor = self.find_chunks(scene, map.layer(id), pose.visible);
+        let mut mode = if pose.tint == Rgba::WHITE { Mode::Grid } else { Mode::Placed };
+        self.chunks.retain(|&chunk| {
+            let possible = self.cache.touch(known, id, chunk);
+            mode = possible.filter(|&only| only == Mode::Placed).unwrap_or(mode);
+            possible.is_some()
+        });
+
+        let grid = grid(scene, pose, anchor);
+        let (start, zoom) = (Vec2::new(grid.x.start, grid.y.start), grid.zoom());
+        let in_pixels =
+            |screen: Vec2| Vec2::new((screen.x - start.x) / zoom.x, (screen.y - start.y) / zoom.y);
+        let screen =
+            Bounds { min: in_pixels(Vec2::ZERO), max: in_pixels(scene.view.size().into()) };
+        for &chunk in &self.chunks {
+            let Some(batches) = self.cache.batches(known, id, chunk, mode) else { continue };
+            self.on_grid.extend(batches.on_grid.iter().cloned());
+            if let Some(batch) = &batches.placed {
+                let corner = corner(map, chunk.origin()) - corner(map, anchor.origin());
+                self.runs.extend(runs(scene, batch, corner, screen, pose.tint));
+            }
+        }
+        self.submit(scene, Canvas { order: pose.order, grid, textures: scene.textures }, list);
+    }
+
+    fn submit(&mut self, scene: &Scene<'_>, canvas: Canvas<'_>, list: &mut DrawList) {
+        list.end_draw();
+        self.on_grid.sort_unstable_by_key(|(set, batch)| (*set, batch.chunk()));
+        for (set, batch) in self.on_grid.drain(..) {
+            if let (Some(atlas), &Pictures::Atlas { texture, .. }) =
+                (scene.map.tilesets()[set].atlas(), &scene.catalog.pictures[set])
+            {
+                let grid = TileGrid { tile_size: atlas.tile_size(), ..canvas.grid };
+                list.batch(batch, Canvas { grid, ..canvas }, texture);
+            }
+        }
+        self.runs.sort_unstable_by_key(|(turn, _, run)| (*turn, run.tiles.start));
+        self.runs.drain(..).for_each(|(_, texture, run)| list.run(run, canvas, texture));
+    }
+
+    /// Lists the chunks whose tiles may reach into `visible`, and returns one near its top left.
+    fn find_chunks(&mut self, scene: &Scene<'_>, layer: &Layer, visible: Bounds) -> ChunkPos {
+        let (map, layout) = (scene.map, scene.map.layout());
+        let both_ways = |pixels| map.pixels_to_units(Vec2::new(pixels, pixels));
+        let reach = both_ways(scene.catalog.reach + f64::from(layer.free_reach()));
+        let area = Bounds { min: visible.min - reach, max: visible.max + reach + both_ways(SLACK) };
+        let cells = layout.cells_in(area).intersection(map.extent().rect());
+
+        self.chunks.clear();
+        let is_sliver = u64::from(cells.width().max(cells.height())) > MANY_CHUNKS * 32;
+        if cells.area() > MANY_CHUNKS * CHUNK_AREA as u64 || is_sliver {
+            self.chunks.extend(layer.tiles().planes().map(|(chunk, _)| chunk));
+        } else {
+            self.chunks.extend(cells.chunks());
+        }
+        // All chunks have one shape.
+        let first = ChunkPos::default();
+        let shape = layout
+            .bounds(CellRect::of_chunk(first))
+            .moved(Vec2::ZERO - layout.corner(first.origin()));
+        self.chunks.retain(|chunk| shape.moved(layout.corner(chunk.origin())).overlaps(area));
+        cells.origin().chunk()
+    }
+}
+
+/// The grid in map pixels.
+fn grid(scene: &Scene<'_>, pose: Pose, anchor: ChunkPos) -> TileGrid {
+    let (layout, size) = (scene.map.layout(), cell_box(scene.map));
+    let start = scene.view.to_screen(pose.origin + layout.corner(anchor.origin()));
+    let step = scene.view.to_pixels(layout.cell_box());
+    // A cell's height is a quotient in world units, which must not spoil a scale of exactly one.
+    let axis = |start, step: f64, pixels: f64| {
+        let is_unscaled = (step - pixels).abs() <= pixels * 4.0 * f64::EPSILON;
+        GridAxis { start, step: if is_unscaled { pixels } else { step } }
+    };
+    let (x, y) = (axis(start.x, step.x, size.x), axis(start.y, step.y, size.y));
+    TileGrid { anchor, x, y, tile_size: PixelSize::new(size.x as u32, size.y as u32) }
+}
+
+/// The strips of a batch that reach into `screen`. That and `corner` count from the grid's start.
+fn runs<'a>(
+    scene: &'a Scene<'_>,
+    batch: &'a Arc<PlacedBatch>,
+    corner: Vec2,
+    screen: Bounds,
+    tint: Rgba,
+) -> impl Iterator<Item = (Turn, TextureId, Run)> + 'a {
+    let visible = screen.moved(Vec2::ZERO - corner);
+    batch.strips.iter().filter(move |strip| strip.bounds.overlaps(visible)).map(move |strip| {
+        let animation = strip.animated.and_then(|id| scene.catalog.animations.get(&id));
+        let frame = animation.map_or(0, |frames| frames.frame_at(scene.options.time)) as u32;
+        let look = batch.tiles[strip.tiles.start as usize].look + frame;
+        let run = Run { batch: batch.clone(), tiles: strip.tiles.clone(), frame, corner, tint };
+        (strip.turn, batch.looks[look as usize].texture, run)
+    })
+}
