@@ -5,6 +5,9 @@ use tilewright_grid::CellPos;
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LightError {
+    /// The map is not orthogonal.
+    #[error(transparent)]
+    Grid(#[from] tilewright_grid::WrongGrid),
     /// The rectangle is empty or too wide.
     #[error("`width` must be in 1..={MAX_SIDE}, found {0}")]
     Width(u32),

@@ -123,6 +123,18 @@ impl<'a> Argument<'a> {
         (1..=length).map(item).collect()
     }
 
+    /// One field of the value as a table, which errors name by its key.
+    pub(crate) fn field<T>(self, key: &str, read: impl Fn(Argument<'_>) -> Result<T>) -> Result<T> {
+        let value = self.table()?.get(key)?;
+        read(Argument { value: &value, ..self })
+            .or_else(|_| read(Argument::new(self.call, &format!("{}.{key}", self.name), &value)))
+    }
+
+    /// The value as it is.
+    pub(crate) fn value(self) -> &'a Value {
+        self.value
+    }
+
     /// The entries of the value as a table with text keys, sorted by key. Errors name each by its key.
     pub(crate) fn entries(
         self,

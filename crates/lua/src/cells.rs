@@ -1,15 +1,27 @@
-//! Coordinates, cells and terrain.
+//! Coordinates and cells.
 
-use crate::{LuaMap, Vector2};
-use mlua::{UserDataMethods, Value};
-use tilewright_grid::{Tile, Vec2};
+use crate::{Argument, LuaMap, Vector2, footprints, layers, notes, objects};
+use mlua::{Lua, Result, Table, UserDataMethods, Value};
+use tilewright_grid::{Flips, Tile, Vec2};
 
 /// The most cells that one call reads: the whole of the largest native map.
 const MAX_CELLS: u64 = 4_194_304;
 
+const FLIPS: [(&str, Flips); 4] = [
+    ("horizontal", Flips::HORIZONTAL),
+    ("vertical", Flips::VERTICAL),
+    ("diagonal", Flips::DIAGONAL),
+    ("hex_turn", Flips::HEX_TURN),
+];
+
 pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     register_coordinates(methods);
     register_cells(methods);
+    register_details(methods);
+    footprints::register(methods);
+    layers::register(methods);
+    notes::register(methods);
+    objects::register(methods);
     methods.add_method("GetRevision", |_, this, ()| Ok(this.call("GetRevision")?.revision()));
     methods.add_method("GetFixtureCount", |_, this, ()| {
         let map = this.call("GetFixtureCount")?;
@@ -40,6 +52,10 @@ fn register_coordinates(methods: &mut impl UserDataMethods<LuaMap>) {
             map.fail(format_args!("the centre of {cell} does not fit a 32-bit float"))
         })
     });
+    methods.add_method("GetNeighbors", |lua, this, (x, y)| {
+        let map = this.call("GetNeighbors")?;
+        lua.create_sequence_from(map.layout().neighbors(map.cell_arg(&x, &y)?).map(Vector2::from))
+    });
     methods.add_method("InBounds", |_, this, (x, y)| {
         let map = this.call("InBounds")?;
         Ok(map.extent().rect().contains(map.cell_arg(&x, &y)?))
@@ -52,11 +68,13 @@ fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
         let found = map.get(map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
         Ok(found.tile().filter(|_| map.has_cells).map(Tile::id))
     });
-    methods.add_method("SetCell", |_, this, (layer, x, y, id)| {
+    methods.add_method("SetCell", |_, this, (layer, x, y, id, flips): (_, _, _, _, Value)| {
         let mut map = this.call("SetCell")?;
         let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
         let last_id = map.tilesets().last().map_or(Tile::MAX_ID, |tileset| tileset.ids().end - 1);
         let tile = Tile::from_bits(map.arg("id", &id).integer(0..=last_id)?);
+        let flips = map.arg("flips", &flips).optional().map(read_flips).transpose()?;
+        let tile = tile.with_flips(flips.unwrap_or_default());
         Ok(map.has_cells && map.set(layer, cell, tile).map_err(|error| map.fail(error))?)
     });
     methods.add_method(
@@ -88,4 +106,42 @@ fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
             lua.create_sequence_from(tiles.into_iter().map(Tile::id))
         },
     );
+}
+
+/// What a cell has besides its tile's id.
+fn register_details(methods: &mut impl UserDataMethods<LuaMap>) {
+    methods.add_method("GetCellFlips", |lua, this, (layer, x, y)| {
+        let map = this.call("GetCellFlips")?;
+        let tile = map.get(map.layer_arg(&layer)?, map.cell_arg(&x, &y)?).tile();
+        tile.filter(|_| map.has_cells).map(|tile| flips_table(lua, tile.flips())).transpose()
+    });
+    methods.add_method("GetValue", |_, this, (layer, x, y)| {
+        let map = this.call("GetValue")?;
+        let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
+        let is_known = map.has_cells && map.get(layer, cell).tile().is_some();
+        Ok(is_known.then(|| map.layer(layer).values().get(cell)))
+    });
+    methods.add_method("SetValue", |_, this, (layer, x, y, value)| {
+        let mut map = this.call("SetValue")?;
+        let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
+        let value = map.arg("value", &value).integer(0..=u32::MAX)?;
+        Ok(map.has_cells && map.set_value(layer, cell, value))
+    });
+}
+
+pub(crate) fn flips_table(lua: &Lua, flips: Flips) -> Result<Table> {
+    lua.create_table_from(FLIPS.map(|(name, flip)| (name, flips.contains(flip))))
+}
+
+pub(crate) fn read_flips(table: Argument<'_>) -> Result<Flips> {
+    let mut flips = Flips::NONE;
+    table.entries(|name, value| {
+        let known = FLIPS.iter().find(|(known, _)| *known == name);
+        let (_, flip) = known.ok_or_else(|| {
+            value.fail("unknown flip; the flips are horizontal, vertical, diagonal, hex_turn")
+        })?;
+        flips = flips | if value.boolean()? { *flip } else { Flips::NONE };
+        Ok(())
+    })?;
+    Ok(flips)
 }

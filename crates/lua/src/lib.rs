@@ -19,11 +19,15 @@
 mod argument;
 mod cells;
 mod fog;
+mod footprints;
 mod handle;
+mod layers;
 mod lifecycle;
 mod light;
 mod liquid;
 mod motion;
+mod notes;
+mod objects;
 mod options;
 mod paint;
 mod properties;

@@ -30,6 +30,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method("LiquidFromTerrain", |_, this, (layer, terrains)| {
         let mut map = this.call("LiquidFromTerrain")?;
         map.require_cells()?;
+        map.layout().require_orthogonal().map_err(|error| map.fail(error))?;
         let (layer, mut pairs) = (map.layer_arg(&layer)?, Vec::new());
         map.arg("terrains", &terrains).entries(|key, value| {
             // The manual's example reads both ways round, so a pair that fits only as kind = terrain is taken so.
@@ -83,6 +84,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
 fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method("SetLiquid", |_, this, (x, y, name, amount)| {
         let mut map = this.call("SetLiquid")?;
+        map.layout().require_orthogonal().map_err(|error| map.fail(error))?;
         let (cell, name, amount) =
             (map.cell_arg(&x, &y)?, map.arg("kind", &name), map.arg("amount", &amount));
         let liquid = match name.is_word("") {

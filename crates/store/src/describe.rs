@@ -2,10 +2,11 @@
 
 use crate::solids::SolidTest;
 use crate::{
-    EditError, Image, LayerId, Map, Property, Role, Scenery, Solids, Stamp, TileInfo, Tileset,
+    EditError, Image, LayerId, Map, Object, Property, Role, Scenery, Solids, Stamp, TileInfo,
+    Tileset,
 };
 use std::sync::Arc;
-use tilewright_grid::{CellPos, Tile};
+use tilewright_grid::{CellPos, Tile, Vec2};
 
 impl Map {
     /// The tileset that has a tile, and the tile's index in it.
@@ -46,6 +47,11 @@ impl Map {
             .or_else(|| all().find(|layer| layer.info.has_path(name.as_bytes())))
     }
 
+    /// Where an object of one of the map's layers is in the world.
+    pub fn object_position(&self, layer: &Scenery, object: &Object) -> Vec2 {
+        self.origin + self.pixels_to_units(self.layout.project(object.position) + layer.info.offset)
+    }
+
     /// Every image that drawing the map needs. One may come more than once.
     pub fn images(&self) -> impl Iterator<Item = &Image> {
         let of_tiles = self.tilesets.iter().flat_map(Tileset::images);
@@ -67,6 +73,11 @@ impl Map {
         Ok(())
     }
 
+    /// Shows or hides a layer, at once. That rebuilds nothing.
+    pub fn set_visible(&mut self, layer: LayerId, visible: bool) {
+        Arc::make_mut(&mut self.layers[layer.0].info).visible = visible;
+    }
+
     /// Gives a layer another role, at once.
     pub fn set_role(&mut self, layer: LayerId, role: Role) {
         self.layers[layer.0].role = role;
@@ -77,6 +88,13 @@ impl Map {
     pub fn set_solids(&mut self, layer: LayerId, solids: Solids) {
         self.layers[layer.0].solids.rule = solids;
         self.set_role(layer, Role::Colliding);
+    }
+
+    /// The rule that makes all of a layer solid: its values if it is an IntGrid, else its tiles.
+    pub fn all_solid(&self, layer: LayerId) -> Solids {
+        let is_painted = self.tilesets.iter().any(|set| !set.info().wang_sets.is_empty());
+        let has_values = self.layer(layer).values.planes().next().is_some();
+        if has_values && !is_painted { Solids::AnyValue } else { Solids::Tiles }
     }
 
     /// The stamp of the tilesets and of the layers' roles. A cache that has worked something out

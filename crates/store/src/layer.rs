@@ -66,7 +66,7 @@ impl From<Plane<Tile>> for LayerChunk {
 pub struct Layer {
     /// The name again, where a look-up by name finds it sooner.
     name: Arc<str>,
-    info: Arc<LayerInfo>,
+    pub(crate) info: Arc<LayerInfo>,
     pub(crate) role: Role,
     pub(crate) solids: SolidTest,
     pub(crate) tiles: Field<Tile>,

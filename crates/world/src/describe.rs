@@ -14,6 +14,11 @@ impl LiveMap {
         self.map.describe_tile(tile, change)
     }
 
+    /// Shows or hides a layer, at once.
+    pub fn set_visible(&mut self, layer: LayerId, visible: bool) {
+        self.map.set_visible(layer, visible);
+    }
+
     /// Gives a layer another role, at once.
     pub fn set_role(&mut self, layer: LayerId, role: Role) {
         self.map.set_role(layer, role);

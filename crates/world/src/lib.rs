@@ -33,7 +33,7 @@ mod state;
 
 pub use fog::{FogTextError, RadiusError};
 pub use light::Lighting;
-pub use liquid::{LiquidStep, LiquidTextError, StepError};
+pub use liquid::{LiquidPictureError, LiquidStep, LiquidTextError, StepError};
 pub use live::{LiveMap, NotBounded};
 pub use minimap::{MapColors, MapPictureError};
 pub use motion::*;

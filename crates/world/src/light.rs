@@ -38,6 +38,7 @@ impl LiveMap {
         lighting: &Lighting,
         pixels: &mut Vec<Rgba>,
     ) -> Result<PixelSize, LightError> {
+        self.map.layout().require_orthogonal()?;
         let media = |chunk| media(&self.map, &self.terrains, &lighting.open_ground, chunk);
         self.light_buffers.0.compute(rect, media, &lighting.sources, &lighting.options, pixels)?;
         Ok(PixelSize::new(rect.width(), rect.height()))

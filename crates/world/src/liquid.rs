@@ -1,6 +1,6 @@
 use crate::{LiveMap, NotBounded};
 use tilewright_autotile::TerrainId;
-use tilewright_grid::{CellPos, CellRect, Mask, Rgba};
+use tilewright_grid::{CellPos, CellRect, Mask, Rgba, WrongGrid};
 use tilewright_liquid::{
     BudgetError, Kind, Liquid, LiquidGrid, LoadError, PictureError, PictureOptions, StepOptions,
     StepReport,
@@ -23,12 +23,27 @@ pub struct LiquidStep {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum StepError {
+    /// The map is not orthogonal.
+    #[error(transparent)]
+    Grid(#[from] WrongGrid),
     /// The budget is out of range.
     #[error(transparent)]
     Budget(#[from] BudgetError),
     /// There is no layer to harden on.
     #[error("`harden` needs a `solid` layer, and the map has no colliding one")]
     NoSolidLayer,
+}
+
+/// Why liquid could not be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LiquidPictureError {
+    /// The map is not orthogonal.
+    #[error(transparent)]
+    Grid(#[from] WrongGrid),
+    /// The rectangle or the resolution is out of range.
+    #[error(transparent)]
+    Picture(#[from] PictureError),
 }
 
 /// Why saved liquid was refused. Nothing has changed.
@@ -60,6 +75,7 @@ impl LiveMap {
     /// Advances the liquid one step. Queued edits block it already, and hardened lava is queued.
     pub fn step_liquid(&mut self, step: &LiquidStep) -> Result<StepReport, StepError> {
         let map = &self.map;
+        map.layout().require_orthogonal()?;
         let blocking = || {
             let blocks =
                 move |id, role| step.solid.map_or(role == Role::Colliding, |solid| solid == id);
@@ -110,8 +126,10 @@ impl LiveMap {
         rect: CellRect,
         options: &PictureOptions,
         pixels: &mut Vec<Rgba>,
-    ) -> Result<PixelSize, PictureError> {
-        self.liquid.draw(rect, options, pixels).map(|size| PixelSize::new(size.width, size.height))
+    ) -> Result<PixelSize, LiquidPictureError> {
+        self.map.layout().require_orthogonal()?;
+        let size = self.liquid.draw(rect, options, pixels)?;
+        Ok(PixelSize::new(size.width, size.height))
     }
 
     /// The liquid as row-major runs `count:code`.

@@ -1,0 +1,76 @@
+//! Tiled's objects and LDtk's entities, as plain tables in world units.
+
+use crate::cells::flips_table;
+use crate::{LuaMap, Vector2, notes};
+use mlua::{Lua, Result, Table, UserDataMethods, Value};
+use tilewright_grid::Vec2;
+use tilewright_store::{Content, Map, Object, Scenery, Shape};
+
+pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
+    methods.add_method("GetObjectLayerNames", |lua, this, ()| {
+        let map = this.call("GetObjectLayerNames")?;
+        lua.create_sequence_from(object_layers(&map).map(|layer| layer.info.name.as_str()))
+    });
+    methods.add_method("GetObjects", |lua, this, name: Value| {
+        let map = this.call("GetObjects")?;
+        let wanted = map.arg("layer", &name).optional().map(|name| name.text()).transpose()?;
+        let is_wanted = |layer: &&Scenery| {
+            wanted.as_ref().is_none_or(|name| {
+                layer.info.name == **name || layer.info.has_path(name.as_bytes())
+            })
+        };
+        let mut layers = object_layers(&map).filter(is_wanted).peekable();
+        if let (Some(name), None) = (&wanted, layers.peek()) {
+            let known: Vec<_> = object_layers(&map).map(|layer| layer.info.name.as_str()).collect();
+            let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+            return Err(
+                map.fail(format_args!("unknown object layer {:?}; the map has {known}", &**name))
+            );
+        }
+        let objects =
+            layers.flat_map(|layer| layer.objects().iter().map(move |object| (layer, object)));
+        objects.map(|(layer, object)| table(lua, &map, layer, object)).collect::<Result<Vec<_>>>()
+    });
+}
+
+fn object_layers(map: &Map) -> impl Iterator<Item = &Scenery> {
+    map.info().scenery.iter().filter(|layer| matches!(layer.content, Content::Objects(..)))
+}
+
+fn table(lua: &Lua, map: &Map, layer: &Scenery, object: &Object) -> Result<Table> {
+    let (at, size) = (map.object_position(layer, object), map.pixels_to_units(object.size));
+    let numbers = [
+        ("x", at.x),
+        ("y", at.y),
+        ("width", size.x),
+        ("height", size.y),
+        ("rotation", object.degrees),
+    ];
+    let table = lua.create_table_from(numbers)?;
+    table.raw_set("id", object.id)?;
+    table.raw_set("name", object.name.as_str())?;
+    table.raw_set("class", object.properties.class())?;
+    table.raw_set("layer", layer.info.name.as_str())?;
+    table.raw_set("visible", object.visible)?;
+    table.raw_set("properties", notes::table(lua, &object.properties)?)?;
+    let set_points = |points: &[Vec2]| {
+        let projected = |point| map.layout().project(point) - map.layout().project(Vec2::ZERO);
+        let points = points.iter().map(|&point| Vector2(map.pixels_to_units(projected(point))));
+        table.raw_set("points", lua.create_sequence_from(points)?)
+    };
+    let shape = match &object.shape {
+        Shape::Ellipse => "ellipse",
+        Shape::Capsule => "capsule",
+        Shape::Point => "point",
+        Shape::Polygon(points) => set_points(points).map(|()| "polygon")?,
+        Shape::Polyline(points) => set_points(points).map(|()| "polyline")?,
+        Shape::Text(text) => table.raw_set("text", text.as_str()).map(|()| "text")?,
+        Shape::Tile(tile) => {
+            table.raw_set("tile", tile.id())?;
+            table.raw_set("flips", flips_table(lua, tile.flips())?).map(|()| "tile")?
+        }
+        _ => "rectangle",
+    };
+    table.raw_set("shape", shape)?;
+    Ok(table)
+}

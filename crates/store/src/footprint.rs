@@ -1,0 +1,54 @@
+use crate::{Map, Property};
+use tilewright_grid::{CellPos, CellRect, Layout, WrongGrid};
+
+/// The ground under a building: a rectangle along [`Layout::to_axes`], which on the screen is a
+/// diamond with its first cell at the top.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Footprint(pub CellRect);
+
+/// Why a footprint does not fit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Misfit {
+    /// The map is hexagonal.
+    #[error(transparent)]
+    Grid(#[from] WrongGrid),
+    /// This cell is outside the map, or not loaded.
+    #[error("cell {0} is outside the map")]
+    Outside(CellPos),
+    /// This cell has the blocking property.
+    #[error("cell {0} is blocked")]
+    Blocked(CellPos),
+    /// It shares a cell with the other footprint at this place in the list.
+    #[error("it overlaps footprint {0}")]
+    Overlaps(usize),
+}
+
+impl Footprint {
+    /// The map's cells that it covers.
+    pub fn cells(self, layout: Layout) -> Result<impl Iterator<Item = CellPos>, WrongGrid> {
+        layout.require_four_sides()?;
+        Ok(self.0.cells().map(move |place| layout.from_axes(place)))
+    }
+
+    /// Refuses a place that reaches out of the map, covers a committed cell with a tile on any
+    /// layer for which the property `blocker` is true, or overlaps one of `others`.
+    pub fn check(
+        self,
+        map: &Map,
+        blocker: Option<&str>,
+        others: impl IntoIterator<Item = Footprint>,
+    ) -> Result<(), Misfit> {
+        for cell in self.cells(map.layout())? {
+            if !map.extent().rect().contains(cell) || !map.is_loaded(cell.chunk()) {
+                return Err(Misfit::Outside(cell));
+            }
+            let tiles = map.layers().map(|(_, layer)| layer.tiles().get(cell));
+            if tiles.filter_map(|tile| map.tile_property(tile, blocker?)).any(Property::is_true) {
+                return Err(Misfit::Blocked(cell));
+            }
+        }
+        let overlaps = |other: Footprint| !self.0.intersection(other.0).is_empty();
+        others.into_iter().position(overlaps).map_or(Ok(()), |other| Err(Misfit::Overlaps(other)))
+    }
+}
