@@ -5,6 +5,7 @@
 
 pub mod autotile;
 pub mod contour;
+pub mod grids;
 pub mod light;
 pub mod liquid;
 pub mod native;
