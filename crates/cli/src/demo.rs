@@ -11,19 +11,24 @@ enum BuiltIn {
     /// Dig, build and flood a cave world
     #[default]
     Caves,
+    /// Place, move and remove buildings on a staggered Tiled map
+    Town,
 }
 
 impl BuiltIn {
     fn name(self) -> &'static str {
         match self {
             BuiltIn::Caves => "caves",
+            BuiltIn::Town => "town",
         }
     }
 
     fn files(self) -> &'static Dir<'static> {
         static CAVES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demos/caves");
+        static TOWN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demos/town");
         match self {
             BuiltIn::Caves => &CAVES,
+            BuiltIn::Town => &TOWN,
         }
     }
 }
