@@ -48,14 +48,14 @@ impl Info {
     pub(crate) fn run(self) -> Outcome {
         let map = self.images.open(&self.file, &mut Textures::new())?.map;
         let layers = || map.layers().map(|(_, layer)| layer);
-        let rect = map.extent().rect();
+        let rect = map.info().declared.unwrap_or(map.extent().rect());
         Ok(output::result(json!({
             "width": rect.width(),
             "height": rect.height(),
-            "orientation": "orthogonal",
+            "orientation": map.layout().orientation().name(),
             "infinite": !matches!(map.extent(), Extent::Bounded(_)),
-            "layers": layers().map(|layer| json!({"name": layer.name(), "tiles": layer.tiles().count()})).collect::<Vec<_>>(),
-            "tiles": layers().map(|layer| layer.tiles().count()).sum::<u64>(),
+            "layers": layers().map(|layer| json!({"name": layer.name(), "tiles": layer.tile_count()})).collect::<Vec<_>>(),
+            "tiles": layers().map(|layer| layer.tile_count()).sum::<u64>(),
         }))?)
     }
 }

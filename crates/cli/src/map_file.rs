@@ -1,14 +1,17 @@
 use std::path::{Path, PathBuf};
 use tilewright::OpenError;
-use tilewright::format::{Document, Folder};
+use tilewright::format::{Document, Folder, LoadOptions};
 use tilewright::prelude::Textures;
 
-/// Where the images of the maps on the command line are.
+/// How to open the maps on the command line.
 #[derive(clap::Args)]
 pub(crate) struct Images {
-    /// The folder of images [default: `images` beside the map's `maps` folder, or beside the map]
+    /// The folder of a native map's images [default: `images` beside the map's `maps` folder, or beside the map]
     #[arg(long, value_name = "DIR")]
     images: Option<PathBuf>,
+    /// The one level of an LDtk project to open [default: all, at their places in the world]
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
 }
 
 impl Images {
@@ -16,8 +19,10 @@ impl Images {
         self.images.clone().map_or_else(|| Folder::images_of(map), Folder::new)
     }
 
-    /// Loads a map and decodes its atlas.
+    /// Loads a map and decodes its images.
     pub(crate) fn open(&self, map: &Path, textures: &mut Textures) -> Result<Document, OpenError> {
-        tilewright::open_document(map, &self.of(map), textures)
+        let mut options = LoadOptions::default();
+        options.level.clone_from(&self.level);
+        tilewright::open_document_with(map, &self.of(map), &options, textures)
     }
 }

@@ -1,6 +1,9 @@
-use crate::{ImageSource, LoadError, LoadErrorKind, SaveError, files, native};
+use crate::{
+    Disk, FileSource, Folder, Format, ImageSource, LoadError, LoadErrorKind, SaveError, files,
+    native,
+};
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use tilewright_autotile::Terrains;
 use tilewright_store::Map;
 
@@ -8,18 +11,48 @@ use tilewright_store::Map;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Document {
-    /// The cells, layers and tileset.
+    /// The cells, layers and tilesets.
     pub map: Map,
     /// The terrains, if any.
     pub terrains: Terrains,
     /// Whether loading chooses every terrain tile again. `map` has been through that already.
     pub frame_on_load: bool,
+    /// Where the images of a native map are, if that is known.
+    pub(crate) images: Option<Folder>,
+    /// All that a Tiled map's file had besides its cells.
+    #[cfg(feature = "tiled")]
+    pub(crate) original: Option<std::sync::Arc<crate::tiled::Original>>,
 }
 
 impl Document {
     /// A document with no terrains.
     pub fn new(map: Map) -> Document {
-        Document { map, terrains: Terrains::default(), frame_on_load: false }
+        Document {
+            map,
+            terrains: Terrains::default(),
+            frame_on_load: false,
+            images: None,
+            #[cfg(feature = "tiled")]
+            original: None,
+        }
+    }
+}
+
+/// How to load a Tiled or LDtk map. Start from the default and set fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LoadOptions {
+    /// The folder that the map and every file it names must lie in, once links are resolved.
+    pub root: Option<PathBuf>,
+    /// The one level of an LDtk project to load: its name, `World/Name` or its iid. By default the
+    /// map has them all.
+    pub level: Option<String>,
+}
+
+impl LoadOptions {
+    /// The files that a load with these options may read.
+    pub fn disk(&self) -> Disk {
+        self.root.clone().map_or_else(Disk::default, Disk::within)
     }
 }
 
@@ -35,13 +68,36 @@ pub fn check_file_name(path: &Path) -> Result<(), LoadError> {
     ))
 }
 
-/// Loads a `.tilemap.json` file. [`Folder::images_of`](crate::Folder::images_of) gives the usual `images`.
+/// Loads a map file of any [`Format`]. Only a native map needs `images`, and
+/// [`Folder::images_of`] gives the usual ones.
 pub fn load(path: impl AsRef<Path>, images: &impl ImageSource) -> Result<Document, LoadError> {
-    let path = path.as_ref();
-    check_file_name(path)?;
+    load_with(path, images, &LoadOptions::default())
+}
+
+/// [`load`] with options.
+pub fn load_with(
+    path: impl AsRef<Path>,
+    images: &impl ImageSource,
+    options: &LoadOptions,
+) -> Result<Document, LoadError> {
+    let (path, level) = (path.as_ref(), options.level.as_deref());
+    if Format::of(path)? != Format::Native {
+        return import(path, &options.disk(), level);
+    }
+    crate::import::refuse_level(path, level)?;
     let bytes = files::read_bytes(path)
         .map_err(|error| LoadError::whole_file(path, LoadErrorKind::Io, error))?;
     from_bytes(path, &bytes, images)
+}
+
+/// Loads a Tiled map or an LDtk project from `files`, which have it and all that it refers to.
+/// `level` is as in [`LoadOptions`].
+pub fn import(
+    path: impl AsRef<Path>,
+    files: &impl FileSource,
+    level: Option<&str>,
+) -> Result<Document, LoadError> {
+    crate::import::read(path.as_ref(), files, level)
 }
 
 /// Loads a native map from a reader. `name` is for errors.

@@ -9,7 +9,7 @@ pub enum LoadErrorKind {
     Io,
     /// The file's name has the wrong ending.
     FileName,
-    /// The text is not JSON.
+    /// The text is not JSON or XML, or cell data cannot be decoded.
     Syntax,
     /// An object lacks a field.
     MissingField,
@@ -23,17 +23,26 @@ pub enum LoadErrorKind {
     OutOfRange,
     /// An array or the list of layers has the wrong length.
     Count,
-    /// The atlas image has a bad path, cannot be read or has the wrong size.
+    /// An image has a bad path, cannot be read or has the wrong size.
     Image,
     /// The terrains contradict each other.
     Terrain,
+    /// Templates refer to each other in a circle.
+    Cycle,
+    /// A size, a count or the nesting is past its limit.
+    Limit,
+}
+
+/// The start of a value, for a message.
+pub(crate) fn shortened(text: &str) -> String {
+    const QUOTED_BYTES: usize = 40;
+    let kept = &text[..text.floor_char_boundary(QUOTED_BYTES)];
+    format!("{kept}{}", if kept.len() < text.len() { "..." } else { "" })
 }
 
 /// A place in a file.
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
-    /// Empty at the top of the document.
-    pub(crate) json_path: String,
     pub(crate) line: usize,
     pub(crate) column: usize,
 }
@@ -42,6 +51,8 @@ pub(crate) struct Place {
 #[derive(Clone, Debug)]
 pub struct LoadError {
     pub(crate) file: PathBuf,
+    /// Empty at the top of the document.
+    pub(crate) path: String,
     pub(crate) place: Option<Place>,
     pub(crate) kind: LoadErrorKind,
     pub(crate) cause: String,
@@ -49,7 +60,13 @@ pub struct LoadError {
 
 impl LoadError {
     pub(crate) fn whole_file(file: &Path, kind: LoadErrorKind, cause: impl ToString) -> Self {
-        Self { file: file.to_owned(), place: None, kind, cause: cause.to_string() }
+        Self {
+            file: file.to_owned(),
+            path: String::new(),
+            place: None,
+            kind,
+            cause: cause.to_string(),
+        }
     }
 
     /// Which kind of rule the file broke.
@@ -57,18 +74,21 @@ impl LoadError {
         self.kind
     }
 
-    /// The value at fault, such as `layers.solid.cells[17]`. Empty for the file as a whole.
+    /// The value at fault, such as `layers.solid.cells[17]`, or in an imported map the element,
+    /// such as `layer "Roof"`. Empty for the file as a whole.
     pub fn json_path(&self) -> &str {
-        self.place.as_ref().map_or("", |place| &place.json_path)
+        &self.path
     }
 }
 
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: ", self.file.display())?;
-        if let Some(Place { json_path, line, column }) = &self.place {
-            let comma = if json_path.is_empty() { "" } else { ", " };
-            write!(f, "{json_path}{comma}line {line}, column {column}: ")?;
+        if !self.path.is_empty() {
+            write!(f, "{}{} ", self.path, if self.place.is_some() { "," } else { ":" })?;
+        }
+        if let Some(Place { line, column }) = &self.place {
+            write!(f, "line {line}, column {column}: ")?;
         }
         f.write_str(&self.cause)
     }

@@ -1,10 +1,12 @@
 //! Whole files in and out.
 
 use atomic_write_file::AtomicWriteFile;
+use image::{ImageError, ImageReader};
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufWriter, Read, Seek, Write};
 use std::path::Path;
+use tilewright_grid::PixelSize;
 
 /// Room for the largest map with every cell on an indented line of its own.
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -46,12 +48,29 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
 
 /// Reads a text file in UTF-8 or UTF-16, with or without a byte order mark.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    String::from_utf8(to_utf8(&read_bytes(path)?)?.into_owned()).map_err(|error| {
-        let line =
-            1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()])
-                .count();
-        invalid(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
-    })
+    Ok(to_text(&read_bytes(path)?)?.into_owned())
+}
+
+/// [`to_utf8`], with every byte checked.
+pub(crate) fn to_text(bytes: &[u8]) -> io::Result<Cow<'_, str>> {
+    match to_utf8(bytes)? {
+        Cow::Borrowed(bytes) => str::from_utf8(bytes).map(Cow::from).map_err(|error| {
+            let line = 1 + memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count();
+            invalid(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
+        }),
+        Cow::Owned(bytes) => String::from_utf8(bytes).map(Cow::from).map_err(io::Error::other),
+    }
+}
+
+/// Reads the header of an image file.
+pub(crate) fn image_size(file: impl BufRead + Seek) -> io::Result<PixelSize> {
+    let size = ImageReader::new(file).with_guessed_format()?.into_dimensions();
+    let (width, height) = size.map_err(unreadable_image)?;
+    Ok(PixelSize::new(width, height))
+}
+
+pub(crate) fn unreadable_image(error: ImageError) -> io::Error {
+    invalid(format!("not a readable PNG, BMP, JPEG or GIF image: {error}"))
 }
 
 /// Drops a byte order mark and converts UTF-16. Other bytes pass unchecked.

@@ -1,5 +1,4 @@
 use crate::files;
-use image::ImageReader;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use tilewright_store::PixelSize;
@@ -8,6 +7,11 @@ use tilewright_store::PixelSize;
 pub trait ImageSource {
     /// The size of the image at `name`, a relative path with `/` between its parts and no `..`.
     fn size(&self, name: &str) -> io::Result<PixelSize>;
+
+    /// Where the images are, if they are files. A map that is saved for Tiled refers to them there.
+    fn folder(&self) -> Option<&Folder> {
+        None
+    }
 }
 
 impl<F: Fn(&str) -> io::Result<PixelSize>> ImageSource for F {
@@ -52,13 +56,15 @@ impl Folder {
         Folder(maps.and_then(Path::parent).unwrap_or(beside).join("images"))
     }
 
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
     /// The path of the file `name`, in which either slash separates parts.
     pub fn resolve(&self, name: &str) -> Result<PathBuf, PathError> {
         let path = self.0.join(normalize(name)?);
-        match path
-            .canonicalize()
-            .and_then(|real| Ok(real.starts_with(Path::new(".").join(&self.0).canonicalize()?)))
-        {
+        match lies_in(&path, &self.0) {
             Ok(true) => Ok(path),
             Ok(false) => Err(PathError::Escapes(path)),
             Err(error) => Err(PathError::Io(path, error)),
@@ -70,17 +76,12 @@ impl Folder {
 impl ImageSource for Folder {
     fn size(&self, name: &str) -> io::Result<PixelSize> {
         let path = self.resolve(name).map_err(io::Error::other)?;
-        let read = || {
-            let reader =
-                ImageReader::new(BufReader::new(files::open(&path)?)).with_guessed_format()?;
-            let unreadable = |error| {
-                files::invalid(format!("not a readable PNG, BMP, JPEG or GIF image: {error}"))
-            };
-            reader.into_dimensions().map_err(unreadable)
-        };
-        let (width, height) =
-            read().map_err(|error| io::Error::other(PathError::Io(path.clone(), error)))?;
-        Ok(PixelSize::new(width, height))
+        let size = files::open(&path).and_then(|file| files::image_size(BufReader::new(file)));
+        size.map_err(|error| io::Error::other(PathError::Io(path, error)))
+    }
+
+    fn folder(&self) -> Option<&Folder> {
+        Some(self)
     }
 }
 
@@ -97,4 +98,9 @@ pub(crate) fn normalize(name: &str) -> Result<String, PathError> {
         return Err(PathError::NotRelative(name.to_owned()));
     }
     Ok(path)
+}
+
+/// Whether a file is in a folder or below it, once links are resolved.
+pub(crate) fn lies_in(file: &Path, folder: &Path) -> io::Result<bool> {
+    Ok(file.canonicalize()?.starts_with(Path::new(".").join(folder).canonicalize()?))
 }

@@ -15,14 +15,29 @@
 //! assert!(error.to_string().starts_with("demo: layers.solid.cells[1], line 4, column 57: found 3"));
 //! ```
 
+// Without both importers, parts of what they share go unused.
+#![cfg_attr(not(all(feature = "ldtk", feature = "tiled")), allow(unused))]
+
+mod digits;
 mod document;
+mod ending;
 mod error;
 mod files;
 mod folder;
+mod import;
 mod json;
 mod native;
+mod paths;
+mod source;
+#[cfg(feature = "tiled")]
+mod tiled;
 
-pub use document::{Document, check_file_name, from_bytes, from_reader, load, save, to_writer};
+pub use document::{
+    Document, LoadOptions, check_file_name, from_bytes, from_reader, import, load, load_with, save,
+    to_writer,
+};
+pub use ending::Format;
 pub use error::{LoadError, LoadErrorKind, SaveError};
 pub use files::{read_bytes, read_text, replace_file};
 pub use folder::{Folder, ImageSource, PathError};
+pub use source::{Disk, FileSource};

@@ -1,6 +1,10 @@
-use crate::format::{self, Document, Folder, LoadError, PathError};
+use crate::format::{
+    self, Document, FileSource, Folder, Format, LoadError, LoadOptions, PathError,
+};
 use crate::render::{DecodeError, Picture, Textures};
 use crate::world::LiveMap;
+use crate::{grid::Rgba, store::Image};
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -23,31 +27,69 @@ pub enum OpenError {
     /// One of the other errors, for the atlas of the named map.
     #[error("{}: atlas.image: {}", .0.display(), .1)]
     Atlas(PathBuf, Box<OpenError>),
+    /// One of the other errors, for an image of the named Tiled or LDtk map.
+    #[error("{}: image: {}", .0.display(), .1)]
+    Image(PathBuf, Box<OpenError>),
 }
 
-/// Opens a map file, and adds its atlas to `textures` from the usual `images` folder.
+/// Opens a native, Tiled or LDtk map, and adds its images to `textures`.
 pub fn open(path: impl AsRef<Path>, textures: &mut Textures) -> Result<LiveMap, OpenError> {
     let path = path.as_ref();
     let Document { map, terrains, .. } = open_document(path, &Folder::images_of(path), textures)?;
-    Ok(LiveMap::new(map, terrains).expect("the loader checked the terrains against the atlas"))
+    Ok(LiveMap::new(map, terrains).expect("the loader checked the terrains against the tilesets"))
 }
 
-/// Loads a map file, and adds its atlas to `textures` from `images` unless they have it already.
+/// Loads a map file, and adds its images to `textures` unless they have them already. A native
+/// map's atlas is in `images`; other maps say themselves where theirs are.
 pub fn open_document(
     path: &Path,
     images: &Folder,
     textures: &mut Textures,
 ) -> Result<Document, OpenError> {
-    let document = format::load(path, images)?;
-    for image in document.map.images() {
-        let name = image.name();
-        if textures.id(name).is_none() {
-            let picture = load_picture(images, name)
-                .map_err(|error| OpenError::Atlas(path.to_owned(), error.into()))?;
-            textures.insert(name, picture);
-        }
+    open_document_with(path, images, &LoadOptions::default(), textures)
+}
+
+/// [`open_document`] with options.
+pub fn open_document_with(
+    path: &Path,
+    images: &Folder,
+    options: &LoadOptions,
+    textures: &mut Textures,
+) -> Result<Document, OpenError> {
+    let document = format::load_with(path, images, options)?;
+    let is_native = Format::of(path)? == Format::Native;
+    let mut pictures = BTreeMap::new();
+    for image in document.map.images().filter(|image| textures.id(image.name()).is_none()) {
+        let Entry::Vacant(slot) = pictures.entry(image.name()) else { continue };
+        slot.insert(if is_native {
+            load_picture(images, image.name())
+                .map_err(|error| OpenError::Atlas(path.into(), error.into()))?
+        } else {
+            decode_image(image, &options.disk())
+                .map_err(|error| OpenError::Image(path.into(), error.into()))?
+        });
+    }
+    for (name, picture) in pictures {
+        textures.insert(name, picture);
     }
     Ok(document)
+}
+
+/// Reads an image of a Tiled or LDtk map, and makes the pixels of its colour key transparent.
+pub fn decode_image(image: &Image, files: &impl FileSource) -> Result<Picture, OpenError> {
+    let path = || PathBuf::from(image.path());
+    let picture = match image.embedded() {
+        Some(bytes) => Picture::decode(bytes),
+        None => Picture::decode(
+            &files.read(image.path()).map_err(|error| OpenError::Read(path(), error))?,
+        ),
+    };
+    let mut picture = picture.map_err(|error| OpenError::Decode(path(), error))?;
+    if let Some(key) = image.color_key() {
+        let keyed = picture.pixels_mut().iter_mut().filter(|pixel| **pixel == key);
+        keyed.for_each(|pixel| *pixel = Rgba::TRANSPARENT);
+    }
+    Ok(picture)
 }
 
 /// Reads the image `name` from a folder.

@@ -28,7 +28,7 @@ fn check_reports_every_file_that_fails() {
     .fails(&[
         "huge.tilemap.json: width, line ",
         "cut.tilemap.json: atlas.image: ",
-        "plain.json: a map's file name must end in .tilemap.json",
+        "plain.json: line 1, column 1: a map's file name must end in .tilemap.json",
         "none.tilemap.json: ",
         "4 of 5 maps failed",
     ]);

@@ -2,10 +2,8 @@ use super::{Fault, Parsed};
 use crate::LoadErrorKind::{
     self, DuplicateField, MissingField, OutOfRange, Syntax, UnknownField, WrongType,
 };
+use crate::error::shortened;
 use std::{fmt::Display, ops::RangeInclusive};
-
-/// The most bytes of a value that a message quotes.
-const QUOTED_BYTES: usize = 40;
 
 /// A value, and where it starts in the text.
 #[derive(Clone, Copy, Debug)]
@@ -57,21 +55,29 @@ impl<'a> Cursor<'a> {
         mut member: impl FnMut(Spanned<&str>, &mut Self) -> Parsed<()>,
     ) -> Parsed<Spanned<()>> {
         let mut seen = Vec::new();
+        self.members(|key, cursor| {
+            if seen.iter().any(|seen| seen == key.value) {
+                return Err(key.fault(DuplicateField, format!("duplicate field {:?}", key.value)));
+            }
+            seen.push(key.value.to_owned());
+            member(key, cursor)
+        })
+    }
+
+    /// Reads an object whose keys may repeat.
+    pub(super) fn members(
+        &mut self,
+        mut member: impl FnMut(Spanned<&str>, &mut Self) -> Parsed<()>,
+    ) -> Parsed<Spanned<()>> {
         self.sequence(*b"{}", "an object", |_, cursor| {
             if cursor.peek() != Some(b'"') {
                 return Err(cursor.unexpected(Syntax, "a field name in double quotes"));
             }
             let Spanned { value: key, offset } = cursor.spanned(Self::string)?;
-            let read = if seen.contains(&key) {
-                Err(Fault::new(offset, DuplicateField, format!("duplicate field {key:?}")))
-            } else {
-                cursor
-                    .expect(b':', "':'")
-                    .and_then(|()| member(Spanned { value: &key, offset }, cursor))
-            };
-            read.map_err(|fault| fault.in_field(&key))?;
-            seen.push(key);
-            Ok(())
+            cursor
+                .expect(b':', "':'")
+                .and_then(|()| member(Spanned { value: &key, offset }, cursor))
+                .map_err(|fault| fault.in_field(&key))
         })
     }
 
@@ -211,7 +217,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The number or bare word that comes next, without moving past it.
-    fn word(&mut self) -> &'a str {
+    pub(super) fn word(&mut self) -> &'a str {
         self.peek();
         let rest = &self.text[self.at..];
         let length = rest
@@ -223,10 +229,6 @@ impl<'a> Cursor<'a> {
 
     fn unexpected(&mut self, kind: LoadErrorKind, wanted: &str) -> Fault {
         let word = self.word();
-        let shortened = |text: &str| {
-            let kept = &text[..text.floor_char_boundary(QUOTED_BYTES)];
-            format!("{kept}{}", if kept.len() < text.len() { "..." } else { "" })
-        };
         let found = match self.peek() {
             None => "the end of the file".to_owned(),
             Some(b'[') => "an array".to_owned(),
@@ -248,7 +250,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// Whether a word is a number by JSON's grammar, which is stricter than Rust's.
-fn is_number(word: &str) -> bool {
+pub(crate) fn is_number(word: &str) -> bool {
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     let unsigned = word.strip_prefix('-').unwrap_or(word);
     let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));

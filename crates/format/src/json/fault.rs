@@ -30,6 +30,11 @@ impl Fault {
         self
     }
 
+    /// This fault in something that has a name, and no path.
+    pub(crate) fn in_part(self, label: String) -> Fault {
+        Fault { path: label, ..self }
+    }
+
     pub(crate) fn locate(self, file: &Path, text: &[u8]) -> LoadError {
         let before = &text[..self.offset];
         let ends_line = |&at: &usize| text[at] == b'\n' || text.get(at + 1) != Some(&b'\n');
@@ -37,10 +42,11 @@ impl Fault {
         let (line, line_start) = line_ends.fold((1, 0), |(line, _), end| (line + 1, end + 1));
         let is_character_start = |byte: &&u8| **byte & 0xC0 != 0x80;
         let column = 1 + before[line_start..].iter().filter(is_character_start).count();
-        let json_path = self.path.strip_prefix('.').unwrap_or(&self.path).to_owned();
+        let path = self.path.strip_prefix('.').unwrap_or(&self.path).to_owned();
         LoadError {
             file: file.to_owned(),
-            place: Some(Place { json_path, line, column }),
+            path,
+            place: Some(Place { line, column }),
             kind: self.kind,
             cause: self.cause,
         }

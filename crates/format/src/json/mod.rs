@@ -1,4 +1,4 @@
-//! A strict JSON reader that builds no tree and knows the place of every value.
+//! A strict JSON reader that knows the place of every value.
 //!
 //! serde_json cannot hand out the raw text of an array at scanning speed, which the cells need.
 //! It still decodes the strings.
@@ -6,7 +6,14 @@
 mod cursor;
 mod fault;
 mod ids;
+#[cfg(feature = "tiled")]
+mod value;
 
 pub(crate) use cursor::{Cursor, Spanned};
 pub(crate) use fault::{Fault, Parsed};
 pub(crate) use ids::{IdReader, skip_ids};
+#[cfg(feature = "tiled")]
+pub(crate) use {
+    cursor::is_number,
+    value::{Kind, Value},
+};

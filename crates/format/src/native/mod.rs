@@ -1,5 +1,6 @@
 //! The native format, version 1.
 
+pub(crate) mod notes;
 mod read;
 mod terrains;
 mod write;

@@ -53,7 +53,8 @@ pub(crate) fn read(text: &[u8], images: &impl ImageSource) -> Parsed<Document> {
         );
     }
     let map = builder.build().map_err(|error| cell_size.fault(OutOfRange, error))?;
-    Ok(Document { map, terrains, frame_on_load })
+    let images = images.folder().cloned();
+    Ok(Document { terrains, frame_on_load, images, ..Document::new(map) })
 }
 
 fn header<'a>(cursor: &mut Cursor<'a>) -> Parsed<Header<'a>> {

@@ -1,0 +1,100 @@
+//! Reads ids with commas between them, 64 bytes at a time.
+
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use tilewright_grid::Tile;
+
+const BLOCK: usize = 64;
+/// The most ids in a block: one digit and a comma each.
+const IDS_IN_BLOCK: usize = BLOCK / 2;
+/// Each id is read as a word that starts at its first digit, and so may reach past the block.
+const OVERREAD: usize = 4;
+
+/// Reads ids of up to four digits that a comma follows at once, and moves `at` past them. It stops
+/// at or before the first that is anything else, and returns how many it read.
+pub(crate) fn read_short_ids(text: &[u8], at: &mut usize, max_id: u32, out: &mut [Tile]) -> usize {
+    dispatch!(Level::new(), simd => read_blocks(simd, text, at, max_id, out))
+}
+
+#[inline(always)]
+fn read_blocks<S: Simd>(
+    simd: S,
+    text: &[u8],
+    at: &mut usize,
+    max_id: u32,
+    out: &mut [Tile],
+) -> usize {
+    let mut filled = 0;
+    while let Some(block) = text[*at..].first_chunk::<{ BLOCK + OVERREAD }>()
+        && let Some(slots) = out[filled..].first_chunk_mut::<IDS_IN_BLOCK>()
+    {
+        let Some(Marks { mut starts, commas }) = Marks::scan(simd, &block[..BLOCK]) else {
+            break;
+        };
+        let count = commas.count_ones() as usize;
+        // Fixed trip counts keep branches out of the first loop and vectorise the second.
+        let mut words = [0; IDS_IN_BLOCK];
+        for word in &mut words {
+            let start = starts.trailing_zeros() as usize;
+            *word = u32::from_le_bytes(*block[start..].first_chunk().unwrap_or(&[0; 4]));
+            starts &= starts.wrapping_sub(1);
+        }
+        let mut largest = 0;
+        for (index, (slot, word)) in slots.iter_mut().zip(words).enumerate() {
+            let id = if index < count { leading_number(word) } else { 0 };
+            largest = largest.max(id);
+            *slot = Tile::from(id as u16);
+        }
+        if largest > max_id {
+            break;
+        }
+        *at += BLOCK - commas.leading_zeros() as usize;
+        filled += count;
+    }
+    filled
+}
+
+/// One bit for each byte of a block, over the ids that the fast path can take.
+struct Marks {
+    starts: u64,
+    commas: u64,
+}
+
+impl Marks {
+    #[inline(always)]
+    fn scan<S: Simd>(simd: S, block: &[u8]) -> Option<Marks> {
+        let bytes = u8x64::from_slice(simd, block);
+        let digits = (bytes - b'0').simd_lt(10).to_bitmask();
+        let (zeros, commas) = (bytes.simd_eq(b'0').to_bitmask(), bytes.simd_eq(b',').to_bitmask());
+        let spaces = (bytes.simd_eq(b' ')
+            | bytes.simd_eq(b'\n')
+            | bytes.simd_eq(b'\r')
+            | bytes.simd_eq(b'\t'))
+        .to_bitmask();
+
+        let (starts, ends) = (digits & !(digits << 1), !digits & digits << 1);
+        let leading_zeros = zeros & starts & digits >> 1;
+        let too_long = digits & digits << 1 & digits << 2 & digits << 3 & digits << 4;
+        let odd = !(digits | commas | spaces) | (commas ^ ends) | leading_zeros | too_long;
+        let commas = commas & odd.wrapping_sub(1) & !odd;
+        (commas != 0).then_some(Marks { starts, commas })
+    }
+}
+
+/// The number at the start of four bytes, which ends with them or at a comma.
+#[inline(always)]
+fn leading_number(word: u32) -> u32 {
+    // Bit 4 is set in a digit and clear in a comma.
+    let is_digit = |byte: u32| word >> (8 * byte) & 0x10 != 0;
+    let unused_bits = if !is_digit(1) {
+        24
+    } else if !is_digit(2) {
+        16
+    } else if !is_digit(3) {
+        8
+    } else {
+        0
+    };
+    let digits = (word & 0x0F0F_0F0F) << unused_bits;
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00FF_00FF;
+    (pairs & 0xFF) * 100 + (pairs >> 16)
+}

@@ -1,0 +1,35 @@
+use crate::{LoadError, LoadErrorKind};
+use std::path::Path;
+
+/// A kind of map file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Tilewright's own: `.tilemap.json`.
+    Native,
+    /// Tiled's XML: `.tmx`.
+    Tmx,
+    /// Tiled's JSON: `.tmj`, or any other `.json`.
+    Tmj,
+    /// An LDtk project, which is only read: `.ldtk`.
+    Ldtk,
+}
+
+impl Format {
+    /// The format that a file's ending names, in any letter case.
+    pub fn of(path: impl AsRef<Path>) -> Result<Format, LoadError> {
+        const ENDINGS: [(&str, Format); 5] = [
+            (".tilemap.json", Format::Native),
+            (".tmx", Format::Tmx),
+            (".tmj", Format::Tmj),
+            (".json", Format::Tmj),
+            (".ldtk", Format::Ldtk),
+        ];
+        let name = path.as_ref().to_string_lossy().to_ascii_lowercase();
+        let known = ENDINGS.into_iter().find(|(ending, _)| name.ends_with(ending));
+        known.map(|(_, format)| format).ok_or_else(|| {
+            let cause = "a map's file name must end in .tilemap.json, .tmx, .tmj, .json or .ldtk";
+            LoadError::whole_file(path.as_ref(), LoadErrorKind::FileName, cause)
+        })
+    }
+}

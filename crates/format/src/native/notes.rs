@@ -1,0 +1,40 @@
+//! The properties in which a Tiled map keeps what only a native map has.
+
+use super::terrains::Autotile;
+use crate::json::{Cursor, Parsed};
+use std::path::Path;
+use tilewright_autotile::Terrains;
+use tilewright_grid::Tile;
+use tilewright_store::{Map, Properties, Property};
+
+/// Of the map: the `autotile` section, as JSON.
+pub(crate) const AUTOTILE: &str = "tilewright.autotile";
+/// Of the map.
+pub(crate) const CELL_SIZE: &str = "tilewright.cell_size";
+/// Of a layer.
+pub(crate) const SORTING_ORDER: &str = "tilewright.sorting_order";
+
+/// The terrains that a map's properties have, and whether to frame them on loading.
+pub(crate) fn autotile(
+    properties: &Properties,
+    tilesets: &Map,
+) -> Result<(Terrains, bool), String> {
+    let Some(Property::Text(text)) = properties.get(AUTOTILE) else {
+        return Ok(Default::default());
+    };
+    let read = || -> Parsed<_> {
+        let mut cursor = Cursor::new(text.as_bytes());
+        let autotile = Autotile::read(&mut cursor)?;
+        let frame_on_load = autotile.frame_on_load;
+        cursor.finish()?;
+        Ok((autotile.into_terrains(Tile::MAX_ID)?, frame_on_load))
+    };
+    let (terrains, frame_on_load) =
+        read().map_err(|fault| fault.locate(Path::new(AUTOTILE), text.as_bytes()).to_string())?;
+    for (_, terrain) in terrains.iter() {
+        let known =
+            terrain.frames().iter().flatten().try_for_each(|&tile| tilesets.check_tile(tile));
+        known.map_err(|error| format!("{AUTOTILE}: terrain {:?}: {error}", terrain.name()))?;
+    }
+    Ok((terrains, frame_on_load))
+}

@@ -1,0 +1,95 @@
+//! Base64 and compression.
+
+use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64};
+use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
+use std::io::{self, Read};
+use zlib_rs::{Inflate, InflateFlush, Status};
+
+/// zlib's `windowBits` for its largest window, and what is added to that for a gzip header or for
+/// taking either header.
+const WINDOW_BITS: u8 = 15;
+const EITHER_HEADER: u8 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Compression {
+    Zlib,
+    Gzip,
+    Zstd,
+}
+
+impl Compression {
+    pub(super) const WORDS: super::words::Words<Compression> =
+        &[("zlib", Compression::Zlib), ("gzip", Compression::Gzip), ("zstd", Compression::Zstd)];
+}
+
+/// Decodes base64 in which white space may be anywhere.
+pub(super) fn from_base64(text: &str) -> io::Result<Vec<u8>> {
+    let joined = |_| BASE64.decode(text.split_ascii_whitespace().collect::<String>());
+    let bytes = BASE64.decode(text.trim_ascii()).or_else(joined);
+    bytes.map_err(|error| io::Error::other(format!("not base64: {error}")))
+}
+
+/// Gives the bytes of a stream as they are asked for, and so never more than that.
+pub(super) enum Unpacker<'a> {
+    Plain(&'a [u8]),
+    Deflated { stream: Box<Inflate>, input: &'a [u8], has_ended: bool },
+    Zstd(Box<StreamingDecoder<&'a [u8], FrameDecoder>>),
+}
+
+impl<'a> Unpacker<'a> {
+    pub(super) fn new(input: &'a [u8], compression: Option<Compression>) -> io::Result<Self> {
+        Ok(match compression {
+            None => Self::Plain(input),
+            // Tiled takes either header under either name.
+            Some(Compression::Zlib | Compression::Gzip) => {
+                let stream = Inflate::new(true, WINDOW_BITS + EITHER_HEADER).into();
+                Self::Deflated { stream, input, has_ended: false }
+            }
+            Some(Compression::Zstd) => {
+                Self::Zstd(StreamingDecoder::new(input).map_err(broken)?.into())
+            }
+        })
+    }
+
+    /// Fills `out`, or as much of it as the stream has bytes for.
+    pub(super) fn unpack(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let mut filled = 0;
+        while filled < out.len() {
+            match self.read(&mut out[filled..])? {
+                0 => break,
+                count => filled += count,
+            }
+        }
+        Ok(filled)
+    }
+
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Plain(input) => input.read(out),
+            Self::Deflated { has_ended: true, .. } => Ok(0),
+            Self::Deflated { stream, input, has_ended } => {
+                let (before, rest) = (stream.total_out(), &input[stream.total_in() as usize..]);
+                let status = stream.decompress(rest, out, InflateFlush::NoFlush);
+                let status = status
+                    .map_err(|error| broken(stream.error_message().unwrap_or(error.as_str())))?;
+                *has_ended = status == Status::StreamEnd;
+                match (stream.total_out() - before) as usize {
+                    0 if !*has_ended => Err(broken("it is cut short")),
+                    count => Ok(count),
+                }
+            }
+            Self::Zstd(stream) => {
+                let count = stream.read(out).map_err(broken)?;
+                let stated = stream.decoder.get_checksum_from_data().filter(|_| count == 0);
+                if stated.is_some() && stated != stream.decoder.get_calculated_checksum() {
+                    return Err(broken("its checksum is wrong"));
+                }
+                Ok(count)
+            }
+        }
+    }
+}
+
+fn broken(cause: impl std::fmt::Display) -> io::Error {
+    io::Error::other(format!("the compressed stream is broken: {cause}"))
+}

@@ -1,0 +1,184 @@
+use super::{Reader, cells, properties, tilesets::Tilesets};
+use crate::LoadErrorKind::{Limit, OutOfRange};
+use crate::json::{Fault, Parsed};
+use crate::tiled::{Element, words::OBJECT_ORDERS};
+use std::collections::{BTreeMap, BTreeSet};
+use tilewright_grid::{CellRect, Field, Rgba, Tile, Vec2};
+use tilewright_store::{Content, Layer, LayerInfo, Map, Repeat, Role, Scenery};
+
+const MAX_LAYERS: usize = 16_384;
+
+/// The layers of a map, in the order of its file.
+#[derive(Default)]
+pub(super) struct Layers {
+    pub(super) tiles: Vec<TileLayer>,
+    pub(super) scenery: Vec<Scenery>,
+    pub(super) infos: BTreeMap<u32, LayerInfo>,
+}
+
+pub(super) struct TileLayer {
+    info: LayerInfo,
+    pub(super) tiles: Field<Tile>,
+    /// Where its element starts.
+    offset: usize,
+}
+
+impl TileLayer {
+    pub(super) fn to_layer(&self) -> Layer {
+        let role = Role::from_name(&self.info.name);
+        Layer::from(self.info.clone()).with_role(role).with_tiles(self.tiles.clone())
+    }
+
+    /// The smallest rectangle with its tiles that are not in `rect`.
+    pub(super) fn outside(&self, rect: CellRect) -> CellRect {
+        let cells = self.tiles.planes().flat_map(|(chunk, plane)| {
+            (*plane.occupied() & !rect.mask_in(chunk)).cells().map(move |cell| chunk.cell(cell))
+        });
+        let cells = cells.map(|cell| CellRect::between(cell, cell.offset(1, 1)));
+        cells.fold(CellRect::default(), CellRect::union)
+    }
+
+    /// The first tile that none of a map's tilesets has.
+    pub(super) fn unknown_tile(&self, map: &Map) -> Option<Fault> {
+        self.tiles.planes().find_map(|(chunk, plane)| {
+            let cell = plane.select(|tile| map.check_tile(tile).is_err()).cells().next()?;
+            let error = map.check_tile(plane.get(cell)).err()?;
+            let layer = Element::at("layer", self.offset).with("name", &self.info.name);
+            Some(layer.fault(OutOfRange, format!("the gid of cell {}: {error}", chunk.cell(cell))))
+        })
+    }
+}
+
+/// A walk through the layers of one map.
+struct Walk<'a, 'b> {
+    reader: &'a mut Reader<'b>,
+    path: &'a str,
+    text: &'a str,
+    tilesets: &'a Tilesets,
+    bounds: Option<CellRect>,
+    next_order: i32,
+    found: Layers,
+}
+
+impl Reader<'_> {
+    /// Reads the layers, and takes their cells out of the tree.
+    pub(super) fn layers(
+        &mut self,
+        path: &str,
+        text: &str,
+        map: &mut Element,
+        tilesets: &Tilesets,
+        bounds: Option<CellRect>,
+    ) -> Parsed<Layers> {
+        let next_order = 1 - number_layers(map)? as i32;
+        let mut walk = Walk {
+            reader: self,
+            path,
+            text,
+            tilesets,
+            bounds,
+            next_order,
+            found: Layers::default(),
+        };
+        walk.children(map, &LayerInfo::new(""), "")?;
+        Ok(walk.found)
+    }
+}
+
+/// Gives an id to each layer that has none of its own, and counts those that are not groups.
+fn number_layers(map: &mut Element) -> Parsed<usize> {
+    fn each(
+        parent: &mut Element,
+        visit: &mut impl FnMut(&mut Element) -> Parsed<()>,
+    ) -> Parsed<()> {
+        parent.children.iter_mut().filter(|child| child.is_layer()).try_for_each(|layer| {
+            visit(layer)?;
+            if layer.name == "group" { each(layer, visit) } else { Ok(()) }
+        })
+    }
+    let (mut taken, mut all, mut drawn) = (BTreeSet::from([0]), 0, 0);
+    each(map, &mut |layer| {
+        (all, drawn) = (all + 1, drawn + usize::from(layer.name != "group"));
+        if all > MAX_LAYERS {
+            return Err(
+                layer.fault(Limit, format!("the map passes the limit of {MAX_LAYERS} layers"))
+            );
+        }
+        if !taken.insert(layer.integer("id", 0..=i32::MAX as u32)?.unwrap_or(0)) {
+            layer.remove("id");
+        }
+        Ok(())
+    })?;
+    let mut free = (1u32..).filter(|id| !taken.contains(id));
+    each(map, &mut |layer| {
+        if layer.get("id").is_none() {
+            layer.set("id", free.next().unwrap_or_default());
+        }
+        Ok(())
+    })?;
+    Ok(drawn)
+}
+
+impl Walk<'_, '_> {
+    fn children(&mut self, parent: &mut Element, around: &LayerInfo, group: &str) -> Parsed<()> {
+        for element in parent.children.iter_mut().filter(|child| child.is_layer()) {
+            let paid = self.reader.importer.spend_bytes(2 * group.len());
+            paid.map_err(|refusal| element.blame(refusal))?;
+            let mut info = info(element, around)?;
+            (info.group, info.sorting_order) = (group.to_owned(), self.next_order);
+            self.found.infos.insert(info.source_id, info.clone());
+            if element.name == "group" {
+                self.found.scenery.push(Scenery { info: info.clone(), content: Content::Empty });
+                let slash = if group.is_empty() { "" } else { "/" };
+                self.children(element, &info, &format!("{group}{slash}{}", info.name))?;
+                continue;
+            }
+            self.next_order += 1;
+            if element.name == "layer" {
+                let tiles =
+                    cells::take(element, self.text, self.bounds, &mut self.reader.importer)?;
+                self.found.tiles.push(TileLayer { info, tiles, offset: element.offset });
+            } else {
+                let content = self.content(element)?;
+                self.found.scenery.push(Scenery { info, content });
+            }
+        }
+        Ok(())
+    }
+
+    fn content(&mut self, layer: &Element) -> Parsed<Content> {
+        if layer.name == "imagelayer" {
+            let repeats = |name| layer.flag(name).map(Option::unwrap_or_default);
+            let repeat = Repeat { x: repeats("repeatx")?, y: repeats("repeaty")? };
+            let image = self.reader.image(self.path, layer)?;
+            return Ok(image.map_or(Content::Empty, |image| Content::Image(image, repeat)));
+        }
+        let objects =
+            layer.all("object").map(|object| self.reader.object(self.path, object, self.tilesets));
+        let order = layer.word("draworder", OBJECT_ORDERS)?.unwrap_or_default();
+        Ok(Content::Objects(objects.collect::<Parsed<_>>()?, order))
+    }
+}
+
+fn info(layer: &Element, around: &LayerInfo) -> Parsed<LayerInfo> {
+    let mut info = LayerInfo::new(layer.string("name"));
+    info.source_id = layer.require("id", 1..=u32::MAX)?;
+    info.properties = properties::of(layer)?;
+    info.visible = layer.flag("visible")?.unwrap_or(true) && around.visible;
+    info.opacity = layer.opacity()?.unwrap_or(1.0) * around.opacity;
+    info.tint = multiply(layer.color("tintcolor")?.unwrap_or(Rgba::WHITE), around.tint);
+    info.offset = layer.vector(["offsetx", "offsety"], 0.0)? + around.offset;
+    let parallax = layer.vector(["parallaxx", "parallaxy"], 1.0)?;
+    info.parallax = Vec2::new(parallax.x * around.parallax.x, parallax.y * around.parallax.y);
+    if !(info.offset.fits_f32() && info.parallax.fits_f32()) {
+        return Err(
+            layer.fault(OutOfRange, "with its groups', its offset or parallax is too large")
+        );
+    }
+    Ok(info)
+}
+
+fn multiply(a: Rgba, b: Rgba) -> Rgba {
+    let product = |a: u8, b: u8| ((u32::from(a) * u32::from(b) + 127) / 255) as u8;
+    Rgba::new(product(a.r, b.r), product(a.g, b.g), product(a.b, b.b), product(a.a, b.a))
+}

@@ -1,0 +1,43 @@
+use crate::json::Parsed;
+use crate::tiled::element::{Element, parse_integer};
+use tilewright_store::{Properties, Property};
+
+/// The class and the properties of an element.
+pub(super) fn of(element: &Element) -> Parsed<Properties> {
+    over(Properties::default(), element)
+}
+
+/// `inherited`, with the class and the properties of an element in place of any of the same name.
+pub(super) fn over(mut inherited: Properties, element: &Element) -> Parsed<Properties> {
+    let class = match element.name.as_str() {
+        "object" | "tile" => element.get("type").or(element.get("class")),
+        "property" | "item" => element.get("propertytype"),
+        _ => element.get("class"),
+    };
+    if let Some(class) = class {
+        inherited.set_class(class);
+    }
+    for property in element.listed("properties", "property") {
+        inherited.set(property.string("name"), value(property)?);
+    }
+    Ok(inherited)
+}
+
+fn value(property: &Element) -> Parsed<Property> {
+    let value = match property.get("type") {
+        Some("bool") => property.flag("value")?.map(Property::Bool),
+        Some("int") => property.parse("value", "an integer", parse_integer)?.map(Property::Int),
+        Some("float") => {
+            property.parse("value", "a number", |text| text.parse().ok())?.map(Property::Float)
+        }
+        Some("color") => property.color("value")?.map(Property::Color),
+        Some("object") => property.integer("value", 0..=u32::MAX)?.map(Property::Object),
+        Some("file") => Some(Property::File(property.string("value"))),
+        Some("class") => Some(Property::Class(of(property)?)),
+        Some("list") => {
+            Some(Property::List(property.all("item").map(value).collect::<Parsed<_>>()?))
+        }
+        _ => Some(Property::Text(property.string("value"))),
+    };
+    Ok(value.unwrap_or(Property::Unset))
+}

@@ -1,0 +1,97 @@
+use super::{Reader, objects};
+use crate::LoadErrorKind::{Cycle, Limit, OutOfRange};
+use crate::import::Refusal;
+use crate::json::Parsed;
+use crate::paths;
+use crate::tiled::{Element, syntax};
+use std::{collections::BTreeMap, rc::Rc};
+use tilewright_grid::Tile;
+use tilewright_store::{Object, Shape};
+
+/// The most templates that may build on each other.
+const MAX_CHAIN: usize = 16;
+
+/// An object that others start from.
+#[derive(Clone, Default)]
+pub(super) struct Template {
+    /// Its tile has the id that it would have if `tileset` started at 1.
+    pub(super) object: Object,
+    pub(super) tileset: Option<TilesetFile>,
+}
+
+#[derive(Clone)]
+pub(super) struct TilesetFile {
+    pub(super) path: String,
+    /// What tells whether a map means the same file.
+    pub(super) absolute: String,
+}
+
+#[derive(Default)]
+pub(super) struct Templates {
+    read: BTreeMap<String, Rc<Template>>,
+    /// Those that are being read, from the outermost.
+    chain: Vec<String>,
+}
+
+impl Reader<'_> {
+    /// The template of an object in the file `path`, if it has one.
+    pub(super) fn template_of(
+        &mut self,
+        path: &str,
+        object: &Element,
+    ) -> Parsed<Option<Rc<Template>>> {
+        let file = object.get("template").map(|source| paths::resolve(path, source));
+        file.map(|file| self.template_file(file))
+            .transpose()
+            .map_err(|refusal| object.blame(refusal))
+    }
+
+    fn template_file(&mut self, path: String) -> Result<Rc<Template>, Refusal> {
+        let Templates { read, chain } = &mut self.templates;
+        if let Some(template) = read.get(&path) {
+            return Ok(template.clone());
+        } else if chain.contains(&path) {
+            return Err(Refusal::new(
+                Cycle,
+                format!("the template {path} refers to itself in a cycle"),
+            ));
+        } else if chain.len() == MAX_CHAIN {
+            return Err(Refusal::new(
+                Limit,
+                format!("more than {MAX_CHAIN} templates build on each other"),
+            ));
+        }
+        chain.push(path.clone());
+        let bytes = self.importer.read(&path)?;
+        let template = Rc::new(syntax::parse(&path, &bytes, "template", |tree, _| {
+            self.template(&path, &tree)
+        })?);
+        self.importer.spend_object(&template.object)?;
+        self.templates.chain.pop();
+        self.templates.read.insert(path, template.clone());
+        Ok(template)
+    }
+
+    fn template(&mut self, path: &str, tree: &Element) -> Parsed<Template> {
+        let element = tree.child("object").ok_or_else(|| tree.missing("object"))?;
+        let base = self.template_of(path, element)?.unwrap_or_default();
+        let mut template = Template::clone(&base);
+        objects::apply(element, &mut template.object)?;
+        let Some(tile) = objects::own_tile(element)? else { return Ok(template) };
+
+        let mut owner = None;
+        for set in tree.all("tileset") {
+            let first_id = set.integer("firstgid", 1..=Tile::MAX_ID)?.unwrap_or(1);
+            if first_id <= tile.id() && owner.is_none_or(|(best, _)| best <= first_id) {
+                owner = Some((first_id, set));
+            }
+        }
+        let (first_id, set) = owner.ok_or_else(|| {
+            element.fault(OutOfRange, format!("gid {} is in no tileset of the template", tile.id()))
+        })?;
+        let path = paths::resolve(path, set.get("source").ok_or_else(|| set.missing("source"))?);
+        template.tileset = Some(TilesetFile { absolute: paths::absolute(&path), path });
+        template.object.shape = Shape::Tile(Tile::from_bits(tile.bits() - (first_id - 1)));
+        Ok(template)
+    }
+}

@@ -1,0 +1,126 @@
+//! One tileset, its tiles and its images.
+
+use super::{Reader, properties, wang};
+use crate::LoadErrorKind::{self, OutOfRange};
+use crate::import::Refusal;
+use crate::json::Parsed;
+use crate::tiled::{Element, packing, syntax, words::PIVOTS};
+use crate::{files, paths};
+use std::io::Cursor;
+use tilewright_grid::{PixelRect, PixelSize, Tile, Vec2};
+use tilewright_store::{
+    AnimationFrame, Atlas, Gutters, Image, ImagePart, TileFit, TileInfo, Tileset, TilesetInfo,
+};
+
+impl Reader<'_> {
+    pub(super) fn tileset_file(&mut self, path: &str) -> Result<Tileset, Refusal> {
+        let bytes = self.importer.read(path)?;
+        Ok(syntax::parse(path, &bytes, "tileset", |tree, _| {
+            if tree.get("source").is_some() {
+                return Err(
+                    tree.fault(LoadErrorKind::Cycle, "a tileset's own file may not name another")
+                );
+            }
+            self.tileset(path, &tree)
+        })?)
+    }
+
+    /// The tileset that an element of the file `path` describes.
+    pub(super) fn tileset(&mut self, path: &str, element: &Element) -> Parsed<Tileset> {
+        let tiles = element
+            .all("tile")
+            .map(|tile| Ok((tile.require("id", 0..=Tile::MAX_ID - 1)?, self.tile(path, tile)?)));
+        let tiles: Vec<_> = tiles.collect::<Parsed<_>>()?;
+        let set = match self.image(path, element)? {
+            Some(image) => Tileset::from(atlas(element, image)?).with_tiles(tiles),
+            None => Tileset::collection(tiles),
+        };
+        Ok(set.with_info(info(element)?))
+    }
+
+    fn tile(&mut self, path: &str, element: &Element) -> Parsed<TileInfo> {
+        self.importer
+            .spend_bytes(size_of::<TileInfo>())
+            .map_err(|refusal| element.blame(refusal))?;
+        let mut tile = TileInfo::default();
+        tile.properties = properties::of(element)?;
+        tile.probability = wang::probability(element)?;
+        tile.picture = self.image(path, element)?.map(|image| part(element, &image)).transpose()?;
+        tile.animation = element.listed("animation", "frame").map(frame).collect::<Parsed<_>>()?;
+        let shapes = element.listed("objectgroup", "object");
+        tile.shapes =
+            shapes.map(|shape| self.collision_shape(path, shape)).collect::<Parsed<_>>()?;
+        Ok(tile)
+    }
+
+    /// The image of a tileset, a tile or an image layer, if it has one.
+    pub(super) fn image(&mut self, path: &str, owner: &Element) -> Parsed<Option<Image>> {
+        let Some(element) = owner.child("image") else { return Ok(None) };
+        let image = match (element.get("source"), element.child("data")) {
+            (Some(source), _) => self.importer.image(&paths::resolve(path, source)),
+            (None, Some(data)) => embedded(path, data),
+            (None, None) => return Ok(None),
+        };
+        let blame = |refusal| element.blame(refusal).in_part(owner.label());
+        let mut image = image.map_err(blame)?;
+        if let Some(key) = element.color("trans")? {
+            image = image.with_color_key(key);
+        }
+        self.importer.spend_texture(&image).map_err(blame)?;
+        Ok(Some(image))
+    }
+}
+
+fn embedded(path: &str, data: &Element) -> Result<Image, Refusal> {
+    let read = packing::from_base64(&data.text).and_then(|bytes| {
+        let name = format!("{path}#image-at-{}", data.offset);
+        Ok(Image::new(&name, files::image_size(Cursor::new(&bytes))?).with_embedded(bytes))
+    });
+    read.map_err(|error| {
+        Refusal::new(LoadErrorKind::Image, format!("the embedded image is {error}"))
+    })
+}
+
+/// As in Tiled, the image decides how many tiles there are, whatever the file claims.
+fn atlas(element: &Element, image: Image) -> Parsed<Atlas> {
+    let side = |name| element.require(name, 1..=Atlas::MAX_SIDE);
+    let gap = |name| element.integer(name, 0..=Atlas::MAX_SIDE).map(Option::unwrap_or_default);
+    let gutters = Gutters { margin: gap("margin")?, spacing: gap("spacing")? };
+    let cause = format!("{} is {} pixels", image.path(), image.size());
+    Atlas::cut(image, PixelSize::new(side("tilewidth")?, side("tileheight")?), gutters)
+        .map_err(|error| element.fault(LoadErrorKind::Image, format!("{cause}: {error}")))
+}
+
+/// The rectangle of its image that a tile of a collection shows.
+fn part(tile: &Element, image: &Image) -> Parsed<ImagePart> {
+    let pixels = |name| tile.integer(name, 0..=u32::MAX);
+    let side = |name| Ok(pixels(name)?.filter(|&side| side > 0).unwrap_or(u32::MAX));
+    let size = PixelSize::new(side("width")?, side("height")?);
+    let (x, y) = (pixels("x")?.unwrap_or(0), pixels("y")?.unwrap_or(0));
+    image.part(PixelRect::new(x, y, size)).ok_or_else(|| {
+        let cause =
+            format!("pixel ({x}, {y}) is outside {}, which is {}", image.path(), image.size());
+        tile.fault(OutOfRange, cause)
+    })
+}
+
+fn frame(element: &Element) -> Parsed<AnimationFrame> {
+    let index = element.require("tileid", 0..=u32::MAX)?;
+    Ok(AnimationFrame { index, millis: element.integer("duration", 0..=u32::MAX)?.unwrap_or(0) })
+}
+
+fn info(element: &Element) -> Parsed<TilesetInfo> {
+    let mut info = TilesetInfo::default();
+    info.name = element.string("name");
+    info.properties = properties::of(element)?;
+    let offset = element.child("tileoffset").map(|offset| offset.vector(["x", "y"], 0.0));
+    info.offset = offset.unwrap_or(Ok(Vec2::ZERO))?;
+    info.fit = match (element.get("tilerendersize"), element.get("fillmode")) {
+        (Some("grid"), Some("preserve-aspect-fit")) => TileFit::Contain,
+        (Some("grid"), _) => TileFit::Stretch,
+        _ => TileFit::Own,
+    };
+    info.object_pivot = element.word("objectalignment", PIVOTS)?.flatten();
+    info.wang_sets = element.listed("wangsets", "wangset").map(wang::set).collect::<Parsed<_>>()?;
+    Ok(info)
+}

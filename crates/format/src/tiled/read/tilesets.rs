@@ -1,0 +1,93 @@
+//! The table of a map's tilesets.
+
+use super::Reader;
+use crate::LoadErrorKind::{Limit, OutOfRange};
+use crate::json::Parsed;
+use crate::paths;
+use crate::tiled::Element;
+use std::collections::BTreeMap;
+use tilewright_grid::Tile;
+use tilewright_store::{Extent, Map, Tileset};
+
+const MAX_TILESETS: usize = 4096;
+
+pub(super) struct Tilesets {
+    /// A map with nothing but the tilesets.
+    pub(super) map: Map,
+    /// The first id of each tileset that has a file of its own, by its absolute path.
+    pub(super) first_ids: BTreeMap<String, u32>,
+}
+
+impl Reader<'_> {
+    pub(super) fn tilesets(&mut self, path: &str, map: &mut Element) -> Parsed<Tilesets> {
+        let (mut sets, mut first_ids) = (Vec::<(u32, Tileset)>::new(), BTreeMap::new());
+        let check_count = |count: usize, at: &Element| match count {
+            ..MAX_TILESETS => Ok(()),
+            _ => {
+                Err(at.fault(Limit, format!("the map passes the limit of {MAX_TILESETS} tilesets")))
+            }
+        };
+        for element in map.all("tileset") {
+            check_count(sets.len(), element)?;
+            let first_id = element.require("firstgid", 1..=Tile::MAX_ID)?;
+            let set = match element.get("source").map(|source| paths::resolve(path, source)) {
+                Some(file) => {
+                    first_ids.entry(paths::absolute(&file)).or_insert(first_id);
+                    self.tileset_file(&file).map_err(|refusal| element.blame(refusal))?
+                }
+                None => self.tileset(path, element)?,
+            };
+            sets.push((first_id, set));
+        }
+        sets.sort_by_key(|&(first_id, _)| first_id);
+
+        // As in Tiled, the map gains any tileset that only its templates name.
+        let mut added = Vec::new();
+        for object in instances(map) {
+            let template = self.template_of(path, object)?;
+            let Some(file) = template.as_ref().and_then(|template| template.tileset.as_ref())
+            else {
+                continue;
+            };
+            if !first_ids.contains_key(&file.absolute) {
+                check_count(sets.len(), object)?;
+                let first_id =
+                    sets.last().map_or(1, |(first, set)| first + set.ids().len().max(1) as u32);
+                sets.push((
+                    first_id,
+                    self.tileset_file(&file.path).map_err(|refusal| object.blame(refusal))?,
+                ));
+                first_ids.insert(file.absolute.clone(), first_id);
+                let source = paths::reference(path, &file.path);
+                added.push(
+                    Element::new("tileset").with("firstgid", first_id).with("source", source),
+                );
+            }
+            if sets.last().is_some_and(|&(first_id, _)| first_id > Tile::MAX_ID) {
+                break;
+            }
+        }
+        map.children.extend(added);
+
+        // An image may have grown since the map was saved, and the next tileset keeps its ids.
+        let ends: Vec<_> =
+            sets.iter().skip(1).map(|&(first_id, _)| first_id).chain([u32::MAX]).collect();
+        let builder = sets
+            .into_iter()
+            .zip(ends)
+            .fold(Map::builder(Extent::Unbounded), |all, ((first, set), end)| {
+                all.tileset_at(first, set.truncated(end - first))
+            });
+        Ok(Tilesets {
+            map: builder.build().map_err(|error| map.fault(OutOfRange, error))?,
+            first_ids,
+        })
+    }
+}
+
+/// The objects of a map or a group that take their tile, if any, from a template.
+fn instances(parent: &Element) -> Vec<&Element> {
+    let own =
+        parent.listed("objectgroup", "object").filter(|object| object.get("template").is_some());
+    own.chain(parent.all("group").flat_map(instances)).collect()
+}

@@ -1,0 +1,83 @@
+//! How the JSON syntax holds what XML has as elements and attributes.
+
+/// How a member of a JSON object stands for children of an element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Member {
+    /// An object for one child, which is named as the member.
+    One,
+    /// An array of children with this name.
+    Many(&'static str),
+    /// An array for one child with the first name, whose children have the second.
+    Listed(&'static str, &'static str),
+    /// An array of layers of every kind.
+    Layers,
+    /// `true` for an empty child.
+    Mark,
+    /// An array of points for a child with a `points` attribute.
+    Points,
+}
+
+pub(super) fn members(element: &str) -> &'static [(&'static str, Member)] {
+    use Member::{Layers, Listed, Many, Mark, One, Points};
+    match element {
+        "map" => &[("editorsettings", One), ("tilesets", Many("tileset")), ("layers", Layers)],
+        "editorsettings" => &[("chunksize", One), ("export", One)],
+        "template" => &[("tileset", One), ("object", One)],
+        "tileset" => &[
+            ("editorsettings", One),
+            ("tileoffset", One),
+            ("grid", One),
+            ("transformations", One),
+            ("terrains", Listed("terraintypes", "terrain")),
+            ("tiles", Many("tile")),
+            ("wangsets", Listed("wangsets", "wangset")),
+        ],
+        "tile" => &[("objectgroup", One), ("animation", Listed("animation", "frame"))],
+        "wangset" => &[
+            ("colors", Many("wangcolor")),
+            ("edgecolors", Many("wangedgecolor")),
+            ("cornercolors", Many("wangcornercolor")),
+            ("wangtiles", Many("wangtile")),
+        ],
+        "group" => &[("layers", Layers)],
+        "data" => &[("chunks", Many("chunk"))],
+        "objectgroup" => &[("objects", Many("object"))],
+        "object" => &[
+            ("ellipse", Mark),
+            ("capsule", Mark),
+            ("point", Mark),
+            ("polygon", Points),
+            ("polyline", Points),
+            ("text", One),
+        ],
+        _ => &[],
+    }
+}
+
+/// The attributes of an `image`, and the members that its parent has for them.
+pub(super) const IMAGE: [(&str, &str); 4] = [
+    ("source", "image"),
+    ("width", "imagewidth"),
+    ("height", "imageheight"),
+    ("trans", "transparentcolor"),
+];
+
+pub(super) fn has_image(element: &str) -> bool {
+    matches!(element, "tileset" | "tile" | "imagelayer")
+}
+
+/// Whether an attribute that is 0 or 1 in XML is a boolean in JSON.
+pub(super) fn is_flag(attribute: &str) -> bool {
+    const FLAGS: &str = "bold dflip hflip infinite italic kerning locked preferuntransformed \
+        repeatx repeaty rotate strikeout underline vflip visible wrap";
+    FLAGS.split(' ').any(|flag| flag == attribute)
+}
+
+/// Whether an attribute is a number in JSON.
+pub(super) fn is_numeric(attribute: &str) -> bool {
+    const NUMBERS: &str = "x y width height id gid rotation opacity columns compressionlevel \
+        duration firstgid hexsidelength imageheight imagewidth margin nextlayerid nextobjectid \
+        offsetx offsety parallaxoriginx parallaxoriginy parallaxx parallaxy pixelsize probability \
+        skewx skewy spacing startx starty tile tilecount tileheight tileid tilewidth";
+    NUMBERS.split(' ').any(|number| number == attribute)
+}
