@@ -89,6 +89,21 @@ impl LiquidGrid {
         }
     }
 
+    /// [`wake_around`](Self::wake_around) for many cells of a chunk, at the cost of the wet ones.
+    pub fn wake_around_cells(&mut self, chunk: ChunkPos, cells: &Mask) {
+        let nine = || (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy)));
+        for near in nine().map(|(dx, dy)| chunk.offset(dx, dy)) {
+            let Some(wet) = self.cells.plane(near) else { continue };
+            let changed = |at| if at == chunk { *cells } else { Mask::EMPTY };
+            let changed = tilewright_grid::Halo::gather(near, changed);
+            for cell in wet.occupied().cells() {
+                if nine().any(|(dx, dy)| changed.get(cell.x() as i32 + dx, cell.y() as i32 + dy)) {
+                    self.schedule.wake(near.cell(cell), &self.cells);
+                }
+            }
+        }
+    }
+
     /// Replaces the contents of `out` with the cells of `rect`, row by row.
     ///
     /// # Errors
