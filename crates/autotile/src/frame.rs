@@ -1,18 +1,19 @@
 //! Framing whole layers, a chunk at a time.
 
 use crate::row::Row;
-use crate::{Connect, TerrainId, Terrains};
+use crate::{Connect, Reach, Sheet, TerrainId, TerrainKind, Terrains};
 use fearless_simd::{Level, Simd, dispatch};
 use tilewright_grid::{
-    CHUNK_AREA, CHUNK_SIDE, CellRect, ChunkPos, Field, GridView, LengthError, LocalPos, Mask, Side,
-    Tile,
+    CHUNK_AREA, CHUNK_SIDE, CellRect, ChunkPos, Field, GridView, Layout, LengthError, LocalPos,
+    Mask, Side, Tile,
 };
 
 /// For each side, the cells of a chunk that join their neighbour across it.
 type Joins = [Mask; 4];
 
 impl Terrains {
-    /// Chooses again every tile of `tiles` that belongs to a terrain. `bounds` is the map.
+    /// Chooses again every tile of a 16-tile terrain or a blob set, on an orthogonal or isometric
+    /// grid. `bounds` is the map. Wang paint and staggered grids need [`Terrains::frame_sheet`].
     pub fn frame(&self, bounds: CellRect, tiles: &mut Field<Tile>) {
         if self.iter().len() == 0 {
             return;
@@ -20,13 +21,27 @@ impl Terrains {
         let level = Level::new();
         let chunks: Vec<_> = tiles.planes().map(|(chunk, _)| chunk).collect();
         // Framing changes no cell's terrain, so framed neighbours give the same joins as raw ones.
-        for chunk in chunks {
+        for &chunk in &chunks {
             let cells = *tiles.occupied(chunk) & bounds.mask_in(chunk);
             let joins = self.joins(bounds, tiles, chunk);
             tiles.edit_plane(chunk, |plane| {
                 plane.replace_occupied(|values| dispatch!(level, simd => self.frame_chunk(simd, chunk, &cells, &joins, values)));
             });
         }
+        if self.iter().any(|(_, terrain)| terrain.kind() == TerrainKind::Blob) {
+            chunks.iter().for_each(|&chunk| self.frame_blobs(bounds, tiles, chunk));
+        }
+    }
+
+    fn frame_blobs(&self, bounds: CellRect, tiles: &mut Field<Tile>, chunk: ChunkPos) {
+        let sheet_at = |at| {
+            let (tiles, known) = (tiles.plane(at).cloned().unwrap_or_default(), bounds.mask_in(at));
+            let is_blob = |tile| self.kind_of(tile) == Some(TerrainKind::Blob);
+            let marked = if at == chunk { tiles.select(is_blob) } else { Mask::EMPTY };
+            Sheet { tiles, known, marked, ..Sheet::default() }
+        };
+        let framed = self.frame_sheet(Layout::default(), chunk, Reach::Marked, sheet_at);
+        tiles.set_plane(chunk, framed.tiles);
     }
 
     /// [`Terrains::frame`] for a row-major array that covers `bounds`.

@@ -1,4 +1,5 @@
-//! Chooses each tile of a terrain from its four neighbours.
+//! Chooses each tile of a terrain from its neighbours: 16-tile terrains, 47-tile blob sets and
+//! Wang sets.
 //!
 //! The result depends only on which terrain is where, never on the order of painting.
 //!
@@ -17,13 +18,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod blob;
+mod fit;
 mod frame;
 mod paint;
 mod row;
+mod sheet;
+mod state;
 mod terrain;
 mod terrains;
 mod variant;
+mod wang;
 
 pub use paint::Stroke;
-pub use terrain::{Connect, Terrain};
+pub use sheet::{Reach, Sheet};
+pub use state::CellState;
+pub use terrain::{Connect, Terrain, TerrainKind};
 pub use terrains::{TerrainError, TerrainId, Terrains, UnknownTerrain};
+pub use wang::{WangFault, WangRules};

@@ -1,60 +1,51 @@
 //! Painting one cell.
 
-use crate::{Connect, TerrainId, Terrains};
-use tilewright_grid::{CellPos, Side, Tile};
+use crate::fit::ring;
+use crate::{CellState, TerrainId, Terrains};
+use tilewright_grid::{CellPos, Layout};
 
-/// The tiles to write for one painted cell: its own, and those of the terrain beside it.
+/// What to write for one painted cell: itself, and the terrain round it that must change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stroke {
     cell: CellPos,
-    center: Tile,
-    beside: [Option<Tile>; 4],
+    center: CellState,
+    around: [Option<(CellPos, CellState)>; 8],
 }
 
 impl Stroke {
-    /// The painted cell's new tile.
-    pub fn center(&self) -> Tile {
+    /// What the painted cell will hold.
+    pub fn center(&self) -> CellState {
         self.center
     }
 
-    /// Every cell to write with its tile, the painted cell first.
-    pub fn writes(self) -> impl Iterator<Item = (CellPos, Tile)> {
-        let beside = Side::ALL.into_iter().zip(self.beside);
-        let beside = beside.filter_map(move |(side, tile)| Some((self.cell.neighbor(side), tile?)));
-        std::iter::once((self.cell, self.center)).chain(beside)
+    /// Every cell to write with what it will hold, the painted cell first.
+    pub fn writes(self) -> impl Iterator<Item = (CellPos, CellState)> {
+        std::iter::once((self.cell, self.center)).chain(self.around.into_iter().flatten())
     }
 }
 
 impl Terrains {
-    /// Works out what to write so that `cell` holds `terrain`, or nothing for `None`.
-    /// `tile_at` reads the layer, and gives `None` outside the map.
+    /// Works out what to write so that `cell` holds `terrain`, or nothing for `None`, on a grid of
+    /// four-sided cells. `state_at` reads the layer, and gives `None` outside the map.
     pub fn paint(
         &self,
+        layout: Layout,
         cell: CellPos,
         terrain: Option<TerrainId>,
-        tile_at: impl Fn(CellPos) -> Option<Tile>,
+        state_at: impl Fn(CellPos) -> Option<CellState>,
     ) -> Stroke {
-        let center = terrain.map_or(Tile::EMPTY, |terrain| self.choose(terrain, cell, &tile_at));
-        let painted = |at| if at == cell { Some(center) } else { tile_at(at) };
-        let beside = Side::ALL.map(|side| {
-            let neighbor = cell.neighbor(side);
-            Some(self.choose(self.terrain_of(tile_at(neighbor)?)?, neighbor, painted))
-        });
-        Stroke { cell, center, beside }
-    }
-
-    fn choose(
-        &self,
-        terrain: TerrainId,
-        cell: CellPos,
-        tile_at: impl Fn(CellPos) -> Option<Tile>,
-    ) -> Tile {
-        let joins = |side| match (tile_at(cell.neighbor(side)), self.get(terrain).connect()) {
-            (None, _) => true,
-            (Some(tile), Connect::Any) => !tile.is_empty(),
-            (Some(tile), Connect::Same) => self.terrain_of(tile) == Some(terrain),
+        let coat = self.coated(state_at(cell).unwrap_or_default(), terrain);
+        let fit = |at, own| {
+            let ring = ring(layout, at);
+            self.fit(at, own, |n| if ring[n] == cell { Some(coat) } else { state_at(ring[n]) })
         };
-        let mask = Side::ALL.into_iter().map(|side| u32::from(joins(side)) << side as u32).sum();
-        self.tile_for(terrain, mask, cell)
+        let mut around = [None; 8];
+        let places = ring(layout, cell).into_iter().enumerate();
+        for (place, at) in places.step_by(if self.any_sees_corners { 1 } else { 2 }) {
+            if let Some(own) = state_at(at).filter(|&own| self.sees(own, place)) {
+                around[place] = Some((at, fit(at, own))).filter(|&(_, fitted)| fitted != own);
+            }
+        }
+        Stroke { cell, center: fit(cell, coat), around }
     }
 }

@@ -1,6 +1,6 @@
 //! Frames one row of a chunk in vector lanes.
 
-use crate::{Terrain, Terrains, variant};
+use crate::{Terrain, TerrainKind, Terrains, variant};
 use fearless_simd::{mask8x32, mask32x8, prelude::*, u8x16, u8x32, u32x8};
 use tilewright_grid::{CHUNK_SIDE, CellPos, Tile};
 
@@ -21,6 +21,9 @@ pub(crate) struct Regular {
 
 impl Regular {
     pub(crate) fn of(terrain: &Terrain) -> Option<Regular> {
+        if terrain.kind() != TerrainKind::Sides {
+            return None;
+        }
         let mut all: Vec<_> = terrain.frames().iter().flatten().map(|tile| tile.bits()).collect();
         all.sort_unstable();
         all.dedup();
@@ -60,7 +63,7 @@ impl Terrains {
             let Some(terrain) = self.terrain_of(tiles[x]) else { continue };
             if let Some(regular) = &self.regular[terrain.index()] {
                 left &= !frame_regular(simd, regular, &row, tiles);
-            } else {
+            } else if self.get(terrain).kind() == TerrainKind::Sides {
                 let [up, right, down, back] = row.joins.map(|joins| joins >> x & 1);
                 tiles[x] = self.tile_for(
                     terrain,

@@ -1,3 +1,4 @@
+use crate::blob;
 use tilewright_grid::Tile;
 
 /// Which neighbours a terrain joins. Cells outside the map always join.
@@ -11,19 +12,47 @@ pub enum Connect {
     Same,
 }
 
+/// How a terrain's tiles are chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TerrainKind {
+    /// From the four sides, among 16 frames.
+    Sides,
+    /// From the sides and the corners, among 47 frames.
+    Blob,
+    /// It is one colour of a Wang set, and has no frames of its own.
+    Wang,
+}
+
 /// A named set of tiles, with one or more for each way that a cell can join its neighbours.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Terrain {
     name: String,
     connect: Connect,
-    frames: [Vec<Tile>; 16],
+    kind: TerrainKind,
+    frames: Vec<Vec<Tile>>,
 }
 
 impl Terrain {
+    /// The masks of a blob set's frames, rising. The bits go clockwise: up 1, upper right 2, right
+    /// 4 and so on to upper left 128. A corner counts only between two joined sides.
+    pub const BLOB_MASKS: [u8; 47] = blob::MASKS;
+
     /// A terrain that joins any tile. `frames` holds the variants for each mask of joined sides:
     /// up 1, right 2, down 4, left 8.
     pub fn new(name: impl Into<String>, frames: [Vec<Tile>; 16]) -> Terrain {
-        Terrain { name: name.into(), connect: Connect::Any, frames }
+        Terrain::of_kind(name.into(), TerrainKind::Sides, frames.into())
+    }
+
+    /// A blob set that joins any tile. `frames` holds the variants for each of
+    /// [`Terrain::BLOB_MASKS`]. An empty frame borrows from the one that differs in the fewest
+    /// sides, then in the fewest corners, and then has the lowest mask.
+    pub fn blob(name: impl Into<String>, frames: [Vec<Tile>; 47]) -> Terrain {
+        Terrain::of_kind(name.into(), TerrainKind::Blob, frames.into())
+    }
+
+    pub(crate) fn of_kind(name: String, kind: TerrainKind, frames: Vec<Vec<Tile>>) -> Terrain {
+        Terrain { name, connect: Connect::Any, kind, frames }
     }
 
     /// This terrain with another rule for joining.
@@ -36,7 +65,14 @@ impl Terrain {
         &self.name
     }
 
+    /// How its tiles are chosen.
+    #[inline]
+    pub fn kind(&self) -> TerrainKind {
+        self.kind
+    }
+
     /// Which neighbours it joins.
+    #[inline]
     pub fn connect(&self) -> Connect {
         self.connect
     }

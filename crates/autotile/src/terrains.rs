@@ -1,5 +1,6 @@
 use crate::row::Regular;
-use crate::{Connect, Terrain, variant};
+use crate::wang::WangSet;
+use crate::{Connect, Terrain, TerrainKind, blob, variant};
 use rustc_hash::FxHashMap;
 use tilewright_grid::{CellPos, Tile};
 
@@ -35,6 +36,10 @@ enum Problem {
     DuplicateName(String),
     #[error("a frame needs at least one tile, and none may be 0")]
     EmptyFrame,
+    #[error("a blob set needs at least one tile")]
+    EmptyBlob,
+    #[error("a colour cannot be added without its Wang set")]
+    LoneColor,
     #[error(
         "found tile {id}, which belongs to terrain {owner:?}, but a tile has at most one terrain"
     )]
@@ -47,7 +52,7 @@ impl TerrainError {
         self.terrain
     }
 
-    /// The mask whose frame is at fault, or `None` if the name is.
+    /// The mask whose frame is at fault, or `None` if no frame is.
     pub fn mask(&self) -> Option<usize> {
         self.mask
     }
@@ -68,27 +73,31 @@ struct Frame {
     count: u32,
 }
 
-/// The terrains of a map. A cell's terrain follows from its tile id.
+/// The terrains of a map. A cell's terrain follows from its tile id, unless it has Wang paint.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Terrains {
     terrains: Vec<Terrain>,
-    by_name: FxHashMap<String, TerrainId>,
+    /// A Wang colour has several names.
+    pub(crate) by_name: FxHashMap<String, TerrainId>,
     /// By tile id: the terrain's index, or `u32::MAX` for none.
     small_owners: Vec<u32>,
     large_owners: FxHashMap<u32, TerrainId>,
-    /// Sixteen for each terrain.
-    frames: Vec<Frame>,
+    /// For each terrain, by mask: 16, 256 for a blob set, and none for a Wang colour.
+    frames: Vec<Box<[Frame]>>,
     variants: Vec<Tile>,
     /// For each terrain.
     pub(crate) regular: Vec<Option<Regular>>,
     pub(crate) any_joins_same: bool,
+    /// Whether any terrain looks at the cells across its corners.
+    pub(crate) any_sees_corners: bool,
+    pub(crate) wang_sets: Vec<WangSet>,
 }
 
 impl Terrains {
     /// Checks the terrains against each other and prepares the tables for framing.
     pub fn new(terrains: impl IntoIterator<Item = Terrain>) -> Result<Terrains, TerrainError> {
         let mut set = Terrains::default();
-        terrains.into_iter().try_for_each(|terrain| set.push(terrain))?;
+        terrains.into_iter().try_for_each(|terrain| set.add(terrain).map(drop))?;
         Ok(set)
     }
 
@@ -111,7 +120,8 @@ impl Terrains {
         })
     }
 
-    /// The terrain that a tile belongs to, however it is flipped.
+    /// The terrain that a tile belongs to, however it is flipped. For a Wang tile it is the
+    /// earliest of its colours, in the first set that has it.
     #[inline(always)]
     pub fn terrain_of(&self, tile: Tile) -> Option<TerrainId> {
         match self.small_owners.get(tile.id() as usize) {
@@ -119,6 +129,16 @@ impl Terrains {
             Some(&index) => Some(TerrainId(index)),
             None => self.large_owner(tile),
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn kind_of(&self, tile: Tile) -> Option<TerrainKind> {
+        self.terrain_of(tile).map(|terrain| self.get(terrain).kind())
+    }
+
+    /// Every tile that painting can write. One may come more than once.
+    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.variants.iter().copied().chain(self.wang_sets.iter().flat_map(WangSet::tiles))
     }
 
     #[cold]
@@ -129,42 +149,72 @@ impl Terrains {
     /// The tile of `terrain` for a cell that joins the sides in `mask`.
     #[inline]
     pub(crate) fn tile_for(&self, terrain: TerrainId, mask: u32, cell: CellPos) -> Tile {
-        let frame = self.frames[terrain.index() * 16 + mask as usize];
+        let frame = self.frames[terrain.index()][mask as usize];
         self.variants[(frame.start + variant::pick(cell, frame.count)) as usize]
     }
 
-    fn push(&mut self, new: Terrain) -> Result<(), TerrainError> {
-        let terrain = self.terrains.len();
-        let id = TerrainId(terrain as u32);
-        let refuse = |mask, problem| Err(TerrainError { terrain, mask, problem });
+    /// Adds a terrain, or changes nothing if it does not fit with the others.
+    pub fn add(&mut self, new: Terrain) -> Result<TerrainId, TerrainError> {
+        self.check(&new)?;
+        let id = self.next_id();
+        let mut frames = Vec::new();
+        for tiles in new.frames() {
+            frames.push(Frame { start: self.variants.len() as u32, count: tiles.len() as u32 });
+            self.variants.extend(tiles);
+            tiles.iter().for_each(|&tile| self.claim(tile, id));
+        }
+        if new.kind() == TerrainKind::Blob {
+            let nearest = |joins| frames[blob::nearest(joins, |frame| frames[frame].count > 0)];
+            frames = (0..=u8::MAX).map(nearest).collect();
+        }
+        self.push(new);
+        self.frames[id.index()] = frames.into();
+        Ok(id)
+    }
+
+    fn check(&self, new: &Terrain) -> Result<(), TerrainError> {
+        let refuse =
+            |mask, problem| Err(TerrainError { terrain: self.terrains.len(), mask, problem });
+        let is_blob = new.kind() == TerrainKind::Blob;
         if new.name().is_empty() {
             return refuse(None, Problem::EmptyName);
-        }
-        if self.by_name.insert(new.name().to_owned(), id).is_some() {
+        } else if self.by_name.contains_key(new.name()) {
             return refuse(None, Problem::DuplicateName(new.name().to_owned()));
+        } else if new.kind() == TerrainKind::Wang {
+            return refuse(None, Problem::LoneColor);
+        } else if is_blob && new.frames().iter().all(Vec::is_empty) {
+            return refuse(None, Problem::EmptyBlob);
         }
-        for (mask, tiles) in new.frames().iter().enumerate() {
-            if tiles.is_empty() || tiles.contains(&Tile::EMPTY) {
-                return refuse(Some(mask), Problem::EmptyFrame);
+        for (frame, tiles) in new.frames().iter().enumerate() {
+            let mask = Some(if is_blob { blob::MASKS[frame].into() } else { frame });
+            if tiles.is_empty() && !is_blob || tiles.contains(&Tile::EMPTY) {
+                return refuse(mask, Problem::EmptyFrame);
             }
             for &tile in tiles {
-                if let Some(owner) = self.terrain_of(tile).filter(|&owner| owner != id) {
+                if let Some(owner) = self.terrain_of(tile) {
                     let owner = self.get(owner).name().to_owned();
-                    return refuse(Some(mask), Problem::SharedTile { id: tile.id(), owner });
+                    return refuse(mask, Problem::SharedTile { id: tile.id(), owner });
                 }
-                self.claim(tile, id);
             }
-            self.frames
-                .push(Frame { start: self.variants.len() as u32, count: tiles.len() as u32 });
-            self.variants.extend(tiles);
         }
-        self.any_joins_same |= new.connect() == Connect::Same;
-        self.regular.push(Regular::of(&new));
-        self.terrains.push(new);
         Ok(())
     }
 
-    fn claim(&mut self, tile: Tile, owner: TerrainId) {
+    pub(crate) fn next_id(&self) -> TerrainId {
+        TerrainId(self.terrains.len() as u32)
+    }
+
+    /// Appends a terrain whose name is free, with no frames yet.
+    pub(crate) fn push(&mut self, new: Terrain) {
+        self.by_name.insert(new.name().to_owned(), self.next_id());
+        self.any_joins_same |= new.connect() == Connect::Same;
+        self.any_sees_corners |= new.kind() != TerrainKind::Sides;
+        self.frames.push(Box::default());
+        self.regular.push(Regular::of(&new));
+        self.terrains.push(new);
+    }
+
+    pub(crate) fn claim(&mut self, tile: Tile, owner: TerrainId) {
         if tile.id() < ARRAY_IDS {
             let index = tile.id() as usize;
             self.small_owners.resize(self.small_owners.len().max(index + 1), u32::MAX);

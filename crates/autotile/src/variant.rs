@@ -11,6 +11,29 @@ pub(crate) fn pick(cell: CellPos, count: u32) -> u32 {
     ((u64::from(mix(row_seed(cell)) >> 16) * u64::from(count)) >> 16) as u32
 }
 
+/// Two independent numbers between 0 and 1 for a cell.
+#[inline]
+pub(crate) fn shares(cell: CellPos) -> [f64; 2] {
+    let hash = mix(row_seed(cell));
+    [hash, mix(hash ^ FACTORS[0])].map(|bits| (f64::from(bits) + 0.5) / (1u64 << 32) as f64)
+}
+
+/// The item in which `share` of the total weight falls. If none has any weight, they all have one.
+#[inline]
+pub(crate) fn pick_weighted<T>(
+    items: impl Iterator<Item = (T, f64)> + Clone,
+    share: f64,
+) -> Option<T> {
+    let (count, total) =
+        items.clone().fold((0.0, 0.0), |(count, total), (_, weight)| (count + 1.0, total + weight));
+    let is_even = !f64::is_normal(total);
+    let (target, mut sum) = (share * if is_even { count } else { total }, 0.0);
+    items.into_iter().find_map(|(item, weight)| {
+        sum += if is_even { 1.0 } else { weight };
+        (sum > target).then_some(item)
+    })
+}
+
 /// [`pick`] for eight cells, from their row seeds. The counts are below 256.
 #[inline(always)]
 pub(crate) fn pick_lanes<S: Simd>(seeds: u32x8<S>, counts: u32x8<S>) -> u32x8<S> {

@@ -49,7 +49,7 @@ fn a_hundred_painting_orders_give_the_bulk_result() {
     let mut bulk = Scene::from_fn(rect, |cell| [0, 1, 100, 200][(noise(7, cell) % 4) as usize]);
     plain::frame(&rules(), &mut bulk);
     for order in 0..100 {
-        let mut field = Field::new();
+        let mut field = Field::<Tile>::new();
         let mut cells: Vec<_> = rect.cells().collect();
         cells.sort_by_key(|&cell| noise(order, cell));
         // A first coat, so that the second also has to clear and replace.
@@ -57,9 +57,9 @@ fn a_hundred_painting_orders_give_the_bulk_result() {
         let second =
             cells.iter().map(|&cell| (cell, terrains.terrain_of(bulk.view().get(cell).unwrap())));
         for (cell, terrain) in first.chain(second) {
-            let stroke =
-                terrains.paint(cell, terrain, |at| rect.contains(at).then(|| field.get(at)));
-            stroke.writes().for_each(|(at, tile)| field.set(at, tile));
+            let state_at = |at| rect.contains(at).then(|| CellState::from(field.get(at)));
+            let stroke = terrains.paint(Layout::default(), cell, terrain, state_at);
+            stroke.writes().for_each(|(at, state)| field.set(at, state.tile));
         }
         assert!(field == Field::from(bulk.view()), "order {order}");
     }

@@ -1,7 +1,8 @@
 use crate::light::LightBuffers;
+use crate::paint::add_wang_sets;
 use std::hash::{Hash, Hasher};
 use std::{ops::Deref, sync::Arc};
-use tilewright_autotile::{TerrainId, Terrains};
+use tilewright_autotile::{CellState, Terrains};
 use tilewright_contour::Outlines;
 use tilewright_grid::{CellPos, CellRect, Field, Tile, Vec2};
 use tilewright_liquid::LiquidGrid;
@@ -29,11 +30,25 @@ pub struct NotBounded;
 
 impl LiveMap {
     /// Brings a map to life. Every tile of the terrains must be in one of its tilesets.
+    ///
+    /// The colours of the tilesets' Wang sets become terrains after those, unless `terrains` has
+    /// Wang sets already. [`LiveMap::wang_problems`] lists what had to be left out.
     pub fn new(map: Map, terrains: Terrains) -> Result<LiveMap, EditError> {
-        let mut tiles = terrains.iter().flat_map(|(_, terrain)| terrain.frames()).flatten();
-        tiles.try_for_each(|&tile| map.check_tile(tile))?;
-        drop(tiles);
-        Ok(LiveMap { terrains: Arc::new(terrains), ..map.into() })
+        terrains.tiles().try_for_each(|tile| map.check_tile(tile))?;
+        Ok(LiveMap::with_checked(map, terrains))
+    }
+
+    fn with_checked(map: Map, mut terrains: Terrains) -> LiveMap {
+        if !terrains.has_wang_sets() {
+            add_wang_sets(&map, &mut terrains);
+        }
+        LiveMap {
+            map,
+            terrains: Arc::new(terrains),
+            liquid: LiquidGrid::new(),
+            revealed: Field::new(),
+            light_buffers: LightBuffers::default(),
+        }
     }
 
     /// The terrains.
@@ -42,15 +57,15 @@ impl LiveMap {
         &self.terrains
     }
 
-    /// The terrain of a committed cell, if it has one.
-    #[inline]
-    pub fn terrain(&self, layer: LayerId, cell: CellPos) -> Option<TerrainId> {
-        self.terrains.terrain_of(self.map.get(layer, cell).tile()?)
-    }
-
-    /// Queues a tile as [`Map::set`] does, and wakes the liquid around it.
+    /// Queues a tile as [`Map::set`] does, clears the cell's Wang paint, and wakes the liquid
+    /// around it.
     pub fn set(&mut self, layer: LayerId, cell: CellPos, tile: Tile) -> Result<bool, EditError> {
-        let changed = self.map.set(layer, cell, tile)?;
+        let mut changed = self.map.set(layer, cell, tile)?;
+        if self.terrains.has_wang_sets() {
+            let under = CellState { tile, value: self.map.value_pending(layer, cell) };
+            changed |=
+                self.map.set_value(layer, cell, self.terrains.overwritten(under, tile).value);
+        }
         if changed {
             self.liquid.wake_around(cell);
         }
@@ -75,25 +90,6 @@ impl LiveMap {
     ) -> Result<&ChangeSet, EditError> {
         self.set(layer, cell, tile)?;
         Ok(self.commit())
-    }
-
-    /// Queues the tile of `terrain` that fits the cell, or no tile for `None`, and chooses the
-    /// terrain tiles beside it again. It goes by the pending view, and returns whether the cell
-    /// itself changed in it.
-    pub fn set_terrain(
-        &mut self,
-        layer: LayerId,
-        cell: CellPos,
-        terrain: Option<TerrainId>,
-    ) -> bool {
-        let tile_at = |at| self.map.get_pending(layer, at).tile();
-        let Some(before) = tile_at(cell) else { return false };
-        let stroke = self.terrains.paint(cell, terrain, tile_at);
-        for (at, tile) in stroke.writes() {
-            self.set(layer, at, tile)
-                .expect("the terrains' tiles were checked against the tilesets");
-        }
-        stroke.center() != before
     }
 
     /// Moves the map at the next commit.
@@ -141,16 +137,10 @@ impl LiveMap {
     }
 }
 
-/// A live map with no terrains.
+/// A live map whose only terrains are the colours of its Wang sets.
 impl From<Map> for LiveMap {
     fn from(map: Map) -> LiveMap {
-        LiveMap {
-            map,
-            terrains: Arc::default(),
-            liquid: LiquidGrid::new(),
-            revealed: Field::new(),
-            light_buffers: LightBuffers::default(),
-        }
+        LiveMap::with_checked(map, Terrains::default())
     }
 }
 

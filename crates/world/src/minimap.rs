@@ -1,7 +1,7 @@
 //! The map as a small picture.
 
 use crate::LiveMap;
-use tilewright_autotile::TerrainId;
+use tilewright_autotile::{CellState, TerrainId};
 use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, LocalPos, Mask, Rgba};
 use tilewright_store::{PixelSize, Role};
 
@@ -124,10 +124,15 @@ impl LiveMap {
         }
         for role in [Role::Colliding, Role::Backdrop, Role::Decoration] {
             let layers = self.map.layers().filter(|(_, layer)| layer.role() == role);
-            for plane in layers.filter_map(|(_, layer)| layer.tiles().plane(chunk)) {
+            for (_, layer) in layers {
+                let Some(plane) = layer.tiles().plane(chunk) else { continue };
+                let values = layer.values().plane(chunk);
                 for (row, y) in pixels.chunks_mut(block.pitch).zip(lines()) {
                     for x in Mask::columns(unpainted.rows[y] & plane.occupied().rows[y]) {
-                        let terrain = self.terrains.terrain_of(plane.get(LocalPos::new(x, y)));
+                        let cell = LocalPos::new(x, y);
+                        let value = values.map_or(0, |values| values.get(cell));
+                        let terrain =
+                            self.terrains.terrain_in(CellState { tile: plane.get(cell), value });
                         if let Some(&Some(color)) =
                             terrain.and_then(|id| colors.terrains.get(id.index()))
                         {

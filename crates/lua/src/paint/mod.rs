@@ -1,25 +1,29 @@
 //! Terrain, and edits of many cells.
 
+mod arrays;
+mod fills;
+mod terrain;
+
 use crate::LuaMap;
-use mlua::UserDataMethods;
+use crate::handle::Call;
+use mlua::{Result, UserDataMethods};
+use tilewright_world::{LiveMap, PaintError, Region};
 
 pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
-    methods.add_method("GetTerrain", |lua, this, (layer, x, y)| {
-        let map = this.call("GetTerrain")?;
-        let tile =
-            map.get(map.layer_arg(&layer)?, map.cell_arg(&x, &y)?).tile().filter(|_| map.has_cells);
-        let name =
-            |tile| map.terrains().terrain_of(tile).map_or("", |id| map.terrains().get(id).name());
-        tile.map(|tile| lua.create_string(name(tile))).transpose()
-    });
-    methods.add_method("SetTerrain", |_, this, (layer, x, y, name)| {
-        let mut map = this.call("SetTerrain")?;
-        let (layer, cell, name) =
-            (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?, map.arg("name", &name));
-        if !map.has_cells {
-            return name.text().map(|_| false);
+    arrays::register(methods);
+    fills::register(methods);
+    terrain::register(methods);
+}
+
+impl Call<'_> {
+    /// Makes an edit if the map has cells, and gives the number that it changed.
+    fn edit(
+        &mut self,
+        edit: impl FnOnce(&mut LiveMap) -> std::result::Result<Region, PaintError>,
+    ) -> Result<u64> {
+        if !self.has_cells {
+            return Ok(0);
         }
-        let terrain = map.terrain_or_none_arg(name)?;
-        Ok(map.set_terrain(layer, cell, terrain))
-    });
+        edit(self).map(|changed| changed.len()).map_err(|error| self.fail(error))
+    }
 }

@@ -1,0 +1,74 @@
+//! Wang sets: tiles that fit together by the colours of their edges and corners.
+
+mod choose;
+mod id;
+mod rules;
+
+pub use rules::{WangFault, WangRules};
+
+use crate::TerrainId;
+use id::WangId;
+use rustc_hash::FxHashMap;
+use tilewright_grid::Tile;
+
+/// A set that is ready for painting. It has at least one tile.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct WangSet {
+    /// The terrain of colour 1. Those of the other colours follow it.
+    first_terrain: u32,
+    colors: u8,
+    /// A 255 in each part that the set uses: the edges, the corners or both.
+    parts: WangId,
+    /// Whether a tile leaves one of those without a colour, so that the set can end in a border.
+    has_borders: bool,
+    /// By tile id.
+    ids: FxHashMap<u32, WangId>,
+    groups: Vec<Group>,
+    group_of: FxHashMap<WangId, usize>,
+}
+
+/// The tiles that have one id.
+#[derive(Clone, Debug, PartialEq)]
+struct Group {
+    id: WangId,
+    /// The sum of the tiles' weights, times the probability of each part's colour.
+    weight: f64,
+    tiles: Vec<(Tile, f64)>,
+}
+
+impl WangSet {
+    #[inline]
+    pub(crate) fn terrain(&self, color: u8) -> TerrainId {
+        TerrainId(self.first_terrain + u32::from(color) - 1)
+    }
+
+    #[inline]
+    pub(crate) fn color_of(&self, terrain: TerrainId) -> u8 {
+        (terrain.0 - self.first_terrain + 1) as u8
+    }
+
+    #[inline]
+    pub(crate) fn has_color(&self, color: u8) -> bool {
+        (1..=self.colors).contains(&color)
+    }
+
+    #[inline]
+    pub(crate) fn any_tile(&self) -> Tile {
+        self.groups[0].tiles[0].0
+    }
+
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.groups.iter().flat_map(|group| &group.tiles).map(|&(tile, _)| tile)
+    }
+}
+
+/// The rest follows from these fields.
+impl PartialEq for WangSet {
+    fn eq(&self, other: &WangSet) -> bool {
+        (self.first_terrain, self.colors, &self.groups)
+            == (other.first_terrain, other.colors, &other.groups)
+    }
+}
+
+/// No weight is NaN.
+impl Eq for WangSet {}

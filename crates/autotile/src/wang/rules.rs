@@ -1,0 +1,183 @@
+//! From the description of a Wang set to its terrains.
+
+use super::{Group, WangId, WangSet};
+use crate::{Terrain, TerrainKind, Terrains};
+use tilewright_grid::Tile;
+
+/// The description of a Wang set. Its tiles show whether it uses edges, corners or both.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct WangRules {
+    name: String,
+    colors: Vec<Color>,
+    tiles: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Color {
+    name: String,
+    probability: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Entry {
+    tile: Tile,
+    id: WangId,
+    probability: f64,
+}
+
+impl WangRules {
+    /// A set with no colour and no tile.
+    pub fn new(name: impl Into<String>) -> WangRules {
+        WangRules { name: name.into(), ..WangRules::default() }
+    }
+
+    /// This set with one more colour. Colours count from 1, and a later one wins over an earlier.
+    pub fn with_color(mut self, name: impl Into<String>, probability: f64) -> WangRules {
+        self.colors.push(Color { name: name.into(), probability });
+        self
+    }
+
+    /// This set with one more tile. `colors` are its edges and corners, clockwise from the top
+    /// edge, with 0 for none. A tile with no colour at all is not part of the set.
+    pub fn with_tile(mut self, tile: Tile, colors: [u8; 8], probability: f64) -> WangRules {
+        let tile = Tile::from_bits(tile.id());
+        self.tiles.push(Entry { tile, id: WangId::new(colors), probability });
+        self
+    }
+}
+
+/// A part of a Wang set that cannot be used as it is. The rest of the set works.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{problem}")]
+pub struct WangFault {
+    tile: Option<Tile>,
+    problem: Problem,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+enum Problem {
+    #[error("it is the empty tile, and is left out")]
+    EmptyTile,
+    #[error("it has colour {found}, but the set has {colors}, so the tile is left out")]
+    UnknownColor { found: u8, colors: u8 },
+    #[error("it is listed a second time, which is left out")]
+    Repeated,
+    #[error("it belongs to terrain {0:?}, and is left out")]
+    SharedTile(String),
+    #[error("its probability is {0}, but must be finite and at least 0, so the tile is left out")]
+    TileProbability(f64),
+    #[error(
+        "colour {0:?} has the probability {1}, but it must be finite and at least 0; 1 is used"
+    )]
+    ColorProbability(String, f64),
+    #[error("it has {0} colours, and those after 255 are left out")]
+    TooManyColors(usize),
+}
+
+impl WangFault {
+    /// The tile at fault, if it is one.
+    pub fn tile(&self) -> Option<Tile> {
+        self.tile
+    }
+}
+
+fn is_probability(number: f64) -> bool {
+    number.is_finite() && number >= 0.0
+}
+
+impl Terrains {
+    /// Adds a terrain for each colour of a Wang set, unless it has no usable tile, and returns what
+    /// had to be left out. Sets may share tiles with each other.
+    ///
+    /// A colour answers to its name, to `set/name` and to `set/number`, where those are free, and
+    /// the first of them is the terrain's name.
+    pub fn add_wang_set(&mut self, rules: &WangRules) -> Vec<WangFault> {
+        let mut problems = Vec::new();
+        let count = u8::try_from(rules.colors.len()).unwrap_or_else(|_| {
+            problems.push((None, Problem::TooManyColors(rules.colors.len())));
+            u8::MAX
+        });
+        let (colors, mut factors) = (&rules.colors[..count.into()], vec![1.0]);
+        for &Color { ref name, probability } in colors {
+            if !is_probability(probability) {
+                problems.push((None, Problem::ColorProbability(name.clone(), probability)));
+            }
+            factors.push(if is_probability(probability) { probability } else { 1.0 });
+        }
+        let mut set =
+            WangSet { first_terrain: self.next_id().0, colors: count, ..WangSet::default() };
+        for entry in rules.tiles.iter().filter(|entry| entry.id != WangId::NONE) {
+            match self.problem_with(entry, &set) {
+                Some(problem) => problems.push((Some(entry.tile), problem)),
+                None => set.insert(entry),
+            }
+        }
+        if !set.groups.is_empty() {
+            set.finish(&factors);
+            colors.iter().zip(1..).for_each(|(color, n)| self.push_color(&rules.name, color, n));
+            for tile in set.tiles() {
+                if self.terrain_of(tile).is_none() {
+                    self.claim(tile, set.terrain(set.ids[&tile.id()].earliest()));
+                }
+            }
+            self.wang_sets.push(set);
+        }
+        problems.into_iter().map(|(tile, problem)| WangFault { tile, problem }).collect()
+    }
+
+    fn problem_with(&self, entry: &Entry, set: &WangSet) -> Option<Problem> {
+        let latest = entry.id.colors().into_iter().fold(0, u8::max);
+        let owner = self.terrain_of(entry.tile).map(|owner| self.get(owner));
+        if entry.tile.is_empty() {
+            Some(Problem::EmptyTile)
+        } else if latest > set.colors {
+            Some(Problem::UnknownColor { found: latest, colors: set.colors })
+        } else if set.ids.contains_key(&entry.tile.id()) {
+            Some(Problem::Repeated)
+        } else if !is_probability(entry.probability) {
+            Some(Problem::TileProbability(entry.probability))
+        } else {
+            let owner = owner.filter(|owner| owner.kind() != TerrainKind::Wang)?;
+            Some(Problem::SharedTile(owner.name().to_owned()))
+        }
+    }
+
+    fn push_color(&mut self, set: &str, Color { name, .. }: &Color, number: u32) {
+        let mut names = vec![name.clone(), format!("{set}/{name}"), format!("{set}/{number}")];
+        names.drain(..if name.is_empty() { 2 } else { 0 });
+        names.retain(|name| !self.by_name.contains_key(name));
+        let id = self.next_id();
+        let mut spare = (id.index()..).map(|n| format!("{set}/{number}#{n}"));
+        let name = names.first().cloned().or_else(|| spare.find(|n| !self.by_name.contains_key(n)));
+        self.by_name.extend(names.into_iter().map(|name| (name, id)));
+        self.push(Terrain::of_kind(name.unwrap_or_default(), TerrainKind::Wang, Vec::new()));
+    }
+}
+
+impl WangSet {
+    fn insert(&mut self, &Entry { tile, id, probability }: &Entry) {
+        self.ids.insert(tile.id(), id);
+        let group = *self.group_of.entry(id).or_insert(self.groups.len());
+        if group == self.groups.len() {
+            self.groups.push(Group { id, weight: 0.0, tiles: Vec::new() });
+        }
+        self.groups[group].tiles.push((tile, probability));
+        for parts in [WangId::EDGES, WangId::CORNERS] {
+            if id.within(parts) != WangId::NONE {
+                self.parts = self.parts.with_parts(parts);
+            }
+        }
+    }
+
+    /// `factors` holds the probability of each colour, from that of no colour.
+    fn finish(&mut self, factors: &[f64]) {
+        let used = self.parts.distance(WangId::NONE);
+        for group in &mut self.groups {
+            self.has_borders |= group.id.distance(WangId::NONE) < used;
+            let sum = group.tiles.iter().map(|&(_, weight)| weight).sum();
+            // Kept finite at each step, since infinity times 0 is NaN.
+            let scale = |weight: f64, color: u8| weight.min(f64::MAX) * factors[usize::from(color)];
+            group.weight = group.id.colors().into_iter().fold(sum, scale);
+        }
+    }
+}

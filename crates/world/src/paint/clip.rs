@@ -1,0 +1,142 @@
+//! Copy and paste.
+
+use super::draft::{Draft, pending_sheet};
+use crate::{LiveMap, PaintError, Region, WriteOptions};
+use std::collections::BTreeMap;
+use tilewright_autotile::CellState;
+use tilewright_grid::{CellPos, ChunkPos, Layout, LocalPos, Mask};
+use tilewright_store::LayerId;
+
+/// Some cells of a layer with their tiles, flips and values. It keeps nothing of any other cell, so
+/// it also serves to undo an edit:
+///
+/// ```
+/// # use tilewright_grid::{CellPos, CellRect, Tile};
+/// # use tilewright_store::{Atlas, Extent, Layer, Map, PixelSize};
+/// # use tilewright_world::{LiveMap, WriteOptions};
+/// # let atlas = Atlas::new("tiles.png", 4, 4, PixelSize::new(8, 8))?;
+/// # let map = Map::builder(Extent::Bounded(CellRect::sized(9, 9))).tileset(atlas).layer(Layer::new("solid"));
+/// # let mut map = LiveMap::from(map.build()?);
+/// # let layer = map.layer_id("solid")?;
+/// let before = map.clone();
+/// let changed = map.fill_circle(layer, CellPos::new(4, 4), 2, Tile::from(7))?;
+/// let undo = before.copy(layer, &changed)?;
+///
+/// map.paste(layer, undo.origin(), &undo, WriteOptions::default())?;
+/// assert!(map.commit().is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Clip {
+    origin: CellPos,
+    region: Region,
+    /// In the order of the region's cells.
+    states: Vec<CellState>,
+}
+
+impl Clip {
+    /// The cells of `region`, holding what `state_at` gives.
+    pub fn new(
+        region: Region,
+        state_at: impl FnMut(CellPos) -> CellState,
+    ) -> Result<Clip, PaintError> {
+        region.check_size()?;
+        let states = region.cells().map(state_at).collect();
+        Ok(Clip { origin: region.bounds().origin(), region, states })
+    }
+
+    /// The top left of the region that was copied. Pasting there puts every cell back.
+    pub fn origin(&self) -> CellPos {
+        self.origin
+    }
+
+    /// Where its cells were.
+    pub fn region(&self) -> &Region {
+        &self.region
+    }
+
+    /// Where each cell was, and what it held.
+    pub fn cells(&self) -> impl Iterator<Item = (CellPos, CellState)> {
+        self.region.cells().zip(self.states.iter().copied())
+    }
+}
+
+impl LiveMap {
+    /// Copies from the pending view those of `cells` that are inside the map and loaded. Of a cell's
+    /// free tiles it takes the topmost, as an ordinary tile.
+    pub fn copy(&self, layer: LayerId, cells: &Region) -> Result<Clip, PaintError> {
+        cells.check_size()?;
+        let mut clip = Clip { origin: cells.bounds().origin(), ..Clip::default() };
+        clip.states.reserve_exact(cells.len() as usize);
+        for (chunk, cells) in cells.masks() {
+            let sheet = pending_sheet(self, layer, chunk);
+            let cells = *cells & sheet.known;
+            clip.region.insert_mask(chunk, &cells);
+            clip.states.extend(cells.cells().map(|cell| sheet.get(cell)));
+        }
+        Ok(clip)
+    }
+
+    /// Queues a clip with its origin at `at`, and returns the cells that this changes. It keeps its
+    /// shape on a staggered or hexagonal grid too, whichever line it lands on.
+    pub fn paste(
+        &mut self,
+        layer: LayerId,
+        at: CellPos,
+        clip: &Clip,
+        options: WriteOptions,
+    ) -> Result<Region, PaintError> {
+        clip.states.iter().try_for_each(|state| self.map.check_tile(state.tile))?;
+        let reach = self.reach_if(options.reframe)?;
+        let shift = Shift::new(self.layout(), clip.origin, at);
+        let mut moved = clip
+            .cells()
+            .filter(|&(_, state)| !options.skip_empty || state != CellState::default())
+            .filter_map(|(cell, state)| Some((shift.apply(cell)?, state)))
+            .peekable();
+        let mut by_chunk: BTreeMap<ChunkPos, Vec<(LocalPos, CellState)>> = BTreeMap::new();
+        while let Some(chunk) = moved.peek().map(|(cell, _)| cell.chunk()) {
+            let run = std::iter::from_fn(|| moved.next_if(|(cell, _)| cell.chunk() == chunk));
+            let run = run.map(|(cell, state)| (cell.local(), state));
+            by_chunk.entry(chunk).or_default().extend(run);
+        }
+
+        let mut draft = Draft::new(layer);
+        let mut states = [CellState::default(); tilewright_grid::CHUNK_AREA];
+        for (chunk, list) in by_chunk {
+            let mut cells = Mask::EMPTY;
+            for (cell, state) in list {
+                cells.set(cell, true);
+                states[cell.index()] = state;
+            }
+            draft.write(&self.map, chunk, &cells, |cell, _| states[cell.index()]);
+        }
+        Ok(self.queue(draft, reach))
+    }
+}
+
+/// A move of the whole grid, as the columns and rows to add. Where lines are shifted, those depend
+/// on whether a cell's row and column are odd.
+struct Shift([[[i64; 2]; 2]; 2]);
+
+impl Shift {
+    fn new(layout: Layout, from: CellPos, to: CellPos) -> Shift {
+        // Even distances are the same on every line, so only the odd rest goes through the axes.
+        let [start, end] = [from, to].map(|at| layout.to_axes(CellPos::new(at.x & 1, at.y & 1)));
+        let even = |from: i32, to: i32| i64::from(to & !1) - i64::from(from & !1);
+        let step = |x, y| {
+            let place = layout.to_axes(CellPos::new(x, y)).offset(end.x - start.x, end.y - start.y);
+            let cell = layout.from_axes(place);
+            [even(from.x, to.x) + i64::from(cell.x - x), even(from.y, to.y) + i64::from(cell.y - y)]
+        };
+        Shift([0, 1].map(|y| [0, 1].map(|x| step(x, y))))
+    }
+
+    /// `None` beyond the range of coordinates.
+    #[inline]
+    fn apply(&self, CellPos { x, y }: CellPos) -> Option<CellPos> {
+        let [dx, dy] = self.0[(y & 1) as usize][(x & 1) as usize];
+        let moved = |at: i32, by: i64| i32::try_from(i64::from(at) + by).ok();
+        Some(CellPos::new(moved(x, dx)?, moved(y, dy)?))
+    }
+}

@@ -1,0 +1,161 @@
+//! Writing many cells in one call.
+
+use super::draft::Draft;
+use crate::{LiveMap, PaintError, Region};
+use tilewright_autotile::{CellState, Reach, TerrainId, Terrains};
+use tilewright_grid::{CellPos, CellRect, GridView, Mask, Tile};
+use tilewright_store::LayerId;
+
+/// What a fill puts in each cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Brush {
+    /// Exactly this tile, as [`LiveMap::set`] writes it.
+    Tile(Tile),
+    /// This terrain or nothing, as [`LiveMap::set_terrain`] paints it.
+    Terrain(Option<TerrainId>),
+}
+
+impl From<Tile> for Brush {
+    fn from(tile: Tile) -> Brush {
+        Brush::Tile(tile)
+    }
+}
+
+impl From<TerrainId> for Brush {
+    fn from(terrain: TerrainId) -> Brush {
+        Brush::Terrain(Some(terrain))
+    }
+}
+
+/// How an array or a clip is written. Start from the default, which writes it exactly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WriteOptions {
+    /// Whether its empty cells leave the map as it is.
+    pub skip_empty: bool,
+    /// Whether the terrain tiles in it and beside it are then chosen again. Terrains always are.
+    pub reframe: bool,
+}
+
+/// Each of these edits goes by the pending view and queues as [`LiveMap::set`] does. It passes over
+/// cells that are outside the map or not loaded, and returns those whose tile or value it changed,
+/// reframed neighbours included.
+impl LiveMap {
+    /// Paints any cells, with the result of painting them one by one.
+    pub fn paint(
+        &mut self,
+        layer: LayerId,
+        cells: &Region,
+        brush: impl Into<Brush>,
+    ) -> Result<Region, PaintError> {
+        let brush = brush.into();
+        cells.check_size()?;
+        if let Brush::Tile(tile) = brush {
+            self.map.check_tile(tile)?;
+        }
+        let reach = self.reach_if(matches!(brush, Brush::Terrain(_)))?;
+        let mut draft = Draft::new(layer);
+        for (chunk, cells) in cells.masks() {
+            draft.write(&self.map, chunk, cells, |_, under| match brush {
+                Brush::Tile(tile) => self.terrains.overwritten(under, tile),
+                Brush::Terrain(terrain) => self.terrains.coated(under, terrain),
+            });
+        }
+        Ok(self.queue(draft, reach))
+    }
+
+    /// Paints a rectangle. Only its part inside the map counts toward the size of an edit.
+    pub fn fill_rect(
+        &mut self,
+        layer: LayerId,
+        rect: CellRect,
+        brush: impl Into<Brush>,
+    ) -> Result<Region, PaintError> {
+        self.paint(layer, &self.region_of(rect)?, brush)
+    }
+
+    /// Paints a [`Region::circle`].
+    pub fn fill_circle(
+        &mut self,
+        layer: LayerId,
+        center: CellPos,
+        radius: u32,
+        brush: impl Into<Brush>,
+    ) -> Result<Region, PaintError> {
+        self.paint(layer, &Region::circle(self.layout(), center, radius)?, brush)
+    }
+
+    /// Paints a [`Region::line`].
+    pub fn fill_line(
+        &mut self,
+        layer: LayerId,
+        from: CellPos,
+        to: CellPos,
+        brush: impl Into<Brush>,
+    ) -> Result<Region, PaintError> {
+        self.paint(layer, &Region::line(self.layout(), from, to)?, brush)
+    }
+
+    /// Paints a [`LiveMap::flood_region`].
+    pub fn flood_fill(
+        &mut self,
+        layer: LayerId,
+        start: CellPos,
+        limit: Option<u32>,
+        brush: impl Into<Brush>,
+    ) -> Result<Region, PaintError> {
+        self.paint(layer, &self.flood_region(layer, start, limit)?, brush)
+    }
+
+    /// Writes a rectangle of tiles.
+    pub fn set_tiles(
+        &mut self,
+        layer: LayerId,
+        tiles: GridView<'_, Tile>,
+        options: WriteOptions,
+    ) -> Result<Region, PaintError> {
+        tiles.values().iter().try_for_each(|&tile| self.map.check_tile(tile))?;
+        self.write_view(layer, tiles, options, Terrains::overwritten)
+    }
+
+    /// Paints a rectangle of terrains, where `None` is the empty cell.
+    pub fn set_terrains(
+        &mut self,
+        layer: LayerId,
+        terrains: GridView<'_, Option<TerrainId>>,
+        options: WriteOptions,
+    ) -> Result<Region, PaintError> {
+        let options = WriteOptions { reframe: true, ..options };
+        self.write_view(layer, terrains, options, Terrains::coated)
+    }
+
+    fn write_view<T: Copy + Default + PartialEq>(
+        &mut self,
+        layer: LayerId,
+        view: GridView<'_, T>,
+        options: WriteOptions,
+        apply: impl Fn(&Terrains, CellState, T) -> CellState,
+    ) -> Result<Region, PaintError> {
+        let (region, reach) = (self.region_of(view.rect())?, self.reach_if(options.reframe)?);
+        let mut draft = Draft::new(layer);
+        for (chunk, cells) in region.masks() {
+            let item = |cell| view.get(chunk.cell(cell)).unwrap_or_default();
+            let filled = || Mask::from_fn(|cell| item(cell) != T::default());
+            let cells = if options.skip_empty { filled() } else { *cells };
+            let change = |cell, under| apply(&self.terrains, under, item(cell));
+            draft.write(&self.map, chunk, &cells, change);
+        }
+        Ok(self.queue(draft, reach))
+    }
+
+    /// The part of a rectangle that is inside the map.
+    pub(super) fn region_of(&self, rect: CellRect) -> Result<Region, PaintError> {
+        Region::rect(rect.intersection(self.extent().rect()))
+    }
+
+    pub(super) fn reach_if(&self, reframe: bool) -> Result<Option<Reach>, PaintError> {
+        let reach = || self.layout().require_four_sides().map(|()| Reach::Neighbors);
+        Ok(reframe.then(reach).transpose()?)
+    }
+}

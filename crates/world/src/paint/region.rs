@@ -1,0 +1,126 @@
+use crate::PaintError;
+use std::collections::{BTreeMap, BTreeSet};
+use tilewright_grid::{CellPos, CellRect, ChunkPos, Mask};
+
+/// Any set of cells, as a mask for each chunk. Collect one from cells, or start from a shape.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Region {
+    /// No mask is empty.
+    masks: BTreeMap<ChunkPos, Mask>,
+}
+
+impl Region {
+    /// The most cells that one edit takes.
+    pub const MAX_CELLS: u64 = 1 << 22;
+    /// The most chunks that they may lie in.
+    pub const MAX_CHUNKS: usize = 1 << 14;
+
+    /// No cell.
+    pub fn new() -> Region {
+        Region::default()
+    }
+
+    /// The number of cells.
+    pub fn len(&self) -> u64 {
+        self.masks.values().map(|cells| u64::from(cells.count())).sum()
+    }
+
+    /// Whether there is no cell.
+    pub fn is_empty(&self) -> bool {
+        self.masks.is_empty()
+    }
+
+    /// Whether a cell is in it.
+    pub fn contains(&self, cell: CellPos) -> bool {
+        self.masks.get(&cell.chunk()).is_some_and(|cells| cells.get(cell.local()))
+    }
+
+    /// The cells that it has in a chunk.
+    pub fn mask(&self, chunk: ChunkPos) -> Mask {
+        self.masks.get(&chunk).copied().unwrap_or_default()
+    }
+
+    /// Adds a cell.
+    pub fn insert(&mut self, cell: CellPos) {
+        self.masks.entry(cell.chunk()).or_default().set(cell.local(), true);
+    }
+
+    /// Adds cells of a chunk.
+    pub fn insert_mask(&mut self, chunk: ChunkPos, cells: &Mask) {
+        if !cells.is_empty() {
+            let held = self.masks.entry(chunk).or_default();
+            *held = *held | *cells;
+        }
+    }
+
+    /// The chunks with their cells, row by row. No mask is empty.
+    pub fn masks(&self) -> impl ExactSizeIterator<Item = (ChunkPos, &Mask)> {
+        self.masks.iter().map(|(&chunk, cells)| (chunk, cells))
+    }
+
+    /// The cells, chunk by chunk.
+    pub fn cells(&self) -> impl Iterator<Item = CellPos> {
+        self.masks().flat_map(|(chunk, cells)| cells.cells().map(move |cell| chunk.cell(cell)))
+    }
+
+    /// The smallest rectangle with all of the cells.
+    pub fn bounds(&self) -> CellRect {
+        let parts = self.masks().map(|(chunk, cells)| bounds_in(chunk, cells));
+        parts.fold(CellRect::default(), CellRect::union)
+    }
+
+    /// Every chunk that has a cell within `margin` of the region, and perhaps a few that touch them.
+    pub(super) fn chunks_within(&self, margin: u32) -> BTreeSet<ChunkPos> {
+        let near = |(chunk, cells)| grown(bounds_in(chunk, cells), margin).chunks();
+        self.masks().flat_map(near).collect()
+    }
+
+    pub(super) fn check_size(&self) -> Result<(), PaintError> {
+        check_counts(self.len(), self.masks.len())
+    }
+}
+
+pub(super) fn check_counts(cells: u64, chunks: usize) -> Result<(), PaintError> {
+    if cells > Region::MAX_CELLS {
+        Err(PaintError::TooManyCells(cells))
+    } else if chunks > Region::MAX_CHUNKS {
+        Err(PaintError::TooManyChunks)
+    } else {
+        Ok(())
+    }
+}
+
+/// `rect` with `margin` more cells on every side, as far as coordinates go.
+pub(super) fn grown(rect: CellRect, margin: u32) -> CellRect {
+    let (columns, rows) = (rect.columns(), rect.rows());
+    let [left, top] = [columns.start, rows.start].map(|at| at.saturating_sub_unsigned(margin));
+    let [right, bottom] = [columns.end, rows.end].map(|at| at.saturating_add_unsigned(margin));
+    CellRect::between(CellPos::new(left, top), CellPos::new(right, bottom))
+}
+
+/// The rectangle from `first` to `last`, both included as far as coordinates go.
+pub(super) fn spanning(first: CellPos, last: CellPos) -> CellRect {
+    CellRect::between(first, CellPos::new(last.x.saturating_add(1), last.y.saturating_add(1)))
+}
+
+fn bounds_in(chunk: ChunkPos, cells: &Mask) -> CellRect {
+    let used = |mask: &Mask| mask.rows.iter().fold(0, |all, row| all | row);
+    let (columns, rows) = (used(cells), used(&cells.transposed()));
+    let cell = |x: u32, y: u32| chunk.origin().offset(x as i32, y as i32);
+    let first = cell(columns.trailing_zeros(), rows.trailing_zeros());
+    spanning(first, cell(columns.ilog2(), rows.ilog2()))
+}
+
+impl Extend<CellPos> for Region {
+    fn extend<I: IntoIterator<Item = CellPos>>(&mut self, cells: I) {
+        cells.into_iter().for_each(|cell| self.insert(cell));
+    }
+}
+
+impl FromIterator<CellPos> for Region {
+    fn from_iter<I: IntoIterator<Item = CellPos>>(cells: I) -> Region {
+        let mut region = Region::new();
+        region.extend(cells);
+        region
+    }
+}
