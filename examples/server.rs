@@ -42,7 +42,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let cell = contact.touch.cell;
             if contact.phase == ContactPhase::Enter && map.terrain(solid, cell) == Some(wall) {
                 println!("tick {tick}: the shell breaks the wall at {cell}");
-                map.set_terrain(solid, cell, None);
+                map.set_terrain(solid, cell, None)?;
             }
         }
     }

@@ -45,11 +45,12 @@ fn play(script: &[u8]) -> u64 {
                 let tile_at = |at| {
                     rect.contains(at).then(|| plain.get(&(layer, at)).copied().unwrap_or_default())
                 };
-                let stroke = map.terrains().paint(cell, terrain, tile_at);
-                plain.extend(stroke.writes().map(|(at, tile)| ((layer, at), tile)));
-                map.set_terrain(layer, cell, terrain);
+                let state_at = |at| tile_at(at).map(Into::into);
+                let stroke = map.terrains().paint(map.layout(), cell, terrain, state_at);
+                plain.extend(stroke.writes().map(|(at, state)| ((layer, at), state.tile)));
+                map.set_terrain(layer, cell, terrain).expect("the grid is orthogonal");
             }
-            5..9 => assert!(!map.set_terrain(layer, cell, terrain)),
+            5..9 => assert_eq!(map.set_terrain(layer, cell, terrain), Ok(false)),
             9 => map.set_liquid(cell, Liquid::new(Kind::ALL[usize::from(x) % 3], value)),
             10 => {
                 let total = |map: &LiveMap| {

@@ -12,8 +12,8 @@
 //! let mut live = tilewright_world::LiveMap::new(map, terrains)?;
 //! let (solid, dirt) = (live.layer_id("solid")?, live.terrains().id("dirt")?);
 //!
-//! live.set_terrain(solid, CellPos::new(3, 3), Some(dirt));
-//! live.set_terrain(solid, CellPos::new(4, 3), Some(dirt)); // the first cell now joins this one
+//! live.set_terrain(solid, CellPos::new(3, 3), Some(dirt))?;
+//! live.set_terrain(solid, CellPos::new(4, 3), Some(dirt))?; // the first cell now joins this one
 //! live.commit();
 //!
 //! assert_eq!(live.terrain(solid, CellPos::new(3, 3)), Some(dirt));

@@ -73,7 +73,7 @@ impl LiveMap {
         let mut report = self.liquid.step(blockers, &step.options)?;
         if let Some(layer) = hardens_on {
             for &cell in &report.hardened {
-                self.set_terrain(layer, cell, step.harden);
+                self.stroke(layer, cell, step.harden);
             }
             // The new blocks have woken what lies round them.
             report.active = self.liquid.active();
@@ -92,9 +92,8 @@ impl LiveMap {
         for chunk in chunks {
             let mut cells = Mask::EMPTY;
             for local in self.map.occupied_pending(layer, chunk).cells() {
-                let tile = self.map.get_pending(layer, chunk.cell(local)).tile();
-                if tile.and_then(|tile| self.terrains.terrain_of(tile)) == Some(terrain) {
-                    self.set_terrain(layer, chunk.cell(local), None);
+                if self.terrain_pending(layer, chunk.cell(local)) == Some(terrain) {
+                    self.stroke(layer, chunk.cell(local), None);
                     cells.set(local, true);
                 }
             }
