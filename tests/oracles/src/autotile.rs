@@ -1,7 +1,7 @@
 //! Framing, one cell after another.
 
 use crate::scenes::Scene;
-use tilewright_grid::Tile;
+use tilewright_grid::{CellPos, CellRect, Layout, Tile};
 
 /// One terrain.
 #[derive(Clone, Debug)]
@@ -58,4 +58,16 @@ pub fn frame(rules: &[Rule], scene: &mut Scene) {
             tiles[at] = variants[((hash >> 16) as usize * variants.len()) >> 16];
         }
     }
+}
+
+/// For each edge and corner of a four-sided cell, clockwise from its first edge, the cells that
+/// have it too. It goes by where the outlines lie, and knows nothing of how cells are numbered.
+pub fn sharers(layout: Layout, cell: CellPos) -> [Vec<CellPos>; 8] {
+    let corners = |cell| layout.outline().map(move |corner| corner + layout.corner(cell));
+    let own: Vec<_> = corners(cell).collect();
+    std::array::from_fn(|part| {
+        let ends = [own[part.div_ceil(2) % 4], own[(part / 2 + 1) % 4]];
+        let near = CellRect::between(cell.offset(-2, -2), cell.offset(3, 3)).cells();
+        near.filter(|&other| ends.iter().all(|end| corners(other).any(|at| at == *end))).collect()
+    })
 }
