@@ -8,6 +8,7 @@ pub mod loader;
 pub mod maps;
 pub mod reference_painter;
 pub mod saved_text;
+pub mod terrain;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]

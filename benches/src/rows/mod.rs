@@ -4,6 +4,7 @@ mod edits;
 mod loading;
 mod scripts;
 mod simulation;
+mod terrain;
 
 use crate::{Contest, Row};
 use tilewright_oracles::light::LightScene;
@@ -37,6 +38,10 @@ pub const ROWS: &[Row] = &[
     row("light_view", "plain", 6.0, || simulation::light(LightScene::light_view())),
     row("light_large", "plain", 10.0, || simulation::light(LightScene::light_large())),
     row("liquid", "plain queue and sort", 4.0, simulation::dam_break),
+    row("terrain_fill", "set_terrain for each cell", 5.0, terrain::bulk),
+    row("terrain_linear", "100 fills of 100x100", 0.67, || terrain::linear("t0")),
+    row("blob_linear", "100 fills of 100x100", 0.67, || terrain::linear("blob")),
+    row("wang_linear", "100 fills of 100x100", 0.67, || terrain::linear("water")),
     worst_case("autotile_all_solid", || algorithms::autotile(all_solid())),
     worst_case("autotile_checkerboard", || algorithms::autotile(Scene::checkerboard(STANDARD))),
     worst_case("contour_all_solid", || algorithms::contour(all_solid())),
