@@ -7,7 +7,9 @@ local CAMP_X, CAMP_Y = 500, 90 -- the ground under the miner's feet
 
 local map, width, height
 local surface -- the first row of ground in each column
-local rock -- rock[y][x] is a terrain's name, or nil
+local rock -- a terrain's name or "" for each cell, row by row
+
+local function at(x, y) return y * width + x + 1 end
 
 local function raise_hills()
     local broad, fine = noise.line(width, 64), noise.line(width, 13)
@@ -20,19 +22,21 @@ end
 local function lay_rock()
     local tunnels, halls = noise.rows(width, 34, 19), noise.rows(width, 26, 13)
     local rough, veins = noise.rows(width, 5, 4), noise.rows(width, 4, 3)
+    local rock, surface, abs = rock, surface, math.abs -- locals are quicker, and this runs for every cell
     for y = 0, height - 1 do
-        local row, tunnel, hall, roughness, vein = {}, tunnels(), halls(), rough(), veins()
+        local first, tunnel, hall, roughness, vein = at(0, y), tunnels(), halls(), rough(), veins()
         local ore = y > 230 and "gold" or y > 135 and "copper" or "coal"
         for x = 0, width - 1 do
             local depth, bump = y - surface[x], roughness[x] - 0.5
-            local is_cave = depth > 7 and (math.abs(tunnel[x] + bump * 0.09 - 0.5) < 0.042 or hall[x] + bump * 0.2 > 0.8)
+            local is_cave = depth > 7 and (abs(tunnel[x] + bump * 0.09 - 0.5) < 0.042 or hall[x] + bump * 0.2 > 0.8)
             if y >= height - 3 then
-                row[x] = "bedrock"
+                rock[first + x] = "bedrock"
             elseif depth >= 0 and not is_cave then
-                row[x] = depth == 0 and "grass" or depth < 7 + bump * 8 and "dirt" or vein[x] > 0.86 and ore or "stone"
+                rock[first + x] = depth == 0 and "grass" or depth < 7 + bump * 8 and "dirt" or vein[x] > 0.86 and ore or "stone"
+            else
+                rock[first + x] = ""
             end
         end
-        rock[y] = row
     end
 end
 
@@ -45,12 +49,12 @@ local function oval(center_x, center_y, radius_x, radius_y, visit)
     end
 end
 
-local function carve(x, y) rock[y][x] = nil end
+local function carve(x, y) rock[at(x, y)] = "" end
 
 -- A bowl of liquid whose surface is on row `top`, in a lining that keeps it from leaking.
 local function pool(center_x, top, radius, depth, kind, lining)
     oval(center_x, top, radius + 2, depth + 1, function(x, y)
-        if y >= top then rock[y][x] = lining end
+        if y >= top then rock[at(x, y)] = lining end
     end)
     oval(center_x, top, radius, depth, function(x, y)
         if y >= top - 2 then carve(x, y) end
@@ -72,7 +76,9 @@ end
 
 -- A lake over a grotto with lava in it, and a shaft that leads down there.
 local function build_camp(world)
-    oval(CAMP_X + 6, CAMP_Y + 13, 30, 7, function(x, y) rock[y][x] = rock[y][x] or "stone" end)
+    oval(CAMP_X + 6, CAMP_Y + 13, 30, 7, function(x, y)
+        if rock[at(x, y)] == "" then rock[at(x, y)] = "stone" end
+    end)
     oval(CAMP_X + 10, CAMP_Y + 13, 15, 3, carve)
     oval(CAMP_X - 6, CAMP_Y + 12, 9, 2, carve)
     for step = 0, 12 do oval(CAMP_X - 26 + step, CAMP_Y - 1 + step, 2, 2, carve) end
@@ -85,7 +91,7 @@ end
 
 local function plant_tree(x)
     local top = surface[x] - math.random(5, 9)
-    for y = top, surface[x] - 1 do map:SetTerrain("ground", x, y, "trunk") end
+    map:FillLine("ground", x, top, x, surface[x] - 1, "trunk")
     oval(x, top - 1, math.random(2, 3), 2, function(leaf_x, leaf_y) map:SetTerrain("ground", leaf_x, leaf_y, "leaves") end)
 end
 
@@ -93,7 +99,7 @@ local function grow_plants(world)
     local next_tree = 5
     for x = 0, width - 1 do
         local chance = math.random()
-        if rock[surface[x]][x] == "grass" and math.abs(x - CAMP_X + 1) > 3 then
+        if rock[at(x, surface[x])] == "grass" and math.abs(x - CAMP_X + 1) > 3 then
             if x >= next_tree then
                 plant_tree(x)
                 next_tree = x + math.random(8, 15)
@@ -102,21 +108,27 @@ local function grow_plants(world)
             end
         end
         for y = surface[x] + 20, height - 2 do
-            if rock[y + 1][x] and not rock[y][x] and math.random() < 0.05 and map:GetLiquid(x, y) == "" then
+            local cell = y * width + x + 1
+            if rock[cell] == "" and rock[cell + width] ~= "" and math.random() < 0.05 and map:GetLiquid(x, y) == "" then
                 world:Decorate(x, y, y > 200 and "crystal" or "mushroom")
             end
         end
     end
 end
 
-local function write_rock()
-    for x = 0, width - 1 do
-        for y = surface[x], height - 1 do
-            local depth, is_in_lake = y - surface[x], y < CAMP_Y + 5 and map:GetLiquid(x, y) ~= ""
-            if rock[y][x] then map:SetTerrain("solid", x, y, rock[y][x]) end
-            if depth > 1 and not is_in_lake then map:SetTerrain("ground", x, y, depth < 8 and "dirt_wall" or "stone_wall") end
+-- The walls follow the hills near the surface, and are one block of stone from row `deep` down.
+local function build_walls()
+    local top, deep = math.min(table.unpack(surface, 0, width - 1)), math.max(table.unpack(surface, 0, width - 1)) + 8
+    local walls = {}
+    for y = top, deep - 1 do
+        for x = 0, width - 1 do
+            local depth = y - surface[x]
+            local is_open = depth <= 1 or y < CAMP_Y + 5 and rock[at(x, y)] == "" and map:GetLiquid(x, y) ~= ""
+            walls[at(x, y - top)] = is_open and "" or depth < 8 and "dirt_wall" or "stone_wall"
         end
     end
+    map:SetTerrains("ground", 0, top, width, deep - top, walls, { skip_empty = true }) -- the trees stay
+    map:FillRect("ground", 0, deep, width, height - deep, "stone_wall")
 end
 
 -- Returns where the miner starts.
@@ -128,7 +140,8 @@ return function(world)
     scatter_pools()
     build_camp(world)
     grow_plants(world)
-    write_rock()
+    build_walls()
+    map:SetTerrains("solid", 0, 0, width, height, rock)
     surface, rock = nil, nil
     return Vector2(CAMP_X + 0.5, CAMP_Y - 0.8)
 end
