@@ -23,11 +23,9 @@ pub fn exec(
     let runtime = Runtime::new(project, images, RenderingConfig::default(), options)?;
     let lua = &runtime.sandbox.lua;
 
-    runtime.stage.borrow_mut().resources.insert(resource.to_owned(), map);
-    let spec = ComponentSpec::Tilemap(TilemapSpec {
-        map_resource: resource.to_owned(),
-        ..TilemapSpec::default()
-    });
+    let spec = TilemapSpec { map_resource: resource.to_owned(), ..TilemapSpec::default() };
+    runtime.stage.borrow_mut().resources.insert(spec.resource(), map);
+    let spec = ComponentSpec::Tilemap(spec);
     let components = [(
         "map".to_owned(),
         ComponentPlan { type_name: "Tilemap".to_owned(), enabled: true, spec },

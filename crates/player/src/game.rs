@@ -115,11 +115,8 @@ impl Game {
     ) -> Result<R, E> {
         let mut stage = self.runtime.stage.borrow_mut();
         stage.draw(screen, &mut self.list)?;
-        show(&self.list.frame(
-            &stage.canvas.textures.lock(),
-            screen,
-            stage.canvas.config.clear_color(),
-        ))
+        let background = stage.clear_color();
+        show(&self.list.frame(&stage.canvas.textures.lock(), screen, background))
     }
 
     pub(crate) fn title(&self) -> &str {

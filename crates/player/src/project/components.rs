@@ -1,6 +1,7 @@
 //! The settings of each type of component, as scenes and templates give them.
 
 use super::json::{self, NonNegative, Object, Positive, Real};
+use super::roles::NamedLayers;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -69,8 +70,25 @@ pub(crate) struct TransformSpec {
 pub(crate) struct TilemapSpec {
     /// Empty for a component with no resource.
     pub(crate) map_resource: String,
+    /// One level of an LDtk project.
+    pub(crate) level: Option<String>,
+    pub(crate) solid: Option<NamedLayers>,
+    pub(crate) backdrop: Option<NamedLayers>,
     pub(crate) friction: NonNegative,
     pub(crate) bounciness: NonNegative,
+}
+
+impl TilemapSpec {
+    pub(crate) fn resource(&self) -> Resource {
+        Resource { path: self.map_resource.clone(), level: self.level.clone() }
+    }
+}
+
+/// What a map is loaded from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Resource {
+    pub(crate) path: String,
+    pub(crate) level: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -3,6 +3,7 @@
 pub(crate) mod actors;
 pub(crate) mod components;
 pub(crate) mod json;
+mod roles;
 
 use crate::PlayError;
 use json::Positive;
@@ -42,9 +43,9 @@ impl TryFrom<u32> for Resolution {
 pub(crate) struct RenderingConfig {
     x_resolution: Resolution,
     y_resolution: Resolution,
-    clear_color_r: u8,
-    clear_color_g: u8,
-    clear_color_b: u8,
+    clear_color_r: Option<u8>,
+    clear_color_g: Option<u8>,
+    clear_color_b: Option<u8>,
     pub(crate) zoom_factor: Positive,
 }
 
@@ -54,9 +55,9 @@ impl Default for RenderingConfig {
         Self {
             x_resolution,
             y_resolution,
-            clear_color_r: 0,
-            clear_color_g: 0,
-            clear_color_b: 0,
+            clear_color_r: None,
+            clear_color_g: None,
+            clear_color_b: None,
             zoom_factor: Positive(1.0),
         }
     }
@@ -67,8 +68,11 @@ impl RenderingConfig {
         PixelSize::new(self.x_resolution.0, self.y_resolution.0)
     }
 
-    pub(crate) fn clear_color(&self) -> Rgba {
-        Rgba::opaque(self.clear_color_r, self.clear_color_g, self.clear_color_b)
+    /// `None` if no channel is given.
+    pub(crate) fn clear_color(&self) -> Option<Rgba> {
+        let channels = [self.clear_color_r, self.clear_color_g, self.clear_color_b];
+        let [r, g, b] = channels.map(Option::unwrap_or_default);
+        (channels != [None; 3]).then_some(Rgba::opaque(r, g, b))
     }
 }
 

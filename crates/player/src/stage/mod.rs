@@ -12,10 +12,12 @@ use crate::canvas::Canvas;
 use crate::input::Input;
 use crate::project::Project;
 use crate::project::actors::ActorPlan;
+use crate::project::components::Resource;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
+use std::time::Duration;
 use tilewright::grid::StateHasher;
 use tilewright::prelude::*;
 
@@ -56,7 +58,7 @@ pub(crate) struct Stage {
     pub(crate) next_scene: Option<Vec<ActorPlan>>,
     pub(crate) has_quit: bool,
     /// Each map resource as it was loaded. Instances are clones.
-    pub(crate) resources: HashMap<String, LiveMap>,
+    pub(crate) resources: HashMap<Resource, LiveMap>,
     templates: HashMap<String, Rc<ActorPlan>>,
     actors_created: u64,
     next_uid: u64,
@@ -188,12 +190,21 @@ impl Stage {
         self.settle(id, parent, parent);
     }
 
+    /// The project's clear colour, else the background of the first enabled map with one, else black.
+    pub(crate) fn clear_color(&self) -> Rgba {
+        let components = self.actors.values().flat_map(|actor| actor.components.values());
+        let mut maps = components.filter_map(Component::map).map(|map| map.lock());
+        let of_map = || maps.find_map(|map| map.info().background.filter(|_| map.is_enabled()));
+        Rgba { a: 255, ..self.canvas.config.clear_color().or_else(of_map).unwrap_or_default() }
+    }
+
     /// Fills `list` with maps, then sprite components, then what scripts drew.
     pub(crate) fn draw(&mut self, screen: PixelSize, list: &mut DrawList) -> Result<(), PlayError> {
         let view = self.canvas.view(screen).map_err(PlayError::draw)?;
         list.clear();
         for component in self.actors.values_mut().flat_map(|actor| actor.components.values_mut()) {
             if let Part::Tilemap { map, drawer } = &mut component.part {
+                drawer.options.time = Duration::from_secs(self.frame) / 60;
                 drawer
                     .draw(&map.lock(), &self.canvas.textures.lock(), &view, list)
                     .map_err(PlayError::draw)?;

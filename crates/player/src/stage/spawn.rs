@@ -4,13 +4,14 @@ use super::{Actor, ActorId, Component, Part, Pose, SharedStage, Stage, Status};
 use crate::PlayError;
 use crate::api::{self, ActorRef, component_ref};
 use crate::project::actors::{ActorPlan, Uid};
-use crate::project::components::{ComponentPlan, ComponentSpec};
+use crate::project::components::{ComponentPlan, ComponentSpec, Resource, TilemapSpec};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
 use std::{error::Error, rc::Rc};
+use tilewright::format::LoadOptions;
 use tilewright::lua::mlua::{self, AnyUserData, IntoLua, Lua, Table, Value};
 use tilewright::lua::{self, LuaMap};
-use tilewright::prelude::{LiveMap, Vec2};
+use tilewright::prelude::{LiveMap, Role, Vec2};
 
 const MAX_ACTORS: usize = 100_000;
 
@@ -27,20 +28,19 @@ impl Stage {
     pub(crate) fn prepare(&mut self, lua: &Lua, plans: &[ActorPlan]) -> Result<(), PlayError> {
         for plan in plans {
             for (key, component) in &plan.components {
-                let (field, checked) = match &component.spec {
-                    ComponentSpec::Tilemap(spec) => {
-                        ("map_resource", self.instance(&spec.map_resource, plan).map(drop))
-                    }
-                    ComponentSpec::Sprite(spec) if !spec.sprite.is_empty() => {
-                        ("sprite", self.canvas.texture(&spec.sprite).map(drop).map_err(Into::into))
-                    }
-                    ComponentSpec::Script(_) => (
-                        "type",
-                        script_type(lua, &component.type_name).map(drop).map_err(Into::into),
-                    ),
+                let checked: Result<(), FieldFault> = match &component.spec {
+                    ComponentSpec::Tilemap(spec) => self.instance(spec, plan).map(drop),
+                    ComponentSpec::Sprite(spec) if !spec.sprite.is_empty() => self
+                        .canvas
+                        .texture(&spec.sprite)
+                        .map(drop)
+                        .map_err(|cause| ("sprite", cause.into())),
+                    ComponentSpec::Script(_) => script_type(lua, &component.type_name)
+                        .map(drop)
+                        .map_err(|cause| ("type", cause.into())),
                     _ => continue,
                 };
-                checked.map_err(|cause| {
+                checked.map_err(|(field, cause)| {
                     plan.source.error(format_args!("components.{key}.{field}"), cause)
                 })?;
             }
@@ -139,8 +139,8 @@ impl Stage {
                     (spec.map_resource.clone(), slot.key.to_owned());
                 component.actor = Value::UserData(actor.clone());
                 let map = self
-                    .instance(&spec.map_resource, owner)
-                    .map_err(mlua::Error::runtime)?
+                    .instance(spec, owner)
+                    .map_err(|(_, cause)| mlua::Error::runtime(cause))?
                     .with_component(component);
                 map.lock().set_enabled(plan.enabled);
                 map.lock().commit();
@@ -174,23 +174,40 @@ impl Stage {
         })
     }
 
-    /// A new instance of a map resource, about to move to its actor.
-    fn instance(&mut self, resource: &str, owner: &ActorPlan) -> Result<LuaMap, Box<dyn Error>> {
-        if !resource.is_empty() && !self.resources.contains_key(resource) {
-            let path = self.project.folder("maps").resolve(resource)?;
-            let document = tilewright::open_document(
-                &path,
-                &self.canvas.images,
-                &mut self.canvas.textures.lock(),
-            )?;
-            self.resources
-                .insert(resource.to_owned(), LiveMap::new(document.map, document.terrains)?);
+    /// A new instance of a map resource, about to move to its actor. An error comes with its field.
+    fn instance(&mut self, spec: &TilemapSpec, owner: &ActorPlan) -> Result<LuaMap, FieldFault> {
+        let in_resource = |cause| ("map_resource", cause);
+        let map = self.resource(spec.resource()).map_err(in_resource)?;
+        let map = map.map_or_else(LuaMap::empty, LuaMap::new);
+        for (field, layers, role) in
+            [("backdrop", &spec.backdrop, Role::Backdrop), ("solid", &spec.solid, Role::Colliding)]
+        {
+            if let Some(layers) = layers {
+                layers.assign(role, &mut map.lock()).map_err(|cause| (field, cause.into()))?;
+            }
         }
-        let map = self.resources.get(resource).cloned().map_or_else(LuaMap::empty, LuaMap::new);
-        map.lock().set_origin(local_pose(owner).position)?;
-        Ok(map)
+        let moved = map.lock().set_origin(local_pose(owner).position);
+        moved.map(|()| map).map_err(|cause| in_resource(cause.into()))
+    }
+
+    /// A clone of the map as it was first loaded, or `None` for an empty path.
+    fn resource(&mut self, resource: Resource) -> Result<Option<LiveMap>, Box<dyn Error>> {
+        if !resource.path.is_empty() && !self.resources.contains_key(&resource) {
+            let mut options = LoadOptions::default();
+            (options.root, options.level) =
+                (Some(self.project.root.clone()), resource.level.clone());
+            let path = self.project.folder("maps").resolve(&resource.path)?;
+            let textures = &mut self.canvas.textures.lock();
+            let document =
+                tilewright::open_document_with(&path, &self.canvas.images, &options, textures)?;
+            self.resources.insert(resource.clone(), LiveMap::new(document.map, document.terrains)?);
+        }
+        Ok(self.resources.get(&resource).cloned())
     }
 }
+
+/// A component's field, and what is wrong with it.
+type FieldFault = (&'static str, Box<dyn Error>);
 
 /// Where a component goes.
 #[derive(Clone, Copy)]

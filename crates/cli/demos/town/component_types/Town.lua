@@ -15,7 +15,9 @@ function Town:OnStart()
     self.buildings, self.walkers, self.last_id = {}, {}, 0
     for _, site in ipairs(self.map:GetObjects("buildings")) do
         local kind, at = kinds[site.class], self:PlaceAt(site)
-        self:Add({ kind = kind, x = at.x, y = at.y, w = kind.w, h = kind.h })
+        local building = { kind = kind, x = at.x, y = at.y, w = kind.w, h = kind.h }
+        assert(self:Fits(building), ("object %d of the map has no room"):format(site.id))
+        self:Add(building)
     end
     while #self.walkers < self.walker_count do
         local at = self.map:CellToAxes(math.random(0, self.map.width - 1), math.random(0, self.map.height - 1))

@@ -1,0 +1,66 @@
+//! The layers that a Tilemap component names as solid, or as the backdrop.
+
+use serde::Deserialize;
+use serde_json::Value;
+use std::{collections::BTreeMap, num::NonZeroU32};
+use tilewright::prelude::{LiveMap, Role};
+use tilewright::store::{Solids, UnknownLayer};
+
+/// Layers by name: one, a list, or an object with a rule for each. `None` stands for all of a layer.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Value")]
+pub(crate) struct NamedLayers(BTreeMap<String, Option<Solids>>);
+
+impl TryFrom<Value> for NamedLayers {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        let whole = |name| match name {
+            Value::String(name) => Ok((name, None)),
+            other => {
+                Err(format!("found {other}, expected a layer's name, a list of names or an object"))
+            }
+        };
+        let with_rule = |(name, rule): (String, Value)| {
+            let solids = match &rule {
+                Value::Bool(true) => Some(None),
+                Value::String(property) => Some(Some(Solids::TilesWith(property.clone()))),
+                _ => Vec::<NonZeroU32>::deserialize(&rule).ok().map(|values| {
+                    Some(Solids::Values(values.into_iter().map(u32::from).collect()))
+                }),
+            };
+            let expected = "true, a tile property's name or a list of values from 1";
+            Ok((
+                name.clone(),
+                solids.ok_or_else(|| format!("found {rule} for {name:?}, expected {expected}"))?,
+            ))
+        };
+        let layers: Result<_, String> = match value {
+            Value::Array(names) => names.into_iter().map(whole).collect(),
+            Value::Object(rules) => rules.into_iter().map(with_rule).collect(),
+            name => [name].into_iter().map(whole).collect(),
+        };
+        layers.map(NamedLayers)
+    }
+}
+
+impl NamedLayers {
+    /// Gives `role` to every layer with one of these names, and takes it from the others.
+    pub(crate) fn assign(&self, role: Role, map: &mut LiveMap) -> Result<(), UnknownLayer> {
+        self.0.keys().try_for_each(|name| map.layer_id(name).map(drop))?;
+        for id in map.layers().map(|(id, _)| id).collect::<Vec<_>>() {
+            let layer = map.layer(id);
+            let is_named =
+                |name: &String| layer.name() == name || layer.info().has_path(name.as_bytes());
+            match self.0.iter().find(|(name, _)| is_named(name)) {
+                Some((_, rule)) => {
+                    map.set_solids(id, rule.clone().unwrap_or_else(|| map.all_solid(id)));
+                    map.set_role(id, role);
+                }
+                None if layer.role() == role => map.set_role(id, Role::Decoration),
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}
