@@ -40,6 +40,8 @@ fn every_reference_picture_is_matched_on_both_backends() {
         let frame = list.frame(&textures, view.size(), Rgba::TRANSPARENT);
 
         let mut check = |backend: &str, drawn: &Picture| {
+            let mut drawn = drawn.clone();
+            drawn.round_like_tiled();
             let pairs = drawn.pixels().iter().zip(expected.pixels());
             let wrong = pairs.filter(|&(&a, &b)| distance(a, b) > 3).count();
             if wrong * 1000 > expected.pixels().len() {

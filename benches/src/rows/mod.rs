@@ -1,6 +1,7 @@
 mod algorithms;
 mod drawing;
 mod edits;
+mod grids;
 mod loading;
 mod scripts;
 mod simulation;
@@ -15,7 +16,11 @@ const fn row(name: &'static str, peer: &'static str, target: f64, prepare: fn() 
 }
 
 const fn worst_case(name: &'static str, prepare: fn() -> Contest) -> Row {
-    Row { name, peer: "plain", target: None, prepare }
+    untargeted(name, "plain", prepare)
+}
+
+const fn untargeted(name: &'static str, peer: &'static str, prepare: fn() -> Contest) -> Row {
+    Row { name, peer, target: None, prepare }
 }
 
 fn cave() -> Scene {
@@ -42,6 +47,9 @@ pub const ROWS: &[Row] = &[
     row("terrain_linear", "100 fills of 100x100", 0.67, || terrain::linear("t0")),
     row("blob_linear", "100 fills of 100x100", 0.67, || terrain::linear("blob")),
     row("wang_linear", "100 fills of 100x100", 0.67, || terrain::linear("water")),
+    untargeted("render_staggered", "as many pixels of squares", grids::staggered),
+    untargeted("render_hexagonal", "as many pixels of squares", grids::hexagonal),
+    untargeted("depth_sort", "plain, over all pairs", grids::buildings),
     worst_case("autotile_all_solid", || algorithms::autotile(all_solid())),
     worst_case("autotile_checkerboard", || algorithms::autotile(Scene::checkerboard(STANDARD))),
     worst_case("contour_all_solid", || algorithms::contour(all_solid())),

@@ -1,7 +1,7 @@
 use crate::Outcome;
 use std::path::{Path, PathBuf};
 use tilewright::gpu::GpuBackend;
-use tilewright::prelude::{Backend, CpuBackend};
+use tilewright::prelude::{Backend, CpuBackend, Picture};
 use tilewright::render::Frame;
 use tilewright_player::WindowBackend;
 
@@ -38,6 +38,13 @@ pub(crate) enum Offscreen {
 }
 
 impl Offscreen {
+    pub(crate) fn into_picture(self, frame: &Frame<'_>) -> Outcome<Picture> {
+        Ok(match self {
+            Offscreen::Cpu(mut backend) => backend.render(frame).map(drop).map(|()| backend.into_picture())?,
+            Offscreen::Gpu(mut backend) => backend.render(frame)?.clone(),
+        })
+    }
+
     pub(crate) fn save(&mut self, frame: &Frame<'_>, path: &Path) -> Outcome {
         let picture = match self {
             Offscreen::Cpu(backend) => backend.render(frame)?,

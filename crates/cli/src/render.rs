@@ -2,6 +2,7 @@ use crate::Outcome;
 use crate::backend::{BackendName, png_path};
 use crate::map_file::Images;
 use std::path::PathBuf;
+use tilewright::format::Format;
 use tilewright::prelude::*;
 use tilewright::render::ViewError;
 
@@ -90,6 +91,10 @@ impl Render {
             .map_err(|cause| format!("{}: {cause}", self.file.display()))?;
         let background = map.info().background.filter(|_| !self.tiles_only);
         let frame = list.frame(&textures, view.size(), background.unwrap_or_default());
-        self.backend.open()?.save(&frame, &self.output)
+        let mut picture = self.backend.open()?.into_picture(&frame)?;
+        if matches!(Format::of(&self.file)?, Format::Tmx | Format::Tmj) {
+            picture.round_like_tiled();
+        }
+        Ok(tilewright::save_png(&picture, &self.output)?)
     }
 }

@@ -76,7 +76,8 @@ impl View {
         let pixels = |at: Vec2| {
             Vec2::new((at.x * scale.x * 2.0).round(), (at.y * scale.y * 2.0).round()) / 2.0
         };
-        let own = Bounds { min: pixels(min), max: pixels(max) };
+        let Vec2 { x, y } = pixels(max);
+        let own = Bounds { min: pixels(min), max: Vec2::new(x.floor(), y.floor()) };
         let layers = map.layers().map(|(_, layer)| layer.info()).filter(|layer| layer.visible);
         let Bounds { min, max } = layers.fold(own, |all, layer| all.union(own.moved(layer.offset)));
         Bounds {

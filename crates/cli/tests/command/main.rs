@@ -6,6 +6,7 @@ mod lifecycle;
 mod limits;
 mod maps;
 mod scenes;
+mod town;
 #[cfg(target_os = "linux")]
 mod window;
 mod workshop;
