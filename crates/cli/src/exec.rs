@@ -1,4 +1,5 @@
 use crate::Outcome;
+use crate::convert::Saving;
 use crate::limits::ScriptLimits;
 use crate::map_file::Images;
 use std::path::PathBuf;
@@ -13,9 +14,11 @@ pub(crate) struct Exec {
     /// The script, which may call `tick()` to commit its edits
     #[arg(value_name = "SCRIPT.lua")]
     script: PathBuf,
-    /// Commit, and write the map to this file
+    /// Commit, and write the map to this .tilemap.json, .tmx or .tmj file
     #[arg(long, value_name = "OUT")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    saving: Saving,
     #[command(flatten)]
     images: Images,
     #[command(flatten)]
@@ -27,7 +30,7 @@ pub(crate) struct Exec {
 
 impl Exec {
     pub(crate) fn run(self) -> Outcome {
-        self.save.as_deref().map(format::check_file_name).transpose()?;
+        self.save.as_deref().map(format::check_save_name).transpose()?;
         let mut document = self.images.open(&self.file, &mut Textures::new())?;
         let mut options = self.limits.options();
         options.limits.exec_ticks = self.max_ticks;
@@ -42,6 +45,6 @@ impl Exec {
             options,
         )?;
         document.map = Map::clone(&map);
-        Ok(self.save.map_or(Ok(()), |path| format::save(path, &document))?)
+        self.save.map_or(Ok(()), |path| self.saving.save(&path, &document, &self.images))
     }
 }

@@ -1,6 +1,7 @@
 //! The `tilewright` command.
 
 mod backend;
+mod convert;
 mod demo;
 mod exec;
 mod inspect;
@@ -31,6 +32,8 @@ enum Command {
     Render(render::Render),
     /// Run a Lua script against one map
     Exec(exec::Exec),
+    /// Write a map in another format: native, TMX or TMJ
+    Convert(convert::Convert),
     /// Play a project
     Run(run::Run),
     /// Play a built-in project
@@ -45,6 +48,7 @@ fn main() -> ExitCode {
         Command::Info(command) => command.run(),
         Command::Render(command) => command.run(),
         Command::Exec(command) => command.run(),
+        Command::Convert(command) => command.run(),
         Command::Run(command) => command.run(),
         Command::Demo(command) => command.run(),
         Command::New(command) => command.run(),

@@ -15,8 +15,13 @@ pub(crate) struct Images {
 }
 
 impl Images {
+    /// The folder, if the command line names one.
+    pub(crate) fn named(&self) -> Option<Folder> {
+        self.images.clone().map(Folder::new)
+    }
+
     pub(crate) fn of(&self, map: &Path) -> Folder {
-        self.images.clone().map_or_else(|| Folder::images_of(map), Folder::new)
+        self.named().unwrap_or_else(|| Folder::images_of(map))
     }
 
     /// Loads a map and decodes its images.

@@ -1,13 +1,15 @@
 use crate::{
-    Disk, FileSource, Folder, Format, ImageSource, LoadError, LoadErrorKind, SaveError, files,
-    native,
+    Disk, FileSource, Folder, Format, ImageSource, LoadError, LoadErrorKind, files, native,
 };
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use tilewright_autotile::Terrains;
-use tilewright_store::Map;
+use tilewright_store::{Image, Map};
 
 /// What a map file holds.
+///
+/// To save changes, put the changed map in the document that it came from. That keeps what a map has
+/// no place for, and knows where its images are.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Document {
@@ -19,6 +21,8 @@ pub struct Document {
     pub frame_on_load: bool,
     /// Where the images of a native map are, if that is known.
     pub(crate) images: Option<Folder>,
+    /// The file that an imported map's file properties start from.
+    pub(crate) imported_from: Option<String>,
     /// All that a Tiled map's file had besides its cells.
     #[cfg(feature = "tiled")]
     pub(crate) original: Option<std::sync::Arc<crate::tiled::Original>>,
@@ -32,9 +36,24 @@ impl Document {
             terrains: Terrains::default(),
             frame_on_load: false,
             images: None,
+            imported_from: None,
             #[cfg(feature = "tiled")]
             original: None,
         }
+    }
+
+    /// Whether its images have names in an images folder, and not paths that can be opened.
+    pub(crate) fn has_native_images(&self) -> bool {
+        self.imported_from.is_none()
+            && (self.images.is_some() || self.map.layout().cell_pixels().is_none())
+    }
+
+    /// Where an image is. If nothing says so, it is where a native map at `path` would have it.
+    pub(crate) fn image_path(&self, image: &Image, path: &Path) -> PathBuf {
+        if !self.has_native_images() {
+            return image.path().into();
+        }
+        self.images.clone().unwrap_or_else(|| Folder::images_of(path)).path().join(image.path())
     }
 }
 
@@ -54,18 +73,6 @@ impl LoadOptions {
     pub fn disk(&self) -> Disk {
         self.root.clone().map_or_else(Disk::default, Disk::within)
     }
-}
-
-/// Refuses a path that [`load`] and [`save`] would refuse for its ending.
-pub fn check_file_name(path: &Path) -> Result<(), LoadError> {
-    if path.to_string_lossy().to_ascii_lowercase().ends_with(".tilemap.json") {
-        return Ok(());
-    }
-    Err(LoadError::whole_file(
-        path,
-        LoadErrorKind::FileName,
-        "a map's file name must end in .tilemap.json",
-    ))
 }
 
 /// Loads a map file of any [`Format`]. Only a native map needs `images`, and
@@ -122,18 +129,4 @@ pub fn from_bytes(
     let text = files::to_utf8(bytes)
         .map_err(|error| LoadError::whole_file(name, LoadErrorKind::Io, error))?;
     native::read(&text, images).map_err(|fault| fault.locate(name, &text))
-}
-
-/// Writes the committed cells as a native map, one row of cells a line.
-pub fn to_writer(mut out: impl Write, document: &Document) -> Result<(), SaveError> {
-    native::write(&mut out, document)
-}
-
-/// Saves the committed cells to a `.tilemap.json` file, which is replaced in one step.
-pub fn save(path: impl AsRef<Path>, document: &Document) -> Result<(), SaveError> {
-    let path = path.as_ref();
-    check_file_name(path)
-        .map_err(|error| files::invalid(error.cause).into())
-        .and_then(|()| files::replace_file(path, |out| native::write(out, document)))
-        .map_err(|cause| SaveError::File { file: path.to_owned(), cause: Box::new(cause) })
 }

@@ -100,8 +100,11 @@ impl std::error::Error for LoadError {}
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveError {
-    /// The map has something, named here, that the format would lose.
-    #[error("the native format cannot hold {0}")]
+    /// The format would lose these things, and [`SaveOptions::lossy`](crate::SaveOptions) is not set.
+    #[error("this format would lose {}", .0.join("; "))]
+    Lossy(Vec<String>),
+    /// The map has something, named here, that the format can neither hold nor leave out.
+    #[error("this format cannot hold {0}")]
     Unsupported(String),
     /// The bytes could not be written.
     #[error(transparent)]
@@ -115,4 +118,18 @@ pub enum SaveError {
         /// What went wrong.
         cause: Box<SaveError>,
     },
+}
+
+impl SaveError {
+    pub(crate) fn in_file(self, file: &Path) -> SaveError {
+        SaveError::File { file: file.to_owned(), cause: Box::new(self) }
+    }
+
+    /// Whether a lossy save would get past it.
+    pub fn is_loss(&self) -> bool {
+        match self {
+            SaveError::File { cause, .. } => cause.is_loss(),
+            other => matches!(other, SaveError::Lossy(_)),
+        }
+    }
 }

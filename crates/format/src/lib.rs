@@ -28,16 +28,15 @@ mod import;
 mod json;
 mod native;
 mod paths;
+mod save;
 mod source;
 #[cfg(feature = "tiled")]
 mod tiled;
 
-pub use document::{
-    Document, LoadOptions, check_file_name, from_bytes, from_reader, import, load, load_with, save,
-    to_writer,
-};
+pub use document::{Document, LoadOptions, from_bytes, from_reader, import, load, load_with};
 pub use ending::Format;
 pub use error::{LoadError, LoadErrorKind, SaveError};
 pub use files::{read_bytes, read_text, replace_file};
 pub use folder::{Folder, ImageSource, PathError};
+pub use save::{Encoding, SaveOptions, check_save_name, save, save_with, to_bytes, to_writer};
 pub use source::{Disk, FileSource};

@@ -30,7 +30,8 @@ pub(crate) fn read(
         #[allow(unreachable_patterns)]
         _ => Err(refuse(FileName, "this build lacks the cargo feature that reads such files")),
     };
-    read.map_err(|error| LoadError { file: file.to_owned(), ..error })
+    let document = read.map_err(|error| LoadError { file: file.to_owned(), ..error })?;
+    Ok(Document { imported_from: Some(path), ..document })
 }
 
 pub(crate) fn refuse_level(file: &Path, level: Option<&str>) -> Result<(), LoadError> {

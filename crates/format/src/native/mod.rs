@@ -1,10 +1,14 @@
 //! The native format, version 1.
 
+mod atlas;
+mod fit;
 pub(crate) mod notes;
 mod read;
 mod terrains;
 mod write;
 
+pub(crate) use atlas::AtlasFile;
+pub(crate) use fit::fit;
 pub(crate) use read::read;
 pub(crate) use write::write;
 

@@ -1,6 +1,6 @@
 //! The properties in which a Tiled map keeps what only a native map has.
 
-use super::terrains::Autotile;
+use super::{terrains::Autotile, write::terrain_json};
 use crate::json::{Cursor, Parsed};
 use std::path::Path;
 use tilewright_autotile::Terrains;
@@ -37,4 +37,10 @@ pub(crate) fn autotile(
         known.map_err(|error| format!("{AUTOTILE}: terrain {:?}: {error}", terrain.name()))?;
     }
     Ok((terrains, frame_on_load))
+}
+
+pub(crate) fn autotile_note(terrains: &Terrains, frame_on_load: bool) -> Property {
+    let terrains: Vec<_> = terrains.iter().map(|(_, terrain)| terrain_json(terrain)).collect();
+    let terrains = terrains.join(", ");
+    Property::Text(format!("{{\"frame_on_load\": {frame_on_load}, \"terrains\": [{terrains}]}}"))
 }

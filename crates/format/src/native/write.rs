@@ -1,7 +1,4 @@
-use super::{
-    FIXED_LAYERS, MAX_CELLS, MAX_EXTRA_LAYERS, MAX_SIDE, VERSION, fits_floats, is_layer_name,
-    role_of,
-};
+use super::{VERSION, fits_floats};
 use crate::{Document, SaveError, folder};
 use serde_json::json;
 use std::io::{self, Write};
@@ -9,6 +6,7 @@ use tilewright_autotile::{Connect, Terrain};
 use tilewright_grid::{CellPos, CellRect, Flips, Tile};
 use tilewright_store::{Atlas, Layer};
 
+/// Writes a document that has been through [`super::fit`].
 pub(crate) fn write(out: &mut dyn Write, document: &Document) -> Result<(), SaveError> {
     let atlas = check(document)?;
     let (map, tile) = (&document.map, atlas.tile_size());
@@ -30,7 +28,7 @@ pub(crate) fn write(out: &mut dyn Write, document: &Document) -> Result<(), Save
             document.frame_on_load
         )?;
         write_lines(out, document.terrains.iter(), |out, (_, terrain)| {
-            write_terrain(out, terrain)
+            write!(out, "      {}", terrain_json(terrain))
         })?;
         writeln!(out, "    ]\n  }},")?;
     }
@@ -52,16 +50,15 @@ fn write_lines<T>(
     writeln!(out)
 }
 
-fn write_terrain(out: &mut dyn Write, terrain: &Terrain) -> io::Result<()> {
+pub(super) fn terrain_json(terrain: &Terrain) -> String {
     let connect = if terrain.connect() == Connect::Same { "same" } else { "any" };
-    let frames: Vec<Vec<_>> =
-        terrain.frames().iter().map(|tiles| tiles.iter().map(|tile| tile.id()).collect()).collect();
-    write!(
-        out,
-        "      {{\"name\": {}, \"connect\": \"{connect}\", \"frames\": {}}}",
-        json!(terrain.name()),
-        json!(frames)
-    )
+    let frames: Vec<Vec<_>> = terrain
+        .frames()
+        .iter()
+        .map(|tiles| tiles.iter().map(|tile| tile.bits()).collect())
+        .collect();
+    let (name, frames) = (json!(terrain.name()), json!(frames));
+    format!("{{\"name\": {name}, \"connect\": \"{connect}\", \"frames\": {frames}}}")
 }
 
 fn write_layer(out: &mut dyn Write, layer: &Layer, rect: CellRect) -> io::Result<()> {
@@ -89,60 +86,19 @@ fn write_layer(out: &mut dyn Write, layer: &Layer, rect: CellRect) -> io::Result
     write!(out, "    ]}}")
 }
 
-/// Refuses what a load would not give back, before a byte is written.
+/// Refuses what [`super::fit`] cannot mend, before a byte is written.
 fn check(Document { map, terrains, .. }: &Document) -> Result<&Atlas, SaveError> {
     let require = |holds: bool, what: &str| {
         if holds { Ok(()) } else { Err(SaveError::Unsupported(what.to_owned())) }
     };
-    let rect = map.extent().rect();
-    require(
-        rect.origin() == CellPos::default(),
-        "a map that is unbounded or does not start at cell (0, 0)",
-    )?;
-    let fits = (1..=MAX_CELLS).contains(&rect.area())
-        && rect.width().max(rect.height()) <= MAX_SIDE.into();
-    require(fits, &format!("a map of {}x{} cells", rect.width(), rect.height()))?;
-
-    let atlas = match map.tilesets() {
-        [only]
-            if only.ids().start == 1
-                && let Some(atlas) = only.atlas() =>
-        {
-            atlas
-        }
-        _ => {
-            return Err(SaveError::Unsupported(
-                "tilesets other than a single one that starts at id 1".to_owned(),
-            ));
-        }
-    };
-    require(
-        folder::normalize(atlas.image().path()).is_ok(),
-        &format!("the image path {:?}", atlas.image().path()),
-    )?;
-    require(fits_floats(map.layout(), rect, atlas), "this cell size")?;
-
-    let names = map.layers().map(|(_, layer)| layer.name());
-    require(names.take(2).eq(FIXED_LAYERS), "layers that do not start with ground and solid")?;
-    require(map.layers().len() <= 2 + MAX_EXTRA_LAYERS, &format!("{} layers", map.layers().len()))?;
-    let is_flipped = |tile: Tile| tile.flips() != Flips::NONE;
-    for (_, layer) in map.layers() {
-        let name = layer.name();
-        require(
-            is_layer_name(name) && layer.role() == role_of(name),
-            &format!("the name or role of layer {name:?}"),
-        )?;
-        let has_flips =
-            layer.tiles().planes().any(|(_, plane)| !plane.select(is_flipped).is_empty());
-        require(!has_flips, &format!("the flipped tiles of layer {name:?}"))?;
-    }
+    let atlas = map.tilesets()[0].atlas().expect("a fitted map has one atlas");
+    let image = atlas.image().path();
+    require(folder::normalize(image).is_ok(), &format!("the image path {image:?}"))?;
+    require(fits_floats(map.layout(), map.extent().rect(), atlas), "this cell size")?;
     for (_, terrain) in terrains.iter() {
-        let fits = terrain
-            .frames()
-            .iter()
-            .flatten()
-            .all(|&tile| !is_flipped(tile) && tile.id() <= atlas.tile_count());
-        require(fits, &format!("the flipped or unknown tiles of terrain {:?}", terrain.name()))?;
+        let fits = |tile: &Tile| tile.flips() == Flips::NONE && tile.id() <= atlas.tile_count();
+        let what = format!("the flipped or unknown tiles of terrain {:?}", terrain.name());
+        require(terrain.frames().iter().flatten().all(fits), &what)?;
     }
     Ok(atlas)
 }

@@ -1,11 +1,10 @@
-use super::words::{self, LAYERS, Words};
-use crate::LoadErrorKind::{self, Limit, MissingField, OutOfRange};
+use super::words::{self, LAYERS};
+use crate::LoadErrorKind::{self, Limit, MissingField};
 use crate::error::shortened;
-use crate::import::{Refusal, parse_color};
+use crate::import::Refusal;
 use crate::json::{Fault, Parsed};
-use std::fmt::Display;
-use std::ops::{Range, RangeInclusive};
-use tilewright_grid::{Rgba, Vec2};
+use std::ops::Range;
+use tilewright_grid::Vec2;
 
 pub(super) const MAX_DEPTH: usize = 64;
 pub(super) const MAX_ELEMENTS: usize = 1 << 23;
@@ -72,6 +71,17 @@ impl Element {
         &mut self.children[index]
     }
 
+    /// Adds a child with these children, unless there are none.
+    pub(super) fn push_list(&mut self, name: &str, items: impl Iterator<Item = Element>) {
+        let list = Element { children: items.collect(), ..Element::new(name) };
+        self.children.extend(Some(list).filter(|list| !list.children.is_empty()));
+    }
+
+    pub(super) fn without_layers(&self) -> Element {
+        let children = self.children.iter().filter(|child| !child.is_layer()).cloned().collect();
+        Element { attributes: self.attributes.clone(), children, ..Element::new(&self.name) }
+    }
+
     /// Visits this element and then all below it.
     pub(super) fn visit(&mut self, visitor: &mut impl FnMut(&mut Element)) {
         visitor(self);
@@ -85,6 +95,22 @@ impl Element {
 
     pub(super) fn set(&mut self, name: &str, value: impl ToString) {
         self.put(Attribute { name: name.to_owned(), value: value.to_string(), is_json: false });
+    }
+
+    pub(super) fn set_or_remove(&mut self, name: &str, value: Option<impl ToString>) {
+        match value {
+            Some(value) => self.set(name, value),
+            None => drop(self.remove(name)),
+        }
+    }
+
+    pub(super) fn set_unless<T: PartialEq + ToString>(&mut self, name: &str, value: T, default: T) {
+        self.set_or_remove(name, Some(value).filter(|value| *value != default));
+    }
+
+    pub(super) fn set_vector(&mut self, [x, y]: [&str; 2], value: Vec2, default: f64) {
+        self.set_unless(x, value.x, default);
+        self.set_unless(y, value.y, default);
     }
 
     /// Sets an attribute that a file has.
@@ -118,62 +144,6 @@ impl Element {
         self.get(name).unwrap_or_default().to_owned()
     }
 
-    pub(super) fn parse<T>(
-        &self,
-        name: &str,
-        wanted: impl Display,
-        parse: impl FnOnce(&str) -> Option<T>,
-    ) -> Parsed<Option<T>> {
-        let Some(text) = self.get(name) else { return Ok(None) };
-        parse(text.trim_ascii()).map(Some).ok_or_else(|| {
-            self.fault(OutOfRange, format!("found {name}={:?}, expected {wanted}", shortened(text)))
-        })
-    }
-
-    pub(super) fn integer<T: TryFrom<i64> + PartialOrd + Display>(
-        &self,
-        name: &str,
-        allowed: RangeInclusive<T>,
-    ) -> Parsed<Option<T>> {
-        let wanted = format_args!("an integer from {} to {}", allowed.start(), allowed.end());
-        let fitting = |text: &str| T::try_from(parse_integer(text)?).ok();
-        self.parse(name, wanted, |text| fitting(text).filter(|value| allowed.contains(value)))
-    }
-
-    /// An integer that the element must have.
-    pub(super) fn require(&self, name: &str, allowed: RangeInclusive<u32>) -> Parsed<u32> {
-        self.integer(name, allowed)?.ok_or_else(|| self.missing(name))
-    }
-
-    pub(super) fn number(&self, name: &str) -> Parsed<Option<f64>> {
-        self.parse(name, "a number", parse_number)
-    }
-
-    pub(super) fn vector(&self, [x, y]: [&str; 2], default: f64) -> Parsed<Vec2> {
-        Ok(Vec2::new(self.number(x)?.unwrap_or(default), self.number(y)?.unwrap_or(default)))
-    }
-
-    pub(super) fn opacity(&self) -> Parsed<Option<f64>> {
-        let fraction = |text: &str| parse_number(text).filter(|part| (0.0..=1.0).contains(part));
-        self.parse("opacity", "a number from 0 to 1", fraction)
-    }
-
-    pub(super) fn flag(&self, name: &str) -> Parsed<Option<bool>> {
-        self.parse(name, "0, 1, false or true", parse_flag)
-    }
-
-    pub(super) fn color(&self, name: &str) -> Parsed<Option<Rgba>> {
-        self.parse(name, "a colour such as #rrggbb or #aarrggbb", parse_color)
-    }
-
-    pub(super) fn word<T: Copy>(&self, name: &str, known: Words<T>) -> Parsed<Option<T>> {
-        let wanted = std::fmt::from_fn(|f| {
-            let known: Vec<_> = known.iter().map(|&(word, _)| word).collect();
-            write!(f, "one of {}", known.join(", "))
-        });
-        self.parse(name, wanted, |word| words::meaning(known, word))
-    }
-
     pub(super) fn missing(&self, name: &str) -> Fault {
         self.fault(MissingField, format!("missing {name:?}"))
     }
@@ -195,20 +165,4 @@ impl Element {
             (None, None) => kind,
         }
     }
-}
-
-/// A number that drawing and physics can take.
-pub(super) fn parse_number(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|&number: &f64| (number as f32).is_finite())
-}
-
-/// Other programs than Tiled also write `16.0`.
-pub(super) fn parse_integer(text: &str) -> Option<i64> {
-    let whole = |number: f64| Some(number as i64).filter(|&whole| whole as f64 == number);
-    text.parse().ok().or_else(|| parse_number(text).and_then(whole))
-}
-
-pub(super) fn parse_flag(text: &str) -> Option<bool> {
-    let is = |word: &str| text.eq_ignore_ascii_case(word);
-    (is("1") || is("true")).then_some(true).or((is("0") || is("false")).then_some(false))
 }

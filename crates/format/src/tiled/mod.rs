@@ -4,13 +4,16 @@
 //! The map is made from the tree, and the tree stays with the document, so that a save keeps what
 //! the map has no place for.
 
+mod attributes;
 mod element;
 mod packing;
 mod read;
 mod syntax;
 mod words;
+mod write;
 
 pub(crate) use read::read;
+pub(crate) use write::write;
 
 use element::Element;
 use std::collections::BTreeMap;
@@ -19,8 +22,6 @@ use tilewright_store::{LayerInfo, Map};
 /// What a map's file had besides its cells.
 #[derive(Debug)]
 pub(crate) struct Original {
-    /// The file that the tree's paths start from.
-    path: String,
     tree: Element,
     /// What the tree was read as, without tile layers.
     map: Map,

@@ -2,12 +2,14 @@
 
 use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64};
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use std::io::{self, Read};
-use zlib_rs::{Inflate, InflateFlush, Status};
+use zlib_rs::{DeflateConfig, Inflate, InflateFlush, ReturnCode, Status};
 
 /// zlib's `windowBits` for its largest window, and what is added to that for a gzip header or for
 /// taking either header.
 const WINDOW_BITS: u8 = 15;
+const GZIP_HEADER: u8 = 16;
 const EITHER_HEADER: u8 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +29,26 @@ pub(super) fn from_base64(text: &str) -> io::Result<Vec<u8>> {
     let joined = |_| BASE64.decode(text.split_ascii_whitespace().collect::<String>());
     let bytes = BASE64.decode(text.trim_ascii()).or_else(joined);
     bytes.map_err(|error| io::Error::other(format!("not base64: {error}")))
+}
+
+pub(super) fn to_base64(bytes: &[u8]) -> String {
+    BASE64.encode(bytes)
+}
+
+pub(super) fn pack(bytes: Vec<u8>, compression: Option<Compression>) -> Vec<u8> {
+    let header = match compression {
+        None => return bytes,
+        Some(Compression::Zstd) => return compress_to_vec(&bytes[..], CompressionLevel::Fastest),
+        Some(Compression::Zlib) => 0,
+        Some(Compression::Gzip) => GZIP_HEADER,
+    };
+    let config =
+        DeflateConfig { window_bits: (WINDOW_BITS + header).into(), ..DeflateConfig::default() };
+    // The bound allows for zlib's header, and gzip's is 12 bytes longer.
+    let mut packed = vec![0; zlib_rs::compress_bound(bytes.len()) + 12];
+    let (stream, code) = zlib_rs::compress_slice(&mut packed, &bytes, config);
+    assert_eq!(code, ReturnCode::Ok, "there is room for any stream");
+    stream.to_vec()
 }
 
 /// Gives the bytes of a stream as they are asked for, and so never more than that.

@@ -166,7 +166,7 @@ fn info(layer: &Element, around: &LayerInfo) -> Parsed<LayerInfo> {
     info.properties = properties::of(layer)?;
     info.visible = layer.flag("visible")?.unwrap_or(true) && around.visible;
     info.opacity = layer.opacity()?.unwrap_or(1.0) * around.opacity;
-    info.tint = multiply(layer.color("tintcolor")?.unwrap_or(Rgba::WHITE), around.tint);
+    info.tint = layer.color("tintcolor")?.unwrap_or(Rgba::WHITE).times(around.tint);
     info.offset = layer.vector(["offsetx", "offsety"], 0.0)? + around.offset;
     let parallax = layer.vector(["parallaxx", "parallaxy"], 1.0)?;
     info.parallax = Vec2::new(parallax.x * around.parallax.x, parallax.y * around.parallax.y);
@@ -176,9 +176,4 @@ fn info(layer: &Element, around: &LayerInfo) -> Parsed<LayerInfo> {
         );
     }
     Ok(info)
-}
-
-fn multiply(a: Rgba, b: Rgba) -> Rgba {
-    let product = |a: u8, b: u8| ((u32::from(a) * u32::from(b) + 127) / 255) as u8;
-    Rgba::new(product(a.r, b.r), product(a.g, b.g), product(a.b, b.b), product(a.a, b.a))
 }

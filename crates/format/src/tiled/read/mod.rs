@@ -66,7 +66,7 @@ impl Reader<'_> {
         let bare = builder.clone().build().map_err(place)?;
         let map = tiles.iter().map(TileLayer::to_layer).fold(builder, MapBuilder::layer);
         let map = map.build().map_err(place)?;
-        let original = Original { path: path.to_owned(), tree, map: bare, layers: infos };
+        let original = Original { tree, map: bare, layers: infos };
         Ok(Document {
             terrains,
             frame_on_load,

@@ -1,7 +1,8 @@
 use super::{Reader, properties, tilesets::Tilesets};
 use crate::LoadErrorKind::OutOfRange;
 use crate::json::Parsed;
-use crate::tiled::element::{Element, parse_number};
+use crate::tiled::attributes::parse_number;
+use crate::tiled::element::Element;
 use tilewright_grid::{Tile, Vec2};
 use tilewright_store::{Map, Object, Shape};
 

@@ -1,5 +1,6 @@
 use crate::json::Parsed;
-use crate::tiled::element::{Element, parse_integer};
+use crate::tiled::attributes::parse_integer;
+use crate::tiled::element::Element;
 use tilewright_store::{Properties, Property};
 
 /// The class and the properties of an element.

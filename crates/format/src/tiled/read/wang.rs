@@ -1,7 +1,7 @@
 use super::properties;
 use crate::LoadErrorKind::Limit;
 use crate::json::Parsed;
-use crate::tiled::{Element, words::WANG_KINDS};
+use crate::tiled::{Element, attributes::parse_number, words::WANG_KINDS};
 use tilewright_store::{WangColor, WangSet, WangTile};
 
 pub(super) fn set(element: &Element) -> Parsed<WangSet> {
@@ -31,8 +31,7 @@ fn color(element: &Element) -> Parsed<WangColor> {
 }
 
 pub(super) fn probability(element: &Element) -> Parsed<f64> {
-    let weight =
-        |text: &str| crate::tiled::element::parse_number(text).filter(|&weight| weight >= 0.0);
+    let weight = |text: &str| parse_number(text).filter(|&weight| weight >= 0.0);
     Ok(element.parse("probability", "a number from 0 up", weight)?.unwrap_or(1.0))
 }
 

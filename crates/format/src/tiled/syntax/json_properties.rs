@@ -3,8 +3,10 @@
 //! Tiled writes the members of a class as bare values, and takes their types from a project file.
 //! So that a map keeps them without one, we add `membertypes`, which Tiled passes over.
 
+use super::node::{Members, Node};
 use crate::json::{Kind, Parsed, Value};
-use crate::tiled::Element;
+use crate::tiled::attributes::{parse_flag, parse_integer};
+use crate::tiled::element::Element;
 use std::collections::BTreeMap;
 
 /// The `properties` element, unless it would be empty. Before version 1.2 the values were an
@@ -93,4 +95,64 @@ fn evident_type(value: &Value<'_>) -> &'static str {
         Kind::Array(_) => "list",
         Kind::Null | Kind::String(_) | Kind::Cells => "string",
     }
+}
+
+/// A property, or an item of a list.
+pub(super) fn write(property: &Element) -> Node<'_> {
+    let mut members = about(property);
+    members.extend(
+        property.attributes.iter().map(|attribute| (&*attribute.name, Node::plain(attribute))),
+    );
+    members.insert("type", Node::string(property.get("type").unwrap_or("string")));
+    members.insert("value", bare(property));
+    Node::Object(members)
+}
+
+fn bare(property: &Element) -> Node<'_> {
+    let attribute = property.attributes.iter().find(|attribute| attribute.name == "value");
+    let text = attribute.map_or("", |attribute| attribute.value.trim_ascii());
+    match property.get("type") {
+        Some("class") => Node::Object(
+            class_members(property).map(|(name, member)| (name, bare(member))).collect(),
+        ),
+        Some("list") => Node::Array(property.all("item").map(write).collect()),
+        Some("bool") if let Some(flag) = parse_flag(text) => Node::raw(flag.to_string()),
+        Some("int" | "object") if let Some(number) = parse_integer(text) => {
+            Node::raw(number.to_string())
+        }
+        // The point tells a member of a class from an integer.
+        Some("float")
+            if let Some(number) = text.parse().ok().filter(|number: &f64| number.is_finite()) =>
+        {
+            Node::raw(format!("{number:?}"))
+        }
+        _ => attribute.map_or(Node::string(""), Node::plain),
+    }
+}
+
+fn class_members(property: &Element) -> impl Iterator<Item = (&str, &Element)> {
+    let members = property.listed("properties", "property");
+    members.map(|member| (member.get("name").unwrap_or_default(), member))
+}
+
+/// What [`bare`] does not show.
+fn about(property: &Element) -> Members<'_> {
+    let mut all = Members::new();
+    let is_evident = match (property.get("type"), &property.get("value")) {
+        (None | Some("string" | "class" | "list"), _) => true,
+        (Some("bool" | "int" | "float"), Some(_)) => matches!(bare(property), Node::Raw(_)),
+        _ => false,
+    };
+    for key in ["propertytype"].into_iter().chain((!is_evident).then_some("type")) {
+        all.extend(property.get(key).map(|value| (key, Node::string(value))));
+    }
+    let types = class_members(property).map(|(name, member)| (name, about(member)));
+    let types: Members<'_> = types
+        .filter(|(_, about)| !about.is_empty())
+        .map(|(name, about)| (name, Node::Object(about)))
+        .collect();
+    if !types.is_empty() {
+        all.insert("membertypes", Node::Object(types));
+    }
+    all
 }

@@ -4,7 +4,12 @@ mod from_json;
 mod from_xml;
 mod json_properties;
 mod modernize;
+mod node;
 mod schema;
+mod to_json;
+mod to_xml;
+
+pub(super) use {to_json::to_json, to_xml::to_xml};
 
 use super::Element;
 use crate::LoadErrorKind::{Io, WrongType};

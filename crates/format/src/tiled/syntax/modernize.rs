@@ -1,7 +1,8 @@
 //! Rewrites what early versions of Tiled wrote in today's form, as Tiled does when it opens a file.
 
 use crate::json::Parsed;
-use crate::tiled::element::{Element, parse_integer};
+use crate::tiled::attributes::parse_integer;
+use crate::tiled::element::Element;
 
 pub(super) fn tree(element: &mut Element) -> Parsed<()> {
     match element.name.as_str() {

@@ -1,0 +1,67 @@
+use crate::map_file::Images;
+use crate::{Outcome, output};
+use std::path::{Path, PathBuf};
+use tilewright::format::{self, Document, Encoding, SaveOptions};
+use tilewright::prelude::Textures;
+
+#[derive(clap::Args)]
+pub(crate) struct Convert {
+    /// The map
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// The file to write, which ends in .tilemap.json, .tmx, .tmj or .json
+    #[arg(value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    saving: Saving,
+    #[command(flatten)]
+    images: Images,
+}
+
+impl Convert {
+    pub(crate) fn run(self) -> Outcome {
+        format::check_save_name(&self.output)?;
+        let document = self.images.open(&self.input, &mut Textures::new())?;
+        self.saving.save(&self.output, &document, &self.images)
+    }
+}
+
+/// How to write a map.
+#[derive(clap::Args)]
+pub(crate) struct Saving {
+    /// Leave out what the written format cannot hold, and say what that is
+    #[arg(long)]
+    lossy: bool,
+    /// How a written Tiled map holds its cells [default: as they were read, or csv]
+    #[arg(long, value_enum)]
+    encoding: Option<EncodingName>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum EncodingName {
+    Csv,
+    Base64,
+    Zlib,
+    Gzip,
+    Zstd,
+}
+
+impl Saving {
+    pub(crate) fn save(&self, path: &Path, document: &Document, images: &Images) -> Outcome {
+        let mut options = SaveOptions::default();
+        options.lossy = self.lossy;
+        options.images = images.named();
+        options.encoding = self.encoding.map(|name| match name {
+            EncodingName::Csv => Encoding::Csv,
+            EncodingName::Base64 => Encoding::Base64,
+            EncodingName::Zlib => Encoding::Zlib,
+            EncodingName::Gzip => Encoding::Gzip,
+            EncodingName::Zstd => Encoding::Zstd,
+        });
+        let losses = format::save_with(path, document, &options).map_err(|error| {
+            format!("{error}{}", if error.is_loss() { " (--lossy writes the rest)" } else { "" })
+        })?;
+        losses.iter().for_each(|loss| output::message(format_args!("warning: lost {loss}")));
+        Ok(())
+    }
+}

@@ -1,0 +1,153 @@
+//! The one image that a native map has, for a map that came from elsewhere.
+
+use crate::save::text_of;
+use crate::{Document, Folder, SaveError, SaveOptions, files, folder, paths};
+use image::{GenericImageView, ImageFormat, RgbaImage, imageops};
+use std::hash::Hasher;
+use std::io::{self, Cursor};
+use std::path::{Path, PathBuf};
+use tilewright_grid::{PixelSize, StateHasher};
+use tilewright_store::{Atlas, Gutters, Image, Map};
+
+/// An image that a native map needs in its images folder.
+pub(crate) struct AtlasFile {
+    path: PathBuf,
+    content: Content,
+}
+
+enum Content {
+    CopyOf(PathBuf),
+    Bytes(Vec<u8>),
+}
+
+impl AtlasFile {
+    /// Another image with the same name is never replaced.
+    pub(crate) fn write(self) -> Result<(), SaveError> {
+        let Self { path, content } = self;
+        let bytes = match content {
+            Content::CopyOf(source) => {
+                files::read_bytes(&source).map_err(|error| in_file(error, &source))?
+            }
+            Content::Bytes(bytes) => bytes,
+        };
+        let written = match files::read_bytes(&path) {
+            Ok(old) if old == bytes => Ok(()),
+            Ok(_) => Err(files::invalid("the atlas belongs here, but this is another image")),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            Err(_) => std::fs::create_dir_all(path.parent().unwrap_or(&path))
+                .and_then(|()| files::replace_file(&path, |out| out.write_all(&bytes))),
+        };
+        written.map_err(|error| in_file(error, &path))
+    }
+}
+
+fn in_file(error: io::Error, path: &Path) -> SaveError {
+    SaveError::from(error).in_file(path)
+}
+
+/// The map's atlas, if it has just one and a native file can describe that.
+pub(super) fn whole(map: &Map) -> Option<&Atlas> {
+    let [set] = map.tilesets() else { return None };
+    set.atlas().filter(|atlas| {
+        let (image, tile) = (atlas.image(), atlas.tile_size());
+        set.ids().start == 1
+            && atlas.gutters() == Gutters::default()
+            && image.size()
+                == PixelSize::new(atlas.columns() * tile.width, atlas.rows() * tile.height)
+            && image.color_key().is_none()
+            && image.embedded().is_none()
+    })
+}
+
+/// The atlas of the native map at `path`, and its file unless that is in place.
+pub(super) fn place(
+    document: &Document,
+    whole: Option<&Atlas>,
+    path: &Path,
+    options: &SaveOptions,
+) -> Result<(Atlas, Option<AtlasFile>), SaveError> {
+    let images = || options.images.clone().unwrap_or_else(|| Folder::images_of(path));
+    let file = |name: &str, content| AtlasFile { path: images().path().join(name), content };
+    let Some(atlas) = whole else {
+        let (packed, png) = pack(document, path)?;
+        let file = file(packed.image().path(), Content::Bytes(png));
+        return Ok((packed, Some(file)));
+    };
+    if document.has_native_images() {
+        return Ok((atlas.clone(), None));
+    }
+    let source = paths::absolute(atlas.image().path());
+    let inside = paths::absolute(&text_of(images().path())?) + "/";
+    let (name, file) = match source.strip_prefix(&inside) {
+        Some(name) if folder::lies_in(Path::new(&source), images().path()).unwrap_or(true) => {
+            (name, None)
+        }
+        _ => {
+            let after = |mark| source.rsplit_once(mark).map(|(_, name)| name);
+            let name = after("/images/").or_else(|| after("/")).unwrap_or(&source);
+            (name, Some(file(name, Content::CopyOf(source.clone().into()))))
+        }
+    };
+    Ok((grid(name, atlas.columns(), atlas.rows(), atlas.tile_size())?, file))
+}
+
+fn grid(name: &str, columns: u32, rows: u32, tile: PixelSize) -> Result<Atlas, SaveError> {
+    Atlas::new(name, columns, rows, tile)
+        .map_err(|error| SaveError::Unsupported(format!("so many tiles: {error}")))
+}
+
+/// Draws all tiles into one PNG image in which they keep their ids. Each has the room of the
+/// largest, and stands on its bottom-left corner.
+fn pack(document: &Document, path: &Path) -> Result<(Atlas, Vec<u8>), SaveError> {
+    let sets = document.map.tilesets();
+    let count = sets.last().map_or(1, |set| set.ids().end - 1).max(1);
+    let columns = count.isqrt();
+    let tiles = || {
+        sets.iter().flat_map(|set| {
+            set.indices()
+                .filter_map(move |index| Some((set.ids().start + index, set.picture(index)?)))
+        })
+    };
+    let room = tiles().fold(document.map.tile_size(), |room, (_, (_, rect))| {
+        PixelSize::new(room.width.max(rect.width), room.height.max(rect.height))
+    });
+    let slots = grid("", columns, count.div_ceil(columns), room)?;
+    let mut packed = RgbaImage::new(slots.image().size().width, slots.image().size().height);
+    let mut last: Option<(&Image, RgbaImage)> = None;
+    for (id, (image, rect)) in tiles() {
+        let pixels = match last.take() {
+            Some((same, pixels)) if same.name() == image.name() => pixels,
+            _ => decode(image, &document.image_path(image, path))?,
+        };
+        let Some(slot) = slots.rect(id - 1) else { break };
+        let tile = pixels.view(rect.x, rect.y, rect.width, rect.height);
+        imageops::replace(
+            &mut packed,
+            &*tile,
+            slot.x.into(),
+            (slot.y + room.height - rect.height).into(),
+        );
+        last = Some((image, pixels));
+    }
+    let (mut png, mut hash) = (Cursor::new(Vec::new()), StateHasher::default());
+    packed.write_to(&mut png, ImageFormat::Png).map_err(io::Error::other)?;
+    hash.write(png.get_ref());
+    let name = format!("atlas_{:08x}.png", hash.finish() as u32);
+    Ok((grid(&name, columns, slots.rows(), room)?, png.into_inner()))
+}
+
+fn decode(image: &Image, path: &Path) -> Result<RgbaImage, SaveError> {
+    let read = || {
+        let bytes =
+            image.embedded().map_or_else(|| files::read_bytes(path), |bytes| Ok(bytes.to_vec()))?;
+        let mut pixels =
+            image::load_from_memory(&bytes).map_err(files::unreadable_image)?.into_rgba8();
+        if PixelSize::new(pixels.width(), pixels.height()) != image.size() {
+            return Err(files::invalid(format!("the image is no longer {} pixels", image.size())));
+        }
+        let key = image.color_key().map(|key| [key.r, key.g, key.b, key.a]);
+        pixels.pixels_mut().filter(|pixel| Some(pixel.0) == key).for_each(|pixel| pixel.0 = [0; 4]);
+        Ok(pixels)
+    };
+    read().map_err(|error| in_file(error, path))
+}

@@ -1,0 +1,146 @@
+use crate::{Document, Folder, Format, SaveError, files, native, paths};
+use std::io::{self, Write};
+use std::path::Path;
+use tilewright_store::{Layer, Map};
+
+/// How a Tiled map holds its cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// Decimal numbers.
+    Csv,
+    /// Base64, not compressed.
+    Base64,
+    /// Base64 of a zlib stream.
+    Zlib,
+    /// Base64 of a gzip stream.
+    Gzip,
+    /// Base64 of a Zstandard stream.
+    Zstd,
+}
+
+/// How to save a map. Start from the default and set fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SaveOptions {
+    /// Whether to leave out what the format cannot hold, where a save would otherwise fail.
+    pub lossy: bool,
+    /// For a Tiled map. By default each layer keeps the one it was read in, and else it is CSV.
+    pub encoding: Option<Encoding>,
+    /// For a native map: its images, if they are not in [`Folder::images_of`] its path.
+    pub images: Option<Folder>,
+}
+
+/// What a format cannot hold of one map, in words.
+#[derive(Debug, Default)]
+pub(crate) struct Losses(Vec<String>);
+
+impl Losses {
+    /// A message stays readable.
+    const MOST: usize = 40;
+
+    pub(crate) fn add(&mut self, what: impl Into<String>) {
+        let what = if self.0.len() < Self::MOST { what.into() } else { "more".to_owned() };
+        if !self.0.contains(&what) {
+            self.0.push(what);
+        }
+    }
+
+    pub(crate) fn add_if(&mut self, is_lost: bool, what: &str) {
+        if is_lost {
+            self.add(what);
+        }
+    }
+
+    /// Ends the save, unless nothing is lost or that is allowed.
+    pub(crate) fn check(&self, options: &SaveOptions) -> Result<(), SaveError> {
+        if options.lossy || self.0.is_empty() {
+            Ok(())
+        } else {
+            Err(SaveError::Lossy(self.0.clone()))
+        }
+    }
+}
+
+/// Refuses a path that [`save`] would refuse for its ending.
+pub fn check_save_name(path: &Path) -> Result<(), SaveError> {
+    writable(path).map(drop).map_err(|cause| cause.in_file(path))
+}
+
+fn writable(path: &Path) -> Result<Format, SaveError> {
+    let format = Format::of(path).ok().filter(|&format| format != Format::Ldtk);
+    let cause = "the name of a map to write must end in .tilemap.json, .tmx, .tmj or .json";
+    format.ok_or_else(|| files::invalid(cause).into())
+}
+
+/// Saves the committed cells, and all else that the document has, in the format that the path's
+/// ending names. The file is replaced in one step, and not at all if anything would be lost.
+pub fn save(path: impl AsRef<Path>, document: &Document) -> Result<(), SaveError> {
+    save_with(path, document, &SaveOptions::default()).map(drop)
+}
+
+/// [`save`] with options. It returns what was left out, in words.
+///
+/// When an imported map becomes a native one, its atlas is put in that map's images folder.
+pub fn save_with(
+    path: impl AsRef<Path>,
+    document: &Document,
+    options: &SaveOptions,
+) -> Result<Vec<String>, SaveError> {
+    let (path, mut losses) = (path.as_ref(), Losses::default());
+    let saved = files::replace_file(path, |out| {
+        let atlas = write(out, path, document, options, &mut losses)?;
+        atlas.map_or(Ok(()), native::AtlasFile::write)
+    });
+    saved.map(|()| losses.0).map_err(|cause| cause.in_file(path))
+}
+
+/// The map file that [`save_with`] would write to `path`. It writes no file.
+pub fn to_bytes(
+    path: impl AsRef<Path>,
+    document: &Document,
+    options: &SaveOptions,
+) -> Result<Vec<u8>, SaveError> {
+    let (path, mut bytes) = (path.as_ref(), Vec::new());
+    let written = write(&mut bytes, path, document, options, &mut Losses::default());
+    written.map(|_| bytes).map_err(|cause| cause.in_file(path))
+}
+
+/// Writes the committed cells as a native map, one row of cells a line.
+pub fn to_writer(mut out: impl Write, document: &Document) -> Result<(), SaveError> {
+    let (path, options) = (Path::new("map.tilemap.json"), SaveOptions::default());
+    write(&mut out, path, document, &options, &mut Losses::default()).map(drop)
+}
+
+fn write(
+    out: &mut dyn Write,
+    path: &Path,
+    document: &Document,
+    options: &SaveOptions,
+    losses: &mut Losses,
+) -> Result<Option<native::AtlasFile>, SaveError> {
+    match writable(path)? {
+        Format::Native => {
+            let (fitted, atlas) = native::fit(document, path, options, losses)?;
+            native::write(out, &fitted).map(|()| atlas)
+        }
+        #[cfg(feature = "tiled")]
+        format @ (Format::Tmx | Format::Tmj) => {
+            crate::tiled::write(out, &text_of(path)?, format, document, options, losses)
+                .map(|()| None)
+        }
+        _ => {
+            Err(files::invalid("this build lacks the cargo feature that writes such files").into())
+        }
+    }
+}
+
+pub(crate) fn text_of(path: &Path) -> io::Result<String> {
+    paths::to_text(path).ok_or_else(|| files::invalid("the path is not Unicode"))
+}
+
+/// Whether a layer has values that a load could not work out again. Those of Wang paint it can.
+pub(crate) fn has_own_values(map: &Map, layer: &Layer) -> bool {
+    let has_wang_sets = map.tilesets().iter().any(|set| !set.info().wang_sets.is_empty());
+    !has_wang_sets && layer.values().planes().next().is_some()
+}

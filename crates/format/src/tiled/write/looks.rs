@@ -1,0 +1,64 @@
+//! A map knows a layer's looks together with its groups', and a file has them apart.
+
+use super::properties;
+use crate::import::color_text;
+use crate::tiled::Element;
+use tilewright_grid::{Rgba, Vec2};
+use tilewright_store::LayerInfo;
+
+fn channels(Rgba { r, g, b, a }: Rgba) -> [u8; 4] {
+    [r, g, b, a]
+}
+
+/// Whether a layer can have its looks inside a group.
+pub(super) fn fit_in(layer: &LayerInfo, group: &LayerInfo) -> bool {
+    let can_scale = |from: f64, to: f64| from != 0.0 || to == 0.0;
+    (group.visible || !layer.visible)
+        && layer.opacity <= group.opacity
+        && channels(layer.tint).into_iter().zip(channels(group.tint)).all(|(own, most)| own <= most)
+        && can_scale(group.parallax.x, layer.parallax.x)
+        && can_scale(group.parallax.y, layer.parallax.y)
+}
+
+/// A layer, and the group round it or a plain layer in place of that.
+#[derive(Clone, Copy)]
+pub(super) struct Nested<'a> {
+    pub(super) layer: &'a LayerInfo,
+    pub(super) group: &'a LayerInfo,
+}
+
+impl Nested<'_> {
+    /// Writes what differs from `old`, which the element was read as. Division would blur the rest.
+    pub(super) fn update(self, element: &mut Element, old: Nested<'_>) {
+        let Nested { layer, group } = self;
+        let ratio = |all: f64, outer: f64| if outer == 0.0 { 1.0 } else { all / outer };
+        element.set("name", &layer.name);
+        if self.differs(old, |info| info.visible) {
+            element.set_unless("visible", u8::from(layer.visible), 1);
+        }
+        if self.differs(old, |info| info.opacity) {
+            element.set_unless("opacity", ratio(layer.opacity, group.opacity), 1.0);
+        }
+        if self.differs(old, |info| info.tint) {
+            let (all, outer) = (channels(layer.tint), channels(group.tint));
+            let own = |channel: usize| {
+                (255.0 * ratio(all[channel].into(), outer[channel].into())).round() as u8
+            };
+            let tint = Rgba::new(own(0), own(1), own(2), own(3));
+            element.set_or_remove("tintcolor", (tint != Rgba::WHITE).then(|| color_text(tint)));
+        }
+        if self.differs(old, |info| info.offset) {
+            element.set_vector(["offsetx", "offsety"], layer.offset - group.offset, 0.0);
+        }
+        if self.differs(old, |info| info.parallax) {
+            let (all, outer) = (layer.parallax, group.parallax);
+            let own = Vec2::new(ratio(all.x, outer.x), ratio(all.y, outer.y));
+            element.set_vector(["parallaxx", "parallaxy"], own, 1.0);
+        }
+        properties::update(element, &layer.properties, Some(&old.layer.properties));
+    }
+
+    fn differs<T: PartialEq>(self, old: Nested<'_>, look: impl Fn(&LayerInfo) -> T) -> bool {
+        look(self.layer) != look(old.layer) || look(self.group) != look(old.group)
+    }
+}

@@ -1,0 +1,56 @@
+use crate::import::color_text;
+use crate::tiled::Element;
+use tilewright_store::{Properties, Property};
+
+/// An element with a class and properties.
+pub(super) fn with(mut element: Element, properties: &Properties) -> Element {
+    update(&mut element, properties, None);
+    element
+}
+
+/// Changes what differs between an element's properties, which were read as `old`, and `new`.
+/// The others keep what a [`Property`] does not have, such as the name of an enum.
+pub(super) fn update(element: &mut Element, new: &Properties, old: Option<&Properties>) {
+    let old = old.unwrap_or(Properties::NONE);
+    if new.class() != old.class() {
+        let attribute = match element.name.as_str() {
+            "object" | "tile" => "type",
+            "property" | "item" => "propertytype",
+            _ => "class",
+        };
+        element.set(attribute, new.class());
+    }
+    for list in element.all_mut("properties") {
+        list.children.retain(|property| {
+            let name = property.get("name").unwrap_or_default();
+            new.get(name) == old.get(name)
+        });
+    }
+    let changed = new.iter().filter(|&(name, value)| old.get(name) != Some(value));
+    let changed: Vec<_> = changed
+        .map(|(name, value)| typed(Element::new("property").with("name", name), value))
+        .collect();
+    if !changed.is_empty() {
+        element.child_or_new("properties").children.extend(changed);
+    }
+}
+
+fn typed(element: Element, value: &Property) -> Element {
+    let (kind, text) = match value {
+        Property::Text(text) => return element.with("value", text),
+        Property::Class(members) => return with(element.with("type", "class"), members),
+        Property::List(items) => {
+            let children = items.iter().map(|item| typed(Element::new("item"), item)).collect();
+            return Element { children, ..element.with("type", "list") };
+        }
+        Property::Bool(flag) => ("bool", flag.to_string()),
+        Property::Int(number) => ("int", number.to_string()),
+        Property::Float(number) => ("float", number.to_string()),
+        Property::Color(color) => ("color", color_text(*color)),
+        Property::File(path) => ("file", path.clone()),
+        Property::Object(id) => ("object", id.to_string()),
+        // A colour is the one type that Tiled lets be unset.
+        _ => ("color", String::new()),
+    };
+    element.with("type", kind).with("value", text)
+}
