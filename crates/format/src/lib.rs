@@ -26,6 +26,8 @@ mod files;
 mod folder;
 mod import;
 mod json;
+#[cfg(feature = "ldtk")]
+mod ldtk;
 mod native;
 mod paths;
 mod save;

@@ -8,6 +8,8 @@ use tilewright_store::{Image, Object, Properties, Property, Shape};
 pub(crate) const MAX_SIDE: u32 = 65_536;
 /// The most cells in all layers together.
 pub(crate) const MAX_CELLS: u64 = 1 << 28;
+/// The most layers of every kind.
+pub(crate) const MAX_LAYERS: usize = 16_384;
 /// The most bytes that other files, objects and the like may take together.
 const MAX_BYTES: u64 = 1 << 30;
 /// The most pixels in all images together.

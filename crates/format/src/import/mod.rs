@@ -4,7 +4,7 @@ mod color;
 mod importer;
 
 pub(crate) use color::{color_text, parse_color};
-pub(crate) use importer::{Importer, MAX_CELLS, MAX_SIDE, Refusal};
+pub(crate) use importer::{Importer, MAX_CELLS, MAX_LAYERS, MAX_SIDE, Refusal};
 
 use crate::LoadErrorKind::{FileName, Io, OutOfRange};
 use crate::{Document, FileSource, Format, LoadError, paths};
@@ -27,6 +27,8 @@ pub(crate) fn read(
         Format::Tmx | Format::Tmj => {
             refuse_level(file, level).and_then(|()| crate::tiled::read(&path, &bytes, importer))
         }
+        #[cfg(feature = "ldtk")]
+        Format::Ldtk => crate::ldtk::read(&path, &bytes, importer, level),
         #[allow(unreachable_patterns)]
         _ => Err(refuse(FileName, "this build lacks the cargo feature that reads such files")),
     };

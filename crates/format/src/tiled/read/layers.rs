@@ -1,12 +1,11 @@
 use super::{Reader, cells, properties, tilesets::Tilesets};
 use crate::LoadErrorKind::{Limit, OutOfRange};
+use crate::import::MAX_LAYERS;
 use crate::json::{Fault, Parsed};
 use crate::tiled::{Element, words::OBJECT_ORDERS};
 use std::collections::{BTreeMap, BTreeSet};
 use tilewright_grid::{CellRect, Field, Rgba, Tile, Vec2};
 use tilewright_store::{Content, Layer, LayerInfo, Map, Repeat, Role, Scenery};
-
-const MAX_LAYERS: usize = 16_384;
 
 /// The layers of a map, in the order of its file.
 #[derive(Default)]

@@ -1,0 +1,267 @@
+//! LDtk projects: one map with all levels at their places, or with one of them.
+
+mod fields;
+mod objects;
+mod places;
+mod schema;
+mod tiles;
+mod tilesets;
+mod values;
+
+use crate::LoadErrorKind::{Io, Limit, MissingField, OutOfRange, Syntax, WrongType};
+use crate::error::Place;
+use crate::import::{Importer, MAX_LAYERS, Refusal, parse_color};
+use crate::{Document, LoadError, files, paths};
+use places::{Placed, Places};
+use schema::{LayerDefinition, LayerInstance, LayerKind, Level, Project, World};
+use serde::de::DeserializeOwned;
+use std::collections::BTreeMap;
+use std::path::Path;
+use tilesets::Sheets;
+use tilewright_grid::{CellRect, Layout, Orientation, PixelSize, Rgba, Vec2};
+use tilewright_store::{
+    Content, Layer, LayerInfo, MapInfo, ObjectOrder, Property, Role, Scenery, Solids,
+};
+
+/// What one load needs throughout.
+struct Reader<'a> {
+    path: &'a str,
+    importer: Importer<'a>,
+    /// The side of the map's cells in pixels.
+    cell: i64,
+    bounds: CellRect,
+    sheets: Sheets,
+    /// The id of each entity by its iid.
+    entity_ids: BTreeMap<&'a str, u32>,
+    next_id: u32,
+}
+
+/// What one level has of one layer.
+#[derive(Clone, Copy)]
+struct Piece<'a> {
+    placed: &'a Placed,
+    definition: &'a LayerDefinition,
+    instance: &'a LayerInstance,
+}
+
+impl Piece<'_> {
+    /// The map pixel that its positions count from.
+    fn origin(self) -> [i64; 2] {
+        let ([x, y], instance) = (self.placed.corner, self.instance);
+        [x + i64::from(instance.px_offset_x), y + i64::from(instance.px_offset_y)]
+    }
+
+    fn label(self) -> String {
+        format!("level {:?}, layer {:?}", self.placed.level.identifier, self.definition.identifier)
+    }
+}
+
+pub(crate) fn read(
+    path: &str,
+    bytes: &[u8],
+    mut importer: Importer<'_>,
+    level: Option<&str>,
+) -> Result<Document, LoadError> {
+    let Project { defs, default_grid_size, bg_color, world_layout, levels, mut worlds } =
+        parse(path, bytes)?;
+    let blame = |refusal| blame(path, String::new(), refusal);
+    worlds.insert(0, World { identifier: "World".to_owned(), world_layout, levels });
+    let grids = grid_sizes(&defs.layers, default_grid_size).map_err(blame)?;
+    let Places { mut levels, bounds } = Places::of(worlds, level, grids.clone()).map_err(blame)?;
+    levels
+        .iter_mut()
+        .try_for_each(|placed| read_own_file(path, &mut placed.level, &mut importer))?;
+
+    let pieces = pieces(path, &defs.layers, &levels)?;
+    let (sheets, builder) = Sheets::read(path, &defs.tilesets, &pieces, &mut importer, bounds)?;
+    let (cell, entity_ids) = (*grids.start(), objects::entity_ids(&pieces));
+    let mut reader =
+        Reader { path, importer, cell: cell.into(), bounds, sheets, entity_ids, next_id: 1 };
+    let layout = Layout::new(Orientation::Orthogonal, PixelSize::new(cell, cell));
+    let mut builder =
+        builder.layout(layout.map_err(|error| blame(Refusal::new(OutOfRange, error)))?);
+
+    let (mut info, lowest) = (MapInfo::default(), -(pieces.len() as i32));
+    for ((definition, pieces), order) in defs.layers.iter().rev().zip(&pieces).zip(lowest + 1..) {
+        let looks = reader.layer_info(definition, pieces, order)?;
+        if definition.kind == LayerKind::Entities {
+            let content =
+                Content::Objects(reader.entities(pieces, looks.visible)?, ObjectOrder::Listed);
+            info.scenery.push(Scenery { info: looks, content });
+        } else {
+            builder = builder.layer(reader.layer(definition, pieces, looks)?);
+        }
+    }
+    let backgrounds = reader.levels(&levels, lowest)?;
+    info.background = color(bg_color.as_deref()).map_err(blame)?;
+    if level.is_some() {
+        info.properties = backgrounds.objects()[0].properties.clone();
+        info.background = color(levels[0].level.bg_color.as_deref()).map_err(blame)?;
+    }
+    info.scenery.insert(0, backgrounds);
+    let map = builder.info(info).build().map_err(|error| blame(Refusal::new(OutOfRange, error)))?;
+    Ok(Document::new(map))
+}
+
+fn blame(file: &str, path: String, Refusal { kind, cause }: Refusal) -> LoadError {
+    LoadError { path, ..LoadError::whole_file(Path::new(file), kind, cause) }
+}
+
+fn parse<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T, LoadError> {
+    let text =
+        files::to_text(bytes).map_err(|error| LoadError::whole_file(Path::new(file), Io, error))?;
+    serde_json::from_str(&text).map_err(|error| {
+        // Keeping track of the path takes time, so it is left to a second pass.
+        let again = serde_path_to_error::deserialize::<_, T>(
+            &mut serde_json::Deserializer::from_str(&text),
+        );
+        let path = again
+            .err()
+            .map(|error| error.path().to_string())
+            .filter(|path| !matches!(&**path, "." | "?"));
+        let (line, column, message) = (error.line(), error.column(), error.to_string());
+        let cause = message.trim_end_matches(&format!(" at line {line} column {column}"));
+        let kind = match error.is_data() {
+            true if cause.starts_with("missing") => MissingField,
+            true => WrongType,
+            false => Syntax,
+        };
+        LoadError {
+            place: Some(Place { line, column }),
+            ..blame(file, path.unwrap_or_default(), Refusal::new(kind, cause))
+        }
+    })
+}
+
+/// From the finest grid of the layers with cells to their coarsest.
+fn grid_sizes(
+    layers: &[LayerDefinition],
+    default: u32,
+) -> Result<std::ops::RangeInclusive<u32>, Refusal> {
+    if layers.len() > MAX_LAYERS {
+        return Err(Refusal::new(
+            Limit,
+            format!("the project passes the limit of {MAX_LAYERS} layers"),
+        ));
+    }
+    let sizes = || {
+        layers.iter().filter(|layer| layer.kind != LayerKind::Entities).map(|layer| layer.grid_size)
+    };
+    let (finest, coarsest) = (sizes().min().unwrap_or(default), sizes().max().unwrap_or(default));
+    match [finest, coarsest].into_iter().find(|size| !(1..=Layout::MAX_CELL_SIDE).contains(size)) {
+        Some(size) => Err(Refusal::new(
+            OutOfRange,
+            format!("found a grid size of {size}, expected 1 to {}", Layout::MAX_CELL_SIDE),
+        )),
+        None => Ok(finest..=coarsest),
+    }
+}
+
+fn read_own_file(
+    path: &str,
+    level: &mut Level,
+    importer: &mut Importer<'_>,
+) -> Result<(), LoadError> {
+    let (None, Some(file)) = (&level.layer_instances, &level.external_rel_path) else {
+        return Ok(());
+    };
+    let file = paths::resolve(path, file);
+    let own = importer.read(&file).and_then(|bytes| Ok(parse::<Level>(&file, &bytes)?));
+    let own =
+        own.map_err(|refusal| blame(path, format!("level {:?}", level.identifier), refusal))?;
+    (level.layer_instances, level.field_instances) = (own.layer_instances, own.field_instances);
+    Ok(())
+}
+
+/// The pieces of each layer, from the lowest layer up.
+fn pieces<'a>(
+    path: &str,
+    layers: &'a [LayerDefinition],
+    levels: &'a [Placed],
+) -> Result<Vec<Vec<Piece<'a>>>, LoadError> {
+    let by_uid: BTreeMap<_, _> =
+        layers.iter().rev().enumerate().map(|(place, layer)| (layer.uid, (place, layer))).collect();
+    let mut pieces = vec![Vec::new(); layers.len()];
+    for placed in levels {
+        for instance in placed.level.layers() {
+            let &(place, definition) = by_uid.get(&instance.layer_def_uid).ok_or_else(|| {
+                let cause = format!(
+                    "found a layer with the uid {}, which the project does not define",
+                    instance.layer_def_uid
+                );
+                blame(
+                    path,
+                    format!("level {:?}", placed.level.identifier),
+                    Refusal::new(OutOfRange, cause),
+                )
+            })?;
+            pieces[place].push(Piece { placed, definition, instance });
+        }
+    }
+    Ok(pieces)
+}
+
+fn color(text: Option<&str>) -> Result<Option<Rgba>, Refusal> {
+    let refuse = |text| {
+        Refusal::new(
+            OutOfRange,
+            format!("found {:?}, expected a colour such as #rrggbb", crate::error::shortened(text)),
+        )
+    };
+    text.map(|text| parse_color(text).ok_or_else(|| refuse(text))).transpose()
+}
+
+fn opacity(stated: Option<f64>) -> Result<f64, Refusal> {
+    match stated.unwrap_or(1.0) {
+        opacity @ 0.0..=1.0 => Ok(opacity),
+        other => {
+            Err(Refusal::new(OutOfRange, format!("found an opacity of {other}, expected 0 to 1")))
+        }
+    }
+}
+
+impl Reader<'_> {
+    fn layer_info(
+        &self,
+        definition: &LayerDefinition,
+        pieces: &[Piece<'_>],
+        order: i32,
+    ) -> Result<LayerInfo, LoadError> {
+        let blame =
+            |refusal| blame(self.path, format!("layer {:?}", definition.identifier), refusal);
+        let mut info = LayerInfo::new(&definition.identifier);
+        (info.source_id, info.sorting_order) = (definition.uid, order);
+        info.visible =
+            pieces.is_empty() || pieces.iter().any(|piece| piece.instance.visible != Some(false));
+        info.opacity = opacity(definition.display_opacity).map_err(blame)?;
+        info.offset = Vec2::new(definition.px_offset_x.into(), definition.px_offset_y.into());
+        // LDtk's factor is how much of the view's movement the layer goes along with.
+        info.parallax =
+            Vec2::new(1.0 - definition.parallax_factor_x, 1.0 - definition.parallax_factor_y);
+        if !info.parallax.fits_f32() {
+            return Err(blame(Refusal::new(OutOfRange, "its parallax factor is too large")));
+        }
+        let values = definition.int_grid_values.iter().zip(1..).filter_map(|(value, number)| {
+            Some((value.identifier.clone()?, Property::Int(value.value.unwrap_or(number).into())))
+        });
+        info.properties = values.collect();
+        Ok(info)
+    }
+
+    fn layer(
+        &mut self,
+        definition: &LayerDefinition,
+        pieces: &[Piece<'_>],
+        info: LayerInfo,
+    ) -> Result<Layer, LoadError> {
+        let (role, (plain, free)) =
+            (Role::from_name(&info.name), self.tiles(pieces, info.visible)?);
+        let layer = Layer::from(info)
+            .with_role(role)
+            .with_tiles(plain)
+            .with_free_tiles(free)
+            .with_values(self.values(pieces)?);
+        let collides_by_value = role == Role::Colliding && definition.kind == LayerKind::IntGrid;
+        Ok(if collides_by_value { layer.with_solids(Solids::AnyValue) } else { layer })
+    }
+}

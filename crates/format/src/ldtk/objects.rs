@@ -1,0 +1,136 @@
+//! Entities and levels as objects.
+
+use super::places::Placed;
+use super::schema::{BackgroundPlace, Entity, TileRect};
+use super::{Piece, Reader, blame, color};
+use crate::LoadErrorKind::OutOfRange;
+use crate::import::Refusal;
+use crate::{LoadError, paths};
+use std::collections::BTreeMap;
+use tilewright_grid::{PixelRect, PixelSize, Vec2};
+use tilewright_store::{Content, LayerInfo, Object, ObjectOrder, Property, Scenery, Shape};
+
+/// Entities count from 1 in the order in which they become objects. A field may refer to a later one.
+pub(super) fn entity_ids<'a>(layers: &[Vec<Piece<'a>>]) -> BTreeMap<&'a str, u32> {
+    let pieces =
+        layers.iter().flatten().filter(|piece| piece.definition.kind == super::LayerKind::Entities);
+    let entities = pieces.flat_map(|piece| &piece.instance.entity_instances);
+    entities.zip(1..).filter_map(|(entity, id)| Some((entity.iid.as_deref()?, id))).collect()
+}
+
+fn pixels([x, y]: [i64; 2]) -> Vec2 {
+    Vec2::new(x as f64, y as f64)
+}
+
+impl Reader<'_> {
+    pub(super) fn entities(
+        &mut self,
+        pieces: &[Piece<'_>],
+        is_visible: bool,
+    ) -> Result<Vec<Object>, LoadError> {
+        let mut objects = Vec::new();
+        for &piece in pieces {
+            for entity in &piece.instance.entity_instances {
+                let label = || format!("{}, entity {:?}", piece.label(), entity.identifier);
+                let mut object = self
+                    .entity(piece, entity)
+                    .map_err(|refusal| blame(self.path, label(), refusal))?;
+                object.visible = !is_visible || piece.instance.visible != Some(false);
+                objects.push(object);
+            }
+        }
+        Ok(objects)
+    }
+
+    fn entity(&mut self, piece: Piece<'_>, entity: &Entity) -> Result<Object, Refusal> {
+        let mut object = Object::default();
+        object.name.clone_from(&entity.identifier);
+        object.size = PixelSize::new(entity.width, entity.height).into();
+        let [x, y] = entity.pivot.map(f64::from);
+        let pivot = Vec2::new(x * object.size.x, y * object.size.y);
+        object.position = pixels(piece.origin()) + pixels(entity.px.map(i64::from)) - pivot;
+        object.properties.set_class(&entity.identifier);
+        object.properties.set("level", Property::Text(piece.placed.level.identifier.clone()));
+        if !entity.tags.is_empty() {
+            object.properties.set(
+                "tags",
+                Property::List(entity.tags.iter().cloned().map(Property::Text).collect()),
+            );
+        }
+        entity.iid.iter().for_each(|iid| object.properties.set("iid", Property::Text(iid.clone())));
+        self.add_fields(
+            &mut object.properties,
+            &entity.field_instances,
+            piece.origin(),
+            piece.definition.grid_size.into(),
+        )?;
+        object.shape = entity.tile.as_ref().and_then(|tile| self.picture(tile)).unwrap_or_default();
+        self.finish(object)
+    }
+
+    fn picture(&self, &TileRect { tileset_uid, x, y, w, h, src_rect }: &TileRect) -> Option<Shape> {
+        let (image, [x, y, width, height]) =
+            (self.sheets.0.get(&tileset_uid)?.image.as_ref()?, src_rect.unwrap_or([x, y, w, h]));
+        image.part(PixelRect { x, y, width, height }).map(Shape::Picture)
+    }
+
+    fn finish(&mut self, mut object: Object) -> Result<Object, Refusal> {
+        if !(object.position.fits_f32() && object.size.fits_f32()) {
+            return Err(Refusal::new(OutOfRange, "its position or its size is too large"));
+        }
+        self.importer.spend_object(&object)?;
+        object.id = self.next_id;
+        self.next_id += 1;
+        Ok(object)
+    }
+
+    /// A layer with an object for each level, and over that any background image.
+    pub(super) fn levels(&mut self, levels: &[Placed], order: i32) -> Result<Scenery, LoadError> {
+        let (mut info, mut objects, path) = (LayerInfo::new("levels"), Vec::new(), self.path);
+        info.sorting_order = order;
+        for placed in levels {
+            let blame =
+                |refusal| blame(path, format!("level {:?}", placed.level.identifier), refusal);
+            objects.push(self.level(placed).map_err(blame)?);
+            if let (Some(file), Some(place)) = (&placed.level.bg_rel_path, &placed.level.bg_pos) {
+                objects.push(self.background(placed, file, place).map_err(blame)?);
+            }
+        }
+        Ok(Scenery { info, content: Content::Objects(objects, ObjectOrder::Listed) })
+    }
+
+    fn level(&mut self, Placed { level, world, corner }: &Placed) -> Result<Object, Refusal> {
+        let mut object = Object::default();
+        object.name.clone_from(&level.identifier);
+        (object.position, object.size) =
+            (pixels(*corner), PixelSize::new(level.px_wid, level.px_hei).into());
+        object.shape = color(level.bg_color.as_deref())?.map(Shape::Fill).unwrap_or_default();
+        object.properties.set_class("level");
+        object.properties.set("world", Property::Text(world.to_string()));
+        object.properties.set("depth", Property::Int(level.world_depth.into()));
+        level.iid.iter().for_each(|iid| object.properties.set("iid", Property::Text(iid.clone())));
+        self.add_fields(&mut object.properties, &level.field_instances, *corner, self.cell)?;
+        self.finish(object)
+    }
+
+    fn background(
+        &mut self,
+        placed: &Placed,
+        file: &str,
+        place: &BackgroundPlace,
+    ) -> Result<Object, Refusal> {
+        let image = self.importer.image(&paths::resolve(self.path, file))?;
+        self.importer.spend_texture(&image)?;
+        let [x, y, width, height] = place.crop_rect.map(|pixels| pixels.round() as u32);
+        let mut object = Object::default();
+        object.properties.set_class("background");
+        object.position = pixels(placed.corner)
+            + Vec2::new(place.top_left_px[0].into(), place.top_left_px[1].into());
+        let [across, down] =
+            [0, 1].map(|axis| f64::from(place.crop_rect[2 + axis] * place.scale[axis]));
+        object.size = Vec2::new(across, down);
+        object.shape =
+            image.part(PixelRect { x, y, width, height }).map(Shape::Picture).unwrap_or_default();
+        self.finish(object)
+    }
+}

@@ -1,0 +1,249 @@
+//! The parts of LDtk's JSON that a map needs. What later versions added has a default.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Project {
+    pub(super) defs: Definitions,
+    pub(super) default_grid_size: u32,
+    pub(super) bg_color: Option<String>,
+    pub(super) world_layout: Option<WorldLayout>,
+    #[serde(default)]
+    pub(super) levels: Vec<Level>,
+    #[serde(default)]
+    pub(super) worlds: Vec<World>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct World {
+    pub(super) identifier: String,
+    pub(super) world_layout: Option<WorldLayout>,
+    pub(super) levels: Vec<Level>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+pub(super) enum WorldLayout {
+    Free,
+    GridVania,
+    LinearHorizontal,
+    LinearVertical,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Definitions {
+    /// The topmost first.
+    pub(super) layers: Vec<LayerDefinition>,
+    pub(super) tilesets: Vec<TilesetDefinition>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+pub(super) enum LayerKind {
+    IntGrid,
+    Entities,
+    Tiles,
+    AutoLayer,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct LayerDefinition {
+    pub(super) identifier: String,
+    pub(super) uid: u32,
+    #[serde(rename = "__type")]
+    pub(super) kind: LayerKind,
+    pub(super) grid_size: u32,
+    pub(super) display_opacity: Option<f64>,
+    #[serde(default)]
+    pub(super) px_offset_x: i32,
+    #[serde(default)]
+    pub(super) px_offset_y: i32,
+    #[serde(default)]
+    pub(super) parallax_factor_x: f64,
+    #[serde(default)]
+    pub(super) parallax_factor_y: f64,
+    #[serde(default)]
+    pub(super) tile_pivot_x: f32,
+    #[serde(default)]
+    pub(super) tile_pivot_y: f32,
+    pub(super) tileset_def_uid: Option<u32>,
+    pub(super) auto_tileset_def_uid: Option<u32>,
+    #[serde(default)]
+    pub(super) int_grid_values: Vec<ValueDefinition>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct ValueDefinition {
+    pub(super) value: Option<u32>,
+    pub(super) identifier: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct TilesetDefinition {
+    pub(super) identifier: String,
+    pub(super) uid: u32,
+    /// The built-in icons have none.
+    pub(super) rel_path: Option<String>,
+    pub(super) px_wid: u32,
+    pub(super) px_hei: u32,
+    pub(super) tile_grid_size: u32,
+    #[serde(default)]
+    pub(super) spacing: u16,
+    #[serde(default)]
+    pub(super) padding: u16,
+    #[serde(default)]
+    pub(super) custom_data: Vec<CustomData>,
+    #[serde(default)]
+    pub(super) enum_tags: Vec<EnumTag>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct CustomData {
+    pub(super) tile_id: u32,
+    pub(super) data: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct EnumTag {
+    pub(super) enum_value_id: String,
+    pub(super) tile_ids: Vec<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Level {
+    pub(super) identifier: String,
+    pub(super) iid: Option<String>,
+    #[serde(default)]
+    pub(super) world_x: i32,
+    #[serde(default)]
+    pub(super) world_y: i32,
+    #[serde(default)]
+    pub(super) world_depth: i32,
+    pub(super) px_wid: u32,
+    pub(super) px_hei: u32,
+    #[serde(rename = "__bgColor")]
+    pub(super) bg_color: Option<String>,
+    pub(super) bg_rel_path: Option<String>,
+    #[serde(rename = "__bgPos")]
+    pub(super) bg_pos: Option<BackgroundPlace>,
+    pub(super) external_rel_path: Option<String>,
+    #[serde(default)]
+    pub(super) field_instances: Vec<Field>,
+    /// None if the level has a file of its own.
+    pub(super) layer_instances: Option<Vec<LayerInstance>>,
+}
+
+impl Level {
+    pub(super) fn layers(&self) -> &[LayerInstance] {
+        self.layer_instances.as_deref().unwrap_or_default()
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct BackgroundPlace {
+    pub(super) top_left_px: [f32; 2],
+    pub(super) scale: [f32; 2],
+    pub(super) crop_rect: [f32; 4],
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct LayerInstance {
+    pub(super) layer_def_uid: u32,
+    #[serde(rename = "__cWid")]
+    pub(super) columns: u32,
+    #[serde(rename = "__cHei")]
+    pub(super) rows: u32,
+    #[serde(rename = "__tilesetDefUid")]
+    pub(super) tileset_def_uid: Option<u32>,
+    #[serde(default)]
+    pub(super) px_offset_x: i32,
+    #[serde(default)]
+    pub(super) px_offset_y: i32,
+    pub(super) visible: Option<bool>,
+    #[serde(default)]
+    pub(super) int_grid_csv: Vec<u32>,
+    /// What came before `int_grid_csv`.
+    pub(super) int_grid: Option<Vec<OldValue>>,
+    #[serde(default)]
+    pub(super) auto_layer_tiles: Vec<TileInstance>,
+    #[serde(default)]
+    pub(super) grid_tiles: Vec<TileInstance>,
+    #[serde(default)]
+    pub(super) entity_instances: Vec<Entity>,
+}
+
+impl LayerInstance {
+    /// The lowest first.
+    pub(super) fn tiles(&self) -> impl Iterator<Item = &TileInstance> {
+        self.auto_layer_tiles.iter().chain(&self.grid_tiles)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct OldValue {
+    pub(super) coord_id: u32,
+    /// From 0.
+    pub(super) v: u16,
+}
+
+#[derive(Deserialize)]
+pub(super) struct TileInstance {
+    pub(super) px: [i32; 2],
+    pub(super) src: [u32; 2],
+    /// Bit 0 flips it horizontally, and bit 1 vertically.
+    #[serde(default)]
+    pub(super) f: u8,
+    pub(super) a: Option<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Entity {
+    #[serde(rename = "__identifier")]
+    pub(super) identifier: String,
+    pub(super) iid: Option<String>,
+    pub(super) px: [i32; 2],
+    #[serde(rename = "__pivot", default)]
+    pub(super) pivot: [f32; 2],
+    #[serde(default)]
+    pub(super) width: u32,
+    #[serde(default)]
+    pub(super) height: u32,
+    #[serde(rename = "__tags", default)]
+    pub(super) tags: Vec<String>,
+    #[serde(rename = "__tile")]
+    pub(super) tile: Option<TileRect>,
+    #[serde(default)]
+    pub(super) field_instances: Vec<Field>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct TileRect {
+    pub(super) tileset_uid: u32,
+    pub(super) x: u32,
+    pub(super) y: u32,
+    pub(super) w: u32,
+    pub(super) h: u32,
+    /// What came before the other four.
+    pub(super) src_rect: Option<[u32; 4]>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Field {
+    #[serde(rename = "__identifier")]
+    pub(super) identifier: String,
+    #[serde(rename = "__type")]
+    pub(super) kind: String,
+    #[serde(rename = "__value", default)]
+    pub(super) value: Value,
+}

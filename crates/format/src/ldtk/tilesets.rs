@@ -1,0 +1,184 @@
+use super::schema::TilesetDefinition;
+use super::{Piece, blame};
+use crate::LoadErrorKind::{self, OutOfRange};
+use crate::import::{Importer, Refusal};
+use crate::{LoadError, paths};
+use std::collections::{BTreeMap, BTreeSet};
+use tilewright_grid::{CellRect, PixelRect, PixelSize, Tile};
+use tilewright_store::{
+    Atlas, Extent, Gutters, Image, Map, MapBuilder, Property, TileInfo, Tileset, TilesetInfo,
+};
+
+/// How one of LDtk's tilesets is cut, and which ids it has in the map.
+pub(super) struct Sheet {
+    /// The built-in icons have none.
+    pub(super) image: Option<Image>,
+    pub(super) tile: u32,
+    size: PixelSize,
+    gutters: Gutters,
+    first_id: u32,
+}
+
+/// By uid.
+pub(super) struct Sheets(pub(super) BTreeMap<u32, Sheet>);
+
+impl Piece<'_> {
+    pub(super) fn tileset_uid(self) -> Option<u32> {
+        let definition = self.definition;
+        self.instance
+            .tileset_def_uid
+            .or(definition.tileset_def_uid)
+            .or(definition.auto_tileset_def_uid)
+    }
+}
+
+impl Sheets {
+    /// Also starts a map with the tilesets. One without a file is left out unless a layer uses it.
+    pub(super) fn read(
+        path: &str,
+        definitions: &[TilesetDefinition],
+        pieces: &[Vec<Piece<'_>>],
+        importer: &mut Importer<'_>,
+        bounds: CellRect,
+    ) -> Result<(Sheets, MapBuilder), LoadError> {
+        let with_tiles =
+            pieces.iter().flatten().filter(|piece| piece.instance.tiles().next().is_some());
+        let used: BTreeSet<_> = with_tiles.filter_map(|piece| piece.tileset_uid()).collect();
+        let (mut sheets, mut builder, mut first_id) =
+            (BTreeMap::new(), Map::builder(Extent::Bounded(bounds)), 1);
+        for definition in
+            definitions.iter().filter(|set| set.rel_path.is_some() || used.contains(&set.uid))
+        {
+            let blame =
+                |refusal| blame(path, format!("tileset {:?}", definition.identifier), refusal);
+            let sheet = Sheet::new(path, definition, first_id, importer).map_err(blame)?;
+            let set = sheet.tileset(definition, importer).map_err(blame)?;
+            builder = builder.tileset_at(first_id, set);
+            first_id += sheet.count();
+            sheets.insert(definition.uid, sheet);
+        }
+        Ok((Sheets(sheets), builder))
+    }
+}
+
+impl Sheet {
+    fn new(
+        path: &str,
+        definition: &TilesetDefinition,
+        first_id: u32,
+        importer: &mut Importer<'_>,
+    ) -> Result<Sheet, Refusal> {
+        let image = definition
+            .rel_path
+            .as_ref()
+            .map(|file| importer.image(&paths::resolve(path, file)))
+            .transpose()?;
+        image.iter().try_for_each(|image| importer.spend_texture(image))?;
+        let size = image
+            .as_ref()
+            .map_or(PixelSize::new(definition.px_wid, definition.px_hei), Image::size);
+        let tile = definition.tile_grid_size;
+        if tile == 0 || tile.max(size.width).max(size.height) > Atlas::MAX_SIDE {
+            let cause = format!(
+                "found tiles of {tile} pixels in an image of {size}, expected 1 to {} a side",
+                Atlas::MAX_SIDE
+            );
+            return Err(Refusal::new(LoadErrorKind::Image, cause));
+        }
+        let gutters =
+            Gutters { margin: definition.padding.into(), spacing: definition.spacing.into() };
+        let sheet = Sheet { image, tile, size, gutters, first_id };
+        if first_id + sheet.count() > Tile::MAX_ID {
+            return Err(Refusal::new(
+                LoadErrorKind::Limit,
+                format!("the tilesets have more than {} tiles", Tile::MAX_ID),
+            ));
+        }
+        Ok(sheet)
+    }
+
+    fn pitch(&self) -> u32 {
+        self.tile + self.gutters.spacing
+    }
+
+    /// Unlike Tiled, LDtk counts the tiles that the image's edge cuts.
+    fn tiles_along(&self, pixels: u32) -> u32 {
+        pixels.saturating_sub(2 * self.gutters.margin).div_ceil(self.pitch())
+    }
+
+    fn columns(&self) -> u32 {
+        self.tiles_along(self.size.width)
+    }
+
+    fn count(&self) -> u32 {
+        self.columns() * self.tiles_along(self.size.height)
+    }
+
+    fn rect(&self, index: u32) -> PixelRect {
+        let start = |before| self.gutters.margin + before * self.pitch();
+        let (x, y) = (start(index % self.columns()), start(index / self.columns()));
+        PixelRect::new(
+            x,
+            y,
+            PixelSize::new(self.tile.min(self.size.width - x), self.tile.min(self.size.height - y)),
+        )
+    }
+
+    /// The tile whose picture starts at a pixel, and the size of that picture.
+    pub(super) fn tile_at(&self, [x, y]: [u32; 2]) -> Result<(Tile, PixelSize), Refusal> {
+        let place = |pixel: u32, pixels| {
+            Some(pixel.checked_sub(self.gutters.margin)? / self.pitch())
+                .filter(|&place| place < self.tiles_along(pixels))
+        };
+        let (Some(column), Some(row)) = (place(x, self.size.width), place(y, self.size.height))
+        else {
+            let cause = format!(
+                "found a tile from pixel ({x}, {y}), but its tileset is {} pixels",
+                self.size
+            );
+            return Err(Refusal::new(OutOfRange, cause));
+        };
+        let index = row * self.columns() + column;
+        Ok((Tile::from_bits(self.first_id + index), self.rect(index).size()))
+    }
+
+    fn tileset(
+        &self,
+        definition: &TilesetDefinition,
+        importer: &mut Importer<'_>,
+    ) -> Result<Tileset, Refusal> {
+        let mut tiles = BTreeMap::<u32, TileInfo>::new();
+        let data = definition
+            .custom_data
+            .iter()
+            .map(|data| (data.tile_id, "data", Property::Text(data.data.clone())));
+        let tags = definition.enum_tags.iter().flat_map(|tag| {
+            tag.tile_ids.iter().map(|&index| (index, &*tag.enum_value_id, Property::Bool(true)))
+        });
+        for (index, name, value) in data.chain(tags).filter(|&(index, ..)| index < self.count()) {
+            importer.spend_bytes(4 * size_of::<TileInfo>() + name.len())?;
+            tiles.entry(index).or_default().properties.set(name, value);
+        }
+        let atlas = self.image.clone().and_then(|image| {
+            Atlas::cut(image, PixelSize::new(self.tile, self.tile), self.gutters).ok()
+        });
+        let set = match atlas
+            .filter(|atlas| (atlas.columns(), atlas.tile_count()) == (self.columns(), self.count()))
+        {
+            Some(atlas) => Tileset::from(atlas).with_tiles(tiles),
+            None => {
+                importer.spend_bytes(
+                    (self.count() as usize).saturating_mul(2 * size_of::<TileInfo>()),
+                )?;
+                for index in 0..self.count() {
+                    tiles.entry(index).or_default().picture =
+                        self.image.as_ref().and_then(|image| image.part(self.rect(index)));
+                }
+                Tileset::collection(tiles)
+            }
+        };
+        let mut info = TilesetInfo::default();
+        info.name.clone_from(&definition.identifier);
+        Ok(set.with_info(info))
+    }
+}
