@@ -1,15 +1,56 @@
 //! Framing whole layers, a chunk at a time.
 
-use crate::row::Row;
+use crate::row::Joins;
 use crate::{Connect, Reach, Sheet, TerrainId, TerrainKind, Terrains};
-use fearless_simd::{Level, Simd, dispatch};
 use tilewright_grid::{
-    CHUNK_AREA, CHUNK_SIDE, CellRect, ChunkPos, Field, GridView, Layout, LengthError, LocalPos,
-    Mask, Side, Tile,
+    CHUNK_SIDE, CellRect, ChunkPos, Field, GridView, Layout, LengthError, Mask, Side, Tile,
 };
 
-/// For each side, the cells of a chunk that join their neighbour across it.
-type Joins = [Mask; 4];
+/// The cells that a terrain of any tile joins, for each chunk that has a tile, row by row.
+struct Filled {
+    bounds: CellRect,
+    chunks: Vec<ChunkPos>,
+    masks: Vec<Mask>,
+    /// For each side, where in `chunks` the search for a neighbour goes on.
+    cursors: [usize; 4],
+}
+
+impl Filled {
+    /// Copying the masks in one go overlaps their cache misses.
+    fn new(bounds: CellRect, tiles: &Field<Tile>) -> Filled {
+        let (chunks, mut masks): (Vec<_>, Vec<_>) =
+            tiles.planes().map(|(chunk, plane)| (chunk, *plane.occupied())).unzip();
+        for (&chunk, mask) in chunks.iter().zip(&mut masks) {
+            if !bounds.encloses(CellRect::of_chunk(chunk)) {
+                *mask = *mask | !bounds.mask_in(chunk);
+            }
+        }
+        Filled { bounds, chunks, masks, cursors: [0; 4] }
+    }
+
+    /// The chunks must be asked for in their order.
+    #[inline]
+    fn joins(&mut self, index: usize) -> Joins {
+        let mut beside = |side: Side| {
+            let (wanted, at) =
+                (self.chunks[index].neighbor(side), &mut self.cursors[side as usize]);
+            *at += self.chunks[*at..].iter().take_while(|&&chunk| chunk < wanted).count();
+            let is_found = self.chunks.get(*at) == Some(&wanted);
+            if is_found { self.masks[*at] } else { !self.bounds.mask_in(wanted) }.rows
+        };
+        let (above, right, below, left) =
+            (beside(Side::Up), beside(Side::Right), beside(Side::Down), beside(Side::Left));
+        let own = &self.masks[index].rows;
+        let mut joins = [Mask::EMPTY; 4];
+        joins[0].rows[0] = above[CHUNK_SIDE - 1];
+        joins[0].rows[1..].copy_from_slice(&own[..CHUNK_SIDE - 1]);
+        joins[1] = Mask::from_rows(|y| own[y] >> 1 | right[y] << 31);
+        joins[2].rows[..CHUNK_SIDE - 1].copy_from_slice(&own[1..]);
+        joins[2].rows[CHUNK_SIDE - 1] = below[0];
+        joins[3] = Mask::from_rows(|y| own[y] << 1 | left[y] >> 31);
+        joins
+    }
+}
 
 impl Terrains {
     /// Chooses again every tile of a 16-tile terrain or a blob set, on an orthogonal or isometric
@@ -18,18 +59,20 @@ impl Terrains {
         if self.iter().len() == 0 {
             return;
         }
-        let level = Level::new();
-        let chunks: Vec<_> = tiles.planes().map(|(chunk, _)| chunk).collect();
+        let mut filled = Filled::new(bounds, tiles);
         // Framing changes no cell's terrain, so framed neighbours give the same joins as raw ones.
-        for &chunk in &chunks {
-            let cells = *tiles.occupied(chunk) & bounds.mask_in(chunk);
-            let joins = self.joins(bounds, tiles, chunk);
+        for index in 0..filled.chunks.len() {
+            let (chunk, mut joins) = (filled.chunks[index], filled.joins(index));
+            let cells = filled.masks[index] & bounds.mask_in(chunk);
+            if self.any_joins_same {
+                self.part_from_strangers(bounds, tiles, chunk, &mut joins);
+            }
             tiles.edit_plane(chunk, |plane| {
-                plane.replace_occupied(|values| dispatch!(level, simd => self.frame_chunk(simd, chunk, &cells, &joins, values)));
+                plane.replace_occupied(|tiles| self.frame_sides(chunk, &cells, &joins, tiles));
             });
         }
         if self.iter().any(|(_, terrain)| terrain.kind() == TerrainKind::Blob) {
-            chunks.iter().for_each(|&chunk| self.frame_blobs(bounds, tiles, chunk));
+            filled.chunks.iter().for_each(|&chunk| self.frame_blobs(bounds, tiles, chunk));
         }
     }
 
@@ -52,28 +95,6 @@ impl Terrains {
         field.read(bounds, &mut framed);
         tiles.copy_from_slice(&framed);
         Ok(())
-    }
-
-    fn joins(&self, bounds: CellRect, tiles: &Field<Tile>, chunk: ChunkPos) -> Joins {
-        let filled = |at| {
-            let is_inside = bounds.encloses(CellRect::of_chunk(at));
-            if is_inside { *tiles.occupied(at) } else { *tiles.occupied(at) | !bounds.mask_in(at) }
-        };
-        let own = filled(chunk).rows;
-        let beside = |side| filled(chunk.neighbor(side)).rows;
-        let (above, right, below, left) =
-            (beside(Side::Up), beside(Side::Right), beside(Side::Down), beside(Side::Left));
-        let mut joins = [Mask::EMPTY; 4];
-        joins[0].rows[0] = above[CHUNK_SIDE - 1];
-        joins[0].rows[1..].copy_from_slice(&own[..CHUNK_SIDE - 1]);
-        joins[1] = Mask::from_rows(|y| own[y] >> 1 | right[y] << 31);
-        joins[2].rows[..CHUNK_SIDE - 1].copy_from_slice(&own[1..]);
-        joins[2].rows[CHUNK_SIDE - 1] = below[0];
-        joins[3] = Mask::from_rows(|y| own[y] << 1 | left[y] >> 31);
-        if self.any_joins_same {
-            self.part_from_strangers(bounds, tiles, chunk, &mut joins);
-        }
-        joins
     }
 
     /// Cuts the joins from cells of a [`Connect::Same`] terrain to any other tile.
@@ -101,25 +122,6 @@ impl Terrains {
                     joins[side as usize].set(local, false);
                 }
             }
-        }
-    }
-
-    #[inline(always)]
-    fn frame_chunk<S: Simd>(
-        &self,
-        simd: S,
-        chunk: ChunkPos,
-        cells: &Mask,
-        joins: &Joins,
-        values: &mut [Tile; CHUNK_AREA],
-    ) {
-        for (y, tiles) in values.as_chunks_mut().0.iter_mut().enumerate() {
-            let joins = [joins[0].rows[y], joins[1].rows[y], joins[2].rows[y], joins[3].rows[y]];
-            self.frame_row(
-                simd,
-                Row { first: chunk.cell(LocalPos::new(0, y)), cells: cells.rows[y], joins },
-                tiles,
-            );
         }
     }
 }

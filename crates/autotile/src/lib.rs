@@ -29,6 +29,7 @@ mod terrain;
 mod terrains;
 mod variant;
 mod wang;
+mod window;
 
 pub use paint::Stroke;
 pub use sheet::{Reach, Sheet};

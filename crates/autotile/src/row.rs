@@ -1,8 +1,8 @@
-//! Frames one row of a chunk in vector lanes.
+//! Frames the 16-tile terrains of a chunk, a row at a time in vector lanes.
 
 use crate::{Terrain, TerrainKind, Terrains, variant};
-use fearless_simd::{mask8x32, mask32x8, prelude::*, u8x16, u8x32, u32x8};
-use tilewright_grid::{CHUNK_SIDE, CellPos, Tile};
+use fearless_simd::{Level, dispatch, mask8x32, mask32x8, prelude::*, u8x16, u8x32, u32x8};
+use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, CellPos, ChunkPos, LocalPos, Mask, Tile};
 
 const LANES: usize = 8;
 const VECTORS: usize = CHUNK_SIDE / LANES;
@@ -43,33 +43,72 @@ impl Regular {
     }
 }
 
+/// For each side, the cells of a chunk that join their neighbour across it.
+pub(crate) type Joins = [Mask; 4];
+
 /// One row of a chunk, as bits.
-pub(crate) struct Row {
-    pub(crate) first: CellPos,
+struct Row {
+    first: CellPos,
     /// The cells to frame.
-    pub(crate) cells: u32,
+    cells: u32,
     /// For each side, the cells that join their neighbour across it.
-    pub(crate) joins: [u32; 4],
+    joins: [u32; 4],
 }
 
 impl Terrains {
-    /// Takes one pass for each regular terrain in the row, and one look-up for each other cell.
+    /// Frames those of `cells` that belong to a 16-tile terrain. It takes one pass for each regular
+    /// terrain, and one look-up for each other cell.
+    #[inline]
+    pub(crate) fn frame_sides(
+        &self,
+        chunk: ChunkPos,
+        cells: &Mask,
+        joins: &Joins,
+        tiles: &mut [Tile; CHUNK_AREA],
+    ) {
+        dispatch!(Level::new(), simd => self.frame_rows(simd, chunk, *cells, joins, tiles));
+    }
+
     #[inline(always)]
-    pub(crate) fn frame_row<S: Simd>(&self, simd: S, row: Row, tiles: &mut [Tile; CHUNK_SIDE]) {
-        let mut left = row.cells;
-        while left != 0 {
-            let x = left.trailing_zeros() as usize;
-            left &= left - 1;
-            let Some(terrain) = self.terrain_of(tiles[x]) else { continue };
-            if let Some(regular) = &self.regular[terrain.index()] {
-                left &= !frame_regular(simd, regular, &row, tiles);
-            } else if self.get(terrain).kind() == TerrainKind::Sides {
-                let [up, right, down, back] = row.joins.map(|joins| joins >> x & 1);
-                tiles[x] = self.tile_for(
-                    terrain,
-                    up | right << 1 | down << 2 | back << 3,
-                    row.first.offset(x as i32, 0),
-                );
+    fn frame_rows<S: Simd>(
+        &self,
+        simd: S,
+        chunk: ChunkPos,
+        mut left: Mask,
+        joins: &Joins,
+        tiles: &mut [Tile; CHUNK_AREA],
+    ) {
+        // These loads fetch every cache line at once, where the rows would wait for them in turn.
+        std::hint::black_box(tiles.iter().step_by(16).fold(0, |all, tile| all | tile.bits()));
+        let rows = tiles.as_chunks_mut::<CHUNK_SIDE>().0;
+        let row_at = |y: usize, cells| Row {
+            first: chunk.cell(LocalPos::new(0, y)),
+            cells,
+            joins: [joins[0].rows[y], joins[1].rows[y], joins[2].rows[y], joins[3].rows[y]],
+        };
+        for y in 0..CHUNK_SIDE {
+            while left.rows[y] != 0 {
+                let x = left.rows[y].trailing_zeros() as usize;
+                let terrain = self.terrain_of(rows[y][x]);
+                if let Some(regular) = terrain.and_then(|id| self.regular[id.index()].as_ref()) {
+                    // A terrain goes on for as many rows as it has cells in, with no look-up.
+                    for below in y..CHUNK_SIDE {
+                        let row = row_at(below, left.rows[below]);
+                        let found = frame_regular(simd, regular, &row, &mut rows[below]);
+                        left.rows[below] &= !found;
+                        if found == 0 {
+                            break;
+                        }
+                    }
+                    continue;
+                }
+                left.rows[y] &= left.rows[y] - 1;
+                if let Some(id) = terrain.filter(|&id| self.get(id).kind() == TerrainKind::Sides) {
+                    let row = row_at(y, 0);
+                    let [up, right, down, back] = row.joins.map(|joins| joins >> x & 1);
+                    let mask = up | right << 1 | down << 2 | back << 3;
+                    rows[y][x] = self.tile_for(id, mask, row.first.offset(x as i32, 0));
+                }
             }
         }
     }

@@ -1,12 +1,10 @@
 //! Framing any cells of one chunk, for every kind of terrain and on every grid of four-sided cells.
 
 use crate::fit::ring;
-use crate::{CellState, Terrains};
+use crate::window::{MARGIN, gather, gather_bits};
+use crate::{CellState, Connect, Terrain, TerrainKind, Terrains};
 use std::borrow::Borrow;
-use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Layout, LocalPos, Mask, Plane, Tile};
-
-const MARGIN: usize = Sheet::MARGIN as usize;
-const SIDE: usize = CHUNK_SIDE + 2 * MARGIN;
+use tilewright_grid::{CellPos, ChunkPos, Layout, LocalPos, Mask, Plane, Side, Tile};
 
 /// One chunk of one layer. The default is a chunk of which nothing is known.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,61 +64,6 @@ impl Sheet {
     }
 }
 
-/// A chunk and the margin round it, row by row.
-struct Window {
-    tiles: [Tile; SIDE * SIDE],
-    values: [u32; SIDE * SIDE],
-    known: [bool; SIDE * SIDE],
-    /// Bit `x` of row `y`.
-    marked: [u64; SIDE],
-}
-
-impl Window {
-    const EMPTY: Window = Window {
-        tiles: [Tile::EMPTY; SIDE * SIDE],
-        values: [0; SIDE * SIDE],
-        known: [false; SIDE * SIDE],
-        marked: [0; SIDE],
-    };
-
-    /// Copies in what the window shows of the chunk that lies `dx`, `dy` chunks from its own.
-    #[inline(always)]
-    fn lay(&mut self, sheet: &Sheet, dx: i32, dy: i32) {
-        let span = |step| match step {
-            -1 => (CHUNK_SIDE - MARGIN..CHUNK_SIDE, 0),
-            0 => (0..CHUNK_SIDE, MARGIN),
-            _ => (0..MARGIN, MARGIN + CHUNK_SIDE),
-        };
-        let ((columns, left), (rows, top)) = (span(dx), span(dy));
-        for (y, row) in rows.zip(top..) {
-            let marked = u64::from(sheet.marked.rows[y] >> columns.start);
-            self.marked[row] |= (marked & ((1 << columns.len()) - 1)) << left;
-            for (x, at) in columns.clone().zip(row * SIDE + left..) {
-                let cell = LocalPos::new(x, y);
-                (self.tiles[at], self.values[at]) = (sheet.tiles.get(cell), sheet.values.get(cell));
-                self.known[at] = sheet.known.get(cell);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn get(&self, at: usize) -> Option<CellState> {
-        self.known[at].then(|| CellState { tile: self.tiles[at], value: self.values[at] })
-    }
-
-    fn is_marked(&self, at: usize) -> bool {
-        self.marked[at / SIDE] >> (at % SIDE) & 1 != 0
-    }
-
-    /// The chunk's cells that have a marked one within the margin.
-    fn near_marked(&self) -> Mask {
-        Mask::from_rows(|y| {
-            let rows = self.marked[y..=y + 2 * MARGIN].iter().fold(0, |all, row| all | row);
-            (0..=2 * MARGIN).fold(0, |all, shift| all | (rows >> shift) as u32)
-        })
-    }
-}
-
 impl Terrains {
     /// The sheet of `chunk` with its terrain tiles chosen again. `sheet_at` gives that chunk and
     /// the eight round it; the result is the same whether or not those are framed yet.
@@ -131,27 +74,67 @@ impl Terrains {
         reach: Reach,
         sheet_at: impl Fn(ChunkPos) -> S,
     ) -> Sheet {
-        let mut window = Window::EMPTY;
-        let mut sheet = sheet_at(chunk).borrow().clone();
-        window.lay(&sheet, 0, 0);
-        for CellPos { x, y } in ring(Layout::default(), CellPos::default()) {
-            window.lay(sheet_at(chunk.offset(x, y)).borrow(), x, y);
+        let sheets = [-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| sheet_at(chunk.offset(dx, dy))));
+        let block = sheets.each_ref().map(|row| row.each_ref().map(S::borrow));
+        let mut sheet = block[1][1].clone();
+        let is_staggered = layout.orientation().stagger().is_some();
+        let (own, spreads) = (sheet.marked, reach == Reach::Neighbors);
+        let marked = gather_bits(block, |sheet, y| sheet.marked.rows[y]);
+        let near = if spreads { marked.near(if is_staggered { MARGIN } else { 1 }) } else { own };
+        let mut cells = near & sheet.known & *sheet.tiles.occupied();
+
+        // Sixteen tiles that join any other need no more than masks, and go through the row kernel.
+        if !is_staggered && !cells.is_empty() {
+            let others = self.beyond_masks(&sheet.tiles, &cells);
+            let beside = Side::ALL.into_iter().fold(own, |all, side| all | marked.beside(side));
+            let simple = cells & beside & !others;
+            if !simple.is_empty() {
+                let filled =
+                    gather_bits(block, |at, y| at.tiles.occupied().rows[y] | !at.known.rows[y]);
+                let joins = Side::ALL.map(|side| filled.beside(side));
+                let frame = |tiles: &mut _| self.frame_sides(chunk, &simple, &joins, tiles);
+                sheet.tiles.replace_occupied(frame);
+            }
+            cells = others;
         }
+        if cells.is_empty() {
+            return sheet;
+        }
+
+        let known = gather_bits(block, |sheet, y| sheet.known.rows[y]);
+        let (tiles, values) = (gather(block, |at| &at.tiles), gather(block, |at| &at.values));
         // The way to a cell's ring depends only on whether its column and its row are odd.
         let steps = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| {
-            let step = |to: CellPos| (to.y - y) as isize * SIDE as isize + (to.x - x) as isize;
+            let step = |to: CellPos| [to.x - x, to.y - y].map(|by| (by + MARGIN as i32) as usize);
             ring(layout, CellPos::new(x, y)).map(step)
         });
-        let marked = sheet.marked;
-        let cells = if reach == Reach::Marked { marked } else { window.near_marked() };
-        sheet.rewrite(&(cells & *sheet.tiles.occupied()), |cell, own| {
-            let at = (cell.y() + MARGIN) * SIDE + cell.x() + MARGIN;
+        sheet.rewrite(&cells, |cell, state| {
             let steps = &steps[cell.y() % 2 * 2 + cell.x() % 2];
-            let beside = |place: usize| at.wrapping_add_signed(steps[place]);
-            let is_due = marked.get(cell)
-                || (0..8).any(|place| window.is_marked(beside(place)) && self.sees(own, place));
-            if is_due { self.fit(chunk.cell(cell), own, |n| window.get(beside(n))) } else { own }
+            let at = |place: usize| [cell.x() + steps[place][0], cell.y() + steps[place][1]];
+            let around = |place| {
+                let [x, y] = at(place);
+                known.get([x, y]).then(|| CellState { tile: tiles[y][x], value: values[y][x] })
+            };
+            let is_due = own.get(cell)
+                || (0..8).any(|place| marked.get(at(place)) && self.sees(state, place));
+            if is_due { self.fit(chunk.cell(cell), state, around) } else { state }
         });
-        Sheet { marked, ..sheet }
+        Sheet { marked: own, ..sheet }
+    }
+
+    /// Those of `cells` whose tile depends on more than which of their sides are filled.
+    fn beyond_masks(&self, tiles: &Plane<Tile>, cells: &Mask) -> Mask {
+        let is_simple = |terrain: &Terrain| {
+            terrain.kind() == TerrainKind::Sides && terrain.connect() == Connect::Any
+        };
+        let is_beyond = |tile| self.terrain_of(tile).is_some_and(|id| !is_simple(self.get(id)));
+        if !self.any_joins_same && !self.any_sees_corners {
+            return Mask::EMPTY;
+        } else if tiles.dense().is_none() {
+            return *cells & tiles.select(is_beyond);
+        }
+        let mut found = Mask::EMPTY;
+        cells.cells().filter(|&cell| is_beyond(tiles.get(cell))).for_each(|at| found.set(at, true));
+        found
     }
 }

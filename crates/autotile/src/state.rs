@@ -73,13 +73,8 @@ impl Terrains {
     /// A cell that has just been given a terrain, or cleared for `None`, and is yet to be framed.
     #[inline]
     pub fn coated(&self, under: CellState, terrain: Option<TerrainId>) -> CellState {
-        let Some(terrain) = terrain else { return CellState::default() };
-        if self.get(terrain).kind() != TerrainKind::Wang {
-            return self.overwritten(under, self.tile_for(terrain, 0, Default::default()));
-        }
-        let set = self.wang_sets.partition_point(|set| set.terrain(1).0 <= terrain.0) - 1;
-        let wang = &self.wang_sets[set];
-        Ground::Painted { set, color: wang.color_of(terrain) }.showing(wang.any_tile())
+        let coat = terrain.map_or_else(CellState::default, |terrain| self.coats[terrain.index()]);
+        if coat.value == 0 { self.overwritten(under, coat.tile) } else { coat }
     }
 
     /// A note that names nothing in these sets, or lies on a tile outside them, is passed over.

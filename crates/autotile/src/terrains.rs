@@ -1,6 +1,6 @@
 use crate::row::Regular;
 use crate::wang::WangSet;
-use crate::{Connect, Terrain, TerrainKind, blob, variant};
+use crate::{CellState, Connect, Terrain, TerrainKind, blob, variant};
 use rustc_hash::FxHashMap;
 use tilewright_grid::{CellPos, Tile};
 
@@ -87,6 +87,8 @@ pub struct Terrains {
     variants: Vec<Tile>,
     /// For each terrain.
     pub(crate) regular: Vec<Option<Regular>>,
+    /// For each terrain: what a cell holds between being painted and being framed.
+    pub(crate) coats: Vec<CellState>,
     pub(crate) any_joins_same: bool,
     /// Whether any terrain looks at the cells across its corners.
     pub(crate) any_sees_corners: bool,
@@ -167,7 +169,8 @@ impl Terrains {
             let nearest = |joins| frames[blob::nearest(joins, |frame| frames[frame].count > 0)];
             frames = (0..=u8::MAX).map(nearest).collect();
         }
-        self.push(new);
+        let coat = self.variants[frames[0].start as usize];
+        self.push(new, coat.into());
         self.frames[id.index()] = frames.into();
         Ok(id)
     }
@@ -205,10 +208,11 @@ impl Terrains {
     }
 
     /// Appends a terrain whose name is free, with no frames yet.
-    pub(crate) fn push(&mut self, new: Terrain) {
+    pub(crate) fn push(&mut self, new: Terrain, coat: CellState) {
         self.by_name.insert(new.name().to_owned(), self.next_id());
         self.any_joins_same |= new.connect() == Connect::Same;
         self.any_sees_corners |= new.kind() != TerrainKind::Sides;
+        self.coats.push(coat);
         self.frames.push(Box::default());
         self.regular.push(Regular::of(&new));
         self.terrains.push(new);

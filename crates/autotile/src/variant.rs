@@ -8,30 +8,41 @@ const FACTORS: [u32; 2] = [0x85EB_CA6B, 0xC2B2_AE35];
 /// An index below `count`, from the top 16 bits of the cell's hash.
 #[inline(always)]
 pub(crate) fn pick(cell: CellPos, count: u32) -> u32 {
-    ((u64::from(mix(row_seed(cell)) >> 16) * u64::from(count)) >> 16) as u32
+    ((u64::from(hash(cell) >> 16) * u64::from(count)) >> 16) as u32
 }
 
-/// Two independent numbers between 0 and 1 for a cell.
-#[inline]
-pub(crate) fn shares(cell: CellPos) -> [f64; 2] {
-    let hash = mix(row_seed(cell));
-    [hash, mix(hash ^ FACTORS[0])].map(|bits| (f64::from(bits) + 0.5) / (1u64 << 32) as f64)
+/// A cell's hash.
+#[inline(always)]
+pub(crate) fn hash(cell: CellPos) -> u32 {
+    mix(row_seed(cell))
 }
 
-/// The item in which `share` of the total weight falls. If none has any weight, they all have one.
-#[inline]
-pub(crate) fn pick_weighted<T>(
-    items: impl Iterator<Item = (T, f64)> + Clone,
-    share: f64,
-) -> Option<T> {
-    let (count, total) =
-        items.clone().fold((0.0, 0.0), |(count, total), (_, weight)| (count + 1.0, total + weight));
-    let is_even = !f64::is_normal(total);
-    let (target, mut sum) = (share * if is_even { count } else { total }, 0.0);
-    items.into_iter().find_map(|(item, weight)| {
-        sum += if is_even { 1.0 } else { weight };
-        (sum > target).then_some(item)
-    })
+/// Another, for a second choice that must not follow the first.
+pub(crate) fn second_hash(cell: CellPos) -> u32 {
+    mix(hash(cell) ^ FACTORS[0])
+}
+
+/// A weighted choice: for each item but the last, the hash at which its share ends.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Odds(Box<[u64]>);
+
+impl Odds {
+    /// If the weights have no usable sum, they all count as one.
+    pub(crate) fn new(weights: impl ExactSizeIterator<Item = f64> + Clone) -> Odds {
+        let (count, total) = (weights.len(), weights.clone().sum::<f64>());
+        let ends = weights.take(count.saturating_sub(1)).scan(0.0, |sum, weight| {
+            *sum += if total.is_normal() { weight } else { 1.0 };
+            let share = *sum / if total.is_normal() { total } else { count as f64 };
+            Some((share * (1u64 << 32) as f64) as u64)
+        });
+        Odds(ends.collect())
+    }
+
+    /// The index of the item that a hash picks.
+    #[inline]
+    pub(crate) fn pick(&self, hash: u32) -> usize {
+        self.0.partition_point(|&end| end <= hash.into())
+    }
 }
 
 /// [`pick`] for eight cells, from their row seeds. The counts are below 256.

@@ -2,7 +2,8 @@
 
 use super::{Group, WangId, WangSet};
 use crate::state::Ground;
-use crate::{CellState, Terrains, variant};
+use crate::variant::{self, Odds};
+use crate::{CellState, Terrains};
 use tilewright_grid::{CellPos, Tile};
 
 /// What some cells ask of a part that they share.
@@ -119,18 +120,15 @@ impl WangSet {
     /// A tile with the id `wanted` or the nearest there is, for a cell of the colour `own`.
     #[inline]
     fn choose(&self, wanted: WangId, own: u8, cell: CellPos) -> (WangId, Tile) {
-        let [of_tile, of_group] = variant::shares(cell);
         let exact = self.group_of.get(&wanted).map(|&group| &self.groups[group]);
-        let group = exact.unwrap_or_else(|| self.nearest(wanted, own, of_group));
-        let tile = variant::pick_weighted(group.tiles.iter().copied(), of_tile);
-        (group.id, tile.unwrap_or(group.tiles[0].0))
+        let group = exact.unwrap_or_else(|| self.nearest(wanted, own, cell));
+        (group.id, group.tiles[group.odds.pick(variant::hash(cell))].0)
     }
 
-    fn nearest(&self, wanted: WangId, own: u8, share: f64) -> &Group {
+    fn nearest(&self, wanted: WangId, own: u8, cell: CellPos) -> &Group {
         let rank = |group: &Group| (group.id.distance(wanted), group.id.distance(self.filled(own)));
         let best = self.groups.iter().map(rank).min();
-        let tied = self.groups.iter().filter(|group| Some(rank(group)) == best);
-        variant::pick_weighted(tied.map(|group| (group, group.weight)), share)
-            .unwrap_or(&self.groups[0])
+        let tied: Vec<_> = self.groups.iter().filter(|group| Some(rank(group)) == best).collect();
+        tied[Odds::new(tied.iter().map(|group| group.weight)).pick(variant::second_hash(cell))]
     }
 }

@@ -7,6 +7,7 @@ mod rules;
 pub use rules::{WangFault, WangRules};
 
 use crate::TerrainId;
+use crate::variant::Odds;
 use id::WangId;
 use rustc_hash::FxHashMap;
 use tilewright_grid::Tile;
@@ -28,12 +29,14 @@ pub(crate) struct WangSet {
 }
 
 /// The tiles that have one id.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct Group {
     id: WangId,
     /// The sum of the tiles' weights, times the probability of each part's colour.
     weight: f64,
+    /// With their weights.
     tiles: Vec<(Tile, f64)>,
+    odds: Odds,
 }
 
 impl WangSet {
@@ -43,18 +46,8 @@ impl WangSet {
     }
 
     #[inline]
-    pub(crate) fn color_of(&self, terrain: TerrainId) -> u8 {
-        (terrain.0 - self.first_terrain + 1) as u8
-    }
-
-    #[inline]
     pub(crate) fn has_color(&self, color: u8) -> bool {
         (1..=self.colors).contains(&color)
-    }
-
-    #[inline]
-    pub(crate) fn any_tile(&self) -> Tile {
-        self.groups[0].tiles[0].0
     }
 
     pub(crate) fn tiles(&self) -> impl Iterator<Item = Tile> {

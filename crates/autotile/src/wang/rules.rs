@@ -1,7 +1,9 @@
 //! From the description of a Wang set to its terrains.
 
 use super::{Group, WangId, WangSet};
-use crate::{Terrain, TerrainKind, Terrains};
+use crate::state::Ground;
+use crate::variant::Odds;
+use crate::{CellState, Terrain, TerrainKind, Terrains};
 use tilewright_grid::Tile;
 
 /// The description of a Wang set. Its tiles show whether it uses edges, corners or both.
@@ -114,7 +116,15 @@ impl Terrains {
         }
         if !set.groups.is_empty() {
             set.finish(&factors);
-            colors.iter().zip(1..).for_each(|(color, n)| self.push_color(&rules.name, color, n));
+            for (color, number) in colors.iter().zip(1..=count) {
+                let paint = Ground::Painted { set: self.wang_sets.len(), color: number };
+                self.push_color(
+                    &rules.name,
+                    color,
+                    number,
+                    paint.showing(set.groups[0].tiles[0].0),
+                );
+            }
             for tile in set.tiles() {
                 if self.terrain_of(tile).is_none() {
                     self.claim(tile, set.terrain(set.ids[&tile.id()].earliest()));
@@ -142,7 +152,7 @@ impl Terrains {
         }
     }
 
-    fn push_color(&mut self, set: &str, Color { name, .. }: &Color, number: u32) {
+    fn push_color(&mut self, set: &str, Color { name, .. }: &Color, number: u8, coat: CellState) {
         let mut names = vec![name.clone(), format!("{set}/{name}"), format!("{set}/{number}")];
         names.drain(..if name.is_empty() { 2 } else { 0 });
         names.retain(|name| !self.by_name.contains_key(name));
@@ -150,7 +160,7 @@ impl Terrains {
         let mut spare = (id.index()..).map(|n| format!("{set}/{number}#{n}"));
         let name = names.first().cloned().or_else(|| spare.find(|n| !self.by_name.contains_key(n)));
         self.by_name.extend(names.into_iter().map(|name| (name, id)));
-        self.push(Terrain::of_kind(name.unwrap_or_default(), TerrainKind::Wang, Vec::new()));
+        self.push(Terrain::of_kind(name.unwrap_or_default(), TerrainKind::Wang, Vec::new()), coat);
     }
 }
 
@@ -159,7 +169,7 @@ impl WangSet {
         self.ids.insert(tile.id(), id);
         let group = *self.group_of.entry(id).or_insert(self.groups.len());
         if group == self.groups.len() {
-            self.groups.push(Group { id, weight: 0.0, tiles: Vec::new() });
+            self.groups.push(Group { id, ..Group::default() });
         }
         self.groups[group].tiles.push((tile, probability));
         for parts in [WangId::EDGES, WangId::CORNERS] {
@@ -174,6 +184,7 @@ impl WangSet {
         let used = self.parts.distance(WangId::NONE);
         for group in &mut self.groups {
             self.has_borders |= group.id.distance(WangId::NONE) < used;
+            group.odds = Odds::new(group.tiles.iter().map(|&(_, weight)| weight));
             let sum = group.tiles.iter().map(|&(_, weight)| weight).sum();
             // Kept finite at each step, since infinity times 0 is NaN.
             let scale = |weight: f64, color: u8| weight.min(f64::MAX) * factors[usize::from(color)];

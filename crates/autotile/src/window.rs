@@ -1,0 +1,68 @@
+//! A chunk with the margin round it, gathered from nine sheets.
+
+use crate::Sheet;
+use tilewright_grid::{CHUNK_SIDE, CellValue, LocalPos, Mask, Plane, Side};
+
+pub(crate) const MARGIN: usize = Sheet::MARGIN as usize;
+const SIDE: usize = CHUNK_SIDE + 2 * MARGIN;
+
+/// One bit for each cell of a chunk and its margin: bit `x` of row `y`.
+pub(crate) struct Bits([u64; SIDE]);
+
+impl Bits {
+    #[inline(always)]
+    pub(crate) fn get(&self, [x, y]: [usize; 2]) -> bool {
+        self.0[y] >> x & 1 != 0
+    }
+
+    /// The chunk's cells whose neighbour across `side` is set, on a grid that is not staggered.
+    #[inline]
+    pub(crate) fn beside(&self, side: Side) -> Mask {
+        let [x, y] = [side.dx(), side.dy()].map(|step| MARGIN.wrapping_add_signed(step as isize));
+        Mask::from_rows(|row| (self.0[row + y] >> x) as u32)
+    }
+
+    /// The chunk's cells that have a set one within `reach` columns and rows.
+    pub(crate) fn near(&self, reach: usize) -> Mask {
+        let span = MARGIN - reach..=MARGIN + reach;
+        Mask::from_rows(|y| {
+            let rows = span.clone().fold(0, |all, dy| all | self.0[y + dy]);
+            span.clone().fold(0, |all, dx| all | (rows >> dx) as u32)
+        })
+    }
+}
+
+/// Three rows of three sheets.
+pub(crate) type Block<'a> = [[&'a Sheet; 3]; 3];
+
+/// The rows of the middle chunk and its margin: the sheets that each runs through, and its place there.
+fn rows_of(block: Block<'_>) -> impl Iterator<Item = ([&Sheet; 3], usize)> {
+    let first = CHUNK_SIDE - MARGIN;
+    (first..first + SIDE).map(move |y| (block[y / CHUNK_SIDE], y % CHUNK_SIDE))
+}
+
+#[inline(always)]
+pub(crate) fn gather_bits(block: Block<'_>, row_of: impl Fn(&Sheet, usize) -> u32) -> Bits {
+    let mut bits = [0; SIDE];
+    for (bits, (sheets, y)) in bits.iter_mut().zip(rows_of(block)) {
+        let [left, middle, right] = sheets.map(|sheet| u64::from(row_of(sheet, y)));
+        *bits = left >> (CHUNK_SIDE - MARGIN) | middle << MARGIN | right << (CHUNK_SIDE + MARGIN);
+    }
+    Bits(bits)
+}
+
+#[inline(always)]
+pub(crate) fn gather<T: CellValue>(
+    block: Block<'_>,
+    plane: fn(&Sheet) -> &Plane<T>,
+) -> [[T; SIDE]; SIDE] {
+    let mut rows = [[T::default(); SIDE]; SIDE];
+    for (row, ([left, middle, right], y)) in rows.iter_mut().zip(rows_of(block)) {
+        row[MARGIN..][..CHUNK_SIDE].copy_from_slice(&plane(middle).row(y));
+        for x in 0..MARGIN {
+            row[x] = plane(left).get(LocalPos::new(CHUNK_SIDE - MARGIN + x, y));
+            row[MARGIN + CHUNK_SIDE + x] = plane(right).get(LocalPos::new(x, y));
+        }
+    }
+    rows
+}
