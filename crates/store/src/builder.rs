@@ -104,6 +104,7 @@ impl MapBuilder {
             stamp,
             previous_stamp: stamp,
             definition_stamp: stamp,
+            bodies: Default::default(),
             changes: ChangeSet::default(),
             requests: Default::default(),
         };

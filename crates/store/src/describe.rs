@@ -105,6 +105,7 @@ impl Map {
     }
 
     pub(crate) fn redefine(&mut self) {
+        self.bodies = Default::default();
         for layer in &mut self.layers {
             layer.solids = SolidTest::new(layer.solids.rule.clone(), &self.tilesets);
         }

@@ -35,6 +35,7 @@ pub struct Map {
     /// The state that `changes` starts from.
     pub(crate) previous_stamp: Stamp,
     pub(crate) definition_stamp: Stamp,
+    pub(crate) bodies: crate::body::BodyCache,
     pub(crate) changes: ChangeSet,
     pub(crate) requests: Requests,
 }

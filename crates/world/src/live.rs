@@ -2,10 +2,9 @@ use crate::light::LightBuffers;
 use std::hash::{Hash, Hasher};
 use std::{ops::Deref, sync::Arc};
 use tilewright_autotile::{TerrainId, Terrains};
-use tilewright_contour::Outlines;
 use tilewright_grid::{CellPos, CellRect, Field, Tile, Vec2};
 use tilewright_liquid::LiquidGrid;
-use tilewright_store::{ChangeSet, EditError, LayerId, Map, OriginError, Role};
+use tilewright_store::{ChangeSet, EditError, LayerId, Map, OriginError};
 
 const MAX_SAVED_SIDE: u32 = 65_536;
 
@@ -120,17 +119,6 @@ impl LiveMap {
     /// Applies everything that waits; see [`Map::commit`].
     pub fn commit(&mut self) -> &ChangeSet {
         self.map.commit()
-    }
-
-    /// The number of closed outlines round solid cells and their holes, each chunk taken alone.
-    /// It traces the whole map.
-    pub fn outline_count(&self) -> usize {
-        let mut outlines = Outlines::new();
-        let count = |chunk| {
-            outlines.trace_loops(&self.map.occupied(Role::Colliding, chunk));
-            outlines.len()
-        };
-        self.map.occupied_chunks(Role::Colliding).into_iter().map(count).sum()
     }
 
     /// The cells that saved text covers.
