@@ -1,8 +1,12 @@
-//! Turns solid cells into outlines for a physics engine, and casts rays through them.
+//! Turns solid cells into outlines for a physics engine, and casts rays and moves boxes
+//! through them.
 //!
 //! Outlines run clockwise round solid on a y-down screen, so holes run the other way, and the
 //! outward normal of an edge is `(dy, -dx)`. Collinear edges are merged. Cells that touch only at
 //! a corner belong to separate outlines.
+//!
+//! [`Outlines`] traces square cells from a bit mask. [`Chains`], [`Ray`], [`Mover`] and [`overlaps`]
+//! take any [`tilewright_grid::Obstacles`]: diamonds, hexagons, tile shapes and materials too.
 //!
 //! ```
 //! use tilewright_contour::Outlines;
@@ -17,9 +21,21 @@
 //! assert!(outlines.iter().all(|outline| outline.corners.len() == 4));
 //! ```
 
+mod chains;
+mod edges;
+mod journey;
+mod mover;
 mod outline;
+mod overlap;
 mod ray;
+mod space;
+mod sweep;
 mod trace;
+mod vector;
 
+pub use chains::{Chain, Chains};
+pub use edges::Contact;
+pub use mover::{MoveError, Moved, Mover};
 pub use outline::{Corner, Ghosts, Outline, Outlines};
+pub use overlap::{BoxError, Overlap, overlaps};
 pub use ray::{Ray, RayHit};

@@ -1,5 +1,8 @@
+use crate::Contact;
+use crate::space::{Space, swept};
+use crate::vector::{cross, grown};
 use std::ops::Range;
-use tilewright_grid::{CellPos, CellRect, Layout, Side, Vec2};
+use tilewright_grid::{Bounds, CellPos, Material, Obstacles, Orientation, Side, Vec2};
 
 /// A line from a point, with a direction and a length.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -9,15 +12,17 @@ pub struct Ray {
     length: f64,
 }
 
-/// Where a ray enters a solid cell.
+/// Where a ray enters solid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RayHit {
-    /// The solid cell.
+    /// The cell whose tile was hit.
     pub cell: CellPos,
-    /// The side that was hit, which gives the normal.
-    pub side: Side,
-    /// The point on that side.
+    /// The unit normal, pointing out of the map.
+    pub normal: Vec2,
+    /// What the surface is like.
+    pub material: Material,
+    /// The point on the surface.
     pub point: Vec2,
     /// How far that is from the ray's start.
     pub distance: f64,
@@ -48,27 +53,35 @@ impl Ray {
         self.length
     }
 
-    /// The first place where the ray passes from air into a solid cell of `bounds`, in a grid
-    /// whose cell (0, 0) starts at `origin`. Like the outlines it is one-sided: a ray that starts
-    /// in solid first has to leave it. The cost follows the cells crossed inside `bounds`.
-    pub fn cast(
-        &self,
-        origin: Vec2,
-        layout: Layout,
-        bounds: CellRect,
-        is_solid: impl Fn(CellPos) -> bool,
-    ) -> Option<RayHit> {
-        let size = layout.cell_size();
-        let start = (self.from - origin) / size;
-        let bounds = bounds.intersection(CellRect::WORLD);
-        let x = Axis { start: start.x, speed: self.direction.x, cells: bounds.columns() };
-        let y = Axis { start: start.y, speed: self.direction.y, cells: bounds.rows() };
-        let skipped = x.time_to_near()?.max(y.time_to_near()?);
+    /// The first place where the ray passes from air into solid, or comes down on a one-way tile.
+    /// Like the outlines it is one-sided: a ray that starts in solid first has to leave it. The
+    /// cost follows the cells crossed, and a long ray skips the chunks that hold nothing.
+    pub fn cast(&self, obstacles: &impl Obstacles) -> Option<RayHit> {
+        let space = Some(Space::near(obstacles, self.from)).filter(|_| obstacles.is_enabled())?;
+        let start = Bounds::new(space.localize(self.from), Vec2::ZERO);
+        // In pixels for each world unit, so that time is distance.
+        let velocity = self.direction / space.scale;
+        let (distance, Contact { cell, normal, material }) =
+            if space.reach.is_none() && space.layout.orientation() == Orientation::Orthogonal {
+                space.search(start, velocity, self.length, 256.0, |span| self.walk(&space, span))
+            } else {
+                let look = |span| nearest_edge(&space, start, velocity, span);
+                space.search(start, velocity, self.length, 3.0, look)
+            }?;
+        let point = self.from + self.direction * distance;
+        Some(RayHit { cell, normal, material, point, distance })
+    }
 
-        let is_solid = |cell| bounds.contains(cell) && is_solid(cell);
-        let mut cell = CellPos::new(x.cell_at(skipped), y.cell_at(skipped));
-        let mut was_solid = is_solid(cell);
-        while !x.is_past(cell.x) && !y.is_past(cell.y) {
+    /// Goes from cell to cell of an orthogonal grid without pieces.
+    fn walk(&self, space: &Space<'_, impl Obstacles>, span: Range<f64>) -> Option<(f64, Contact)> {
+        let (start, size) = (self.from - space.obstacles.origin(), space.layout.cell_box());
+        let x = Axis { start: start.x / size.x, speed: self.direction.x / size.x };
+        let y = Axis { start: start.y / size.y, speed: self.direction.y / size.y };
+        // Early, so that no line between cells falls between two spans.
+        let early = (span.start - size.x.min(size.y)).max(0.0);
+        let mut cell = CellPos::new(x.cell_at(early)?, y.cell_at(early)?);
+        let mut was_solid = space.is_plain(cell);
+        loop {
             // One axis at a time even through a lattice point, so nothing slips between two cells.
             let (across, down) = (x.time_to_leave(cell.x), y.time_to_leave(cell.y));
             let (time, heading) = if across < down {
@@ -76,56 +89,61 @@ impl Ray {
             } else {
                 (down, if y.speed > 0.0 { Side::Down } else { Side::Up })
             };
-            let distance = time.abs() * size;
-            if distance > self.length || !distance.is_finite() {
-                break;
+            if time > span.end {
+                return None;
             }
             cell = cell.neighbor(heading);
-            let solid = is_solid(cell);
+            let solid = space.is_plain(cell);
             if solid && !was_solid {
-                let side = heading.clockwise().clockwise();
-                return Some(RayHit {
-                    cell,
-                    side,
-                    point: self.from + self.direction * distance,
-                    distance,
-                });
+                let normal = Vec2::new((-heading.dx()).into(), (-heading.dy()).into());
+                return Some((time.abs(), Contact { cell, normal, material: Material::default() }));
             }
             was_solid = solid;
         }
-        None
     }
+}
+
+/// The first edge that faces a ray and is crossed by the end of a span.
+fn nearest_edge(
+    space: &Space<'_, impl Obstacles>,
+    start: Bounds,
+    velocity: Vec2,
+    span: Range<f64>,
+) -> Option<(f64, Contact)> {
+    // Edges count as a little longer, so nothing slips between two, and as a little thick, so a
+    // ray from a surface hits it.
+    let (slack, mut best) = (space.cell.x * 1e-6, None::<(f64, Contact)>);
+    let area = grown(swept(start, velocity, &span), Vec2::new(slack, slack));
+    space.edges_in(area, |edge| {
+        let (along, away) = (edge.to - edge.from, edge.from - start.min);
+        let (facing, length) = (cross(velocity, along), along.length());
+        let (time, share) = (cross(away, along) / facing, cross(away, velocity) / facing);
+        let is_crossed = facing < 0.0 && (-slack..=length + slack).contains(&(share * length));
+        let is_in_time = (-slack * space.scale..=span.end).contains(&time);
+        if is_crossed && is_in_time && best.is_none_or(|(least, _)| time < least) {
+            best = Some((time, edge.contact()));
+        }
+    });
+    best.map(|(time, contact)| (if time > 0.0 { time } else { 0.0 }, contact))
 }
 
 /// A ray along one axis, in cells.
 struct Axis {
     start: f64,
     speed: f64,
-    cells: Range<i32>,
 }
 
 impl Axis {
-    /// When the ray comes within a cell of the bounds, if it ever does.
-    fn time_to_near(&self) -> Option<f64> {
-        let nearest =
-            self.start.clamp(f64::from(self.cells.start) - 1.0, f64::from(self.cells.end) + 1.0);
-        let time = if nearest == self.start { 0.0 } else { (nearest - self.start) / self.speed };
-        (time >= 0.0 && time.is_finite()).then_some(time)
-    }
-
-    /// On a line between two cells this is the one behind, so a ray from a surface hits it.
-    fn cell_at(&self, time: f64) -> i32 {
+    /// On a line between two cells this is the one behind, so a ray from a surface hits it. `None`
+    /// far outside any map.
+    fn cell_at(&self, time: f64) -> Option<i32> {
         let at = self.start + self.speed * time;
         let cell = if self.speed > 0.0 { at.ceil() - 1.0 } else { at.floor() };
-        (cell as i32).clamp(self.cells.start - 1, self.cells.end)
+        (cell.abs() < 2e9).then_some(cell as i32)
     }
 
     fn time_to_leave(&self, cell: i32) -> f64 {
         let line = f64::from(cell) + f64::from(self.speed > 0.0);
         if self.speed == 0.0 { f64::INFINITY } else { (line - self.start) / self.speed }
-    }
-
-    fn is_past(&self, cell: i32) -> bool {
-        cell < self.cells.start && self.speed <= 0.0 || cell >= self.cells.end && self.speed >= 0.0
     }
 }

@@ -1,5 +1,6 @@
 use crate::contacts::Contacts;
-use crate::polyline::Surface;
+use crate::platforms::Fall;
+use crate::shapes::{Slot, Tracer, from_physics, to_physics};
 use crate::solids::Solids;
 use crate::{ColliderOptions, PhysicsSets};
 use rapier2d::prelude::{ColliderHandle, RigidBodyBuilder, RigidBodyHandle, Vector};
@@ -8,10 +9,22 @@ use std::collections::BTreeMap;
 use tilewright_grid::{CellPos, ChunkPos, Layout, Vec2};
 use tilewright_store::Map;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 struct Handles {
     body: RigidBodyHandle,
-    collider: ColliderHandle,
+    /// In the order of their slots.
+    colliders: Vec<(Slot, ColliderHandle)>,
+}
+
+impl Handles {
+    fn all(&self) -> impl Iterator<Item = ColliderHandle> {
+        self.colliders.iter().map(|&(_, collider)| collider)
+    }
+
+    fn find(&self, slot: Slot) -> Option<ColliderHandle> {
+        let place = self.colliders.binary_search_by_key(&slot, |&(slot, _)| slot);
+        place.ok().map(|place| self.colliders[place].1)
+    }
 }
 
 /// Where a map lies in the world and in the physics world.
@@ -26,12 +39,11 @@ pub(crate) struct Placement {
 impl Placement {
     /// The physics position of a cell's top-left corner.
     pub(crate) fn corner(&self, cell: CellPos) -> Vector {
-        let at = self.map_origin - self.physics_origin + self.layout.corner(cell);
-        Vector::new(at.x as f32, at.y as f32)
+        to_physics(self.map_origin - self.physics_origin + self.layout.corner(cell))
     }
 
     pub(crate) fn to_world(self, physics: Vector) -> Vec2 {
-        self.physics_origin + Vec2::new(physics.x.into(), physics.y.into())
+        self.physics_origin + from_physics(physics)
     }
 }
 
@@ -41,13 +53,16 @@ pub struct MapColliders {
     pub(crate) options: ColliderOptions,
     pub(crate) placement: Placement,
     pub(crate) solids: Solids,
-    pub(crate) chunk_of: FxHashMap<ColliderHandle, ChunkPos>,
+    pub(crate) slots: FxHashMap<ColliderHandle, (ChunkPos, Slot)>,
+    pub(crate) falls: Vec<Fall>,
     pub(crate) contacts: Contacts,
     /// Ordered, since the order of changes to a physics world can reach its results.
     handles: BTreeMap<ChunkPos, Handles>,
     next_physics_origin: Vec2,
     stale: Vec<ChunkPos>,
-    surface: Surface,
+    tracer: Tracer,
+    /// The colliders of the chunk that is being rebuilt.
+    kept: Vec<(Slot, ColliderHandle)>,
     shapes_built: u64,
 }
 
@@ -77,8 +92,10 @@ impl MapColliders {
         if placement != before {
             self.place_bodies(physics);
         }
-        if placement.layout != before.layout {
-            self.stale.extend(self.solids.chunks());
+        self.follow_falls(physics.bodies);
+        if self.solids.is_redefined(map) {
+            self.solids = Solids::new(map, self.options.frontier_is_wall);
+            self.stale.extend(self.handles.keys());
         }
         self.solids.catch_up(map, &mut self.stale);
         self.stale.sort_unstable();
@@ -95,18 +112,19 @@ impl MapColliders {
         std::mem::take(&mut self.handles)
             .values()
             .for_each(|handles| physics.remove_body(handles.body));
-        self.chunk_of.clear();
+        self.slots.clear();
         self.solids = Solids::default();
     }
 
     /// Whether a collider is one of this map's.
     pub fn owns(&self, collider: ColliderHandle) -> bool {
-        self.chunk_of.contains_key(&collider)
+        self.slots.contains_key(&collider)
     }
 
-    /// The collider of each chunk that has a surface, row by row.
+    /// The colliders with their chunks, row by row. A chunk of plain cells has at most one.
     pub fn colliders(&self) -> impl Iterator<Item = (ChunkPos, ColliderHandle)> {
-        self.handles.iter().map(|(&chunk, handles)| (chunk, handles.collider))
+        let of = |(&chunk, handles)| Handles::all(handles).map(move |collider| (chunk, collider));
+        self.handles.iter().flat_map(of)
     }
 
     /// How many shapes it has built so far.
@@ -123,47 +141,73 @@ impl MapColliders {
         }
         if self.placement.enabled {
             physics.bodies.propagate_modified_body_positions_to_colliders(physics.colliders);
-            self.handles.values().for_each(|handles| physics.refresh_bounds(handles.collider));
+            self.colliders().for_each(|(_, collider)| physics.refresh_bounds(collider));
         }
     }
 
     fn rebuild(&mut self, chunk: ChunkPos, physics: &mut PhysicsSets<'_>) {
-        self.surface.trace(&self.solids.halo(chunk), self.placement.layout.cell_size() as f32);
-        if self.surface.is_empty() {
-            // An empty polyline has no bounds, so a buried chunk has no body at all.
-            if let Some(Handles { body, collider }) = self.handles.remove(&chunk) {
-                self.chunk_of.remove(&collider);
-                physics.remove_body(body);
+        let Self { options, placement, slots, handles, kept, shapes_built, .. } = self;
+        let old = handles.get(&chunk);
+        let mut body = old.map(|old| old.body).filter(|&body| physics.bodies.contains(body));
+        self.tracer.trace(&self.solids, chunk, options, |slot, geometry| {
+            // An empty polyline has no bounds, so a buried chunk has no collider and no body.
+            if geometry.is_empty() {
+                return;
             }
-            return;
-        }
-        let existing = self.handles.get(&chunk).map(|handles| handles.collider);
-        let collider = match existing.filter(|&handle| physics.colliders.contains(handle)) {
-            // A new shape wakes what sleeps on the chunk, so only a real change gets one.
-            Some(handle) if self.surface.is_same_as(physics.colliders[handle].shape()) => return,
-            // Removing and inserting would end and begin every contact.
-            Some(handle) => {
-                physics.colliders[handle].set_shape(self.surface.to_shape());
-                handle
+            let collider = match old
+                .and_then(|old| old.find(slot))
+                .filter(|&at| physics.colliders.contains(at))
+            {
+                // A new shape wakes what sleeps on the chunk, so only a real change gets one.
+                Some(collider) if geometry.is_same_as(physics.colliders[collider].shape()) => {
+                    return kept.push((slot, collider));
+                }
+                // Removing and inserting would end and begin every contact.
+                Some(collider) => {
+                    physics.colliders[collider].set_shape(geometry.to_shape());
+                    collider
+                }
+                None => {
+                    let fixed = RigidBodyBuilder::fixed()
+                        .translation(placement.corner(chunk.origin()))
+                        .enabled(placement.enabled)
+                        .user_data(options.owner);
+                    let body = *body.get_or_insert_with(|| physics.bodies.insert(fixed));
+                    let new = options.collider(slot, geometry.to_shape());
+                    let collider = physics.colliders.insert_with_parent(new, body, physics.bodies);
+                    slots.insert(collider, (chunk, slot));
+                    collider
+                }
+            };
+            kept.push((slot, collider));
+            *shapes_built += 1;
+            if placement.enabled {
+                physics.refresh_bounds(collider);
             }
-            None => self.insert(chunk, physics),
-        };
-        self.shapes_built += 1;
-        if self.placement.enabled {
-            physics.refresh_bounds(collider);
-        }
+        });
+        self.keep_only(chunk, body, physics);
     }
 
-    fn insert(&mut self, chunk: ChunkPos, physics: &mut PhysicsSets<'_>) -> ColliderHandle {
-        let body = RigidBodyBuilder::fixed()
-            .translation(self.placement.corner(chunk.origin()))
-            .enabled(self.placement.enabled)
-            .user_data(self.options.owner);
-        let body = physics.bodies.insert(body);
-        let collider = self.options.collider(self.surface.to_shape());
-        let collider = physics.colliders.insert_with_parent(collider, body, physics.bodies);
-        self.handles.insert(chunk, Handles { body, collider });
-        self.chunk_of.insert(collider, chunk);
-        collider
+    /// Gives a chunk the colliders in `kept`, and removes its others.
+    fn keep_only(
+        &mut self,
+        chunk: ChunkPos,
+        body: Option<RigidBodyHandle>,
+        physics: &mut PhysicsSets<'_>,
+    ) {
+        let Some(body) = body.or_else(|| Some(self.handles.get(&chunk)?.body)) else { return };
+        let handles = self.handles.entry(chunk).or_insert(Handles { body, colliders: Vec::new() });
+        handles.body = body;
+        std::mem::swap(&mut handles.colliders, &mut self.kept);
+        for (slot, collider) in self.kept.drain(..) {
+            if handles.find(slot) != Some(collider) {
+                self.slots.remove(&collider);
+                physics.remove_collider(collider);
+            }
+        }
+        if handles.colliders.is_empty() {
+            self.handles.remove(&chunk);
+            physics.remove_body(body);
+        }
     }
 }

@@ -1,12 +1,15 @@
 //! Rapier reports contacts for each chunk, so a body that crosses a seam ends one and starts
-//! another. This counts them, and reports only a body's first and last.
+//! another. This counts them, and reports only a body's first and last. Each trigger cell is
+//! counted on its own.
 
 use crate::MapColliders;
+use crate::shapes::{Slot, from_physics};
 use rapier2d::prelude::{
     ColliderHandle, ColliderSet, CollisionEvent, NarrowPhase, RigidBodyHandle, Vector,
 };
 use rustc_hash::FxHashMap;
-use tilewright_grid::{CellPos, Vec2};
+use tilewright_contour::Contact;
+use tilewright_grid::{CellPos, ChunkPos, Vec2};
 
 /// Whether a contact began or ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,15 +24,16 @@ pub enum ContactPhase {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Touch {
-    /// The solid cell.
+    /// The cell whose tile it is.
     pub cell: CellPos,
-    /// The world position.
+    /// The world position. Of a trigger it is the point nearest to the body's collider.
     pub point: Vec2,
-    /// The unit normal, pointing out of the map.
+    /// The unit normal, pointing out of the map. Of a trigger it points from the cell's centre.
     pub normal: Vec2,
 }
 
-/// A body began or ceased to touch a map. Its sensors are counted apart from its other colliders.
+/// A body began or ceased to touch a map, or one of its trigger cells. Its sensors are counted
+/// apart from its other colliders.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MapContact {
@@ -43,14 +47,22 @@ pub struct MapContact {
     pub collider: ColliderHandle,
     /// Whether that is a sensor.
     pub is_sensor: bool,
+    /// Whether it is a trigger cell that it touches.
+    pub is_trigger: bool,
     /// Where that collider began to touch.
     pub touch: Touch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Visitor {
+enum Guest {
     Body { body: RigidBodyHandle, is_sensor: bool },
     LoneCollider(ColliderHandle),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Visitor {
+    guest: Guest,
+    trigger: Option<CellPos>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -73,8 +85,9 @@ pub(crate) struct Contacts {
 impl Contacts {
     fn start(&mut self, pair: [ColliderHandle; 2], contact: MapContact) {
         let MapContact { body, is_sensor, collider, .. } = contact;
-        let visitor =
-            body.map_or(Visitor::LoneCollider(collider), |body| Visitor::Body { body, is_sensor });
+        let guest =
+            body.map_or(Guest::LoneCollider(collider), |body| Guest::Body { body, is_sensor });
+        let visitor = Visitor { guest, trigger: contact.is_trigger.then_some(contact.touch.cell) };
         if self.pairs.insert(pair, visitor).is_none() {
             let visit =
                 self.visits.entry(visitor).or_insert(Visit { pairs: 0, announced: false, contact });
@@ -136,26 +149,28 @@ impl MapColliders {
         colliders: &ColliderSet,
         narrow_phase: &NarrowPhase,
     ) -> Option<MapContact> {
-        let (chunk, other) =
-            (colliders.get(ours).filter(|_| self.owns(ours))?, colliders.get(theirs)?);
-        let pair = narrow_phase.contact_pair(ours, theirs);
-        let (point, normal) = match pair
-            .and_then(|pair| Some((pair.collider1 == ours, pair.find_deepest_contact()?.0)))
-        {
+        let &(chunk, slot) = self.slots.get(&ours)?;
+        let (own, other) = (colliders.get(ours)?, colliders.get(theirs)?);
+        // Contacts that a one-way tile has let through are still among the manifolds.
+        let solved = narrow_phase.contact_pair(ours, theirs).and_then(|pair| {
+            let held = pair.manifolds().iter().filter(|at| !at.data.solver_contacts.is_empty());
+            let depths = held.filter_map(|at| Some((at.find_deepest_contact()?.dist, at)));
+            Some((pair.collider1 == ours, depths.min_by(|a, b| a.0.total_cmp(&b.0))?.1))
+        });
+        let (local, normal) = match solved {
             Some((is_first, manifold)) => {
                 // The middle of the contact, since its ends may lie on the lines between cells.
                 let points = manifold
                     .points
                     .iter()
                     .map(|point| if is_first { point.local_p1 } else { point.local_p2 });
-                let middle =
-                    chunk.translation() + points.sum::<Vector>() / manifold.points.len() as f32;
+                let middle = points.sum::<Vector>() / manifold.points.len() as f32;
                 (middle, if is_first { manifold.data.normal } else { -manifold.data.normal })
             }
-            None => (
-                chunk.shape().project_point(chunk.position(), other.translation(), false).point,
-                Vector::ZERO,
-            ),
+            None => {
+                let center = other.translation() - own.translation();
+                (own.shape().project_local_point(center, own.is_sensor()).point, Vector::ZERO)
+            }
         };
         Some(MapContact {
             phase: ContactPhase::Enter,
@@ -163,25 +178,28 @@ impl MapColliders {
             body: other.parent(),
             collider: theirs,
             is_sensor: other.is_sensor(),
-            touch: self.touch_at(point, normal),
+            is_trigger: own.is_sensor(),
+            touch: self.touch_at(chunk, slot, from_physics(local), from_physics(normal)),
         })
     }
 
-    /// Names the solid cell behind a point of the surface. A zero normal is worked out from the cell.
-    fn touch_at(&self, point: Vector, normal: Vector) -> Touch {
-        let (place, normal) = (self.placement, Vec2::new(normal.x.into(), normal.y.into()));
-        let point = place.to_world(point);
-        let behind = point - place.map_origin - normal * (place.layout.cell_size() / 4.0);
-        let near = place.layout.cell_at(behind).unwrap_or_default();
-        let distance = |cell: &CellPos| (place.layout.center(*cell) - behind).length();
-        let around = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| near.offset(dx, dy)));
-        let solid = around.filter(|&cell| self.solids.contains(cell));
-        let cell = solid.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(near);
-        let normal = match behind - place.layout.center(cell) {
-            _ if normal != Vec2::ZERO => normal,
-            out if out.x.abs() > out.y.abs() => Vec2::new(out.x.signum(), 0.0),
-            out => Vec2::new(0.0, out.y.signum()),
-        };
-        Touch { cell, point, normal }
+    /// Names the cell at a point of a chunk's collider. A zero normal is worked out from the map.
+    fn touch_at(&self, chunk: ChunkPos, slot: Slot, local: Vec2, normal: Vec2) -> Touch {
+        let (layout, origin) = (self.placement.layout, self.placement.map_origin);
+        let point = origin + (layout.corner(chunk.origin()) + local);
+        if let Slot::Trigger(cell) = slot {
+            let out = point - origin - layout.center(cell);
+            let normal = if out == Vec2::ZERO { Vec2::new(0.0, -1.0) } else { out / out.length() };
+            return Touch { cell, point, normal };
+        }
+        match Contact::near(&self.solids, point, normal) {
+            Some(near) if normal == Vec2::ZERO => {
+                Touch { cell: near.cell, point, normal: near.normal }
+            }
+            Some(near) => Touch { cell: near.cell, point, normal },
+            None => {
+                Touch { cell: layout.cell_at(point - origin).unwrap_or_default(), point, normal }
+            }
+        }
     }
 }

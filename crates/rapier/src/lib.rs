@@ -1,9 +1,9 @@
 //! Keeps your own rapier2d world in step with a map, with colliders that bodies slide over
 //! without a snag.
 //!
-//! Each chunk with a surface is one fixed body with one one-sided polyline. The polylines hold only
-//! edges that face air, also at chunk borders, so there is no seam to catch on. A body that is
-//! wholly inside solid is not pushed out.
+//! Each chunk with a surface is one fixed body with a one-sided polyline for each material, and a
+//! sensor for each trigger cell. The polylines hold only edges that face air, also at chunk borders,
+//! so there is no seam to catch on. A body that is wholly inside solid is not pushed out.
 //!
 //! ```
 //! # use tilewright_grid::*;
@@ -20,7 +20,7 @@
 //! map.set_now(map.layer_id("solid")?, CellPos::new(0, 3), Tile::from(1))?;
 //! for _ in 0..120 {
 //!     colliders.sync(&map, &mut world); // after each commit
-//!     world.step();
+//!     world.step_with_events(&colliders, &()); // as hooks, for one-way tiles
 //! }
 //! assert!((world.bodies[ball].translation().y - 2.5).abs() < 0.01);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -29,9 +29,11 @@
 mod colliders;
 mod contacts;
 mod options;
+mod platforms;
 mod polyline;
 mod queries;
 mod sets;
+mod shapes;
 mod solids;
 
 pub use colliders::MapColliders;

@@ -1,64 +1,80 @@
+use crate::shapes::{Geometry, to_physics};
 use parry2d::math::Vector;
 use parry2d::shape::{Polyline, PolylineFlags, Shape, SharedShape};
-use tilewright_contour::{Corner, Outlines};
-use tilewright_grid::Halo;
+use tilewright_contour::{Chain, Corner, Outlines};
+use tilewright_grid::Vec2;
 
-/// The surface of one chunk as parry wants it, in reusable buffers.
+/// A surface as parry wants it, in reusable buffers.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Surface {
-    outlines: Outlines,
+pub(crate) struct Line {
     vertices: Vec<Vector>,
     segments: Vec<[u32; 2]>,
+    /// Those of the outline that is being added.
+    corners: Vec<Vector>,
 }
 
-impl Surface {
-    /// Parry lets a contact normal swing between those of the segments that share a vertex. That
-    /// is right at a convex corner only, so everywhere else each segment gets its own vertex.
-    pub(crate) fn trace(&mut self, solid: &Halo, cell_size: f32) {
-        self.outlines.trace_chains(solid);
+impl Line {
+    /// Replaces it with outlines of cells of this size.
+    pub(crate) fn set_outlines(&mut self, outlines: &Outlines, cell: Vec2) {
         self.vertices.clear();
         self.segments.clear();
-        let mut add = |corner: Corner| {
-            self.vertices.push(Vector::new(corner.x.into(), corner.y.into()) * cell_size);
-            self.vertices.len() as u32 - 1
-        };
-        for outline in self.outlines.iter() {
-            let first_segment = self.segments.len();
-            let mut previous: Option<([Corner; 2], u32)> = None;
-            for edge @ [from, to] in outline.edges() {
-                let shared = previous.filter(|&(before, _)| turns_clockwise(before, edge));
-                let start = shared.map_or_else(|| add(from), |(_, vertex)| vertex);
-                let closes = outline.ghosts.is_none() && to == outline.corners[0];
-                let end = match self.segments.get(first_segment) {
-                    Some(first) if closes && turns_clockwise(edge, [to, outline.corners[1]]) => {
-                        first[0]
-                    }
-                    _ => add(to),
-                };
-                self.segments.push([start, end]);
-                previous = Some((edge, end));
-            }
+        let place = |at: &Corner| Vector::new(at.x.into(), at.y.into()) * to_physics(cell);
+        for outline in outlines.iter() {
+            self.corners.extend(outline.corners.iter().map(place));
+            self.add_corners(outline.ghosts.is_none());
         }
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.segments.is_empty()
+    pub(crate) fn add_chain(&mut self, chain: Chain<'_>) {
+        self.corners.extend(chain.corners.iter().copied().map(to_physics));
+        // Two colliders cannot share a vertex, so where a chain ends at a convex corner it goes a
+        // little way round. Without that a ball would sink into the corner.
+        if let (Some(after), &[.., before, last]) = (chain.after, chain.corners) {
+            let (old, new) = (last - before, after - last);
+            let sine = (old.x * new.y - old.y * new.x) / (old.length() * new.length());
+            self.corners.extend((sine > 1e-6).then(|| to_physics(last + new / 8.0)));
+        }
+        self.corners.dedup();
+        self.add_corners(chain.is_closed);
     }
 
-    pub(crate) fn is_same_as(&self, shape: &dyn Shape) -> bool {
+    /// Parry lets a contact normal swing between those of the segments that share a vertex. That
+    /// is right at a convex corner only, so everywhere else each segment gets its own vertex.
+    fn add_corners(&mut self, is_closed: bool) {
+        let Line { vertices, segments, corners } = self;
+        let is_convex = |[a, b, c]: [Vector; 3]| (b - a).perp_dot(c - b) > 0.0;
+        let first = vertices.len() as u32;
+        corners.extend(corners.first().copied().filter(|_| is_closed));
+        for end in 1..corners.len() {
+            let [from, to] = [corners[end - 1], corners[end]];
+            if end == 1 || !is_convex([corners[end - 2], from, to]) {
+                vertices.push(from);
+            }
+            let start = vertices.len() as u32 - 1;
+            if is_closed && end == corners.len() - 1 && is_convex([from, to, corners[1]]) {
+                segments.push([start, first]);
+            } else {
+                vertices.push(to);
+                segments.push([start, start + 1]);
+            }
+        }
+        corners.clear();
+    }
+}
+
+impl Geometry for Line {
+    fn is_same_as(&self, shape: &dyn Shape) -> bool {
         shape
             .as_polyline()
             .is_some_and(|old| old.vertices() == self.vertices && old.indices() == self.segments)
     }
 
-    pub(crate) fn to_shape(&self) -> SharedShape {
+    fn is_empty(&self) -> bool {
+        self.segments.is_empty()
+    }
+
+    fn to_shape(&self) -> SharedShape {
         let (vertices, segments) = (self.vertices.clone(), self.segments.clone());
         SharedShape::new(Polyline::with_flags(vertices, Some(segments), PolylineFlags::ORIENTED))
     }
-}
-
-fn turns_clockwise(first: [Corner; 2], second: [Corner; 2]) -> bool {
-    let heading = |[from, to]: [Corner; 2]| [(to.x - from.x).signum(), (to.y - from.y).signum()];
-    let ([ax, ay], [bx, by]) = (heading(first), heading(second));
-    ax * by > ay * bx
 }

@@ -2,8 +2,9 @@
 //! its corners, and has no inside.
 
 use crate::MapColliders;
-use parry2d::shape::Cuboid;
-use rapier2d::prelude::{ColliderHandle, Pose, QueryPipeline, Vector};
+use crate::shapes::to_physics;
+use parry2d::shape::ConvexPolygon;
+use rapier2d::prelude::{ColliderHandle, Pose, QueryPipeline};
 use tilewright_contour::{Ray, RayHit};
 use tilewright_grid::CellPos;
 
@@ -13,18 +14,14 @@ use tilewright_grid::CellPos;
 pub struct MapHit {
     /// The map's [`crate::ColliderOptions::owner`].
     pub owner: u128,
-    /// The cell, its side and the world position.
+    /// The cell, the normal and the world position.
     pub at: RayHit,
 }
 
 impl MapColliders {
-    /// The first solid cell that a ray in world coordinates enters, as of the last sync.
+    /// The first surface that a ray in world coordinates meets, as of the last sync.
     pub fn cast_ray(&self, ray: &Ray) -> Option<MapHit> {
-        let place = Some(self.placement).filter(|place| place.enabled)?;
-        let at = ray.cast(place.map_origin, place.layout, self.solids.bounds(), |cell| {
-            self.solids.contains(cell)
-        })?;
-        Some(MapHit { owner: self.options.owner, at })
+        Some(MapHit { owner: self.options.owner, at: ray.cast(&self.solids)? })
     }
 
     /// A collider that a block in `cell` would bury. Ask before you build: a body inside solid is
@@ -35,11 +32,13 @@ impl MapColliders {
         queries: &QueryPipeline<'_>,
     ) -> Option<ColliderHandle> {
         /// Leaves room for how far a resting body sinks into what it rests on.
-        const HALF_SIDE: f32 = 0.48;
-        let size = self.placement.layout.cell_size() as f32;
-        let center =
-            Pose::from_translation(self.placement.corner(cell) + Vector::splat(size / 2.0));
-        let block = Cuboid::new(Vector::splat(size * HALF_SIDE));
+        const SHARE: f64 = 0.96;
+        let (layout, middle) = (self.placement.layout, self.placement.layout.cell_box() / 2.0);
+        let center = Pose::from_translation(self.placement.corner(cell) + to_physics(middle));
+        let mut corners: Vec<_> =
+            layout.outline().map(|at| to_physics((at - middle) * SHARE)).collect();
+        corners.dedup();
+        let block = ConvexPolygon::from_convex_polyline(corners)?;
         let mut found = queries.intersect_shape(center, &block);
         found
             .find(|(handle, collider)| !collider.is_sensor() && !self.owns(*handle))

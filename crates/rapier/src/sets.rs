@@ -44,6 +44,10 @@ impl PhysicsSets<'_> {
         );
     }
 
+    pub(crate) fn remove_collider(&mut self, collider: ColliderHandle) {
+        self.colliders.remove(collider, self.islands, self.bodies, self.soft_bodies, true);
+    }
+
     /// Lets queries see a collider's new shape or place before the next step, and wakes the bodies
     /// there. Rapier wakes only those that touched it before.
     pub(crate) fn refresh_bounds(&mut self, handle: ColliderHandle) {

@@ -1,78 +1,201 @@
 use rustc_hash::FxHashMap;
-use tilewright_grid::{CellPos, CellRect, ChunkPos, Halo, Mask, Side};
-use tilewright_store::{Map, Role, Stamp};
+use tilewright_contour::Chains;
+use tilewright_grid::{
+    Bounds, CellPos, CellRect, ChunkPos, Halo, Layout, Mask, Obstacles, Orientation, Piece, Side,
+    Vec2,
+};
+use tilewright_store::{Extent, Map, Role, Stamp};
 
-/// The solid cells that the colliders were built from. Comparing them with the map's finds what
-/// to rebuild, and spares the chunks whose tiles changed but stayed solid.
+/// What the colliders were built from. Comparing it with the map finds what to rebuild, and spares
+/// the chunks whose tiles changed but collide as before.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Solids {
+    /// The plain cells of the chunks that differ from `usual`.
     masks: FxHashMap<ChunkPos, Mask>,
+    /// Full where the frontier is a wall, since most chunks are not loaded.
+    usual: Mask,
+    /// Kept only if it can have pieces, since a clone makes the map's next edit copy a chunk.
+    shaped: Option<Map>,
     seen: Option<Stamp>,
-    /// Encloses every cell that was ever solid.
-    bounds: CellRect,
+    definition: Option<Stamp>,
+    layout: Layout,
+    origin: Vec2,
+    enabled: bool,
 }
 
 impl Solids {
-    /// Follows the map, and adds every chunk whose surface may have changed to `stale`.
-    pub(crate) fn catch_up(&mut self, map: &Map, stale: &mut Vec<ChunkPos>) {
-        if let Some(changes) =
-            self.seen.replace(map.stamp()).and_then(|seen| map.changes_since(seen))
-        {
-            let edits = changes
-                .chunks()
-                .iter()
-                .filter(|edit| map.layer(edit.layer).role() == Role::Colliding);
-            let moved = changes.loaded().iter().chain(changes.evicted()).copied();
-            edits
-                .map(|edit| edit.chunk)
-                .chain(moved)
-                .for_each(|chunk| self.refresh(map, chunk, stale));
-        } else {
-            let mut chunks = map.occupied_chunks(Role::Colliding);
-            chunks.extend(self.chunks());
-            chunks.into_iter().for_each(|chunk| self.refresh(map, chunk, stale));
+    /// Whether a map has other tiles, roles or a grid than the last, so that nothing carries over.
+    pub(crate) fn is_redefined(&self, map: &Map) -> bool {
+        self.definition != Some(map.definition_stamp())
+    }
+
+    /// Starts again with nothing seen.
+    pub(crate) fn new(map: &Map, frontier_is_wall: bool) -> Solids {
+        let is_walled = frontier_is_wall && map.extent() == Extent::Streamed;
+        Solids {
+            usual: if is_walled { Mask::FULL } else { Mask::EMPTY },
+            definition: Some(map.definition_stamp()),
+            layout: map.layout(),
+            ..Solids::default()
         }
     }
 
-    fn refresh(&mut self, map: &Map, chunk: ChunkPos, stale: &mut Vec<ChunkPos>) {
-        let solid = map.occupied(Role::Colliding, chunk);
-        let changed = solid ^ self.mask(chunk);
+    /// Follows the map, and adds every chunk whose surface may have changed to `stale`.
+    pub(crate) fn catch_up(&mut self, map: &Map, stale: &mut Vec<ChunkPos>) {
+        let seen = self.seen.replace(map.stamp());
+        if seen == self.seen {
+            return;
+        }
+        (self.origin, self.enabled) = (map.origin(), map.is_enabled());
+        let shaped = map.obstacles().reach().map(|_| map.clone());
+        let before = std::mem::replace(&mut self.shaped, shaped);
+        if let Some(changes) = seen.and_then(|seen| map.changes_since(seen)) {
+            let collides = |layer| map.layer(layer).role() == Role::Colliding;
+            let edits = changes.chunks().iter().filter(|edit| collides(edit.layer));
+            let moved = changes.loaded().iter().chain(changes.evicted()).copied();
+            for chunk in edits.map(|edit| edit.chunk).chain(moved) {
+                self.refresh(map, before.as_ref(), chunk, stale);
+            }
+        } else {
+            let mut chunks = map.obstacles().chunks();
+            chunks.extend(self.masks.keys());
+            chunks.extend(before.iter().flat_map(|old| old.obstacles().chunks()));
+            chunks.sort_unstable();
+            chunks.dedup();
+            chunks.into_iter().for_each(|chunk| self.refresh(map, before.as_ref(), chunk, stale));
+        }
+    }
+
+    fn refresh(
+        &mut self,
+        map: &Map,
+        old: Option<&Map>,
+        chunk: ChunkPos,
+        stale: &mut Vec<ChunkPos>,
+    ) {
+        if self.shaped.is_some() {
+            if old.is_some_and(|old| has_same_cells(old, map, chunk)) {
+                return;
+            }
+            let area = changed_area(&pieces_of(old, chunk), &pieces_of(Some(map), chunk));
+            stale.extend(area.into_iter().flat_map(|area| self.cells_near(area).chunks()));
+        }
+        let plain =
+            if map.is_loaded(chunk) { map.obstacles().plain_cells(chunk) } else { self.usual };
+        let changed = plain ^ self.mask(chunk);
         if changed.is_empty() {
             return;
         }
-        stale.push(chunk);
-        stale.extend(
-            Side::ALL
-                .into_iter()
-                .filter(|&side| changed.touches(side))
-                .map(|side| chunk.neighbor(side)),
-        );
-        if solid.is_empty() {
+        if self.is_square() {
+            let sides = Side::ALL.into_iter().filter(|&side| changed.touches(side));
+            stale.extend(sides.map(|side| chunk.neighbor(side)).chain([chunk]));
+        } else {
+            let area =
+                changed.cells().map(|at| self.cell_box(chunk.cell(at))).reduce(Bounds::union);
+            stale.extend(area.into_iter().flat_map(|area| self.cells_near(area).chunks()));
+        }
+        if plain == self.usual {
             self.masks.remove(&chunk);
         } else {
-            self.masks.insert(chunk, solid);
-            self.bounds = self.bounds.union(CellRect::of_chunk(chunk));
+            self.masks.insert(chunk, plain);
         }
     }
 
-    /// The chunks with a solid cell, in no particular order.
-    pub(crate) fn chunks(&self) -> impl Iterator<Item = ChunkPos> {
-        self.masks.keys().copied()
+    fn is_square(&self) -> bool {
+        self.shaped.is_none() && self.layout.orientation() == Orientation::Orthogonal
     }
 
-    pub(crate) fn bounds(&self) -> CellRect {
-        self.bounds
+    fn cell_box(&self, cell: CellPos) -> Bounds {
+        Bounds::new(self.layout.corner_pixels(cell), self.layout.box_pixels())
     }
 
-    pub(crate) fn contains(&self, cell: CellPos) -> bool {
-        self.masks.get(&cell.chunk()).is_some_and(|mask| mask.get(cell.local()))
+    fn with_margin(&self, area: Bounds) -> Bounds {
+        let margin = self.layout.box_pixels() * Chains::MARGIN;
+        Bounds { min: area.min - margin, max: area.max + margin }
     }
 
-    pub(crate) fn halo(&self, chunk: ChunkPos) -> Halo {
-        Halo::gather(chunk, |at| self.mask(at))
+    /// The cells whose surface can depend on what is in an area.
+    fn cells_near(&self, area: Bounds) -> CellRect {
+        self.layout.cells_reaching(self.with_margin(area), self.reach())
+    }
+
+    /// A chunk's plain cells, if they are rectangles and no piece has a say in its surface.
+    pub(crate) fn halo(&self, chunk: ChunkPos) -> Option<Halo> {
+        let mut is_plain = self.layout.orientation() == Orientation::Orthogonal;
+        if is_plain && self.shaped.is_some() {
+            let first = chunk.origin();
+            let area = self.cell_box(first).union(self.cell_box(first.offset(31, 31)));
+            let near = self.with_margin(area);
+            self.pieces(self.cells_near(area), |piece| {
+                is_plain &= piece.cell.chunk() != chunk && !piece.bounds().overlaps(near);
+            });
+        }
+        is_plain.then(|| Halo::gather(chunk, |at| self.mask(at)))
     }
 
     fn mask(&self, chunk: ChunkPos) -> Mask {
-        self.masks.get(&chunk).copied().unwrap_or_default()
+        *self.masks.get(&chunk).unwrap_or(&self.usual)
+    }
+}
+
+fn has_same_cells(old: &Map, new: &Map, chunk: ChunkPos) -> bool {
+    let mut layers = old.layers().zip(new.layers());
+    old.is_loaded(chunk) == new.is_loaded(chunk)
+        && layers.all(|((_, old), (_, new))| old.stamp(chunk) == new.stamp(chunk))
+}
+
+fn pieces_of(map: Option<&Map>, chunk: ChunkPos) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    if let Some(map) = map {
+        map.obstacles().visit_pieces(CellRect::of_chunk(chunk), |piece| pieces.push(piece));
+    }
+    pieces
+}
+
+/// The box round the pieces from the first difference to the last.
+fn changed_area(old: &[Piece<'_>], new: &[Piece<'_>]) -> Option<Bounds> {
+    let head = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let (old, new) = (old[head..].iter().rev(), new[head..].iter().rev());
+    let tail = old.clone().zip(new.clone()).take_while(|(old, new)| old == new).count();
+    old.skip(tail).chain(new.skip(tail)).map(Piece::bounds).reduce(Bounds::union)
+}
+
+/// The frontier is among the plain cells, so every chunk counts as known.
+impl Obstacles for Solids {
+    fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    #[inline]
+    fn is_plain(&self, cell: CellPos) -> bool {
+        self.masks.get(&cell.chunk()).unwrap_or(&self.usual).get(cell.local())
+    }
+
+    fn chunks(&self) -> Vec<ChunkPos> {
+        let mut chunks: Vec<_> = self.masks.keys().copied().collect();
+        if self.usual == Mask::FULL {
+            let around = |&at: &ChunkPos| (0..9).map(move |n| at.offset(n % 3 - 1, n / 3 - 1));
+            chunks = chunks.iter().flat_map(around).collect();
+        }
+        chunks.extend(self.shaped.iter().flat_map(|map| map.obstacles().chunks()));
+        chunks
+    }
+
+    fn origin(&self) -> Vec2 {
+        self.origin
+    }
+
+    fn is_enabled(&self) -> bool {
+        self.enabled
+    }
+
+    fn reach(&self) -> Option<Bounds> {
+        self.shaped.as_ref()?.obstacles().reach()
+    }
+
+    fn pieces<'a>(&'a self, cells: CellRect, visit: impl FnMut(Piece<'a>)) {
+        if let Some(map) = &self.shaped {
+            map.obstacles().visit_pieces(cells, visit);
+        }
     }
 }

@@ -215,6 +215,9 @@ impl UserData for Rigidbody {
             let velocity = Arguments::new("SetVelocity", &values).vector("velocity")?;
             this.body().map(|mut body| body.set_linvel(to_physics(velocity), true))
         });
+        methods.add_method("DropThrough", |_, this, ()| {
+            this.0.stage().map(|mut stage| stage.physics.drop_through(this.1))
+        });
         methods.add_method("AddForce", |_, this, values: MultiValue| {
             let force = Arguments::new("AddForce", &values).vector("force")?;
             this.body().map(|mut body| body.add_force(to_physics(force), true))

@@ -79,6 +79,13 @@ fn register_physics(physics: &Namespace<'_>) -> Result<()> {
         stage.physics.world.wake_up_all(true);
         Ok(())
     })?;
+    physics.add("OverlapBox", |_, stage, arguments| {
+        let (center, size) = (arguments.vector("center")?, arguments.vector("size")?);
+        if size.x <= 0.0 || size.y <= 0.0 {
+            return Err(Error::runtime("Physics.OverlapBox: both sides must be above zero"));
+        }
+        Ok(stage.physics.bodies_in(center, size))
+    })?;
     physics.add("Raycast", |lua, stage, arguments| {
         let (from, direction) = (arguments.vector("from")?, arguments.vector("direction")?);
         let ray = Ray::new(from, direction, arguments.next("distance").number()?);

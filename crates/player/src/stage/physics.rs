@@ -1,11 +1,12 @@
 //! The physics world, and which actor each thing in it belongs to.
 
+mod queries;
+
 use super::{ActorId, Pose, TICK_SECONDS};
 use crate::project::components::{BodySpec, BodyType, ColliderType, TilemapSpec};
 use rapier2d::prelude::{self as rapier, *};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::mpsc;
-use tilewright::contour::Ray;
 use tilewright::lua::mlua::AnyUserData;
 use tilewright::prelude::{CellPos, Map, Vec2};
 use tilewright::rapier::{ColliderOptions, ContactPhase, MapColliders};
@@ -59,6 +60,19 @@ struct MapEntry {
     handle: AnyUserData,
     colliders: MapColliders,
     is_removed: bool,
+}
+
+/// The hooks of every map, each of which minds only its own one-way tiles.
+struct Platforms<'a>(Vec<&'a MapColliders>);
+
+impl PhysicsHooks for Platforms<'_> {
+    fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
+        self.0.iter().try_fold(SolverFlags::default(), |_, map| map.filter_contact_pair(pair))
+    }
+
+    fn modify_solver_contacts(&self, pair: &mut ContactModificationContext<'_>) {
+        self.0.iter().for_each(|map| map.modify_solver_contacts(pair));
+    }
 }
 
 pub(crate) struct Physics {
@@ -183,8 +197,15 @@ impl Physics {
         self.world.bodies[body].set_position(to_physics_pose(pose), true);
     }
 
+    pub(crate) fn drop_through(&mut self, body: RigidBodyHandle) {
+        for map in self.maps.values_mut() {
+            map.colliders.drop_through(body, &mut self.world.bodies, &self.world.colliders);
+        }
+    }
+
     pub(super) fn step(&mut self) -> Vec<Collision> {
-        self.world.step_with_events(&(), &self.collector);
+        let hooks = Platforms(self.maps.values().map(|map| &map.colliders).collect());
+        self.world.step_with_events(&hooks, &self.collector);
         for &body in self.bodies.values() {
             if self.world.bodies[body].user_force() != Vector::ZERO {
                 self.world.bodies[body].reset_forces(false);
@@ -211,7 +232,7 @@ impl Physics {
                     spot,
                     body,
                     contact.phase,
-                    contact.is_sensor,
+                    contact.is_sensor || contact.is_trigger,
                 ));
             }
         }
@@ -257,43 +278,6 @@ impl Physics {
         };
         let phase = if event.started() { ContactPhase::Enter } else { ContactPhase::Exit };
         Some(Collision::both(first.id, spot, second, phase, event.sensor()))
-    }
-
-    /// The nearest map or body on a ray. It passes triggers, and any body that it starts in.
-    pub(crate) fn cast_ray(&self, ray: &Ray) -> Option<Spot> {
-        let on_maps = self.maps.values().filter_map(|map| {
-            let hit = map.colliders.cast_ray(ray)?.at;
-            let normal = Vec2::new(hit.side.dx().into(), hit.side.dy().into());
-            Some((
-                hit.distance,
-                Spot { actor: map.handle.clone(), point: hit.point, normal, cell: Some(hit.cell) },
-            ))
-        });
-        // By the bodies themselves, since the broad phase only learns of a teleport at the next step.
-        let line = rapier::Ray::new(to_physics(ray.start()), to_physics(ray.direction()));
-        let on_bodies =
-            self.bodies.values().map(|&body| &self.world.bodies[body]).filter_map(|body| {
-                let handle = *body.colliders().first().filter(|_| body.is_enabled())?;
-                let collider =
-                    self.world.colliders.get(handle).filter(|collider| !collider.is_sensor())?;
-                let hit = collider.shape().cast_ray_and_get_normal(
-                    body.position(),
-                    &line,
-                    ray.length() as f32,
-                    true,
-                )?;
-                let distance =
-                    Some(f64::from(hit.time_of_impact)).filter(|&distance| distance > 0.0)?;
-                let (actor, point) = (
-                    self.owners.get(&handle)?.handle.clone(),
-                    ray.start() + ray.direction() * distance,
-                );
-                Some((
-                    distance,
-                    Spot { actor, point, normal: from_physics(hit.normal), cell: None },
-                ))
-            });
-        on_maps.chain(on_bodies).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
     }
 }
 

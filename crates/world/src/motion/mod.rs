@@ -1,1 +1,69 @@
 //! Boxes that move through a map, and questions about its shapes.
+
+use crate::LiveMap;
+use tilewright_contour::{Chains, Outlines, overlaps};
+use tilewright_grid::{
+    Bounds, CellPos, CellRect, Material, Obstacles, Orientation, Solidity, Tile, Vec2,
+};
+use tilewright_store::{BodyError, LayerId, Object, Role};
+
+pub use tilewright_contour::{BoxError, Contact, MoveError, Moved, Mover, Overlap, Ray, RayHit};
+
+impl LiveMap {
+    /// Gives a tile other collision shapes; see [`tilewright_store::Map::set_tile_shapes`].
+    pub fn set_tile_shapes(&mut self, tile: Tile, shapes: Vec<Object>) -> Result<(), BodyError> {
+        self.map.set_tile_shapes(tile, shapes)
+    }
+
+    /// Gives a tile another material; see [`tilewright_store::Map::set_tile_material`].
+    pub fn set_tile_material(&mut self, tile: Tile, material: Material) -> Result<(), BodyError> {
+        self.map.set_tile_material(tile, material)
+    }
+
+    /// Moves a box through the committed cells; see [`Mover::move_box`].
+    pub fn move_box(&self, mover: &Mover, bounds: Bounds, by: Vec2) -> Result<Moved, MoveError> {
+        mover.move_box(&self.map.obstacles(), bounds, by)
+    }
+
+    /// The first surface of the committed cells that a ray meets; see [`Ray::cast`].
+    pub fn cast_ray(&self, ray: &Ray) -> Option<RayHit> {
+        ray.cast(&self.map.obstacles())
+    }
+
+    /// The committed cells that reach into a box, or that hold a point; see [`overlaps`].
+    pub fn overlaps(&self, bounds: Bounds) -> Result<Vec<Overlap>, BoxError> {
+        overlaps(&self.map.obstacles(), bounds)
+    }
+
+    /// Whether a tile, placed as a solid cell of a layer, would have solid in a box. Ask before you
+    /// build where someone may stand.
+    pub fn would_bury(
+        &self,
+        layer: LayerId,
+        cell: CellPos,
+        tile: Tile,
+        bounds: Bounds,
+    ) -> Result<bool, BoxError> {
+        let found = overlaps(&self.map.obstacles_of(layer, cell, tile), bounds)?;
+        Ok(found.iter().any(|overlap| overlap.material.solidity == Solidity::Solid))
+    }
+
+    /// The number of closed outlines round solid and its holes, each chunk taken alone. One-way
+    /// tiles and triggers have none. It traces the whole map.
+    pub fn outline_count(&self) -> usize {
+        let (obstacles, mut outlines, mut chains) =
+            (self.obstacles(), Outlines::new(), Chains::new());
+        let count = |chunk| {
+            let mut is_plain = self.layout().orientation() == Orientation::Orthogonal;
+            obstacles.pieces(CellRect::of_chunk(chunk), |_| is_plain = false);
+            if is_plain {
+                outlines.trace_loops(&obstacles.plain_cells(chunk));
+                outlines.len()
+            } else {
+                chains.trace_loops(&obstacles, chunk);
+                chains.iter().len()
+            }
+        };
+        self.occupied_chunks(Role::Colliding).into_iter().map(count).sum()
+    }
+}

@@ -1,0 +1,190 @@
+//! Outlines on any grid and with any shapes: the edges of a chunk's surface, joined end to end.
+
+use crate::edges::{Edge, Scratch};
+use crate::space::Space;
+use crate::vector::{cross, dot, unit};
+use std::cmp::Ordering;
+use std::ops::Range;
+use tilewright_grid::{
+    Bounds, CellPos, CellRect, ChunkPos, Layout, Material, Obstacles, Piece, Solidity, Vec2,
+};
+
+/// A line of surface of one material. Its points are in world units from the [`Layout::corner`] of
+/// its chunk's first cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Chain<'a> {
+    /// The corners in order. A loop does not repeat its first.
+    pub corners: &'a [Vec2],
+    /// Whether it is a loop.
+    pub is_closed: bool,
+    /// A point of the surface that leads to an open chain, if any does. Box2D takes it as a ghost.
+    pub before: Option<Vec2>,
+    /// A point of the surface that goes on from an open chain, if any does.
+    pub after: Option<Vec2>,
+    /// What it is like. Of a one-way tile only the edges that face up are traced.
+    pub material: Material,
+}
+
+/// The outlines of one chunk on any grid, with its shapes and materials. For plain cells on an
+/// orthogonal grid, [`crate::Outlines`] gives the same surface many times sooner.
+#[derive(Clone, Debug, Default)]
+pub struct Chains {
+    corners: Vec<Vec2>,
+    /// The chains without their corners.
+    spans: Vec<(Range<usize>, Chain<'static>)>,
+}
+
+impl Chains {
+    /// Nothing further from a chunk's cells and pieces than this share of a cell changes its chains.
+    pub const MARGIN: f64 = 0.25;
+
+    /// No chains.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The chains, in an order that depends on the obstacles alone.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Chain<'_>> {
+        let with_corners = |(span, chain): &(Range<usize>, Chain<'static>)| Chain {
+            corners: &self.corners[span.clone()],
+            ..*chain
+        };
+        self.spans.iter().map(with_corners)
+    }
+
+    /// Traces a chunk's solid as if it stood alone and were all of one material, which gives closed
+    /// loops only.
+    pub fn trace_loops(&mut self, obstacles: &impl Obstacles, chunk: ChunkPos) {
+        self.trace(&Alone { obstacles, chunk }, chunk);
+    }
+
+    /// Traces the surface of a chunk's cells, without the edges that lie in or against solid of
+    /// any chunk. A surface that goes on in another chunk or material is an open chain.
+    pub fn trace(&mut self, obstacles: &impl Obstacles, chunk: ChunkPos) {
+        self.corners.clear();
+        self.spans.clear();
+        let space = Space::new(obstacles, obstacles.layout().corner_pixels(chunk.origin()));
+        let (mut edges, mut scratch) = (Vec::new(), Scratch::default());
+        let mut expose = |piece| space.expose(&piece, &mut scratch, |edge| edges.push(edge));
+        space.plain_of(CellRect::of_chunk(chunk), &mut expose);
+        space.pieces_of(CellRect::of_chunk(chunk), expose);
+        edges.sort_by(|a, b| order(a.from, b.from));
+
+        let next = link(&edges);
+        let mut is_led_to = vec![false; edges.len()];
+        next.iter().flatten().for_each(|&edge| is_led_to[edge] = true);
+        let (mut is_walked, mut run) = (vec![false; edges.len()], Vec::new());
+        // Open chains first, so that what is left are loops.
+        for first in (0..edges.len()).filter(|&edge| !is_led_to[edge]).chain(0..edges.len()) {
+            run.clear();
+            let walk = std::iter::successors(Some(first), |&edge| next[edge]);
+            let fresh = walk.take_while(|&edge| !std::mem::replace(&mut is_walked[edge], true));
+            run.extend(fresh.map(|edge| edges[edge]));
+            self.add(&space, &run, is_led_to[first]);
+        }
+    }
+
+    fn add(&mut self, space: &Space<'_, impl Obstacles>, run: &[Edge], is_closed: bool) {
+        let (Some(first), Some(last)) = (run.first(), run.last()) else { return };
+        let (start, mut heading) = (self.corners.len(), is_closed.then_some(last.heading));
+        for edge in run {
+            if heading.replace(edge.heading).is_none_or(|old| cross(old, edge.heading) != 0.0) {
+                self.corners.push(edge.from * space.scale);
+            }
+        }
+        let (mut before, mut after) = (None, None);
+        if !is_closed {
+            self.corners.push(last.to * space.scale);
+            before = ghost(space, reversed(*first), reversed, -1.0);
+            after = ghost(space, *last, |edge| edge, 1.0);
+        }
+        let chain = Chain { corners: &[], is_closed, before, after, material: first.material };
+        self.spans.push((start..self.corners.len(), chain));
+    }
+}
+
+fn order(a: Vec2, b: Vec2) -> Ordering {
+    a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x))
+}
+
+fn reversed(edge: Edge) -> Edge {
+    Edge { from: edge.to, to: edge.from, heading: Vec2::ZERO - edge.heading, ..edge }
+}
+
+/// Rises with the angle of a clockwise turn, from -2 to 2.
+fn sharpness(from: &Edge, to: &Edge) -> f64 {
+    let (sin, cos) = (cross(from.heading, to.heading), dot(from.heading, to.heading));
+    (1.0 - cos / (sin.abs() + cos.abs())) * if sin > 0.0 { 1.0 } else { -1.0 }
+}
+
+/// The edge that follows each of some sorted ones. The sharpest clockwise turn keeps shapes that
+/// meet at a corner apart.
+fn link(edges: &[Edge]) -> Vec<Option<usize>> {
+    let mut is_taken = vec![false; edges.len()];
+    let follow = |edge: &Edge| {
+        let first = edges.partition_point(|other| order(other.from, edge.to).is_lt());
+        let leaving = (first..edges.len()).take_while(|&other| edges[other].from == edge.to);
+        let turn = |&other: &usize| sharpness(edge, &edges[other]);
+        let next = leaving
+            .filter(|&other| edges[other].material == edge.material)
+            .max_by(|a, b| turn(a).total_cmp(&turn(b)))?;
+        (!std::mem::replace(&mut is_taken[next], true)).then_some(next)
+    };
+    edges.iter().map(follow).collect()
+}
+
+/// A point a little way along the surface past the end of an edge. To go backward, `view` reverses
+/// the edges and `way` is -1.
+fn ghost(
+    space: &Space<'_, impl Obstacles>,
+    end: Edge,
+    view: fn(Edge) -> Edge,
+    way: f64,
+) -> Option<Vec2> {
+    let mut best: Option<Edge> = None;
+    space.edges_in(Bounds::new(end.to, Vec2::ZERO), |edge| {
+        let edge = view(edge);
+        let is_as_firm = edge.material.solidity <= end.material.solidity;
+        let is_sharper = |best| (sharpness(&end, &edge) - sharpness(&end, &best)) * way > 0.0;
+        if edge.from == end.to && is_as_firm && best.is_none_or(is_sharper) {
+            best = Some(edge);
+        }
+    });
+    let most = space.cell.x.min(space.cell.y) * Chains::MARGIN / 2.0;
+    let along =
+        |edge: Edge| edge.from + unit(edge.heading) * (edge.to - edge.from).length().min(most);
+    best.map(|edge| along(edge) * space.scale)
+}
+
+/// The solid of one chunk.
+struct Alone<'a, O> {
+    obstacles: &'a O,
+    chunk: ChunkPos,
+}
+
+impl<O: Obstacles> Obstacles for Alone<'_, O> {
+    fn layout(&self) -> Layout {
+        self.obstacles.layout()
+    }
+
+    fn is_plain(&self, cell: CellPos) -> bool {
+        cell.chunk() == self.chunk && self.obstacles.is_plain(cell)
+    }
+
+    fn chunks(&self) -> Vec<ChunkPos> {
+        vec![self.chunk]
+    }
+
+    fn reach(&self) -> Option<Bounds> {
+        self.obstacles.reach()
+    }
+
+    fn pieces<'a>(&'a self, cells: CellRect, mut visit: impl FnMut(Piece<'a>)) {
+        self.obstacles.pieces(cells.intersection(CellRect::of_chunk(self.chunk)), |piece| {
+            if piece.material.solidity == Solidity::Solid {
+                visit(Piece { material: Material::default(), ..piece });
+            }
+        });
+    }
+}

@@ -1,0 +1,171 @@
+//! The surface of plain cells and pieces together: what is left of each edge when the parts that
+//! lie in or against other solid are cut away. On the pieces' lattice every test here is exact.
+
+use crate::space::{Space, edges_of};
+use crate::vector::{cross, dot, grown, outward, unit};
+use tilewright_grid::{Bounds, CellPos, Material, Obstacles, Piece, Solidity, Vec2};
+
+/// A place where something meets a map.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The cell whose tile was met.
+    pub cell: CellPos,
+    /// The unit normal, pointing out of the map.
+    pub normal: Vec2,
+    /// What the surface is like.
+    pub material: Material,
+}
+
+impl Contact {
+    /// The surface that is nearest to a world position, if one is within a quarter of a cell. At a
+    /// corner it takes the side that faces most like `normal`, which may be zero.
+    pub fn near(obstacles: &impl Obstacles, point: Vec2, normal: Vec2) -> Option<Contact> {
+        let space = Space::near(obstacles, point);
+        let (point, mut best) = (space.localize(point), None::<(f64, Contact)>);
+        space.edges_in(grown(Bounds::new(point, Vec2::ZERO), space.cell / 4.0), |edge| {
+            let (along, contact) = (edge.to - edge.from, edge.contact());
+            let share = (dot(point - edge.from, along) / dot(along, along)).clamp(0.0, 1.0);
+            let distance = (edge.from + along * share - point).length() / space.cell.x;
+            let score = distance - dot(contact.normal, normal) / 64.0;
+            if distance <= 0.25 && best.is_none_or(|(least, _)| score < least) {
+                best = Some((score, contact));
+            }
+        });
+        best.map(|(_, contact)| contact)
+    }
+}
+
+/// A straight stretch of surface with solid on its right.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub(crate) from: Vec2,
+    pub(crate) to: Vec2,
+    /// The whole edge that it was cut from, which is exact where the cuts are not.
+    pub(crate) heading: Vec2,
+    pub(crate) cell: CellPos,
+    pub(crate) material: Material,
+}
+
+impl Edge {
+    pub(crate) fn contact(&self) -> Contact {
+        Contact { cell: self.cell, normal: unit(outward(self.heading)), material: self.material }
+    }
+}
+
+/// How far along an edge, as a fraction. Dividing once, at the end, gives two edges that cross the
+/// very same point.
+#[derive(Clone, Copy)]
+struct Share {
+    part: f64,
+    whole: f64,
+}
+
+impl Share {
+    const START: Share = Share { part: 0.0, whole: 1.0 };
+    const END: Share = Share { part: 1.0, whole: 1.0 };
+
+    fn value(self) -> f64 {
+        self.part / self.whole
+    }
+
+    fn of(self, [from, to]: [Vec2; 2]) -> Vec2 {
+        (from * self.whole + (to - from) * self.part) / self.whole + Vec2::ZERO
+    }
+}
+
+/// Buffers for [`Space::expose`].
+#[derive(Default)]
+pub(crate) struct Scratch<'a> {
+    near: Vec<Piece<'a>>,
+    hidden: Vec<[Share; 2]>,
+}
+
+impl<O: Obstacles> Space<'_, O> {
+    /// Visits the surface of everything that touches an area.
+    pub(crate) fn edges_in(&self, area: Bounds, mut visit: impl FnMut(Edge)) {
+        let mut scratch = Scratch::default();
+        self.all_in(area, |piece| self.expose(&piece, &mut scratch, &mut visit));
+    }
+
+    /// Visits the parts of a piece's edges that are surface.
+    pub(crate) fn expose<'s>(
+        &'s self,
+        piece: &Piece<'_>,
+        Scratch { near, hidden }: &mut Scratch<'s>,
+        mut visit: impl FnMut(Edge),
+    ) {
+        let Piece { cell, material, rank, .. } = *piece;
+        let mut across = (rank == 0).then(|| self.layout.neighbors(cell));
+        let mut has_looked = false;
+        for ends @ [from, to] in edges_of(piece) {
+            let (heading, neighbor) = (to - from, across.as_mut().and_then(Iterator::next));
+            let counts = match material.solidity {
+                Solidity::Solid => from != to && !neighbor.is_some_and(|at| self.is_plain(at)),
+                Solidity::OneWay => heading.x > 0.0,
+                _ => false,
+            };
+            if !counts {
+                continue;
+            }
+            if !std::mem::replace(&mut has_looked, true) {
+                self.find_hiders(piece, near);
+            }
+            hidden.clear();
+            hidden.extend(near.iter().filter_map(|other| hidden_by(other, piece, ends)));
+            hidden.sort_by(|a, b| a[0].value().total_cmp(&b[0].value()));
+            let mut start = Share::START;
+            for &[enter, leave] in hidden.iter().chain(&[[Share::END; 2]]) {
+                if start.value() < enter.value() {
+                    visit(Edge {
+                        from: start.of(ends),
+                        to: enter.of(ends),
+                        heading,
+                        cell,
+                        material,
+                    });
+                }
+                start = if start.value() < leave.value() { leave } else { start };
+            }
+        }
+    }
+
+    /// Solid hides anything. A platform hides only its own tile, so each of a stack holds.
+    fn find_hiders<'s>(&'s self, piece: &Piece<'_>, near: &mut Vec<Piece<'s>>) {
+        near.clear();
+        let consider = |other: Piece<'s>| {
+            let (theirs, is_same_cell) = (other.material.solidity, other.cell == piece.cell);
+            let hides =
+                theirs == Solidity::Solid || is_same_cell && theirs == piece.material.solidity;
+            near.extend((hides && !(is_same_cell && other.rank == piece.rank)).then_some(other));
+        };
+        if piece.rank == 0 {
+            self.pieces_in(piece.bounds(), consider);
+        } else {
+            self.all_in(piece.bounds(), consider);
+        }
+    }
+}
+
+/// The stretch of an edge of `piece` that lies in `other` or against it.
+fn hidden_by(other: &Piece<'_>, piece: &Piece<'_>, [from, to]: [Vec2; 2]) -> Option<[Share; 2]> {
+    let standing = |at: &Piece<'_>| (at.material.solidity == Solidity::Solid, at.rank, at.cell);
+    let (mut enter, mut leave) = (Share::START, Share::END);
+    for [start, end] in edges_of(other) {
+        let (first, last) = (cross(end - start, from - start), cross(end - start, to - start));
+        let crossing = Share { part: first, whole: first - last };
+        if first == 0.0 && last == 0.0 {
+            // Back to back, both edges go. Of two that face the same way, one stays.
+            if dot(end - start, to - from) > 0.0 && standing(other) < standing(piece) {
+                return None;
+            }
+        } else if first <= 0.0 && last <= 0.0 {
+            return None;
+        } else if first < 0.0 && crossing.value() > enter.value() {
+            enter = crossing;
+        } else if last < 0.0 && crossing.value() < leave.value() {
+            leave = crossing;
+        }
+    }
+    (enter.value() < leave.value()).then_some([enter, leave])
+}

@@ -1,0 +1,182 @@
+//! One move of a box: walking while it has ground, and flying while it has none.
+
+use crate::space::Space;
+use crate::sweep::Hit;
+use crate::vector::dot;
+use crate::{Contact, Moved, Mover};
+use tilewright_grid::{Bounds, Obstacles, Vec2};
+
+/// How often one flight or one stride is turned aside before it ends where it is.
+const MAX_TURNS: usize = 24;
+
+/// All lengths are map pixels.
+pub(crate) struct Journey<'a, O> {
+    mover: &'a Mover,
+    space: &'a Space<'a, O>,
+    start: Bounds,
+    gone: Vec2,
+    /// The rise of the steepest ground for each pixel across.
+    gradient: f64,
+    step_height: f64,
+    /// Ground that is this near is touched.
+    nearness: f64,
+    moved: Moved,
+}
+
+impl<'a, O: Obstacles> Journey<'a, O> {
+    pub(crate) fn new(mover: &'a Mover, space: &'a Space<'a, O>, bounds: Bounds) -> Self {
+        Journey {
+            mover,
+            space,
+            start: Bounds { min: space.localize(bounds.min), max: space.localize(bounds.max) },
+            gone: Vec2::ZERO,
+            // A slope of exactly the steepest angle is ground, however the tangent is rounded.
+            gradient: libm::tan(mover.max_slope.to_radians()) + 1e-9,
+            step_height: mover.step_height / space.scale,
+            nearness: space.skin().y * 4.0,
+            moved: Moved { bounds, ..Moved::default() },
+        }
+    }
+
+    pub(crate) fn run(mut self, by: Vec2) -> Moved {
+        let way_out = self.space.way_out(self.start);
+        self.advance(way_out.unwrap_or_default());
+        match way_out {
+            Some(_) => self.travel(by),
+            None => self.moved.is_stuck = true,
+        }
+        self.moved.bounds = self.moved.bounds.moved(self.gone * self.space.scale);
+        self.moved.triggers.sort_unstable();
+        self.moved.triggers.dedup();
+        self.moved
+    }
+
+    fn travel(&mut self, by: Vec2) {
+        let (walks, mut rest, mut turns) = (!self.mover.top_down && by.y >= 0.0, by, 0);
+        if walks {
+            self.settle(0.0);
+        }
+        while turns < MAX_TURNS {
+            if walks {
+                rest = self.walk(rest);
+            }
+            let Some(Hit { time, contact }) = self.go(rest) else { return };
+            self.note(contact);
+            rest = rest * (1.0 - time);
+            if !(walks && self.is_ground(contact.normal)) {
+                (rest, turns) = (self.deflect(rest, contact.normal), turns + 1);
+                // Going back on the move would make a box shake in a corner.
+                if dot(rest, by) <= 0.0 {
+                    return;
+                }
+            }
+        }
+    }
+
+    /// What is left of a flight along a surface.
+    fn deflect(&self, mut rest: Vec2, normal: Vec2) -> Vec2 {
+        if !self.mover.top_down && self.is_ground(normal) {
+            return along(normal, rest.x);
+        } else if !self.mover.top_down && !self.is_level(normal) && rest.x * normal.x < 0.0 {
+            // Pushing against a steep slope neither climbs it nor holds on to it.
+            rest.x = 0.0;
+        }
+        rest - normal * dot(rest, normal).min(0.0)
+    }
+
+    /// Follows the ground in short strides, and gives what is left of the move where it ends.
+    fn walk(&mut self, mut rest: Vec2) -> Vec2 {
+        while let Some(ground) = self.moved.ground {
+            if rest.x == 0.0 {
+                return Vec2::ZERO;
+            }
+            let stride = rest.x.clamp(-self.space.cell.x / 2.0, self.space.cell.x / 2.0);
+            let left = if self.stride(ground.normal, stride) { rest.x - stride } else { 0.0 };
+            rest = Vec2::new(left, rest.y * (left / rest.x));
+            self.settle(stride.abs() * self.gradient + self.step_height);
+        }
+        rest
+    }
+
+    /// Goes so far across, up any slopes and steps on the way. False if something stops it.
+    fn stride(&mut self, ground: Vec2, across: f64) -> bool {
+        let mut rest = along(ground, across);
+        for _ in 0..MAX_TURNS {
+            let Some(Hit { time, contact }) = self.go(rest) else { return true };
+            let across = rest.x * (1.0 - time);
+            rest = if self.is_ground(contact.normal) {
+                along(contact.normal, across)
+            } else if let Some(gained) = self.step_up(across) {
+                Vec2::new(across - gained, 0.0)
+            } else {
+                self.note(contact);
+                return false;
+            };
+        }
+        false
+    }
+
+    /// Goes up, across and down again, if that gets anywhere and does not end on a steep slope.
+    fn step_up(&mut self, across: f64) -> Option<f64> {
+        let free = |from: Vec2, by: Vec2| {
+            let hit = self.sweep(from, by);
+            (by * hit.map_or(1.0, |hit| hit.time), hit)
+        };
+        let (up, _) = free(self.gone, Vec2::new(0.0, -self.step_height));
+        let (over, _) = free(self.gone + up, Vec2::new(across, 0.0));
+        let (down, landing) = free(self.gone + up + over, Vec2::ZERO - up);
+        let is_step = up.y < 0.0
+            && over.x.abs() > self.space.skin().x
+            && landing.is_none_or(|hit| self.is_ground(hit.contact.normal));
+        is_step.then(|| {
+            [up, over, down].into_iter().for_each(|leg| self.advance(leg));
+            over.x
+        })
+    }
+
+    /// Goes down to the ground if that is within `depth`, and notes whether it is.
+    fn settle(&mut self, depth: f64) {
+        let down = Vec2::new(0.0, depth + self.nearness * (1.0 + self.gradient));
+        let hit = self.sweep(self.gone, down).filter(|hit| self.is_ground(hit.contact.normal));
+        hit.inspect(|hit| self.advance(down * hit.time));
+        self.moved.ground = hit.map(|hit| hit.contact);
+    }
+
+    /// Goes straight until something is in the way.
+    fn go(&mut self, by: Vec2) -> Option<Hit> {
+        let hit = self.sweep(self.gone, by);
+        self.advance(by * hit.map_or(1.0, |hit| hit.time));
+        hit
+    }
+
+    fn sweep(&self, from: Vec2, by: Vec2) -> Option<Hit> {
+        self.space.sweep(self.start.moved(from), by, !self.mover.drop_through)
+    }
+
+    fn advance(&mut self, by: Vec2) {
+        let triggers = &mut self.moved.triggers;
+        self.space.triggers(self.start.moved(self.gone), by, |piece| triggers.push(piece.cell));
+        self.gone = self.gone + by;
+    }
+
+    fn note(&mut self, contact: Contact) {
+        *match contact.normal {
+            normal if !self.is_level(normal) => &mut self.moved.wall,
+            normal if normal.y < 0.0 => &mut self.moved.ground,
+            _ => &mut self.moved.ceiling,
+        } = Some(contact);
+    }
+
+    fn is_level(&self, normal: Vec2) -> bool {
+        normal.x.abs() <= normal.y.abs() * self.gradient
+    }
+
+    fn is_ground(&self, normal: Vec2) -> bool {
+        normal.y < 0.0 && self.is_level(normal)
+    }
+}
+
+/// The move along a surface that goes so far across.
+fn along(normal: Vec2, across: f64) -> Vec2 {
+    Vec2::new(across, -across * normal.x / normal.y)
+}

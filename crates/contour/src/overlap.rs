@@ -1,0 +1,69 @@
+use crate::space::Space;
+use crate::sweep::Crossing;
+use tilewright_grid::{Bounds, CellPos, Layout, Material, Obstacles, Vec2};
+
+/// The most cells along a side of a box.
+const MAX_SIDE: f64 = 256.0;
+
+/// A box that is not finite, or too small or too large.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error(
+    "found a box of {:?} by {:?} at ({:?}, {:?}), but it must be finite, with sides of {least} to {MAX_SIDE} cells",
+    found.size().x, found.size().y, found.center().x, found.center().y
+)]
+pub struct BoxError {
+    found: Bounds,
+    least: f64,
+}
+
+impl BoxError {
+    pub(crate) fn check(found: Bounds, layout: Layout, least: f64) -> Result<(), BoxError> {
+        let (size, cell) = (found.size(), layout.cell_box());
+        let fits =
+            |side: f64, cell_side: f64| (least * cell.x..=MAX_SIDE * cell_side).contains(&side);
+        let is_good = found.min.fits_f32() && fits(size.x, cell.x) && fits(size.y, cell.y);
+        is_good.then_some(()).ok_or(BoxError { found, least })
+    }
+}
+
+/// A cell that has something in a box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Overlap {
+    /// The cell whose tile it is.
+    pub cell: CellPos,
+    /// What it is like.
+    pub material: Material,
+}
+
+/// What reaches into a box in world units, row by row, once for each cell and material. What the
+/// box only rests against does not count. A box without a size asks about a point, which on a line
+/// between cells belongs to the right or lower one.
+pub fn overlaps(obstacles: &impl Obstacles, area: Bounds) -> Result<Vec<Overlap>, BoxError> {
+    BoxError::check(area, obstacles.layout(), 0.0)?;
+    let (space, mut found) = (Space::near(obstacles, area.min), Vec::new());
+    let (min, max) = (space.localize(area.min), space.localize(area.max));
+    // Twice the mover's skin, so that no rounding puts a box inside where it has come to rest.
+    let skin = space.skin() * 2.0;
+    let shrunk = |min: f64, max: f64, skin: f64| {
+        if max - min > 2.0 * skin { [min + skin, max - skin] } else { [min + skin / 4096.0; 2] }
+    };
+    let ([left, right], [top, bottom]) =
+        (shrunk(min.x, max.x, skin.x), shrunk(min.y, max.y, skin.y));
+    let core = Bounds { min: Vec2::new(left, top), max: Vec2::new(right, bottom) };
+    space.all_in(core, |piece| {
+        if obstacles.is_enabled() && Crossing::of(&piece, core, core, Vec2::ZERO).is_some() {
+            found.push(Overlap { cell: piece.cell, material: piece.material });
+        }
+    });
+    let key = |Overlap { cell, material }: &Overlap| {
+        (
+            *cell,
+            material.solidity,
+            [material.friction, material.bounciness].map(|n| n.map(f64::to_bits)),
+        )
+    };
+    found.sort_by_key(key);
+    found.dedup();
+    Ok(found)
+}

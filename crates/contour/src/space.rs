@@ -1,0 +1,158 @@
+//! Obstacles in map pixels that count from a place near the question. The place is a whole pixel,
+//! so the same cells give the same numbers anywhere in the world.
+
+use crate::vector::{grown, touch};
+use std::ops::Range;
+use tilewright_grid::{Bounds, CellPos, CellRect, Layout, Material, Obstacles, Piece, Vec2};
+
+/// For so many cells a path is searched step by step, and from there on only where chunks are.
+const NEAR: f64 = 256.0;
+/// Past so many cells a position is too coarse to meet anything.
+const HORIZON: f64 = 1e14;
+
+pub(crate) struct Space<'a, O> {
+    pub(crate) obstacles: &'a O,
+    pub(crate) layout: Layout,
+    /// World units to a pixel.
+    pub(crate) scale: f64,
+    /// The box round a cell.
+    pub(crate) cell: Vec2,
+    pub(crate) reach: Option<Bounds>,
+    pub(crate) frontier_is_wall: bool,
+    base: Vec2,
+    outline: [Vec2; 6],
+    sides: usize,
+}
+
+impl<'a, O: Obstacles> Space<'a, O> {
+    pub(crate) fn new(obstacles: &'a O, base: Vec2) -> Self {
+        let layout = obstacles.layout();
+        let (scale, mut outline) = (layout.units_per_pixel(), [Vec2::ZERO; 6]);
+        for (pixels, corner) in outline.iter_mut().zip(layout.outline()) {
+            // Corners are on half pixels, but for the rounding of world units.
+            let halves = corner / scale * 2.0;
+            *pixels = Vec2::new(halves.x.round(), halves.y.round()) / 2.0;
+        }
+        let (cell, reach, sides) = (layout.box_pixels(), obstacles.reach(), layout.outline().len());
+        Space {
+            obstacles,
+            layout,
+            scale,
+            cell,
+            reach,
+            frontier_is_wall: true,
+            base,
+            outline,
+            sides,
+        }
+    }
+
+    /// The space round a world position.
+    pub(crate) fn near(obstacles: &'a O, point: Vec2) -> Self {
+        let pixel = (point - obstacles.origin()) / obstacles.layout().units_per_pixel();
+        Self::new(obstacles, Vec2::new(pixel.x.floor(), pixel.y.floor()))
+    }
+
+    pub(crate) fn localize(&self, world: Vec2) -> Vec2 {
+        (world - self.obstacles.origin()) / self.scale - self.base
+    }
+
+    #[inline]
+    pub(crate) fn is_plain(&self, cell: CellPos) -> bool {
+        self.obstacles.is_plain(cell)
+            || self.frontier_is_wall && !self.obstacles.is_known(cell.chunk())
+    }
+
+    /// Visits the plain ones of some cells, as pieces.
+    pub(crate) fn plain_of<'s>(&'s self, cells: CellRect, mut visit: impl FnMut(Piece<'s>)) {
+        let (corners, material) = (&self.outline[..self.sides], Material::default());
+        for cell in cells.cells().filter(|&cell| self.is_plain(cell)) {
+            let place = self.layout.corner_pixels(cell) - self.base;
+            visit(Piece { cell, place, corners, material, rank: 0 });
+        }
+    }
+
+    pub(crate) fn pieces_of(&self, cells: CellRect, mut visit: impl FnMut(Piece<'a>)) {
+        self.obstacles
+            .pieces(cells, |piece| visit(Piece { place: piece.place - self.base, ..piece }));
+    }
+
+    /// Visits the pieces whose boxes touch an area.
+    pub(crate) fn pieces_in(&self, area: Bounds, mut visit: impl FnMut(Piece<'a>)) {
+        if self.reach.is_some() {
+            let cells = self.layout.cells_reaching(area.moved(self.base), self.reach);
+            self.pieces_of(cells, |piece| {
+                if touch(piece.bounds(), area) {
+                    visit(piece);
+                }
+            });
+        }
+    }
+
+    /// Visits the plain cells and then the pieces that touch an area, and perhaps a few more.
+    pub(crate) fn all_in<'s>(&'s self, area: Bounds, mut visit: impl FnMut(Piece<'s>)) {
+        self.plain_of(self.layout.cells_reaching(area.moved(self.base), None), &mut visit);
+        self.pieces_in(area, visit);
+    }
+
+    /// Gives `look` spans of time in their order, until it finds something. Each takes `area` at
+    /// most `stride` cells further at `velocity`, and in those left out it meets nothing.
+    pub(crate) fn search<T>(
+        &self,
+        area: Bounds,
+        velocity: Vec2,
+        until: f64,
+        stride: f64,
+        mut look: impl FnMut(Range<f64>) -> Option<T>,
+    ) -> Option<T> {
+        let speed = (velocity.x / self.cell.x).abs().max((velocity.y / self.cell.y).abs());
+        let mut step_through = |Range { start, end }: Range<f64>| {
+            let steps = ((end - start) * speed / stride).ceil().max(1.0);
+            let time = |step: u32| start + (end - start) * (f64::from(step) / steps);
+            (0..steps as u32).find_map(|step| look(time(step)..time(step + 1)))
+        };
+        let mut done = until.min(NEAR / speed);
+        let found = step_through(0.0..done);
+        if found.is_some() || done == until {
+            return found;
+        }
+        self.passes(area, velocity).into_iter().find_map(|pass| {
+            let span = done.max(pass.start)..until.min(pass.end).min(HORIZON / speed);
+            done = done.max(pass.end);
+            (span.start <= span.end).then(|| step_through(span))?
+        })
+    }
+
+    /// When a moving area is near each chunk that it passes, earliest first.
+    fn passes(&self, area: Bounds, velocity: Vec2) -> Vec<Range<f64>> {
+        let axis = |least: f64, most: f64, speed: f64| match [least / speed, most / speed] {
+            _ if speed == 0.0 => (least <= 0.0 && most >= 0.0).then_some(0.0..f64::INFINITY),
+            [first, second] => Some(first.min(second)..first.max(second)),
+        };
+        let pass = |chunk| {
+            let Bounds { min, max } = self.layout.bounds(CellRect::of_chunk(chunk));
+            let reach = self.reach.unwrap_or_default().union(Bounds::default());
+            let pixels =
+                Bounds { min: min / self.scale + reach.min, max: max / self.scale + reach.max };
+            let near = grown(pixels, self.cell).moved(Vec2::ZERO - self.base);
+            let (least, most) = (near.min - area.max, near.max - area.min);
+            let (x, y) = (axis(least.x, most.x, velocity.x)?, axis(least.y, most.y, velocity.y)?);
+            Some(x.start.max(y.start)..x.end.min(y.end)).filter(|span| span.start <= span.end)
+        };
+        let mut passes: Vec<_> = self.obstacles.chunks().into_iter().filter_map(pass).collect();
+        passes.sort_by(|a, b| a.start.total_cmp(&b.start).then(a.end.total_cmp(&b.end)));
+        passes
+    }
+}
+
+/// All that a moving area covers in a span of time.
+pub(crate) fn swept(area: Bounds, velocity: Vec2, span: &Range<f64>) -> Bounds {
+    area.moved(velocity * span.start).union(area.moved(velocity * span.end))
+}
+
+/// The start and the end of each edge of a piece.
+pub(crate) fn edges_of<'a>(piece: &Piece<'a>) -> impl Iterator<Item = [Vec2; 2]> + use<'a> {
+    let Piece { corners, place, .. } = *piece;
+    let ends = corners.iter().skip(1).chain(corners.first());
+    corners.iter().zip(ends).map(move |(&from, &to)| [place + from, place + to])
+}

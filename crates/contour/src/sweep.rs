@@ -1,0 +1,180 @@
+//! A moving box against convex pieces.
+//!
+//! Only the box's *core*, which is smaller by a thin skin, ever hits anything. The box then goes
+//! back along its way to where it just touches. So it rests exactly on a surface, and slides along
+//! one without meeting the buried edges of the next cell.
+
+use crate::Contact;
+use crate::space::{Space, edges_of, swept};
+use crate::vector::{dot, grown, outward, touch, unit};
+use std::ops::Range;
+use tilewright_grid::{Bounds, Obstacles, Piece, Side, Solidity, Vec2};
+
+/// In cells: far above the rounding of a position anywhere in the world. The two are unlike, and
+/// no simple fractions, so that the core's corner never lands exactly on a seam.
+const SKIN: Vec2 = Vec2::new(1.0471e-5, 1.3183e-5);
+
+/// When a moving core is inside a piece. Its move takes from time 0 to 1.
+#[derive(Clone, Copy)]
+pub(crate) struct Crossing {
+    enter: f64,
+    leave: f64,
+    /// Of the side that it enters by, with any length.
+    normal: Vec2,
+    /// When the whole box comes to that side.
+    arrive: f64,
+    /// When the whole box is out again.
+    clear: f64,
+}
+
+impl Crossing {
+    /// A core that does not move is inside always or never.
+    pub(crate) fn of(piece: &Piece<'_>, area: Bounds, core: Bounds, by: Vec2) -> Option<Crossing> {
+        let (never, bounds) = (f64::INFINITY, piece.bounds());
+        let mut at =
+            Crossing { enter: -never, leave: never, normal: by, arrive: 0.0, clear: never };
+        let upright = Side::ALL.map(|side| {
+            let point = if side.dx() + side.dy() < 0 { bounds.min } else { bounds.max };
+            (point, Vec2::new(side.dx().into(), side.dy().into()))
+        });
+        let slanted = edges_of(piece).filter(|[from, to]| from.x != to.x && from.y != to.y);
+        let slanted = slanted.map(|[from, to]| (from, outward(to - from)));
+        for (point, normal) in upright.into_iter().chain(slanted) {
+            let gap = |Bounds { min, max }| {
+                let x = if normal.x > 0.0 { min.x } else { max.x };
+                dot(Vec2::new(x, if normal.y > 0.0 { min.y } else { max.y }) - point, normal)
+            };
+            let approach = -dot(by, normal);
+            let (deep, shallow) = (gap(core) / approach, gap(area) / approach);
+            if approach == 0.0 && gap(core) >= 0.0 {
+                return None;
+            } else if approach > 0.0 && deep > at.enter {
+                (at.enter, at.arrive, at.normal) = (deep, shallow, normal);
+            } else if approach < 0.0 {
+                (at.leave, at.clear) = (at.leave.min(deep), at.clear.min(shallow));
+            }
+        }
+        (at.enter < at.leave).then_some(at)
+    }
+
+    fn is_during_move(&self) -> bool {
+        self.enter <= 1.0 && self.leave > 0.0
+    }
+}
+
+/// Where a move ends early.
+#[derive(Clone, Copy)]
+pub(crate) struct Hit {
+    /// The share of the move that was free.
+    pub(crate) time: f64,
+    pub(crate) contact: Contact,
+}
+
+impl<O: Obstacles> Space<'_, O> {
+    pub(crate) fn skin(&self) -> Vec2 {
+        SKIN * self.cell.x
+    }
+
+    fn core(&self, area: Bounds) -> Bounds {
+        grown(area, Vec2::ZERO - self.skin())
+    }
+
+    fn crossing(&self, piece: &Piece<'_>, area: Bounds, by: Vec2) -> Option<Crossing> {
+        Crossing::of(piece, area, self.core(area), by).filter(Crossing::is_during_move)
+    }
+
+    fn search_move<T>(
+        &self,
+        area: Bounds,
+        by: Vec2,
+        look: impl FnMut(Range<f64>) -> Option<T>,
+    ) -> Option<T> {
+        let stride = (area.size().x / self.cell.x).max(area.size().y / self.cell.y).max(3.0);
+        self.search(area, by, 1.0, stride, look)
+    }
+
+    /// The first thing that stops a box on a straight move.
+    pub(crate) fn sweep(&self, area: Bounds, by: Vec2, meets_platforms: bool) -> Option<Hit> {
+        if by == Vec2::ZERO {
+            return None;
+        }
+        self.search_move(area, by, |span| {
+            let mut best: Option<([f64; 2], Crossing, Piece<'_>)> = None;
+            self.all_in(swept(area, by, &span), |piece| {
+                let Some(at) = self.crossing(&piece, area, by) else { return };
+                let stops = match piece.material.solidity {
+                    Solidity::Solid => true,
+                    Solidity::OneWay => meets_platforms && self.lands_on(&piece, &at, area, by),
+                    _ => false,
+                };
+                // Of the cells that a flat side meets at once, the one at its middle is named.
+                let middle = area.center() + by * at.arrive.max(0.0);
+                let key = [at.enter, (piece.bounds().center() - middle).length()];
+                if stops && at.enter <= span.end && best.is_none_or(|(least, ..)| key <= least) {
+                    best = Some((key, at, piece));
+                }
+            });
+            let (_, at, Piece { cell, material, .. }) = best?;
+            let contact = Contact { cell, normal: unit(at.normal), material };
+            Some(Hit { time: at.arrive.clamp(0.0, 1.0), contact })
+        })
+    }
+
+    /// Whether a box comes onto a one-way piece from above. One that is already in the same tile,
+    /// or in the slope that goes on from the tip that it meets, is on its way through.
+    fn lands_on(&self, piece: &Piece<'_>, at: &Crossing, area: Bounds, by: Vec2) -> bool {
+        if at.enter < 0.0 || at.normal.y >= 0.0 {
+            return false;
+        }
+        let (bounds, there) = (piece.bounds(), area.moved(by * at.arrive.max(0.0)));
+        let mut top = edges_of(piece).map(|[from, _]| from).filter(|at| at.y == bounds.min.y);
+        let tip = top.next().filter(|_| top.next().is_none() && at.normal.x == 0.0);
+        let mut is_through = false;
+        self.pieces_in(bounds, |other| {
+            let has_tip =
+                tip.is_some_and(|tip| touch(other.bounds(), Bounds::new(tip, Vec2::ZERO)));
+            is_through |= other.material.solidity == Solidity::OneWay
+                && (other.cell == piece.cell || has_tip)
+                && self.crossing(&other, there, Vec2::ZERO).is_some();
+        });
+        !is_through
+    }
+
+    /// Visits the triggers that a box is in at any time of a straight move. One may come twice.
+    pub(crate) fn triggers(&self, area: Bounds, by: Vec2, mut visit: impl FnMut(Piece<'_>)) {
+        if self.reach.is_none() {
+            return;
+        }
+        self.search_move::<()>(area, by, |span| {
+            self.pieces_in(swept(area, by, &span), |piece| {
+                let is_trigger = piece.material.solidity == Solidity::Trigger;
+                if is_trigger && self.crossing(&piece, area, by).is_some() {
+                    visit(piece);
+                }
+            });
+            None
+        });
+    }
+
+    /// The shortest move along an axis that takes a box out of solid: zero if it is in none, and
+    /// `None` if its own size is not enough.
+    pub(crate) fn way_out(&self, area: Bounds) -> Option<Vec2> {
+        let way = |by: Vec2| {
+            let mut crossings = Vec::new();
+            self.all_in(swept(area, by, &(0.0..1.0)), |piece| {
+                let is_solid = piece.material.solidity == Solidity::Solid;
+                crossings.extend(self.crossing(&piece, area, by).filter(|_| is_solid));
+            });
+            crossings.sort_by(|a, b| a.enter.total_cmp(&b.enter));
+            let past = |time, at: &Crossing| {
+                if at.enter < time && time < at.leave { at.clear } else { time }
+            };
+            Some(crossings.iter().fold(0.0, past)).filter(|&time| time <= 1.0).map(|time| by * time)
+        };
+        let Vec2 { x, y } = area.size();
+        let ways = [(0.0, -y), (-x, 0.0), (x, 0.0), (0.0, y)].map(|(x, y)| Vec2::new(x, y));
+        let shortest =
+            || ways.into_iter().filter_map(way).min_by(|a, b| a.length().total_cmp(&b.length()));
+        way(Vec2::ZERO).or_else(shortest)
+    }
+}

@@ -1,0 +1,28 @@
+use tilewright_grid::{Bounds, Vec2};
+
+pub(crate) fn dot(a: Vec2, b: Vec2) -> f64 {
+    a.x * b.x + a.y * b.y
+}
+
+/// Above zero if `b` heads clockwise of `a` on a y-down screen.
+pub(crate) fn cross(a: Vec2, b: Vec2) -> f64 {
+    a.x * b.y - a.y * b.x
+}
+
+/// The outward normal of an edge, as long as the edge. Adding zero keeps -0 from users.
+pub(crate) fn outward(heading: Vec2) -> Vec2 {
+    Vec2::new(heading.y + 0.0, 0.0 - heading.x)
+}
+
+pub(crate) fn unit(vector: Vec2) -> Vec2 {
+    vector / vector.length()
+}
+
+pub(crate) fn grown(area: Bounds, by: Vec2) -> Bounds {
+    Bounds { min: area.min - by, max: area.max + by }
+}
+
+/// Whether two boxes share as much as a point.
+pub(crate) fn touch(a: Bounds, b: Bounds) -> bool {
+    a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y
+}

@@ -1,0 +1,102 @@
+//! The mover, overlaps and rays. A box is its centre and its size, as a body is.
+
+use super::material_table;
+use super::tiles::known_tile;
+use crate::handle::Call;
+use crate::options::Options;
+use crate::{LuaMap, Vector2};
+use mlua::{Lua, Result, Table, UserDataMethods, Value};
+use tilewright_grid::{Bounds, CellPos, Material, Vec2};
+use tilewright_world::{Contact, Moved, Mover, Ray};
+
+pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
+    methods.add_method("MoveBox", |lua, this, (x, y, width, height, dx, dy, options)| {
+        let map = this.call("MoveBox")?;
+        let (center, size) =
+            (pair(&map, ["x", "y"], [&x, &y])?, size_arg(&map, [&width, &height])?);
+        let (by, mover) = (pair(&map, ["dx", "dy"], [&dx, &dy])?, read_mover(&map, &options)?);
+        let start = around(center, size);
+        let moved = map.move_box(&mover, start, by).map_err(|error| map.fail(error))?;
+        moved_table(lua, center + (moved.bounds.min - start.min), moved)
+    });
+    methods.add_method("OverlapBox", |lua, this, (x, y, width, height)| {
+        let map = this.call("OverlapBox")?;
+        let center = pair(&map, ["x", "y"], [&x, &y])?;
+        overlaps(lua, &map, around(center, size_arg(&map, [&width, &height])?))
+    });
+    methods.add_method("OverlapPoint", |lua, this, (x, y)| {
+        let map = this.call("OverlapPoint")?;
+        overlaps(lua, &map, around(pair(&map, ["x", "y"], [&x, &y])?, Vec2::ZERO))
+    });
+    methods.add_method("WouldBury", |_, this, (layer, column, row, id, x, y, width, height)| {
+        let map = this.call("WouldBury")?;
+        let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&column, &row)?);
+        let (tile, center) = (known_tile(&map, &id, 0)?, pair(&map, ["x", "y"], [&x, &y])?);
+        let bounds = around(center, size_arg(&map, [&width, &height])?);
+        map.would_bury(layer, cell, tile, bounds).map_err(|error| map.fail(error))
+    });
+    methods.add_method("Raycast", |lua, this, (x, y, dx, dy, distance)| {
+        let map = this.call("Raycast")?;
+        let (from, direction) =
+            (pair(&map, ["x", "y"], [&x, &y])?, pair(&map, ["dx", "dy"], [&dx, &dy])?);
+        let ray = Ray::new(from, direction, map.arg("distance", &distance).number()?)
+            .ok_or_else(|| map.fail("the direction must not be zero, nor the distance negative"))?;
+        let Some(hit) = map.cast_ray(&ray) else { return Ok(None) };
+        let table = cell_table(lua, hit.cell, hit.material)?;
+        table.raw_set("point", Vector2(hit.point))?;
+        table.raw_set("normal", Vector2(hit.normal))?;
+        table.raw_set("distance", hit.distance)?;
+        Ok(Some(table))
+    });
+}
+
+fn pair(map: &Call<'_>, names: [&str; 2], [x, y]: [&Value; 2]) -> Result<Vec2> {
+    Ok(Vec2::new(map.arg(names[0], x).number()?, map.arg(names[1], y).number()?))
+}
+
+fn size_arg(map: &Call<'_>, sides: [&Value; 2]) -> Result<Vec2> {
+    pair(map, ["width", "height"], sides)
+}
+
+fn around(center: Vec2, size: Vec2) -> Bounds {
+    Bounds { min: center - size / 2.0, max: center + size / 2.0 }
+}
+
+fn read_mover(map: &Call<'_>, value: &Value) -> Result<Mover> {
+    let known = ["step_height", "max_slope", "drop_through", "top_down", "frontier_is_wall"];
+    let (options, mut mover) = (Options::new(map, value, &known)?, Mover::default());
+    options.set("step_height", &mut mover.step_height, |height| height.number())?;
+    options.set("max_slope", &mut mover.max_slope, |degrees| degrees.number())?;
+    options.set("drop_through", &mut mover.drop_through, |flag| flag.boolean())?;
+    options.set("top_down", &mut mover.top_down, |flag| flag.boolean())?;
+    options.set("frontier_is_wall", &mut mover.frontier_is_wall, |flag| flag.boolean())?;
+    Ok(mover)
+}
+
+fn cell_table(lua: &Lua, cell: CellPos, material: Material) -> Result<Table> {
+    let table = material_table(lua, material)?;
+    table.raw_set("cell", Vector2::from(cell))?;
+    Ok(table)
+}
+
+fn overlaps(lua: &Lua, map: &Call<'_>, bounds: Bounds) -> Result<Vec<Table>> {
+    let found = map.overlaps(bounds).map_err(|error| map.fail(error))?;
+    found.iter().map(|overlap| cell_table(lua, overlap.cell, overlap.material)).collect()
+}
+
+fn moved_table(lua: &Lua, center: Vec2, moved: Moved) -> Result<Table> {
+    let table = lua.create_table_from([("x", center.x), ("y", center.y)])?;
+    for (name, contact) in
+        [("ground", moved.ground), ("wall", moved.wall), ("ceiling", moved.ceiling)]
+    {
+        if let Some(Contact { cell, normal, material, .. }) = contact {
+            let contact = cell_table(lua, cell, material)?;
+            contact.raw_set("normal", Vector2(normal))?;
+            table.raw_set(name, contact)?;
+        }
+    }
+    let triggers = moved.triggers.into_iter().map(Vector2::from);
+    table.raw_set("triggers", lua.create_sequence_from(triggers)?)?;
+    table.raw_set("stuck", moved.is_stuck)?;
+    Ok(table)
+}

@@ -1,0 +1,88 @@
+//! One-way tiles. Their polylines face up, but rapier would still lift a body that is half through.
+
+use crate::MapColliders;
+use crate::shapes::Slot;
+use rapier2d::prelude::*;
+use tilewright_grid::Solidity;
+
+/// A body on its way down through a platform.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fall {
+    body: RigidBodyHandle,
+    /// From this height on it is too deep for the platform to hold it, in the world's coordinates.
+    through: f64,
+    has_begun: bool,
+}
+
+impl MapColliders {
+    /// Lets a body fall through the one-way tiles that it stands on, and land on the next ones.
+    /// It needs the map's hooks in the step, and one [`MapColliders::sync`] before each step.
+    pub fn drop_through(
+        &mut self,
+        body: RigidBodyHandle,
+        bodies: &mut RigidBodySet,
+        colliders: &ColliderSet,
+    ) {
+        let Some(state) = bodies.get_mut(body) else { return };
+        state.wake_up(true);
+        let own = state.colliders().iter().filter_map(|&handle| colliders.get(handle));
+        let depth = own.map(|collider| self.grip(collider)).fold(0.0, f32::max);
+        let through = self.placement.to_world(state.translation()).y + f64::from(depth) * 1.25;
+        self.falls.retain(|fall| fall.body != body);
+        self.falls.push(Fall { body, through, has_begun: false });
+    }
+
+    /// Ends the falls that are through, and those that something solid has stopped.
+    pub(crate) fn follow_falls(&mut self, bodies: &RigidBodySet) {
+        self.falls.retain_mut(|fall| {
+            let Some(body) = bodies.get(fall.body) else { return false };
+            let is_falling = body.linvel().y > self.placement.layout.cell_size() as f32 / 1000.0;
+            let is_above = self.placement.to_world(body.translation()).y < fall.through;
+            !std::mem::replace(&mut fall.has_begun, true) || is_falling && is_above
+        });
+    }
+
+    /// How deep a collider may be in a platform that holds it. Rapier lets a landing one sink by up
+    /// to half of its thickness.
+    fn grip(&self, collider: &Collider) -> f32 {
+        let cell = self.placement.layout.cell_size() as f32;
+        (collider.shape().ccd_thickness() * 0.75).clamp(cell * 0.05, cell * 0.5)
+    }
+
+    fn is_platform(&self, collider: ColliderHandle) -> bool {
+        matches!(
+            self.slots.get(&collider),
+            Some((_, Slot::Surface { solidity: Solidity::OneWay, .. }))
+        )
+    }
+}
+
+/// Pass the colliders as the hooks of every step if the map has one-way tiles, or call these from
+/// hooks of your own. They leave alone every pair that has no one-way tile of this map.
+impl PhysicsHooks for MapColliders {
+    fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
+        let drops = |fall: &Fall| {
+            self.is_platform(pair.collider1) && pair.rigid_body2 == Some(fall.body)
+                || self.is_platform(pair.collider2) && pair.rigid_body1 == Some(fall.body)
+        };
+        (!self.falls.iter().any(drops)).then(SolverFlags::default)
+    }
+
+    fn modify_solver_contacts(&self, pair: &mut ContactModificationContext<'_>) {
+        let (other, outward) = match [pair.collider1, pair.collider2] {
+            [first, second] if self.is_platform(first) => (second, 1.0),
+            [first, second] if self.is_platform(second) => (first, -1.0),
+            _ => return,
+        };
+        let (other, bodies) = (&pair.colliders[other], pair.bodies);
+        let Some(contacts) = pair.rigid_mut() else { return };
+        let velocity = other.parent().map_or(Vector::ZERO, |body| bodies[body].linvel());
+        let depth = contacts.solver_contacts.iter().fold(0.0, |most, at| f32::max(most, -at.dist));
+        // In cells a second. A body at rest may rise by less while it is pushed out.
+        let rise =
+            velocity.dot(*contacts.normal * outward) / self.placement.layout.cell_size() as f32;
+        if depth > self.grip(other) || rise > 0.1 {
+            contacts.solver_contacts.clear();
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Which colliders a chunk has, and their shapes.
+
+use crate::ColliderOptions;
+use crate::polyline::Line;
+use crate::solids::Solids;
+use parry2d::math::{Pose, Vector};
+use parry2d::shape::{ConvexPolygon, Shape, SharedShape};
+use std::collections::BTreeMap;
+use tilewright_contour::{Chains, Outlines};
+use tilewright_grid::{CellPos, CellRect, ChunkPos, Material, Obstacles, Solidity, Vec2};
+
+pub(crate) fn to_physics(vector: Vec2) -> Vector {
+    Vector::new(vector.x as f32, vector.y as f32)
+}
+
+pub(crate) fn from_physics(vector: Vector) -> Vec2 {
+    Vec2::new(vector.x.into(), vector.y.into())
+}
+
+/// What one of a chunk's colliders is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Slot {
+    /// All of the surface that is alike. The numbers are the bits of `f32`s, which have an order.
+    Surface { solidity: Solidity, friction: u32, restitution: u32 },
+    /// Each trigger cell is a sensor of its own, so that rapier reports each.
+    Trigger(CellPos),
+}
+
+impl Slot {
+    fn of_surface(material: Material, options: &ColliderOptions) -> Slot {
+        let bits = |own: Option<f64>, usual: f32| own.map_or(usual, |own| own as f32).to_bits();
+        Slot::Surface {
+            solidity: material.solidity,
+            friction: bits(material.friction, options.friction),
+            restitution: bits(material.bounciness, options.restitution),
+        }
+    }
+}
+
+/// The shape that a collider should have.
+pub(crate) trait Geometry {
+    fn is_empty(&self) -> bool;
+    fn is_same_as(&self, shape: &dyn Shape) -> bool;
+    fn to_shape(&self) -> SharedShape;
+}
+
+/// The convex parts of a trigger.
+impl Geometry for Vec<ConvexPolygon> {
+    fn is_empty(&self) -> bool {
+        self[..].is_empty()
+    }
+
+    fn is_same_as(&self, shape: &dyn Shape) -> bool {
+        let old = shape.as_compound().map_or(&[][..], |compound| compound.shapes());
+        let old = old.iter().map(|(_, part)| part.as_convex_polygon().map(ConvexPolygon::points));
+        old.eq(self.iter().map(|part| Some(part.points())))
+    }
+
+    fn to_shape(&self) -> SharedShape {
+        let parts = self.iter().map(|part| (Pose::IDENTITY, SharedShape::new(part.clone())));
+        SharedShape::compound(parts.collect())
+    }
+}
+
+/// Traces chunks, in reusable buffers.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tracer {
+    outlines: Outlines,
+    line: Line,
+    chains: Chains,
+}
+
+impl Tracer {
+    /// Visits the shapes of a chunk in the order of their slots, counted from its first cell.
+    pub(crate) fn trace(
+        &mut self,
+        solids: &Solids,
+        chunk: ChunkPos,
+        options: &ColliderOptions,
+        mut visit: impl FnMut(Slot, &dyn Geometry),
+    ) {
+        let layout = solids.layout();
+        if let Some(halo) = solids.halo(chunk) {
+            self.outlines.trace_chains(&halo);
+            self.line.set_outlines(&self.outlines, layout.cell_box());
+            return visit(Slot::of_surface(Material::default(), options), &self.line);
+        }
+        self.chains.trace(solids, chunk);
+        let mut lines = BTreeMap::<_, Line>::new();
+        for chain in self.chains.iter() {
+            lines.entry(Slot::of_surface(chain.material, options)).or_default().add_chain(chain);
+        }
+        lines.iter().for_each(|(&slot, line)| visit(slot, line));
+
+        let mut triggers = BTreeMap::<_, Vec<_>>::new();
+        solids.pieces(CellRect::of_chunk(chunk), |piece| {
+            if piece.material.solidity == Solidity::Trigger {
+                let place = piece.place - layout.corner_pixels(chunk.origin());
+                let corner = |&at: &Vec2| to_physics((place + at) * layout.units_per_pixel());
+                let part =
+                    ConvexPolygon::from_convex_polyline(piece.corners.iter().map(corner).collect());
+                triggers.entry(piece.cell).or_default().extend(part);
+            }
+        });
+        triggers.iter().for_each(|(&cell, parts)| visit(Slot::Trigger(cell), parts));
+    }
+}

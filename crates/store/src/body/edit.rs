@@ -1,0 +1,75 @@
+//! Shapes and materials that are set in code.
+
+use super::fault::Place;
+use super::notes::{Notes, with_material};
+use super::outline::Fit;
+use super::{CollisionFault, table};
+use crate::{EditError, Map, Object, Properties, Shape};
+use tilewright_grid::{Bounds, Material, Tile, Vec2};
+
+/// Why a tile did not get a shape or a material. It is as it was.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BodyError {
+    /// No tileset has the tile.
+    #[error(transparent)]
+    Tile(#[from] EditError),
+    /// The shape or the material cannot be used.
+    #[error(transparent)]
+    Fault(#[from] CollisionFault),
+}
+
+impl Object {
+    /// A rectangle.
+    pub fn rectangle(bounds: Bounds) -> Object {
+        Object { position: bounds.min, size: bounds.size(), ..Object::default() }
+    }
+
+    /// The ellipse that fills a rectangle.
+    pub fn ellipse(bounds: Bounds) -> Object {
+        Object { shape: Shape::Ellipse, ..Object::rectangle(bounds) }
+    }
+
+    /// A polygon, which may be concave and run either way round.
+    pub fn polygon(corners: impl IntoIterator<Item = Vec2>) -> Object {
+        Object { shape: Shape::Polygon(corners.into_iter().collect()), ..Object::default() }
+    }
+}
+
+impl Map {
+    /// Gives a tile other collision shapes, in pixels from the top left of its picture. With none
+    /// it fills its cell. It acts as [`Map::describe_tile`] does, but refuses a bad shape.
+    pub fn set_tile_shapes(&mut self, tile: Tile, shapes: Vec<Object>) -> Result<(), BodyError> {
+        let (set, index) = self.tileset_of(tile).ok_or_else(|| self.unknown_tile(tile))?;
+        let grid = self.layout.require_orthogonal();
+        grid.map_err(|wrong| Place::Shapes(set, index).fault(wrong.into()))?;
+        let fit = Fit::new(self.layout, set, index, self.tile_size().into());
+        for (number, shape) in shapes.iter().enumerate() {
+            let place = Place::Shape(set, index, number);
+            check_notes(&shape.properties, place)?;
+            table::cut(&fit, shape).map_err(|flaw| place.fault(flaw))?;
+        }
+        Ok(self.describe_tile(tile, |info| info.shapes = shapes)?)
+    }
+
+    /// Sets a tile's properties `one_way`, `trigger`, `friction` and `bounciness`. It acts as
+    /// [`Map::describe_tile`] does.
+    pub fn set_tile_material(&mut self, tile: Tile, material: Material) -> Result<(), BodyError> {
+        let (set, index) = self.tileset_of(tile).ok_or_else(|| self.unknown_tile(tile))?;
+        let before = set.tile(index).map_or(Properties::NONE, |info| &info.properties);
+        let properties = with_material(before, material);
+        check_notes(&properties, Place::Tile(set, index))?;
+        Ok(self.describe_tile(tile, |info| info.properties = properties)?)
+    }
+
+    /// What the properties of a tile and of its tileset make it.
+    pub fn tile_material(&self, tile: Tile) -> Material {
+        self.body_table().body(tile).map(|body| body.notes.material()).unwrap_or_default()
+    }
+}
+
+fn check_notes(properties: &Properties, place: Place<'_>) -> Result<(), CollisionFault> {
+    let mut outcome = Ok(());
+    Notes::read(properties, |flaw| outcome = Err(place.fault(flaw)));
+    outcome
+}

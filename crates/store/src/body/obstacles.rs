@@ -1,0 +1,167 @@
+//! A map as the geometry sees it.
+
+use super::notes::Notes;
+use super::table::{LayerBody, Table};
+use crate::{Extent, LayerId, Map, Role};
+use tilewright_grid::{
+    Bounds, CellPos, CellRect, ChunkPos, Layout, Mask, Obstacles, Piece, Tile, Vec2,
+};
+
+/// The committed cells of a map's colliding layers, with their shapes, materials and offsets.
+#[derive(Clone, Copy, Debug)]
+pub struct MapObstacles<'a> {
+    map: &'a Map,
+    table: &'a Table,
+}
+
+impl Map {
+    /// What there is to collide with.
+    #[inline]
+    pub fn obstacles(&self) -> MapObstacles<'_> {
+        MapObstacles { map: self, table: self.body_table() }
+    }
+
+    /// What one tile would add to [`Map::obstacles`] as a solid cell of a layer. That is nothing
+    /// for the empty tile, and on a layer that does not collide.
+    pub fn obstacles_of(&self, layer: LayerId, cell: CellPos, tile: Tile) -> impl Obstacles {
+        let all = self.obstacles();
+        let layer = all.table.layers.iter().find(|body| body.id == layer && !tile.is_empty());
+        OneTile { all, layer, cell, tile }
+    }
+}
+
+impl<'a> MapObstacles<'a> {
+    /// The plain cells of a chunk.
+    #[inline]
+    pub fn plain_cells(&self, chunk: ChunkPos) -> Mask {
+        if self.table.reach.is_none() {
+            return self.map.occupied(Role::Colliding, chunk);
+        }
+        self.table.layers.iter().fold(Mask::EMPTY, |all, body| {
+            let (layer, is_plain) = (self.map.layer(body.id), |at| self.table.is_plain(body, at));
+            let tiles = layer.tiles.plane(chunk).cloned().unwrap_or_default();
+            all | layer.solid_cells(chunk) & tiles.select(is_plain)
+        })
+    }
+
+    /// [`Obstacles::pieces`], for as long as the map is borrowed.
+    pub fn visit_pieces(self, cells: CellRect, mut visit: impl FnMut(Piece<'a>)) {
+        for body in self.table.layers.iter().filter(|_| self.table.reach.is_some()) {
+            let layer = self.map.layer(body.id);
+            for chunk in cells.chunks() {
+                let (tiles, wanted) = (layer.tiles.plane(chunk), cells.mask_in(chunk));
+                let filled = *layer.tiles.occupied(chunk) | *layer.values.occupied(chunk);
+                for at in (wanted & filled).cells() {
+                    let tile = tiles.map_or(Tile::EMPTY, |tiles| tiles.get(at));
+                    if !self.table.is_plain(body, tile) && layer.is_solid(chunk.cell(at)) {
+                        self.visit_tile(body, chunk.cell(at), tile, &mut visit);
+                    }
+                }
+            }
+        }
+    }
+
+    fn visit_tile(
+        self,
+        layer: &LayerBody,
+        cell: CellPos,
+        tile: Tile,
+        mut visit: impl FnMut(Piece<'a>),
+    ) {
+        let body = self.table.body(tile);
+        let shared = body.map_or(layer.notes, |body| body.notes.or(layer.notes));
+        let place = self.map.layout.corner_pixels(cell) + layer.offset;
+        let parts = body.map_or(&[][..], |body| body.parts(tile));
+        let whole = parts.is_empty().then_some((&self.table.cell, Notes::default()));
+        let parts = parts.iter().map(|part| (&part.corners, part.notes)).chain(whole);
+        for ((corners, notes), rank) in parts.zip((layer.id.0 as u64 + 1) << 32..) {
+            visit(Piece { cell, place, corners, material: notes.or(shared).material(), rank });
+        }
+    }
+}
+
+impl Obstacles for MapObstacles<'_> {
+    #[inline]
+    fn layout(&self) -> Layout {
+        self.map.layout
+    }
+
+    #[inline]
+    fn is_plain(&self, cell: CellPos) -> bool {
+        self.table.layers.iter().any(|body| {
+            let layer = self.map.layer(body.id);
+            layer.is_solid(cell)
+                && (self.table.reach.is_none() || self.table.is_plain(body, layer.tiles.get(cell)))
+        })
+    }
+
+    fn chunks(&self) -> Vec<ChunkPos> {
+        if self.map.extent != Extent::Streamed {
+            return self.map.occupied_chunks(Role::Colliding);
+        }
+        let around = |at: ChunkPos| (0..9).map(move |n| at.offset(n % 3 - 1, n / 3 - 1));
+        let mut chunks: Vec<_> = self.map.loaded.iter().flat_map(|(at, _)| around(at)).collect();
+        chunks.sort_unstable();
+        chunks.dedup();
+        chunks
+    }
+
+    #[inline]
+    fn origin(&self) -> Vec2 {
+        self.map.origin
+    }
+
+    #[inline]
+    fn is_enabled(&self) -> bool {
+        self.map.enabled
+    }
+
+    #[inline]
+    fn is_known(&self, chunk: ChunkPos) -> bool {
+        self.map.is_loaded(chunk)
+    }
+
+    #[inline]
+    fn reach(&self) -> Option<Bounds> {
+        self.table.reach
+    }
+
+    fn pieces<'a>(&'a self, cells: CellRect, visit: impl FnMut(Piece<'a>)) {
+        self.visit_pieces(cells, visit);
+    }
+}
+
+struct OneTile<'a> {
+    all: MapObstacles<'a>,
+    layer: Option<&'a LayerBody>,
+    cell: CellPos,
+    tile: Tile,
+}
+
+impl Obstacles for OneTile<'_> {
+    fn layout(&self) -> Layout {
+        self.all.layout()
+    }
+
+    fn is_plain(&self, _: CellPos) -> bool {
+        false
+    }
+
+    fn chunks(&self) -> Vec<ChunkPos> {
+        vec![self.cell.chunk()]
+    }
+
+    fn origin(&self) -> Vec2 {
+        self.all.origin()
+    }
+
+    fn reach(&self) -> Option<Bounds> {
+        self.all.reach().or(Some(Bounds::default()))
+    }
+
+    fn pieces<'a>(&'a self, cells: CellRect, visit: impl FnMut(Piece<'a>)) {
+        if let Some(layer) = self.layer.filter(|_| cells.contains(self.cell)) {
+            self.all.visit_tile(layer, self.cell, self.tile, visit);
+        }
+    }
+}

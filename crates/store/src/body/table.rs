@@ -1,0 +1,182 @@
+//! Every tile's convex parts and material, worked out once for each definition of a map.
+
+use super::fault::Place;
+use super::notes::Notes;
+use super::outline::{Fit, snap};
+use super::{CollisionFault, Flaw};
+use crate::{Layer, LayerId, Map, Object, Role, TileInfo, Tileset};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+use tilewright_grid::{Bounds, Flips, Layout, Tile, Vec2};
+
+/// Filled at the first question, and shared by the clones of a map.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BodyCache(Arc<OnceLock<Table>>);
+
+impl Map {
+    #[inline]
+    pub(super) fn body_table(&self) -> &Table {
+        self.bodies.0.get_or_init(|| Table::new(self))
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Part {
+    pub(super) corners: Vec<Vec2>,
+    pub(super) notes: Notes,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct TileBody {
+    pub(super) notes: Notes,
+    /// For each of [`all_flips`]. With no part the tile fills its cell.
+    parts: [Vec<Part>; 8],
+}
+
+impl TileBody {
+    #[inline]
+    pub(super) fn parts(&self, tile: Tile) -> &[Part] {
+        &self.parts[(tile.bits() >> 29) as usize]
+    }
+}
+
+/// In the order of a tile's top three bits.
+pub(super) fn all_flips() -> [Flips; 8] {
+    std::array::from_fn(|bits| Tile::from_bits((bits as u32) << 29 | 1).flips())
+}
+
+#[derive(Debug)]
+pub(super) struct LayerBody {
+    pub(super) id: LayerId,
+    pub(super) notes: Notes,
+    pub(super) offset: Vec2,
+    /// Whether even a tile with no body of its own is a piece here.
+    pub(super) is_special: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Table {
+    /// The colliding layers.
+    pub(super) layers: Vec<LayerBody>,
+    /// By id. Tiles that say nothing are not listed.
+    tiles: FxHashMap<u32, TileBody>,
+    /// For the other tiles of the tilesets that say something.
+    tilesets: Vec<(Range<u32>, TileBody)>,
+    /// The corners of a whole cell.
+    pub(super) cell: Vec<Vec2>,
+    pub(super) reach: Option<Bounds>,
+    pub(super) faults: Vec<CollisionFault>,
+}
+
+impl Table {
+    fn new(map: &Map) -> Table {
+        let layout = map.layout;
+        let cell = layout.outline().flat_map(|at| snap(layout, at / layout.units_per_pixel()));
+        let mut table = Table { cell: cell.collect(), ..Table::default() };
+        map.tilesets.iter().for_each(|set| table.add_tileset(map, set));
+        for (id, layer) in map.layers().filter(|(_, layer)| layer.role() == Role::Colliding) {
+            table.add_layer(map, id, layer);
+        }
+        table.reach = table.find_reach();
+        table
+    }
+
+    #[inline]
+    pub(super) fn body(&self, tile: Tile) -> Option<&TileBody> {
+        let of_tileset = || self.tilesets.iter().find(|(ids, _)| ids.contains(&tile.id()));
+        self.tiles.get(&tile.id()).or_else(|| Some(&of_tileset()?.1))
+    }
+
+    /// Whether a solid cell of a layer is plain with this tile in it.
+    #[inline]
+    pub(super) fn is_plain(&self, layer: &LayerBody, tile: Tile) -> bool {
+        let is_plain = |body: &TileBody| body.parts(tile).is_empty() && !body.notes.matters();
+        !layer.is_special && self.body(tile).is_none_or(is_plain)
+    }
+
+    fn read_notes(&mut self, properties: &crate::Properties, place: Place<'_>) -> Notes {
+        Notes::read(properties, |flaw| self.faults.push(place.fault(flaw)))
+    }
+
+    fn add_layer(&mut self, map: &Map, id: LayerId, layer: &Layer) {
+        let notes = self.read_notes(&layer.info().properties, Place::Layer(layer.name()));
+        let offset = map.pixels_to_units(layer.info().offset) / map.layout.units_per_pixel();
+        let offset = snap(map.layout, offset).unwrap_or_else(|flaw| {
+            self.faults.push(Place::Offset(layer.name()).fault(flaw));
+            Vec2::ZERO
+        });
+        let is_special = notes.matters() || offset != Vec2::ZERO;
+        self.layers.push(LayerBody { id, notes, offset, is_special });
+    }
+
+    fn add_tileset(&mut self, map: &Map, set: &Tileset) {
+        let shared = self.read_notes(&set.info().properties, Place::Tileset(set));
+        if shared != Notes::default() {
+            self.tilesets.push((set.ids(), TileBody { notes: shared, ..TileBody::default() }));
+        }
+        for (index, info) in set.tiles().filter(|&(index, _)| set.has(index)) {
+            let notes = self.read_notes(&info.properties, Place::Tile(set, index)).or(shared);
+            let parts = self.cut_shapes(map, set, index, info);
+            if notes != shared || parts.iter().any(|parts| !parts.is_empty()) {
+                self.tiles.insert(set.first_id + index, TileBody { notes, parts });
+            }
+        }
+    }
+
+    fn cut_shapes(
+        &mut self,
+        map: &Map,
+        set: &Tileset,
+        index: u32,
+        info: &TileInfo,
+    ) -> [Vec<Part>; 8] {
+        let mut parts: [Vec<Part>; 8] = Default::default();
+        if info.shapes.is_empty() {
+            return parts;
+        } else if let Err(wrong) = map.layout.require_orthogonal() {
+            self.faults.push(Place::Shapes(set, index).fault(wrong.into()));
+            return parts;
+        }
+        let fit = Fit::new(map.layout, set, index, map.tile_size().into());
+        for (number, shape) in info.shapes.iter().enumerate() {
+            let place = Place::Shape(set, index, number);
+            let notes = self.read_notes(&shape.properties, place);
+            match cut(&fit, shape) {
+                Ok(by_flips) => parts.iter_mut().zip(by_flips).for_each(|(parts, polygons)| {
+                    parts.extend(polygons.into_iter().map(|corners| Part { corners, notes }));
+                }),
+                Err(flaw) => self.faults.push(place.fault(flaw)),
+            }
+        }
+        // Authors often draw a rectangle over the whole tile, and that is a plain cell.
+        for parts in &mut parts {
+            if matches!(&parts[..], [only] if fills_cell(only, map.layout)) {
+                parts.clear();
+            }
+        }
+        parts
+    }
+
+    fn find_reach(&self) -> Option<Bounds> {
+        let bodies = || self.tiles.values().chain(self.tilesets.iter().map(|(_, body)| body));
+        let corners = || bodies().flat_map(|body| &body.parts).flatten().flat_map(|at| &at.corners);
+        let has_pieces = corners().next().is_some()
+            || bodies().any(|body| body.notes.matters())
+            || self.layers.iter().any(|layer| layer.is_special);
+        let tile = Bounds::around(corners().chain(&self.cell).copied()).filter(|_| has_pieces)?;
+        self.layers.iter().map(|layer| tile.moved(layer.offset)).reduce(Bounds::union)
+    }
+}
+
+/// A shape's convex polygons under each of [`all_flips`].
+pub(super) fn cut(fit: &Fit, shape: &Object) -> Result<Vec<Vec<Vec<Vec2>>>, Flaw> {
+    all_flips().into_iter().map(|flips| fit.polygons(shape, flips)).collect()
+}
+
+fn fills_cell(part: &Part, layout: Layout) -> bool {
+    let cell = Bounds::new(Vec2::ZERO, layout.box_pixels()).corners();
+    part.notes == Notes::default()
+        && part.corners.len() == cell.len()
+        && cell.iter().all(|corner| part.corners.contains(corner))
+}
