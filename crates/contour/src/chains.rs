@@ -69,6 +69,7 @@ impl Chains {
         let mut expose = |piece| space.expose(&piece, &mut scratch, |edge| edges.push(edge));
         space.plain_of(CellRect::of_chunk(chunk), &mut expose);
         space.pieces_of(CellRect::of_chunk(chunk), expose);
+        make_way_for_platforms(&space, &mut edges);
         edges.sort_by(|a, b| order(a.from, b.from));
 
         let next = link(&edges);
@@ -108,6 +109,29 @@ fn order(a: Vec2, b: Vec2) -> Ordering {
     a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x))
 }
 
+/// Where a platform goes on from the corner of solid, the side under it ends a little short. A body
+/// rests slightly sunk into the platform, and would catch on that side.
+fn make_way_for_platforms(space: &Space<'_, impl Obstacles>, edges: &mut [Edge]) {
+    let Some(area) = Bounds::around(edges.iter().flat_map(|edge| [edge.from, edge.to])) else {
+        return;
+    };
+    let (mut platforms, mut scratch) = (Vec::new(), Scratch::default());
+    space.pieces_in(area, |piece| {
+        if piece.material.solidity == Solidity::OneWay {
+            space.expose(&piece, &mut scratch, |edge| platforms.push(edge));
+        }
+    });
+    for side in edges.iter_mut().filter(|edge| edge.heading.x <= 0.0) {
+        let length = (space.cell.x / 32.0).min((side.to - side.from).length() / 4.0);
+        if platforms.iter().any(|platform| platform.from == side.from) {
+            side.from = side.from + unit(side.heading) * length;
+        }
+        if platforms.iter().any(|platform| platform.to == side.to) {
+            side.to = side.to - unit(side.heading) * length;
+        }
+    }
+}
+
 fn reversed(edge: Edge) -> Edge {
     Edge { from: edge.to, to: edge.from, heading: Vec2::ZERO - edge.heading, ..edge }
 }
@@ -145,9 +169,11 @@ fn ghost(
     let mut best: Option<Edge> = None;
     space.edges_in(Bounds::new(end.to, Vec2::ZERO), |edge| {
         let edge = view(edge);
-        let is_as_firm = edge.material.solidity <= end.material.solidity;
-        let is_sharper = |best| (sharpness(&end, &edge) - sharpness(&end, &best)) * way > 0.0;
-        if edge.from == end.to && is_as_firm && best.is_none_or(is_sharper) {
+        // From the top of solid the way is onto a platform, and not down the side under it.
+        let is_platform = |edge: &Edge| edge.material.solidity == Solidity::OneWay;
+        let merit = |edge: &Edge| (is_platform(edge), sharpness(&end, edge) * way);
+        let goes_on = edge.from == end.to && (end.heading.x * way > 0.0 || !is_platform(&edge));
+        if goes_on && best.is_none_or(|best| merit(&edge) > merit(&best)) {
             best = Some(edge);
         }
     });

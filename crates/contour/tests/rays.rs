@@ -15,12 +15,24 @@ fn cast(
     length: f64,
     is_solid: impl Fn(CellPos) -> bool,
 ) -> Option<RayHit> {
-    Ray::new(from, direction, length).unwrap().cast(
-        Vec2::ZERO,
-        Layout::default(),
-        bounds(),
-        is_solid,
-    )
+    Ray::new(from, direction, length).unwrap().cast(&Cells(is_solid))
+}
+
+/// A grid of one's own.
+struct Cells<F>(F);
+
+impl<F: Fn(CellPos) -> bool> Obstacles for Cells<F> {
+    fn layout(&self) -> Layout {
+        Layout::default()
+    }
+
+    fn is_plain(&self, cell: CellPos) -> bool {
+        bounds().contains(cell) && self.0(cell)
+    }
+
+    fn chunks(&self) -> Vec<ChunkPos> {
+        bounds().chunks().collect()
+    }
 }
 
 proptest! {
@@ -39,11 +51,11 @@ proptest! {
             let on_face = (from + direction * distance - middle).length() <= 0.5;
             let exposed = solid(cell) && !solid(cell.neighbor(side));
             if exposed && on_face && along(direction) < 0.0 && (0.0..nearest.0).contains(&distance) {
-                nearest = (distance, Some((cell, side)));
+                nearest = (distance, Some((cell, normal)));
             }
         }
         let hit = cast(from, direction, length, solid);
-        prop_assert_eq!(hit.map(|hit| (hit.cell, hit.side)), nearest.1);
+        prop_assert_eq!(hit.map(|hit| (hit.cell, hit.normal)), nearest.1);
         prop_assert!(hit.is_none_or(|hit| (hit.distance - nearest.0).abs() < 1e-9));
     }
 }
@@ -61,7 +73,10 @@ fn rays_through_lattice_points_do_not_leak_through_a_diagonal_wall() {
 fn a_ray_from_a_surface_hits_it_only_going_in() {
     let floor = |cell: CellPos| cell.y >= 5;
     let hit = cast(Vec2::new(0.5, 5.0), Vec2::new(0.0, 1.0), 1.0, floor).unwrap();
-    assert_eq!((hit.cell, hit.side, hit.distance), (CellPos::new(0, 5), Side::Up, 0.0));
+    assert_eq!(
+        (hit.cell, hit.normal, hit.distance),
+        (CellPos::new(0, 5), Vec2::new(0.0, -1.0), 0.0)
+    );
     assert_eq!(cast(Vec2::new(0.5, 5.0), Vec2::new(0.0, -1.0), f64::INFINITY, floor), None);
 }
 

@@ -138,6 +138,12 @@ impl MapColliders {
                 body.set_translation(self.placement.corner(chunk.origin()), false);
                 body.set_enabled(self.placement.enabled);
             }
+            // A collider that joins a body that is switched off is not switched off with it.
+            for collider in handles.all() {
+                if let Some(collider) = physics.colliders.get_mut(collider) {
+                    collider.set_enabled(self.placement.enabled);
+                }
+            }
         }
         if self.placement.enabled {
             physics.bodies.propagate_modified_body_positions_to_colliders(physics.colliders);
@@ -173,7 +179,8 @@ impl MapColliders {
                         .enabled(placement.enabled)
                         .user_data(options.owner);
                     let body = *body.get_or_insert_with(|| physics.bodies.insert(fixed));
-                    let new = options.collider(slot, geometry.to_shape());
+                    let new =
+                        options.collider(slot, geometry.to_shape()).enabled(placement.enabled);
                     let collider = physics.colliders.insert_with_parent(new, body, physics.bodies);
                     slots.insert(collider, (chunk, slot));
                     collider

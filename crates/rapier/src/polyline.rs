@@ -4,6 +4,9 @@ use parry2d::shape::{Polyline, PolylineFlags, Shape, SharedShape};
 use tilewright_contour::{Chain, Corner, Outlines};
 use tilewright_grid::Vec2;
 
+/// The sine of a turn that is only rounding.
+const STRAIGHT: f64 = 1e-6;
+
 /// A surface as parry wants it, in reusable buffers.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Line {
@@ -27,12 +30,13 @@ impl Line {
 
     pub(crate) fn add_chain(&mut self, chain: Chain<'_>) {
         self.corners.extend(chain.corners.iter().copied().map(to_physics));
-        // Two colliders cannot share a vertex, so where a chain ends at a convex corner it goes a
-        // little way round. Without that a ball would sink into the corner.
+        // Two colliders cannot share a vertex, so a chain goes a little way into the next. Else a
+        // ball would sink into a convex corner, or lose its contact right on a slanted seam.
         if let (Some(after), &[.., before, last]) = (chain.after, chain.corners) {
             let (old, new) = (last - before, after - last);
             let sine = (old.x * new.y - old.y * new.x) / (old.length() * new.length());
-            self.corners.extend((sine > 1e-6).then(|| to_physics(last + new / 8.0)));
+            self.corners.pop_if(|_| sine.abs() <= STRAIGHT);
+            self.corners.extend((sine >= -STRAIGHT).then(|| to_physics(last + new / 8.0)));
         }
         self.corners.dedup();
         self.add_corners(chain.is_closed);

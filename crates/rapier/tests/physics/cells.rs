@@ -1,109 +1,11 @@
-//! Bodies on a map, in a real rapier world.
+//! Plain square cells.
 
-use proptest::prelude::*;
-use std::sync::mpsc;
+use crate::game::{Game, OWNER, bodies, builder, floor, map_of};
 use tilewright_contour::Ray;
-use tilewright_grid::{CellPos, CellRect, ChunkPos, Layout, Plane, Side, Tile, Vec2};
-use tilewright_oracles::{scenes::Scene, seeded};
+use tilewright_grid::{CellPos, Layout, Vec2};
+use tilewright_rapier::ContactPhase;
 use tilewright_rapier::rapier2d::prelude::*;
-use tilewright_rapier::{ColliderOptions, ContactPhase, MapColliders, MapContact};
-use tilewright_store::{Atlas, Extent, Layer, Map, MapBuilder, PixelSize, Role};
-
-const OWNER: u128 = 42;
-
-fn builder(extent: Extent) -> MapBuilder {
-    Map::builder(extent).tileset(Atlas::new("a.png", 8, 8, PixelSize::new(1, 1)).unwrap())
-}
-
-fn map_of(min: CellPos, end: CellPos, cell_size: f64, is_solid: impl Fn(CellPos) -> bool) -> Map {
-    let scene = Scene::from_fn(CellRect::between(min, end), |cell| is_solid(cell).into());
-    let layer = Layer::new("solid").with_role(Role::Colliding).with_tiles(scene.view());
-    builder(Extent::Unbounded)
-        .layout(Layout::orthogonal(cell_size).unwrap())
-        .layer(layer)
-        .build()
-        .unwrap()
-}
-
-/// A floor whose top is at y = 5.
-fn floor() -> Map {
-    map_of(CellPos::new(-120, 5), CellPos::new(120, 8), 1.0, |_| true)
-}
-
-struct Game {
-    map: Map,
-    world: PhysicsWorld,
-    colliders: MapColliders,
-}
-
-impl Game {
-    fn new(map: Map) -> Game {
-        let mut options = ColliderOptions::default();
-        options.owner = OWNER;
-        let size = map.layout().cell_size() as f32;
-        let mut world =
-            PhysicsWorld { gravity: Vector::new(0.0, 9.8 * size), ..Default::default() };
-        world.integration_parameters.length_unit = size;
-        Game { map, world, colliders: MapColliders::new(options) }
-    }
-
-    fn add(
-        &mut self,
-        body: RigidBodyBuilder,
-        shape: ColliderBuilder,
-        x: f32,
-        y: f32,
-    ) -> RigidBodyHandle {
-        self.world.insert(body.translation(Vector::new(x, y)), shape).0
-    }
-
-    fn add_box(&mut self, x: f32, y: f32) -> RigidBodyHandle {
-        self.add(
-            RigidBodyBuilder::dynamic().lock_rotations(),
-            ColliderBuilder::cuboid(0.4, 0.4),
-            x,
-            y,
-        )
-    }
-
-    fn set(&mut self, x: i32, y: i32, id: u16) {
-        self.map.set(self.map.layer_id("solid").unwrap(), CellPos::new(x, y), id.into()).unwrap();
-    }
-
-    fn run(&mut self, ticks: usize) -> Vec<MapContact> {
-        let (sender, events) = mpsc::channel();
-        let collector = ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0);
-        let mut contacts = Vec::new();
-        for _ in 0..ticks {
-            self.map.commit();
-            self.colliders.sync(&self.map, &mut self.world);
-            self.world.step_with_events(&(), &collector);
-            let events: Vec<_> = events.try_iter().collect();
-            contacts.extend(self.colliders.contacts(
-                &events,
-                &self.world.colliders,
-                &self.world.narrow_phase,
-            ));
-        }
-        contacts
-    }
-
-    fn phases(&mut self, ticks: usize) -> Vec<ContactPhase> {
-        self.run(ticks).iter().map(|contact| contact.phase).collect()
-    }
-}
-
-/// A locked box, a free box, a ball and a capsule, each reaching `half` from its centre.
-fn bodies(half: f32) -> [(RigidBodyBuilder, ColliderBuilder); 4] {
-    let (free, locked) =
-        (RigidBodyBuilder::dynamic, || RigidBodyBuilder::dynamic().lock_rotations());
-    [
-        (locked(), ColliderBuilder::cuboid(half, half)),
-        (free(), ColliderBuilder::cuboid(half, half)),
-        (free(), ColliderBuilder::ball(half)),
-        (locked(), ColliderBuilder::capsule_y(half / 2.0, half / 2.0)),
-    ]
-}
+use tilewright_store::Extent;
 
 #[test]
 fn bodies_slide_over_200_cells_without_a_snag() {
@@ -222,7 +124,7 @@ fn a_bullet_names_the_cell_of_a_merged_outline() {
         .colliders
         .cast_ray(&Ray::new(Vec2::new(32.0, 0.0), Vec2::new(1.0, 1.0), f64::INFINITY).unwrap())
         .unwrap();
-    assert_eq!((hit.owner, hit.at.cell.y, hit.at.side), (OWNER, 5, Side::Up));
+    assert_eq!((hit.owner, hit.at.cell.y, hit.at.normal), (OWNER, 5, Vec2::new(0.0, -1.0)));
 }
 
 #[test]
@@ -332,61 +234,4 @@ fn rapiers_own_queries_see_new_tiles_before_the_step() {
         game.world.cast_ray(&ray, 2.0, true, QueryFilter::default()).map(|(_, distance)| distance),
         Some(1.0)
     );
-}
-
-#[derive(Debug, PartialEq)]
-struct Geometry {
-    chunk: ChunkPos,
-    place: Vector,
-    vertices: Vec<Vector>,
-    segments: Vec<[u32; 2]>,
-}
-
-fn geometry(colliders: &MapColliders, world: &PhysicsWorld) -> Vec<Geometry> {
-    assert_eq!(world.bodies.len(), colliders.colliders().count());
-    let describe = |(chunk, handle)| {
-        let collider: &Collider = &world.colliders[handle];
-        let line = collider.shape().as_polyline().unwrap();
-        for pair in line.indices().windows(2).filter(|pair| pair[0][1] == pair[1][0]) {
-            let [a, b, c] =
-                [pair[0][0], pair[0][1], pair[1][1]].map(|at| line.vertices()[at as usize]);
-            assert!((b - a).perp_dot(c - b) > 0.0, "only a convex corner shares its vertex");
-        }
-        Geometry {
-            chunk,
-            place: collider.translation(),
-            vertices: line.vertices().to_vec(),
-            segments: line.indices().to_vec(),
-        }
-    };
-    colliders.colliders().map(describe).collect()
-}
-
-proptest! {
-    #![proptest_config(seeded(64))]
-
-    #[test]
-    fn after_any_edits_the_colliders_equal_a_fresh_build(steps in prop::collection::vec((0..20, -2..2, -2..2, 0..3u16), 1..120)) {
-        let colliding = |name| Layer::new(name).with_role(Role::Colliding);
-        let mut game = Game::new(builder(Extent::Streamed).layer(colliding("solid")).layer(colliding("more")).build().unwrap());
-        let (more, mut snapshot) = (game.map.layer_id("more").unwrap(), game.map.clone());
-        for (action, x, y, id) in steps {
-            let (cell, map) = (CellPos::new(x, y), &mut game.map);
-            match action {
-                0..3 => map.load_chunk(cell.chunk(), vec![Plane::uniform(Tile::from(id)).into(), Default::default()]).unwrap(),
-                3 => map.evict_chunk(cell.chunk()).unwrap(),
-                4 => snapshot = map.clone(),
-                5 => *map = snapshot.clone(),
-                6 => map.set_origin(Vec2::new(x.into(), y.into())).unwrap(),
-                7..9 => drop(map.set_now(more, cell, id.into())),
-                9..15 => game.set(x, y, id),
-                _ => {
-                    game.run(1);
-                    let mut fresh = Game::new(game.map.clone());
-                    fresh.run(1);
-                    prop_assert_eq!(geometry(&game.colliders, &game.world), geometry(&fresh.colliders, &fresh.world));
-                }
-            }
-        }
-    }
 }

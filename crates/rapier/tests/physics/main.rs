@@ -1,0 +1,7 @@
+//! Bodies on a map, in a real rapier world.
+
+mod catching_up;
+mod cells;
+mod game;
+mod grids;
+mod tiles;
