@@ -1,7 +1,8 @@
 //! Tile worlds that players dig, build and flood.
 //!
 //! This crate gathers the others, each of which also works alone, and adds the few calls that
-//! join files, maps and pictures. The features `lua`, `rapier` and `wgpu` add those crates.
+//! join files, maps and pictures. The features `lua`, `rapier` and `wgpu` add those crates,
+//! and `sqlite` adds saves in files.
 //!
 //! ```
 //! use tilewright::prelude::*;
@@ -34,6 +35,7 @@ pub use tilewright_lua as lua;
 pub use tilewright_rapier as rapier;
 pub use tilewright_render as render;
 pub use tilewright_store as store;
+pub use tilewright_stream as stream;
 #[cfg(feature = "wgpu")]
 pub use tilewright_wgpu as gpu;
 pub use tilewright_world as world;
