@@ -19,6 +19,9 @@ pub enum EditError {
     /// The chunk cannot be loaded or evicted.
     #[error("chunk {0} is not part of a streamed map")]
     NotStreamed(ChunkPos),
+    /// A chunk came with cells that are not its own, or not the map's.
+    #[error("chunk {0} has cells outside the map")]
+    Outside(ChunkPos),
     /// A chunk came with the wrong number of planes.
     #[error("a chunk needs a plane for each of the {expected} layers, found {found}")]
     #[non_exhaustive]

@@ -24,7 +24,7 @@ pub struct FreeTile {
 /// The free tiles of a layer. No list is empty.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FreeTiles {
-    lists: ChunkMap<Arc<[FreeTile]>>,
+    pub(crate) lists: ChunkMap<Arc<[FreeTile]>>,
     /// The largest `dx` or `dy`, either way, that there ever was.
     pub(crate) reach: u16,
 }
