@@ -1,0 +1,120 @@
+use crate::viewer::View;
+use crate::{Margins, ViewError, ViewerId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::hash_map::Entry;
+use tilewright_grid::{CHUNK_SIDE, CellRect, ChunkPos};
+
+/// Follows any number of viewers, and says which chunks should come and go.
+///
+/// Its answers depend on the views and on what is loaded, never on how they came to be. While
+/// nothing is missing and no view crosses into other chunks, they cost nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Planner {
+    margins: Margins,
+    views: FxHashMap<ViewerId, View>,
+    /// How many viewers keep each chunk.
+    keepers: FxHashMap<ChunkPos, u32>,
+    loaded: FxHashSet<ChunkPos>,
+    missing: Option<Vec<ChunkPos>>,
+    surplus: Option<Vec<ChunkPos>>,
+}
+
+impl Planner {
+    /// No viewer, and nothing loaded.
+    pub fn new(margins: Margins) -> Planner {
+        Planner { margins, ..Planner::default() }
+    }
+
+    /// Adds a viewer or moves it, by any distance. A view is at most 8192 cells a side.
+    pub fn set_viewer(&mut self, viewer: ViewerId, view: CellRect) -> Result<(), ViewError> {
+        let view = View::new(view)?;
+        let before = self.views.insert(viewer, view);
+        self.follow(before, Some(view));
+        Ok(())
+    }
+
+    /// Removes a viewer, and returns whether there was one.
+    pub fn remove_viewer(&mut self, viewer: ViewerId) -> bool {
+        let before = self.views.remove(&viewer);
+        self.follow(before, None);
+        before.is_some()
+    }
+
+    /// Whether a chunk is marked as loaded.
+    #[inline]
+    pub fn is_loaded(&self, chunk: ChunkPos) -> bool {
+        self.loaded.contains(&chunk)
+    }
+
+    /// Notes that a chunk has come.
+    pub fn mark_loaded(&mut self, chunk: ChunkPos) {
+        self.loaded.insert(chunk);
+        (self.missing, self.surplus) = (None, None);
+    }
+
+    /// Notes that a chunk has gone.
+    pub fn mark_evicted(&mut self, chunk: ChunkPos) {
+        self.loaded.remove(&chunk);
+        (self.missing, self.surplus) = (None, None);
+    }
+
+    /// The chunks to load, nearest to a view first.
+    pub fn missing(&mut self) -> &[ChunkPos] {
+        let known = self.missing.take();
+        let chunks = known.unwrap_or_else(|| self.absent(self.views.values(), self.margins.load()));
+        self.missing.insert(chunks)
+    }
+
+    /// The chunks to load and then those a chunk further out, for work ahead of time.
+    pub fn upcoming(&self) -> Vec<ChunkPos> {
+        self.absent(self.views.values(), self.margins.load() + CHUNK_SIDE as u32)
+    }
+
+    /// The chunks that a viewer of `area` would find missing, nearest first.
+    pub fn missing_around(&self, area: CellRect) -> Result<Vec<ChunkPos>, ViewError> {
+        Ok(self.absent([&View::new(area)?], self.margins.load()))
+    }
+
+    /// The loaded chunks that no viewer keeps, row by row.
+    pub fn surplus(&mut self) -> &[ChunkPos] {
+        self.surplus.get_or_insert_with(|| {
+            let unkept = self.loaded.iter().filter(|chunk| !self.keepers.contains_key(chunk));
+            let mut chunks: Vec<_> = unkept.copied().collect();
+            chunks.sort_unstable();
+            chunks
+        })
+    }
+
+    fn absent<'a>(&self, views: impl IntoIterator<Item = &'a View>, margin: u32) -> Vec<ChunkPos> {
+        let mut ranked = Vec::new();
+        for view in views {
+            let absent = view.widened(margin).chunks().filter(|&chunk| !self.is_loaded(chunk));
+            ranked.extend(absent.map(|chunk| (view.distance(chunk), chunk)));
+        }
+        ranked.sort_unstable();
+        let mut listed = FxHashSet::default();
+        ranked.into_iter().map(|(_, chunk)| chunk).filter(|&chunk| listed.insert(chunk)).collect()
+    }
+
+    fn follow(&mut self, before: Option<View>, after: Option<View>) {
+        let areas = |margin| {
+            [before, after]
+                .map(|view| view.map_or_else(CellRect::default, |view| view.widened(margin)))
+        };
+        let [was_wanted, wanted] = areas(self.margins.load());
+        // Any move can change the order of what is missing.
+        self.missing.take_if(|missing| was_wanted != wanted || !missing.is_empty());
+
+        let [was_kept, kept] = areas(self.margins.keep());
+        if was_kept != kept {
+            self.surplus = None;
+            kept.chunks().for_each(|chunk| *self.keepers.entry(chunk).or_default() += 1);
+            for chunk in was_kept.chunks() {
+                match self.keepers.entry(chunk).and_modify(|count| *count -= 1) {
+                    Entry::Occupied(count) if *count.get() == 0 => _ = count.remove(),
+                    _ => {}
+                }
+            }
+        }
+    }
+}

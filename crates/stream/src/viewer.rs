@@ -1,0 +1,106 @@
+use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos};
+
+const MAX_MARGIN: u32 = 1024;
+const MAX_VIEW_SIDE: u32 = 8192;
+
+/// Names a viewer. The numbers are the caller's to choose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ViewerId(pub u64);
+
+/// How far round a view, in cells, chunks are loaded and how far they are kept.
+///
+/// A viewer that moves to and fro by no more than the difference loads nothing twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Margins {
+    load: u32,
+    keep: u32,
+}
+
+/// Margins that are out of range, or in the wrong order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "found margins of {load} to load and {keep} to keep, but the second must be wider, and at most {MAX_MARGIN}"
+)]
+pub struct MarginError {
+    load: u32,
+    keep: u32,
+}
+
+/// A view that is too large to load.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a view may be {MAX_VIEW_SIDE} cells a side at most, found {}x{}", .0.width(), .0.height())]
+pub struct ViewError(CellRect);
+
+impl Margins {
+    /// `keep` must be more than `load`, and at most 1024.
+    pub fn new(load: u32, keep: u32) -> Result<Margins, MarginError> {
+        let is_valid = load < keep && keep <= MAX_MARGIN;
+        if is_valid { Ok(Margins { load, keep }) } else { Err(MarginError { load, keep }) }
+    }
+
+    /// Chunks this near to a view are loaded.
+    pub fn load(self) -> u32 {
+        self.load
+    }
+
+    /// Chunks further than this from every view are evicted.
+    pub fn keep(self) -> u32 {
+        self.keep
+    }
+}
+
+/// 32 cells to load and 96 to keep.
+impl Default for Margins {
+    fn default() -> Margins {
+        Margins { load: 32, keep: 96 }
+    }
+}
+
+/// A view of a size that can be loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct View(CellRect);
+
+impl View {
+    pub(crate) fn new(cells: CellRect) -> Result<View, ViewError> {
+        let fits = cells.width().max(cells.height()) <= MAX_VIEW_SIDE;
+        if fits { Ok(View(cells)) } else { Err(ViewError(cells)) }
+    }
+
+    /// The whole chunks of the world within `margin` cells. An empty view has none.
+    pub(crate) fn widened(self, margin: u32) -> CellRect {
+        let View(cells) = self;
+        let moved =
+            |x: i32, y: i32, by: i32| CellPos::new(x.saturating_add(by), y.saturating_add(by));
+        let (columns, rows) = (cells.columns(), cells.rows());
+        let wide = CellRect::between(
+            moved(columns.start, rows.start, -(margin as i32)),
+            moved(columns.end, rows.end, margin as i32),
+        )
+        .intersection(CellRect::WORLD);
+        if cells.is_empty() || wide.is_empty() {
+            return CellRect::default();
+        }
+        let last = CellPos::new(wide.columns().end - 1, wide.rows().end - 1);
+        CellRect::of_chunk(wide.origin().chunk()).union(CellRect::of_chunk(last.chunk()))
+    }
+
+    /// Ranks the chunks near the view: by their gap to it, then by the way to its middle.
+    pub(crate) fn distance(self, chunk: ChunkPos) -> Distance {
+        // In half cells, so that middles are whole and the quadrants mirror each other.
+        let along = |view: std::ops::Range<i32>, first: i32| {
+            let (start, end, side) =
+                (i64::from(view.start), i64::from(view.end), CHUNK_SIDE as i64);
+            let apart = (2 * i64::from(first) + side - start - end).abs();
+            Distance { gap: (apart + 1 - side - (end - start)).max(0).pow(2), middle: apart.pow(2) }
+        };
+        let x = along(self.0.columns(), chunk.origin().x);
+        let y = along(self.0.rows(), chunk.origin().y);
+        Distance { gap: x.gap + y.gap, middle: x.middle + y.middle }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Distance {
+    gap: i64,
+    middle: i64,
+}
