@@ -22,6 +22,11 @@ fn locate(chunk: ChunkPos) -> (ChunkPos, usize) {
     (chunk.offset(-x, -y), (y * PAGE_SIDE + x) as usize)
 }
 
+#[inline]
+fn chunk_at(corner: ChunkPos, slot: usize) -> ChunkPos {
+    corner.offset(slot as i32 % PAGE_SIDE, slot as i32 / PAGE_SIDE)
+}
+
 impl<V> Default for ChunkMap<V> {
     fn default() -> Self {
         Self { pages: FxHashMap::default() }
@@ -83,12 +88,36 @@ impl<V: Clone> ChunkMap<V> {
     pub fn iter(&self) -> impl Iterator<Item = (ChunkPos, &V)> {
         let mut entries = Vec::new();
         for (corner, page) in &self.pages {
-            entries.extend(page.iter().zip(0..).filter_map(|(value, slot)| {
-                Some((corner.offset(slot % PAGE_SIDE, slot / PAGE_SIDE), value.as_ref()?))
-            }));
+            let slots = page.iter().enumerate();
+            entries.extend(
+                slots.filter_map(|(slot, value)| Some((chunk_at(*corner, slot), value.as_ref()?))),
+            );
         }
         entries.sort_unstable_by_key(|(chunk, _)| *chunk);
         entries.into_iter()
+    }
+
+    /// The chunks that only one of two tables has, or whose values differ, row by row. Pages that
+    /// the tables still share cost nothing.
+    pub fn differences(&self, other: &Self) -> Vec<ChunkPos>
+    where
+        V: PartialEq,
+    {
+        let mut chunks = Vec::new();
+        let only_theirs = other.pages.keys().filter(|corner| !self.pages.contains_key(corner));
+        for corner in self.pages.keys().chain(only_theirs) {
+            let pages = [self, other].map(|table| table.pages.get(corner));
+            if matches!(pages, [Some(ours), Some(theirs)] if Arc::ptr_eq(ours, theirs)) {
+                continue;
+            }
+            let differs = |&slot: &usize| {
+                let [ours, theirs] = pages.map(|page| page.and_then(|page| page[slot].as_ref()));
+                ours != theirs
+            };
+            chunks.extend((0..PAGE_AREA).filter(differs).map(|slot| chunk_at(*corner, slot)));
+        }
+        chunks.sort_unstable();
+        chunks
     }
 
     #[inline]

@@ -53,6 +53,12 @@ impl<T: CellValue> Field<T> {
         self.planes().map(|(_, plane)| u64::from(plane.occupied().count())).sum()
     }
 
+    /// The chunks in which two fields differ, row by row. Between a field and its clone the cost
+    /// follows what was written since.
+    pub fn differences(&self, other: &Self) -> Vec<ChunkPos> {
+        self.planes.differences(&other.planes)
+    }
+
     /// Replaces a whole chunk.
     pub fn set_plane(&mut self, chunk: ChunkPos, plane: Plane<T>) {
         if plane.occupied().is_empty() {

@@ -1,5 +1,6 @@
-use crate::{CHUNK_AREA, CHUNK_SIDE, LocalPos, Mask};
-use std::sync::Arc;
+use crate::{CHUNK_AREA, CHUNK_SIDE, LocalPos, Mask, StateHasher};
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
 
 /// What a [`Plane`] can hold. The default value stands for an empty cell.
 pub trait CellValue: Copy + Eq + Default {}
@@ -22,6 +23,8 @@ enum Storage<T> {
 struct Dense<T> {
     values: [T; CHUNK_AREA],
     occupied: Mask,
+    /// Of the values as they are. Every write forgets it.
+    digest: OnceLock<u64>,
 }
 
 impl<T: CellValue> Plane<T> {
@@ -35,7 +38,7 @@ impl<T: CellValue> Plane<T> {
         if is_uniform(values) {
             return Self::uniform(values[0]);
         }
-        Self(Storage::Dense(Arc::new(Dense { values: *values, occupied: occupancy(values) })))
+        Self(Storage::Dense(Arc::new(Dense::new(*values, occupancy(values)))))
     }
 
     /// A cell's value.
@@ -85,6 +88,23 @@ impl<T: CellValue> Plane<T> {
         }
     }
 
+    /// A [`StateHasher`] hash of the values, however they are stored. The plane and its clones
+    /// remember it until they are written to.
+    pub fn digest(&self) -> u64
+    where
+        T: Hash,
+    {
+        match &self.0 {
+            Storage::Uniform(value) => StateHasher::of(value),
+            Storage::Dense(dense) => *dense.digest.get_or_init(|| {
+                let count = if is_uniform(&dense.values) { 1 } else { CHUNK_AREA };
+                let mut hasher = StateHasher::default();
+                dense.values[..count].iter().for_each(|value| value.hash(&mut hasher));
+                hasher.finish()
+            }),
+        }
+    }
+
     /// Writes one cell.
     #[inline]
     pub fn set(&mut self, cell: LocalPos, value: T) {
@@ -131,17 +151,26 @@ impl<T: CellValue> Plane<T> {
     #[inline]
     fn make_dense(&mut self) -> &mut Dense<T> {
         if let Storage::Uniform(value) = self.0 {
-            let dense = Dense { values: [value; CHUNK_AREA], occupied: *self.occupied() };
+            let dense = Dense::new([value; CHUNK_AREA], *self.occupied());
             self.0 = Storage::Dense(Arc::new(dense));
         }
         match &mut self.0 {
-            Storage::Dense(dense) => Arc::make_mut(dense),
+            Storage::Dense(dense) => {
+                let dense = Arc::make_mut(dense);
+                dense.digest = OnceLock::new();
+                dense
+            }
             Storage::Uniform(_) => unreachable!("the plane was just made dense"),
         }
     }
 }
 
 impl<T: CellValue> Dense<T> {
+    #[inline(always)]
+    fn new(values: [T; CHUNK_AREA], occupied: Mask) -> Self {
+        Self { values, occupied, digest: OnceLock::new() }
+    }
+
     #[inline]
     fn set(&mut self, cell: LocalPos, value: T) {
         self.values[cell.index()] = value;
@@ -158,7 +187,11 @@ impl<T: CellValue> Default for Plane<T> {
 /// Planes are equal when their values are, however they are stored.
 impl<T: CellValue> PartialEq for Plane<T> {
     fn eq(&self, other: &Self) -> bool {
-        (0..CHUNK_SIDE).all(|y| self.row(y) == other.row(y))
+        match (&self.0, &other.0) {
+            (Storage::Uniform(ours), Storage::Uniform(theirs)) => ours == theirs,
+            (Storage::Dense(ours), Storage::Dense(theirs)) if Arc::ptr_eq(ours, theirs) => true,
+            _ => (0..CHUNK_SIDE).all(|y| self.row(y) == other.row(y)),
+        }
     }
 }
 

@@ -25,6 +25,10 @@ impl CellSet {
         self.masks.iter().map(|(&chunk, cells)| (chunk, cells))
     }
 
+    pub(crate) fn cells_in(&self, chunk: ChunkPos) -> Mask {
+        self.masks.get(&chunk).copied().unwrap_or_default()
+    }
+
     #[inline]
     pub(crate) fn add_row(&mut self, chunk: ChunkPos, y: usize, cells: u32) {
         if cells != 0 {

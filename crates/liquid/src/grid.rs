@@ -50,6 +50,12 @@ impl LiquidGrid {
         self.cells.get(cell)
     }
 
+    /// What every cell holds.
+    #[inline]
+    pub fn cells(&self) -> &Field<Liquid> {
+        &self.cells
+    }
+
     /// Replaces what a cell holds. A change wakes the cell and its four neighbours.
     pub fn set(&mut self, cell: CellPos, liquid: Liquid) {
         if CellRect::WORLD.contains(cell) && self.get(cell) != liquid {

@@ -17,6 +17,7 @@
 //! # Ok::<(), tilewright_liquid::BudgetError>(())
 //! ```
 
+mod activity;
 mod cell_set;
 mod flow;
 mod grid;
@@ -29,6 +30,7 @@ mod text;
 mod vector;
 mod workspace;
 
+pub use activity::{ActiveCells, Activity};
 pub use grid::{LiquidGrid, SizeError};
 pub use liquid::{Kind, Liquid};
 pub use picture::{PictureError, PictureOptions, PictureSize};

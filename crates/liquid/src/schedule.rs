@@ -14,24 +14,20 @@ use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Field, Mask, Side};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Schedule {
     /// The steps taken, including the one under way.
-    step: u64,
+    pub(crate) step: u64,
     /// Cells that were wet when they woke, and come after every queue.
-    woken: CellSet,
+    pub(crate) woken: CellSet,
     /// Oldest first. No queue is empty, and no cell is in two.
-    queues: Vec<CellSet>,
+    pub(crate) queues: Vec<CellSet>,
 }
 
 impl Schedule {
     pub(crate) fn count_step(&mut self) {
-        self.step += 1;
+        self.step = self.step.wrapping_add(1);
     }
 
     pub(crate) fn is_idle(&self) -> bool {
         self.woken.is_empty() && self.queues.is_empty()
-    }
-
-    pub(crate) fn woken(&self) -> &CellSet {
-        &self.woken
     }
 
     /// Forgets every active cell and wakes all that are wet.

@@ -90,7 +90,7 @@ impl LiquidGrid {
             return StepReport::default();
         }
         let lost = self.push_out(blockers);
-        let mut stirred: FxHashSet<_> = self.schedule.woken().chunks().map(|(at, _)| at).collect();
+        let mut stirred: FxHashSet<_> = self.schedule.woken.chunks().map(|(at, _)| at).collect();
 
         let batches = self.schedule.take_turns(&self.cells, options.budget);
         let mut workspace = Workspace::new(&mut self.sheets, &self.cells, blockers);
@@ -100,7 +100,7 @@ impl LiquidGrid {
         }
         self.sheets.commit(&mut self.cells, &mut self.schedule);
 
-        stirred.extend(self.schedule.woken().chunks().map(|(chunk, _)| chunk));
+        stirred.extend(self.schedule.woken.chunks().map(|(chunk, _)| chunk));
         let hardened = self.harden(stirred);
 
         self.schedule.tidy(&self.cells);
@@ -113,7 +113,7 @@ impl LiquidGrid {
 
     /// Empties the woken cells that are blocked, and returns the amount that had nowhere to go.
     fn push_out(&mut self, blockers: Blockers<'_>) -> u64 {
-        let trapped = Batch::select(self.schedule.woken(), &mut *blockers);
+        let trapped = Batch::select(&self.schedule.woken, &mut *blockers);
         let mut terrain = FxHashMap::default();
         let mut lost = 0;
         for cell in trapped.cells() {

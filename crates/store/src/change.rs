@@ -23,7 +23,7 @@ pub struct ChunkChange {
     pub layer: LayerId,
     /// The chunk.
     pub chunk: ChunkPos,
-    /// The cells whose tile or value is now another. Never empty.
+    /// The cells whose tile, value or free tiles are now others. Never empty.
     pub cells: Mask,
 }
 
@@ -57,7 +57,7 @@ impl ChangeSet {
         &self.chunks
     }
 
-    /// The chunks that came in.
+    /// The chunks that came in, or were replaced whole.
     pub fn loaded(&self) -> &[ChunkPos] {
         &self.loaded
     }

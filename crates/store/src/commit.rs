@@ -1,7 +1,7 @@
 //! The commit, and the chunks that come and go with it.
 
 use crate::pending::Pending;
-use crate::{ChangeSet, ChunkChange, EditError, Extent, LayerChunk, Map, Stamp};
+use crate::{ChangeSet, ChunkChange, EditError, Extent, FreeTile, LayerChunk, Map, Stamp};
 use std::collections::BTreeMap;
 use tilewright_grid::{ChunkPos, Tile, Vec2};
 
@@ -32,12 +32,48 @@ impl Map {
         planes: Vec<LayerChunk>,
     ) -> Result<(), EditError> {
         self.check_streamed(chunk)?;
+        self.replace_chunk(chunk, planes)
+    }
+
+    /// [`Map::load_chunk`] for a map of any extent.
+    pub fn replace_chunk(
+        &mut self,
+        chunk: ChunkPos,
+        planes: Vec<LayerChunk>,
+    ) -> Result<(), EditError> {
+        self.check_chunk(chunk, &planes)?;
+        self.requests.residency.insert(chunk, Some(planes));
+        Ok(())
+    }
+
+    /// Refuses contents that this chunk of the map may not have.
+    pub fn check_chunk(&self, chunk: ChunkPos, planes: &[LayerChunk]) -> Result<(), EditError> {
         if planes.len() != self.layers.len() {
             return Err(EditError::PlaneCount { expected: self.layers.len(), found: planes.len() });
         }
-        planes.iter().try_for_each(|layer| self.check_plane(&layer.tiles))?;
-        self.requests.residency.insert(chunk, Some(planes));
+        let inside = Some(chunk)
+            .filter(|chunk| chunk.is_in_world())
+            .map(|chunk| self.extent.rect().mask_in(chunk))
+            .filter(|inside| !inside.is_empty())
+            .ok_or(EditError::Outside(chunk))?;
+        for layer in planes {
+            let mut free = layer.free_tiles.as_deref().unwrap_or_default().iter();
+            let strays = (*layer.tiles.occupied() | *layer.values.occupied()) & !inside;
+            let is_inside =
+                |free: &FreeTile| free.cell.chunk() == chunk && inside.get(free.cell.local());
+            if !strays.is_empty() || !free.clone().all(is_inside) {
+                return Err(EditError::Outside(chunk));
+            }
+            self.check_plane(&layer.tiles)?;
+            free.try_for_each(|free| self.check_tile(free.tile))?;
+        }
         Ok(())
+    }
+
+    /// Whether a cell edit is queued, or a chunk waits to come or go.
+    pub fn has_pending(&self) -> bool {
+        let Requests { tiles, values, residency, .. } = &self.requests;
+        !(tiles.is_empty() && values.is_empty() && residency.is_empty())
     }
 
     /// Drops a chunk of a streamed map at the next commit, queued edits included.
@@ -53,21 +89,20 @@ impl Map {
         requests.residency.retain(|&chunk, planes| planes.is_some() || loaded.get(chunk).is_some());
         let origin_changed = requests.origin != self.origin;
         let enabled_changed = requests.enabled != self.enabled;
-        if requests.tiles.is_empty()
-            && requests.values.is_empty()
-            && requests.residency.is_empty()
-            && !origin_changed
-            && !enabled_changed
-        {
+        let (origin, enabled) = (requests.origin, requests.enabled);
+        if !self.has_pending() && !origin_changed && !enabled_changed {
             // The last real change set stays, for the caches that have not seen it yet.
             self.discard_pending();
             return ChangeSet::NONE;
         }
-        (self.origin, self.changes.origin_changed) = (requests.origin, origin_changed);
-        (self.enabled, self.changes.enabled_changed) = (requests.enabled, enabled_changed);
+        (self.origin, self.changes.origin_changed) = (origin, origin_changed);
+        (self.enabled, self.changes.enabled_changed) = (enabled, enabled_changed);
         self.previous_stamp = std::mem::replace(&mut self.stamp, Stamp::next());
+        let replaces = |(&chunk, planes): (_, &Option<_>)| planes.is_some() && self.is_loaded(chunk);
+        let is_replaced = self.requests.residency.iter().any(replaces);
         self.commit_cells();
         self.commit_residency();
+        self.revision += u64::from(is_replaced || !self.changes.chunks.is_empty());
         &self.changes
     }
 
@@ -97,7 +132,6 @@ impl Map {
         for change in changes.iter() {
             self.layers[change.layer.0].restamp(change.chunk, self.stamp);
         }
-        self.revision += u64::from(!changes.is_empty());
     }
 
     fn commit_residency(&mut self) {
@@ -105,7 +139,9 @@ impl Map {
         self.changes.evicted.clear();
         for (chunk, planes) in std::mem::take(&mut self.requests.residency) {
             if planes.is_some() {
-                self.loaded.insert(chunk, ());
+                if self.extent == Extent::Streamed {
+                    self.loaded.insert(chunk, ());
+                }
                 self.changes.loaded.push(chunk);
             } else {
                 self.loaded.remove(chunk);

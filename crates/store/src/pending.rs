@@ -38,12 +38,20 @@ impl<T: CellValue> ChunkEdits<T> {
 }
 
 /// Tiles or values that wait for a commit.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Pending<T> {
     slots: FxHashMap<(LayerId, ChunkPos), usize>,
     /// The first `slots.len()` are in use.
     buffers: Vec<ChunkEdits<T>>,
     order: Vec<((LayerId, ChunkPos), usize)>,
+}
+
+/// A snapshot needs no spare buffers.
+impl<T: Clone> Clone for Pending<T> {
+    fn clone(&self) -> Self {
+        let buffers = self.buffers[..self.slots.len()].to_vec();
+        Self { slots: self.slots.clone(), buffers, order: Vec::new() }
+    }
 }
 
 impl<T: CellValue> Pending<T> {
