@@ -12,8 +12,8 @@
 //! let mut live = tilewright_world::LiveMap::new(map, terrains)?;
 //! let (solid, dirt) = (live.layer_id("solid")?, live.terrains().id("dirt")?);
 //!
-//! live.set_terrain(solid, CellPos::new(3, 3), Some(dirt));
-//! live.set_terrain(solid, CellPos::new(4, 3), Some(dirt)); // the first cell now joins this one
+//! live.set_terrain(solid, CellPos::new(3, 3), Some(dirt))?;
+//! live.set_terrain(solid, CellPos::new(4, 3), Some(dirt))?; // the first cell now joins this one
 //! live.commit();
 //!
 //! assert_eq!(live.terrain(solid, CellPos::new(3, 3)), Some(dirt));
@@ -33,7 +33,7 @@ mod state;
 
 pub use fog::{FogTextError, RadiusError};
 pub use light::Lighting;
-pub use liquid::{LiquidStep, LiquidTextError, StepError};
+pub use liquid::{LiquidPictureError, LiquidStep, LiquidTextError, StepError};
 pub use live::{LiveMap, NotBounded};
 pub use minimap::{MapColors, MapPictureError};
 pub use motion::*;
