@@ -20,6 +20,7 @@ pub struct LiveMap {
     pub(crate) liquid: LiquidGrid,
     pub(crate) revealed: Field<bool>,
     pub(crate) light_buffers: LightBuffers,
+    pub(crate) ledger: Option<crate::Ledger>,
 }
 
 /// Saved text lists every cell, so a map without bounds, or with a side over 65,536, has none.
@@ -48,6 +49,7 @@ impl LiveMap {
             liquid: LiquidGrid::new(),
             revealed: Field::new(),
             light_buffers: LightBuffers::default(),
+            ledger: None,
         }
     }
 
@@ -153,9 +155,9 @@ impl Deref for LiveMap {
     }
 }
 
-/// The hash covers the committed cells, the liquid and the fog.
+/// It hashes [`LiveMap::state_hash`].
 impl Hash for LiveMap {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.map, &self.liquid, &self.revealed).hash(state);
+        self.state_hash().hash(state);
     }
 }

@@ -1,0 +1,76 @@
+use super::format::MAX_DATA;
+use super::{DecodeError, SourceError};
+use tilewright_grid::ChunkPos;
+use tilewright_store::{BuildError, OtherMap};
+use tilewright_stream::{StorageError, ViewError};
+
+/// Why a map could not be streamed, saved, loaded, restored or given a delta.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StateError {
+    /// The storage could not be read.
+    #[error(transparent)]
+    Read(#[from] StorageError),
+    /// The storage could not be written. Every edit is still in memory, so try again later.
+    #[error("{0}; the changes stay in memory")]
+    Write(StorageError),
+    /// A stored chunk cannot be read. It stays as it is, and is not generated again.
+    #[error("{storage}: chunk {chunk}: {cause}")]
+    #[non_exhaustive]
+    Chunk {
+        /// The storage's name.
+        storage: String,
+        /// The chunk.
+        chunk: ChunkPos,
+        /// What is wrong with its record.
+        cause: DecodeError,
+    },
+    /// The save as a whole cannot be read, or is of another map.
+    #[error("{storage}: this save cannot be loaded: {cause}")]
+    #[non_exhaustive]
+    Save {
+        /// The storage's name.
+        storage: String,
+        /// What is wrong with it.
+        cause: DecodeError,
+    },
+    /// The storage with this name holds an endless world, which needs a [`Streamer`](super::Streamer).
+    #[error("{0}: this is the save of an endless world, and the map is not endless")]
+    EndlessSave(String),
+    /// The game's data has this many bytes.
+    #[error("the game's data may have {MAX_DATA} bytes at most, found {0}")]
+    DataTooLarge(usize),
+    /// A source failed, or made what the map cannot hold.
+    #[error("cannot generate chunk {chunk}, whose first cell is {}: {cause}", chunk.origin())]
+    #[non_exhaustive]
+    Generate {
+        /// The chunk.
+        chunk: ChunkPos,
+        /// What went wrong.
+        cause: SourceError,
+    },
+    /// A delta is damaged, or is for another state.
+    #[error("the delta cannot be applied: {0}")]
+    Delta(#[from] DecodeError),
+    /// The states differ by more than one delta can hold.
+    #[error("the delta would pass the limit of 1 GiB before compression")]
+    DeltaTooLarge,
+    /// A snapshot is of a map of another kind.
+    #[error("the snapshot cannot be used: {0}")]
+    OtherMap(#[from] OtherMap),
+    /// A snapshot of an endless world came from somewhere else than the streamer that was given it.
+    #[error("the snapshot is not of this endless world; send a delta instead")]
+    ForeignSnapshot,
+    /// A streamer was given another map than its own, or an earlier clone of it.
+    #[error("this is not the map that the streamer was opened with, as the streamer left it")]
+    ForeignMap,
+    /// A streamed map is only part of its world, so the call is its streamer's to make.
+    #[error("the map is streamed, so this is for its streamer to do")]
+    Streamed,
+    /// An area is too large to load.
+    #[error(transparent)]
+    Area(#[from] ViewError),
+    /// The cells are so large that an endless map of them cannot be built.
+    #[error(transparent)]
+    Build(#[from] BuildError),
+}

@@ -1,0 +1,37 @@
+//! Where the chunks of an endless world come from.
+
+mod new_chunk;
+mod prefabs;
+mod workers;
+
+pub use new_chunk::NewChunk;
+pub use prefabs::{Prefab, PrefabError, Prefabs};
+pub use workers::Workers;
+
+use tilewright_grid::ChunkPos;
+
+/// Why a source could not make a chunk.
+pub type SourceError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Makes the chunks of an endless world. A closure that takes a `&mut NewChunk` is one.
+///
+/// What it makes must follow from the chunk's position and seed alone. Chunks are asked for in
+/// any order, some more than once, and some only to join the terrain of their neighbours.
+pub trait ChunkSource {
+    /// Fills a chunk.
+    fn generate(&mut self, chunk: &mut NewChunk) -> Result<(), SourceError>;
+
+    /// Says which chunks are likely to be asked for next, soonest first, in place of the last list.
+    fn prepare(&mut self, _upcoming: &mut dyn Iterator<Item = NewChunk>) {}
+
+    /// Whether [`ChunkSource::generate`] would not have to wait for a prepared chunk.
+    fn is_ready(&mut self, _chunk: ChunkPos) -> bool {
+        true
+    }
+}
+
+impl<F: FnMut(&mut NewChunk) -> Result<(), SourceError>> ChunkSource for F {
+    fn generate(&mut self, chunk: &mut NewChunk) -> Result<(), SourceError> {
+        self(chunk)
+    }
+}

@@ -1,0 +1,118 @@
+//! A world laid from blocks.
+
+use super::{ChunkSource, NewChunk, SourceError};
+use crate::LiveMap;
+use std::sync::Arc;
+use tilewright_grid::{CellPos, CellRect};
+use tilewright_store::FreeTile;
+
+/// A block of cells, with their values, free tiles and liquid.
+#[derive(Clone, Debug)]
+pub struct Prefab {
+    map: Arc<LiveMap>,
+    rect: CellRect,
+    weight: u32,
+}
+
+/// Why blocks cannot be laid.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PrefabError {
+    /// The rectangle has no cells, or cells that the map does not have.
+    #[error("a prefab must have cells, all inside its map, found {}x{} at {}", .0.width(), .0.height(), .0.origin())]
+    Rect(CellRect),
+    /// The first block, and one of another size.
+    #[error("prefabs must all have one size, found {}x{} and {}x{}", .0.width(), .0.height(), .1.width(), .1.height())]
+    Sizes(CellRect, CellRect),
+    /// There is nothing to choose.
+    #[error("there must be a prefab with a weight above 0")]
+    NoWeight,
+}
+
+impl Prefab {
+    /// The cells of `rect`, as the map's queued edits will leave them, with weight 1. Each layer
+    /// goes to the world's layer of the same name.
+    pub fn new(map: &LiveMap, rect: CellRect) -> Result<Prefab, PrefabError> {
+        if rect.is_empty() || !map.extent().rect().encloses(rect) {
+            return Err(PrefabError::Rect(rect));
+        }
+        Ok(Prefab { map: map.settled().into_owned().into(), rect, weight: 1 })
+    }
+
+    /// This block with another weight. How often it is chosen goes by that.
+    pub fn with_weight(self, weight: u32) -> Prefab {
+        Prefab { weight, ..self }
+    }
+
+    /// Copies the cells `part` of the world, in which this block starts at `corner`.
+    fn stamp(&self, corner: CellPos, part: CellRect, chunk: &mut NewChunk) -> Result<(), SourceError> {
+        let own = self.rect.origin();
+        let (dx, dy) = (corner.x.wrapping_sub(own.x), corner.y.wrapping_sub(own.y));
+        let origin = part.origin().offset(dx.wrapping_neg(), dy.wrapping_neg());
+        let source = CellRect::new(origin, part.width(), part.height())?;
+        for (id, layer) in self.map.layers() {
+            // By place where that fits, since names may repeat.
+            let twin = chunk.map().layers().nth(id.index()).filter(|(_, twin)| twin.name() == layer.name());
+            let id = twin.map_or_else(|| chunk.map().layer_id(layer.name()), |(id, _)| Ok(id))?;
+            for cell in source.cells() {
+                chunk.set(id, cell.offset(dx, dy), layer.tiles().get(cell));
+                chunk.set_value(id, cell.offset(dx, dy), layer.values().get(cell));
+            }
+            let free = source.chunks().flat_map(|at| layer.free_tiles(at));
+            for free in free.filter(|free| source.contains(free.cell)) {
+                chunk.add_free_tile(id, FreeTile { cell: free.cell.offset(dx, dy), ..*free });
+            }
+        }
+        source.cells().for_each(|cell| chunk.set_liquid(cell.offset(dx, dy), self.map.liquid().get(cell)));
+        Ok(())
+    }
+}
+
+/// A source that lays blocks of one size side by side, from cell (0, 0). A hash of the seed and
+/// each block's place chooses among them by weight, so a single one simply repeats.
+#[derive(Clone, Debug)]
+pub struct Prefabs {
+    /// Each with the sum of the weights up to and with its own.
+    blocks: Arc<[(u64, Prefab)]>,
+}
+
+impl Prefabs {
+    /// Refuses blocks of different sizes.
+    pub fn new(blocks: impl IntoIterator<Item = Prefab>) -> Result<Prefabs, PrefabError> {
+        let mut total = 0;
+        let add = |block: Prefab| {
+            total += u64::from(block.weight);
+            (total, block)
+        };
+        let blocks: Arc<[_]> = blocks.into_iter().map(add).collect();
+        let first = blocks.first().filter(|_| total > 0).ok_or(PrefabError::NoWeight)?.1.rect;
+        let is_odd = |rect: &CellRect| (rect.width(), rect.height()) != (first.width(), first.height());
+        match blocks.iter().map(|(_, block)| block.rect).find(is_odd) {
+            Some(odd) => Err(PrefabError::Sizes(first, odd)),
+            None => Ok(Prefabs { blocks }),
+        }
+    }
+}
+
+impl ChunkSource for Prefabs {
+    fn generate(&mut self, chunk: &mut NewChunk) -> Result<(), SourceError> {
+        let (total, last) = &self.blocks[self.blocks.len() - 1];
+        let (width, height, cells) = (last.rect.width(), last.rect.height(), chunk.rect());
+        // Each block that a range of cells meets: its place, and where it starts and ends.
+        let spans = |cells: std::ops::Range<i32>, side: u32| {
+            let side = i64::from(side);
+            let places = i64::from(cells.start).div_euclid(side)..=i64::from(cells.end - 1).div_euclid(side);
+            places.map(move |at| (at as i32, (at * side) as i32, ((at + 1) * side).min(cells.end.into()) as i32))
+        };
+        for (row, top, bottom) in spans(cells.rows(), height) {
+            for (column, left, right) in spans(cells.columns(), width) {
+                let lot = (chunk.random(CellPos::new(column, row), 0) * *total as f64) as u64;
+                let chosen = self.blocks.partition_point(|(sum, _)| *sum <= lot.min(total - 1));
+                let corner = CellPos::new(left, top);
+                let part = CellRect::between(corner, CellPos::new(right, bottom)).intersection(cells);
+                self.blocks[chosen].1.stamp(corner, part, chunk)?;
+            }
+        }
+        Ok(())
+    }
+}

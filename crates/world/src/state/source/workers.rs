@@ -1,0 +1,122 @@
+//! A source on threads.
+
+use super::{ChunkSource, NewChunk, SourceError};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::num::NonZeroUsize;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::{io, thread};
+use tilewright_grid::ChunkPos;
+
+/// The most chunks that are made ahead of time.
+const MAX_AHEAD: usize = 512;
+
+/// Runs clones of a source on threads of its own, ahead of the viewers. Chunks still enter the
+/// map only at a commit.
+#[derive(Debug)]
+pub struct Workers<S> {
+    /// For a chunk that no thread has begun when it is needed.
+    source: S,
+    desk: Arc<Desk>,
+    threads: Vec<thread::JoinHandle<()>>,
+}
+
+#[derive(Debug, Default)]
+struct Desk {
+    jobs: Mutex<Jobs>,
+    changed: Condvar,
+}
+
+#[derive(Debug, Default)]
+struct Jobs {
+    waiting: VecDeque<NewChunk>,
+    running: BTreeSet<ChunkPos>,
+    done: BTreeMap<ChunkPos, Result<NewChunk, SourceError>>,
+    is_closed: bool,
+}
+
+impl Desk {
+    fn jobs(&self) -> MutexGuard<'_, Jobs> {
+        self.jobs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn jobs_once(&self, mut is_due: impl FnMut(&Jobs) -> bool) -> MutexGuard<'_, Jobs> {
+        self.changed.wait_while(self.jobs(), |jobs| !is_due(jobs)).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The next chunk to make, or `None` once the workers are dropped.
+    fn next_job(&self) -> Option<NewChunk> {
+        let mut jobs = self.jobs_once(|jobs| jobs.is_closed || !jobs.waiting.is_empty());
+        let chunk = jobs.waiting.pop_front().filter(|_| !jobs.is_closed)?;
+        jobs.running.insert(chunk.position());
+        Some(chunk)
+    }
+
+    fn work(&self, mut source: impl ChunkSource) {
+        while let Some(mut chunk) = self.next_job() {
+            let (position, outcome) = (chunk.position(), generate(&mut source, &mut chunk));
+            let mut jobs = self.jobs();
+            jobs.running.remove(&position);
+            jobs.done.insert(position, outcome.map(|()| chunk));
+            self.changed.notify_all();
+        }
+    }
+}
+
+/// A panic is a failure of that chunk, whichever thread meets it.
+fn generate(source: &mut impl ChunkSource, chunk: &mut NewChunk) -> Result<(), SourceError> {
+    panic::catch_unwind(AssertUnwindSafe(|| source.generate(chunk))).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        Err(format!("the source panicked: {}", message.unwrap_or("without a message")).into())
+    })
+}
+
+impl<S: ChunkSource + Clone + Send + 'static> Workers<S> {
+    /// Starts the threads. They end when this is dropped.
+    pub fn new(source: S, threads: NonZeroUsize) -> io::Result<Workers<S>> {
+        let mut workers = Workers { source, desk: Arc::default(), threads: Vec::new() };
+        for _ in 0..threads.get() {
+            let (desk, source) = (workers.desk.clone(), workers.source.clone());
+            let thread = thread::Builder::new().name("tilewright-worker".to_owned());
+            workers.threads.push(thread.spawn(move || desk.work(source))?);
+        }
+        Ok(workers)
+    }
+}
+
+impl<S: ChunkSource> ChunkSource for Workers<S> {
+    fn generate(&mut self, chunk: &mut NewChunk) -> Result<(), SourceError> {
+        let position = chunk.position();
+        let mut jobs = self.desk.jobs_once(|jobs| !jobs.running.contains(&position));
+        jobs.waiting.retain(|waiting| waiting.position() != position);
+        let done = jobs.done.remove(&position);
+        drop(jobs);
+        match done {
+            Some(done) => done.map(|done| *chunk = done),
+            None => generate(&mut self.source, chunk),
+        }
+    }
+
+    fn prepare(&mut self, upcoming: &mut dyn Iterator<Item = NewChunk>) {
+        let mut wanted = BTreeSet::new();
+        let mut waiting: VecDeque<_> = upcoming.filter(|chunk| wanted.insert(chunk.position())).take(MAX_AHEAD).collect();
+        let mut jobs = self.desk.jobs();
+        jobs.done.retain(|position, _| wanted.contains(position));
+        waiting.retain(|chunk| !jobs.running.contains(&chunk.position()) && !jobs.done.contains_key(&chunk.position()));
+        jobs.waiting = waiting;
+        self.desk.changed.notify_all();
+    }
+
+    fn is_ready(&mut self, chunk: ChunkPos) -> bool {
+        self.desk.jobs().done.contains_key(&chunk)
+    }
+}
+
+impl<S> Drop for Workers<S> {
+    fn drop(&mut self) {
+        self.desk.jobs().is_closed = true;
+        self.desk.changed.notify_all();
+        // A source's panics are caught, so a thread has nothing to report.
+        self.threads.drain(..).for_each(|thread| _ = thread.join());
+    }
+}
