@@ -98,7 +98,8 @@ impl Map {
         (self.origin, self.changes.origin_changed) = (origin, origin_changed);
         (self.enabled, self.changes.enabled_changed) = (enabled, enabled_changed);
         self.previous_stamp = std::mem::replace(&mut self.stamp, Stamp::next());
-        let replaces = |(&chunk, planes): (_, &Option<_>)| planes.is_some() && self.is_loaded(chunk);
+        let replaces =
+            |(&chunk, planes): (_, &Option<_>)| planes.is_some() && self.is_loaded(chunk);
         let is_replaced = self.requests.residency.iter().any(replaces);
         self.commit_cells();
         self.commit_residency();

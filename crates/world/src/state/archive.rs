@@ -56,12 +56,20 @@ impl Archive {
         let roll = saved.into_iter().map(roll_term).fold(0, u64::wrapping_add);
         let expected = Shape::of(map);
         match &head {
-            Some(head) if head.world.is_some() && !is_endless => Err(StateError::EndlessSave(self.name())),
+            Some(head) if head.world.is_some() && !is_endless => {
+                Err(StateError::EndlessSave(self.name()))
+            }
             Some(head) if head.world.is_some() != is_endless || head.shape != expected => {
-                let expected = if is_endless { format!("an endless world: {expected}") } else { expected.to_string() };
+                let expected = if is_endless {
+                    format!("an endless world: {expected}")
+                } else {
+                    expected.to_string()
+                };
                 Err(refuse(DecodeError::OtherShape { found: head.shape.to_string(), expected }))
             }
-            _ if roll != head.as_ref().map_or(0, |head| head.roll) => Err(refuse(DecodeError::Incomplete)),
+            _ if roll != head.as_ref().map_or(0, |head| head.roll) => {
+                Err(refuse(DecodeError::Incomplete))
+            }
             _ => Ok(head),
         }
     }
@@ -75,12 +83,22 @@ impl Archive {
         Ok(self.storage.chunks(Generation::Saved)?)
     }
 
-    pub(super) fn read(&mut self, map: &Map, generation: Generation, chunk: ChunkPos) -> Result<Option<Entry>, StateError> {
+    pub(super) fn read(
+        &mut self,
+        map: &Map,
+        generation: Generation,
+        chunk: ChunkPos,
+    ) -> Result<Option<Entry>, StateError> {
         let bytes = self.storage.read(generation, chunk)?;
         self.decode(map, chunk, bytes.as_deref())
     }
 
-    pub(super) fn read_past(&mut self, map: &Map, past: &Past, chunk: ChunkPos) -> Result<Option<Entry>, StateError> {
+    pub(super) fn read_past(
+        &mut self,
+        map: &Map,
+        past: &Past,
+        chunk: ChunkPos,
+    ) -> Result<Option<Entry>, StateError> {
         match past.records().get(&chunk) {
             Some(bytes) => self.decode(map, chunk, bytes.as_deref()),
             None => self.read(map, Generation::Staged, chunk),
@@ -104,7 +122,12 @@ impl Archive {
     }
 
     /// Saves what is staged, which must be all of the map's changes.
-    pub(super) fn promote(&mut self, map: &LiveMap, world: Option<World>, data: &[u8]) -> Result<(), StateError> {
+    pub(super) fn promote(
+        &mut self,
+        map: &LiveMap,
+        world: Option<World>,
+        data: &[u8],
+    ) -> Result<(), StateError> {
         if data.len() > MAX_DATA {
             return Err(StateError::DataTooLarge(data.len()));
         }
@@ -129,7 +152,8 @@ impl Archive {
 
     /// Starts to keep the archive of this moment.
     pub(super) fn watch(&mut self) -> Arc<Past> {
-        let unchanged = self.pasts.last().and_then(Weak::upgrade).filter(|past| past.records().is_empty());
+        let unchanged =
+            self.pasts.last().and_then(Weak::upgrade).filter(|past| past.records().is_empty());
         unchanged.unwrap_or_else(|| {
             let past = Arc::default();
             self.pasts.retain(|past| past.strong_count() > 0);
@@ -151,7 +175,12 @@ impl Archive {
         Ok(bytes.is_some())
     }
 
-    fn decode(&self, map: &Map, chunk: ChunkPos, bytes: Option<&[u8]>) -> Result<Option<Entry>, StateError> {
+    fn decode(
+        &self,
+        map: &Map,
+        chunk: ChunkPos,
+        bytes: Option<&[u8]>,
+    ) -> Result<Option<Entry>, StateError> {
         let entry = bytes.map(|bytes| Entry::from_record(bytes, map, chunk)).transpose();
         entry.map_err(|cause| StateError::Chunk { storage: self.name(), chunk, cause })
     }

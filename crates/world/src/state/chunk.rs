@@ -26,14 +26,22 @@ pub(super) struct Entry {
 impl Contents {
     pub(super) fn empty(map: &Map) -> Contents {
         let (liquid, revealed, active) = Default::default();
-        Contents { layers: vec![LayerChunk::default(); map.layers().len()], liquid, revealed, active }
+        Contents {
+            layers: vec![LayerChunk::default(); map.layers().len()],
+            liquid,
+            revealed,
+            active,
+        }
     }
 
     /// The chunk's term in [`LiveMap::digest`]. It is 0 for an empty chunk.
     pub(super) fn digest(&self, chunk: ChunkPos) -> u64 {
         let layers = self.layers.iter().zip(0..).flat_map(|(layer, index)| {
             let free = layer.free_tiles.as_deref().unwrap_or_default();
-            [tiles_term(chunk, index, &layer.tiles, free), term(chunk, values_part(index), &layer.values)]
+            [
+                tiles_term(chunk, index, &layer.tiles, free),
+                term(chunk, values_part(index), &layer.values),
+            ]
         });
         sum(layers.chain([term(chunk, LIQUID, &self.liquid), term(chunk, FOG, &self.revealed)]))
     }
@@ -67,7 +75,9 @@ impl LiveMap {
 
     /// Replaces a chunk with checked contents: its liquid and fog at once, its cells at the commit.
     pub(super) fn put(&mut self, chunk: ChunkPos, contents: Contents) {
-        self.map.replace_chunk(chunk, contents.layers).expect("contents are checked where they are made");
+        self.map
+            .replace_chunk(chunk, contents.layers)
+            .expect("contents are checked where they are made");
         self.liquid.replace_chunk(chunk, contents.liquid, &contents.active);
         self.revealed.set_plane(chunk, contents.revealed);
     }
@@ -95,7 +105,8 @@ impl LiveMap {
     pub(super) fn digest(&self) -> u64 {
         let of_layer = |((_, layer), index): ((_, &Layer), u64)| {
             let tiles = layer.tiles().planes();
-            let tiles = tiles.map(|(chunk, tiles)| tiles_term(chunk, index, tiles, layer.free_tiles(chunk)));
+            let tiles = tiles
+                .map(|(chunk, tiles)| tiles_term(chunk, index, tiles, layer.free_tiles(chunk)));
             sum(tiles.chain([terms(values_part(index), layer.values())]))
         };
         let balance = self.ledger.as_ref().map_or(0, |ledger| ledger.balance);

@@ -28,7 +28,11 @@ pub(super) trait Elsewhere {
     /// The chunks that may be changed there. One may come twice.
     fn chunks(&mut self) -> Result<Vec<ChunkPos>, StateError>;
 
-    fn stored(&mut self, snapshot: Option<&Snapshot>, chunk: ChunkPos) -> Result<Option<Entry>, StateError>;
+    fn stored(
+        &mut self,
+        snapshot: Option<&Snapshot>,
+        chunk: ChunkPos,
+    ) -> Result<Option<Entry>, StateError>;
 
     fn pristine(&mut self, map: &LiveMap, chunk: ChunkPos) -> Result<Contents, StateError>;
 }
@@ -67,7 +71,10 @@ impl LiveMap {
     }
 
     /// Every chunk that may not be pristine.
-    fn touched_chunks(&self, elsewhere: &mut impl Elsewhere) -> Result<BTreeSet<ChunkPos>, StateError> {
+    fn touched_chunks(
+        &self,
+        elsewhere: &mut impl Elsewhere,
+    ) -> Result<BTreeSet<ChunkPos>, StateError> {
         let residents = self.ledger.iter().flat_map(|ledger| ledger.chunks());
         Ok(self.filled_chunks().chain(residents).chain(elsewhere.chunks()?).collect())
     }
@@ -122,10 +129,20 @@ pub(super) fn encode(
     }
     body.number(Step::End as u64);
     body.activity(&new.liquid.activity());
-    if body.0.len() > MAX_BODY { Err(StateError::DeltaTooLarge) } else { Ok(Envelope::DELTA.seal(&body.0)) }
+    if body.0.len() > MAX_BODY {
+        Err(StateError::DeltaTooLarge)
+    } else {
+        Ok(Envelope::DELTA.seal(&body.0))
+    }
 }
 
-fn write_step(body: &mut Writer, map: &LiveMap, chunk: ChunkPos, before: Option<Entry>, after: Option<Entry>) {
+fn write_step(
+    body: &mut Writer,
+    map: &LiveMap,
+    chunk: ChunkPos,
+    before: Option<Entry>,
+    after: Option<Entry>,
+) {
     let mut start = |step: Step| {
         body.number(step as u64);
         body.chunk(chunk);
@@ -180,7 +197,11 @@ pub(super) fn apply(
     let Receiver { mut map, records, .. } = receiver;
     map.commit();
     map.liquid.resume(&activity);
-    if map.state_hash() == result { Ok((map, records)) } else { Err(DecodeError::OtherResult.into()) }
+    if map.state_hash() == result {
+        Ok((map, records))
+    } else {
+        Err(DecodeError::OtherResult.into())
+    }
 }
 
 fn read_step(body: &mut Reader<'_>) -> Result<Step, DecodeError> {
@@ -196,11 +217,16 @@ struct Receiver<'a, E> {
 }
 
 impl<E: Elsewhere> Receiver<'_, E> {
-    fn take(&mut self, step: Step, chunk: ChunkPos, body: &mut Reader<'_>) -> Result<(), StateError> {
+    fn take(
+        &mut self,
+        step: Step,
+        chunk: ChunkPos,
+        body: &mut Reader<'_>,
+    ) -> Result<(), StateError> {
         let Receiver { map, records, elsewhere } = self;
         let before = map.entry(None, chunk, *elsewhere)?;
         let (is_loaded, old_change) = (map.is_loaded(chunk), change(&before, chunk));
-        let mut generate = || {
+        let generate = || {
             let contents = elsewhere.pristine(map, chunk)?;
             Ok::<_, StateError>(Entry { pristine: contents.digest(chunk), contents })
         };
@@ -221,7 +247,10 @@ impl<E: Elsewhere> Receiver<'_, E> {
             (after, Some(ledger)) if !is_loaded => {
                 ledger.balance = ledger.balance.wrapping_sub(old_change).wrapping_add(new_change);
                 let changed = after.filter(|_| new_change != 0);
-                records.push(Record { chunk, bytes: changed.map(|entry| entry.to_record(map, chunk)) });
+                records.push(Record {
+                    chunk,
+                    bytes: changed.map(|entry| entry.to_record(map, chunk)),
+                });
             }
             (after, _) => after.into_iter().for_each(|entry| map.put(chunk, entry.contents)),
         }

@@ -53,7 +53,7 @@ pub enum StateError {
     #[error("the delta cannot be applied: {0}")]
     Delta(#[from] DecodeError),
     /// The states differ by more than one delta can hold.
-    #[error("the delta would pass the limit of 1 GiB before compression")]
+    #[error("the delta would pass the limit of 256 MiB before compression")]
     DeltaTooLarge,
     /// A snapshot is of a map of another kind.
     #[error("the snapshot cannot be used: {0}")]

@@ -19,7 +19,10 @@ pub struct SavedMap {
 impl SavedMap {
     /// Starts to keep a map, as its file or generator has made it, in `storage`. If that holds a
     /// save, the map resumes it.
-    pub fn open(map: &mut LiveMap, storage: impl Storage + 'static) -> Result<SavedMap, StateError> {
+    pub fn open(
+        map: &mut LiveMap,
+        storage: impl Storage + 'static,
+    ) -> Result<SavedMap, StateError> {
         map.refuse_streamed()?;
         let (archive, pristine) = (Archive::open(Box::new(storage))?, map.settled().into_owned());
         let mut saved = SavedMap { archive, staged: pristine.clone(), pristine };
@@ -35,7 +38,10 @@ impl SavedMap {
         let record = |chunk| {
             let pristine = self.pristine.contents(chunk).digest(chunk);
             let entry = Entry { contents: map.contents(chunk), pristine };
-            Record { chunk, bytes: (entry.change(chunk) != 0).then(|| entry.to_record(&map, chunk)) }
+            Record {
+                chunk,
+                bytes: (entry.change(chunk) != 0).then(|| entry.to_record(&map, chunk)),
+            }
         };
         let records: Vec<_> = self.staged.differences(&map).into_iter().map(record).collect();
         self.archive.write(&records)?;

@@ -1,8 +1,8 @@
 //! Snapshots and the state hash.
 
+use super::StateError;
 use super::archive::Past;
 use super::delta::{self, Nowhere};
-use super::StateError;
 use crate::LiveMap;
 use std::borrow::Cow;
 use std::sync::Arc;

@@ -32,8 +32,11 @@ fn frontier_edits(map: &Map, joined: &Map, layer: LayerId, reach: i32) -> Vec<Ce
     chunks.extend(map.pending_chunks(layer));
     let mut cells = Vec::new();
     for chunk in chunks {
-        let absent = widened(CellRect::of_chunk(chunk), 1).chunks().filter(|&next| !map.is_loaded(next));
-        let edge = absent.fold(Mask::EMPTY, |all, next| all | widened(CellRect::of_chunk(next), reach).mask_in(chunk));
+        let absent =
+            widened(CellRect::of_chunk(chunk), 1).chunks().filter(|&next| !map.is_loaded(next));
+        let edge = absent.fold(Mask::EMPTY, |all, next| {
+            all | widened(CellRect::of_chunk(next), reach).mask_in(chunk)
+        });
         cells.extend(edge.cells().map(|local| chunk.cell(local)).filter(|&cell| {
             map.get_pending(layer, cell) != joined.get(layer, cell)
                 || map.value_pending(layer, cell) != joined.layer(layer).values().get(cell)
@@ -43,8 +46,11 @@ fn frontier_edits(map: &Map, joined: &Map, layer: LayerId, reach: i32) -> Vec<Ce
 }
 
 fn find_seam(map: &LiveMap, joined: &Map, layer: LayerId, reach: i32) -> Option<Seam> {
-    let edits = Some(frontier_edits(map, joined, layer, reach)).filter(|edits| !edits.is_empty())?;
-    let surroundings = |cells: &mut dyn Iterator<Item = &CellPos>| cells.flat_map(|&cell| near(cell, reach).cells()).collect::<Region>();
+    let edits =
+        Some(frontier_edits(map, joined, layer, reach)).filter(|edits| !edits.is_empty())?;
+    let surroundings = |cells: &mut dyn Iterator<Item = &CellPos>| {
+        cells.flat_map(|&cell| near(cell, reach).cells()).collect::<Region>()
+    };
     // A tile that does not fit even what is loaded was placed by hand, and stays.
     let by_hand = map.clone().reframe_region(layer, &surroundings(&mut edits.iter())).ok()?;
     let painted = surroundings(&mut edits.iter().filter(|&&cell| !by_hand.contains(cell)));
@@ -55,13 +61,19 @@ impl<S: ChunkSource> Streamer<S> {
     /// Queues all that joins the terrain which was painted at the frontier since the last commit.
     pub(super) fn mend(&mut self, map: &mut LiveMap) -> Result<(), StateError> {
         let joined = map.ledger().joined.clone();
-        let Some(joined) = joined.filter(|joined| joined.stamp() != map.stamp() || map.has_pending()) else {
+        let Some(joined) =
+            joined.filter(|joined| joined.stamp() != map.stamp() || map.has_pending())
+        else {
             return Ok(());
         };
         // The corner of a staggered cell touches the next line but one.
         let reach = if map.layout().orientation().stagger().is_some() { 2 } else { 1 };
-        let seams: Vec<_> = map.layers().filter_map(|(layer, _)| find_seam(map, &joined, layer, reach)).collect();
-        let seen = seams.iter().flat_map(|seam| seam.cells.cells()).flat_map(|cell| near(cell, reach).chunks());
+        let seams: Vec<_> =
+            map.layers().filter_map(|(layer, _)| find_seam(map, &joined, layer, reach)).collect();
+        let seen = seams
+            .iter()
+            .flat_map(|seam| seam.cells.cells())
+            .flat_map(|cell| near(cell, reach).chunks());
         let arrivals: BTreeSet<ChunkPos> = seen.filter(|&chunk| !map.is_loaded(chunk)).collect();
         if arrivals.is_empty() {
             return Ok(());
@@ -72,7 +84,8 @@ impl<S: ChunkSource> Streamer<S> {
         let mut mended = map.clone();
         mended.commit();
         for Seam { layer, cells } in seams {
-            let changed = mended.reframe_region(layer, &cells).expect("the same cells were just framed");
+            let changed =
+                mended.reframe_region(layer, &cells).expect("the same cells were just framed");
             for cell in changed.cells() {
                 if let Some(tile) = mended.get_pending(layer, cell).tile() {
                     map.set(layer, cell, tile).expect("the tile is in a clone of the map");

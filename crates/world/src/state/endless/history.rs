@@ -23,7 +23,8 @@ impl<S: ChunkSource> Streamer<S> {
         self.check(map)?;
         let past = self.past_of(snapshot)?;
         let records = past.records().clone();
-        let records: Vec<_> = records.into_iter().map(|(chunk, bytes)| Record { chunk, bytes }).collect();
+        let records: Vec<_> =
+            records.into_iter().map(|(chunk, bytes)| Record { chunk, bytes }).collect();
         self.archive.write(&records)?;
         past.records().clear();
         self.adopt(map, snapshot.map.clone())
@@ -72,7 +73,11 @@ impl<S: ChunkSource> Elsewhere for Streamer<S> {
         self.archive.chunks()
     }
 
-    fn stored(&mut self, snapshot: Option<&Snapshot>, chunk: ChunkPos) -> Result<Option<Entry>, StateError> {
+    fn stored(
+        &mut self,
+        snapshot: Option<&Snapshot>,
+        chunk: ChunkPos,
+    ) -> Result<Option<Entry>, StateError> {
         match snapshot.and_then(|snapshot| snapshot.past.as_ref()) {
             Some(past) => self.archive.read_past(&self.supply.blank, past, chunk),
             None => self.archive.read(&self.supply.blank, Generation::Staged, chunk),

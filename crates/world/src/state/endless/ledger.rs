@@ -72,7 +72,9 @@ impl LiveMap {
     pub(super) fn admit(&mut self, chunk: ChunkPos, arrival: Arrival) {
         let (stored, Entry { contents, pristine }) = match arrival {
             Arrival::Stored(entry) => (Some(mark(&entry, chunk).unwrap_or_default()), entry),
-            Arrival::Generated(contents) => (None, Entry { pristine: contents.digest(chunk), contents }),
+            Arrival::Generated(contents) => {
+                (None, Entry { pristine: contents.digest(chunk), contents })
+            }
         };
         let ledger = self.ledger();
         ledger.balance = ledger.balance.wrapping_sub(contents.digest(chunk));
@@ -99,7 +101,10 @@ impl LiveMap {
     /// What must be staged before a loaded chunk may go, and what the chunk will be after that.
     pub(super) fn unstored(&self, chunk: ChunkPos) -> Option<(Record, Resident)> {
         let (entry, resident) = self.outdated(chunk)?;
-        Some((Record { chunk, bytes: resident.stored.map(|_| entry.to_record(self, chunk)) }, resident))
+        Some((
+            Record { chunk, bytes: resident.stored.map(|_| entry.to_record(self, chunk)) },
+            resident,
+        ))
     }
 
     fn outdated(&self, chunk: ChunkPos) -> Option<(Entry, Resident)> {

@@ -41,7 +41,13 @@ pub struct StreamOptions {
 impl Default for StreamOptions {
     fn default() -> Self {
         let budget = const { NonZeroU32::new(4).unwrap() };
-        Self { seed: 0, margins: Margins::default(), budget, deterministic: true, fit_terrain: true }
+        Self {
+            seed: 0,
+            margins: Margins::default(),
+            budget,
+            deterministic: true,
+            fit_terrain: true,
+        }
     }
 }
 
@@ -93,12 +99,17 @@ impl<S: ChunkSource> Streamer<S> {
         storage: impl Storage + 'static,
         options: StreamOptions,
     ) -> Result<Streamer<S>, StateError> {
-        let (mut archive, mut endless, token) = (Archive::open(Box::new(storage))?, blank(map)?, Token::new());
+        let (mut archive, mut endless, token) =
+            (Archive::open(Box::new(storage))?, blank(map)?, Token::new());
         let head = archive.head(&endless, true)?;
-        let seed = head.as_ref().and_then(|head| head.world.as_ref()).map_or(options.seed, |world| world.seed);
+        let seed = head
+            .as_ref()
+            .and_then(|head| head.world.as_ref())
+            .map_or(options.seed, |world| world.seed);
         let supply = Supply::new(source, endless.clone(), seed, options.fit_terrain);
         endless.ledger = Some(Ledger::new(seed, token));
-        let mut streamer = Streamer { supply, archive, planner: Planner::new(options.margins), options, token };
+        let mut streamer =
+            Streamer { supply, archive, planner: Planner::new(options.margins), options, token };
         head.map_or(Ok(()), |head| streamer.resume(&mut endless, head))?;
         *map = endless;
         Ok(streamer)
@@ -144,12 +155,9 @@ impl<S: ChunkSource> Streamer<S> {
         let mended = self.mend(map);
         let missing = self.planner.missing_around(area)?;
         self.supply.prepare(|| missing.clone());
-        let mut outcome = mended;
-        for chunk in missing {
-            outcome = outcome.and(self.bring(map, chunk));
-        }
+        let brought = missing.into_iter().try_for_each(|chunk| self.bring(map, chunk));
         self.finish(map);
-        outcome
+        mended.and(brought)
     }
 
     fn check(&self, map: &LiveMap) -> Result<(), StateError> {
@@ -170,7 +178,9 @@ impl<S: ChunkSource> Streamer<S> {
             self.supply.tidy(map);
         }
         let stamp = map.stamp();
-        if self.supply.fits_terrain && map.ledger().joined.as_ref().is_none_or(|joined| joined.stamp() != stamp) {
+        if self.supply.fits_terrain
+            && map.ledger().joined.as_ref().is_none_or(|joined| joined.stamp() != stamp)
+        {
             map.ledger().joined = Some(Map::clone(map).into());
         }
     }
@@ -181,7 +191,13 @@ fn blank(like: &LiveMap) -> Result<LiveMap, StateError> {
     let mut blank = like.clone();
     blank.commit();
     let builder = like.layers().fold(like.builder_like(Extent::Streamed), |builder, (_, layer)| {
-        builder.layer(layer.clone().with_tiles(Field::new()).with_values(Field::new()).with_free_tiles(Vec::new()))
+        builder.layer(
+            layer
+                .clone()
+                .with_tiles(Field::new())
+                .with_values(Field::new())
+                .with_free_tiles(Vec::new()),
+        )
     });
     let mut map = builder.build()?;
     map.set_origin(blank.origin()).map_err(|_| BuildError::TooLarge)?;

@@ -20,7 +20,11 @@ impl<S: ChunkSource> Streamer<S> {
         mended?;
         let loaded: Vec<_> = map.ledger().chunks().collect();
         self.store(map, &loaded)?;
-        self.archive.promote(map, Some(World { seed: self.seed(), digest: map.digest(), loaded }), data)
+        self.archive.promote(
+            map,
+            Some(World { seed: self.seed(), digest: map.digest(), loaded }),
+            data,
+        )
     }
 
     /// Takes the world back to the last save at once, with the chunks that were loaded then, and
@@ -46,7 +50,9 @@ impl<S: ChunkSource> Streamer<S> {
             Some(_) => self.archive.chunks()?,
             None => rect.chunks().collect(),
         };
-        chunks.retain(|&chunk| !map.is_loaded(chunk) && !rect.intersection(CellRect::of_chunk(chunk)).is_empty());
+        chunks.retain(|&chunk| {
+            !map.is_loaded(chunk) && !rect.intersection(CellRect::of_chunk(chunk)).is_empty()
+        });
         for chunk in chunks {
             if let Some(entry) = self.archive.read(map, Generation::Staged, chunk)? {
                 copy.put(chunk, entry.contents);
@@ -57,7 +63,8 @@ impl<S: ChunkSource> Streamer<S> {
     }
 
     pub(super) fn resume(&mut self, map: &mut LiveMap, mut head: Head) -> Result<(), StateError> {
-        let World { digest, loaded, .. } = head.world.take().expect("the archive has checked the head");
+        let World { digest, loaded, .. } =
+            head.world.take().expect("the archive has checked the head");
         let mut next = map.settled().into_owned();
         map.ledger().chunks().for_each(|chunk| next.dismiss(chunk));
         next.ledger().balance = digest;

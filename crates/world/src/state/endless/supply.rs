@@ -23,14 +23,22 @@ pub(super) struct Supply<S> {
 
 /// A chunk, and those within `reach` of it.
 fn around(chunk: ChunkPos, reach: i32) -> impl Iterator<Item = ChunkPos> {
-    let square = (-reach..=reach).flat_map(move |dy| (-reach..=reach).map(move |dx| chunk.offset(dx, dy)));
+    let square =
+        (-reach..=reach).flat_map(move |dy| (-reach..=reach).map(move |dx| chunk.offset(dx, dy)));
     std::iter::once(chunk).chain(square.filter(move |&near| near != chunk && near.is_in_world()))
 }
 
 impl<S: ChunkSource> Supply<S> {
     pub(super) fn new(source: S, blank: LiveMap, seed: u64, fit_terrain: bool) -> Self {
-        let has_terrain = blank.terrains().iter().len() > 0 && blank.layout().require_four_sides().is_ok();
-        Supply { source, blank: blank.into(), seed, fits_terrain: fit_terrain && has_terrain, raw: BTreeMap::new() }
+        let has_terrain =
+            blank.terrains().iter().len() > 0 && blank.layout().require_four_sides().is_ok();
+        Supply {
+            source,
+            blank: blank.into(),
+            seed,
+            fits_terrain: fit_terrain && has_terrain,
+            raw: BTreeMap::new(),
+        }
     }
 
     pub(super) fn pristine(&mut self, chunk: ChunkPos) -> Result<Contents, StateError> {
@@ -47,26 +55,33 @@ impl<S: ChunkSource> Supply<S> {
         }
         scratch.commit();
         for (layer, _) in self.blank.layers() {
-            scratch.reframe(layer, CellRect::of_chunk(chunk)).expect("the grid was checked, and a chunk is small");
+            scratch
+                .reframe(layer, CellRect::of_chunk(chunk))
+                .expect("the grid was checked, and a chunk is small");
         }
         scratch.commit();
         Ok(scratch.contents(chunk))
     }
 
     pub(super) fn is_ready(&mut self, chunk: ChunkPos) -> bool {
-        around(chunk, self.fits_terrain.into()).all(|near| self.raw.contains_key(&near) || self.source.is_ready(near))
+        around(chunk, self.fits_terrain.into())
+            .all(|near| self.raw.contains_key(&near) || self.source.is_ready(near))
     }
 
     /// Only a source that works ahead calls `upcoming`.
     pub(super) fn prepare(&mut self, upcoming: impl FnOnce() -> Vec<ChunkPos>) {
-        let needed = std::iter::once_with(upcoming).flatten().flat_map(|chunk| around(chunk, self.fits_terrain.into()));
+        let needed = std::iter::once_with(upcoming)
+            .flatten()
+            .flat_map(|chunk| around(chunk, self.fits_terrain.into()));
         let unmade = needed.filter(|chunk| !self.raw.contains_key(chunk));
-        self.source.prepare(&mut unmade.map(|chunk| NewChunk::new(self.blank.clone(), self.seed, chunk)));
+        self.source
+            .prepare(&mut unmade.map(|chunk| NewChunk::new(self.blank.clone(), self.seed, chunk)));
     }
 
     /// Forgets the raw chunks that are not at the frontier.
     pub(super) fn tidy(&mut self, map: &LiveMap) {
-        let is_mixed = |chunk| around(chunk, 1).any(|near| map.is_loaded(near) != map.is_loaded(chunk));
+        let is_mixed =
+            |chunk| around(chunk, 1).any(|near| map.is_loaded(near) != map.is_loaded(chunk));
         self.raw.retain(|&chunk, _| is_mixed(chunk));
     }
 

@@ -12,7 +12,11 @@ use tilewright_stream::Generation;
 const MAX_PASSED: usize = 32;
 
 impl<S: ChunkSource> Streamer<S> {
-    pub(super) fn fetch(&mut self, generation: Generation, chunk: ChunkPos) -> Result<Arrival, StateError> {
+    pub(super) fn fetch(
+        &mut self,
+        generation: Generation,
+        chunk: ChunkPos,
+    ) -> Result<Arrival, StateError> {
         match self.archive.read(&self.supply.blank, generation, chunk)? {
             Some(entry) => Ok(Arrival::Stored(entry)),
             None => self.supply.pristine(chunk).map(Arrival::Generated),
@@ -29,7 +33,13 @@ impl<S: ChunkSource> Streamer<S> {
 
     pub(super) fn load_missing(&mut self, map: &mut LiveMap) -> Result<(), StateError> {
         let mut budget = self.options.budget.get() as usize;
-        let nearest: Vec<_> = self.planner.missing().iter().take(budget.saturating_add(MAX_PASSED)).copied().collect();
+        let nearest: Vec<_> = self
+            .planner
+            .missing()
+            .iter()
+            .take(budget.saturating_add(MAX_PASSED))
+            .copied()
+            .collect();
         if !nearest.is_empty() {
             self.supply.prepare(|| self.planner.upcoming());
         }
@@ -52,14 +62,18 @@ impl<S: ChunkSource> Streamer<S> {
         // Faster than chunks can come, through the budget or by waiting.
         let allowed = (self.options.budget.get() as usize).saturating_mul(2).max(surplus.len() / 4);
         // What this commit brings or edits goes at a later one.
-        let edited: BTreeSet<_> = map.layers().flat_map(|(layer, _)| map.pending_chunks(layer)).collect();
-        let settled = surplus.iter().filter(|chunk| map.is_loaded(**chunk) && !edited.contains(chunk));
+        let edited: BTreeSet<_> =
+            map.layers().flat_map(|(layer, _)| map.pending_chunks(layer)).collect();
+        let settled =
+            surplus.iter().filter(|chunk| map.is_loaded(**chunk) && !edited.contains(chunk));
         let mut leaving: Vec<_> = settled.take(allowed).copied().collect();
         let stored = self.store(map, &leaving);
         if stored.is_err() {
             // Those that need no writing still go, so that only edits pile up.
             leaving = self.planner.surplus().to_vec();
-            leaving.retain(|&chunk| map.is_loaded(chunk) && !edited.contains(&chunk) && map.is_stored(chunk));
+            leaving.retain(|&chunk| {
+                map.is_loaded(chunk) && !edited.contains(&chunk) && map.is_stored(chunk)
+            });
         }
         for chunk in leaving {
             map.dismiss(chunk);
@@ -69,9 +83,14 @@ impl<S: ChunkSource> Streamer<S> {
     }
 
     /// Stages those of the loaded chunks that differ from their records: all of them or none.
-    pub(super) fn store(&mut self, map: &mut LiveMap, chunks: &[ChunkPos]) -> Result<(), StateError> {
+    pub(super) fn store(
+        &mut self,
+        map: &mut LiveMap,
+        chunks: &[ChunkPos],
+    ) -> Result<(), StateError> {
         self.renew_token(map);
-        let (records, residents): (Vec<_>, Vec<_>) = chunks.iter().filter_map(|&chunk| map.unstored(chunk)).unzip();
+        let (records, residents): (Vec<_>, Vec<_>) =
+            chunks.iter().filter_map(|&chunk| map.unstored(chunk)).unzip();
         self.archive.write(&records)?;
         for (record, resident) in records.iter().zip(residents) {
             map.ledger().residents.insert(record.chunk, resident);

@@ -5,7 +5,7 @@ use miniz_oxide::{deflate, inflate};
 use std::borrow::Cow;
 
 pub(super) const VERSION: u8 = 1;
-pub(in crate::state) const MAX_BODY: usize = 1 << 30;
+pub(in crate::state) const MAX_BODY: usize = 1 << 28;
 
 /// Compressing less than this costs more time than it saves bytes.
 const SMALL_BODY: usize = 128;
@@ -43,7 +43,7 @@ impl Envelope {
             .filter(|(sealed, checksum)| crc32fast::hash(sealed) == u32::from_le_bytes(**checksum))
             .ok_or(DecodeError::Checksum)?;
         let mut reader = Reader::new(sealed.get(self.magic.len() + 1..).unwrap_or_default());
-        let length = reader.checked("a length of 1 GiB at most", |reader| {
+        let length = reader.checked("a length of 256 MiB at most", |reader| {
             Ok(Some(reader.number()?).filter(|&length: &usize| length <= MAX_BODY))
         })?;
         if length == 0 {
@@ -51,7 +51,8 @@ impl Envelope {
         }
         // The buffer grows with what comes out, so a false length allocates nothing.
         let body = inflate::decompress_to_vec_with_limit(reader.rest(), length).ok();
-        let fault = DecodeError::Malformed { offset: 0, expected: "DEFLATE data of the stated length" };
+        let fault =
+            DecodeError::Malformed { offset: 0, expected: "DEFLATE data of the stated length" };
         body.filter(|body| body.len() == length).map(Cow::Owned).ok_or(fault)
     }
 }

@@ -78,10 +78,17 @@ impl Entry {
         Envelope::CHUNK.seal(&body.0)
     }
 
-    pub(super) fn from_record(bytes: &[u8], map: &Map, chunk: ChunkPos) -> Result<Entry, DecodeError> {
+    pub(super) fn from_record(
+        bytes: &[u8],
+        map: &Map,
+        chunk: ChunkPos,
+    ) -> Result<Entry, DecodeError> {
         let body = Envelope::CHUNK.open(bytes)?;
         let mut body = Reader::new(&body);
-        body.checked("the chunk's own position", |body| Ok((body.chunk()? == chunk).then_some(())))?;
+        body.checked(
+            "the chunk's own position",
+            |body| Ok((body.chunk()? == chunk).then_some(())),
+        )?;
         let (pristine, contents) = (body.word()?, body.patch(map, chunk, Contents::empty(map))?);
         body.end()?;
         Ok(Entry { contents, pristine })

@@ -26,7 +26,9 @@ impl Shape {
 
     pub(super) fn write(&self, body: &mut Writer) {
         let (columns, rows) = (self.cells.columns(), self.cells.rows());
-        [columns.start, rows.start, columns.end, rows.end].into_iter().for_each(|edge| body.signed(edge));
+        [columns.start, rows.start, columns.end, rows.end]
+            .into_iter()
+            .for_each(|edge| body.signed(edge));
         body.list(&self.layers, |body, name| body.bytes(name.as_bytes()));
     }
 

@@ -104,7 +104,9 @@ impl<'a> Reader<'a> {
                 number |= u128::from(byte & 0x7F) << shift;
                 this.offset += 1;
                 if byte < 0x80 {
-                    return Ok(u64::try_from(number).ok().and_then(|number| number.try_into().ok()));
+                    return Ok(u64::try_from(number)
+                        .ok()
+                        .and_then(|number| number.try_into().ok()));
                 }
             }
             Ok(None)
@@ -128,17 +130,23 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn bytes(&mut self) -> Result<&'a [u8]> {
-        self.checked("a length and as many bytes", |this| this.number().map(|length| this.take(length)))
+        self.checked("a length and as many bytes", |this| {
+            this.number().map(|length| this.take(length))
+        })
     }
 
     pub(in crate::state) fn chunk(&mut self) -> Result<ChunkPos> {
         self.checked("a chunk of the world", |this| {
-            Ok(Some(ChunkPos::new(this.signed()?, this.signed()?)).filter(|chunk| chunk.is_in_world()))
+            Ok(Some(ChunkPos::new(this.signed()?, this.signed()?))
+                .filter(|chunk| chunk.is_in_world()))
         })
     }
 
     /// A chunk of a list that goes row by row, so that none comes twice.
-    pub(in crate::state) fn chunk_after(&mut self, last: &mut Option<ChunkPos>) -> Result<ChunkPos> {
+    pub(in crate::state) fn chunk_after(
+        &mut self,
+        last: &mut Option<ChunkPos>,
+    ) -> Result<ChunkPos> {
         self.checked("a chunk after the one before", |this| {
             let chunk = Some(this.chunk()?);
             Ok(chunk.filter(|_| std::mem::replace(last, chunk) < chunk))
@@ -153,7 +161,10 @@ impl<'a> Reader<'a> {
         Ok(mask)
     }
 
-    pub(super) fn list<T, C: FromIterator<T>>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<C> {
+    pub(super) fn list<T, C: FromIterator<T>>(
+        &mut self,
+        mut read: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<C> {
         (0..self.number::<u32>()?).map(|_| read(self)).collect()
     }
 

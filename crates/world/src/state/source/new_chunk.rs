@@ -121,10 +121,18 @@ impl NewChunk {
     }
 
     #[inline]
-    fn rewrite(&mut self, layer: LayerId, cell: CellPos, change: impl FnOnce(&LiveMap, CellState) -> CellState) {
+    fn rewrite(
+        &mut self,
+        layer: LayerId,
+        cell: CellPos,
+        change: impl FnOnce(&LiveMap, CellState) -> CellState,
+    ) {
         let Some(local) = self.local(cell) else { return };
         let own = &mut self.contents.layers[layer.index()];
-        let state = change(&self.map, CellState { tile: own.tiles.get(local), value: own.values.get(local) });
+        let state = change(
+            &self.map,
+            CellState { tile: own.tiles.get(local), value: own.values.get(local) },
+        );
         own.tiles.set(local, state.tile);
         own.values.set(local, state.value);
         self.free.retain(|(id, free)| (*id, free.cell) != (layer, cell));

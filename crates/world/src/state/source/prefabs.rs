@@ -45,14 +45,23 @@ impl Prefab {
     }
 
     /// Copies the cells `part` of the world, in which this block starts at `corner`.
-    fn stamp(&self, corner: CellPos, part: CellRect, chunk: &mut NewChunk) -> Result<(), SourceError> {
+    fn stamp(
+        &self,
+        corner: CellPos,
+        part: CellRect,
+        chunk: &mut NewChunk,
+    ) -> Result<(), SourceError> {
         let own = self.rect.origin();
         let (dx, dy) = (corner.x.wrapping_sub(own.x), corner.y.wrapping_sub(own.y));
         let origin = part.origin().offset(dx.wrapping_neg(), dy.wrapping_neg());
         let source = CellRect::new(origin, part.width(), part.height())?;
         for (id, layer) in self.map.layers() {
             // By place where that fits, since names may repeat.
-            let twin = chunk.map().layers().nth(id.index()).filter(|(_, twin)| twin.name() == layer.name());
+            let twin = chunk
+                .map()
+                .layers()
+                .nth(id.index())
+                .filter(|(_, twin)| twin.name() == layer.name());
             let id = twin.map_or_else(|| chunk.map().layer_id(layer.name()), |(id, _)| Ok(id))?;
             for cell in source.cells() {
                 chunk.set(id, cell.offset(dx, dy), layer.tiles().get(cell));
@@ -63,7 +72,9 @@ impl Prefab {
                 chunk.add_free_tile(id, FreeTile { cell: free.cell.offset(dx, dy), ..*free });
             }
         }
-        source.cells().for_each(|cell| chunk.set_liquid(cell.offset(dx, dy), self.map.liquid().get(cell)));
+        source
+            .cells()
+            .for_each(|cell| chunk.set_liquid(cell.offset(dx, dy), self.map.liquid().get(cell)));
         Ok(())
     }
 }
@@ -86,7 +97,8 @@ impl Prefabs {
         };
         let blocks: Arc<[_]> = blocks.into_iter().map(add).collect();
         let first = blocks.first().filter(|_| total > 0).ok_or(PrefabError::NoWeight)?.1.rect;
-        let is_odd = |rect: &CellRect| (rect.width(), rect.height()) != (first.width(), first.height());
+        let is_odd =
+            |rect: &CellRect| (rect.width(), rect.height()) != (first.width(), first.height());
         match blocks.iter().map(|(_, block)| block.rect).find(is_odd) {
             Some(odd) => Err(PrefabError::Sizes(first, odd)),
             None => Ok(Prefabs { blocks }),
@@ -101,15 +113,19 @@ impl ChunkSource for Prefabs {
         // Each block that a range of cells meets: its place, and where it starts and ends.
         let spans = |cells: std::ops::Range<i32>, side: u32| {
             let side = i64::from(side);
-            let places = i64::from(cells.start).div_euclid(side)..=i64::from(cells.end - 1).div_euclid(side);
-            places.map(move |at| (at as i32, (at * side) as i32, ((at + 1) * side).min(cells.end.into()) as i32))
+            let places =
+                i64::from(cells.start).div_euclid(side)..=i64::from(cells.end - 1).div_euclid(side);
+            places.map(move |at| {
+                (at as i32, (at * side) as i32, ((at + 1) * side).min(cells.end.into()) as i32)
+            })
         };
         for (row, top, bottom) in spans(cells.rows(), height) {
             for (column, left, right) in spans(cells.columns(), width) {
                 let lot = (chunk.random(CellPos::new(column, row), 0) * *total as f64) as u64;
                 let chosen = self.blocks.partition_point(|(sum, _)| *sum <= lot.min(total - 1));
                 let corner = CellPos::new(left, top);
-                let part = CellRect::between(corner, CellPos::new(right, bottom)).intersection(cells);
+                let part =
+                    CellRect::between(corner, CellPos::new(right, bottom)).intersection(cells);
                 self.blocks[chosen].1.stamp(corner, part, chunk)?;
             }
         }

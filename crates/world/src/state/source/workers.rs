@@ -41,7 +41,9 @@ impl Desk {
     }
 
     fn jobs_once(&self, mut is_due: impl FnMut(&Jobs) -> bool) -> MutexGuard<'_, Jobs> {
-        self.changed.wait_while(self.jobs(), |jobs| !is_due(jobs)).unwrap_or_else(PoisonError::into_inner)
+        self.changed
+            .wait_while(self.jobs(), |jobs| !is_due(jobs))
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The next chunk to make, or `None` once the workers are dropped.
@@ -66,7 +68,8 @@ impl Desk {
 /// A panic is a failure of that chunk, whichever thread meets it.
 fn generate(source: &mut impl ChunkSource, chunk: &mut NewChunk) -> Result<(), SourceError> {
     panic::catch_unwind(AssertUnwindSafe(|| source.generate(chunk))).unwrap_or_else(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        let message =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
         Err(format!("the source panicked: {}", message.unwrap_or("without a message")).into())
     })
 }
@@ -99,10 +102,13 @@ impl<S: ChunkSource> ChunkSource for Workers<S> {
 
     fn prepare(&mut self, upcoming: &mut dyn Iterator<Item = NewChunk>) {
         let mut wanted = BTreeSet::new();
-        let mut waiting: VecDeque<_> = upcoming.filter(|chunk| wanted.insert(chunk.position())).take(MAX_AHEAD).collect();
+        let mut waiting: VecDeque<_> =
+            upcoming.filter(|chunk| wanted.insert(chunk.position())).take(MAX_AHEAD).collect();
         let mut jobs = self.desk.jobs();
         jobs.done.retain(|position, _| wanted.contains(position));
-        waiting.retain(|chunk| !jobs.running.contains(&chunk.position()) && !jobs.done.contains_key(&chunk.position()));
+        waiting.retain(|chunk| {
+            !jobs.running.contains(&chunk.position()) && !jobs.done.contains_key(&chunk.position())
+        });
         jobs.waiting = waiting;
         self.desk.changed.notify_all();
     }
