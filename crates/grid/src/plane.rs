@@ -129,6 +129,15 @@ impl<T: CellValue> Plane<T> {
         self.compact();
     }
 
+    /// [`Plane::edit`] for a change that returns the cells it leaves occupied.
+    #[inline]
+    pub fn rewrite(&mut self, change: impl FnOnce(&mut [T; CHUNK_AREA]) -> Mask) {
+        let dense = self.make_dense();
+        dense.occupied = change(&mut dense.values);
+        debug_assert!(dense.occupied == occupancy(&dense.values), "the mask is not the values'");
+        self.compact();
+    }
+
     /// [`Plane::edit`] for a change that neither fills nor empties a cell, which spares the mask.
     #[inline]
     pub fn replace_occupied(&mut self, change: impl FnOnce(&mut [T; CHUNK_AREA])) {
@@ -142,7 +151,7 @@ impl<T: CellValue> Plane<T> {
     pub fn compact(&mut self) {
         if let Storage::Dense(dense) = &self.0
             && (dense.occupied.is_empty()
-                || dense.occupied == Mask::FULL && is_uniform(&dense.values))
+                || (!dense.occupied).is_empty() && is_uniform(&dense.values))
         {
             *self = Self::uniform(dense.values[0]);
         }

@@ -62,6 +62,7 @@ impl LiquidGrid {
         queues.retain(|queue| !queue.is_empty());
         woken.add(chunk, *active & *liquid.occupied());
         self.cells.set_plane(chunk, liquid);
+        self.sheets.forget(chunk);
     }
 
     /// Wakes the liquid on both sides of a chunk's border. Call it when the chunk stops blocking.

@@ -1,3 +1,4 @@
+use crate::vector;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use tilewright_grid::{CellPos, ChunkPos, Mask};
@@ -17,7 +18,7 @@ impl CellSet {
     }
 
     pub(crate) fn len(&self) -> u64 {
-        self.masks.values().map(|cells| u64::from(cells.count())).sum()
+        self.masks.values().map(|cells| u64::from(vector::count(cells))).sum()
     }
 
     /// The chunks that hold any of the cells, in an order that must not reach a result.
@@ -39,8 +40,7 @@ impl CellSet {
     #[inline]
     pub(crate) fn add(&mut self, chunk: ChunkPos, cells: Mask) {
         if !cells.is_empty() {
-            let held = self.masks.entry(chunk).or_default();
-            *held = *held | cells;
+            self.masks.entry(chunk).and_modify(|held| *held = *held | cells).or_insert(cells);
         }
     }
 
@@ -73,26 +73,40 @@ pub(crate) struct Patch {
 }
 
 /// Cells in the order of service: bottom row first, left to right.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Batch {
     /// Bottom row of chunks first, left to right. No patch is empty.
     patches: Vec<Patch>,
     len: u64,
+    order: Vec<ChunkPos>,
 }
 
 impl Batch {
     /// The cells of `set` that are in the mask that `chosen` gives for their chunk.
     pub(crate) fn select(set: &CellSet, mut chosen: impl FnMut(ChunkPos) -> Mask) -> Batch {
-        let mut patches = Vec::with_capacity(set.masks.len());
-        for (chunk, all) in set.chunks() {
-            let cells = chosen(chunk) & *all;
-            if !cells.is_empty() {
-                patches.push(Patch { chunk, cells });
-            }
+        let mut batch = Batch::default();
+        batch.refill(set, |chunk| Some(chosen(chunk)));
+        batch
+    }
+
+    /// [`Batch::select`] into this batch's memory. `None` chooses all cells.
+    pub(crate) fn refill(
+        &mut self,
+        set: &CellSet,
+        mut chosen: impl FnMut(ChunkPos) -> Option<Mask>,
+    ) {
+        self.order.clear();
+        self.order.extend(set.masks.keys());
+        self.order.sort_unstable_by_key(|chunk| (Reverse(chunk.y), chunk.x));
+        self.patches.clear();
+        self.len = 0;
+        for &chunk in &self.order {
+            let all = &set.masks[&chunk];
+            let cells = chosen(chunk).map_or(*all, |chosen| chosen & *all);
+            let count = vector::count(&cells);
+            self.patches.extend((count > 0).then_some(Patch { chunk, cells }));
+            self.len += u64::from(count);
         }
-        patches.sort_by_cached_key(|patch| (Reverse(patch.chunk.y), patch.chunk.x));
-        let len = patches.iter().map(|patch| u64::from(patch.cells.count())).sum();
-        Batch { patches, len }
     }
 
     pub(crate) fn len(&self) -> u64 {

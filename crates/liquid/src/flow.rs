@@ -8,14 +8,13 @@ use tilewright_grid::{CHUNK_SIDE, Mask, Side};
 const LAST: usize = CHUNK_SIDE - 1;
 
 /// Serves the cells of a batch.
-pub(crate) fn serve(batch: &Batch, workspace: &mut Workspace<'_>) {
-    let mut reaches = Vec::new();
+pub(crate) fn serve(batch: &Batch, workspace: &mut Workspace<'_>, reaches: &mut Vec<Reach>) {
     for band in batch.bands() {
         reaches.clear();
         reaches.extend(band.iter().map(|patch| Reach::open(patch, workspace)));
         let sheets = workspace.sheets();
         for y in rows_upward() {
-            for reach in &reaches {
+            for reach in &*reaches {
                 if reach.cells.rows[y] != 0 {
                     serve_row(sheets, reach, y);
                 }
@@ -26,7 +25,8 @@ pub(crate) fn serve(batch: &Batch, workspace: &mut Workspace<'_>) {
 
 /// A patch with the sheets that it can flow into. On a border that it does not touch, its own
 /// sheet stands in for the neighbour and is never used as one.
-struct Reach {
+#[derive(Debug)]
+pub(crate) struct Reach {
     cells: Mask,
     own: usize,
     left: usize,

@@ -1,4 +1,5 @@
 use crate::schedule::Schedule;
+use crate::step::Buffers;
 use crate::workspace::Sheets;
 use crate::{Kind, Liquid};
 use std::hash::{Hash, Hasher};
@@ -36,6 +37,7 @@ pub struct LiquidGrid {
     pub(crate) cells: Field<Liquid>,
     pub(crate) schedule: Schedule,
     pub(crate) sheets: Sheets,
+    pub(crate) buffers: Buffers,
 }
 
 impl LiquidGrid {
@@ -60,6 +62,7 @@ impl LiquidGrid {
     pub fn set(&mut self, cell: CellPos, liquid: Liquid) {
         if CellRect::WORLD.contains(cell) && self.get(cell) != liquid {
             self.cells.set(cell, liquid);
+            self.sheets.forget(cell.chunk());
             self.schedule.wake(cell, &self.cells);
             for side in Side::ALL {
                 self.schedule.wake(cell.neighbor(side), &self.cells);
@@ -78,6 +81,7 @@ impl LiquidGrid {
             plane.compact();
             changed
         });
+        self.sheets.forget(chunk);
         self.schedule.wake_changed(chunk, &changed, &self.cells);
     }
 

@@ -2,8 +2,9 @@
 
 use crate::cell_set::{Batch, CellSet};
 use crate::vector::Kinds;
+use crate::workspace::Sheets;
 use crate::{Kind, Liquid};
-use std::{array, mem};
+use std::mem;
 use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Field, Mask, Side};
 
 /// The active cells.
@@ -48,7 +49,7 @@ impl Schedule {
         let mut padded = [0; CHUNK_SIDE + 2];
         padded[1..=CHUNK_SIDE].copy_from_slice(rows);
         let near = |y: usize| padded[y] | rows[y] << 1 | rows[y] | rows[y] >> 1 | padded[y + 2];
-        self.woken.add(chunk, Mask { rows: array::from_fn(near) } & *liquid.occupied(chunk));
+        self.woken.add(chunk, Mask::from_rows(near) & *liquid.occupied(chunk));
 
         for (side, from, to) in [(Side::Up, 0, LAST), (Side::Down, LAST, 0)] {
             if rows[from] != 0 {
@@ -60,7 +61,7 @@ impl Schedule {
         for (side, from, to) in [(Side::Left, 0, LAST), (Side::Right, LAST, 0)] {
             if columns >> from & 1 != 0 {
                 let next = chunk.neighbor(side);
-                let border = Mask { rows: array::from_fn(|y| (rows[y] >> from & 1) << to) };
+                let border = Mask::from_rows(|y| (rows[y] >> from & 1) << to);
                 self.woken.add(next, border & *liquid.occupied(next));
             }
         }
@@ -69,17 +70,25 @@ impl Schedule {
     /// Takes out the cells to serve in this step, at most `budget`, as batches in order.
     ///
     /// They can be chosen before anything moves, because flow empties no cell but the one served.
-    pub(crate) fn take_turns(&mut self, liquid: &Field<Liquid>, mut budget: u32) -> Vec<Batch> {
+    pub(crate) fn take_turns<'b>(
+        &mut self,
+        (liquid, sheets): (&Field<Liquid>, &Sheets),
+        mut budget: u32,
+        batches: &'b mut Vec<Batch>,
+    ) -> &'b [Batch] {
         self.tidy(liquid);
         let step = self.step;
         let due = |chunk| {
-            let kinds = Kinds::of(liquid.plane(chunk));
+            let kinds = sheets.may_hold_slow(chunk).then(|| Kinds::of(liquid.plane(chunk)))?;
             let idle = Kind::ALL.iter().filter(|kind| !kind.is_due(step));
-            idle.fold(Mask::FULL, |due, &kind| due & !kinds.cells(kind))
+            Some(idle.fold(Mask::FULL, |due, &kind| due & !kinds.cells(kind)))
         };
-        let mut batches = Vec::new();
+        batches.resize_with(self.queues.len() + 1, Batch::default);
+        let mut taken = 0;
         let mut take_all_due = |set: &mut CellSet| {
-            let mut batch = Batch::select(set, due);
+            let batch = &mut batches[taken];
+            taken += 1;
+            batch.refill(set, due);
             let wanted = batch.len();
             let fits = wanted <= u64::from(budget);
             if !fits {
@@ -87,13 +96,12 @@ impl Schedule {
             }
             budget = if fits { budget - wanted as u32 } else { 0 };
             batch.patches().iter().for_each(|patch| set.remove(patch.chunk, &patch.cells));
-            batches.push(batch);
             fits
         };
         if self.queues.iter_mut().all(&mut take_all_due) && !take_all_due(&mut self.woken) {
             self.queues.push(mem::take(&mut self.woken));
         }
-        batches
+        &batches[..taken]
     }
 
     /// Drops cells that are dry, and leaves a cell that woke in a queue only there.

@@ -2,9 +2,9 @@
 
 use crate::cell_set::Batch;
 use crate::vector::Kinds;
-use crate::workspace::{Blockers, Sheets, Workspace};
+use crate::workspace::{Blockers, Workspace};
 use crate::{Kind, Liquid, LiquidGrid, flow, level};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use tilewright_grid::{CellPos, ChunkPos, Halo, Mask, Side};
 
 const MAX_BUDGET: u32 = 10_000_000;
@@ -54,6 +54,21 @@ pub struct StepReport {
     pub lost: u64,
 }
 
+/// Working memory, which a snapshot does not copy.
+#[derive(Debug, Default)]
+pub(crate) struct Buffers {
+    batches: Vec<Batch>,
+    reaches: Vec<flow::Reach>,
+    /// The chunks that were active in this step and may hold lava.
+    stirred: Vec<ChunkPos>,
+}
+
+impl Clone for Buffers {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 impl LiquidGrid {
     /// Advances one step. `blockers` gives the cells of a chunk that liquid cannot enter, which
     /// should include those outside the map. It may be asked for a chunk again, and is not asked
@@ -90,29 +105,45 @@ impl LiquidGrid {
             return StepReport::default();
         }
         let lost = self.push_out(blockers);
-        let mut stirred: FxHashSet<_> = self.schedule.woken.chunks().map(|(at, _)| at).collect();
+        self.note_stirred();
 
-        let batches = self.schedule.take_turns(&self.cells, options.budget);
+        let Buffers { batches, reaches, .. } = &mut self.buffers;
+        let batches =
+            self.schedule.take_turns((&self.cells, &self.sheets), options.budget, batches);
+        let served = batches.iter().map(Batch::len).sum::<u64>() as u32;
         let mut workspace = Workspace::new(&mut self.sheets, &self.cells, blockers);
-        batches.iter().for_each(|batch| flow::serve(batch, &mut workspace));
+        batches.iter().for_each(|batch| flow::serve(batch, &mut workspace, reaches));
         if options.level {
-            level::level(&batches, &mut workspace);
+            level::level(batches, &mut workspace);
         }
         self.sheets.commit(&mut self.cells, &mut self.schedule);
 
-        stirred.extend(self.schedule.woken.chunks().map(|(chunk, _)| chunk));
-        let hardened = self.harden(stirred);
+        self.note_stirred();
+        let hardened = self.harden();
 
         self.schedule.tidy(&self.cells);
         if self.schedule.is_idle() {
-            self.sheets = Sheets::default();
+            (self.sheets, self.buffers) = Default::default();
         }
-        let served = batches.iter().map(Batch::len).sum::<u64>() as u32;
         StepReport { served, active: self.schedule.len(), hardened, lost }
+    }
+
+    fn note_stirred(&mut self) {
+        let woken = self.schedule.woken.chunks().map(|(chunk, _)| chunk);
+        self.buffers.stirred.extend(woken.filter(|&chunk| self.sheets.may_hold_slow(chunk)));
     }
 
     /// Empties the woken cells that are blocked, and returns the amount that had nowhere to go.
     fn push_out(&mut self, blockers: Blockers<'_>) -> u64 {
+        let mut workspace = Workspace::new(&mut self.sheets, &self.cells, &mut *blockers);
+        if self
+            .schedule
+            .woken
+            .chunks()
+            .all(|(at, cells)| (*cells & *workspace.blocked(at)).is_empty())
+        {
+            return 0;
+        }
         let trapped = Batch::select(&self.schedule.woken, &mut *blockers);
         let mut terrain = FxHashMap::default();
         let mut lost = 0;
@@ -137,11 +168,13 @@ impl LiquidGrid {
     }
 
     /// Removes the lava that touches water. Whatever brought the two together woke the lava, so
-    /// it lies in one of the `stirred` chunks.
-    fn harden(&mut self, stirred: FxHashSet<ChunkPos>) -> Vec<CellPos> {
+    /// it lies in one of the stirred chunks.
+    fn harden(&mut self) -> Vec<CellPos> {
         let kinds = |chunk| Kinds::of(self.cells.plane(chunk));
         let mut hardened = Vec::new();
-        for chunk in stirred {
+        self.buffers.stirred.sort_unstable();
+        self.buffers.stirred.dedup();
+        for chunk in self.buffers.stirred.drain(..) {
             let own = kinds(chunk);
             let lava = own.cells(Kind::Lava);
             if lava.is_empty() {

@@ -95,7 +95,7 @@ impl LiquidGrid {
         let runs = runs(text).flatten();
         let mut cells = runs.flat_map(|(_, run)| iter::repeat_n(run.liquid, run.count as usize));
         let mut values = Vec::new();
-        self.cells = Field::new();
+        (self.cells, self.sheets) = (Field::new(), Default::default());
         for band in map.bands() {
             values.clear();
             values.extend(cells.by_ref().take(band.area() as usize));

@@ -16,10 +16,7 @@ pub(crate) struct Kinds {
 impl Kinds {
     pub(crate) fn of(plane: Option<&Plane<Liquid>>) -> Kinds {
         let Some(plane) = plane else { return Kinds::default() };
-        let all = match plane.dense() {
-            Some(cells) => dispatch!(Level::new(), simd => union(simd, cells.as_chunks().0)),
-            None => plane.get(LocalPos::new(0, 0)).code(),
-        };
+        let all = all_bits(plane);
         // Most chunks hold water alone or lava alone, and the plane has that mask already.
         let occupied_if = |bit: u16| if all & bit != 0 { *plane.occupied() } else { Mask::EMPTY };
         match plane.dense() {
@@ -40,7 +37,30 @@ impl Kinds {
     }
 }
 
+/// Whether a chunk holds lava or honey.
+pub(crate) fn holds_slow(plane: Option<&Plane<Liquid>>) -> bool {
+    plane.is_some_and(|plane| all_bits(plane) & 0x200 != 0)
+}
+
 /// The bits that are set in any code.
+fn all_bits(plane: &Plane<Liquid>) -> u16 {
+    match plane.dense() {
+        Some(cells) => dispatch!(Level::new(), simd => union(simd, cells.as_chunks().0)),
+        None => plane.get(LocalPos::new(0, 0)).code(),
+    }
+}
+
+/// [`Mask::count`], with the CPU's own instruction for it.
+pub(crate) fn count(cells: &Mask) -> u32 {
+    dispatch!(Level::new(), _ => {
+        let mut count = 0;
+        for &[low, high] in cells.rows.as_chunks().0 {
+            count += (u64::from(low) | u64::from(high) << 32).count_ones();
+        }
+        count
+    })
+}
+
 #[inline(always)]
 fn union<S: Simd>(_: S, rows: &[[Liquid; CHUNK_SIDE]]) -> u16 {
     rows.as_flattened().iter().fold(0, |all, cell| all | cell.code())
@@ -81,6 +101,30 @@ fn copy_rows<S: Simd>(
         }
         codes.store_slice(&mut row[1..=CHUNK_SIDE]);
     }
+}
+
+/// Copies working rows back into their chunk. All of them is quicker than finding the changes.
+pub(crate) fn copy_out(rows: &[Row; CHUNK_SIDE], plane: &mut Plane<Liquid>) {
+    plane.rewrite(
+        |cells| dispatch!(Level::new(), simd => store_rows(simd, rows, cells.as_chunks_mut().0)),
+    );
+}
+
+#[inline(always)]
+fn store_rows<S: Simd>(
+    simd: S,
+    rows: &[Row; CHUNK_SIDE],
+    cells: &mut [[Liquid; CHUNK_SIDE]],
+) -> Mask {
+    let mut wet = Mask::EMPTY;
+    for ((row, cells), wet) in rows.iter().zip(cells).zip(&mut wet.rows) {
+        let codes = u16x32::from_slice(simd, &row[1..=CHUNK_SIDE]) & !BLOCKED;
+        for (cell, code) in cells.iter_mut().zip(codes.to_array()) {
+            *cell = Liquid(code);
+        }
+        *wet = !codes.simd_eq(0).to_bitmask() as u32;
+    }
+    wet
 }
 
 /// The cells of `row` that have room below or a side that is at least 2 lower. The bits of dry and
@@ -146,6 +190,9 @@ mod tests {
 
             let mut rows = [[BLOCKED; _]; _];
             dispatch!(level, simd => copy_rows(simd, Some(&plane), &blocked, &mut rows));
+            let mut stored = [[Liquid::NONE; _]; CHUNK_SIDE];
+            let wet = dispatch!(level, simd => store_rows(simd, &rows, &mut stored));
+            assert_eq!((stored.as_flattened(), &wet), (&cells[..], plane.occupied()));
             for cell in Mask::FULL.cells() {
                 let (x, y) = (cell.x() + 1, cell.y());
                 let flag = if blocked.get(cell) { BLOCKED } else { 0 };

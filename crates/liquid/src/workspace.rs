@@ -4,7 +4,7 @@ use crate::schedule::Schedule;
 use crate::{Kind, Liquid, vector};
 use rustc_hash::FxHashMap;
 use std::fmt;
-use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Field, Mask, Plane};
+use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Field, Mask};
 
 /// Set in the code of a blocked cell, which makes it another kind to every liquid.
 pub(crate) const BLOCKED: u16 = 0x8000;
@@ -15,18 +15,19 @@ pub(crate) type Blockers<'a> = &'a mut dyn FnMut(ChunkPos) -> Mask;
 /// The codes of one row of a chunk, between two spare places for the cells beside it.
 pub(crate) type Row = [u16; CHUNK_SIDE + 2];
 
-/// With more changes than this, it is quicker to write back a whole chunk.
-const FEW_CHANGES: u32 = 200;
+/// The steps that a sheet outlives its last use, since slow liquids need theirs only in some.
+const KEPT_STEPS: u64 = 8;
 
-/// Unused sheets that are kept, since slow liquids need theirs only in some steps.
-const SPARE_SHEETS: usize = 256;
-
-/// The working copy of one chunk.
+/// The working copy of one chunk. Between steps it holds what the chunk does.
 pub(crate) struct Sheet {
     chunk: ChunkPos,
     pub(crate) rows: [Row; CHUNK_SIDE],
     pub(crate) blocked: Mask,
     pub(crate) changed: Mask,
+    /// The step that opened it last, or `None` if the chunk was written to since.
+    opened: Option<u64>,
+    /// False if it surely holds nothing but water.
+    may_hold_slow: bool,
 }
 
 impl Sheet {
@@ -35,40 +36,67 @@ impl Sheet {
         rows: [[0; _]; _],
         blocked: Mask::EMPTY,
         changed: Mask::EMPTY,
+        opened: None,
+        may_hold_slow: false,
     };
-
-    fn write_to(&self, plane: &mut Plane<Liquid>) {
-        if self.changed.count() <= FEW_CHANGES {
-            plane.set_cells(&self.changed, |cell| Liquid(self.rows[cell.y()][cell.x() + 1]));
-            plane.compact();
-            return;
-        }
-        plane.edit(|cells| {
-            for (to, from) in cells.as_chunks_mut::<CHUNK_SIDE>().0.iter_mut().zip(&self.rows) {
-                to.iter_mut().zip(&from[1..]).for_each(|(to, code)| *to = Liquid(code & !BLOCKED));
-            }
-        });
-    }
 }
 
-/// The buffers of a [`Workspace`].
+/// The sheets of the chunks where liquid has moved lately.
 #[derive(Default)]
 pub(crate) struct Sheets {
-    /// Those in use come first. The rest are stale.
     list: Vec<Sheet>,
-    /// The sheets in use: none between steps.
     index: FxHashMap<ChunkPos, usize>,
+    /// Those that this step has opened.
+    open: Vec<usize>,
+    /// Counts the steps that had work.
+    step: u64,
 }
 
 impl Sheets {
-    /// Writes back what changed, and wakes it.
+    /// Says that a chunk was written to from outside.
+    #[inline]
+    pub(crate) fn forget(&mut self, chunk: ChunkPos) {
+        if let Some(&index) = self.index.get(&chunk) {
+            self.list[index].opened = None;
+            self.open.retain(|&open| open != index);
+        }
+    }
+
+    /// False if the chunk surely holds neither lava nor honey.
+    #[inline]
+    pub(crate) fn may_hold_slow(&self, chunk: ChunkPos) -> bool {
+        let sheet = self.index.get(&chunk).map(|&index| &self.list[index]);
+        sheet.is_none_or(|sheet| sheet.opened.is_none() || sheet.may_hold_slow)
+    }
+
+    /// Writes back what changed, and wakes it. That ends the step.
     pub(crate) fn commit(&mut self, liquid: &mut Field<Liquid>, schedule: &mut Schedule) {
-        let changed = || self.list[..self.index.len()].iter().filter(|s| !s.changed.is_empty());
-        changed().for_each(|sheet| liquid.edit_plane(sheet.chunk, |plane| sheet.write_to(plane)));
-        changed().for_each(|sheet| schedule.wake_changed(sheet.chunk, &sheet.changed, liquid));
-        self.list.truncate(self.index.len() + SPARE_SHEETS);
-        self.list.shrink_to(2 * self.list.len());
-        self.index.clear();
+        let has_slow = self.open.iter().any(|&index| self.list[index].may_hold_slow);
+        self.open.retain(|&index| !self.list[index].changed.is_empty());
+        for &index in &self.open {
+            let sheet = &mut self.list[index];
+            liquid.edit_plane(sheet.chunk, |plane| vector::copy_out(&sheet.rows, plane));
+            sheet.may_hold_slow = has_slow && vector::holds_slow(liquid.plane(sheet.chunk));
+        }
+        for index in self.open.drain(..) {
+            let sheet = &mut self.list[index];
+            schedule.wake_changed(sheet.chunk, &sheet.changed, liquid);
+            sheet.changed = Mask::EMPTY;
+        }
+        self.step += 1;
+        if self.step.is_multiple_of(KEPT_STEPS) {
+            self.drop_unused();
+        }
+    }
+
+    fn drop_unused(&mut self) {
+        for index in (0..self.list.len()).rev() {
+            if self.list[index].opened.is_none_or(|opened| opened + KEPT_STEPS < self.step) {
+                self.index.remove(&self.list.swap_remove(index).chunk);
+                self.index.extend(self.list.get(index).map(|moved| (moved.chunk, index)));
+            }
+        }
+        self.list.shrink_to(4 * self.list.len());
     }
 }
 
@@ -115,21 +143,36 @@ impl<'a> Workspace<'a> {
         {
             return index;
         }
-        let index = self.sheets.index.get(&chunk).copied().unwrap_or_else(|| self.copy_in(chunk));
+        let Sheets { list, index, step, .. } = &mut *self.sheets;
+        let index = *index.entry(chunk).or_insert_with(|| {
+            list.push(Sheet { chunk, ..Sheet::BLANK });
+            list.len() - 1
+        });
+        if list[index].opened != Some(*step) {
+            self.refresh(index);
+        }
         self.recent = Some((chunk, index));
         index
     }
 
-    fn copy_in(&mut self, chunk: ChunkPos) -> usize {
-        let index = self.sheets.index.len();
-        self.sheets.index.insert(chunk, index);
-        if index == self.sheets.list.len() {
-            self.sheets.list.push(Sheet::BLANK);
-        }
+    /// Readies a sheet for this step. Mostly it is as the last step left it.
+    fn refresh(&mut self, index: usize) {
         let sheet = &mut self.sheets.list[index];
-        (sheet.chunk, sheet.blocked, sheet.changed) = (chunk, (self.blockers)(chunk), Mask::EMPTY);
-        vector::copy_in(self.liquid.plane(chunk), &sheet.blocked, &mut sheet.rows);
-        index
+        let blocked = (self.blockers)(sheet.chunk);
+        if sheet.opened.is_none() || !(blocked ^ sheet.blocked).is_empty() {
+            let plane = self.liquid.plane(sheet.chunk);
+            vector::copy_in(plane, &blocked, &mut sheet.rows);
+            (sheet.blocked, sheet.may_hold_slow) = (blocked, vector::holds_slow(plane));
+        }
+        sheet.opened = Some(self.sheets.step);
+        self.sheets.open.push(index);
+    }
+
+    /// The cells of a chunk that liquid cannot enter.
+    #[inline]
+    pub(crate) fn blocked(&mut self, chunk: ChunkPos) -> &Mask {
+        let index = self.open(chunk);
+        &self.sheets.list[index].blocked
     }
 
     /// A cell's liquid. A blocked cell has no kind.

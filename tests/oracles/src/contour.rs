@@ -1,7 +1,6 @@
 //! Outlines from a table of unit edges, merged rectangles, and plain sums on polygons.
 
 use crate::scenes::Scene;
-use std::collections::HashMap;
 use tilewright_grid::{
     Axis, Bounds, CellPos, CellRect, ChunkPos, Flips, Layout, Orientation, Parity, PixelSize, Side,
     Stagger, Vec2,
@@ -32,11 +31,22 @@ pub fn unit_edges(chunk: ChunkPos, is_solid: impl Fn(CellPos) -> bool) -> Vec<[P
 
 /// The closed loops of one chunk taken alone, with collinear edges merged.
 pub fn loops(scene: &Scene, chunk: ChunkPos) -> Vec<Vec<Point>> {
-    let edges = unit_edges(chunk, |cell| cell.chunk() == chunk && scene.is_solid(cell));
+    // The chunk with a ring of air round it.
+    let mut solid = [[false; 34]; 34];
+    let part = scene.rect.intersection(CellRect::of_chunk(chunk));
+    for y in part.rows() {
+        let first = CellPos::new(part.origin().x, y);
+        let tiles =
+            &scene.tiles[scene.rect.index_of(first).unwrap_or(0)..][..part.width() as usize];
+        let row = &mut solid[first.local().y() + 1][first.local().x() + 1..];
+        row.iter_mut().zip(tiles).for_each(|(solid, tile)| *solid = !tile.is_empty());
+    }
+    let edges =
+        unit_edges(ChunkPos::new(0, 0), |at| solid[(at.y + 1) as usize][(at.x + 1) as usize]);
     // Two edges leave a corner where cells touch diagonally.
-    let mut leaving: HashMap<Point, [Option<usize>; 2]> = HashMap::with_capacity(edges.len());
-    for (index, [from, _]) in edges.iter().enumerate() {
-        let slots = leaving.entry(*from).or_default();
+    let mut leaving = [[[None::<u16>; 2]; 33]; 33];
+    for (&[[x, y], _], index) in edges.iter().zip(0..) {
+        let slots = &mut leaving[y as usize][x as usize];
         slots[usize::from(slots[0].is_some())] = Some(index);
     }
     let heading = |index: usize| [0, 1].map(|axis| edges[index][1][axis] - edges[index][0][axis]);
@@ -46,10 +56,11 @@ pub fn loops(scene: &Scene, chunk: ChunkPos) -> Vec<Vec<Point>> {
         let (mut edge, mut corners) = (first, Vec::new());
         while !std::mem::replace(&mut walked[edge], true) {
             let [dx, dy] = heading(edge);
-            let next = match leaving[&edges[edge][1]] {
-                [_, Some(other)] if heading(other) == [-dy, dx] => other,
+            let [x, y] = edges[edge][1];
+            let next = usize::from(match leaving[y as usize][x as usize] {
+                [_, Some(other)] if heading(other.into()) == [-dy, dx] => other,
                 [only, _] => only.expect("every corner has an edge leaving it"),
-            };
+            });
             if heading(next) != [dx, dy] {
                 corners.push(edges[next][0]);
             }
