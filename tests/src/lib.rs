@@ -4,6 +4,7 @@
 pub mod edits;
 #[cfg(feature = "gpu")]
 pub mod gpu;
+pub mod imported;
 pub mod loader;
 pub mod maps;
 pub mod reference_painter;

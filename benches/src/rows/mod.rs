@@ -7,6 +7,7 @@ mod simulation;
 mod terrain;
 
 use crate::{Contest, Row};
+use tilewright::format::Encoding;
 use tilewright_oracles::light::LightScene;
 use tilewright_oracles::scenes::{STANDARD, Scene};
 
@@ -29,6 +30,8 @@ fn all_solid() -> Scene {
 /// Every row, in the table's order.
 pub const ROWS: &[Row] = &[
     row("load_native", "serde_json into Vec<u32>", 1.5, loading::native),
+    row("load_tmx_csv", "the tiled crate", 2.0, || loading::tmx(Encoding::Csv)),
+    row("load_tmx_zlib", "the tiled crate", 2.0, || loading::tmx(Encoding::Zlib)),
     row("autotile", "plain", 5.0, || algorithms::autotile(cave())),
     row("contour", "plain edge map and walk", 25.0, || algorithms::contour(cave())),
     row("edit_step", "a collider per merged rectangle", 40.0, edits::step),

@@ -1,6 +1,7 @@
 //! The `tilewright` command, run as a user runs it.
 
 mod agent;
+mod convert;
 mod games;
 mod lifecycle;
 mod limits;
