@@ -1,6 +1,9 @@
 //! Turns map files into maps and back.
 //!
-//! A file that breaks any rule is refused with its name, the JSON path, the line and the cause.
+//! It reads and writes native maps and, with the feature `tiled`, Tiled's TMX and TMJ. With the
+//! feature `ldtk` it reads LDtk projects. Both are on by default.
+//!
+//! A file that breaks any rule is refused with its name, the value at fault, the line and the cause.
 //!
 //! ```
 //! use tilewright_store::PixelSize;

@@ -1,4 +1,5 @@
 use crate::{files, folder};
+use std::borrow::Cow;
 use std::io::{self, BufReader, Cursor};
 use std::path::{Path, PathBuf};
 use tilewright_grid::PixelSize;
@@ -8,7 +9,7 @@ use tilewright_grid::PixelSize;
 /// A path has the map's folder joined in, `/` between its parts, and `..` only at its start.
 pub trait FileSource {
     /// The bytes of a file.
-    fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+    fn read(&self, path: &str) -> io::Result<Cow<'_, [u8]>>;
 
     /// The size of an image.
     fn image_size(&self, path: &str) -> io::Result<PixelSize> {
@@ -17,8 +18,8 @@ pub trait FileSource {
 }
 
 impl<F: Fn(&str) -> io::Result<Vec<u8>>> FileSource for F {
-    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        self(path)
+    fn read(&self, path: &str) -> io::Result<Cow<'_, [u8]>> {
+        self(path).map(Cow::from)
     }
 }
 
@@ -46,8 +47,8 @@ impl Disk {
 }
 
 impl FileSource for Disk {
-    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        files::read_bytes(self.allow(path)?)
+    fn read(&self, path: &str) -> io::Result<Cow<'_, [u8]>> {
+        files::read_bytes(self.allow(path)?).map(Cow::from)
     }
 
     fn image_size(&self, path: &str) -> io::Result<PixelSize> {

@@ -1,5 +1,6 @@
 use crate::LoadErrorKind::{self, Io, Limit};
 use crate::{FileSource, LoadError};
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use tilewright_grid::{CHUNK_AREA, CellRect, CellValue, Field, PixelSize};
 use tilewright_store::{Image, Object, Properties, Property, Shape};
@@ -60,7 +61,7 @@ impl<'a> Importer<'a> {
         Self { files, image_sizes, textures, cells: 0, bytes: 0, pixels: 0 }
     }
 
-    pub(crate) fn read(&mut self, path: &str) -> Result<Vec<u8>, Refusal> {
+    pub(crate) fn read(&mut self, path: &str) -> Result<Cow<'a, [u8]>, Refusal> {
         let unreadable = |error| Refusal::new(Io, format!("{path}: {error}"));
         let bytes = self.files.read(path).map_err(unreadable)?;
         self.spend_bytes(bytes.len())?;

@@ -7,7 +7,7 @@ use crate::json::Parsed;
 use crate::tiled::{Element, packing, syntax, words::PIVOTS};
 use crate::{files, paths};
 use std::io::Cursor;
-use tilewright_grid::{PixelRect, PixelSize, Tile, Vec2};
+use tilewright_grid::{PixelRect, PixelSize, StateHasher, Tile, Vec2};
 use tilewright_store::{
     AnimationFrame, Atlas, Gutters, Image, ImagePart, TileFit, TileInfo, Tileset, TilesetInfo,
 };
@@ -32,7 +32,10 @@ impl Reader<'_> {
             .map(|tile| Ok((tile.require("id", 0..=Tile::MAX_ID - 1)?, self.tile(path, tile)?)));
         let tiles: Vec<_> = tiles.collect::<Parsed<_>>()?;
         let set = match self.image(path, element)? {
-            Some(image) => Tileset::from(atlas(element, image)?).with_tiles(tiles),
+            Some(image) => match atlas(element, image)? {
+                Some(atlas) => Tileset::from(atlas).with_tiles(tiles),
+                None => Tileset::collection([]),
+            },
             None => Tileset::collection(tiles),
         };
         Ok(set.with_info(info(element)?))
@@ -58,7 +61,7 @@ impl Reader<'_> {
         let Some(element) = owner.child("image") else { return Ok(None) };
         let image = match (element.get("source"), element.child("data")) {
             (Some(source), _) => self.importer.image(&paths::resolve(path, source)),
-            (None, Some(data)) => embedded(path, data),
+            (None, Some(data)) => embedded(data),
             (None, None) => return Ok(None),
         };
         let blame = |refusal| element.blame(refusal).in_part(owner.label());
@@ -71,9 +74,9 @@ impl Reader<'_> {
     }
 }
 
-fn embedded(path: &str, data: &Element) -> Result<Image, Refusal> {
+fn embedded(data: &Element) -> Result<Image, Refusal> {
     let read = packing::from_base64(&data.text).and_then(|bytes| {
-        let name = format!("{path}#image-at-{}", data.offset);
+        let name = format!("embedded:{:016x}", StateHasher::of(&bytes));
         Ok(Image::new(&name, files::image_size(Cursor::new(&bytes))?).with_embedded(bytes))
     });
     read.map_err(|error| {
@@ -81,13 +84,20 @@ fn embedded(path: &str, data: &Element) -> Result<Image, Refusal> {
     })
 }
 
-/// As in Tiled, the image decides how many tiles there are, whatever the file claims.
-fn atlas(element: &Element, image: Image) -> Parsed<Atlas> {
+/// As in Tiled, the image decides how many tiles there are, whatever the file claims. It may have
+/// room for none.
+fn atlas(element: &Element, image: Image) -> Parsed<Option<Atlas>> {
     let side = |name| element.require(name, 1..=Atlas::MAX_SIDE);
     let gap = |name| element.integer(name, 0..=Atlas::MAX_SIDE).map(Option::unwrap_or_default);
     let gutters = Gutters { margin: gap("margin")?, spacing: gap("spacing")? };
-    let cause = format!("{} is {} pixels", image.path(), image.size());
-    Atlas::cut(image, PixelSize::new(side("tilewidth")?, side("tileheight")?), gutters)
+    let (tile, size) = (PixelSize::new(side("tilewidth")?, side("tileheight")?), image.size());
+    if size.width < gutters.margin + tile.width || size.height < gutters.margin + tile.height {
+        return Ok(None);
+    }
+    let cause = format!("{} is {size} pixels", image.path());
+    let atlas = Atlas::cut(image, tile, gutters);
+    atlas
+        .map(Some)
         .map_err(|error| element.fault(LoadErrorKind::Image, format!("{cause}: {error}")))
 }
 

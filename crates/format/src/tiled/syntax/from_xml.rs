@@ -5,6 +5,7 @@ use crate::tiled::element::{Element, MAX_DEPTH, MAX_ELEMENTS};
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
+use std::error::Error;
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -16,7 +17,8 @@ pub(super) fn read(text: &str) -> Parsed<Element> {
     loop {
         let offset = reader.buffer_position() as usize;
         let event = reader.read_event();
-        let event = event.map_err(|error| tree.fault(reader.error_position() as usize, error))?;
+        let event =
+            event.map_err(|error| tree.fault(reader.error_position() as usize, explain(&error)))?;
         let span = offset..reader.buffer_position() as usize;
         match event {
             Event::Start(tag) => tree.start(&tag, offset)?,
@@ -34,6 +36,12 @@ pub(super) fn read(text: &str) -> Parsed<Element> {
             _ => {}
         }
     }
+}
+
+/// The parser's errors keep their detail in their sources.
+fn explain(error: &(dyn Error + 'static)) -> String {
+    let chain = std::iter::successors(Some(error), |&error| error.source());
+    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
 
 #[derive(Default)]
@@ -67,9 +75,9 @@ impl Tree<'_> {
         }
         let mut element = Element::at(tag.name().0, offset);
         for attribute in tag.attributes() {
-            let attribute = attribute.map_err(|error| element.fault(Syntax, error))?;
+            let attribute = attribute.map_err(|error| element.fault(Syntax, explain(&error)))?;
             let value = attribute.normalized_value(XmlVersion::Implicit1_0);
-            let value = value.map_err(|error| element.fault(Syntax, error))?;
+            let value = value.map_err(|error| element.fault(Syntax, explain(&error)))?;
             element.add(attribute.key.0, &value, false)?;
         }
         if self.open.len() == MAX_DEPTH || self.count == MAX_ELEMENTS {

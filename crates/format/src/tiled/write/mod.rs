@@ -46,7 +46,9 @@ pub(crate) fn write(
     let next_object_id = objects.map(|object| object.id).max().unwrap_or(0).saturating_add(1);
     let mut tree =
         Writer { document, map, original, options, path, base, losses, next_object_id }.tree()?;
-    tree.visit(&mut |element| rebase(element, base, path));
+    if paths::reference(path, &paths::resolve(base, ".")) != "." {
+        tree.visit(&mut |element| rebase(element, base, path));
+    }
     let print = if format == Format::Tmx { syntax::to_xml } else { syntax::to_json };
     let text = print(&tree, losses);
     losses.check(options)?;

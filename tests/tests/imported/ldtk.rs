@@ -1,0 +1,165 @@
+//! LDtk projects.
+
+use crate::{layer, objects, tile};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+use tilewright::format;
+use tilewright::prelude::*;
+use tilewright::store::{FreeTile, Property, Shape};
+use tilewright_oracles::seeded;
+use tilewright_tests::imported::{FIXTURES, Memory};
+
+const WORLD: &str = FIXTURES[2].0;
+
+fn changed(change: impl FnOnce(&mut Value)) -> Map {
+    let mut project = serde_json::from_str(FIXTURES[2].1).unwrap();
+    change(&mut project);
+    Memory::fixtures().with(WORLD, project.to_string()).load(WORLD).unwrap().map
+}
+
+fn corners(map: &Map) -> Vec<[f64; 2]> {
+    let levels =
+        objects(map, "levels").iter().filter(|object| object.properties.class() == "level");
+    levels.map(|level| [level.position.x, level.position.y]).collect()
+}
+
+#[test]
+fn levels_lie_at_their_places_with_tiles_and_values() {
+    let map = changed(|_| ());
+    assert_eq!(
+        (map.extent().rect(), corners(&map)),
+        (CellRect::sized(4, 3), vec![[0.0, 16.0], [48.0, 0.0]])
+    );
+    assert_eq!(tile(&map, "Floor", 0, 1), Tile::from(5).with_flips(Flips::HORIZONTAL));
+    assert_eq!((tile(&map, "Floor", 1, 1), tile(&map, "Floor", 3, 0)), (11.into(), 6.into()));
+    assert_eq!(layer(&map, "Floor").tile_count(), 5);
+    assert_eq!(layer(&map, "Solid").values().get(CellPos::new(1, 2)), 2);
+    assert_eq!(layer(&map, "Solid").info().properties.get("rock"), Some(&Property::Int(1)));
+    let solid: Vec<_> = map
+        .extent()
+        .rect()
+        .cells()
+        .filter(|&cell| map.is_solid(cell))
+        .map(|cell| (cell.x, cell.y))
+        .collect();
+    assert_eq!(solid, [(3, 0), (0, 2), (1, 2)]);
+    assert_eq!(map.tile_property(5.into(), "data"), Some(&Property::Text("soft".into())));
+    assert_eq!(map.tile_property(11.into(), "Green"), Some(&Property::Bool(true)));
+    let [west, background, _] = objects(&map, "levels") else { panic!() };
+    assert_eq!(
+        (&west.shape, background.size),
+        (&Shape::Fill(Rgba::opaque(0x40, 0x50, 0x60)), Vec2::new(32.0, 32.0))
+    );
+}
+
+#[test]
+fn entities_have_their_fields() {
+    let map = changed(|_| ());
+    let [door, key] = objects(&map, "Things") else { panic!() };
+    assert_eq!(
+        (door.position, &door.shape),
+        (Vec2::new(0.0, 24.0), &Shape::Rectangle),
+        "the icons have no file"
+    );
+    assert_eq!(door.properties.get("key"), Some(&Property::Object(key.id)));
+    assert!(matches!(&key.shape, Shape::Picture(part) if part.rect().x == 176));
+    assert_eq!(key.properties.get("glow"), Some(&Property::Color(Rgba::opaque(255, 204, 0))));
+    assert_eq!(
+        (key.properties.class(), key.properties.get("note")),
+        ("Key", Some(&Property::Unset))
+    );
+    let Some(Property::List(path)) = key.properties.get("path") else { panic!() };
+    let Property::Class(point) = &path[0] else { panic!() };
+    assert_eq!(
+        ["cx", "x"].map(|name| point.get(name)),
+        [Some(&Property::Int(0)), Some(&Property::Int(3))]
+    );
+}
+
+#[test]
+fn one_level_starts_at_the_origin() {
+    let level = |name| format::import(WORLD, &Memory::fixtures(), Some(name));
+    let map = level("West").unwrap().map;
+    assert_eq!(
+        (map.extent().rect(), tile(&map, "Floor", 1, 0)),
+        (CellRect::sized(2, 2), 11.into())
+    );
+    assert_eq!(map.info().properties.get("danger"), Some(&Property::Float(2.0)));
+    assert_eq!(
+        objects(&map, "Things")[0].properties.get("key"),
+        Some(&Property::Text("key".into()))
+    );
+    assert_eq!(tile(&level("World/East").unwrap().map, "Floor", 0, 0), 6.into());
+    assert!(level("North").unwrap_err().to_string().contains("the project has West, East"));
+}
+
+#[test]
+fn linear_layouts_depths_and_worlds_never_overlap() {
+    let second = |change: fn(&mut Value)| corners(&changed(change))[1];
+    assert_eq!(second(|project| project["worldLayout"] = "LinearHorizontal".into()), [32.0, 0.0]);
+    assert_eq!(second(|project| project["worldLayout"] = "LinearVertical".into()), [0.0, 32.0]);
+    assert_eq!(second(|project| project["levels"][1]["worldDepth"] = 1.into()), [48.0, 0.0]);
+    let covering = |project: &mut Value| {
+        let east = &mut project["levels"][1];
+        (east["worldDepth"], east["worldX"], east["worldY"]) = (1.into(), (-16).into(), 16.into());
+    };
+    assert_eq!(second(covering), [0.0, 48.0]);
+    let worlds = |project: &mut Value| {
+        let levels = std::mem::replace(&mut project["levels"], json!([]));
+        let world = |at: usize| json!({"identifier": at.to_string(), "worldLayout": "Free", "levels": [levels[at]]});
+        project["worlds"] = json!([world(0), world(1)]);
+    };
+    assert_eq!(second(worlds), [0.0, 48.0]);
+}
+
+#[test]
+fn the_finest_grid_is_the_maps() {
+    let map = changed(|project| {
+        let layers = project["defs"]["layers"].as_array_mut().unwrap();
+        layers.push(json!({"identifier": "Fine", "uid": 4, "__type": "IntGrid", "gridSize": 8}));
+    });
+    assert_eq!(
+        (map.tile_size(), map.extent().rect()),
+        (PixelSize::new(8, 8), CellRect::sized(8, 6))
+    );
+    assert_eq!(
+        (
+            layer(&map, "Solid").values().count(),
+            layer(&map, "Solid").values().get(CellPos::new(3, 5))
+        ),
+        (12, 2)
+    );
+    assert_eq!(tile(&map, "Floor", 6, 1), 6.into(), "it stands on its bottom-left cell");
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    /// The ids count up, so every pixel must be drawn on with rising ids.
+    #[test]
+    fn cells_and_then_free_tiles_are_drawn_in_ldtks_order(
+        places in prop::collection::vec(([-1..5, -1..5], prop_oneof![3 => Just([0, 0]), 1 => [-15..16, -15..16]]), 1..16),
+        grid in prop::sample::select(&[8, 16, 24][..]),
+    ) {
+        let pixels: Vec<[i32; 2]> = places.iter().map(|(cell, shift)| [0, 1].map(|axis| cell[axis] * grid + shift[axis])).collect();
+        let map = changed(|project| {
+            let tiles: Vec<_> = pixels.iter().zip(0..).map(|(px, index)| json!({"px": px, "src": [index * 16, 0]})).collect();
+            let floor = json!({"layerDefUid": 3, "__cWid": 4, "__cHei": 4, "gridTiles": tiles});
+            project["levels"] = json!([{"identifier": "Only", "pxWid": 4 * grid, "pxHei": 4 * grid, "layerInstances": [floor]}]);
+            project["defs"]["layers"] = json!([{"identifier": "Floor", "uid": 3, "__type": "Tiles", "gridSize": grid, "tilesetDefUid": 10}]);
+        });
+        let floor = layer(&map, "Floor");
+        let free = floor.free_tiles(ChunkPos::new(0, 0));
+        let plain = map.extent().rect().cells().filter(|&cell| free.iter().all(|free| free.cell != cell));
+        let plain = plain.map(|cell| FreeTile { cell, tile: floor.tiles().get(cell), dx: 0, dy: 0, alpha: 255, depth: 0 });
+        let drawn: Vec<_> = plain.filter(|free| !free.tile.is_empty()).chain(free.iter().copied()).map(|free| {
+            (free.tile.id() as usize - 1, [free.cell.x * grid + i32::from(free.dx), (free.cell.y + 1) * grid - 16 + i32::from(free.dy)])
+        }).collect();
+        prop_assert_eq!(drawn.len(), pixels.len());
+        for (at, &(index, corner)) in drawn.iter().enumerate() {
+            prop_assert_eq!(corner, pixels[index]);
+            let mut under = drawn[..at].iter().filter(|(_, other)| (0..2).all(|axis| corner[axis].abs_diff(other[axis]) < 16));
+            prop_assert!(under.all(|&(other, _)| other < index));
+        }
+    }
+}
