@@ -3,10 +3,9 @@ use crate::paint::add_wang_sets;
 use std::hash::{Hash, Hasher};
 use std::{ops::Deref, sync::Arc};
 use tilewright_autotile::{CellState, Terrains};
-use tilewright_contour::Outlines;
 use tilewright_grid::{CellPos, CellRect, Field, Tile, Vec2};
 use tilewright_liquid::LiquidGrid;
-use tilewright_store::{ChangeSet, EditError, LayerId, Map, OriginError, Role};
+use tilewright_store::{ChangeSet, EditError, LayerId, Map, OriginError};
 
 const MAX_SAVED_SIDE: u32 = 65_536;
 
@@ -20,6 +19,7 @@ pub struct LiveMap {
     pub(crate) liquid: LiquidGrid,
     pub(crate) revealed: Field<bool>,
     pub(crate) light_buffers: LightBuffers,
+    pub(crate) ledger: Option<crate::Ledger>,
 }
 
 /// Saved text lists every cell, so a map without bounds, or with a side over 65,536, has none.
@@ -48,6 +48,7 @@ impl LiveMap {
             liquid: LiquidGrid::new(),
             revealed: Field::new(),
             light_buffers: LightBuffers::default(),
+            ledger: None,
         }
     }
 
@@ -118,17 +119,6 @@ impl LiveMap {
         self.map.commit()
     }
 
-    /// The number of closed outlines round solid cells and their holes, each chunk taken alone.
-    /// It traces the whole map.
-    pub fn outline_count(&self) -> usize {
-        let mut outlines = Outlines::new();
-        let count = |chunk| {
-            outlines.trace_loops(&self.map.occupied(Role::Colliding, chunk));
-            outlines.len()
-        };
-        self.map.occupied_chunks(Role::Colliding).into_iter().map(count).sum()
-    }
-
     /// The cells that saved text covers.
     pub(crate) fn saved_rect(&self) -> Result<CellRect, NotBounded> {
         let rect = self.map.extent().rect();
@@ -153,9 +143,9 @@ impl Deref for LiveMap {
     }
 }
 
-/// The hash covers the committed cells, the liquid and the fog.
+/// It hashes [`LiveMap::state_hash`].
 impl Hash for LiveMap {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.map, &self.liquid, &self.revealed).hash(state);
+        self.state_hash().hash(state);
     }
 }
