@@ -1,6 +1,7 @@
 //! Terrain of every kind, and edits of many cells.
 
 mod bulk;
+mod corpus;
 mod order;
 mod shapes;
 mod wang;
