@@ -92,9 +92,9 @@ impl Terrains {
                 let terrain = self.terrain_of(rows[y][x]);
                 if let Some(regular) = terrain.and_then(|id| self.regular[id.index()].as_ref()) {
                     // A terrain goes on for as many rows as it has cells in, with no look-up.
-                    for below in y..CHUNK_SIDE {
+                    for (below, tiles) in (y..).zip(&mut rows[y..]) {
                         let row = row_at(below, left.rows[below]);
-                        let found = frame_regular(simd, regular, &row, &mut rows[below]);
+                        let found = frame_regular(simd, regular, &row, tiles);
                         left.rows[below] &= !found;
                         if found == 0 {
                             break;
