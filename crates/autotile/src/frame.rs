@@ -3,7 +3,7 @@
 use crate::row::Joins;
 use crate::{Connect, Reach, Sheet, TerrainId, TerrainKind, Terrains};
 use tilewright_grid::{
-    CHUNK_SIDE, CellRect, ChunkPos, Field, GridView, Layout, LengthError, Mask, Side, Tile,
+    CHUNK_SIDE, CellRect, ChunkPos, Field, GridView, Layout, LengthError, Mask, Side, Tile, machine,
 };
 
 /// The cells that a terrain of any tile joins, for each chunk that has a tile, row by row.
@@ -11,9 +11,13 @@ struct Filled {
     bounds: CellRect,
     chunks: Vec<ChunkPos>,
     masks: Vec<Mask>,
-    /// For each side, where in `chunks` the search for a neighbour goes on.
-    cursors: [usize; 4],
 }
+
+/// For each side, where in [`Filled::chunks`] the search for a neighbour goes on.
+type Cursors = [usize; 4];
+
+/// The chunks that are worth a thread.
+const CHUNKS_A_THREAD: u64 = 256;
 
 impl Filled {
     /// Copying the masks in one go overlaps their cache misses.
@@ -25,15 +29,14 @@ impl Filled {
                 *mask = *mask | !bounds.mask_in(chunk);
             }
         }
-        Filled { bounds, chunks, masks, cursors: [0; 4] }
+        Filled { bounds, chunks, masks }
     }
 
     /// The chunks must be asked for in their order.
     #[inline]
-    fn joins(&mut self, index: usize) -> Joins {
+    fn joins(&self, index: usize, cursors: &mut Cursors) -> Joins {
         let mut beside = |side: Side| {
-            let (wanted, at) =
-                (self.chunks[index].neighbor(side), &mut self.cursors[side as usize]);
+            let (wanted, at) = (self.chunks[index].neighbor(side), &mut cursors[side as usize]);
             *at += self.chunks[*at..].iter().take_while(|&&chunk| chunk < wanted).count();
             let is_found = self.chunks.get(*at) == Some(&wanted);
             if is_found { self.masks[*at] } else { !self.bounds.mask_in(wanted) }.rows
@@ -59,18 +62,35 @@ impl Terrains {
         if self.iter().len() == 0 {
             return;
         }
-        let mut filled = Filled::new(bounds, tiles);
-        // Framing changes no cell's terrain, so framed neighbours give the same joins as raw ones.
-        for index in 0..filled.chunks.len() {
-            let (chunk, mut joins) = (filled.chunks[index], filled.joins(index));
-            let cells = filled.masks[index] & bounds.mask_in(chunk);
-            if self.any_joins_same {
-                self.part_from_strangers(bounds, tiles, chunk, &mut joins);
-            }
-            tiles.edit_plane(chunk, |plane| {
-                plane.replace_occupied(|tiles| self.frame_sides(chunk, &cells, &joins, tiles));
+        let filled = Filled::new(bounds, tiles);
+        // Framing changes no cell's terrain, so the joins that the raw tiles give hold throughout.
+        let parted = self.any_joins_same.then(|| {
+            let places: Vec<_> = (0..filled.chunks.len()).collect();
+            let joins = machine::map_runs(&places, CHUNKS_A_THREAD, |places| {
+                let mut cursors = Cursors::default();
+                let parted = places.iter().map(|&index| {
+                    let mut joins = filled.joins(index, &mut cursors);
+                    self.part_from_strangers(bounds, tiles, filled.chunks[index], &mut joins);
+                    joins
+                });
+                parted.collect::<Vec<_>>()
             });
-        }
+            joins.concat()
+        });
+        tiles.edit_planes(|planes| {
+            let run =
+                planes.len().div_ceil(machine::parts(planes.len() as u64, CHUNKS_A_THREAD)).max(1);
+            machine::map(planes.chunks_mut(run).zip((0..).step_by(run)), |(planes, first)| {
+                let mut cursors = Cursors::default();
+                for ((chunk, plane), index) in planes.iter_mut().zip(first..) {
+                    let joins = parted
+                        .as_ref()
+                        .map_or_else(|| filled.joins(index, &mut cursors), |all| all[index]);
+                    let cells = filled.masks[index] & bounds.mask_in(*chunk);
+                    plane.replace_occupied(|tiles| self.frame_sides(*chunk, &cells, &joins, tiles));
+                }
+            });
+        });
         if self.iter().any(|(_, terrain)| terrain.kind() == TerrainKind::Blob) {
             filled.chunks.iter().for_each(|&chunk| self.frame_blobs(bounds, tiles, chunk));
         }

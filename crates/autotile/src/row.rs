@@ -1,8 +1,8 @@
 //! Frames the 16-tile terrains of a chunk, a row at a time in vector lanes.
 
 use crate::{Terrain, TerrainKind, Terrains, variant};
-use fearless_simd::{Level, dispatch, mask8x32, mask32x8, prelude::*, u8x16, u8x32, u32x8};
-use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, CellPos, ChunkPos, LocalPos, Mask, Tile};
+use fearless_simd::{dispatch, mask8x32, mask32x8, prelude::*, u8x16, u8x32, u32x8};
+use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, CellPos, ChunkPos, LocalPos, Mask, Tile, machine};
 
 const LANES: usize = 8;
 const VECTORS: usize = CHUNK_SIDE / LANES;
@@ -66,7 +66,7 @@ impl Terrains {
         joins: &Joins,
         tiles: &mut [Tile; CHUNK_AREA],
     ) {
-        dispatch!(Level::new(), simd => self.frame_rows(simd, chunk, *cells, joins, tiles));
+        dispatch!(machine::simd(), simd => self.frame_rows(simd, chunk, *cells, joins, tiles));
     }
 
     #[inline(always)]

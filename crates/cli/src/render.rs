@@ -37,11 +37,6 @@ struct Region {
 }
 
 impl Region {
-    fn of_map(map: &Map) -> Region {
-        let pixels = View::map_pixels(map);
-        Region { corner: pixels.min, size: pixels.size() }
-    }
-
     fn view(self, map: &Map, scale: f64) -> Result<View, String> {
         let [width, height] = [self.size.x, self.size.y].map(|side| (side * scale).round());
         let size = PixelSize::new(width as u32, height as u32);
@@ -79,7 +74,11 @@ impl Render {
     pub(crate) fn run(self) -> Outcome {
         let mut textures = Textures::new();
         let map = self.images.open(&self.file, &mut textures)?.map;
-        let region = self.view.unwrap_or_else(|| Region::of_map(&map));
+        let region = self.view.unwrap_or_else(|| {
+            let pixels =
+                if self.tiles_only { View::tile_pixels(&map) } else { View::map_pixels(&map) };
+            Region { corner: pixels.min, size: pixels.size() }
+        });
         let view = region.view(&map, self.scale).map_err(|cause| {
             format!("{}: {cause}; choose another --view or --scale", self.file.display())
         })?;

@@ -5,8 +5,8 @@
 
 use crate::outline::Span;
 use crate::{Corner, Ghosts, Outlines};
-use fearless_simd::{Level, dispatch};
-use tilewright_grid::{CHUNK_SIDE, Halo, LocalPos, Mask, Side};
+use fearless_simd::dispatch;
+use tilewright_grid::{CHUNK_SIDE, Halo, LocalPos, Mask, Side, machine};
 
 impl Outlines {
     /// Traces a chunk as if it stood alone, which gives closed loops only.
@@ -14,7 +14,7 @@ impl Outlines {
         self.clear();
         if !solid.is_empty() {
             // For the instructions that count and shift bits, as much as for the vectors.
-            dispatch!(Level::new(), _ => Walker::new(&Halo::isolated(solid)).walk_loops(self));
+            dispatch!(machine::simd(), _ => Walker::new(&Halo::isolated(solid)).walk_loops(self));
         }
     }
 
@@ -22,7 +22,7 @@ impl Outlines {
     /// goes on in the next chunk becomes an open chain, so no edge is buried in a seam.
     pub fn trace_chains(&mut self, solid: &Halo) {
         self.clear();
-        dispatch!(Level::new(), _ => {
+        dispatch!(machine::simd(), _ => {
             let mut walker = Walker::new(solid);
             walker.walk_chains(self);
             walker.walk_loops(self);

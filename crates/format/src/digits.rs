@@ -1,7 +1,7 @@
 //! Reads ids with commas between them, 64 bytes at a time.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
-use tilewright_grid::Tile;
+use fearless_simd::{dispatch, prelude::*, u8x64};
+use tilewright_grid::{Tile, machine};
 
 const BLOCK: usize = 64;
 /// The most ids in a block: one digit and a comma each.
@@ -12,7 +12,7 @@ const OVERREAD: usize = 4;
 /// Reads ids of up to four digits that a comma follows at once, and moves `at` past them. It stops
 /// at or before the first that is anything else, and returns how many it read.
 pub(crate) fn read_short_ids(text: &[u8], at: &mut usize, max_id: u32, out: &mut [Tile]) -> usize {
-    dispatch!(Level::new(), simd => read_blocks(simd, text, at, max_id, out))
+    dispatch!(machine::simd(), simd => read_blocks(simd, text, at, max_id, out))
 }
 
 #[inline(always)]

@@ -97,6 +97,19 @@ impl<V: Clone> ChunkMap<V> {
         entries.into_iter()
     }
 
+    /// [`ChunkMap::iter`] for writing. It ends the sharing of every page.
+    pub(crate) fn entries_mut(&mut self) -> Vec<(ChunkPos, &mut V)> {
+        let mut entries = Vec::new();
+        for (corner, page) in &mut self.pages {
+            let slots = Arc::make_mut(page).iter_mut().enumerate();
+            entries.extend(
+                slots.filter_map(|(slot, value)| Some((chunk_at(*corner, slot), value.as_mut()?))),
+            );
+        }
+        entries.sort_unstable_by_key(|(chunk, _)| *chunk);
+        entries
+    }
+
     /// The chunks that only one of two tables has, or whose values differ, row by row. Pages that
     /// the tables still share cost nothing.
     pub fn differences(&self, other: &Self) -> Vec<ChunkPos>

@@ -79,6 +79,17 @@ impl<T: CellValue> Field<T> {
         result
     }
 
+    /// Lets `change` write to every plane that holds something, row by row, and frees those that it
+    /// leaves empty.
+    pub fn edit_planes(&mut self, change: impl FnOnce(&mut [(ChunkPos, &mut Plane<T>)])) {
+        let mut planes = self.planes.entries_mut();
+        change(&mut planes);
+        let emptied = planes.iter().filter(|(_, plane)| plane.occupied().is_empty());
+        for chunk in emptied.map(|&(chunk, _)| chunk).collect::<Vec<_>>() {
+            self.planes.remove(chunk);
+        }
+    }
+
     /// Replaces the contents of `out` with the values of `rect`, row by row.
     pub fn read(&self, rect: CellRect, out: &mut Vec<T>) {
         out.clear();

@@ -20,6 +20,8 @@ mod color;
 mod field;
 mod hash;
 mod layout;
+#[doc(hidden)]
+pub mod machine;
 mod mask;
 mod obstacles;
 mod pixels;

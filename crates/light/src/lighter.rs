@@ -3,8 +3,8 @@ use crate::pixels::Canvas;
 use crate::strips::{LANES, Place, Strips};
 use crate::sweep::{Backward, Forward, seed};
 use crate::{LightError, LightOptions, Media, Rounds, Source};
-use fearless_simd::{Level, Simd, dispatch};
-use tilewright_grid::{CellRect, ChunkPos, Rgba};
+use fearless_simd::{Simd, dispatch};
+use tilewright_grid::{CellRect, ChunkPos, Rgba, machine};
 
 /// Computes light. Keep one between frames: it holds only buffers, about 13 bytes for each cell
 /// of the largest rectangle so far, and allocates only to grow them.
@@ -15,8 +15,6 @@ pub struct Lighter {
     lamps: Vec<Lamp>,
     frontier: Frontier,
     line_pixels: Vec<[i32; LANES]>,
-    /// The instructions to use in place of the best that this CPU has.
-    pub(crate) level: Option<Level>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -64,8 +62,7 @@ impl Lighter {
 
     /// Not generic, so that the kernels are compiled once, in this crate.
     fn dispatch(&mut self, view: CellRect, options: &LightOptions, pixels: &mut [Rgba]) {
-        let level = self.level.unwrap_or_else(Level::new);
-        dispatch!(level, simd => self.shine(simd, view, options, pixels));
+        dispatch!(machine::simd(), simd => self.shine(simd, view, options, pixels));
     }
 
     /// Seeding rides on the first sweep and painting on the last, while each line is in cache.

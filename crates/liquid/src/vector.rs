@@ -2,9 +2,9 @@
 
 use crate::workspace::{BLOCKED, Row};
 use crate::{Kind, Liquid};
-use fearless_simd::{Level, Simd, dispatch, mask16x32, prelude::*, u16x32};
+use fearless_simd::{Simd, dispatch, mask16x32, prelude::*, u16x32};
 use std::array;
-use tilewright_grid::{CHUNK_SIDE, LocalPos, Mask, Plane};
+use tilewright_grid::{CHUNK_SIDE, LocalPos, Mask, Plane, machine};
 
 /// The kind of every cell of a chunk, as the two bits of its number.
 #[derive(Default)]
@@ -21,7 +21,7 @@ impl Kinds {
         let occupied_if = |bit: u16| if all & bit != 0 { *plane.occupied() } else { Mask::EMPTY };
         match plane.dense() {
             Some(cells) if all >> 8 == 0b11 => {
-                dispatch!(Level::new(), simd => kinds(simd, cells.as_chunks().0))
+                dispatch!(machine::simd(), simd => kinds(simd, cells.as_chunks().0))
             }
             _ => Kinds { low: occupied_if(0x100), high: occupied_if(0x200) },
         }
@@ -45,14 +45,14 @@ pub(crate) fn holds_slow(plane: Option<&Plane<Liquid>>) -> bool {
 /// The bits that are set in any code.
 fn all_bits(plane: &Plane<Liquid>) -> u16 {
     match plane.dense() {
-        Some(cells) => dispatch!(Level::new(), simd => union(simd, cells.as_chunks().0)),
+        Some(cells) => dispatch!(machine::simd(), simd => union(simd, cells.as_chunks().0)),
         None => plane.get(LocalPos::new(0, 0)).code(),
     }
 }
 
 /// [`Mask::count`], with the CPU's own instruction for it.
 pub(crate) fn count(cells: &Mask) -> u32 {
-    dispatch!(Level::new(), _ => {
+    dispatch!(machine::simd(), _ => {
         let mut count = 0;
         for &[low, high] in cells.rows.as_chunks().0 {
             count += (u64::from(low) | u64::from(high) << 32).count_ones();
@@ -81,7 +81,7 @@ fn kinds<S: Simd>(simd: S, rows: &[[Liquid; CHUNK_SIDE]]) -> Kinds {
 
 /// Copies a chunk's codes into working rows, and marks the blocked ones.
 pub(crate) fn copy_in(plane: Option<&Plane<Liquid>>, blocked: &Mask, rows: &mut [Row; CHUNK_SIDE]) {
-    dispatch!(Level::new(), simd => copy_rows(simd, plane, blocked, rows));
+    dispatch!(machine::simd(), simd => copy_rows(simd, plane, blocked, rows));
 }
 
 #[inline(always)]
@@ -106,7 +106,7 @@ fn copy_rows<S: Simd>(
 /// Copies working rows back into their chunk. All of them is quicker than finding the changes.
 pub(crate) fn copy_out(rows: &[Row; CHUNK_SIDE], plane: &mut Plane<Liquid>) {
     plane.rewrite(
-        |cells| dispatch!(Level::new(), simd => store_rows(simd, rows, cells.as_chunks_mut().0)),
+        |cells| dispatch!(machine::simd(), simd => store_rows(simd, rows, cells.as_chunks_mut().0)),
     );
 }
 
@@ -130,7 +130,7 @@ fn store_rows<S: Simd>(
 /// The cells of `row` that have room below or a side that is at least 2 lower. The bits of dry and
 /// blocked cells mean nothing.
 pub(crate) fn restless(row: &Row, floor: &Row) -> u32 {
-    dispatch!(Level::new(), simd => restless_cells(simd, row, floor))
+    dispatch!(machine::simd(), simd => restless_cells(simd, row, floor))
 }
 
 #[inline(always)]
@@ -160,18 +160,6 @@ mod tests {
     use tilewright_grid::CellPos;
     use tilewright_oracles::scenes::noise;
 
-    fn levels() -> Vec<Level> {
-        let best = Level::new();
-        let mut levels = vec![best, Level::fallback()];
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        {
-            levels.extend(best.as_sse2().map(Level::Sse2));
-            levels.extend(best.as_sse4_2().map(Level::Sse4_2));
-            levels.extend(best.as_avx2().map(Level::Avx2));
-        }
-        levels
-    }
-
     #[test]
     fn every_instruction_set_agrees_with_single_cells() {
         let random = |seed, index: usize| noise(seed, CellPos::new(index as i32, 0)) as usize;
@@ -182,7 +170,7 @@ mod tests {
         let plane = Plane::from_values(&cells);
         let blocked = Mask::from_fn(|cell| random(3, cell.index()) % 5 == 0);
 
-        for level in levels() {
+        machine::on_every_level(|level| {
             let kinds = dispatch!(level, simd => kinds(simd, cells.as_chunks().0));
             for &kind in Kind::ALL {
                 assert_eq!(kinds.cells(kind), plane.select(|cell| cell.kind() == Some(kind)));
@@ -209,6 +197,6 @@ mod tests {
                     falls || is_lower(row[x - 1]) || is_lower(row[x + 1])
                 );
             }
-        }
+        });
     }
 }

@@ -3,7 +3,7 @@
 use crate::cells::flips_table;
 use crate::{LuaMap, Vector2, notes};
 use mlua::{Lua, Result, Table, UserDataMethods, Value};
-use tilewright_grid::Vec2;
+use tilewright_grid::{Orientation, Vec2};
 use tilewright_store::{Content, Map, Object, Scenery, Shape};
 
 pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
@@ -37,8 +37,17 @@ fn object_layers(map: &Map) -> impl Iterator<Item = &Scenery> {
     map.info().scenery.iter().filter(|layer| matches!(layer.content, Content::Objects(..)))
 }
 
+/// On an isometric map a shape lies along the cells' axes, and its size is then in cells.
+fn size(map: &Map, object: &Object) -> Vec2 {
+    let is_upright = matches!(object.shape, Shape::Tile(_) | Shape::Picture(_) | Shape::Text(_));
+    match map.layout().orientation() {
+        Orientation::Isometric { .. } if !is_upright => object.size / map.layout().box_pixels().y,
+        _ => map.pixels_to_units(object.size),
+    }
+}
+
 fn table(lua: &Lua, map: &Map, layer: &Scenery, object: &Object) -> Result<Table> {
-    let (at, size) = (map.object_position(layer, object), map.pixels_to_units(object.size));
+    let (at, size) = (map.object_position(layer, object), size(map, object));
     let numbers = [
         ("x", at.x),
         ("y", at.y),

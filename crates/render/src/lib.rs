@@ -32,6 +32,7 @@ mod list;
 mod map;
 mod picture;
 mod placed;
+mod png_file;
 mod sprite;
 mod texture;
 mod tile_grid;

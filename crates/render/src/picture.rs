@@ -1,8 +1,5 @@
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{
-    DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageError, ImageReader, Limits,
-};
-use std::io::{self, Cursor, Write};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits};
+use std::io::Cursor;
 use tilewright_grid::Rgba;
 use tilewright_store::PixelSize;
 
@@ -64,21 +61,6 @@ impl Picture {
         decode(bytes).map_err(DecodeError)
     }
 
-    /// Writes the picture as a PNG file.
-    pub fn write_png(&self, out: impl Write) -> io::Result<()> {
-        let encoder =
-            PngEncoder::new_with_quality(out, CompressionType::Fast, FilterType::Adaptive);
-        match encoder.write_image(
-            self.bytes(),
-            self.size.width,
-            self.size.height,
-            ExtendedColorType::Rgba8,
-        ) {
-            Err(ImageError::IoError(error)) => Err(error),
-            other => other.map_err(io::Error::other),
-        }
-    }
-
     /// The size.
     #[inline]
     pub fn size(&self) -> PixelSize {
@@ -125,6 +107,17 @@ impl Picture {
             let restored = |channel: u8| ((u16::from(channel) * 255 + a / 2) / a) as u8;
             *pixel = Rgba::new(restored(stored.r), restored(stored.g), restored(stored.b), pixel.a);
         }
+    }
+
+    /// Gives the picture another size, and pixels that mean nothing.
+    pub(crate) fn reshape(&mut self, size: PixelSize) -> Result<(), SizeError> {
+        check_size(size)?;
+        if self.pixels.len() as u64 != size.area() {
+            // Memory that is asked for as zeros costs nothing until each thread writes its part.
+            self.pixels = bytemuck::zeroed_vec(size.area() as usize);
+        }
+        self.size = size;
+        Ok(())
     }
 
     pub(crate) fn into_pixels(self) -> Vec<Rgba> {

@@ -1,7 +1,7 @@
 use crate::SizeError;
 use crate::picture::check_size;
 use tilewright_grid::{Bounds, CellPos, CellRect, Vec2};
-use tilewright_store::{Extent, Map, PixelSize};
+use tilewright_store::{Content, Extent, LayerInfo, Map, PixelSize};
 
 /// Why a view is not possible.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -59,10 +59,20 @@ impl View {
         Self::of_map_pixels(map, pixels.min, size, 1.0)
     }
 
-    /// The whole map pixels that a picture of a map shows: its cells, and the same again at the
-    /// offset of each visible tile layer. A map without bounds goes by its tiles, in Tiled's blocks
+    /// The whole map pixels that a picture of a map shows, as in Tiled: its cells, and the same
+    /// again at the offset of each visible layer. A map without bounds goes by its tiles, in blocks
     /// of 16 cells.
     pub fn map_pixels(map: &Map) -> Bounds {
+        let scenery = map.info().scenery.iter().filter(|layer| layer.content != Content::Empty);
+        Self::pixels_with(map, scenery.map(|layer| &layer.info))
+    }
+
+    /// [`View::map_pixels`] for a picture without scenery.
+    pub fn tile_pixels(map: &Map) -> Bounds {
+        Self::pixels_with(map, std::iter::empty())
+    }
+
+    fn pixels_with<'a>(map: &'a Map, scenery: impl Iterator<Item = &'a LayerInfo>) -> Bounds {
         let mut cells = map.content_rect();
         if !matches!(map.extent(), Extent::Bounded(_)) {
             let (first, end) =
@@ -78,7 +88,11 @@ impl View {
         };
         let Vec2 { x, y } = pixels(max);
         let own = Bounds { min: pixels(min), max: Vec2::new(x.floor(), y.floor()) };
-        let layers = map.layers().map(|(_, layer)| layer.info()).filter(|layer| layer.visible);
+        let layers = map
+            .layers()
+            .map(|(_, layer)| layer.info())
+            .chain(scenery)
+            .filter(|layer| layer.visible);
         let Bounds { min, max } = layers.fold(own, |all, layer| all.union(own.moved(layer.offset)));
         Bounds {
             min: Vec2::new(min.x.floor(), min.y.floor()),

@@ -52,7 +52,6 @@ impl Layout {
 
     /// The cell at a place that [`Layout::to_axes`] gives.
     #[inline]
-    #[expect(clippy::wrong_self_convention, reason = "it undoes `to_axes`")]
     pub fn from_axes(self, place: CellPos) -> CellPos {
         let Some(stagger) = self.orientation.stagger() else { return place };
         let (x, y) = (i64::from(place.x), i64::from(place.y));

@@ -5,14 +5,18 @@ mod rows;
 mod tiles;
 
 use crate::{Backend, Frame, Geometry, Picture, SizeError};
+use rows::Band;
+use tilewright_grid::machine;
+
+/// The pixels that are worth a thread. A 4K frame has fewer than twice as many, so no game's frame
+/// wakes one.
+const PIXELS_A_THREAD: u64 = 5 << 20;
 
 /// Draws frames in software, into a picture that it reuses.
 #[derive(Clone, Debug, Default)]
 pub struct CpuBackend {
     target: Picture,
-    tiles: tiles::TilePainter,
-    placed: placed::PlacedPainter,
-    quads: quads::QuadPainter,
+    painter: Painter,
 }
 
 impl CpuBackend {
@@ -31,24 +35,47 @@ impl Backend for CpuBackend {
     type Error = SizeError;
 
     fn render(&mut self, frame: &Frame<'_>) -> Result<&Picture, SizeError> {
-        self.target.reset(frame.size(), frame.background())?;
+        let screen = frame.size();
+        self.target.reshape(screen)?;
+        let (width, pixels) = (screen.width as usize, self.target.pixels_mut());
+        match machine::parts(screen.area(), PIXELS_A_THREAD) {
+            1 => self.painter.paint(frame, Band::new(pixels, screen, 0)),
+            parts => {
+                let rows = (screen.height as usize).div_ceil(parts);
+                let bands = pixels.chunks_mut(rows * width).zip((0..).step_by(rows));
+                machine::map(bands, |(pixels, top)| {
+                    Painter::default().paint(frame, Band::new(pixels, screen, top))
+                });
+            }
+        }
+        Ok(&self.target)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Painter {
+    tiles: tiles::TilePainter,
+    placed: placed::PlacedPainter,
+    quads: quads::QuadPainter,
+}
+
+impl Painter {
+    fn paint(&mut self, frame: &Frame<'_>, mut band: Band<'_>) {
+        band.pixels.fill(frame.background());
         for (index, draw) in frame.draws().enumerate() {
             let texture = frame.textures()[draw.texture].picture();
             match draw.geometry {
                 Geometry::Tiles(grid, batches) => {
                     let above = frame.draws().skip(index + 1);
-                    self.tiles.paint(&mut self.target, texture, grid, batches, above);
+                    self.tiles.paint(&mut band, texture, grid, batches, above);
                 }
-                Geometry::Placed(grid, runs) => {
-                    self.placed.paint(&mut self.target, texture, grid, runs)
-                }
+                Geometry::Placed(grid, runs) => self.placed.paint(&mut band, texture, grid, runs),
                 Geometry::Quads(quads) => {
                     for quad in quads {
-                        self.quads.paint(&mut self.target, texture, quad, draw.sampler, draw.blend);
+                        self.quads.paint(&mut band, texture, quad, draw.sampler, draw.blend);
                     }
                 }
             }
         }
-        Ok(&self.target)
     }
 }

@@ -1,11 +1,11 @@
 //! Paints placed tiles.
 
 use super::blend;
-use super::rows::{Area, copy_tile, put_row};
+use super::rows::{Area, Band, copy_tile, put_row};
 use crate::{Coverage, GridAxis, Look, Picture, Run, TileGrid};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use std::ops::Range;
-use tilewright_grid::{Rgba, Vec2};
+use tilewright_grid::{Rgba, Vec2, machine};
 
 const FINE: i64 = TileGrid::FINE;
 const UNTURNED: [[f32; 2]; 2] = [[1.0, 0.0], [0.0, 1.0]];
@@ -71,30 +71,30 @@ pub(super) struct PlacedPainter {
 impl PlacedPainter {
     pub(super) fn paint(
         &mut self,
-        target: &mut Picture,
+        target: &mut Band<'_>,
         texture: &Picture,
         grid: &TileGrid,
         runs: &[Run],
     ) {
-        let screen = target.size();
+        let screen = target.screen;
         let measured = [self.x.marks.len(), self.y.marks.len()].map(|pixels| pixels as u32);
         if self.grid.replace(*grid) != Some(*grid) || measured != [screen.width, screen.height] {
             self.x.fill(&grid.x, screen.width, grid.tile_size.width);
             self.y.fill(&grid.y, screen.height, grid.tile_size.height);
         }
-        let level = Level::new();
+        let level = machine::simd();
         for run in runs {
             dispatch!(level, _ => self.paint_run(target, texture, run));
         }
     }
 
     #[inline(always)]
-    fn paint_run(&mut self, target: &mut Picture, texture: &Picture, run: &Run) {
+    fn paint_run(&mut self, target: &mut Band<'_>, texture: &Picture, run: &Run) {
         for (Vec2 { x, y }, look) in run.looks() {
             let (foot, min, max) = ([fine(x), fine(y)], look.bounds.min, look.bounds.max);
             let area = Area {
                 columns: self.x.pixels(foot[0], min.x..max.x),
-                rows: self.y.pixels(foot[1], min.y..max.y),
+                rows: target.clip(self.y.pixels(foot[1], min.y..max.y)),
             };
             if area.columns.is_empty() || area.rows.is_empty() {
                 continue;
@@ -139,9 +139,9 @@ impl PlacedPainter {
     /// Paints a tile that is scaled, flipped or tinted. A column of the screen then reads one
     /// column or one row of the source.
     #[inline(always)]
-    fn paint_upright(&mut self, target: &mut Picture, texture: &Picture, stamp: &Stamp<'_>) {
+    fn paint_upright(&mut self, target: &mut Band<'_>, texture: &Picture, stamp: &Stamp<'_>) {
         let (Area { columns, rows }, source) = (&stamp.area, stamp.look.quad.source);
-        let (width, pitch) = (target.size().width as usize, texture.size().width as usize);
+        let pitch = texture.size().width as usize;
         let (across, down) = if stamp.look.to_texels[0][1] == 0.0 { (0, 1) } else { (1, 0) };
         let mut offsets = std::mem::take(&mut self.offsets);
         offsets.clear();
@@ -161,15 +161,15 @@ impl PlacedPainter {
                     blend::tint(&mut self.texels, stamp.tint);
                 }
             }
-            put_row(&mut target.pixels_mut()[y * width..][columns.clone()], &self.texels, coverage);
+            put_row(&mut target.rows_from(y)[columns.clone()], &self.texels, coverage);
         }
         self.offsets = offsets;
     }
 
     /// Paints a tile that is turned by sixths.
-    fn paint_turned(&mut self, target: &mut Picture, texture: &Picture, stamp: &Stamp<'_>) {
+    fn paint_turned(&mut self, target: &mut Band<'_>, texture: &Picture, stamp: &Stamp<'_>) {
         let (Area { columns, rows }, source) = (&stamp.area, stamp.look.quad.source);
-        let (width, mut texels) = (target.size().width as usize, std::mem::take(&mut self.texels));
+        let mut texels = std::mem::take(&mut self.texels);
         for y in rows.clone() {
             texels.clear();
             texels.extend(columns.clone().map(|x| {
@@ -183,7 +183,7 @@ impl PlacedPainter {
                     Rgba::TRANSPARENT
                 }
             }));
-            blend::alpha(&mut target.pixels_mut()[y * width..][columns.clone()], &texels);
+            blend::alpha(&mut target.rows_from(y)[columns.clone()], &texels);
         }
         self.texels = texels;
     }

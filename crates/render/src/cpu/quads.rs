@@ -1,11 +1,11 @@
 //! Paints sprites: a row of texels is gathered, tinted, and blended into the target.
 
-use super::blend;
+use super::{blend, rows::Band};
 use crate::draw::TIE_BIAS;
 use crate::{Blend, Picture, Quad, Sampler};
 use fearless_simd::{Level, dispatch};
 use std::ops::Range;
-use tilewright_grid::Rgba;
+use tilewright_grid::{Rgba, machine};
 
 /// The texels that a pixel reads along one axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,15 +121,16 @@ pub(super) struct QuadPainter {
 impl QuadPainter {
     pub(super) fn paint(
         &mut self,
-        target: &mut Picture,
+        target: &mut Band<'_>,
         texture: &Picture,
         quad: &Quad,
         sampler: Sampler,
         blend: Blend,
     ) {
-        let paint = Paint { texture, sampler, tint: quad.tint, blend, level: Level::new() };
-        let size = target.size();
-        let (mut columns, rows) = (reach(quad, 0, size.width), reach(quad, 1, size.height));
+        let paint = Paint { texture, sampler, tint: quad.tint, blend, level: machine::simd() };
+        let size = target.screen;
+        let (mut columns, rows) =
+            (reach(quad, 0, size.width), target.clip(reach(quad, 1, size.height)));
         let [u, v] = SourceAxis::of(quad);
         let is_upright = u.per_row == 0.0 && v.per_column == 0.0;
         if is_upright {
@@ -143,7 +144,7 @@ impl QuadPainter {
         self.row.resize(columns.len(), Rgba::TRANSPARENT);
 
         for y in rows {
-            let under = &mut target.pixels_mut()[y * size.width as usize..][columns.clone()];
+            let under = &mut target.rows_from(y)[columns.clone()];
             if !is_upright {
                 for (pixel, x) in self.row.iter_mut().zip(columns.clone()) {
                     let taps = u.tap(x, y, sampler).zip(v.tap(x, y, sampler));

@@ -3,7 +3,33 @@
 use super::blend;
 use crate::{Coverage, Picture};
 use std::ops::Range;
-use tilewright_grid::Rgba;
+use tilewright_grid::{PixelSize, Rgba};
+
+/// Some whole rows of the screen.
+pub(super) struct Band<'a> {
+    pub(super) pixels: &'a mut [Rgba],
+    pub(super) screen: PixelSize,
+    top: usize,
+    bottom: usize,
+}
+
+impl<'a> Band<'a> {
+    pub(super) fn new(pixels: &'a mut [Rgba], screen: PixelSize, top: usize) -> Self {
+        Band { bottom: top + pixels.len() / screen.width as usize, pixels, screen, top }
+    }
+
+    /// Those of some rows of the screen that it has.
+    #[inline(always)]
+    pub(super) fn clip(&self, rows: Range<usize>) -> Range<usize> {
+        rows.start.max(self.top)..rows.end.min(self.bottom)
+    }
+
+    /// Its pixels from the start of row `y` of the screen.
+    #[inline(always)]
+    pub(super) fn rows_from(&mut self, y: usize) -> &mut [Rgba] {
+        &mut self.pixels[(y - self.top) * self.screen.width as usize..]
+    }
+}
 
 /// The pixels of one tile on screen.
 pub(super) struct Area {
@@ -14,14 +40,14 @@ pub(super) struct Area {
 /// Paints a tile at one pixel a texel, from the atlas's pixel number `first`.
 #[inline(always)]
 pub(super) fn copy_tile(
-    target: &mut Picture,
+    target: &mut Band<'_>,
     area: Area,
     atlas: &Picture,
     first: usize,
     coverage: Coverage,
 ) {
-    let (width, pitch) = (target.size().width as usize, atlas.size().width as usize);
-    let target = &mut target.pixels_mut()[area.rows.start * width + area.columns.start..];
+    let (width, pitch) = (target.screen.width as usize, atlas.size().width as usize);
+    let target = &mut target.rows_from(area.rows.start)[area.columns.start..];
     let source = &atlas.pixels()[first..];
     let rows = target.chunks_mut(width).zip(source.chunks(pitch)).take(area.rows.len());
     // A length that the compiler knows turns a row into a few vector moves.

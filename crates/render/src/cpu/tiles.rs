@@ -1,6 +1,6 @@
 //! Paints tiles that fill their cells.
 
-use super::rows::{Area, copy_tile, put_row};
+use super::rows::{Area, Band, copy_tile, put_row};
 use crate::{Batch, Draw, Geometry, GridAxis, Picture, TileGrid, TileQuad};
 use std::{array, sync::Arc};
 use tilewright_grid::{CHUNK_SIDE, ChunkPos, Flips, Mask, Rgba};
@@ -56,13 +56,13 @@ impl TilePainter {
     /// `above` are the draws that come later. Tiles that they hide are skipped.
     pub(super) fn paint<'a>(
         &mut self,
-        target: &mut Picture,
+        target: &mut Band<'_>,
         atlas: &Picture,
         grid: &TileGrid,
         batches: &[Arc<Batch>],
         above: impl Iterator<Item = Draw<'a>> + Clone,
     ) {
-        let (screen, tile) = (target.size(), grid.tile_size);
+        let (screen, tile) = (target.screen, grid.tile_size);
         let sampled = [self.x.cells.len(), self.y.cells.len()].map(|pixels| pixels as u32);
         if self.grid.replace(*grid) != Some(*grid) || sampled != [screen.width, screen.height] {
             self.x.fill(&grid.x, screen.width, tile.width, tile.height);
@@ -75,11 +75,11 @@ impl TilePainter {
             let [columns, rows] = grid.first_cell(batch.chunk());
             let (columns, rows) = (self.x.lines(columns), self.y.lines(rows));
             let hidden = hidden_cells(grid, batch.chunk(), above.clone());
-            for y in (0..CHUNK_SIDE).filter(|&y| rows[y] < rows[y + 1]) {
-                for quad in batch.row(y) {
+            for y in 0..CHUNK_SIDE {
+                let rows = target.clip(rows[y]..rows[y + 1]);
+                for quad in if rows.is_empty() { &[] } else { batch.row(y) } {
                     let x = usize::from(quad.x);
-                    let area =
-                        Area { columns: columns[x]..columns[x + 1], rows: rows[y]..rows[y + 1] };
+                    let area = Area { columns: columns[x]..columns[x + 1], rows: rows.clone() };
                     if area.columns.is_empty() || hidden.rows[y] >> x & 1 != 0 {
                         continue;
                     }
@@ -102,7 +102,7 @@ impl TilePainter {
     /// Paints a tile that is scaled or flipped.
     fn sample_tile(
         &mut self,
-        target: &mut Picture,
+        target: &mut Band<'_>,
         area: Area,
         atlas: &Picture,
         grid: &TileGrid,
@@ -123,7 +123,7 @@ impl TilePainter {
                 walk.step = -walk.step;
             }
         }
-        let (width, columns) = (target.size().width as usize, &columns[area.columns.clone()]);
+        let columns = &columns[area.columns.clone()];
         let mut gathered_row = None;
         for y in area.rows {
             if gathered_row.replace(rows[y]) != Some(rows[y]) {
@@ -135,11 +135,7 @@ impl TilePainter {
                         .map(|&u| atlas.pixels()[(start + u as isize * across.step) as usize]),
                 );
             }
-            put_row(
-                &mut target.pixels_mut()[y * width..][area.columns.clone()],
-                &self.texels,
-                quad.coverage,
-            );
+            put_row(&mut target.rows_from(y)[area.columns.clone()], &self.texels, quad.coverage);
         }
     }
 }

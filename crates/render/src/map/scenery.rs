@@ -91,7 +91,7 @@ fn sprite(scene: &Scene<'_>, pose: Pose, object: &Object) -> Option<Sprite> {
     Some(Sprite {
         position: pose.origin + scene.map.pixels_to_units(sprite.position),
         size: scene.map.pixels_to_units(sprite.size),
-        degrees: object.degrees,
+        degrees: object.degrees + sprite.degrees,
         tint: sprite.tint.times(pose.tint).faded(object.opacity),
         order: pose.order,
         ..sprite
@@ -111,19 +111,27 @@ fn tile_sprite(scene: &Scene<'_>, tile: Tile, plain: Sprite) -> Option<Sprite> {
     let is_isometric = matches!(scene.map.layout().orientation(), Orientation::Isometric { .. });
     let pivot =
         set.info().object_pivot.unwrap_or(Vec2::new(if is_isometric { 0.5 } else { 0.0 }, 1.0));
-    // A mirrored sprite has a negative side, and its pivot counts from the other end.
-    let axis = |pivot: f64, room: f64, size: f64, offset: f64, flip| {
-        let pivot = 0.5 + (pivot - 0.5) * room / size - offset;
-        if tile.flips().contains(flip) { (1.0 - pivot, -size) } else { (pivot, size) }
-    };
-    let offset = set.info().offset;
-    let (x, width) = axis(pivot.x, room.x, size.x, offset.x / texels.x, Flips::HORIZONTAL);
-    let (y, height) = axis(pivot.y, room.y, size.y, offset.y / texels.y, Flips::VERTICAL);
+    // From the position to the middle of the picture, before the object's own turn.
+    let (offset, has) = (set.info().offset, |flip| tile.flips().contains(flip));
+    let mut middle = Vec2::new(
+        (0.5 - pivot.x) * room.x + offset.x * size.x / texels.x,
+        (0.5 - pivot.y) * room.y + offset.y * size.y / texels.y,
+    );
+    let (mut mirrors, mut degrees) = ([has(Flips::HORIZONTAL), has(Flips::VERTICAL)], 0.0);
+    if has(Flips::DIAGONAL) {
+        // A quarter turn and a mirror, with the bottom left corner kept in its place.
+        let shift = (room.y - room.x) / 2.0;
+        middle = Vec2::new(middle.y + shift, -middle.x - shift);
+        (mirrors, degrees) = ([mirrors[1], !mirrors[0]], 90.0);
+    }
+    let [width, height] = [(size.x, mirrors[0]), (size.y, mirrors[1])]
+        .map(|(side, is_mirrored)| if is_mirrored { -side } else { side });
     Some(Sprite {
         texture: frame.texture,
         source: Some(frame.rect),
-        pivot: Vec2::new(x, y),
+        pivot: Vec2::new(0.5 - middle.x / width, 0.5 - middle.y / height),
         size: Vec2::new(width, height),
+        degrees,
         ..plain
     })
 }

@@ -1,23 +1,10 @@
-//! These live in the crate so that they can choose the instruction set.
+//! The tuned light against the plain one, and the rule itself.
 
-use crate::{LightOptions, Lighter, Margin, Media, Medium, Rounds, Source};
-use fearless_simd::Level;
 use proptest::prelude::*;
-use tilewright_grid::{CellPos, CellRect, GridView, Mask, Rgba, StateHasher};
+use tilewright_grid::{CellPos, CellRect, GridView, Mask, Rgba, StateHasher, machine};
+use tilewright_light::{LightOptions, Lighter, Margin, Media, Medium, Rounds, Source};
 use tilewright_oracles::light::{Lamp, LightScene, PlainLight, Settings};
 use tilewright_oracles::{scenes::Scene, seeded};
-
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![best, Level::fallback()];
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    {
-        levels.extend(best.as_sse2().map(Level::Sse2));
-        levels.extend(best.as_sse4_2().map(Level::Sse4_2));
-        levels.extend(best.as_avx2().map(Level::Avx2));
-    }
-    levels
-}
 
 fn rect(x: i32, y: i32, width: u32, height: u32) -> CellRect {
     CellRect::new(CellPos::new(x, y), width, height).unwrap()
@@ -106,11 +93,10 @@ proptest! {
         let mut lighter = Lighter::new();
         for (scene, settings) in cases {
             let expected = plain(&scene, &settings);
-            for level in levels() {
-                lighter.level = Some(level);
+            machine::on_every_level(|level| {
                 let pixels = tuned(&mut lighter, &scene, &options_of(&settings));
-                prop_assert!(pixels == expected, "{level:?}");
-            }
+                assert!(pixels == expected, "{level:?}");
+            });
         }
     }
 }
@@ -121,12 +107,11 @@ fn results_match_the_checked_in_hashes() {
     let default = LightOptions::default();
     let thorough =
         LightOptions { ambient: 0.02, margin: Margin::Auto, rounds: Rounds::Converge, ..default };
-    for level in levels() {
+    machine::on_every_level(|level| {
         let mut lighter = Lighter::new();
-        lighter.level = Some(level);
         let hashes = [default, thorough].map(|o| StateHasher::of(&tuned(&mut lighter, &scene, &o)));
         assert_eq!(hashes, [0x7018D248A7D7F996, 0xE83DE85635F76831], "{level:?}");
-    }
+    });
 }
 
 #[test]

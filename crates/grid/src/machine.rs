@@ -1,0 +1,82 @@
+//! The vectors and the cores that kernels run on. This is shared among Tilewright's own crates, and
+//! is not part of the API. No result may depend on anything here.
+
+use fearless_simd::Level;
+
+/// The best instructions that this CPU has.
+#[inline]
+pub fn simd() -> Level {
+    #[cfg(feature = "any-simd-level")]
+    if let Some(level) = forced::LEVEL.get() {
+        return level;
+    }
+    Level::new()
+}
+
+/// How many parts to cut `work` into, if a thread is only worth waking for `least` of it. Without
+/// the `parallel` feature it is one.
+#[inline]
+pub fn parts(work: u64, least: u64) -> usize {
+    let most = usize::try_from(work / least).unwrap_or(usize::MAX);
+    if most < 2 { 1 } else { most.min(threads()) }
+}
+
+fn threads() -> usize {
+    cfg_select! {
+        feature = "parallel" => { rayon::current_num_threads() }
+        _ => { 1 }
+    }
+}
+
+/// Does some parts of a job side by side, and returns their results in order.
+pub fn map<T: Send, R: Send>(
+    parts: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
+    let parts: Vec<_> = parts.into_iter().collect();
+    #[cfg(feature = "parallel")]
+    if parts.len() > 1 && threads() > 1 {
+        use rayon::prelude::*;
+        return parts.into_par_iter().map(&work).collect();
+    }
+    parts.into_iter().map(work).collect()
+}
+
+/// [`map`] over runs of `items`, none much shorter than `least`.
+pub fn map_runs<T: Sync, R: Send>(
+    items: &[T],
+    least: u64,
+    work: impl Fn(&[T]) -> R + Sync,
+) -> Vec<R> {
+    map(items.chunks(items.len().div_ceil(parts(items.len() as u64, least)).max(1)), work)
+}
+
+#[cfg(feature = "any-simd-level")]
+pub use forced::on_every_level;
+
+#[cfg(feature = "any-simd-level")]
+mod forced {
+    use fearless_simd::Level;
+    use std::cell::Cell;
+
+    thread_local! {
+        pub(super) static LEVEL: Cell<Option<Level>> = const { Cell::new(None) };
+    }
+
+    /// Runs `test` with this thread's kernels on each instruction set that the CPU has, and on none.
+    pub fn on_every_level(mut test: impl FnMut(Level)) {
+        let best = Level::new();
+        let mut levels = vec![best, Level::fallback()];
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        {
+            levels.extend(best.as_sse2().map(Level::Sse2));
+            levels.extend(best.as_sse4_2().map(Level::Sse4_2));
+            levels.extend(best.as_avx512().and(best.as_avx2()).map(Level::Avx2));
+        }
+        for level in levels {
+            LEVEL.set(Some(level));
+            test(level);
+        }
+        LEVEL.set(None);
+    }
+}
