@@ -55,6 +55,8 @@ macro_rules! scripts {
 
 scripts!(cells, terrain, light, liquid, fog);
 
+scripts!(motion);
+
 #[test]
 fn a_call_while_the_host_holds_the_map_is_an_error_and_no_deadlock() {
     let (lua, map) = (Lua::new(), new_map(1, 1));

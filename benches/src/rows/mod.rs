@@ -3,6 +3,7 @@ mod drawing;
 mod edits;
 mod grids;
 mod loading;
+mod motion;
 mod scripts;
 mod simulation;
 mod terrain;
@@ -54,5 +55,7 @@ pub const ROWS: &[Row] = &[
     worst_case("autotile_checkerboard", || algorithms::autotile(Scene::checkerboard(STANDARD))),
     worst_case("contour_all_solid", || algorithms::contour(all_solid())),
     worst_case("contour_checkerboard", || algorithms::contour(Scene::checkerboard(STANDARD))),
+    Row { name: "move_box", peer: "rapier's controller", target: None, prepare: motion::walk },
+    Row { name: "edit_step_slopes", peer: "plain cells", target: None, prepare: motion::edit },
     worst_case("liquid_all_wet", simulation::all_wet),
 ];

@@ -5,6 +5,7 @@ mod games;
 mod lifecycle;
 mod limits;
 mod maps;
+mod platforms;
 mod scenes;
 mod town;
 #[cfg(target_os = "linux")]
