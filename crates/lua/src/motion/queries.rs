@@ -2,6 +2,7 @@
 
 use super::material_table;
 use super::tiles::known_tile;
+use crate::cells::read_flips;
 use crate::handle::Call;
 use crate::options::Options;
 use crate::{LuaMap, Vector2};
@@ -28,13 +29,18 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         let map = this.call("OverlapPoint")?;
         overlaps(lua, &map, around(pair(&map, ["x", "y"], [&x, &y])?, Vec2::ZERO))
     });
-    methods.add_method("WouldBury", |_, this, (layer, column, row, id, x, y, width, height)| {
-        let map = this.call("WouldBury")?;
-        let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&column, &row)?);
-        let (tile, center) = (known_tile(&map, &id, 0)?, pair(&map, ["x", "y"], [&x, &y])?);
-        let bounds = around(center, size_arg(&map, [&width, &height])?);
-        map.would_bury(layer, cell, tile, bounds).map_err(|error| map.fail(error))
-    });
+    methods.add_method(
+        "WouldBury",
+        |_, this, (layer, column, row, id, x, y, width, height, flips)| {
+            let map = this.call("WouldBury")?;
+            let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&column, &row)?);
+            let (tile, center) = (known_tile(&map, &id, 0)?, pair(&map, ["x", "y"], [&x, &y])?);
+            let bounds = around(center, size_arg(&map, [&width, &height])?);
+            let flips = map.arg("flips", &flips).optional().map(read_flips).transpose()?;
+            let tile = tile.with_flips(flips.unwrap_or_default());
+            map.would_bury(layer, cell, tile, bounds).map_err(|error| map.fail(error))
+        },
+    );
     methods.add_method("Raycast", |lua, this, (x, y, dx, dy, distance)| {
         let map = this.call("Raycast")?;
         let (from, direction) =
