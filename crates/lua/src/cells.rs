@@ -71,10 +71,7 @@ fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method("SetCell", |_, this, (layer, x, y, id, flips): (_, _, _, _, Value)| {
         let mut map = this.call("SetCell")?;
         let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
-        let last_id = map.tilesets().last().map_or(Tile::MAX_ID, |tileset| tileset.ids().end - 1);
-        let tile = Tile::from_bits(map.arg("id", &id).integer(0..=last_id)?);
-        let flips = map.arg("flips", &flips).optional().map(read_flips).transpose()?;
-        let tile = tile.with_flips(flips.unwrap_or_default());
+        let tile = map.tile_arg(&id, &flips)?;
         Ok(map.has_cells && map.set(layer, cell, tile).map_err(|error| map.fail(error))?)
     });
     methods.add_method(

@@ -35,8 +35,9 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
                     Ok(())
                 })
             })?;
+            let recalled = this.recall(&map, rect)?;
             write_image(lua, &options, Sampler::Nearest, Blend::Alpha, |pixels| {
-                map.compute_map(rect, &colors, pixels)
+                recalled.as_ref().unwrap_or(&map).compute_map(rect, &colors, pixels)
             })
         },
     );

@@ -11,7 +11,7 @@
 //! lua.globals().set("map", map.clone())?;
 //!
 //! lua.load("map:SetCell('solid', 1, 2, 7)").exec()?;
-//! map.lock().commit(); // once a tick, before the physics step
+//! map.commit()?; // once a tick, before the physics step
 //! assert_eq!(lua.load("map:GetCell('solid', 1, 2)").eval::<u32>()?, 7);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -39,5 +39,6 @@ pub use argument::Argument;
 pub use handle::{Component, LuaMap};
 pub use lifecycle::in_physics_callback;
 pub use mlua;
+pub use state::LuaSource;
 pub use textures::LuaTextures;
 pub use vector::Vector2;

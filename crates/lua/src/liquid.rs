@@ -85,15 +85,8 @@ fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method("SetLiquid", |_, this, (x, y, name, amount)| {
         let mut map = this.call("SetLiquid")?;
         map.layout().require_orthogonal().map_err(|error| map.fail(error))?;
-        let (cell, name, amount) =
-            (map.cell_arg(&x, &y)?, map.arg("kind", &name), map.arg("amount", &amount));
-        let liquid = match name.is_word("") {
-            true => amount
-                .optional()
-                .map_or(Ok(0), |amount| amount.integer(0..=u8::MAX))
-                .map(|_| Liquid::NONE)?,
-            false => Liquid::new(kind(name)?, amount.integer(0..=u8::MAX)?),
-        };
+        let cell = map.cell_arg(&x, &y)?;
+        let liquid = read_liquid(map.arg("kind", &name), map.arg("amount", &amount))?;
         if map.has_cells {
             map.set_liquid(cell, liquid);
         }
@@ -135,4 +128,12 @@ fn report_table(lua: &Lua, report: &StepReport) -> Result<Table> {
         lua.create_sequence_from(report.hardened.iter().flat_map(|cell| [cell.x, cell.y]))?,
     )?;
     Ok(table)
+}
+
+pub(crate) fn read_liquid(name: Argument<'_>, amount: Argument<'_>) -> Result<Liquid> {
+    if name.is_word("") {
+        amount.optional().map(|amount| amount.integer(0..=u8::MAX)).transpose()?;
+        return Ok(Liquid::NONE);
+    }
+    Ok(Liquid::new(kind(name)?, amount.integer(0..=u8::MAX)?))
 }
