@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use tilewright_autotile::TerrainId;
-use tilewright_grid::{CellPos, CellRect};
+use tilewright_grid::{CellPos, CellRect, Tile};
 use tilewright_store::{Extent, Layer, LayerId, Map};
 use tilewright_world::LiveMap;
 
@@ -21,18 +21,21 @@ pub struct Component {
 }
 
 #[derive(Debug)]
-struct Shared {
+pub(crate) struct Shared {
     map: Mutex<LiveMap>,
+    pub(crate) keeper: Mutex<state::Keeper>,
+    /// Set while the keeper has taken the map out of its lock.
+    pub(crate) is_away: AtomicBool,
     has_resource: bool,
     destroyed: AtomicBool,
 }
 
 /// A map that a host shares with its scripts. Clones are handles to the same map.
 ///
-/// Scripts queue edits and the host commits them, through [`LuaMap::lock`].
+/// Scripts queue edits and the host commits them, with [`LuaMap::commit`].
 #[derive(Clone, Debug)]
 pub struct LuaMap {
-    shared: Arc<Shared>,
+    pub(crate) shared: Arc<Shared>,
     pub(crate) component: Component,
 }
 
@@ -49,9 +52,10 @@ impl LuaMap {
         Self::share(map.expect("a map without cells breaks no rule").into(), false)
     }
 
+    #[allow(clippy::arc_with_non_send_sync, reason = "it is both with mlua's feature `send`")]
     fn share(map: LiveMap, has_resource: bool) -> LuaMap {
-        let shared =
-            Shared { map: Mutex::new(map), has_resource, destroyed: AtomicBool::new(false) };
+        let (keeper, is_away, destroyed) = Default::default();
+        let shared = Shared { map: Mutex::new(map), keeper, is_away, has_resource, destroyed };
         LuaMap { shared: Arc::new(shared), component: Component::default() }
     }
 
@@ -80,6 +84,7 @@ impl LuaMap {
         self.shared.destroyed.store(true, Ordering::Relaxed);
         map.discard_pending();
         map.set_enabled(false);
+        self.release_keeper();
     }
 
     pub(crate) fn is_same(&self, other: &LuaMap) -> bool {
@@ -96,6 +101,11 @@ impl LuaMap {
                 return Err(Error::runtime(format!("{name}: the map is locked by its host")));
             }
         };
+        if self.shared.is_away.load(Ordering::Relaxed) {
+            return Err(Error::runtime(format!(
+                "{name}: a generator cannot use its map; write to the chunk"
+            )));
+        }
         Ok(Call { name, map, has_cells: self.shared.has_resource && !self.is_destroyed() })
     }
 }
@@ -117,15 +127,24 @@ impl UserData for LuaMap {
     }
 }
 
+/// One call from a script to a [`LuaMap`].
+pub(crate) type Call<'a> = CallOn<MutexGuard<'a, LiveMap>>;
+
 /// One call from a script: the map, and the reading of arguments that most calls share.
-pub(crate) struct Call<'a> {
+pub(crate) struct CallOn<M> {
     pub(crate) name: &'static str,
-    map: MutexGuard<'a, LiveMap>,
+    map: M,
     /// False for an empty or a destroyed component.
     pub(crate) has_cells: bool,
 }
 
-impl Call<'_> {
+impl<M: Deref<Target = LiveMap>> CallOn<M> {
+    /// A call that only needs a map's names and ids.
+    #[inline]
+    pub(crate) fn reading(name: &'static str, map: M) -> Self {
+        CallOn { name, map, has_cells: true }
+    }
+
     #[inline]
     pub(crate) fn arg<'v>(&self, name: &'v str, value: &'v Value) -> Argument<'v> {
         Argument::new(self.name, name, value)
@@ -159,6 +178,14 @@ impl Call<'_> {
         Ok(CellPos::new(self.arg("x", x).integer(all.clone())?, self.arg("y", y).integer(all)?))
     }
 
+    #[inline(always)]
+    pub(crate) fn tile_arg(&self, id: &Value, flips: &Value) -> Result<Tile> {
+        let last_id = self.tilesets().last().map_or(Tile::MAX_ID, |tileset| tileset.ids().end - 1);
+        let tile = Tile::from_bits(self.arg("id", id).integer(0..=last_id)?);
+        let flips = self.arg("flips", flips).optional().map(cells::read_flips).transpose()?;
+        Ok(tile.with_flips(flips.unwrap_or_default()))
+    }
+
     pub(crate) fn terrain_arg(&self, name: Argument<'_>) -> Result<TerrainId> {
         self.map.terrains().id(&name.text()?).map_err(|error| name.fail(error))
     }
@@ -183,7 +210,7 @@ impl Call<'_> {
     }
 }
 
-impl Deref for Call<'_> {
+impl<M: Deref<Target = LiveMap>> Deref for CallOn<M> {
     type Target = LiveMap;
 
     #[inline]

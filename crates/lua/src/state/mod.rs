@@ -1,6 +1,20 @@
 //! Snapshots, deltas, saves and streaming.
 
+mod data;
+mod endless;
+mod generator;
+mod history;
+mod keeper;
+mod saves;
+
+pub use generator::LuaSource;
+pub(crate) use keeper::Keeper;
+
 use crate::LuaMap;
 use mlua::UserDataMethods;
 
-pub(crate) fn register(_: &mut impl UserDataMethods<LuaMap>) {}
+pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
+    endless::register(methods);
+    history::register(methods);
+    saves::register(methods);
+}

@@ -1,0 +1,145 @@
+//! `MakeEndless`, viewers, and waiting.
+
+use super::LuaSource;
+use crate::handle::Call;
+use crate::options::Options;
+use crate::{Argument, LuaMap};
+use mlua::{Lua, Result, UserDataMethods, Value};
+use std::num::NonZeroU32;
+use tilewright_grid::{CellPos, CellRect, StateHasher};
+use tilewright_store::Extent;
+use tilewright_stream::{Margins, ViewerId};
+use tilewright_world::{LiveMap, Prefab, Prefabs, StreamOptions, Streamer};
+
+const OPTIONS: &[&str] = &[
+    "generator",
+    "prefabs",
+    "seed",
+    "follow_camera",
+    "load_margin",
+    "keep_margin",
+    "budget",
+    "fit_terrain",
+];
+
+pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
+    methods.add_method("MakeEndless", |lua, this, options| {
+        let map = this.call("MakeEndless")?;
+        map.require_cells()?;
+        if map.extent() == Extent::Streamed {
+            return Err(map.fail("the map is endless already"));
+        }
+        let options = Options::new(&map, &options, OPTIONS)?;
+        let (source, stream) = (source(lua, &map, &options)?, stream_options(&options)?);
+        let follows_camera = options.get("follow_camera", |value| value.boolean())?.unwrap_or(true);
+        this.keep(map, |keeper, map| keeper.make_endless(map, source, stream, follows_camera))
+    });
+    methods.add_method("GetSeed", |_, this, ()| {
+        let _map = this.call("GetSeed")?;
+        Ok(this.keeper().streamer().map(|streamer| streamer.seed() as i64))
+    });
+    methods.add_method(
+        "SetViewer",
+        |_, this, (name, x, y, width, height): (_, Value, Value, Value, Value)| {
+            let map = this.call("SetViewer")?;
+            let (viewer, view) =
+                (viewer_arg(&map, &name)?, map.rect_arg([&x, &y, &width, &height], 1)?);
+            with_streamer(this, &map, |streamer| streamer.set_viewer(viewer, view))?
+                .map_err(|error| map.fail(error))
+        },
+    );
+    methods.add_method("RemoveViewer", |_, this, name| {
+        let map = this.call("RemoveViewer")?;
+        let viewer = viewer_arg(&map, &name)?;
+        with_streamer(this, &map, |streamer| streamer.remove_viewer(viewer))
+    });
+    methods.add_method("IsLoaded", |_, this, (x, y, width, height)| {
+        let map = this.call("IsLoaded")?;
+        let area = area_arg(&map, [&x, &y, &width, &height])?;
+        let is_whole =
+            map.extent() != Extent::Streamed || area.chunks().all(|chunk| map.is_loaded(chunk));
+        Ok(map.has_cells && map.extent().rect().encloses(area) && is_whole)
+    });
+    methods.add_method("WaitFor", |_, this, (x, y, width, height)| {
+        let map = this.call("WaitFor")?;
+        let area = area_arg(&map, [&x, &y, &width, &height])?;
+        this.keep(map, |keeper, map| {
+            keeper.streamer().map_or(Ok(()), |streamer| streamer.wait_for(map, area))
+        })
+    });
+}
+
+/// For work that runs no generator.
+fn with_streamer<R>(
+    this: &LuaMap,
+    map: &Call<'_>,
+    work: impl FnOnce(&mut Streamer<LuaSource>) -> R,
+) -> Result<R> {
+    map.require_cells()?;
+    this.keeper()
+        .streamer()
+        .map(work)
+        .ok_or_else(|| map.fail("the map is not endless; call MakeEndless first"))
+}
+
+/// A rectangle, or one cell if it has no size.
+fn area_arg(map: &Call<'_>, [x, y, width, height]: [&Value; 4]) -> Result<CellRect> {
+    let one = Value::Integer(1);
+    let (width, height) =
+        if width.is_nil() && height.is_nil() { (&one, &one) } else { (width, height) };
+    map.rect_arg([x, y, width, height], 1)
+}
+
+fn viewer_arg(map: &Call<'_>, name: &Value) -> Result<ViewerId> {
+    Ok(ViewerId(StateHasher::of(&map.arg("name", name).text()?.as_bytes())))
+}
+
+fn stream_options(options: &Options<'_>) -> Result<StreamOptions> {
+    let mut stream = StreamOptions::default();
+    options.set(
+        "seed",
+        &mut stream.seed,
+        |value| Ok(value.integer(i64::MIN..=i64::MAX)? as u64),
+    )?;
+    options.set("fit_terrain", &mut stream.fit_terrain, |value| value.boolean())?;
+    options.set("budget", &mut stream.budget, |value| {
+        Ok(NonZeroU32::MIN.saturating_add(value.integer(1..=65_536)? - 1))
+    })?;
+    let margin = |name| options.get(name, |value| value.integer(0..=u32::from(u16::MAX)));
+    let (default, load) = (stream.margins, margin("load_margin")?.unwrap_or(stream.margins.load()));
+    let keep = margin("keep_margin")?.unwrap_or(load + default.keep() - default.load());
+    stream.margins = Margins::new(load, keep).map_err(|error| options.fail(error))?;
+    Ok(stream)
+}
+
+fn source(lua: &Lua, map: &LiveMap, options: &Options<'_>) -> Result<LuaSource> {
+    let generator = options.get("generator", |value| {
+        value.value().as_function().cloned().ok_or_else(|| value.refuse("a function"))
+    })?;
+    let blocks =
+        match (generator, options.get("prefabs", |list| list.list(|block| prefab(map, block)))?) {
+            (Some(_), Some(_)) => return Err(options.fail("give a generator or prefabs, not both")),
+            (Some(generator), None) => return Ok(LuaSource::script(lua, generator)),
+            (None, Some(blocks)) => blocks,
+            (None, None) => {
+                vec![Prefab::new(map, map.content_rect()).map_err(|error| options.fail(error))?]
+            }
+        };
+    Prefabs::new(blocks).map(LuaSource::native).map_err(|error| options.fail(error))
+}
+
+fn prefab(own: &LiveMap, block: Argument<'_>) -> Result<Prefab> {
+    block.entries(|key, value| match key {
+        "x" | "y" | "width" | "height" | "weight" => Ok(()),
+        _ => Err(value.fail("unknown key; the keys are x, y, width, height, weight")),
+    })?;
+    let place = |key| block.field(key, |value| value.integer(i32::MIN..=i32::MAX));
+    let side = |key| block.field(key, |value| value.integer(1..=u32::MAX));
+    let weight = block.field("weight", |value| {
+        value.optional().map_or(Ok(1), |value| value.integer(0..=u32::MAX))
+    })?;
+    let rect =
+        CellRect::new(CellPos::new(place("x")?, place("y")?), side("width")?, side("height")?);
+    let prefab = Prefab::new(own, rect.map_err(|error| block.fail(error))?);
+    Ok(prefab.map_err(|error| block.fail(error))?.with_weight(weight))
+}

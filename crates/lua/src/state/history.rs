@@ -1,0 +1,62 @@
+//! Snapshots, deltas and the hash.
+
+use super::Keeper;
+use crate::{Argument, LuaMap};
+use mlua::{Result, UserData, UserDataMethods};
+use tilewright_world::{LiveMap, Snapshot, StateError};
+
+struct LuaSnapshot(Snapshot);
+
+impl UserData for LuaSnapshot {}
+
+pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
+    methods.add_method("GetHash", |_, this, ()| {
+        let map = this.call("GetHash")?;
+        map.require_cells()?;
+        Ok(format!("{:016x}", map.state_hash()))
+    });
+    methods.add_method("Snapshot", |lua, this, ()| {
+        // Lua cannot see the cells that dead snapshots hold, so it would be in no hurry.
+        lua.gc_step()?;
+        this.keep(this.call("Snapshot")?, |keeper, map| take(keeper, map)).map(LuaSnapshot)
+    });
+    methods.add_method("Restore", |_, this, snapshot| {
+        let map = this.call("Restore")?;
+        let snapshot = snapshot_arg(map.arg("snapshot", &snapshot))?;
+        this.keep(map, |keeper, map| match keeper.streamer() {
+            Some(streamer) => streamer.restore(map, &snapshot),
+            None => map.restore(&snapshot),
+        })
+    });
+    methods.add_method("GetDelta", |lua, this, (from, to)| {
+        let map = this.call("GetDelta")?;
+        let from = map.arg("from", &from).optional().map(snapshot_arg).transpose()?;
+        let to = map.arg("to", &to).optional().map(snapshot_arg).transpose()?;
+        lua.create_string(this.keep(map, |keeper, map| {
+            let to = to.map_or_else(|| take(keeper, map), Ok)?;
+            match keeper.streamer() {
+                Some(streamer) => streamer.delta(from.as_ref(), &to),
+                None => to.delta(from.as_ref()),
+            }
+        })?)
+    });
+    methods.add_method("ApplyDelta", |_, this, delta: mlua::Value| {
+        let map = this.call("ApplyDelta")?;
+        let delta = delta
+            .as_string()
+            .ok_or_else(|| map.arg("delta", &delta).refuse("a string"))?
+            .as_bytes();
+        this.keep(map, |keeper, map| match keeper.streamer() {
+            Some(streamer) => streamer.apply_delta(map, &delta),
+            None => map.apply_delta(&delta),
+        })
+    });
+}
+
+fn take(keeper: &mut Keeper, map: &LiveMap) -> std::result::Result<Snapshot, StateError> {
+    keeper.streamer().map_or_else(|| Ok(map.snapshot()), |streamer| streamer.snapshot(map))
+}
+
+fn snapshot_arg(value: Argument<'_>) -> Result<Snapshot> {
+    Ok(value.userdata::<LuaSnapshot>("a snapshot")?.0.clone())
+}
