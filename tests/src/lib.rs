@@ -8,7 +8,9 @@ pub mod loader;
 pub mod maps;
 pub mod reference_painter;
 pub mod saved_text;
+pub mod stored_bytes;
 pub mod terrain;
+pub mod worlds;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]

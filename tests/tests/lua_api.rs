@@ -23,7 +23,11 @@ fn new_map(width: u16, height: u16) -> LuaMap {
 
 fn run(name: &str) -> mlua::Result<()> {
     let lua = Lua::new();
-    let commit = |_: &Lua, map: mlua::UserDataRef<LuaMap>| Ok(!map.lock().commit().is_empty());
+    let commit = |_: &Lua, map: mlua::UserDataRef<LuaMap>| {
+        let before = map.lock().stamp();
+        map.commit().map_err(mlua::Error::runtime)?;
+        Ok(map.lock().stamp() != before)
+    };
     let pixels = |lua: &Lua, name: String| {
         let shared = LuaTextures::of(lua);
         let textures = shared.lock();
@@ -53,7 +57,7 @@ macro_rules! scripts {
     )*};
 }
 
-scripts!(cells, terrain, light, liquid, fog);
+scripts!(cells, terrain, light, liquid, fog, worlds);
 
 #[test]
 fn a_call_while_the_host_holds_the_map_is_an_error_and_no_deadlock() {
