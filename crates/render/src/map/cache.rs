@@ -108,7 +108,10 @@ impl Cache {
         slot.as_ref()
     }
 
-    pub(super) fn end_frame(&mut self) {
+    pub(super) fn end_frame(&mut self, map: &Map) {
+        if map.extent() == tilewright_store::Extent::Streamed {
+            self.chunks.retain(|&(_, chunk), _| map.is_loaded(chunk));
+        }
         if self.chunks.len() > 2 * self.in_view + SPARE_CHUNKS {
             self.chunks.retain(|_, cached| cached.last_drawn == self.frames);
         }

@@ -95,7 +95,7 @@ impl MapDrawer {
                 self.tiles.draw(&scene, id, pose, list);
             }
         }
-        self.tiles.cache.end_frame();
+        self.tiles.cache.end_frame(map);
         if self.options.scenery { self.scenery.draw(&scene, list) } else { Ok(()) }
     }
 }
