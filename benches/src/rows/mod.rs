@@ -5,6 +5,7 @@ mod grids;
 mod loading;
 mod scripts;
 mod simulation;
+mod snapshots;
 mod terrain;
 
 use crate::{Contest, Row};
@@ -43,6 +44,7 @@ pub const ROWS: &[Row] = &[
     row("light_view", "plain", 6.0, || simulation::light(LightScene::light_view())),
     row("light_large", "plain", 10.0, || simulation::light(LightScene::light_large())),
     row("liquid", "plain queue and sort", 4.0, simulation::dam_break),
+    row("snapshot", "copying the cells", 20.0, snapshots::after_one_edit),
     row("terrain_fill", "set_terrain for each cell", 5.0, terrain::bulk),
     row("terrain_linear", "100 fills of 100x100", 0.67, || terrain::linear("t0")),
     row("blob_linear", "100 fills of 100x100", 0.67, || terrain::linear("blob")),

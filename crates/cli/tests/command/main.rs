@@ -10,3 +10,4 @@ mod town;
 #[cfg(target_os = "linux")]
 mod window;
 mod workshop;
+mod worlds;

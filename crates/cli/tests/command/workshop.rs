@@ -77,6 +77,7 @@ impl Workshop {
         command
             .args(arguments)
             .current_dir(&self.0)
+            .env("XDG_DATA_HOME", self.path("user"))
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -201,14 +201,14 @@ impl UserData for Rigidbody {
 
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
         methods.add_method("GetPosition", |_, this, ()| {
-            Ok(Vector2(from_physics(this.body()?.translation())))
+            Ok(Vector2(this.0.stage()?.physics.position_of(this.1)))
         });
         methods.add_method("GetVelocity", |_, this, ()| {
             Ok(Vector2(from_physics(this.body()?.linvel())))
         });
         methods.add_method("SetPosition", |_, this, values: MultiValue| {
             let position = Arguments::new("SetPosition", &values).vector("position")?;
-            this.body()?.set_translation(to_physics(position), true);
+            this.0.stage()?.physics.place(this.1, position, true);
             this.0.stage().map(|mut stage| stage.follow_body(this.0.id))
         });
         methods.add_method("SetVelocity", |_, this, values: MultiValue| {

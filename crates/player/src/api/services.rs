@@ -1,14 +1,13 @@
 //! `Input`, `Camera`, `Physics` and `Application`.
 
 use super::{Arguments, Namespace};
-use crate::canvas::PIXELS_PER_UNIT;
 use crate::input::{Input, Switch};
 use crate::project::json::Positive;
 use crate::stage::{SharedStage, Spot, TICK_SECONDS, to_physics};
 use crate::{Button, Key};
 use tilewright::lua::Vector2;
 use tilewright::lua::mlua::{Error, Lua, Result, Table};
-use tilewright::prelude::{Ray, Vec2};
+use tilewright::prelude::Ray;
 
 pub(super) fn register(lua: &Lua, stage: &SharedStage) -> Result<()> {
     register_input(&Namespace::open(lua, stage, "Input")?)?;
@@ -64,13 +63,7 @@ fn register_camera(camera: &Namespace<'_>) -> Result<()> {
         let view = stage.canvas.view(stage.canvas.config.resolution()).map_err(Error::runtime)?;
         Ok(Vector2(view.to_world(arguments.vector("position")?)))
     })?;
-    camera.add("GetViewSize", |_, stage, _| {
-        let pixels = stage.canvas.config.resolution();
-        Ok(Vector2(
-            Vec2::new(pixels.width.into(), pixels.height.into())
-                / (PIXELS_PER_UNIT * stage.canvas.zoom),
-        ))
-    })
+    camera.add("GetViewSize", |_, stage, _| Ok(Vector2(stage.canvas.view_size())))
 }
 
 fn register_physics(physics: &Namespace<'_>) -> Result<()> {
