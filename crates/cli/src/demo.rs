@@ -13,6 +13,8 @@ enum BuiltIn {
     Caves,
     /// Place, move and remove buildings on a staggered Tiled map
     Town,
+    /// Survive in a world without edges that keeps what you break
+    Endless,
 }
 
 impl BuiltIn {
@@ -20,15 +22,18 @@ impl BuiltIn {
         match self {
             BuiltIn::Caves => "caves",
             BuiltIn::Town => "town",
+            BuiltIn::Endless => "endless",
         }
     }
 
     fn files(self) -> &'static Dir<'static> {
         static CAVES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demos/caves");
         static TOWN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demos/town");
+        static ENDLESS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demos/endless");
         match self {
             BuiltIn::Caves => &CAVES,
             BuiltIn::Town => &TOWN,
+            BuiltIn::Endless => &ENDLESS,
         }
     }
 }
@@ -49,7 +54,7 @@ impl Demo {
             .files()
             .extract(&folder)
             .map_err(|error| format!("{}: {error}", folder.path().display()))?;
-        self.play.project(folder.path(), self.name.name())
+        self.play.project(folder.path(), self.name.name(), self.name.name())
     }
 }
 

@@ -1,8 +1,10 @@
 use crate::backend::{BackendName, png_path};
 use crate::limits::ScriptLimits;
 use crate::{Outcome, output};
-use std::io;
+use etcetera::BaseStrategy;
 use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+use tilewright::grid::StateHasher;
 use tilewright_player::{Game, PlayError, PrintTo, Replay, WindowOptions};
 
 /// How long a game runs for its picture when there is no display.
@@ -19,10 +21,10 @@ pub(crate) struct Run {
 impl Run {
     pub(crate) fn run(self) -> Outcome {
         let folder = self.project.canonicalize().unwrap_or_default();
-        self.play.project(
-            &self.project,
-            &folder.file_name().unwrap_or("game".as_ref()).to_string_lossy(),
-        )
+        let name = folder.file_name().unwrap_or("game".as_ref()).to_string_lossy();
+        // Projects in different places often have folders of one name.
+        let place = StateHasher::of(&folder.as_os_str().as_encoded_bytes()) as u32;
+        self.play.project(&self.project, &name, &format!("{name}-{place:08x}"))
     }
 }
 
@@ -49,6 +51,10 @@ pub(crate) struct Play {
     /// Open no window, and take commands as JSON lines on standard input
     #[arg(long)]
     agent: bool,
+    /// Where saves go; a world found there is resumed [default: in a window and without --input,
+    /// a folder under the user's data folder, else none]
+    #[arg(long, value_name = "DIR")]
+    save_dir: Option<PathBuf>,
     /// What draws [default: in a window a hardware GPU if there is one, else the CPU]
     #[arg(long, value_enum)]
     backend: Option<BackendName>,
@@ -58,16 +64,27 @@ pub(crate) struct Play {
 
 impl Play {
     /// Plays the project in `folder`. With no display, its picture is saved under `name`.
-    pub(crate) fn project(self, folder: &Path, name: &str) -> Outcome {
+    /// `identity` names its folder among the user's saves.
+    pub(crate) fn project(self, folder: &Path, name: &str, identity: &str) -> Outcome {
         let replay = self.input.as_deref().map(Replay::load).transpose()?;
         let mut options = self.limits.options();
         options.print_to = if self.agent { PrintTo::Stderr } else { PrintTo::Stdout };
         // Opened first, so that a missing GPU is reported before the game is played.
         let mut offscreen = self.backend.unwrap_or_default().open()?;
-        let mut game = Game::load(folder, options)?;
+        if let Some(saves) = &self.save_dir {
+            fs::create_dir_all(saves).map_err(|error| format!("{}: {error}", saves.display()))?;
+        }
+        let users_saves = self.users_saves(identity);
+        let mut game = match self.save_dir.as_ref().or(users_saves.as_ref()) {
+            Some(saves) => Game::resume(folder, options, saves)?,
+            None => Game::load(folder, options)?,
+        };
 
         let had_no_display =
             !self.agent && !self.headless && !self.try_window(&mut game, &replay)?;
+        if had_no_display && users_saves.is_some() {
+            game = Game::load(folder, options)?;
+        }
         if self.agent {
             tilewright_player::serve_agent(&mut game, io::stdin().lock(), io::stdout())?;
         } else if self.headless || had_no_display {
@@ -76,6 +93,7 @@ impl Play {
                 game.tick(replay.at(game.frame()))?;
             }
         }
+        game.finish()?;
         if let Some(path) =
             self.screenshot.or_else(|| had_no_display.then(|| format!("{name}.png").into()))
         {
@@ -92,6 +110,25 @@ impl Play {
             output::result(format_args!("{:016x}", game.state_hash()))?;
         }
         Ok(())
+    }
+
+    /// Where a person's game is saved by default. No other run may read or change that.
+    fn users_saves(&self, identity: &str) -> Option<PathBuf> {
+        let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+        let has_display =
+            !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
+        if self.save_dir.is_some()
+            || self.headless
+            || self.agent
+            || self.input.is_some()
+            || !has_display
+        {
+            return None;
+        }
+        let folders = etcetera::choose_base_strategy().inspect_err(|error| {
+            output::message(format_args!("Nothing will be saved without --save-dir: {error}"));
+        });
+        Some(folders.ok()?.data_dir().join("tilewright").join(identity))
     }
 
     /// Plays in a window, and returns whether there was a display for it.

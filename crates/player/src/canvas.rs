@@ -130,6 +130,11 @@ impl Canvas {
         self.queue.clear();
     }
 
+    /// The size of the camera's view in world units.
+    pub(crate) fn view_size(&self) -> Vec2 {
+        Vec2::from(self.config.resolution()) / (PIXELS_PER_UNIT * self.zoom)
+    }
+
     /// The camera's view on a screen that is the project's resolution, enlarged to `screen`.
     pub(crate) fn view(&self, screen: PixelSize) -> Result<View, ViewError> {
         View::centered(screen, self.camera, PIXELS_PER_UNIT * self.zoom * self.enlargement(screen))

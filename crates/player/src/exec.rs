@@ -47,16 +47,16 @@ pub fn exec(
     let (stage, renew, max_ticks) =
         (runtime.stage.clone(), runtime.sandbox.renewer(), options.limits.exec_ticks);
     let tick = move |_: &Lua, ()| {
-        let mut stage = stage.borrow_mut();
-        if stage.frame == max_ticks {
+        if stage.borrow().frame == max_ticks {
             // The limits are not renewed either, so a `pcall` round this cannot go on for ever.
             let cause = format!(
                 "tick: passed the limit of {max_ticks} ticks; is this an endless loop? --max-ticks raises it"
             );
             return Err(mlua::Error::runtime(cause));
         }
-        stage.remove_doomed();
-        stage.commit_and_step().map_err(mlua::Error::runtime)?;
+        stage.borrow_mut().remove_doomed();
+        crate::stage::commit_and_step(&stage).map_err(mlua::Error::runtime)?;
+        let mut stage = stage.borrow_mut();
         stage.canvas.clear();
         stage.frame += 1;
         renew()

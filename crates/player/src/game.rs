@@ -1,6 +1,6 @@
 use crate::project::Project;
 use crate::runtime::Runtime;
-use crate::stage::{ActorId, Collision, Component, Part, Stage, Status};
+use crate::stage::{ActorId, Collision, Component, Part, Saves, Stage, Status, commit_and_step};
 use crate::{Controls, Options, PlayError, api};
 use std::cell::{Ref, RefMut};
 use std::path::Path;
@@ -35,8 +35,23 @@ pub struct Game {
 
 impl Game {
     /// Loads the project in a folder, runs its component files and assembles its first scene.
+    /// What its maps save lasts only as long as the game.
     pub fn load(folder: impl AsRef<Path>, options: Options) -> Result<Game, PlayError> {
-        let project = Project { root: folder.as_ref().to_owned() };
+        Game::start(folder.as_ref(), options, Saves::default())
+    }
+
+    /// [`Game::load`] with a folder for saves, which is made when it is first needed. Each map
+    /// resumes the save that it has there.
+    pub fn resume(
+        folder: impl AsRef<Path>,
+        options: Options,
+        saves: impl AsRef<Path>,
+    ) -> Result<Game, PlayError> {
+        Game::start(folder.as_ref(), options, Saves::in_folder(saves.as_ref()))
+    }
+
+    fn start(folder: &Path, options: Options, saves: Saves) -> Result<Game, PlayError> {
+        let project = Project { root: folder.to_owned() };
         let config = project.game_config()?;
         let runtime = Runtime::new(
             project.clone(),
@@ -44,6 +59,7 @@ impl Game {
             project.rendering_config()?,
             options,
         )?;
+        runtime.stage.borrow_mut().saves = saves;
         for name in project.component_scripts()? {
             let path = project
                 .folder("component_types")
@@ -90,13 +106,17 @@ impl Game {
         }
         self.remove_doomed()?;
 
-        let collisions = self
-            .stage_mut()
-            .commit_and_step()
-            .map_err(|error| PlayError::Script(error.to_string()))?;
+        let collisions = commit_and_step(&self.runtime.stage)?;
         self.announce(&collisions)?;
         self.stage_mut().frame += 1;
         Ok(())
+    }
+
+    /// Calls every script's `OnQuit`, which is where a game saves. Call it after the last tick.
+    pub fn finish(&mut self) -> Result<(), PlayError> {
+        self.runtime.sandbox.renewer()()?;
+        let running = self.scripts(.., Status::Started);
+        running.iter().try_for_each(|script| self.call_running(script, "OnQuit", ()))
     }
 
     /// Gives `show` the last tick as a frame at the project's resolution, for any backend to draw.

@@ -102,7 +102,7 @@ fn prefabs_of_18_by_10_lie_side_by_side_in_every_quadrant_as_often_as_their_weig
     let block = |x, weight| Prefab::new(&sheet, rect(x, 0, 18, 10)).unwrap().with_weight(weight);
     let mut world = open(Prefabs::new([block(0, 3), block(20, 0), block(40, 1)]).unwrap(), 5);
     world.streamer.wait_for(&mut world.map, rect(-180, -100, 360, 200)).unwrap();
-    let mut counts = [0xF703CF4B28326A86; 3];
+    let mut counts = [0; 3];
     for place in rect(-10, -10, 20, 20).cells() {
         let corner = CellPos::new(18 * place.x, 10 * place.y);
         let kind = world.get(corner.x, corner.y).tile().unwrap().id() as i32 - 49;

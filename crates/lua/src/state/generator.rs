@@ -38,7 +38,7 @@ impl ChunkSource for LuaSource {
             Maker::Native(source) => source.generate(chunk),
             Maker::Script(lua, generator) => {
                 let lua = lua.try_upgrade().ok_or("the generator's Lua state is closed")?;
-                *chunk = run(&lua, generator, chunk.clone()).map_err(|error| error.to_string())?;
+                *chunk = run(&lua, generator, chunk.clone()).map_err(message)?;
                 Ok(())
             }
         }
@@ -63,6 +63,11 @@ fn run(lua: &Lua, generator: &Function, chunk: NewChunk) -> Result<NewChunk> {
     let outcome = generator.call::<()>(&handle);
     let Chunk(chunk) = handle.take()?;
     outcome.map(|()| chunk)
+}
+
+/// As text, since a Lua error cannot leave its thread.
+fn message(error: mlua::Error) -> String {
+    error.to_string().trim_start_matches("runtime error: ").to_owned()
 }
 
 struct Chunk(NewChunk);

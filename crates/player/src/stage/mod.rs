@@ -2,10 +2,14 @@
 
 mod actor;
 mod physics;
+mod saves;
 mod spawn;
+mod streaming;
 
 pub(crate) use actor::{Actor, ActorId, Component, Part, Pose, Status};
 pub(crate) use physics::{Collision, Physics, Spot, from_physics, to_physics};
+pub(crate) use saves::Saves;
+pub(crate) use streaming::commit_and_step;
 
 use crate::PlayError;
 use crate::canvas::Canvas;
@@ -59,6 +63,7 @@ pub(crate) struct Stage {
     pub(crate) has_quit: bool,
     /// Each map resource as it was loaded. Instances are clones.
     pub(crate) resources: HashMap<Resource, LiveMap>,
+    pub(crate) saves: Saves,
     templates: HashMap<String, Rc<ActorPlan>>,
     actors_created: u64,
     next_uid: u64,
@@ -76,6 +81,7 @@ impl Stage {
             next_scene: None,
             has_quit: false,
             resources: HashMap::new(),
+            saves: Saves::default(),
             templates: HashMap::new(),
             actors_created: 0,
             next_uid: 1,
@@ -107,6 +113,7 @@ impl Stage {
                 match component.part {
                     Part::Tilemap { map, .. } => {
                         map.destroy();
+                        self.saves.release(id);
                         self.physics.remove_map(id);
                     }
                     Part::Body(_) => self.physics.remove_body(id),
@@ -117,16 +124,16 @@ impl Stage {
         });
     }
 
-    /// The end of a tick: commits every map, steps the physics world, moves the actors with their
-    /// bodies, and gives the collisions.
-    pub(crate) fn commit_and_step(&mut self) -> Result<Vec<Collision>, Runaway> {
+    /// Steps the physics world against the committed maps, moves the actors with their bodies, and
+    /// gives the collisions.
+    fn step(&mut self) -> Result<Vec<Collision>, Runaway> {
+        self.physics.keep_origin_near(self.canvas.camera);
         for (&id, actor) in &self.actors {
             if let Some(map) = actor.map() {
-                let mut map = map.lock();
-                map.commit();
-                self.physics.sync_map(id, &map);
+                self.physics.sync_map(id, &map.lock());
             }
         }
+        self.park_bodies();
         let collisions = self.physics.step();
         if let Some(actor) = self.physics.runaway().and_then(|id| self.actors.get(&id)) {
             return Err(Runaway { name: actor.name.clone(), uid: actor.uid.0, frame: self.frame });

@@ -1,10 +1,11 @@
 //! The physics world, and which actor each thing in it belongs to.
 
+mod origin;
 mod queries;
 
 use super::{ActorId, Pose, TICK_SECONDS};
 use crate::project::components::{BodySpec, BodyType, ColliderType, TilemapSpec};
-use rapier2d::prelude::{self as rapier, *};
+use rapier2d::prelude::*;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::mpsc;
 use tilewright::lua::mlua::AnyUserData;
@@ -77,6 +78,10 @@ impl PhysicsHooks for Platforms<'_> {
 
 pub(crate) struct Physics {
     pub(crate) world: PhysicsWorld,
+    /// The world position that the physics world's (0, 0) stands for.
+    origin: Vec2,
+    /// Where each body was last put, more exactly than physics can hold it.
+    placed: HashMap<RigidBodyHandle, Vec2>,
     maps: BTreeMap<ActorId, MapEntry>,
     bodies: BTreeMap<ActorId, RigidBodyHandle>,
     owners: HashMap<ColliderHandle, Owner>,
@@ -103,6 +108,8 @@ impl Physics {
         let collector = ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0);
         Physics {
             world,
+            origin: Vec2::ZERO,
+            placed: HashMap::new(),
             maps: BTreeMap::new(),
             bodies: BTreeMap::new(),
             owners: HashMap::new(),
@@ -142,7 +149,10 @@ impl Physics {
     }
 
     pub(super) fn sync_map(&mut self, id: ActorId, map: &Map) {
-        self.maps.entry(id).and_modify(|entry| entry.colliders.sync(map, &mut self.world));
+        self.maps.entry(id).and_modify(|entry| {
+            entry.colliders.set_physics_origin(self.origin);
+            entry.colliders.sync(map, &mut self.world);
+        });
     }
 
     pub(super) fn remove_map(&mut self, id: ActorId) {
@@ -166,7 +176,7 @@ impl Physics {
             BodyType::Static => RigidBodyBuilder::fixed(),
         };
         let body = body
-            .pose(to_physics_pose(pose))
+            .pose(self.to_physics_pose(pose))
             .gravity_scale(spec.gravity_scale.0 as f32)
             .enabled(enabled);
         let (body, collider) = self.world.insert(
@@ -175,6 +185,7 @@ impl Physics {
         );
         self.owners.insert(collider, Owner { id, handle });
         self.bodies.insert(id, body);
+        self.placed.insert(body, pose.position);
         body
     }
 
@@ -182,19 +193,8 @@ impl Physics {
         if let Some(body) = self.bodies.remove(&id) {
             self.removed.extend(self.world.bodies[body].colliders());
             self.world.remove_body(body);
+            self.placed.remove(&body);
         }
-    }
-
-    pub(crate) fn pose_of(&self, body: RigidBodyHandle) -> Pose {
-        let body = &self.world.bodies[body];
-        Pose {
-            position: from_physics(body.translation()),
-            degrees: f64::from(body.rotation().angle()).to_degrees(),
-        }
-    }
-
-    pub(crate) fn teleport(&mut self, body: RigidBodyHandle, pose: Pose) {
-        self.world.bodies[body].set_position(to_physics_pose(pose), true);
     }
 
     pub(crate) fn drop_through(&mut self, body: RigidBodyHandle) {
@@ -272,17 +272,13 @@ impl Physics {
         });
         let spot = Spot {
             actor: first.handle.clone(),
-            point: from_physics(point),
+            point: self.origin + from_physics(point),
             normal: from_physics(normal),
             cell: None,
         };
         let phase = if event.started() { ContactPhase::Enter } else { ContactPhase::Exit };
         Some(Collision::both(first.id, spot, second, phase, event.sensor()))
     }
-}
-
-fn to_physics_pose(pose: Pose) -> rapier::Pose {
-    rapier::Pose::new(to_physics(pose.position), pose.degrees.to_radians() as f32)
 }
 
 fn collider_of(spec: &BodySpec) -> ColliderBuilder {

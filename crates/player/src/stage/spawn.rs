@@ -144,6 +144,9 @@ impl Stage {
                     .with_component(component);
                 map.lock().set_enabled(plan.enabled);
                 map.lock().commit();
+                self.saves
+                    .attach(slot.actor, &owner.name, spec, &map)
+                    .map_err(mlua::Error::runtime)?;
                 self.physics.add_map(slot.actor, actor.clone(), spec);
                 self.physics.sync_map(slot.actor, &map.lock());
                 Part::Tilemap { map, drawer: Box::default() }

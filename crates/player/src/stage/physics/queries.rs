@@ -21,7 +21,8 @@ impl Physics {
                 },
             ))
         });
-        let line = rapier::Ray::new(to_physics(ray.start()), to_physics(ray.direction()));
+        let line =
+            rapier::Ray::new(to_physics(ray.start() - self.origin), to_physics(ray.direction()));
         let on_bodies = self.solid_bodies().filter_map(|(actor, pose, shape)| {
             let hit = shape.cast_ray_and_get_normal(pose, &line, ray.length() as f32, true)?;
             let distance =
@@ -35,8 +36,10 @@ impl Physics {
     /// The actors whose bodies reach into a box, oldest first. One that only rests against it does
     /// not count, nor does a trigger.
     pub(crate) fn bodies_in(&self, center: Vec2, size: Vec2) -> Vec<AnyUserData> {
-        let (place, block) =
-            (Pose::from_translation(to_physics(center)), Cuboid::new(to_physics(size / 2.0)));
+        let (place, block) = (
+            Pose::from_translation(to_physics(center - self.origin)),
+            Cuboid::new(to_physics(size / 2.0)),
+        );
         let resting = self.world.integration_parameters.prediction_distance();
         let inside = self.solid_bodies().filter(|&(_, pose, shape)| {
             matches!(contact(&place, &block, pose, shape, 0.0), Ok(Some(at)) if at.dist < -resting)

@@ -1,0 +1,64 @@
+//! The end of a tick, where endless maps follow the camera and bodies wait for their ground.
+
+use super::{Actor, Collision, Part, SharedStage, Stage};
+use crate::PlayError;
+use std::io::{self, Write};
+use tilewright::grid::Bounds;
+use tilewright::lua::mlua;
+use tilewright::prelude::{Extent, Map, Vec2};
+use tilewright::world::StateError;
+
+/// The share of a body's size, on each side, that may reach into a chunk that is not loaded. One
+/// that rests against the frontier sinks into it a little.
+const OVERHANG: f64 = 0.1;
+
+/// Commits every map, steps the physics world, and gives the collisions. The stage must not be
+/// borrowed, since a map's generator is a script.
+pub(crate) fn commit_and_step(stage: &SharedStage) -> Result<Vec<Collision>, PlayError> {
+    let (maps, view): (Vec<_>, _) = {
+        let Stage { actors, canvas, .. } = &*stage.borrow();
+        let view = Bounds::new(canvas.camera - canvas.view_size() / 2.0, canvas.view_size());
+        (actors.values().filter_map(Actor::map).cloned().collect(), view)
+    };
+    for map in maps {
+        match map.set_camera(view).and_then(|()| map.commit()) {
+            Ok(()) => {}
+            Err(error @ StateError::Write(_)) => {
+                if stage.borrow_mut().saves.is_news(&error) {
+                    // There is nowhere left to report a failure of this.
+                    _ = writeln!(io::stderr(), "warning: {error}");
+                }
+            }
+            Err(error) => return Err(mlua::Error::runtime(error).into()),
+        }
+    }
+    stage.borrow_mut().step().map_err(|error| PlayError::Script(error.to_string()))
+}
+
+fn is_loaded_under(map: &Map, body: Bounds) -> bool {
+    let margin = body.size() * OVERHANG;
+    let core = Bounds { min: body.min + margin, max: body.max - margin };
+    let cells = map.layout().cells_in(core.moved(Vec2::ZERO - map.origin()));
+    !map.is_enabled() || cells.chunks().all(|chunk| map.is_loaded(chunk))
+}
+
+impl Stage {
+    /// Switches off the bodies in chunks that are not loaded, which keep their place and their
+    /// velocity, and switches on those whose chunks have come.
+    pub(super) fn park_bodies(&mut self) {
+        let maps = self.actors.values().filter_map(Actor::map).map(|map| map.lock());
+        let endless: Vec<_> = maps.filter(|map| map.extent() == Extent::Streamed).collect();
+        for component in self.actors.values().flat_map(|actor| actor.components.values()) {
+            let Part::Body(body) = component.part else { continue };
+            let has_ground = |map: &Map| {
+                self.physics.bounds_of(body).is_none_or(|bounds| is_loaded_under(map, bounds))
+            };
+            let is_on = component.enabled
+                && (self.physics.world.bodies[body].is_fixed()
+                    || endless.iter().all(|map| has_ground(map)));
+            if self.physics.world.bodies[body].is_enabled() != is_on {
+                self.physics.world.bodies[body].set_enabled(is_on);
+            }
+        }
+    }
+}
