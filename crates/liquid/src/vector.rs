@@ -2,9 +2,9 @@
 
 use crate::workspace::{BLOCKED, Row};
 use crate::{Kind, Liquid};
-use fearless_simd::{Level, Simd, dispatch, mask16x32, prelude::*, u16x32};
+use fearless_simd::{Simd, dispatch, mask16x32, prelude::*, u16x32};
 use std::array;
-use tilewright_grid::{CHUNK_SIDE, LocalPos, Mask, Plane};
+use tilewright_grid::{CHUNK_SIDE, LocalPos, Mask, Plane, machine};
 
 /// The kind of every cell of a chunk, as the two bits of its number.
 #[derive(Default)]
@@ -16,15 +16,12 @@ pub(crate) struct Kinds {
 impl Kinds {
     pub(crate) fn of(plane: Option<&Plane<Liquid>>) -> Kinds {
         let Some(plane) = plane else { return Kinds::default() };
-        let all = match plane.dense() {
-            Some(cells) => dispatch!(Level::new(), simd => union(simd, cells.as_chunks().0)),
-            None => plane.get(LocalPos::new(0, 0)).code(),
-        };
+        let all = all_bits(plane);
         // Most chunks hold water alone or lava alone, and the plane has that mask already.
         let occupied_if = |bit: u16| if all & bit != 0 { *plane.occupied() } else { Mask::EMPTY };
         match plane.dense() {
             Some(cells) if all >> 8 == 0b11 => {
-                dispatch!(Level::new(), simd => kinds(simd, cells.as_chunks().0))
+                dispatch!(machine::simd(), simd => kinds(simd, cells.as_chunks().0))
             }
             _ => Kinds { low: occupied_if(0x100), high: occupied_if(0x200) },
         }
@@ -40,7 +37,30 @@ impl Kinds {
     }
 }
 
+/// Whether a chunk holds lava or honey.
+pub(crate) fn holds_slow(plane: Option<&Plane<Liquid>>) -> bool {
+    plane.is_some_and(|plane| all_bits(plane) & 0x200 != 0)
+}
+
 /// The bits that are set in any code.
+fn all_bits(plane: &Plane<Liquid>) -> u16 {
+    match plane.dense() {
+        Some(cells) => dispatch!(machine::simd(), simd => union(simd, cells.as_chunks().0)),
+        None => plane.get(LocalPos::new(0, 0)).code(),
+    }
+}
+
+/// [`Mask::count`], with the CPU's own instruction for it.
+pub(crate) fn count(cells: &Mask) -> u32 {
+    dispatch!(machine::simd(), _ => {
+        let mut count = 0;
+        for &[low, high] in cells.rows.as_chunks().0 {
+            count += (u64::from(low) | u64::from(high) << 32).count_ones();
+        }
+        count
+    })
+}
+
 #[inline(always)]
 fn union<S: Simd>(_: S, rows: &[[Liquid; CHUNK_SIDE]]) -> u16 {
     rows.as_flattened().iter().fold(0, |all, cell| all | cell.code())
@@ -61,7 +81,7 @@ fn kinds<S: Simd>(simd: S, rows: &[[Liquid; CHUNK_SIDE]]) -> Kinds {
 
 /// Copies a chunk's codes into working rows, and marks the blocked ones.
 pub(crate) fn copy_in(plane: Option<&Plane<Liquid>>, blocked: &Mask, rows: &mut [Row; CHUNK_SIDE]) {
-    dispatch!(Level::new(), simd => copy_rows(simd, plane, blocked, rows));
+    dispatch!(machine::simd(), simd => copy_rows(simd, plane, blocked, rows));
 }
 
 #[inline(always)]
@@ -83,10 +103,34 @@ fn copy_rows<S: Simd>(
     }
 }
 
+/// Copies working rows back into their chunk. All of them is quicker than finding the changes.
+pub(crate) fn copy_out(rows: &[Row; CHUNK_SIDE], plane: &mut Plane<Liquid>) {
+    plane.rewrite(
+        |cells| dispatch!(machine::simd(), simd => store_rows(simd, rows, cells.as_chunks_mut().0)),
+    );
+}
+
+#[inline(always)]
+fn store_rows<S: Simd>(
+    simd: S,
+    rows: &[Row; CHUNK_SIDE],
+    cells: &mut [[Liquid; CHUNK_SIDE]],
+) -> Mask {
+    let mut wet = Mask::EMPTY;
+    for ((row, cells), wet) in rows.iter().zip(cells).zip(&mut wet.rows) {
+        let codes = u16x32::from_slice(simd, &row[1..=CHUNK_SIDE]) & !BLOCKED;
+        for (cell, code) in cells.iter_mut().zip(codes.to_array()) {
+            *cell = Liquid(code);
+        }
+        *wet = !codes.simd_eq(0).to_bitmask() as u32;
+    }
+    wet
+}
+
 /// The cells of `row` that have room below or a side that is at least 2 lower. The bits of dry and
 /// blocked cells mean nothing.
 pub(crate) fn restless(row: &Row, floor: &Row) -> u32 {
-    dispatch!(Level::new(), simd => restless_cells(simd, row, floor))
+    dispatch!(machine::simd(), simd => restless_cells(simd, row, floor))
 }
 
 #[inline(always)]
@@ -116,18 +160,6 @@ mod tests {
     use tilewright_grid::CellPos;
     use tilewright_oracles::scenes::noise;
 
-    fn levels() -> Vec<Level> {
-        let best = Level::new();
-        let mut levels = vec![best, Level::fallback()];
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        {
-            levels.extend(best.as_sse2().map(Level::Sse2));
-            levels.extend(best.as_sse4_2().map(Level::Sse4_2));
-            levels.extend(best.as_avx2().map(Level::Avx2));
-        }
-        levels
-    }
-
     #[test]
     fn every_instruction_set_agrees_with_single_cells() {
         let random = |seed, index: usize| noise(seed, CellPos::new(index as i32, 0)) as usize;
@@ -138,7 +170,7 @@ mod tests {
         let plane = Plane::from_values(&cells);
         let blocked = Mask::from_fn(|cell| random(3, cell.index()) % 5 == 0);
 
-        for level in levels() {
+        machine::on_every_level(|level| {
             let kinds = dispatch!(level, simd => kinds(simd, cells.as_chunks().0));
             for &kind in Kind::ALL {
                 assert_eq!(kinds.cells(kind), plane.select(|cell| cell.kind() == Some(kind)));
@@ -146,6 +178,9 @@ mod tests {
 
             let mut rows = [[BLOCKED; _]; _];
             dispatch!(level, simd => copy_rows(simd, Some(&plane), &blocked, &mut rows));
+            let mut stored = [[Liquid::NONE; _]; CHUNK_SIDE];
+            let wet = dispatch!(level, simd => store_rows(simd, &rows, &mut stored));
+            assert_eq!((stored.as_flattened(), &wet), (&cells[..], plane.occupied()));
             for cell in Mask::FULL.cells() {
                 let (x, y) = (cell.x() + 1, cell.y());
                 let flag = if blocked.get(cell) { BLOCKED } else { 0 };
@@ -162,6 +197,6 @@ mod tests {
                     falls || is_lower(row[x - 1]) || is_lower(row[x + 1])
                 );
             }
-        }
+        });
     }
 }

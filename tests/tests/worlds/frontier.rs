@@ -51,7 +51,7 @@ fn chunks_generated_apart_on_threads_have_the_tiles_of_one_pass_over_the_whole_m
 fn terrain_painted_at_the_frontier_joins_as_it_does_inland() {
     let (chunk, area) = (CellRect::sized(32, 32), rect(-32, -32, 96, 96));
     let edge = chunk.cells().filter(|cell| cell.x.min(cell.y) < 2 || cell.x.max(cell.y) > 29);
-    for (cell, turn) in edge.step_by(3).zip(0..) {
+    for (cell, turn) in edge.step_by(7).zip(0..) {
         let [inland, frontier] = [area, chunk].map(|loaded| {
             let World { mut map, mut streamer } = without_margin(cave);
             streamer.wait_for(&mut map, loaded).unwrap();

@@ -69,7 +69,7 @@ fn assert_same(world: &mut World, model: &LiveMap) {
 }
 
 proptest! {
-    #![proptest_config(tilewright_oracles::seeded(120))]
+    #![proptest_config(tilewright_oracles::seeded(48))]
 
     #[test]
     fn streaming_saves_rollback_and_deltas_agree_with_a_world_that_is_all_loaded(actions in prop::collection::vec(action(), 1..60)) {

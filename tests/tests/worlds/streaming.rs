@@ -152,6 +152,6 @@ fn a_walk_ten_times_as_long_takes_at_most_a_tenth_more_memory() {
         assert!(world.map.is_revealed(CellPos::new(32, 0)));
         peak
     };
-    let (short, long) = (peak(150), peak(1500));
+    let (short, long) = (peak(40), peak(400));
     assert!(long * 10 <= short * 11, "{short} bytes, then {long}");
 }

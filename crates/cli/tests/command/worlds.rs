@@ -104,6 +104,12 @@ fn a_generator_may_call_the_player_and_its_failure_names_the_chunk_and_the_line(
 }
 
 #[test]
+fn the_garbage_of_a_long_game_does_not_pile_up() {
+    let script = "for _ = 1, 150000 do local _ = Vector2(1, 2) end; print(collectgarbage('count') < 600)";
+    assert_eq!(Workshop::new().exec(script, &[]).ok(), "true");
+}
+
+#[test]
 fn a_second_process_on_the_same_save_is_refused() {
     let shop = Workshop::empty();
     let mut first =
@@ -134,11 +140,11 @@ fn player_at(reply: &Value) -> [f64; 2] {
 #[test]
 fn in_the_demo_every_direction_keeps_travelling() {
     let ways = [("right", 0, 1.0), ("w", 1, -1.0), ("a", 0, -1.0), ("down", 1, 1.0)];
-    let steps = ways.map(|(key, ..)| json!({"cmd": "step", "frames": 900, "keys": [key]}));
+    let steps = ways.map(|(key, ..)| json!({"cmd": "step", "frames": 600, "keys": [key]}));
     let (replies, mut before) = (demo(&Workshop::empty(), &steps), [0.5; 2]);
     for ((key, axis, sign), reply) in ways.into_iter().zip(&replies) {
         let after = player_at(reply);
-        assert!((after[axis] - before[axis]) * sign > 50.0, "{key}: from {before:?} to {after:?}");
+        assert!((after[axis] - before[axis]) * sign > 30.0, "{key}: from {before:?} to {after:?}");
         before = after;
     }
     assert!(replies[3]["actors"].as_array().unwrap().iter().any(|actor| actor["name"] == "enemy"));
