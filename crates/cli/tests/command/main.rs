@@ -12,3 +12,4 @@ mod town;
 #[cfg(target_os = "linux")]
 mod window;
 mod workshop;
+mod worlds;
