@@ -1,0 +1,157 @@
+//! Changes to a map's size, layers and terrains.
+
+use crate::Author;
+use tilewright_autotile::{Terrain, TerrainError, TerrainId, TerrainKind, Terrains};
+use tilewright_grid::{
+    Axis, CellPos, CellRect, CellValue, Field, GridView, Layout, Orientation, Stagger, WrongGrid,
+};
+use tilewright_store::{BuildError, EditError, Extent, FreeTile, Layer, LayerId, Map, MapBuilder};
+use tilewright_world::LiveMap;
+
+/// Why a map's size, layers or terrains were left as they were.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReshapeError {
+    /// The map has no size to change.
+    #[error("a map without bounds cannot be resized")]
+    NotBounded,
+    /// The map would have no cell.
+    #[error("a map needs at least one cell")]
+    Empty,
+    /// Shifted lines would change places with the others.
+    #[error("on a staggered or hexagonal grid, cells move only by an even number of lines")]
+    OddShift,
+    /// The terrain is a colour of a Wang set.
+    #[error("terrain {0:?} is part of its tileset, and cannot be removed from the map")]
+    WangColor(String),
+    /// Terrain does not work on hexagons.
+    #[error(transparent)]
+    Grid(#[from] WrongGrid),
+    /// The terrain does not fit with the others.
+    #[error(transparent)]
+    Terrain(#[from] TerrainError),
+    /// A tile of the terrain is in no tileset.
+    #[error(transparent)]
+    Tile(#[from] EditError),
+    /// The parts make no map.
+    #[error(transparent)]
+    Build(#[from] BuildError),
+}
+
+/// Each of these is one step. Ids of layers and terrains from before it may name others after it.
+impl Author {
+    /// Makes the cells of `kept` the whole map, which still starts at the same cell. What `kept`
+    /// has beyond the old map is empty. Objects and image layers stay where they are.
+    pub fn resize(&mut self, kept: CellRect) -> Result<(), ReshapeError> {
+        let map = self.map();
+        let Extent::Bounded(old) = map.extent() else { return Err(ReshapeError::NotBounded) };
+        if kept.is_empty() {
+            return Err(ReshapeError::Empty);
+        } else if kept == old {
+            return Ok(());
+        }
+        let rect = CellRect::new(old.origin(), kept.width(), kept.height()).ok();
+        let rect = rect.filter(|&rect| CellRect::WORLD.encloses(rect.union(kept)));
+        let rect = rect.ok_or(BuildError::TooLarge)?;
+        let (from, to) = (kept.origin(), old.origin());
+        let by = CellPos::new(to.x - from.x, to.y - from.y);
+        let lines = |stagger: Stagger| if stagger.axis == Axis::X { by.x } else { by.y };
+        if map.layout().orientation().stagger().is_some_and(|stagger| lines(stagger) % 2 != 0) {
+            return Err(ReshapeError::OddShift);
+        }
+        let builder = map.builder_like(Extent::Bounded(rect)).layout(layout_for(map, rect));
+        let layers = map.layers().map(|(_, layer)| cropped(layer, kept, by));
+        self.replace(rebuild(builder, layers, map.terrains().clone())?);
+        Ok(())
+    }
+
+    /// Adds a layer after the others.
+    pub fn add_layer(&mut self, layer: Layer) -> Result<(), ReshapeError> {
+        self.rebuild_with(layers_of(self.map()).chain([layer]).collect(), self.map().terrains().clone())
+    }
+
+    /// Removes a layer with its cells.
+    pub fn remove_layer(&mut self, layer: LayerId) -> Result<(), ReshapeError> {
+        let mut layers: Vec<_> = layers_of(self.map()).collect();
+        layers.remove(layer.index());
+        self.rebuild_with(layers, self.map().terrains().clone())
+    }
+
+    /// Adds a terrain. No cell changes until it is painted.
+    pub fn add_terrain(&mut self, terrain: Terrain) -> Result<(), ReshapeError> {
+        self.map().layout().require_four_sides()?;
+        let mut terrains = self.map().terrains().clone();
+        terrains.add(terrain)?;
+        self.rebuild_with(layers_of(self.map()).collect(), terrains)
+    }
+
+    /// Removes a terrain. Its cells keep their tiles.
+    pub fn remove_terrain(&mut self, terrain: TerrainId) -> Result<(), ReshapeError> {
+        let removed = self.map().terrains().get(terrain);
+        if removed.kind() == TerrainKind::Wang {
+            return Err(ReshapeError::WangColor(removed.name().to_owned()));
+        }
+        let kept = own_terrains(self.map()).filter(|other| other.name() != removed.name());
+        self.rebuild_with(layers_of(self.map()).collect(), Terrains::new(kept)?)
+    }
+
+    /// The terrains that belong in the map's file: all but those of its tilesets' Wang sets.
+    pub fn own_terrains(&self) -> Terrains {
+        Terrains::new(own_terrains(self.map())).expect("they come from one set")
+    }
+
+    fn rebuild_with(&mut self, layers: Vec<Layer>, terrains: Terrains) -> Result<(), ReshapeError> {
+        self.replace(rebuild(self.map().builder_like(self.map().extent()), layers, terrains)?);
+        Ok(())
+    }
+}
+
+pub(crate) fn layers_of(map: &Map) -> impl Iterator<Item = Layer> {
+    map.layers().map(|(_, layer)| layer.clone())
+}
+
+pub(crate) fn rebuild(
+    builder: MapBuilder,
+    layers: impl IntoIterator<Item = Layer>,
+    terrains: Terrains,
+) -> Result<LiveMap, ReshapeError> {
+    Ok(LiveMap::new(layers.into_iter().fold(builder, MapBuilder::layer).build()?, terrains)?)
+}
+
+fn own_terrains(map: &LiveMap) -> impl Iterator<Item = Terrain> {
+    let all = map.terrains().iter().map(|(_, terrain)| terrain);
+    all.filter(|terrain| terrain.kind() != TerrainKind::Wang).cloned()
+}
+
+/// Where an isometric map's top corner lies depends on its rows.
+fn layout_for(map: &Map, rect: CellRect) -> Layout {
+    let old = map.layout();
+    let Orientation::Isometric { .. } = old.orientation() else { return old };
+    Layout::new(Orientation::Isometric { rows: rect.height() }, map.tile_size())
+        .and_then(|layout| layout.with_cell_size(old.cell_size()))
+        .expect("the cells are those of a layout")
+}
+
+/// The part of a layer in `kept`, moved.
+fn cropped(layer: &Layer, kept: CellRect, by: CellPos) -> Layer {
+    let chunks = layer.tiles().planes().map(|(chunk, _)| chunk);
+    let free = chunks.flat_map(|chunk| layer.free_tiles(chunk)).filter(|free| kept.contains(free.cell));
+    let free = free.map(|free| FreeTile { cell: free.cell.offset(by.x, by.y), ..*free });
+    layer
+        .clone()
+        .with_tiles(cropped_field(layer.tiles(), kept, by))
+        .with_values(cropped_field(layer.values(), kept, by))
+        .with_free_tiles(free.collect())
+}
+
+fn cropped_field<T: CellValue>(field: &Field<T>, kept: CellRect, by: CellPos) -> Field<T> {
+    let (mut moved, mut values) = (Field::new(), Vec::new());
+    let parts = field.planes().map(|(chunk, _)| CellRect::of_chunk(chunk).intersection(kept));
+    for part in parts.filter(|part| !part.is_empty()) {
+        field.read(part, &mut values);
+        let place = CellRect::new(part.origin().offset(by.x, by.y), part.width(), part.height());
+        let place = place.expect("it lies in the new map");
+        moved.write(GridView::new(place, &values).expect("there is a value for each cell"));
+    }
+    moved
+}
