@@ -1,1 +1,36 @@
-//! x
+//! The map editor's window. It paints a map, or the maps of a project's scene, and shows their real
+//! colliders, light and water meanwhile. The model behind it is `tilewright-author`.
+//!
+//! ```no_run
+//! use tilewright_editor::Editor;
+//! use tilewright_player::WindowBackend;
+//!
+//! Editor::open("maps/level.tilemap.json").run_in_window(WindowBackend::Auto)?;
+//! # Ok::<(), tilewright_editor::WindowError>(())
+//! ```
+
+mod actions;
+mod canvas;
+mod command;
+mod dialogs;
+mod editor;
+mod files;
+mod opening;
+mod palette;
+mod panels;
+mod recovery;
+mod sandbox;
+mod saving;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod tools;
+mod window;
+mod workspace;
+
+pub use editor::Editor;
+pub use window::WindowError;
+
+/// Why something was not done. It is only ever shown to the user.
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+type Outcome<T = ()> = Result<T, Failure>;

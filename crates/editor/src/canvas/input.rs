@@ -1,0 +1,71 @@
+//! The pointer and the keys. Their events are taken one by one and in order, so that a slow frame
+//! neither cuts a corner off a stroke nor lets Undo overtake it.
+
+use super::gestures::Gesture;
+use crate::Editor;
+use crate::command::Command;
+use eframe::egui::{Event, Key, MouseWheelUnit, Pos2, Ui};
+
+impl Editor {
+    pub(super) fn take_input(&mut self, ui: &Ui, is_covered: bool, is_typing: bool) {
+        let (events, held) = ui.input(|input| (input.events.clone(), input.modifiers));
+        // The edge belongs to the handle that resizes the panel.
+        let rect = self.canvas.camera.rect().shrink(4.0);
+        for event in &events {
+            let is_free = !is_covered && self.dialogs.is_empty();
+            let outcome = match *event {
+                Event::PointerMoved(to) => self.move_pointer(to, held),
+                Event::PointerButton { pos, button, pressed: true, modifiers }
+                    if is_free && rect.contains(pos) && self.canvas.gesture.is_none() =>
+                {
+                    (self.notice, self.canvas.pointer) = (None, Some(pos));
+                    let is_panning = ui.input(|input| input.key_down(Key::Space));
+                    self.press(pos, button, modifiers, is_panning).map(|kind| {
+                        self.canvas.gesture = kind.map(|kind| Gesture { button, start: pos, kind });
+                    })
+                }
+                Event::PointerButton { pos, button, pressed: false, modifiers } => {
+                    self.move_pointer(pos, modifiers).and(self.release(pos, button))
+                }
+                Event::MouseWheel { unit, delta, modifiers, .. } if is_free => {
+                    if let Some(point) = self.canvas.pointer.filter(|&point| rect.contains(point)) {
+                        // A wheel counts lines and zooms. Two fingers on a touchpad count points.
+                        match unit {
+                            MouseWheelUnit::Point if !modifiers.command => self.canvas.camera.pan(delta),
+                            MouseWheelUnit::Point => self.zoom(point, (delta.y / 200.0).exp()),
+                            _ => self.zoom(point, 1.25_f32.powf(delta.y)),
+                        }
+                    }
+                    Ok(())
+                }
+                Event::Zoom(factor) if is_free => {
+                    self.zoom(self.canvas.pointer.unwrap_or(rect.center()), factor);
+                    Ok(())
+                }
+                _ => {
+                    let command = Command::of_event(event).filter(|_| is_free);
+                    if let Some(command) = command.filter(|it| !is_typing || it.works_while_typing()) {
+                        self.run(command, ui.ctx());
+                    }
+                    Ok(())
+                }
+            };
+            self.report(outcome);
+        }
+        // The release may have gone to another window.
+        if self.canvas.gesture.is_some_and(|it| !ui.input(|input| input.pointer.button_down(it.button))) {
+            self.canvas.gesture = None;
+        }
+        let is_over = |&point: &Pos2| !is_covered && rect.contains(point) && ui.input(|it| it.pointer.has_pointer());
+        let point = self.canvas.pointer.filter(|point| is_over(point) || self.canvas.gesture.is_some());
+        let hovered = point.and_then(|point| self.cell_at(point));
+        // The status bar has been laid out already.
+        if std::mem::replace(&mut self.canvas.hovered, hovered) != hovered || events.iter().any(|it| matches!(it, Event::PointerButton { .. } | Event::MouseWheel { .. })) {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn zoom(&mut self, point: Pos2, factor: f32) {
+        self.canvas.camera.zoom_at(point, factor.into());
+    }
+}

@@ -1,0 +1,195 @@
+//! The lines over the maps: the grid, the brush, colliders, balls and actors.
+
+use super::Camera;
+use super::gestures::{Kind as GestureKind, spanning};
+use crate::tools::Tool;
+use crate::{Editor, theme};
+use eframe::egui::{self, Color32, Painter, Pos2, Rect, Stroke, vec2};
+use tilewright::grid::Bounds;
+use tilewright::prelude::*;
+use tilewright::rapier::rapier2d::prelude::{Pose, Shape, Vector};
+use tilewright_player::ActorView;
+
+const SOLID: Color32 = Color32::from_rgb(80, 255, 140);
+const TRIGGER: Color32 = Color32::from_rgb(255, 120, 230);
+const MARKER: Color32 = Color32::from_rgb(130, 210, 255);
+const SHADOW: Color32 = Color32::from_black_alpha(170);
+/// More lines than this would be a blur, and slow.
+const MAX_SEGMENTS: usize = 60_000;
+
+/// The place and the position of each actor that is shown as a dot.
+pub(super) fn markers(actors: &[ActorView]) -> impl Iterator<Item = (usize, Vec2)> {
+    let placed = actors.iter().enumerate().filter(|(_, it)| it.tilemap.is_none() && it.transform_key.is_some());
+    placed.filter_map(|(index, actor)| Some((index, actor.position?)))
+}
+
+impl Editor {
+    pub(super) fn draw_overlays(&self, painter: &Painter) {
+        let camera = &self.canvas.camera;
+        if let Some((map, origin)) = self.painted() {
+            let (cells, whole) = (Cells { painter, camera, layout: map.layout(), origin }, map.extent().rect());
+            if !self.canvas.hides_grid {
+                cells.grid(whole);
+            }
+            if matches!(map.extent(), Extent::Bounded(_)) {
+                cells.outline(whole, Stroke::new(1.0, Color32::from_white_alpha(110)));
+            }
+            let marked = [(self.tools.selection, MARKER), (self.cells_in_hand(), theme::ACCENT)];
+            for (rect, color) in marked.into_iter().filter_map(|(rect, color)| Some((rect?, color))) {
+                cells.outline(rect.intersection(whole), Stroke::new(3.5, SHADOW));
+                cells.outline(rect.intersection(whole), Stroke::new(1.5, color));
+            }
+        }
+        self.draw_scene(painter);
+        for (center, radius) in self.sandbox.balls() {
+            let (radius, edge) = ((radius * camera.scale()).max(2.0) as f32, Stroke::new(1.5, Color32::WHITE));
+            painter.circle(camera.to_screen(center), radius, Color32::from_rgb(240, 80, 70), edge);
+        }
+        if self.canvas.shows_colliders && !self.draw_colliders(painter) {
+            label(painter, camera.rect().left_top() + vec2(10.0, 18.0), "Zoom in to see the colliders", SOLID);
+        }
+    }
+
+    /// The cells that the pointer would act on.
+    fn cells_in_hand(&self) -> Option<CellRect> {
+        let cell = self.canvas.hovered?;
+        match (self.canvas.gesture.map(|gesture| gesture.kind), self.tools.tool) {
+            (Some(GestureKind::Rectangle(_, first)), _) => Some(spanning(first, cell)),
+            (Some(GestureKind::Select(_) | GestureKind::Pan), _) => None,
+            _ if self.tools.is_pasting => self.paste_rect(cell),
+            (_, Tool::Brush | Tool::Eraser | Tool::Water) => {
+                Some(self.tools.pen(self.workspace.map()?).ok()?.cells_at(cell))
+            }
+            (_, Tool::Move | Tool::Ball) => None,
+            _ => Some(spanning(cell, cell)),
+        }
+    }
+
+    fn draw_scene(&self, painter: &Painter) {
+        let (Some(scene), camera) = (&self.workspace.scene, &self.canvas.camera) else { return };
+        if self.tools.tool == Tool::Move {
+            let [min, max] = [-0.5, 0.5].map(|half| camera.to_screen(scene.screen.size * half));
+            painter.rect_stroke(Rect { min, max }, 0, Stroke::new(1.5, MARKER), egui::StrokeKind::Middle);
+            label(painter, min + vec2(6.0, 14.0), "The game's screen at the start", MARKER);
+        }
+        for (index, position) in markers(scene.actors()) {
+            let point = camera.to_screen(position);
+            painter.circle(point, 4.0, MARKER, Stroke::new(1.5, SHADOW));
+            label(painter, point + vec2(10.0, 0.0), &scene.actors()[index].name, MARKER);
+        }
+    }
+
+    /// Draws the shapes that are in the physics world, unless too many are in view.
+    fn draw_colliders(&self, painter: &Painter) -> bool {
+        let (camera, mut segments) = (&self.canvas.camera, Vec::new());
+        let world = |at: Vector| Vec2::new(at.x.into(), at.y.into());
+        for (_, collider) in self.sandbox.world.colliders.iter() {
+            let aabb = collider.compute_aabb();
+            if !(Bounds { min: world(aabb.mins), max: world(aabb.maxs) }).overlaps(camera.bounds()) {
+                continue;
+            }
+            let color = if collider.is_sensor() { TRIGGER } else { SOLID };
+            edges(collider.shape(), *collider.position(), &mut |ends| {
+                segments.push((ends.map(|end| camera.to_screen(world(end))), color));
+            });
+            if segments.len() > MAX_SEGMENTS {
+                return false;
+            }
+        }
+        let width = if segments.len() > MAX_SEGMENTS / 10 { 1.0 } else { 2.0 };
+        painter.extend(segments.into_iter().map(|(ends, color)| egui::Shape::line_segment(ends, (width, color))));
+        true
+    }
+}
+
+fn edges(shape: &dyn Shape, pose: Pose, add: &mut dyn FnMut([Vector; 2])) {
+    let mut ring = |corners: &[Vector]| {
+        let next = corners.iter().cycle().skip(1);
+        corners.iter().zip(next).for_each(|(&a, &b)| add([pose * a, pose * b]));
+    };
+    if let Some(polygon) = shape.as_convex_polygon() {
+        ring(polygon.points());
+    } else if let Some(cuboid) = shape.as_cuboid() {
+        ring(&cuboid.to_polyline());
+    } else if let Some(line) = shape.as_polyline() {
+        line.segments().for_each(|segment| add([pose * segment.a, pose * segment.b]));
+    } else if let Some(compound) = shape.as_compound() {
+        compound.shapes().iter().for_each(|(inner, part)| edges(&**part, pose * *inner, add));
+    }
+}
+
+fn label(painter: &Painter, left: Pos2, text: &str, color: Color32) {
+    let text = painter.layout_no_wrap(text.to_owned(), egui::FontId::proportional(12.0), color);
+    let rect = egui::Align2::LEFT_CENTER.anchor_size(left, text.size());
+    painter.rect_filled(rect.expand2(vec2(3.0, 1.0)), 3, SHADOW);
+    painter.galley(rect.min, text, color);
+}
+
+/// Draws along the edges of a layer's cells, on any grid.
+struct Cells<'a> {
+    painter: &'a Painter,
+    camera: &'a Camera,
+    layout: Layout,
+    origin: Vec2,
+}
+
+impl Cells<'_> {
+    fn grid(&self, whole: CellRect) {
+        let size = self.layout.cell_box() * self.camera.scale();
+        let (seen, points) = (self.seen(whole), size.x.min(size.y));
+        let is_staggered = self.layout.orientation().stagger().is_some();
+        if seen.is_empty() || points < if is_staggered { 14.0 } else { 7.0 } {
+            return;
+        }
+        let stroke = Stroke::new(1.0, Color32::from_black_alpha((points * 2.5).min(56.0) as u8));
+        if is_staggered {
+            return seen.cells().for_each(|cell| self.edges(cell, stroke, |beside| beside > cell));
+        }
+        let (columns, rows) = (seen.columns(), seen.rows());
+        let line = |from, to| self.painter.line_segment([self.lattice(from), self.lattice(to)], stroke);
+        columns.clone().for_each(|x| _ = line((x, rows.start), (x, rows.end)));
+        rows.for_each(|y| _ = line((columns.start, y), (columns.end, y)));
+    }
+
+    fn outline(&self, rect: CellRect, stroke: Stroke) {
+        let seen = self.seen(rect);
+        let (columns, rows) = (seen.columns(), seen.rows());
+        if seen.is_empty() {
+            return;
+        } else if self.layout.orientation().stagger().is_none() {
+            let [left, right, top, bottom] = [columns.start, columns.end, rows.start, rows.end];
+            let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
+            self.painter.add(egui::Shape::closed_line(corners.map(|it| self.lattice(it)).into(), stroke));
+            return;
+        }
+        for y in rows.clone() {
+            let is_outer = y == rows.start || y == rows.end - 1;
+            let step = if is_outer { 1 } else { (columns.len() - 1).max(1) };
+            for x in columns.clone().step_by(step) {
+                self.edges(CellPos::new(x, y), stroke, |beside| !rect.contains(beside));
+            }
+        }
+    }
+
+    /// The part of `rect` in view, with room to spare so that a cut edge is not.
+    fn seen(&self, rect: CellRect) -> CellRect {
+        let (Bounds { min, max }, spare) = (self.camera.bounds(), self.layout.cell_box() * 2.0);
+        let area = Bounds { min: min - spare, max: max + spare }.moved(Vec2::ZERO - self.origin);
+        self.layout.cells_in(area).intersection(rect)
+    }
+
+    /// A cell's first corner. Where no line is shifted, those make straight lines.
+    fn lattice(&self, (x, y): (i32, i32)) -> Pos2 {
+        let corner = self.layout.outline().next().unwrap_or_default();
+        self.camera.to_screen(self.origin + self.layout.corner(CellPos::new(x, y)) + corner)
+    }
+
+    fn edges(&self, cell: CellPos, stroke: Stroke, is_wanted: impl Fn(CellPos) -> bool) {
+        let start = self.origin + self.layout.corner(cell);
+        let corners = self.layout.outline().map(|corner| self.camera.to_screen(start + corner));
+        let edges = corners.clone().zip(corners.cycle().skip(1)).zip(self.layout.neighbors(cell));
+        for ((from, to), _) in edges.filter(|&(_, beside)| is_wanted(beside)) {
+            self.painter.line_segment([from, to], stroke);
+        }
+    }
+}

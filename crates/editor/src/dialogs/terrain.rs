@@ -1,0 +1,153 @@
+use super::{Dialog, Footer, Status, focus_if_idle, text_field};
+use crate::palette::Palette;
+use crate::tools::BrushKind;
+use crate::{Editor, Outcome, theme};
+use eframe::egui::{self, Color32, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
+use tilewright::prelude::{Connect, Map, Terrain, Tile};
+
+/// The mask of joined sides in each slot, row by row. They make a block, a column, a row and a
+/// single cell, so that the right tiles fit together there.
+const SLOTS: [usize; 16] = [6, 14, 12, 4, 7, 15, 13, 5, 3, 11, 9, 1, 2, 10, 8, 0];
+const SIDES: [&str; 4] = ["up", "right", "down", "left"];
+const SLOT_POINTS: f32 = 54.0;
+
+/// Defines a terrain by a click on each of its 16 tiles.
+#[derive(Default)]
+pub(crate) struct NewTerrain {
+    name: String,
+    joins_only_itself: bool,
+    /// The variants for each mask.
+    frames: [Vec<Tile>; 16],
+    /// The slot that the next tile goes to, and the one that got the last.
+    slot: usize,
+    last_slot: usize,
+    last_tile: Tile,
+    footer: Footer,
+}
+
+impl NewTerrain {
+    fn show_slots(&mut self, ui: &mut Ui, palette: &mut Palette<'_>) {
+        let (all, _) = ui.allocate_exact_size(egui::Vec2::splat(SLOT_POINTS * 4.0 + 6.0), Sense::hover());
+        for (slot, mask) in SLOTS.into_iter().enumerate() {
+            let start = |line: usize| line as f32 * SLOT_POINTS + if line == 3 { 6.0 } else { 0.0 };
+            let rect = Rect::from_min_size(all.min + vec2(start(slot % 4), start(slot / 4)), egui::Vec2::splat(SLOT_POINTS));
+            let response = ui.interact(rect, ui.id().with(slot), Sense::CLICK);
+            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, describe(mask)));
+            ui.painter().rect_filled(rect.shrink(0.5), 0, theme::WELL);
+            match self.frames[mask].as_slice() {
+                [] => sketch(ui, rect.shrink(0.5), mask),
+                [first, others @ ..] => {
+                    palette.paint_tile(ui, *first, rect.shrink(0.5));
+                    if !others.is_empty() {
+                        let (count, font) = (format!("+{}", others.len()), egui::FontId::proportional(13.0));
+                        ui.painter().circle_filled(rect.center(), 12.0, Color32::from_black_alpha(190));
+                        ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, count, font, Color32::WHITE);
+                    }
+                }
+            }
+            if slot == self.slot {
+                ui.painter().rect_stroke(rect, 0, Stroke::new(2.5, theme::ACCENT), StrokeKind::Inside);
+            }
+            if response.on_hover_text(describe(mask)).clicked() {
+                self.slot = slot;
+            }
+        }
+    }
+
+    fn take(&mut self, tile: Tile, is_variant: bool) {
+        self.last_tile = tile;
+        if is_variant {
+            return self.frames[SLOTS[self.last_slot]].push(tile);
+        }
+        self.frames[SLOTS[self.slot]] = vec![tile];
+        self.last_slot = self.slot;
+        let next = (1..16).map(|ahead| (self.slot + ahead) % 16).find(|&it| self.frames[SLOTS[it]].is_empty());
+        self.slot = next.unwrap_or(self.slot);
+    }
+
+    /// The two usual ways of laying a terrain out in an atlas.
+    fn show_shortcuts(&mut self, ui: &mut Ui, map: &Map) {
+        let owner = map.tileset_of(self.last_tile);
+        let columns = owner.and_then(|(set, index)| Some((set.atlas()?.columns(), index)));
+        let columns = columns.filter(|&(columns, index)| index % columns + 4 <= columns);
+        let block = columns.map(|(columns, _)| std::array::from_fn(|it| it as u32 / 4 * columns + it as u32 % 4));
+        let run = Some(SLOTS.map(|mask| mask as u32));
+        ui.weak("Or take all, from the last click on:");
+        ui.horizontal(|ui| {
+            for (label, hint, offsets) in [
+                ("4 x 4 block", "The atlas has them as they are shown here.", block),
+                ("16 in a row", "They follow each other by the sum of their joined sides: up 1, right 2, down 4, left 8.", run),
+            ] {
+                let exists = |offsets: &[u32; 16]| owner.is_some_and(|(set, index)| offsets.iter().all(|it| set.has(index + it)));
+                let offsets = offsets.filter(exists);
+                if ui.add_enabled(offsets.is_some(), egui::Button::new(label)).on_hover_text(hint).clicked() {
+                    for (mask, offset) in SLOTS.into_iter().zip(offsets.unwrap_or_default()) {
+                        self.frames[mask] = Tile::new(self.last_tile.id() + offset).into_iter().collect();
+                    }
+                }
+            }
+        });
+    }
+}
+
+impl Dialog for NewTerrain {
+    fn title(&self) -> &str {
+        "New terrain"
+    }
+
+    fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> Status {
+        let Some(file) = editor.workspace.map() else { return Status::Closed };
+        let (map, textures) = (file.map(), &editor.workspace.textures);
+        let mut palette = Palette { map, textures, thumbnails: &mut editor.thumbnails };
+        ui.set_width(700.0);
+        ui.label("Click the tile that fits the marked slot. Shift-click adds a variant to the slot before.");
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                ui.set_width(SLOT_POINTS * 4.0 + 14.0);
+                self.show_slots(ui, &mut palette);
+                ui.label(describe(SLOTS[self.slot]));
+                self.show_shortcuts(ui, map);
+            });
+            let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 300.0), Sense::hover());
+            let room = egui::UiBuilder::new().max_rect(rect).layout(egui::Layout::top_down(egui::Align::Min));
+            if let Some(tile) = palette.show(&mut ui.new_child(room), self.last_tile, &self.frames.concat()) {
+                self.take(tile, ui.input(|input| input.modifiers.shift));
+                ui.ctx().request_repaint();
+            }
+        });
+        ui.horizontal(|ui| {
+            ui.label("Name");
+            focus_if_idle(&text_field(ui, "Terrain name", &mut self.name, 186.0));
+            ui.checkbox(&mut self.joins_only_itself, "Joins only itself, and not any tile");
+        });
+        let connect = if self.joins_only_itself { Connect::Same } else { Connect::Any };
+        let terrain = || Terrain::new(self.name.trim(), self.frames.clone()).with_connect(connect);
+        self.footer.show(ui, "Create", || add(editor, terrain()))
+    }
+}
+
+fn add(editor: &mut Editor, terrain: Terrain) -> Outcome {
+    let missing = terrain.frames().iter().filter(|tiles| tiles.is_empty()).count();
+    if missing > 0 {
+        return Err(format!("{missing} of the 16 slots still need a tile.").into());
+    }
+    let name = terrain.name().to_owned();
+    editor.workspace.map_mut()?.author.add_terrain(terrain)?;
+    (editor.tools.kind, editor.tools.terrain) = (BrushKind::Terrain, Some(name));
+    editor.tools.take_up_brush();
+    Ok(())
+}
+
+fn describe(mask: usize) -> String {
+    let joined: Vec<_> = (0..4).filter(|side| mask >> side & 1 == 1).map(|side| SIDES[side]).collect();
+    if joined.is_empty() { "Joins nothing".to_owned() } else { format!("Joins {}", joined.join(", ")) }
+}
+
+/// The shape that a slot's tile should have.
+fn sketch(ui: &Ui, rect: Rect, mask: usize) {
+    let [up, right, down, left] = [1, 2, 4, 8].map(|side| if mask & side == 0 { 10.0 } else { 0.0 });
+    let shape = Rect::from_min_max(rect.min + vec2(left, up), rect.max - vec2(right, down));
+    let round = |a: f32, b: f32| a.min(b) as u8;
+    let corners = egui::CornerRadius { nw: round(up, left), ne: round(up, right), sw: round(down, left), se: round(down, right) };
+    ui.painter().rect_filled(shape, corners, Color32::from_gray(92));
+}

@@ -1,0 +1,160 @@
+use super::{Guard, OpenFile, Writer, new};
+use crate::Outcome;
+use std::collections::BTreeMap;
+use std::path::Path;
+use tilewright::format::{self, Document, Folder, Format, LoadOptions};
+use tilewright::grid::StateHasher;
+use tilewright::prelude::{Layer, LiveMap, Textures};
+use tilewright_author::Author;
+
+/// A map file, and the author copy of its map.
+pub(crate) struct MapFile {
+    pub(crate) guard: Guard,
+    pub(crate) author: Author,
+    pub(crate) format: Format,
+    /// All of the file that is not the map.
+    document: Document,
+    images: Folder,
+    options: LoadOptions,
+    /// The layers that the user has shown or hidden, which the file does not hear of.
+    shown: BTreeMap<LayerKey, bool>,
+}
+
+/// Names a layer while others come and go.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct LayerKey {
+    name: String,
+    source_id: u32,
+}
+
+impl LayerKey {
+    fn of(layer: &Layer) -> LayerKey {
+        LayerKey { name: layer.name().to_owned(), source_id: layer.info().source_id }
+    }
+}
+
+impl MapFile {
+    pub(crate) fn open(
+        path: &Path,
+        images: Folder,
+        options: LoadOptions,
+        textures: &mut Textures,
+    ) -> Outcome<MapFile> {
+        let format = Format::of(path)?;
+        let guard = Guard::new(path, ending_for(format));
+        let (document, map) = load(path, &images, &options, textures)?;
+        let (author, shown) = (Author::new(map), BTreeMap::new());
+        Ok(MapFile { guard, author, format, document, images, options, shown })
+    }
+
+    pub(crate) fn map(&self) -> &LiveMap {
+        self.author.map()
+    }
+
+    pub(crate) fn is_read_only(&self) -> bool {
+        self.format == Format::Ldtk
+    }
+
+    /// The ending of a file that can hold this map.
+    pub(crate) fn ending(&self) -> &'static str {
+        ending_for(self.format)
+    }
+
+    pub(crate) fn is_shown(&self, layer: &Layer) -> bool {
+        self.shown.get(&LayerKey::of(layer)).copied().unwrap_or(layer.info().visible)
+    }
+
+    pub(crate) fn set_shown(&mut self, layer: &Layer, is_shown: bool) {
+        self.shown.insert(LayerKey::of(layer), is_shown);
+    }
+
+    /// Writes the map to another file. A native map's atlas goes along if it has to.
+    pub(crate) fn save_as(&self, path: &Path) -> Outcome {
+        if self.format == Format::Native && Format::of(path)? == Format::Native {
+            for image in self.map().images() {
+                let target = Folder::images_of(path).path().join(image.path());
+                new::copy_image(&self.images.resolve(image.path())?, &target)?;
+            }
+        }
+        self.writer()(path)
+    }
+}
+
+fn ending_for(format: Format) -> &'static str {
+    match format {
+        Format::Native => ".tilemap.json",
+        Format::Tmj => ".tmj",
+        _ => ".tmx",
+    }
+}
+
+/// Reads the images anew too, since they may have changed with the map.
+fn load(
+    path: &Path,
+    images: &Folder,
+    options: &LoadOptions,
+    textures: &mut Textures,
+) -> Outcome<(Document, LiveMap)> {
+    let mut fresh = Textures::new();
+    let document = tilewright::open_document_with(path, images, options, &mut fresh)?;
+    let map = LiveMap::new(document.map.clone(), document.terrains.clone())?;
+    let names: BTreeMap<_, _> =
+        map.images().filter_map(|image| Some((image.name(), fresh.id(image.name())?))).collect();
+    for (name, id) in names {
+        textures.insert(name, fresh[id].picture().clone());
+    }
+    Ok((document, map))
+}
+
+impl OpenFile for MapFile {
+    fn guard(&self) -> &Guard {
+        &self.guard
+    }
+
+    fn guard_mut(&mut self) -> &mut Guard {
+        &mut self.guard
+    }
+
+    fn is_modified(&self) -> bool {
+        self.author.is_modified()
+    }
+
+    fn mark_saved(&mut self) {
+        self.author.mark_saved();
+    }
+
+    fn state(&self) -> u64 {
+        StateHasher::of(&self.map().stamp())
+    }
+
+    fn writer(&self) -> Writer {
+        let mut document = self.document.clone();
+        (document.map, document.terrains) = ((**self.map()).clone(), self.author.own_terrains());
+        Box::new(move |path| Ok(format::save(path, &document)?))
+    }
+
+    fn take_contents(&mut self, from: &Path, textures: &mut Textures) -> Outcome {
+        let (document, map) = load(from, &self.images, &self.options, textures)?;
+        self.document = document;
+        self.author.replace(map);
+        Ok(())
+    }
+
+    fn end_step(&mut self) {
+        self.author.end_stroke();
+    }
+
+    fn undo_steps(&self) -> usize {
+        self.author.undo_steps()
+    }
+
+    fn undo(&mut self) -> Outcome {
+        self.author.undo();
+        Ok(())
+    }
+
+    fn redo(&mut self) -> Outcome {
+        self.author.redo();
+        Ok(())
+    }
+}

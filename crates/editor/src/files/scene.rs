@@ -1,0 +1,158 @@
+use super::json_text::{self, Step};
+use super::{Guard, OpenFile, Writer, about};
+use crate::Outcome;
+use serde_json::json;
+use std::path::Path;
+use tilewright::format;
+use tilewright::grid::StateHasher;
+use tilewright::prelude::{Textures, Vec2};
+use tilewright_player::{ActorView, ProjectView, ScreenView};
+
+/// A scene, edited as text so that the rest of its file stays. The player reads every new text
+/// before it is taken, so it is always one that plays.
+pub(crate) struct SceneFile {
+    pub(crate) guard: Guard,
+    pub(crate) project: ProjectView,
+    pub(crate) screen: ScreenView,
+    actors: Vec<ActorView>,
+    text: String,
+    saved: String,
+    /// The text as it was loaded, and after each step.
+    versions: Vec<String>,
+    done: usize,
+}
+
+impl SceneFile {
+    pub(crate) fn open(project: ProjectView, path: &Path) -> Outcome<SceneFile> {
+        let guard = Guard::new(path, ".txt");
+        let text = read(path)?;
+        let (actors, screen) = (project.actors(path, &text)?, project.screen()?);
+        let (saved, versions) = (text.clone(), vec![text.clone()]);
+        Ok(SceneFile { guard, project, screen, actors, text, saved, versions, done: 0 })
+    }
+
+    pub(crate) fn actors(&self) -> &[ActorView] {
+        &self.actors
+    }
+
+    /// Writes only the coordinates that differ, so that a template still gives the other.
+    pub(crate) fn move_actor(&mut self, index: usize, to: Vec2) -> Outcome {
+        let actor = self.actors.get(index).ok_or("the actor is gone")?;
+        let from = actor.position.ok_or("an actor with a parent moves with it")?;
+        let moved = [("x", from.x, to.x), ("y", from.y, to.y)].into_iter();
+        let moved = moved.filter(|(_, from, to)| from != to);
+        let mut fields: Vec<_> = moved.map(|(axis, _, to)| (axis, format!("{}", to + 0.0))).collect();
+        let key = actor.transform_key.clone().unwrap_or_else(|| {
+            if !fields.is_empty() {
+                fields.insert(0, ("type", json!("Transform").to_string()));
+            }
+            free_name("transform", |key| actor.component_keys.iter().any(|other| other == key))
+        });
+        self.set_fields(index, &key, &fields)
+    }
+
+    pub(crate) fn set_resource(&mut self, index: usize, resource: &str) -> Outcome {
+        let tilemap = self.actors.get(index).and_then(|actor| actor.tilemap.clone());
+        let key = tilemap.ok_or("the actor has no Tilemap")?.key;
+        self.set_fields(index, &key, &[("map_resource", json!(resource).to_string())])
+    }
+
+    /// Adds an actor with an empty Tilemap, and returns its place.
+    pub(crate) fn add_tilemap(&mut self) -> Outcome<usize> {
+        let uid = self.actors.iter().filter_map(|actor| actor.uid).max().map_or(1, |last| last + 1);
+        let name = free_name("tilemap", |name| self.actors.iter().any(|actor| actor.name == name));
+        let components = r#"{"map": {"type": "Tilemap", "map_resource": ""}}"#;
+        let actor = format!(r#"{{"uid": {uid}, "name": "{name}", "components": {components}}}"#);
+        let index = self.actors.len();
+        let text = json_text::set(&self.text, &[Step::Key("actors"), Step::Index(index)], &actor);
+        self.set_text(text.ok_or("the scene has no list of actors")?)?;
+        Ok(index)
+    }
+
+    fn set_fields(&mut self, index: usize, component: &str, fields: &[(&str, String)]) -> Outcome {
+        let text = fields.iter().try_fold(self.text.clone(), |text, (field, value)| {
+            let keys = ["components", component, field].map(Step::Key);
+            let path = [&[Step::Key("actors"), Step::Index(index)][..], &keys].concat();
+            json_text::set(&text, &path, value)
+        });
+        self.set_text(text.ok_or("the actor is not written as an object")?)
+    }
+
+    fn set_text(&mut self, text: String) -> Outcome {
+        self.actors = self.project.actors(self.guard.path(), &text)?;
+        self.text = text;
+        Ok(())
+    }
+
+    fn go_to(&mut self, version: usize) -> Outcome {
+        self.set_text(self.versions.get(version).ok_or("there is no such step")?.clone())?;
+        self.done = version;
+        Ok(())
+    }
+}
+
+fn read(path: &Path) -> Outcome<String> {
+    format::read_text(path).map_err(|error| about(path, error))
+}
+
+fn free_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|n| format!("{stem}_{n}")));
+    names.find(|name| !is_taken(name)).expect("the names have no end")
+}
+
+impl OpenFile for SceneFile {
+    fn guard(&self) -> &Guard {
+        &self.guard
+    }
+
+    fn guard_mut(&mut self) -> &mut Guard {
+        &mut self.guard
+    }
+
+    fn is_modified(&self) -> bool {
+        self.text != self.saved
+    }
+
+    fn mark_saved(&mut self) {
+        self.saved = self.text.clone();
+    }
+
+    fn state(&self) -> u64 {
+        StateHasher::of(&self.text)
+    }
+
+    fn writer(&self) -> Writer {
+        let text = self.text.clone();
+        Box::new(move |path| {
+            format::replace_file(path, |out| out.write_all(text.as_bytes()))
+                .map_err(|error| about(path, error))
+        })
+    }
+
+    fn take_contents(&mut self, from: &Path, _: &mut Textures) -> Outcome {
+        self.end_step();
+        self.set_text(read(from)?)?;
+        self.end_step();
+        Ok(())
+    }
+
+    fn end_step(&mut self) {
+        if self.text != self.versions[self.done] {
+            self.done += 1;
+            self.versions.truncate(self.done);
+            self.versions.push(self.text.clone());
+        }
+    }
+
+    fn undo_steps(&self) -> usize {
+        self.done
+    }
+
+    fn undo(&mut self) -> Outcome {
+        self.go_to(self.done.saturating_sub(1))
+    }
+
+    fn redo(&mut self) -> Outcome {
+        self.go_to(self.done + 1)
+    }
+}

@@ -1,0 +1,60 @@
+//! Keeping recovery copies, and offering those that an earlier run left.
+
+use crate::Editor;
+use crate::dialogs::Question;
+use crate::workspace::FileId;
+use eframe::egui;
+
+impl Editor {
+    pub(crate) fn keep_recovery_copies(&mut self, ctx: &egui::Context) {
+        let now = ctx.input(|input| input.time);
+        for id in self.workspace.file_ids() {
+            if self.workspace.file_mut(id).guard_mut().finds_copy() {
+                self.offer_recovery(id);
+                ctx.request_repaint();
+            }
+            let file = self.workspace.file_mut(id);
+            if !file.is_modified() {
+                file.guard_mut().drop_copy();
+                continue;
+            }
+            let state = file.state();
+            let is_copying = file.guard_mut().is_copying();
+            let wait = match file.guard_mut().time_to_copy(state, now) {
+                _ if matches!(is_copying, Ok(true)) => Some(0.0),
+                Some(wait) if wait <= 0.0 => {
+                    let writer = file.writer();
+                    file.guard_mut().start_copy(state, writer);
+                    Some(0.0)
+                }
+                wait => wait,
+            };
+            if let Some(wait) = wait {
+                ctx.request_repaint_after_secs(wait as f32 + 0.5);
+            }
+            self.report(is_copying.map(drop).map_err(|why| format!("No recovery copy: {why}").into()));
+        }
+    }
+
+    fn offer_recovery(&mut self, id: FileId) {
+        let guard = self.workspace.file(id).guard();
+        let mut text = format!("An editor did not close properly, and left edits of {}.", guard.name());
+        if guard.is_newer_than_copy() {
+            text += " The file itself has been changed since.";
+        }
+        let copy = guard.copy_path().to_owned();
+        let recover = move |editor: &mut Editor| {
+            let outcome = editor.workspace.change_file(id, |file, textures| {
+                file.take_contents(&copy, textures).map(|()| file.guard_mut().adopt_copy())
+            });
+            if let Err(failure) = outcome {
+                editor.offer_recovery(id);
+                editor.ask(Question::failure("The recovery copy cannot be opened", &failure));
+            }
+        };
+        let question = Question::new("Recover unsaved edits?", text)
+            .answer("Recover", recover)
+            .answer("Discard them", move |editor| editor.workspace.file_mut(id).guard_mut().adopt_copy());
+        self.ask(question);
+    }
+}

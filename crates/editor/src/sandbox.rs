@@ -1,0 +1,126 @@
+//! The real colliders of the previews, and play on those previews.
+
+use crate::workspace::{Instance, Workspace};
+use std::time::Duration;
+use tilewright::grid::Bounds;
+use tilewright::prelude::*;
+use tilewright::rapier::MapColliders;
+use tilewright::rapier::rapier2d::prelude::{
+    ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Vector,
+};
+
+const TICK: f64 = 1.0 / 60.0;
+/// The most ticks in one frame. A slower machine plays in slow motion.
+const MAX_CATCH_UP: f64 = 6.0;
+const MAX_BALLS: usize = 200;
+/// In cells and seconds, so that play looks the same at any cell size.
+const GRAVITY: f32 = 30.0;
+const BALL_RADIUS: f64 = 0.45;
+
+#[derive(Default)]
+pub(crate) struct Sandbox {
+    pub(crate) world: PhysicsWorld,
+    /// For each instance.
+    colliders: Vec<MapColliders>,
+    balls: Vec<Ball>,
+    /// The ticks since play began, with the part of one that is left over.
+    clock: Option<f64>,
+}
+
+struct Ball {
+    body: RigidBodyHandle,
+    radius: f64,
+}
+
+impl Sandbox {
+    pub(crate) fn is_playing(&self) -> bool {
+        self.clock.is_some()
+    }
+
+    pub(crate) fn time(&self) -> Option<Duration> {
+        self.clock.map(|ticks| Duration::from_secs_f64(ticks.floor() * TICK))
+    }
+
+    pub(crate) fn start(&mut self) {
+        self.clock.get_or_insert(0.0);
+    }
+
+    pub(crate) fn stop(&mut self, workspace: &mut Workspace) {
+        *self = Sandbox::default();
+        for Instance { map, preview, .. } in &mut workspace.instances {
+            preview.reset(&workspace.maps[*map].author);
+        }
+    }
+
+    /// Each ball's centre and radius.
+    pub(crate) fn balls(&self) -> impl Iterator<Item = (Vec2, f64)> {
+        self.balls.iter().map(|ball| {
+            let at = self.world.bodies[ball.body].translation();
+            (Vec2::new(at.x.into(), at.y.into()), ball.radius)
+        })
+    }
+
+    pub(crate) fn sync(&mut self, instances: &[Instance]) {
+        for mut gone in self.colliders.split_off(instances.len().min(self.colliders.len())) {
+            gone.clear(&mut self.world);
+        }
+        self.colliders.resize_with(instances.len(), MapColliders::default);
+        for (colliders, instance) in self.colliders.iter_mut().zip(instances) {
+            colliders.sync(instance.preview.map(), &mut self.world);
+        }
+    }
+
+    /// Plays on for `seconds`, and returns the number of ticks that this took.
+    pub(crate) fn advance(&mut self, instances: &mut [Instance], seconds: f64) -> u32 {
+        let Some(clock) = &mut self.clock else { return 0 };
+        let before = std::mem::replace(clock, *clock + (seconds / TICK).min(MAX_CATCH_UP));
+        let ticks = (clock.floor() - before.floor()) as u32;
+        for _ in 0..ticks {
+            for instance in instances.iter_mut() {
+                // Other grids have no liquid.
+                _ = instance.preview.map_mut().step_liquid(&LiquidStep::default());
+            }
+            self.world.step();
+        }
+        ticks
+    }
+
+    pub(crate) fn drop_ball(&mut self, map: &Map, at: Vec2) {
+        if self.balls.len() == MAX_BALLS {
+            self.world.remove_body(self.balls.remove(0).body);
+        }
+        let cell = map.layout().cell_box().x.min(map.layout().cell_box().y);
+        self.world.gravity = Vector::new(0.0, GRAVITY * cell as f32);
+        self.world.integration_parameters.length_unit = cell as f32;
+        // A nudge, so that it rolls off where it lands.
+        let body = RigidBodyBuilder::dynamic()
+            .translation(Vector::new(at.x as f32, at.y as f32))
+            .linvel(Vector::new(2.0 * cell as f32, 0.0))
+            .linear_damping(0.2);
+        let radius = BALL_RADIUS * cell;
+        let (body, _) = self.world.insert(body, ColliderBuilder::ball(radius as f32).restitution(0.55));
+        self.balls.push(Ball { body, radius });
+    }
+
+    /// Gives play something to show at once: a ball and a splash, as high up in `view` as is open.
+    pub(crate) fn drop_from_above(&mut self, workspace: &mut Workspace, view: Bounds) {
+        let Some(instance) = workspace.current_mut() else { return };
+        let map = instance.preview.map_mut();
+        let seen = map.layout().cells_in(view.moved(Vec2::ZERO - map.origin()));
+        let seen = seen.intersection(map.extent().rect());
+        let open_in = |x| seen.rows().skip(1).map(|y| CellPos::new(x, y)).find(|&it| !map.is_solid(it));
+        let [for_ball, for_water] =
+            [2, 3].map(|fifths| open_in(seen.origin().x + (seen.width() / 5 * fifths) as i32));
+        self.drop_ball(map, for_ball.map_or(view.center(), |cell| map.cell_center(cell)));
+        if let Some(cell) = for_water {
+            pour(map, CellRect::between(cell.offset(-2, 0), cell.offset(3, 4)));
+        }
+    }
+}
+
+pub(crate) fn pour(map: &mut LiveMap, cells: CellRect) {
+    if map.layout().require_orthogonal().is_ok() {
+        let open: Vec<_> = cells.cells().filter(|&cell| !map.is_solid(cell)).collect();
+        open.into_iter().for_each(|cell| map.set_liquid(cell, Liquid::full(Kind::Water)));
+    }
+}

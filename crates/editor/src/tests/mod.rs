@@ -1,0 +1,1 @@
+//! The real widgets, driven as a user drives them.

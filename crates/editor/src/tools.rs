@@ -1,0 +1,191 @@
+//! What the pointer does, and with which brush.
+
+use crate::Outcome;
+use crate::files::MapFile;
+use crate::workspace::Workspace;
+use std::num::NonZeroU8;
+use std::path::PathBuf;
+use tilewright::prelude::*;
+use tilewright::world::{Brush, Clip, WriteOptions};
+use tilewright_author::Pen;
+
+pub(crate) const MAX_SIZE: u8 = 64;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Tool {
+    #[default]
+    Brush,
+    Eraser,
+    Rectangle,
+    Fill,
+    Pick,
+    Select,
+    Move,
+    Water,
+    Ball,
+}
+
+impl Tool {
+    pub(crate) const ALL: [Tool; 9] = {
+        use Tool::*;
+        [Brush, Eraser, Rectangle, Fill, Pick, Select, Move, Water, Ball]
+    };
+
+    pub(crate) fn needs_play(self) -> bool {
+        matches!(self, Tool::Water | Tool::Ball)
+    }
+
+    pub(crate) fn hint(self) -> &'static str {
+        match self {
+            Tool::Brush => "Drag to paint. Shift-click draws a line, and right-click picks.",
+            Tool::Eraser => "Drag to erase.",
+            Tool::Rectangle => "Drag to fill a rectangle.",
+            Tool::Fill => "Click to fill the cells that are alike and joined.",
+            Tool::Pick => "Click a cell to paint with what it has.",
+            Tool::Select => "Drag to select cells, then copy, cut or delete them.",
+            Tool::Move => "Drag a map or a marker. Maps move by whole cells unless you hold Shift.",
+            Tool::Water => "Hold the button to pour water. It is not saved.",
+            Tool::Ball => "Click to drop a ball. It is not saved.",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum BrushKind {
+    #[default]
+    Tile,
+    Terrain,
+}
+
+/// Layers go by place and terrains by name, since their ids do not outlive an undo.
+pub(crate) struct Toolbox {
+    pub(crate) tool: Tool,
+    pub(crate) kind: BrushKind,
+    pub(crate) tile: Tile,
+    /// `None` clears.
+    pub(crate) terrain: Option<String>,
+    pub(crate) size: NonZeroU8,
+    pub(crate) layer: usize,
+    /// The cell that is typed in.
+    pub(crate) typed: CellPos,
+    pub(crate) selection: Option<CellRect>,
+    pub(crate) clip: Option<Clip>,
+    /// Whether the clip follows the pointer, until a click puts it down.
+    pub(crate) is_pasting: bool,
+    /// The map that the brush was chosen for.
+    ready_for: Option<PathBuf>,
+}
+
+impl Default for Toolbox {
+    fn default() -> Toolbox {
+        let (tool, kind, tile, terrain, layer, typed) = Default::default();
+        let (selection, clip, is_pasting, ready_for) = Default::default();
+        let size = NonZeroU8::MIN;
+        Toolbox { tool, kind, tile, terrain, size, layer, typed, selection, clip, is_pasting, ready_for }
+    }
+}
+
+impl Toolbox {
+    pub(crate) fn forget_map(&mut self) {
+        (self.tool, self.ready_for, self.is_pasting) = (Tool::Brush, None, false);
+    }
+
+    /// Keeps the layer and the terrain among those that the painted map has.
+    pub(crate) fn follow(&mut self, workspace: &Workspace) {
+        let Some(file) = workspace.map() else { return };
+        if self.ready_for.as_deref() != Some(file.guard.path()) {
+            self.get_ready(file, &workspace.textures);
+        }
+        let map = file.map();
+        self.layer = self.layer.min(map.layers().len().saturating_sub(1));
+        if self.terrain.as_ref().is_some_and(|name| map.terrains().id(name).is_err()) {
+            (self.kind, self.terrain) = (BrushKind::Tile, None);
+        }
+    }
+
+    /// Chooses a layer and a brush with which the first drag shows.
+    fn get_ready(&mut self, file: &MapFile, textures: &Textures) {
+        let map = file.map();
+        let rank = |layer: &Layer| (file.is_shown(layer), layer.role() == Role::Colliding, layer.sorting_order());
+        self.layer = map.layers().max_by_key(|(_, layer)| rank(layer)).map_or(0, |(id, _)| id.index());
+
+        let middle = map.layout().cell_at(map.layout().bounds(map.content_rect()).center());
+        let in_middle = map.layers().filter_map(|(id, _)| map.get(id, middle?).tile());
+        let in_middle: Vec<_> = in_middle.map(|tile| tile.with_flips(Flips::NONE)).collect();
+        let ids = map.tilesets().iter().flat_map(|set| set.indices().map(|it| set.ids().start + it));
+        let tiles = ids.filter_map(Tile::new).take(1024);
+        let merit = |tile| (opaque_quarters(map, textures, tile).min(2), !in_middle.contains(&tile));
+        self.tile = tiles.min_by_key(|&tile| std::cmp::Reverse(merit(tile))).unwrap_or_default();
+
+        let is_there = |id| in_middle.iter().any(|&tile| map.terrains().terrain_of(tile) == Some(id));
+        let terrain = map.terrains().iter().min_by_key(|&(id, _)| is_there(id));
+        let terrain = terrain.filter(|_| map.layout().require_four_sides().is_ok());
+        self.terrain = terrain.map(|(_, terrain)| terrain.name().to_owned());
+        self.kind = if terrain.is_some() { BrushKind::Terrain } else { BrushKind::Tile };
+        (self.selection, self.ready_for) = (None, Some(file.guard.path().to_owned()));
+    }
+
+    pub(crate) fn layer_in(&self, map: &Map) -> Outcome<LayerId> {
+        Ok(map.layers().nth(self.layer).ok_or("the map has no layer of tiles; add one")?.0)
+    }
+
+    /// The pen of the tool in hand. Nobody means to paint where it cannot be seen.
+    pub(crate) fn pen(&self, file: &MapFile) -> Outcome<Pen> {
+        let (map, layer) = (file.map(), self.layer_in(file.map())?);
+        if !file.is_shown(map.layer(layer)) {
+            return Err(format!("Layer {:?} is hidden. Show it to paint on it.", map.layer(layer).name()).into());
+        }
+        let brush = match (self.kind, &self.terrain) {
+            _ if self.tool == Tool::Eraser => self.eraser(),
+            (BrushKind::Tile, _) => Brush::Tile(self.tile),
+            (BrushKind::Terrain, None) => Brush::Terrain(None),
+            (BrushKind::Terrain, Some(name)) => map.terrains().id(name)?.into(),
+        };
+        Ok(Pen::new(layer, brush).with_size(self.size))
+    }
+
+    pub(crate) fn eraser(&self) -> Brush {
+        match self.kind {
+            BrushKind::Tile => Brush::Tile(Tile::EMPTY),
+            BrushKind::Terrain => Brush::Terrain(None),
+        }
+    }
+
+    pub(crate) fn paste_options(&self) -> WriteOptions {
+        let mut options = WriteOptions::default();
+        (options.skip_empty, options.reframe) = (true, self.kind == BrushKind::Terrain);
+        options
+    }
+
+    /// Takes the brush from a cell of the painted layer, or else from the topmost that has a tile.
+    pub(crate) fn pick(&mut self, file: &MapFile, cell: CellPos) {
+        let map = file.map();
+        let filled = map.layers().filter(|(_, it)| file.is_shown(it) && !it.tiles().get(cell).is_empty());
+        let found = filled.max_by_key(|(id, layer)| (id.index() == self.layer, layer.sorting_order()));
+        let Some((id, layer)) = found else { return };
+        (self.layer, self.tile) = (id.index(), layer.tiles().get(cell));
+        match map.terrain(id, cell) {
+            Some(terrain) => self.terrain = Some(map.terrains().get(terrain).name().to_owned()),
+            None => self.kind = BrushKind::Tile,
+        }
+        self.take_up_brush();
+    }
+
+    /// Whoever chooses a brush wants to paint with it.
+    pub(crate) fn take_up_brush(&mut self) {
+        self.is_pasting = false;
+        if !matches!(self.tool, Tool::Rectangle | Tool::Fill) {
+            self.tool = Tool::Brush;
+        }
+    }
+}
+
+/// How much of a tile's picture can be seen, in quarters that are rounded up.
+fn opaque_quarters(map: &Map, textures: &Textures, tile: Tile) -> usize {
+    let Some((texture, rect)) = crate::palette::picture_of(map, textures, tile) else { return 0 };
+    let samples = CellRect::sized(8, 8).cells().filter_map(|at| {
+        let (x, y) = (at.x as u32 * rect.width / 8, at.y as u32 * rect.height / 8);
+        texture.picture().get(rect.x + x, rect.y + y)
+    });
+    samples.filter(|pixel| pixel.a >= 128).count().div_ceil(16)
+}

@@ -1,0 +1,250 @@
+//! What is open: one map, or a scene and its maps.
+
+use crate::Outcome;
+use crate::files::{MapFile, OpenFile, SceneFile};
+use std::collections::BTreeMap;
+use std::path::Path;
+use tilewright::format::{Folder, LoadOptions};
+use tilewright::prelude::{MapDrawer, Textures};
+use tilewright_author::Preview;
+use tilewright_player::ProjectView;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FileId {
+    Scene,
+    Map(usize),
+}
+
+/// A map where it is shown.
+pub(crate) struct Instance {
+    /// The actor's place in the scene, if there is one.
+    pub(crate) actor: Option<usize>,
+    /// The place in [`Workspace::maps`].
+    pub(crate) map: usize,
+    pub(crate) preview: Preview,
+    pub(crate) drawer: MapDrawer,
+}
+
+#[derive(Default)]
+pub(crate) struct Workspace {
+    pub(crate) scene: Option<SceneFile>,
+    /// A map stays when no actor shows it any more, and so do its edits.
+    pub(crate) maps: Vec<MapFile>,
+    pub(crate) instances: Vec<Instance>,
+    /// The selected actor, whose map is painted.
+    pub(crate) actor: Option<usize>,
+    pub(crate) textures: Textures,
+    /// For each resource that an actor has named, its place in `maps` or the loader's message.
+    resources: BTreeMap<String, Result<usize, String>>,
+    /// Whose each step was, so that undo goes back through all files in order.
+    done: Vec<FileId>,
+    undone: Vec<FileId>,
+}
+
+impl Workspace {
+    pub(crate) fn of_map(path: &Path) -> Outcome<Workspace> {
+        let mut all = Workspace::default();
+        let (images, options) = (Folder::images_of(path), LoadOptions::default());
+        all.maps.push(MapFile::open(path, images, options, &mut all.textures)?);
+        all.instances.push(all.instance(None, 0));
+        Ok(all)
+    }
+
+    pub(crate) fn of_scene(project: ProjectView, path: &Path) -> Outcome<Workspace> {
+        let mut all = Workspace::default();
+        all.scene = Some(SceneFile::open(project, path)?);
+        all.follow_scene()?;
+        Ok(all)
+    }
+
+    /// The instance that is painted.
+    pub(crate) fn current(&self) -> Option<&Instance> {
+        self.instances.iter().find(|instance| instance.actor == self.actor)
+    }
+
+    pub(crate) fn current_mut(&mut self) -> Option<&mut Instance> {
+        self.instances.iter_mut().find(|instance| instance.actor == self.actor)
+    }
+
+    pub(crate) fn map(&self) -> Option<&MapFile> {
+        Some(&self.maps[self.current()?.map])
+    }
+
+    pub(crate) fn map_mut(&mut self) -> Outcome<&mut MapFile> {
+        let index = self.current().ok_or("there is no map to edit")?.map;
+        Ok(&mut self.maps[index])
+    }
+
+    pub(crate) fn problem_with(&self, resource: &str) -> Option<&str> {
+        self.resources.get(resource)?.as_ref().err().map(String::as_str)
+    }
+
+    /// Has the next change of the scene load again what could not be loaded.
+    pub(crate) fn forget_problems(&mut self) {
+        self.resources.retain(|_, loaded| loaded.is_ok());
+    }
+
+    /// The maps come first, so that a saved scene never names one that is not.
+    pub(crate) fn file_ids(&self) -> Vec<FileId> {
+        let scene = self.scene.as_ref().map(|_| FileId::Scene);
+        (0..self.maps.len()).map(FileId::Map).chain(scene).collect()
+    }
+
+    pub(crate) fn file(&self, id: FileId) -> &dyn OpenFile {
+        match id {
+            FileId::Scene => self.scene.as_ref().expect("only a scene gives its id out"),
+            FileId::Map(index) => &self.maps[index],
+        }
+    }
+
+    pub(crate) fn file_mut(&mut self, id: FileId) -> &mut dyn OpenFile {
+        self.file_and_textures(id).0
+    }
+
+    pub(crate) fn is_modified(&self) -> bool {
+        self.file_ids().into_iter().any(|id| self.file(id).is_modified())
+    }
+
+    pub(crate) fn change_file(
+        &mut self,
+        id: FileId,
+        change: impl FnOnce(&mut dyn OpenFile, &mut Textures) -> Outcome,
+    ) -> Outcome {
+        let (file, textures) = self.file_and_textures(id);
+        change(file, textures)?;
+        self.follow_scene()
+    }
+
+    pub(crate) fn change_scene<T>(
+        &mut self,
+        change: impl FnOnce(&mut SceneFile) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let result = change(self.scene.as_mut().ok_or("no scene is open")?)?;
+        self.follow_scene().map(|()| result)
+    }
+
+    /// Ends the edits that are under way, and notes the files' new steps.
+    pub(crate) fn end_steps(&mut self) {
+        for id in self.file_ids() {
+            self.file_mut(id).end_step();
+            let noted = self.done.iter().filter(|&&other| other == id).count();
+            for _ in noted..self.file(id).undo_steps() {
+                self.done.push(id);
+                self.undone.clear();
+            }
+        }
+    }
+
+    pub(crate) fn can_undo(&self) -> bool {
+        !self.done.is_empty()
+    }
+
+    pub(crate) fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
+    }
+
+    pub(crate) fn undo(&mut self) -> Outcome {
+        let Some(&id) = self.done.last() else { return Ok(()) };
+        self.file_mut(id).undo()?;
+        self.undone.extend(self.done.pop());
+        self.follow_scene()
+    }
+
+    pub(crate) fn redo(&mut self) -> Outcome {
+        let Some(&id) = self.undone.last() else { return Ok(()) };
+        self.file_mut(id).redo()?;
+        self.done.extend(self.undone.pop());
+        self.follow_scene()
+    }
+
+    pub(crate) fn sync_previews(&mut self) {
+        for Instance { map, preview, .. } in &mut self.instances {
+            let file = &self.maps[*map];
+            preview.sync(&file.author);
+            for (id, layer) in file.map().layers() {
+                preview.map_mut().set_visible(id, file.is_shown(layer));
+            }
+        }
+    }
+
+    /// Closes everything, with the user's leave to lose what is not saved.
+    pub(crate) fn discard(mut self) {
+        for id in self.file_ids() {
+            self.file_mut(id).mark_saved();
+            self.file_mut(id).guard_mut().drop_copy();
+        }
+    }
+
+    fn file_and_textures(&mut self, id: FileId) -> (&mut dyn OpenFile, &mut Textures) {
+        let file: &mut dyn OpenFile = match id {
+            FileId::Scene => self.scene.as_mut().expect("only a scene gives its id out"),
+            FileId::Map(index) => &mut self.maps[index],
+        };
+        (file, &mut self.textures)
+    }
+
+    fn instance(&self, actor: Option<usize>, map: usize) -> Instance {
+        let (preview, mut drawer) = (Preview::new(&self.maps[map].author), MapDrawer::new());
+        // A layer is painted where it is shown.
+        drawer.options.parallax = false;
+        Instance { actor, map, preview, drawer }
+    }
+
+    /// Gives each actor with a map an instance at its position, and keeps a Tilemap selected.
+    fn follow_scene(&mut self) -> Outcome {
+        let Some(scene) = &self.scene else { return Ok(()) };
+        let (project, actors) = (scene.project.clone(), scene.actors().to_vec());
+        let is_tilemap = |&index: &usize| actors.get(index).is_some_and(|it| it.tilemap.is_some());
+        self.actor = self.actor.into_iter().chain(0..actors.len()).find(is_tilemap);
+
+        let (mut old, mut outcome) = (std::mem::take(&mut self.instances), Ok(()));
+        for (index, actor) in actors.iter().enumerate() {
+            let tilemap = actor.tilemap.as_ref().filter(|tilemap| !tilemap.resource.is_empty());
+            let Some(map) = tilemap.and_then(|it| self.load(&project, &it.resource)) else { continue };
+            let mut instance = match old.iter().position(|it| (it.actor, it.map) == (Some(index), map)) {
+                Some(kept) => old.swap_remove(kept),
+                None => self.instance(Some(index), map),
+            };
+            outcome = outcome.and(instance.preview.set_origin(actor.position.unwrap_or_default()));
+            self.instances.push(instance);
+        }
+        Ok(outcome?)
+    }
+
+    fn load(&mut self, project: &ProjectView, resource: &str) -> Option<usize> {
+        if !self.resources.contains_key(resource) {
+            let loaded = self.open_resource(project, resource).map_err(|why| why.to_string());
+            self.resources.insert(resource.to_owned(), loaded);
+        }
+        self.resources[resource].clone().ok()
+    }
+
+    fn open_resource(&mut self, project: &ProjectView, resource: &str) -> Outcome<usize> {
+        // One file has one author copy, however its name is spelled.
+        let path = project.maps().resolve(resource)?;
+        let real = path.canonicalize().ok();
+        if let Some(index) = self.maps.iter().position(|it| it.guard.path().canonicalize().ok() == real) {
+            return Ok(index);
+        }
+        let mut options = LoadOptions::default();
+        options.root = Some(project.root().to_owned());
+        self.maps.push(MapFile::open(&path, project.images(), options, &mut self.textures)?);
+        Ok(self.maps.len() - 1)
+    }
+}
+
+/// Edits that were neither saved nor discarded, as in a panic, go to their recovery copies.
+impl Drop for Workspace {
+    fn drop(&mut self) {
+        for id in self.file_ids() {
+            let file = self.file_mut(id);
+            let state = file.state();
+            if file.is_modified() && file.guard().lacks_copy_of(state) {
+                let writer = file.writer();
+                file.guard_mut().start_copy(state, writer);
+            }
+            // There is no window left to report a failure in.
+            _ = file.guard_mut().finish_copy();
+        }
+    }
+}
