@@ -23,7 +23,9 @@ const ARROWS: &[(&str, &str)] = &[
         "autotile contour format grid light liquid lua rapier render store stream wgpu world",
     ),
     ("player", "tilewright"),
-    ("cli", "player tilewright"),
+    ("author", "autotile grid store world"),
+    ("editor", "author player tilewright"),
+    ("cli", "editor player tilewright"),
 ];
 
 fn cargo(arguments: &str) -> String {

@@ -3,6 +3,7 @@
 mod backend;
 mod convert;
 mod demo;
+mod edit;
 mod exec;
 mod inspect;
 mod limits;
@@ -40,6 +41,8 @@ enum Command {
     Demo(demo::Demo),
     /// Copy a built-in project out, as the start of your own
     New(demo::New),
+    /// Open a map, a project or a scene in the editor
+    Edit(edit::Edit),
 }
 
 fn main() -> ExitCode {
@@ -52,6 +55,7 @@ fn main() -> ExitCode {
         Command::Run(command) => command.run(),
         Command::Demo(command) => command.run(),
         Command::New(command) => command.run(),
+        Command::Edit(command) => command.run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -37,5 +37,6 @@ pub use exec::exec;
 pub use game::Game;
 pub use input::{Button, Controls, Key, UnknownInput};
 pub use options::{Limits, Options, PrintTo};
+pub use project::view::{ActorView, ProjectView, ScreenView, TilemapView};
 pub use replay::Replay;
 pub use window::{WindowBackend, WindowOptions, play_in_window};

@@ -112,7 +112,12 @@ impl ActorPlan {
 impl Project {
     pub(crate) fn scene(&self, name: &str) -> Result<Vec<ActorPlan>, PlayError> {
         let file = self.find("scenes", name, "scene")?;
-        let SceneFile { actors } = json::read(&file)?;
+        self.scene_in(file.clone(), &json::read_text(&file)?)
+    }
+
+    pub(super) fn scene_in(&self, file: PathBuf, text: &str) -> Result<Vec<ActorPlan>, PlayError> {
+        let SceneFile { actors } =
+            json::parse(text, 1).map_err(|cause| PlayError::file(&file, cause))?;
         let parents: Vec<_> = actors.iter().map(|actor| actor.parent_uid).collect();
         let plan = |(index, actor)| {
             self.plan(actor, Source { file: file.clone(), prefix: format!("actors[{index}].") })

@@ -3,6 +3,7 @@
 pub(crate) mod actors;
 pub(crate) mod components;
 pub(crate) mod json;
+pub(crate) mod view;
 mod roles;
 
 use crate::PlayError;
