@@ -7,7 +7,7 @@ use tilewright::prelude::{LiveMap, Role};
 use tilewright::store::{Solids, UnknownLayer};
 
 /// Layers by name: one, a list, or an object with a rule for each. `None` stands for all of a layer.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "Value")]
 pub(crate) struct NamedLayers(BTreeMap<String, Option<Solids>>);
 
