@@ -36,8 +36,9 @@ impl Recording {
     /// `None` if every cell is as it was.
     pub(crate) fn finish(self, map: &LiveMap) -> Option<Patch> {
         let layer = map.layer(self.layer);
-        let compare =
-            |(chunk, (before, touched))| ChunkPatch::new(chunk, touched, before, layer.chunk(chunk));
+        let compare = |(chunk, (before, touched))| {
+            ChunkPatch::new(chunk, touched, before, layer.chunk(chunk))
+        };
         let chunks: Vec<_> = self.chunks.into_iter().filter_map(compare).collect();
         (!chunks.is_empty()).then_some(Patch { layer: self.layer, chunks })
     }
@@ -71,8 +72,10 @@ impl ChunkPatch {
             let [old, new] = states(cell);
             cells.set(cell, old != new);
         }
-        let free_tiles = before.free_tiles.clone().filter(|_| before.free_tiles != after.free_tiles);
-        let free_cells = free_tiles.iter().flat_map(|list| list.iter()).map(|free| free.cell.local());
+        let free_tiles =
+            before.free_tiles.clone().filter(|_| before.free_tiles != after.free_tiles);
+        let free_cells =
+            free_tiles.iter().flat_map(|list| list.iter()).map(|free| free.cell.local());
         free_cells.filter(|&cell| touched.get(cell)).for_each(|cell| cells.set(cell, true));
         let states = cells.cells().map(states).collect();
         (!cells.is_empty()).then_some(ChunkPatch { chunk, cells, states, free_tiles })
@@ -100,7 +103,9 @@ impl Patch {
             all.insert_mask(patch.chunk, &patch.cells);
             let mut states = patch.states.iter().map(|sides| sides[side as usize]);
             Clip::new(cells, |_| states.next().unwrap_or_default())
-                .and_then(|clip| map.paste(self.layer, clip.origin(), &clip, WriteOptions::default()))
+                .and_then(|clip| {
+                    map.paste(self.layer, clip.origin(), &clip, WriteOptions::default())
+                })
                 .expect("one chunk of this map's own tiles is an edit that it takes");
         }
         all
@@ -109,7 +114,8 @@ impl Patch {
     /// `map` with the free tiles that the stroke removed, if it removed any. No edit can add those,
     /// so it takes a new map.
     pub(crate) fn with_free_tiles(&self, map: &LiveMap) -> Option<LiveMap> {
-        let lost = self.chunks.iter().filter_map(|old| Some((old.chunk, old.free_tiles.as_deref()?)));
+        let lost =
+            self.chunks.iter().filter_map(|old| Some((old.chunk, old.free_tiles.as_deref()?)));
         let mut lists: BTreeMap<ChunkPos, &[FreeTile]> = lost.collect();
         if lists.is_empty() {
             return None;
@@ -121,7 +127,8 @@ impl Patch {
         let mut layers: Vec<Layer> = reshape::layers_of(map).collect();
         layers[self.layer.index()] =
             layer.clone().with_free_tiles(lists.into_values().flatten().copied().collect());
-        let rebuilt = reshape::rebuild(map.builder_like(map.extent()), layers, map.terrains().clone());
+        let rebuilt =
+            reshape::rebuild(map.builder_like(map.extent()), layers, map.terrains().clone());
         Some(rebuilt.expect("the map has held these tiles before"))
     }
 }

@@ -45,13 +45,19 @@ impl Preview {
 
     /// Moves the instance at once. It stays there when it is replaced.
     pub fn set_origin(&mut self, origin: Vec2) -> Result<(), OriginError> {
+        self.adjust(|map| map.set_origin(origin))
+    }
+
+    /// Makes and commits a change that sets this instance apart for good, such as other roles for
+    /// its layers. It causes no replacement, but has to be made again after one.
+    pub fn adjust<R>(&mut self, change: impl FnOnce(&mut LiveMap) -> R) -> R {
         let is_own = self.is_own();
-        self.map.set_origin(origin)?;
+        let result = change(&mut self.map);
         self.map.commit();
         if is_own {
             self.own = self.map.stamp();
         }
-        Ok(())
+        result
     }
 
     /// Brings the instance up to date with the cells that changed. It is replaced only if something
@@ -88,7 +94,8 @@ impl Preview {
         let mut count = 0;
         for (layer, cells) in author.journal.since(self.source)? {
             let clip = author.map().copy(layer, &cells).ok()?;
-            count += self.map.paste(layer, clip.origin(), &clip, WriteOptions::default()).ok()?.len();
+            count +=
+                self.map.paste(layer, clip.origin(), &clip, WriteOptions::default()).ok()?.len();
         }
         Some(count)
     }

@@ -67,7 +67,10 @@ impl Author {
 
     /// Adds a layer after the others.
     pub fn add_layer(&mut self, layer: Layer) -> Result<(), ReshapeError> {
-        self.rebuild_with(layers_of(self.map()).chain([layer]).collect(), self.map().terrains().clone())
+        self.rebuild_with(
+            layers_of(self.map()).chain([layer]).collect(),
+            self.map().terrains().clone(),
+        )
     }
 
     /// Removes a layer with its cells.
@@ -135,7 +138,8 @@ fn layout_for(map: &Map, rect: CellRect) -> Layout {
 /// The part of a layer in `kept`, moved.
 fn cropped(layer: &Layer, kept: CellRect, by: CellPos) -> Layer {
     let chunks = layer.tiles().planes().map(|(chunk, _)| chunk);
-    let free = chunks.flat_map(|chunk| layer.free_tiles(chunk)).filter(|free| kept.contains(free.cell));
+    let free =
+        chunks.flat_map(|chunk| layer.free_tiles(chunk)).filter(|free| kept.contains(free.cell));
     let free = free.map(|free| FreeTile { cell: free.cell.offset(by.x, by.y), ..*free });
     layer
         .clone()

@@ -30,7 +30,8 @@ fn author_on(grid: Orientation, rect: CellRect) -> Author {
         wang.colors.push(color);
     }
     let colors = |n: u8| std::array::from_fn(|at| (at as u8 & 1) * (1 + (n >> (at / 2) & 1)));
-    wang.tiles = (0..16).map(|n| WangTile { index: 16 + u32::from(n), colors: colors(n) }).collect();
+    wang.tiles =
+        (0..16).map(|n| WangTile { index: 16 + u32::from(n), colors: colors(n) }).collect();
     let mut info = TilesetInfo::default();
     info.wang_sets.push(wang);
     let atlas = Atlas::new("tiles.png", 8, 8, PixelSize::new(8, 8)).unwrap();
@@ -88,8 +89,12 @@ struct Act {
 fn acts() -> impl Strategy<Value = Vec<Act>> {
     let cell = (-5..75, -5..45).prop_map(|(x, y)| CellPos::new(x, y));
     let parts = (0..16u8, 0..4usize, 0..128u16, 1..6u8, prop::collection::vec(cell, 2..5));
-    let act = parts.prop_map(|(kind, layer, brush, size, path)| {
-        Act { kind, layer, brush, size: NonZeroU8::new(size).unwrap(), path }
+    let act = parts.prop_map(|(kind, layer, brush, size, path)| Act {
+        kind,
+        layer,
+        brush,
+        size: NonZeroU8::new(size).unwrap(),
+        path,
     });
     prop::collection::vec(act, 1..12)
 }
@@ -248,5 +253,8 @@ fn a_resize_moves_and_crops_tiles_values_and_free_tiles() {
     assert_eq!(author.resize(CellRect::default()), Err(ReshapeError::Empty));
 
     let odd = CellRect::new(CellPos::new(0, 1), 9, 9).unwrap();
-    assert_eq!(author_on(GRIDS[2], CellRect::sized(70, 40)).resize(odd), Err(ReshapeError::OddShift));
+    assert_eq!(
+        author_on(GRIDS[2], CellRect::sized(70, 40)).resize(odd),
+        Err(ReshapeError::OddShift)
+    );
 }

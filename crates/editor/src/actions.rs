@@ -38,7 +38,8 @@ impl Editor {
             RemoveTerrain => {
                 let name = tools.terrain.as_ref().filter(|_| tools.kind == BrushKind::Terrain);
                 let terrains = file()?.map().terrains();
-                let kind = terrains.get(terrains.id(name.ok_or("Choose a terrain first.")?)?).kind();
+                let kind =
+                    terrains.get(terrains.id(name.ok_or("Choose a terrain first.")?)?).kind();
                 require(kind != TerrainKind::Wang, "This terrain is part of its tileset.")
             }
             AddTilemap | Use(Tool::Move) => {
@@ -86,7 +87,9 @@ impl Editor {
             C::Copy => self.copy(ctx)?,
             C::Paste => (self.tools.is_pasting, self.tools.selection) = (true, None),
             C::Delete => self.delete()?,
-            C::SelectAll => self.tools.selection = Some(self.workspace.map_mut()?.map().content_rect()),
+            C::SelectAll => {
+                self.tools.selection = Some(self.workspace.map_mut()?.map().content_rect())
+            }
             C::Deselect => (self.tools.is_pasting, self.tools.selection) = (false, None),
             C::Resize => self.dialogs.push(Box::new(Resize::new(self.workspace.map_mut()?.map()))),
             C::AddLayer => self.dialogs.push(Box::<AddLayer>::default()),
@@ -120,11 +123,16 @@ impl Editor {
                 self.sandbox.drop_from_above(&mut self.workspace, self.canvas.camera.bounds());
             }
             C::Larger | C::Smaller => {
-                let size = self.tools.size.get().saturating_add_signed(if command == C::Larger { 1 } else { -1 });
+                let size = self.tools.size.get().saturating_add_signed(if command == C::Larger {
+                    1
+                } else {
+                    -1
+                });
                 self.tools.size = NonZeroU8::new(size.min(MAX_SIZE)).unwrap_or(NonZeroU8::MIN);
             }
             C::Use(tool) => {
-                (self.tools.tool, self.tools.is_pasting, self.tools.selection) = (tool, false, None);
+                (self.tools.tool, self.tools.is_pasting, self.tools.selection) =
+                    (tool, false, None);
                 if tool.needs_play() {
                     self.sandbox.start();
                 }
@@ -134,7 +142,8 @@ impl Editor {
     }
 
     fn copy(&mut self, ctx: &egui::Context) -> Outcome {
-        let (map, rect) = (self.workspace.map_mut()?.map(), self.tools.selection.unwrap_or_default());
+        let (map, rect) =
+            (self.workspace.map_mut()?.map(), self.tools.selection.unwrap_or_default());
         self.tools.clip = Some(map.copy(self.tools.layer_in(map)?, &Region::rect(rect)?)?);
         let cells = format!("{} x {} cells", rect.width(), rect.height());
         self.say(format!("Copied {cells}."));
@@ -154,8 +163,12 @@ impl Editor {
         let (file, cell) = (self.workspace.map_mut()?, self.tools.typed);
         let rect = file.map().extent().rect();
         if !rect.contains(cell) {
-            let (first, last) = (rect.origin(), CellPos::new(rect.columns().end - 1, rect.rows().end - 1));
-            return Err(format!("Cell {cell} is outside the map, which goes from {first} to {last}.").into());
+            let (first, last) =
+                (rect.origin(), CellPos::new(rect.columns().end - 1, rect.rows().end - 1));
+            return Err(format!(
+                "Cell {cell} is outside the map, which goes from {first} to {last}."
+            )
+            .into());
         }
         let pen = self.tools.pen(file)?;
         file.author.dab(pen, cell)?;

@@ -41,7 +41,10 @@ use Command::*;
 /// Each menu's groups of entries.
 pub(crate) const MENUS: [(&str, &[&[Command]]); 4] = [
     ("File", &[&[NewMap, Open], &[Save, SaveAs], &[Quit]]),
-    ("Edit", &[&[Undo, Redo], &[Cut, Copy, Paste, Delete], &[SelectAll, Deselect], &[Larger, Smaller]]),
+    (
+        "Edit",
+        &[&[Undo, Redo], &[Cut, Copy, Paste, Delete], &[SelectAll, Deselect], &[Larger, Smaller]],
+    ),
     ("Map", &[&[Resize], &[AddLayer, RemoveLayer], &[AddTerrain, RemoveTerrain], &[AddTilemap]]),
     ("View", &[&[ZoomIn, ZoomOut, Fit], &[Grid, Colliders, Light], &[Play]]),
 ];

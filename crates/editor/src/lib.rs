@@ -15,6 +15,7 @@ mod command;
 mod dialogs;
 mod editor;
 mod files;
+mod instance;
 mod opening;
 mod palette;
 mod panels;

@@ -63,7 +63,9 @@ impl Editor {
             Ok(()) => {
                 editor.open_path(&path);
                 let scene = editor.workspace.scene.as_ref().filter(|it| it.actors().is_empty());
-                if scene.is_some_and(|it| listing::resources(&it.project.maps(), listing::is_map).is_empty()) {
+                if scene.is_some_and(|it| {
+                    listing::resources(&it.project.maps(), listing::is_map).is_empty()
+                }) {
                     editor.new_map();
                 }
             }
@@ -98,6 +100,7 @@ fn folder_of(file: &Path) -> &Path {
 fn project_of(scene: &Path) -> Outcome<ProjectView> {
     let whole = std::path::absolute(scene)?;
     let root = whole.ancestors().skip(1).find(|folder| folder.join(CONFIG).exists());
-    let no_project = || about(scene, "a scene belongs to a project, but no folder above it has a game.config");
+    let no_project =
+        || about(scene, "a scene belongs to a project, but no folder above it has a game.config");
     Ok(ProjectView::new(root.ok_or_else(no_project)?))
 }

@@ -30,14 +30,20 @@ pub(crate) fn upload(ui: &Ui, picture: &Picture, part: PixelRect, longest: u32) 
         .flat_map(|y| lines(part.x, part.width).map(move |x| picture.get(x, y).unwrap_or_default()))
         .map(|pixel| Color32::from_rgba_unmultiplied(pixel.r, pixel.g, pixel.b, pixel.a));
     let size = [part.width, part.height].map(|side| side.div_ceil(step) as usize);
-    let options = egui::TextureOptions { minification: egui::TextureFilter::Linear, ..egui::TextureOptions::NEAREST };
+    let options = egui::TextureOptions {
+        minification: egui::TextureFilter::Linear,
+        ..egui::TextureOptions::NEAREST
+    };
     ui.ctx().load_texture("tile", egui::ColorImage::new(size, pixels.collect()), options)
 }
 
 /// Draws a texture in the middle of `room`, as large as fits, and returns where.
 pub(crate) fn paint_fitted(ui: &Ui, texture: &TextureHandle, room: Rect) -> Rect {
-    let size = texture.size_vec2() * (room.size() / texture.size_vec2()).min_elem();
-    let (rect, whole) = (Rect::from_center_size(room.center(), size), Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)));
+    let size = texture.resolution_vec2() * (room.size() / texture.resolution_vec2()).min_elem();
+    let (rect, whole) = (
+        Rect::from_center_size(room.center(), size),
+        Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+    );
     ui.painter().image(texture.id(), rect, whole, Color32::WHITE);
     rect
 }
@@ -64,18 +70,23 @@ impl Palette<'_> {
     /// Shows one tileset at a time, as its atlas has it, and returns the tile that was clicked.
     /// Whenever `chosen` changes it goes to that tile.
     pub(crate) fn show(&mut self, ui: &mut Ui, chosen: Tile, marked: &[Tile]) -> Option<Tile> {
-        let (sets, memory) = (self.map.tilesets(), ui.id().with("palette"));
-        let (last, mut place): (Tile, usize) = ui.data(|it| it.get_temp(memory)).unwrap_or_default();
+        let (sets, memory) = (self.map.tilesets(), ui.scope_id().with("palette"));
+        let (last, mut place): (Tile, usize) =
+            ui.data(|it| it.get_temp(memory)).unwrap_or_default();
         let owner = sets.iter().position(|set| set.ids().contains(&chosen.id()));
         place = owner.filter(|_| chosen != last).unwrap_or(place).min(sets.len().checked_sub(1)?);
         if sets.len() > 1 {
-            let list = egui::ComboBox::from_id_salt("tileset").width(ui.available_width()).truncate();
-            list.show_index(ui, &mut place, sets.len(), |it| name_of(&sets[it], it)).accessible_name("Tileset");
+            let list =
+                egui::ComboBox::from_id_salt("tileset").width(ui.available_width()).truncate();
+            list.show_index(ui, &mut place, sets.len(), |it| name_of(&sets[it], it))
+                .accessible_name("Tileset");
         }
         let scroll = egui::ScrollArea::both().id_salt(place).auto_shrink(false);
         let clicked = theme::well(ui, |ui| {
             let width = ui.available_width() - ui.spacing().scroll.allocated_width();
-            let tiles = |ui: &mut Ui| self.show_tiles(ui, &sets[place], width, (chosen, chosen != last), marked);
+            let tiles = |ui: &mut Ui| {
+                self.show_tiles(ui, &sets[place], width, (chosen, chosen != last), marked)
+            };
             scroll.show(ui, tiles).inner
         });
         ui.data_mut(|data| data.insert_temp(memory, (chosen, place)));
@@ -106,21 +117,27 @@ impl Palette<'_> {
         };
         if is_new && set.ids().contains(&chosen.id()) {
             let index = chosen.id() - set.ids().start;
-            ui.scroll_to_rect(square(collected.binary_search(&index).map_or(index, |it| it as u32)), None);
+            ui.scroll_to_rect(
+                square(collected.binary_search(&index).map_or(index, |it| it as u32)),
+                None,
+            );
         }
 
         let seen = ui.clip_rect().intersect(all).translate(-all.min.to_vec2()) / side;
         let lines = |range: egui::Rangef| range.min as u32..range.max.ceil() as u32;
-        let slots = lines(seen.y_range())
-            .flat_map(|row| lines(seen.x_range()).filter(|&it| it < columns).map(move |it| row * columns + it));
+        let slots = lines(seen.y_range()).flat_map(|row| {
+            lines(seen.x_range()).filter(|&it| it < columns).map(move |it| row * columns + it)
+        });
         let mut clicked = None;
         for slot in slots.filter(|&slot| slot < count) {
             let (tile, rect) = (Tile::new(set.ids().start + index_at(slot))?, square(slot));
             let name = || format!("Tile {}", tile.id());
-            let response = ui.interact(rect, ui.id().with(tile.id()), Sense::CLICK);
+            let response = ui.interact(rect, ui.scope_id().with(tile.id()), Sense::CLICK);
             response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name()));
             self.paint_tile(ui, tile, if side > *SIDES.start() { rect.shrink(0.5) } else { rect });
-            let outline = |width, color| ui.painter().rect_stroke(rect, 0, Stroke::new(width, color), StrokeKind::Inside);
+            let outline = |width, color| {
+                ui.painter().rect_stroke(rect, 0, Stroke::new(width, color), StrokeKind::Inside)
+            };
             if tile.id() == chosen.id() {
                 outline(3.0, Color32::BLACK);
                 outline(2.0, theme::ACCENT);
@@ -138,5 +155,7 @@ impl Palette<'_> {
 }
 
 fn name_of(set: &Tileset, place: usize) -> String {
-    Some(set.info().name.clone()).filter(|it| !it.is_empty()).unwrap_or_else(|| format!("Tileset {}", place + 1))
+    Some(set.info().name.clone())
+        .filter(|it| !it.is_empty())
+        .unwrap_or_else(|| format!("Tileset {}", place + 1))
 }

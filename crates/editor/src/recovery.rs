@@ -23,8 +23,7 @@ impl Editor {
             let wait = match file.guard_mut().time_to_copy(state, now) {
                 _ if matches!(is_copying, Ok(true)) => Some(0.0),
                 Some(wait) if wait <= 0.0 => {
-                    let writer = file.writer();
-                    file.guard_mut().start_copy(state, writer);
+                    file.start_copy();
                     Some(0.0)
                 }
                 wait => wait,
@@ -32,13 +31,16 @@ impl Editor {
             if let Some(wait) = wait {
                 ctx.request_repaint_after_secs(wait as f32 + 0.5);
             }
-            self.report(is_copying.map(drop).map_err(|why| format!("No recovery copy: {why}").into()));
+            self.report(
+                is_copying.map(drop).map_err(|why| format!("No recovery copy: {why}").into()),
+            );
         }
     }
 
     fn offer_recovery(&mut self, id: FileId) {
         let guard = self.workspace.file(id).guard();
-        let mut text = format!("An editor did not close properly, and left edits of {}.", guard.name());
+        let mut text =
+            format!("An editor did not close properly, and left edits of {}.", guard.name());
         if guard.is_newer_than_copy() {
             text += " The file itself has been changed since.";
         }
@@ -54,7 +56,9 @@ impl Editor {
         };
         let question = Question::new("Recover unsaved edits?", text)
             .answer("Recover", recover)
-            .answer("Discard them", move |editor| editor.workspace.file_mut(id).guard_mut().adopt_copy());
+            .answer("Discard them", move |editor| {
+                editor.workspace.file_mut(id).guard_mut().adopt_copy()
+            });
         self.ask(question);
     }
 }

@@ -1,12 +1,14 @@
 //! The real colliders of the previews, and play on those previews.
 
-use crate::workspace::{Instance, Workspace};
+use crate::instance::Instance;
+use crate::workspace::Workspace;
 use std::time::Duration;
 use tilewright::grid::Bounds;
 use tilewright::prelude::*;
 use tilewright::rapier::MapColliders;
 use tilewright::rapier::rapier2d::prelude::{
-    ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Vector,
+    ColliderBuilder, ContactModificationContext, PairFilterContext, PhysicsHooks, PhysicsWorld,
+    RigidBodyBuilder, RigidBodyHandle, SolverFlags, Vector,
 };
 
 const TICK: f64 = 1.0 / 60.0;
@@ -30,6 +32,22 @@ pub(crate) struct Sandbox {
 struct Ball {
     body: RigidBodyHandle,
     radius: f64,
+}
+
+/// Each map's hooks leave the pairs of the others alone.
+struct OneWayTiles<'a>(&'a [MapColliders]);
+
+impl PhysicsHooks for OneWayTiles<'_> {
+    fn filter_contact_pair(&self, context: &PairFilterContext<'_>) -> Option<SolverFlags> {
+        let touches = |hooks: &MapColliders| hooks.filter_contact_pair(context).is_some();
+        self.0.iter().all(touches).then(SolverFlags::default)
+    }
+
+    fn modify_solver_contacts(&self, context: &mut ContactModificationContext<'_>) {
+        for hooks in self.0 {
+            hooks.modify_solver_contacts(context);
+        }
+    }
 }
 
 impl Sandbox {
@@ -80,7 +98,7 @@ impl Sandbox {
                 // Other grids have no liquid.
                 _ = instance.preview.map_mut().step_liquid(&LiquidStep::default());
             }
-            self.world.step();
+            self.world.step_with_events(&OneWayTiles(&self.colliders), &());
         }
         ticks
     }
@@ -98,7 +116,8 @@ impl Sandbox {
             .linvel(Vector::new(2.0 * cell as f32, 0.0))
             .linear_damping(0.2);
         let radius = BALL_RADIUS * cell;
-        let (body, _) = self.world.insert(body, ColliderBuilder::ball(radius as f32).restitution(0.55));
+        let (body, _) =
+            self.world.insert(body, ColliderBuilder::ball(radius as f32).restitution(0.55));
         self.balls.push(Ball { body, radius });
     }
 
@@ -108,7 +127,8 @@ impl Sandbox {
         let map = instance.preview.map_mut();
         let seen = map.layout().cells_in(view.moved(Vec2::ZERO - map.origin()));
         let seen = seen.intersection(map.extent().rect());
-        let open_in = |x| seen.rows().skip(1).map(|y| CellPos::new(x, y)).find(|&it| !map.is_solid(it));
+        let open_in =
+            |x| seen.rows().skip(1).map(|y| CellPos::new(x, y)).find(|&it| !map.is_solid(it));
         let [for_ball, for_water] =
             [2, 3].map(|fifths| open_in(seen.origin().x + (seen.width() / 5 * fifths) as i32));
         self.drop_ball(map, for_ball.map_or(view.center(), |cell| map.cell_center(cell)));

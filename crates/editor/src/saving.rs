@@ -1,7 +1,7 @@
 //! Saving and closing, with a question wherever something could be lost.
 
 use crate::dialogs::{FileChooser, Question};
-use crate::files::listing;
+use crate::files::{Losses, listing};
 use crate::workspace::{FileId, Workspace};
 use crate::{Editor, Outcome};
 use eframe::egui::{self, ViewportCommand};
@@ -42,7 +42,8 @@ impl Editor {
     /// Goes on to `sequel` once the edits are saved, or the user has given them up.
     pub(crate) fn leave(&mut self, sequel: impl Fn(&mut Editor) + 'static) {
         let files = self.workspace.file_ids().into_iter().map(|id| self.workspace.file(id));
-        let names: Vec<_> = files.filter(|it| it.is_modified()).map(|it| it.guard().name()).collect();
+        let names: Vec<_> =
+            files.filter(|it| it.is_modified()).map(|it| it.guard().name()).collect();
         if names.is_empty() {
             return sequel(self);
         }
@@ -76,7 +77,8 @@ impl Editor {
             } else if file.guard().is_changed_on_disk() {
                 return self.ask_about_disk(id, sequel);
             } else if let Err(failure) = self.workspace.file_mut(id).save() {
-                let text = format!("{failure}\n\nThe file is as it was, and your edits are still here.");
+                let text =
+                    format!("{failure}\n\nThe file is as it was, and your edits are still here.");
                 let question = Question::new(format!("{name} was not saved"), text);
                 return self.ask(with_save_as(question, id, sequel).or("Close"));
             }
@@ -90,15 +92,20 @@ impl Editor {
         let name = self.workspace.file(id).guard().name();
         let text = format!("Another program has changed {name} since it was opened or saved here.");
         let after_overwriting = sequel.clone();
-        let question = with_save_as(Question::new("The file has changed on disk", text), id, sequel)
-            .answer("Overwrite", move |editor| {
-                editor.workspace.file_mut(id).guard_mut().accept_disk();
-                editor.save_then(after_overwriting);
-            })
-            .answer("Load theirs", move |editor| match editor.reload(id) {
-                Ok(()) => editor.say(format!("Loaded {name} again. Undo brings your version back.")),
-                Err(failure) => editor.ask(Question::failure("The file cannot be opened", &failure)),
-            });
+        let question =
+            with_save_as(Question::new("The file has changed on disk", text), id, sequel)
+                .answer("Overwrite", move |editor| {
+                    editor.workspace.file_mut(id).guard_mut().accept_disk();
+                    editor.save_then(after_overwriting);
+                })
+                .answer("Load theirs", move |editor| match editor.reload(id) {
+                    Ok(()) => {
+                        editor.say(format!("Loaded {name} again. Undo brings your version back."))
+                    }
+                    Err(failure) => {
+                        editor.ask(Question::failure("The file cannot be opened", &failure))
+                    }
+                });
         self.ask(question.or("Cancel"));
     }
 
@@ -134,8 +141,8 @@ impl Editor {
         let map = &self.workspace.maps[index];
         let own = std::path::absolute(map.guard.path()).unwrap_or_default();
         let start = if map.is_read_only() { own.with_extension(&map.ending()[1..]) } else { own };
-        let chooser = FileChooser::to_save(&start, move |editor, path| {
-            editor.move_map(index, path)?;
+        let chooser = FileChooser::to_save(&start, move |editor, path, losses| {
+            editor.move_map(index, path, losses)?;
             if !editor.workspace.is_modified() {
                 sequel(editor);
             }
@@ -145,7 +152,7 @@ impl Editor {
     }
 
     /// Saves a map to another file, and goes on with that one.
-    fn move_map(&mut self, index: usize, path: &Path) -> Outcome {
+    fn move_map(&mut self, index: usize, path: &Path, losses: Losses) -> Outcome {
         let (map, real) = (&self.workspace.maps[index], path.canonicalize().ok());
         let is_it = |other: &Path| real.is_some() && other.canonicalize().ok() == real;
         if is_it(map.guard.path()) {
@@ -153,16 +160,18 @@ impl Editor {
         } else if self.workspace.maps.iter().any(|other| is_it(other.guard.path())) {
             return Err("that file is another map of this scene".into());
         } else {
-            map.save_as(path)?;
+            map.save_as(path, losses)?;
             match &self.workspace.scene {
                 None => std::mem::replace(&mut self.workspace, Workspace::of_map(path)?).discard(),
-                Some(scene) => match listing::resource_name(&scene.project.maps(), path) {
-                    Some(resource) => self.point_actors_to(index, &resource)?,
-                    None => {
-                        self.say("Saved a copy. It is outside the project, so the scene keeps its map.");
-                        return Ok(());
+                Some(scene) => {
+                    match listing::resource_name(&scene.project.maps(), path) {
+                        Some(resource) => self.point_actors_to(index, &resource)?,
+                        None => {
+                            self.say("Saved a copy. It is outside the project, so the scene keeps its map.");
+                            return Ok(());
+                        }
                     }
-                },
+                }
             }
         }
         self.say(format!("Saved {}.", path.display()));
@@ -173,13 +182,13 @@ impl Editor {
         let instances = self.workspace.instances.iter().filter(|instance| instance.map == map);
         let actors: Vec<_> = instances.filter_map(|instance| instance.actor).collect();
         self.workspace.forget_problems();
-        self.workspace
-            .change_scene(|scene| actors.iter().try_for_each(|&it| scene.set_resource(it, resource)))?;
+        self.workspace.change_scene(|scene| {
+            actors.iter().try_for_each(|&it| scene.set_resource(it, resource))
+        })?;
         // The edits are in the new file, so the old one has none.
         self.reload(FileId::Map(map))
     }
 }
-
 
 fn with_save_as(question: Question, id: FileId, sequel: Sequel) -> Question {
     let FileId::Map(index) = id else { return question };

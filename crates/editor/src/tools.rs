@@ -81,7 +81,19 @@ impl Default for Toolbox {
         let (tool, kind, tile, terrain, layer, typed) = Default::default();
         let (selection, clip, is_pasting, ready_for) = Default::default();
         let size = NonZeroU8::MIN;
-        Toolbox { tool, kind, tile, terrain, size, layer, typed, selection, clip, is_pasting, ready_for }
+        Toolbox {
+            tool,
+            kind,
+            tile,
+            terrain,
+            size,
+            layer,
+            typed,
+            selection,
+            clip,
+            is_pasting,
+            ready_for,
+        }
     }
 }
 
@@ -106,18 +118,24 @@ impl Toolbox {
     /// Chooses a layer and a brush with which the first drag shows.
     fn get_ready(&mut self, file: &MapFile, textures: &Textures) {
         let map = file.map();
-        let rank = |layer: &Layer| (file.is_shown(layer), layer.role() == Role::Colliding, layer.sorting_order());
-        self.layer = map.layers().max_by_key(|(_, layer)| rank(layer)).map_or(0, |(id, _)| id.index());
+        let rank = |layer: &Layer| {
+            (file.is_shown(layer), layer.role() == Role::Colliding, layer.sorting_order())
+        };
+        self.layer =
+            map.layers().max_by_key(|(_, layer)| rank(layer)).map_or(0, |(id, _)| id.index());
 
         let middle = map.layout().cell_at(map.layout().bounds(map.content_rect()).center());
         let in_middle = map.layers().filter_map(|(id, _)| map.get(id, middle?).tile());
         let in_middle: Vec<_> = in_middle.map(|tile| tile.with_flips(Flips::NONE)).collect();
-        let ids = map.tilesets().iter().flat_map(|set| set.indices().map(|it| set.ids().start + it));
+        let ids =
+            map.tilesets().iter().flat_map(|set| set.indices().map(|it| set.ids().start + it));
         let tiles = ids.filter_map(Tile::new).take(1024);
-        let merit = |tile| (opaque_quarters(map, textures, tile).min(2), !in_middle.contains(&tile));
+        let merit =
+            |tile| (opaque_quarters(map, textures, tile).min(2), !in_middle.contains(&tile));
         self.tile = tiles.min_by_key(|&tile| std::cmp::Reverse(merit(tile))).unwrap_or_default();
 
-        let is_there = |id| in_middle.iter().any(|&tile| map.terrains().terrain_of(tile) == Some(id));
+        let is_there =
+            |id| in_middle.iter().any(|&tile| map.terrains().terrain_of(tile) == Some(id));
         let terrain = map.terrains().iter().min_by_key(|&(id, _)| is_there(id));
         let terrain = terrain.filter(|_| map.layout().require_four_sides().is_ok());
         self.terrain = terrain.map(|(_, terrain)| terrain.name().to_owned());
@@ -133,7 +151,11 @@ impl Toolbox {
     pub(crate) fn pen(&self, file: &MapFile) -> Outcome<Pen> {
         let (map, layer) = (file.map(), self.layer_in(file.map())?);
         if !file.is_shown(map.layer(layer)) {
-            return Err(format!("Layer {:?} is hidden. Show it to paint on it.", map.layer(layer).name()).into());
+            return Err(format!(
+                "Layer {:?} is hidden. Show it to paint on it.",
+                map.layer(layer).name()
+            )
+            .into());
         }
         let brush = match (self.kind, &self.terrain) {
             _ if self.tool == Tool::Eraser => self.eraser(),
@@ -160,8 +182,10 @@ impl Toolbox {
     /// Takes the brush from a cell of the painted layer, or else from the topmost that has a tile.
     pub(crate) fn pick(&mut self, file: &MapFile, cell: CellPos) {
         let map = file.map();
-        let filled = map.layers().filter(|(_, it)| file.is_shown(it) && !it.tiles().get(cell).is_empty());
-        let found = filled.max_by_key(|(id, layer)| (id.index() == self.layer, layer.sorting_order()));
+        let filled =
+            map.layers().filter(|(_, it)| file.is_shown(it) && !it.tiles().get(cell).is_empty());
+        let found =
+            filled.max_by_key(|(id, layer)| (id.index() == self.layer, layer.sorting_order()));
         let Some((id, layer)) = found else { return };
         (self.layer, self.tile) = (id.index(), layer.tiles().get(cell));
         match map.terrain(id, cell) {

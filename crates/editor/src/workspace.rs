@@ -2,12 +2,12 @@
 
 use crate::Outcome;
 use crate::files::{MapFile, OpenFile, SceneFile};
+use crate::instance::Instance;
 use std::collections::BTreeMap;
 use std::path::Path;
 use tilewright::format::{Folder, LoadOptions};
-use tilewright::prelude::{MapDrawer, Textures};
-use tilewright_author::Preview;
-use tilewright_player::ProjectView;
+use tilewright::prelude::Textures;
+use tilewright_player::{ProjectView, TilemapView};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileId {
@@ -15,14 +15,16 @@ pub(crate) enum FileId {
     Map(usize),
 }
 
-/// A map where it is shown.
-pub(crate) struct Instance {
-    /// The actor's place in the scene, if there is one.
-    pub(crate) actor: Option<usize>,
-    /// The place in [`Workspace::maps`].
-    pub(crate) map: usize,
-    pub(crate) preview: Preview,
-    pub(crate) drawer: MapDrawer,
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Resource {
+    name: String,
+    level: Option<String>,
+}
+
+impl Resource {
+    fn of(tilemap: &TilemapView) -> Resource {
+        Resource { name: tilemap.resource.clone(), level: tilemap.level.clone() }
+    }
 }
 
 #[derive(Default)]
@@ -35,7 +37,7 @@ pub(crate) struct Workspace {
     pub(crate) actor: Option<usize>,
     pub(crate) textures: Textures,
     /// For each resource that an actor has named, its place in `maps` or the loader's message.
-    resources: BTreeMap<String, Result<usize, String>>,
+    resources: BTreeMap<Resource, Result<usize, String>>,
     /// Whose each step was, so that undo goes back through all files in order.
     done: Vec<FileId>,
     undone: Vec<FileId>,
@@ -46,7 +48,7 @@ impl Workspace {
         let mut all = Workspace::default();
         let (images, options) = (Folder::images_of(path), LoadOptions::default());
         all.maps.push(MapFile::open(path, images, options, &mut all.textures)?);
-        all.instances.push(all.instance(None, 0));
+        all.instances.push(Instance::new(0, &all.maps[0], None));
         Ok(all)
     }
 
@@ -75,8 +77,10 @@ impl Workspace {
         Ok(&mut self.maps[index])
     }
 
-    pub(crate) fn problem_with(&self, resource: &str) -> Option<&str> {
-        self.resources.get(resource)?.as_ref().err().map(String::as_str)
+    /// Why the player would refuse the selected actor's Tilemap.
+    pub(crate) fn problem_with(&self, tilemap: &TilemapView) -> Option<String> {
+        let loaded = self.resources.get(&Resource::of(tilemap))?.clone();
+        loaded.err().or_else(|| Some(self.current()?.missing_layer.as_ref()?.to_string()))
     }
 
     /// Has the next change of the scene load again what could not be loaded.
@@ -158,13 +162,7 @@ impl Workspace {
     }
 
     pub(crate) fn sync_previews(&mut self) {
-        for Instance { map, preview, .. } in &mut self.instances {
-            let file = &self.maps[*map];
-            preview.sync(&file.author);
-            for (id, layer) in file.map().layers() {
-                preview.map_mut().set_visible(id, file.is_shown(layer));
-            }
-        }
+        self.instances.iter_mut().for_each(|instance| instance.sync(&self.maps[instance.map]));
     }
 
     /// Closes everything, with the user's leave to lose what is not saved.
@@ -183,13 +181,6 @@ impl Workspace {
         (file, &mut self.textures)
     }
 
-    fn instance(&self, actor: Option<usize>, map: usize) -> Instance {
-        let (preview, mut drawer) = (Preview::new(&self.maps[map].author), MapDrawer::new());
-        // A layer is painted where it is shown.
-        drawer.options.parallax = false;
-        Instance { actor, map, preview, drawer }
-    }
-
     /// Gives each actor with a map an instance at its position, and keeps a Tilemap selected.
     fn follow_scene(&mut self) -> Outcome {
         let Some(scene) = &self.scene else { return Ok(()) };
@@ -200,10 +191,13 @@ impl Workspace {
         let (mut old, mut outcome) = (std::mem::take(&mut self.instances), Ok(()));
         for (index, actor) in actors.iter().enumerate() {
             let tilemap = actor.tilemap.as_ref().filter(|tilemap| !tilemap.resource.is_empty());
-            let Some(map) = tilemap.and_then(|it| self.load(&project, &it.resource)) else { continue };
-            let mut instance = match old.iter().position(|it| (it.actor, it.map) == (Some(index), map)) {
+            let Some(map) = tilemap.and_then(|it| self.load(&project, Resource::of(it))) else {
+                continue;
+            };
+            let is_same = |it: &Instance| it.actor == Some(index) && it.tilemap == actor.tilemap;
+            let mut instance = match old.iter().position(is_same) {
                 Some(kept) => old.swap_remove(kept),
-                None => self.instance(Some(index), map),
+                None => Instance::new(map, &self.maps[map], tilemap.map(|it| (index, it.clone()))),
             };
             outcome = outcome.and(instance.preview.set_origin(actor.position.unwrap_or_default()));
             self.instances.push(instance);
@@ -211,23 +205,26 @@ impl Workspace {
         Ok(outcome?)
     }
 
-    fn load(&mut self, project: &ProjectView, resource: &str) -> Option<usize> {
-        if !self.resources.contains_key(resource) {
-            let loaded = self.open_resource(project, resource).map_err(|why| why.to_string());
-            self.resources.insert(resource.to_owned(), loaded);
+    fn load(&mut self, project: &ProjectView, resource: Resource) -> Option<usize> {
+        if !self.resources.contains_key(&resource) {
+            let loaded = self.open_resource(project, &resource).map_err(|why| why.to_string());
+            self.resources.insert(resource.clone(), loaded);
         }
-        self.resources[resource].clone().ok()
+        self.resources[&resource].clone().ok()
     }
 
-    fn open_resource(&mut self, project: &ProjectView, resource: &str) -> Outcome<usize> {
+    fn open_resource(&mut self, project: &ProjectView, resource: &Resource) -> Outcome<usize> {
         // One file has one author copy, however its name is spelled.
-        let path = project.maps().resolve(resource)?;
+        let path = project.maps().resolve(&resource.name)?;
         let real = path.canonicalize().ok();
-        if let Some(index) = self.maps.iter().position(|it| it.guard.path().canonicalize().ok() == real) {
+        let is_it = |it: &MapFile| {
+            it.guard.path().canonicalize().ok() == real && it.options.level == resource.level
+        };
+        if let Some(index) = self.maps.iter().position(is_it) {
             return Ok(index);
         }
         let mut options = LoadOptions::default();
-        options.root = Some(project.root().to_owned());
+        (options.root, options.level) = (Some(project.root().to_owned()), resource.level.clone());
         self.maps.push(MapFile::open(&path, project.images(), options, &mut self.textures)?);
         Ok(self.maps.len() - 1)
     }
@@ -238,10 +235,8 @@ impl Drop for Workspace {
     fn drop(&mut self) {
         for id in self.file_ids() {
             let file = self.file_mut(id);
-            let state = file.state();
-            if file.is_modified() && file.guard().lacks_copy_of(state) {
-                let writer = file.writer();
-                file.guard_mut().start_copy(state, writer);
+            if file.is_modified() && file.guard().lacks_copy_of(file.state()) {
+                file.start_copy();
             }
             // There is no window left to report a failure in.
             _ = file.guard_mut().finish_copy();

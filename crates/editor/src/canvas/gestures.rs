@@ -131,7 +131,8 @@ impl Editor {
                 self.workspace.map_mut()?.author.stroke_to(pen, cell)?;
             }
             (Kind::Select(first), Some(cell)) => {
-                let rect = spanning(first, cell).intersection(self.workspace.map_mut()?.map().extent().rect());
+                let rect = spanning(first, cell)
+                    .intersection(self.workspace.map_mut()?.map().extent().rect());
                 self.tools.selection = Some(rect).filter(|rect| !rect.is_empty());
             }
             (Kind::Move { actor, from, step }, _) => {
@@ -151,7 +152,9 @@ impl Editor {
     }
 
     pub(super) fn release(&mut self, point: Pos2, button: PointerButton) -> Outcome {
-        let Some(gesture) = self.canvas.gesture.take_if(|it| it.button == button) else { return Ok(()) };
+        let Some(gesture) = self.canvas.gesture.take_if(|it| it.button == button) else {
+            return Ok(());
+        };
         self.workspace.end_steps();
         match (gesture.kind, self.cell_at(point)) {
             (Kind::Rectangle(Pen { layer, brush, .. }, first), Some(cell)) => {
@@ -176,7 +179,11 @@ impl Editor {
             return Some(Kind::Move { actor, from, step: None });
         }
         let spot = Bounds::new(camera.to_world(point), Vec2::ZERO);
-        let under = self.workspace.instances.iter().filter(|it| map_bounds(it.preview.map()).overlaps(spot));
+        let under = self
+            .workspace
+            .instances
+            .iter()
+            .filter(|it| map_bounds(it.preview.map()).overlaps(spot));
         let instance = under.max_by_key(|instance| instance.actor == self.workspace.actor)?;
         let (actor, map) = (instance.actor?, instance.preview.map());
         let kind = Kind::Move { actor, from: map.origin(), step: Some(map.layout().cell_box()) };
@@ -185,13 +192,17 @@ impl Editor {
     }
 
     pub(super) fn keep_pouring(&mut self) {
-        if let (Some(Gesture { kind: Kind::Pour, .. }), Some(cell)) = (self.canvas.gesture, self.canvas.hovered) {
+        if let (Some(Gesture { kind: Kind::Pour, .. }), Some(cell)) =
+            (self.canvas.gesture, self.canvas.hovered)
+        {
             self.pour_at(cell);
         }
     }
 
     fn pour_at(&mut self, cell: CellPos) {
-        let Some(pen) = self.workspace.map().and_then(|file| self.tools.pen(file).ok()) else { return };
+        let Some(pen) = self.workspace.map().and_then(|file| self.tools.pen(file).ok()) else {
+            return;
+        };
         if let Some(instance) = self.workspace.current_mut() {
             sandbox::pour(instance.preview.map_mut(), pen.cells_at(cell));
         }

@@ -31,7 +31,9 @@ impl Editor {
                     if let Some(point) = self.canvas.pointer.filter(|&point| rect.contains(point)) {
                         // A wheel counts lines and zooms. Two fingers on a touchpad count points.
                         match unit {
-                            MouseWheelUnit::Point if !modifiers.command => self.canvas.camera.pan(delta),
+                            MouseWheelUnit::Point if !modifiers.command => {
+                                self.canvas.camera.pan(delta)
+                            }
                             MouseWheelUnit::Point => self.zoom(point, (delta.y / 200.0).exp()),
                             _ => self.zoom(point, 1.25_f32.powf(delta.y)),
                         }
@@ -44,7 +46,9 @@ impl Editor {
                 }
                 _ => {
                     let command = Command::of_event(event).filter(|_| is_free);
-                    if let Some(command) = command.filter(|it| !is_typing || it.works_while_typing()) {
+                    if let Some(command) =
+                        command.filter(|it| !is_typing || it.works_while_typing())
+                    {
                         self.run(command, ui.ctx());
                     }
                     Ok(())
@@ -53,14 +57,25 @@ impl Editor {
             self.report(outcome);
         }
         // The release may have gone to another window.
-        if self.canvas.gesture.is_some_and(|it| !ui.input(|input| input.pointer.button_down(it.button))) {
+        if self
+            .canvas
+            .gesture
+            .is_some_and(|it| !ui.input(|input| input.pointer.button_down(it.button)))
+        {
             self.canvas.gesture = None;
         }
-        let is_over = |&point: &Pos2| !is_covered && rect.contains(point) && ui.input(|it| it.pointer.has_pointer());
-        let point = self.canvas.pointer.filter(|point| is_over(point) || self.canvas.gesture.is_some());
+        let is_over = |&point: &Pos2| {
+            !is_covered && rect.contains(point) && ui.input(|it| it.pointer.has_pointer())
+        };
+        let point =
+            self.canvas.pointer.filter(|point| is_over(point) || self.canvas.gesture.is_some());
         let hovered = point.and_then(|point| self.cell_at(point));
         // The status bar has been laid out already.
-        if std::mem::replace(&mut self.canvas.hovered, hovered) != hovered || events.iter().any(|it| matches!(it, Event::PointerButton { .. } | Event::MouseWheel { .. })) {
+        if std::mem::replace(&mut self.canvas.hovered, hovered) != hovered
+            || events
+                .iter()
+                .any(|it| matches!(it, Event::PointerButton { .. } | Event::MouseWheel { .. }))
+        {
             ui.ctx().request_repaint();
         }
     }

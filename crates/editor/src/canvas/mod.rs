@@ -49,7 +49,8 @@ impl Canvas {
 
 impl Editor {
     pub(crate) fn show_canvas(&mut self, ui: &mut Ui, is_covered: bool, is_typing: bool) {
-        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        let (rect, response) =
+            ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Canvas"));
         self.workspace.sync_previews();
         self.canvas.camera.place(rect, bounds_of(&self.workspace));
@@ -91,10 +92,17 @@ impl Editor {
         let room = Rect::from_center_size(rect.center(), egui::vec2(320.0, 110.0));
         let layout = egui::Layout::top_down(egui::Align::Center);
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(room).layout(layout));
-        ui.heading(if self.workspace.scene.is_some() { "This scene shows no map yet" } else { "No map is open" });
+        ui.heading(if self.workspace.scene.is_some() {
+            "This scene shows no map yet"
+        } else {
+            "No map is open"
+        });
         ui.add_space(6.0);
         self.button(ui, Command::NewMap);
-        self.button(ui, if self.workspace.scene.is_some() { Command::AddTilemap } else { Command::Open });
+        self.button(
+            ui,
+            if self.workspace.scene.is_some() { Command::AddTilemap } else { Command::Open },
+        );
     }
 }
 

@@ -19,7 +19,10 @@ const MAX_SEGMENTS: usize = 60_000;
 
 /// The place and the position of each actor that is shown as a dot.
 pub(super) fn markers(actors: &[ActorView]) -> impl Iterator<Item = (usize, Vec2)> {
-    let placed = actors.iter().enumerate().filter(|(_, it)| it.tilemap.is_none() && it.transform_key.is_some());
+    let placed = actors
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.tilemap.is_none() && it.transform_key.is_some());
     placed.filter_map(|(index, actor)| Some((index, actor.position?)))
 }
 
@@ -27,7 +30,8 @@ impl Editor {
     pub(super) fn draw_overlays(&self, painter: &Painter) {
         let camera = &self.canvas.camera;
         if let Some((map, origin)) = self.painted() {
-            let (cells, whole) = (Cells { painter, camera, layout: map.layout(), origin }, map.extent().rect());
+            let (cells, whole) =
+                (Cells { painter, camera, layout: map.layout(), origin }, map.extent().rect());
             if !self.canvas.hides_grid {
                 cells.grid(whole);
             }
@@ -35,18 +39,25 @@ impl Editor {
                 cells.outline(whole, Stroke::new(1.0, Color32::from_white_alpha(110)));
             }
             let marked = [(self.tools.selection, MARKER), (self.cells_in_hand(), theme::ACCENT)];
-            for (rect, color) in marked.into_iter().filter_map(|(rect, color)| Some((rect?, color))) {
+            for (rect, color) in marked.into_iter().filter_map(|(rect, color)| Some((rect?, color)))
+            {
                 cells.outline(rect.intersection(whole), Stroke::new(3.5, SHADOW));
                 cells.outline(rect.intersection(whole), Stroke::new(1.5, color));
             }
         }
         self.draw_scene(painter);
         for (center, radius) in self.sandbox.balls() {
-            let (radius, edge) = ((radius * camera.scale()).max(2.0) as f32, Stroke::new(1.5, Color32::WHITE));
+            let (radius, edge) =
+                ((radius * camera.scale()).max(2.0) as f32, Stroke::new(1.5, Color32::WHITE));
             painter.circle(camera.to_screen(center), radius, Color32::from_rgb(240, 80, 70), edge);
         }
         if self.canvas.shows_colliders && !self.draw_colliders(painter) {
-            label(painter, camera.rect().left_top() + vec2(10.0, 18.0), "Zoom in to see the colliders", SOLID);
+            label(
+                painter,
+                camera.rect().left_top() + vec2(10.0, 18.0),
+                "Zoom in to see the colliders",
+                SOLID,
+            );
         }
     }
 
@@ -69,7 +80,12 @@ impl Editor {
         let (Some(scene), camera) = (&self.workspace.scene, &self.canvas.camera) else { return };
         if self.tools.tool == Tool::Move {
             let [min, max] = [-0.5, 0.5].map(|half| camera.to_screen(scene.screen.size * half));
-            painter.rect_stroke(Rect { min, max }, 0, Stroke::new(1.5, MARKER), egui::StrokeKind::Middle);
+            painter.rect_stroke(
+                Rect { min, max },
+                0,
+                Stroke::new(1.5, MARKER),
+                egui::StrokeKind::Middle,
+            );
             label(painter, min + vec2(6.0, 14.0), "The game's screen at the start", MARKER);
         }
         for (index, position) in markers(scene.actors()) {
@@ -85,7 +101,8 @@ impl Editor {
         let world = |at: Vector| Vec2::new(at.x.into(), at.y.into());
         for (_, collider) in self.sandbox.world.colliders.iter() {
             let aabb = collider.compute_aabb();
-            if !(Bounds { min: world(aabb.mins), max: world(aabb.maxs) }).overlaps(camera.bounds()) {
+            if !(Bounds { min: world(aabb.mins), max: world(aabb.maxs) }).overlaps(camera.bounds())
+            {
                 continue;
             }
             let color = if collider.is_sensor() { TRIGGER } else { SOLID };
@@ -97,7 +114,11 @@ impl Editor {
             }
         }
         let width = if segments.len() > MAX_SEGMENTS / 10 { 1.0 } else { 2.0 };
-        painter.extend(segments.into_iter().map(|(ends, color)| egui::Shape::line_segment(ends, (width, color))));
+        painter.extend(
+            segments
+                .into_iter()
+                .map(|(ends, color)| egui::Shape::line_segment(ends, (width, color))),
+        );
         true
     }
 }
@@ -146,7 +167,8 @@ impl Cells<'_> {
             return seen.cells().for_each(|cell| self.edges(cell, stroke, |beside| beside > cell));
         }
         let (columns, rows) = (seen.columns(), seen.rows());
-        let line = |from, to| self.painter.line_segment([self.lattice(from), self.lattice(to)], stroke);
+        let line =
+            |from, to| self.painter.line_segment([self.lattice(from), self.lattice(to)], stroke);
         columns.clone().for_each(|x| _ = line((x, rows.start), (x, rows.end)));
         rows.for_each(|y| _ = line((columns.start, y), (columns.end, y)));
     }
@@ -159,7 +181,8 @@ impl Cells<'_> {
         } else if self.layout.orientation().stagger().is_none() {
             let [left, right, top, bottom] = [columns.start, columns.end, rows.start, rows.end];
             let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
-            self.painter.add(egui::Shape::closed_line(corners.map(|it| self.lattice(it)).into(), stroke));
+            self.painter
+                .add(egui::Shape::closed_line(corners.map(|it| self.lattice(it)).into(), stroke));
             return;
         }
         for y in rows.clone() {

@@ -2,7 +2,7 @@
 
 use super::gestures::{Kind as GestureKind, spanning};
 use super::map_bounds;
-use crate::workspace::Instance;
+use crate::instance::Instance;
 use crate::{Editor, Outcome, theme};
 use eframe::egui;
 use std::time::Duration;
@@ -61,7 +61,8 @@ impl Editor {
         }
         let outcome = self.list_draws(&subject);
         self.report(outcome);
-        let frame = self.canvas.list.frame(&self.workspace.textures, subject.view.size(), theme::DESK);
+        let frame =
+            self.canvas.list.frame(&self.workspace.textures, subject.view.size(), theme::DESK);
         let texture = self.canvas.screen.draw(ctx, &frame)?;
         self.canvas.drawn = Some((subject, texture));
         Ok(texture)
@@ -81,7 +82,9 @@ impl Editor {
         let mut map = self.painted()?.0.clone();
         match ghost {
             Ghost::Rectangle(pen, rect) => map.fill_rect(pen.layer, rect, pen.brush),
-            Ghost::Paste(layer, at) => map.paste(layer, at, self.tools.clip.as_ref()?, self.tools.paste_options()),
+            Ghost::Paste(layer, at) => {
+                map.paste(layer, at, self.tools.clip.as_ref()?, self.tools.paste_options())
+            }
         }
         .ok()?;
         map.commit();
@@ -91,12 +94,15 @@ impl Editor {
     fn list_draws(&mut self, subject: &Subject) -> Outcome {
         let mut haunted = subject.ghost.and_then(|ghost| self.haunted(ghost));
         let (workspace, list, view) = (&mut self.workspace, &mut self.canvas.list, &subject.view);
-        let clear_color = workspace.scene.as_ref().map(|scene| scene.screen.clear_color);
-        // Black, the default, would hide where a map ends and what the light does.
-        let paper = clear_color.filter(|&color| color != Rgba::opaque(0, 0, 0)).unwrap_or(theme::PAPER);
+        let clear_color = workspace.scene.as_ref().and_then(|scene| scene.screen.clear_color);
+        // Black would hide where a map ends and what the light does.
+        let paper =
+            clear_color.filter(|&color| color != Rgba::opaque(0, 0, 0)).unwrap_or(theme::PAPER);
         let mut outcome = Ok(());
         list.clear();
-        for (index, Instance { actor, preview, drawer, .. }) in workspace.instances.iter_mut().enumerate() {
+        for (index, Instance { actor, preview, drawer, .. }) in
+            workspace.instances.iter_mut().enumerate()
+        {
             let is_painted = *actor == workspace.actor;
             let map = haunted.as_mut().filter(|_| is_painted).unwrap_or(preview.map_mut());
             let mut stage = Stage { list, textures: &mut workspace.textures, view };
@@ -146,9 +152,12 @@ impl Stage<'_> {
         let Some(cells) = self.cells_of(map, "light")? else { return Ok(()) };
         let mut lighting = Lighting::default();
         (lighting.options.margin, lighting.options.ambient) = (Margin::Auto, 0.12);
-        lighting.sources.extend(light.torch.filter(|&it| cells.contains(it)).map(|it| Source::new(it, TORCH)));
+        lighting
+            .sources
+            .extend(light.torch.filter(|&it| cells.contains(it)).map(|it| Source::new(it, TORCH)));
         let fill = |pixels: &mut _| map.compute_light(cells, &lighting, pixels);
-        let texture = self.textures.update("editor:light", Sampler::Linear, Blend::Multiply, fill)?;
+        let texture =
+            self.textures.update("editor:light", Sampler::Linear, Blend::Multiply, fill)?;
         self.cover(map, cells, texture, i64::MAX);
         Ok(())
     }
@@ -158,7 +167,10 @@ impl Stage<'_> {
         let seen = map.layout().cells_in(self.view.bounds().moved(Vec2::ZERO - map.origin()));
         let cells = seen.intersection(map.extent().rect());
         if cells.width().max(cells.height()) > MAX_SIDE {
-            return Err(format!("Zoom in to see the {purpose}: it shows up to {MAX_SIDE} cells a side.").into());
+            return Err(format!(
+                "Zoom in to see the {purpose}: it shows up to {MAX_SIDE} cells a side."
+            )
+            .into());
         }
         Ok(Some(cells).filter(|cells| !cells.is_empty()))
     }

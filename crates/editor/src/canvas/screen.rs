@@ -31,7 +31,9 @@ impl Screen {
         };
         match backend {
             WindowBackend::Gpu => gpu(),
-            WindowBackend::Auto if state.adapter.get_info().device_type != wgpu::DeviceType::Cpu => {
+            WindowBackend::Auto
+                if state.adapter.get_info().device_type != wgpu::DeviceType::Cpu =>
+            {
                 Ok(gpu().unwrap_or_default())
             }
             _ => Ok(Screen::default()),
@@ -45,11 +47,12 @@ impl Screen {
             Screen::Cpu(backend, texture) => (backend, texture),
         };
         let picture = backend.render(frame)?;
-        let pixels = picture.pixels().iter().map(|it| Color32::from_rgb(it.r, it.g, it.b)).collect();
+        let pixels =
+            picture.pixels().iter().map(|it| Color32::from_rgb(it.r, it.g, it.b)).collect();
         let size = [picture.size().width, picture.size().height].map(|side| side as usize);
         let image = ColorImage::new(size, pixels);
         match texture {
-            Some(texture) if texture.size() == size => {
+            Some(texture) if texture.resolution() == size => {
                 texture.set_partial([0, 0], image, TextureOptions::NEAREST);
                 Ok(texture.id())
             }

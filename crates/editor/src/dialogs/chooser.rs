@@ -1,26 +1,37 @@
 use super::file_list::FileList;
 use super::{Dialog, Footer, Status, focus_if_idle};
-use crate::files::{about, listing};
+use crate::files::{Losses, about, listing};
 use crate::{Editor, Outcome};
 use eframe::egui::Ui;
 use std::path::{Path, PathBuf};
+use tilewright::format::SaveError;
 
-type Action = Box<dyn Fn(&mut Editor, &Path) -> Outcome>;
+type Action = Box<dyn Fn(&mut Editor, &Path, Losses) -> Outcome>;
 
 /// Asks for a file to open or to write.
 pub(crate) struct FileChooser {
     is_saving: bool,
     list: FileList,
     action: Action,
-    /// The file that the user has been warned of replacing.
-    warned_of: Option<PathBuf>,
+    /// The last warning, and the file that it was about.
+    warned: (Warning, PathBuf),
     footer: Footer,
+}
+
+/// In the order in which they come.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Warning {
+    #[default]
+    None,
+    Exists,
+    Lossy,
 }
 
 impl FileChooser {
     pub(crate) fn to_open(folder: &Path) -> FileChooser {
-        let is_wanted = |it: &Path| listing::is_map(it) || listing::is_scene(it) || it.ends_with("game.config");
-        FileChooser::new(false, FileList::new(folder, is_wanted), |editor, path| {
+        let is_wanted =
+            |it: &Path| listing::is_map(it) || listing::is_scene(it) || it.ends_with("game.config");
+        FileChooser::new(false, FileList::new(folder, is_wanted), |editor, path, _| {
             if !path.is_file() && !path.join("game.config").is_file() {
                 return Err(about(path, "there is no such file or project"));
             }
@@ -30,12 +41,25 @@ impl FileChooser {
         })
     }
 
-    pub(crate) fn to_save(start: &Path, action: impl Fn(&mut Editor, &Path) -> Outcome + 'static) -> FileChooser {
+    pub(crate) fn to_save(
+        start: &Path,
+        action: impl Fn(&mut Editor, &Path, Losses) -> Outcome + 'static,
+    ) -> FileChooser {
         FileChooser::new(true, FileList::new(start, listing::is_map), action)
     }
 
-    fn new(is_saving: bool, list: FileList, action: impl Fn(&mut Editor, &Path) -> Outcome + 'static) -> FileChooser {
-        FileChooser { is_saving, list, action: Box::new(action), warned_of: None, footer: Footer::default() }
+    fn new(
+        is_saving: bool,
+        list: FileList,
+        action: impl Fn(&mut Editor, &Path, Losses) -> Outcome + 'static,
+    ) -> FileChooser {
+        FileChooser {
+            is_saving,
+            list,
+            action: Box::new(action),
+            warned: Default::default(),
+            footer: Footer::default(),
+        }
     }
 }
 
@@ -52,22 +76,32 @@ impl Dialog for FileChooser {
             ui.weak("The ending gives the format: .tilemap.json, .tmx or .tmj.");
         }
         let path = self.list.path();
-        let is_warned = self.warned_of.as_deref() == Some(path);
-        let mut act = || {
-            if self.is_saving && path.is_file() && !is_warned {
-                self.warned_of = Some(path.to_owned());
+        if self.warned.1 != path {
+            (self.warned, self.footer) = ((Warning::None, path.to_owned()), Footer::default());
+        }
+        let verb = match self.warned.0 {
+            _ if !self.is_saving => "Open",
+            Warning::None => "Save here",
+            Warning::Exists => "Replace",
+            Warning::Lossy => "Save the rest",
+        };
+        let act = || {
+            let warning = &mut self.warned.0;
+            if self.is_saving && path.is_file() && *warning == Warning::None {
+                *warning = Warning::Exists;
                 return Err("this file exists. Choose Replace to write over it.".into());
             }
-            (self.action)(editor, path)
+            let losses =
+                if *warning == Warning::Lossy { Losses::Accepted } else { Losses::Refused };
+            (self.action)(editor, path, losses).inspect_err(|failure| {
+                if failure.downcast_ref().is_some_and(SaveError::is_loss) {
+                    *warning = Warning::Lossy;
+                }
+            })
         };
         if listed.is_double_clicked && !self.is_saving {
-            return self.footer.attempt(&mut act);
+            return self.footer.attempt(act);
         }
-        let verb = match (self.is_saving, is_warned) {
-            (false, _) => "Open",
-            (true, false) => "Save here",
-            (true, true) => "Replace",
-        };
         self.footer.show(ui, verb, act)
     }
 }

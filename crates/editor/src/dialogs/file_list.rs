@@ -21,7 +21,12 @@ pub(super) struct Listed {
 
 impl FileList {
     pub(super) fn new(start: &Path, is_wanted: fn(&Path) -> bool) -> FileList {
-        let mut list = FileList { text: String::new(), is_wanted, folder: PathBuf::new(), entries: Ok(Vec::new()) };
+        let mut list = FileList {
+            text: String::new(),
+            is_wanted,
+            folder: PathBuf::new(),
+            entries: Ok(Vec::new()),
+        };
         list.go_to(start);
         list
     }
@@ -47,8 +52,14 @@ impl FileList {
                 Ok(entries) => {
                     for entry in entries {
                         let is_folder = !(self.is_wanted)(entry);
-                        let row = theme::row(ui, entry == self.path(), &name_of(entry), if is_folder { "folder" } else { "" });
-                        is_double_clicked |= row.double_clicked() && !is_folder && entry == self.path();
+                        let row = theme::row(
+                            ui,
+                            entry == self.path(),
+                            &name_of(entry),
+                            if is_folder { "folder" } else { "" },
+                        );
+                        is_double_clicked |=
+                            row.double_clicked() && !is_folder && entry == self.path();
                         chosen = chosen.take().or(row.clicked().then(|| entry.clone()));
                     }
                 }
@@ -73,6 +84,7 @@ impl FileList {
     fn list(&mut self) {
         let whole = std::path::absolute(self.path()).unwrap_or_default();
         self.folder = whole.ancestors().find(|it| it.is_dir()).unwrap_or(&whole).to_owned();
-        self.entries = listing::entries(&self.folder, self.is_wanted).map_err(|why| why.to_string());
+        self.entries =
+            listing::entries(&self.folder, self.is_wanted).map_err(|why| why.to_string());
     }
 }

@@ -37,7 +37,7 @@ impl Editor {
         // It may open others, which go over it.
         let depth = self.dialogs.len();
         let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(16);
-        let modal = egui::Modal::new(egui::Id::new(dialog.title())).frame(frame).show(ctx, |ui| {
+        let modal = egui::Modal::new(egui::Id::unique(dialog.title())).frame(frame).show(ctx, |ui| {
             ui.heading(dialog.title());
             ui.add_space(6.0);
             dialog.show(ui, self)
@@ -59,7 +59,8 @@ impl Footer {
     /// The button `verb` and Enter try `act`. If that fails, the form stays and says why.
     fn show(&mut self, ui: &mut Ui, verb: &str, act: impl FnOnce() -> Outcome) -> Status {
         if let Some(problem) = &self.problem {
-            ui.colored_label(theme::PROBLEM, sentence(problem));
+            let scroll = egui::ScrollArea::vertical().id_salt("problem").max_height(90.0);
+            scroll.show(ui, |ui| ui.colored_label(theme::PROBLEM, sentence(problem)));
         }
         match buttons(ui, &[verb, "Cancel"], true) {
             None => Status::Open,
@@ -76,7 +77,8 @@ impl Footer {
 
 /// Starts a message with a capital, unless it starts with a path.
 fn sentence(message: &str) -> String {
-    let is_word = message.split(' ').next().is_some_and(|it| it.bytes().all(|it| it.is_ascii_lowercase()));
+    let is_word =
+        message.split(' ').next().is_some_and(|it| it.bytes().all(|it| it.is_ascii_lowercase()));
     let (first, rest) = message.split_at(usize::from(is_word && !message.is_empty()));
     first.to_uppercase() + rest
 }
@@ -106,7 +108,10 @@ fn buttons(ui: &mut Ui, labels: &[&str], cancels: bool) -> Option<usize> {
 }
 
 fn text_field(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> Response {
-    ui.add(egui::TextEdit::singleline(text).desired_width(width - 12.0).margin(egui::vec2(6.0, 3.0))).accessible_name(name)
+    ui.add(
+        egui::TextEdit::singleline(text).desired_width(width - 12.0).margin(egui::vec2(6.0, 3.0)),
+    )
+    .accessible_name(name)
 }
 
 /// Lets the user type into a field at once, whenever nothing else has the keys.

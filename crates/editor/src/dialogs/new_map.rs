@@ -44,9 +44,16 @@ impl NewMap {
     /// Starts at the nearest image, so that there may be nothing to choose.
     fn new(project_maps: Option<Folder>, file: String, images: &Folder) -> NewMap {
         let images = std::path::absolute(images.path()).unwrap_or_default();
-        let near: Vec<_> = [images.join("tiles")].into_iter().chain(images.ancestors().take(3).map(Path::to_owned)).collect();
-        let entries = near.iter().flat_map(|it| listing::entries(it, listing::is_image).unwrap_or_default());
-        let start = entries.into_iter().find(|entry| entry.is_file()).or_else(|| near.iter().find(|it| it.is_dir()).cloned());
+        let near: Vec<_> = [images.join("tiles")]
+            .into_iter()
+            .chain(images.ancestors().take(3).map(Path::to_owned))
+            .collect();
+        let entries =
+            near.iter().flat_map(|it| listing::entries(it, listing::is_image).unwrap_or_default());
+        let start = entries
+            .into_iter()
+            .find(|entry| entry.is_file())
+            .or_else(|| near.iter().find(|it| it.is_dir()).cloned());
         let plan = MapPlan { tile: PixelSize::new(16, 16), width: 40, height: 22, cell_size: 0.16 };
         let images = FileList::new(&start.unwrap_or(".".into()), listing::is_image);
         NewMap { project_maps, file, images, atlas: None, plan, footer: Footer::default() }
@@ -59,7 +66,10 @@ impl NewMap {
         }
         let load = || -> Outcome<_> {
             let picture = Picture::decode(&format::read_bytes(path)?)?;
-            Ok((picture.size(), palette::upload(ui, &picture, PixelRect::new(0, 0, picture.size()), 1024)))
+            Ok((
+                picture.size(),
+                palette::upload(ui, &picture, PixelRect::new(0, 0, picture.size()), 1024),
+            ))
         };
         let picture = match path.is_file() {
             true => load().map_err(|why| about(path, why).to_string()),
@@ -73,11 +83,15 @@ impl NewMap {
         ui.painter().rect_filled(room, 4, theme::WELL);
         let (size, texture) = match self.atlas.as_ref().map(|atlas| &atlas.picture) {
             Some(Ok(picture)) => picture,
-            Some(Err(why)) => return _ = ui.place(room.shrink(8.0), egui::Label::new(why).wrap()),
+            Some(Err(why)) => {
+                ui.place(room.shrink(8.0), egui::Label::new(why).wrap());
+                return;
+            }
             None => return,
         };
         let rect = palette::paint_fitted(ui, texture, room.shrink(6.0));
-        let step = vec2(self.plan.tile.width as f32, self.plan.tile.height as f32) * rect.width() / size.width as f32;
+        let step = vec2(self.plan.tile.width as f32, self.plan.tile.height as f32) * rect.width()
+            / size.width as f32;
         if step.min_elem() >= 3.0 {
             let stroke = egui::Stroke::new(1.0, theme::ACCENT.gamma_multiply(0.6));
             for column in 0..=size.width / self.plan.tile.width {
@@ -94,9 +108,11 @@ impl NewMap {
         let pair = |ui: &mut Ui, name: &str, [across, down]: [&mut u32; 2], note: &str| {
             ui.label(format!("{name} size"));
             ui.horizontal(|ui| {
-                ui.add(DragValue::new(across).range(1..=u16::MAX).speed(0.2)).accessible_name(format!("{name} width"));
+                ui.add(DragValue::new(across).range(1..=u16::MAX).speed(0.2))
+                    .accessible_name(format!("{name} width"));
                 ui.label("x");
-                ui.add(DragValue::new(down).range(1..=u16::MAX).speed(0.2)).accessible_name(format!("{name} height"));
+                ui.add(DragValue::new(down).range(1..=u16::MAX).speed(0.2))
+                    .accessible_name(format!("{name} height"));
                 ui.label(note);
             });
             ui.end_row();
@@ -105,10 +121,19 @@ impl NewMap {
         let note = image.map(|(size, _)| {
             let is_exact = size.width % tile.width == 0 && size.height % tile.height == 0;
             let rest = if is_exact { "" } else { ", with pixels left over" };
-            format!(", which makes {} x {} tiles{rest}", size.width / tile.width, size.height / tile.height)
+            format!(
+                ", which makes {} x {} tiles{rest}",
+                size.width / tile.width,
+                size.height / tile.height
+            )
         });
         let before = tile.width;
-        pair(ui, "Tile", [&mut tile.width, &mut tile.height], &format!("pixels{}", note.unwrap_or_default()));
+        pair(
+            ui,
+            "Tile",
+            [&mut tile.width, &mut tile.height],
+            &format!("pixels{}", note.unwrap_or_default()),
+        );
         if tile.width != before && *cell_size == f64::from(before) / PIXELS_PER_UNIT {
             *cell_size = f64::from(tile.width) / PIXELS_PER_UNIT;
         }
@@ -155,13 +180,17 @@ impl Editor {
         let selected = workspace.actor;
         workspace.forget_problems();
         let (actor, is_new) = workspace.change_scene(|scene| {
-            let is_empty = |&at: &usize| scene.actors()[at].tilemap.as_ref().is_some_and(|it| it.resource.is_empty());
+            let is_empty = |&at: &usize| {
+                scene.actors()[at].tilemap.as_ref().is_some_and(|it| it.resource.is_empty())
+            };
             let empty = selected.filter(is_empty);
             let actor = empty.map_or_else(|| scene.add_tilemap(), Ok)?;
             scene.set_resource(actor, resource).map(|()| (actor, empty.is_none()))
         })?;
         workspace.actor = Some(actor);
-        let Some(map) = workspace.map().filter(|_| is_new).map(|file| file.map()) else { return Ok(()) };
+        let Some(map) = workspace.map().filter(|_| is_new).map(|file| file.map()) else {
+            return Ok(());
+        };
         let middle = map.layout().bounds(map.extent().rect()).center();
         let corner = Vec2::new((middle.x * -1e6).round(), (middle.y * -1e6).round()) / 1e6;
         workspace.change_scene(|scene| scene.move_actor(actor, corner).map(|()| scene.end_step()))

@@ -20,19 +20,34 @@ pub(crate) struct Resize {
 
 impl Resize {
     pub(crate) fn new(map: &Map) -> Resize {
-        let (old, has_objects) = (map.extent().rect(), map.info().scenery.iter().any(|it| !it.objects().is_empty()));
+        let (old, has_objects) =
+            (map.extent().rect(), map.info().scenery.iter().any(|it| !it.objects().is_empty()));
         let (width, height) = (old.width(), old.height());
-        Resize { old, width, height, anchor: Align2::LEFT_TOP, has_objects, footer: Footer::default() }
+        Resize {
+            old,
+            width,
+            height,
+            anchor: Align2::LEFT_TOP,
+            has_objects,
+            footer: Footer::default(),
+        }
     }
 
     fn show_anchors(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
         for (y, row) in [(Align::Min, "top"), (Align::Center, "middle"), (Align::Max, "bottom")] {
             ui.horizontal(|ui| {
-                for (x, column) in [(Align::Min, "left"), (Align::Center, "centre"), (Align::Max, "right")] {
+                for (x, column) in
+                    [(Align::Min, "left"), (Align::Center, "centre"), (Align::Max, "right")]
+                {
                     let button = egui::Button::new("").selected(self.anchor == Align2([x, y]));
                     let name = format!("Keep the {row} {column}");
-                    if ui.add(button.min_size(vec2(24.0, 24.0))).accessible_name(&name).on_hover_text(name).clicked() {
+                    if ui
+                        .add(button.min_size(vec2(24.0, 24.0)))
+                        .accessible_name(&name)
+                        .on_hover_text(name)
+                        .clicked()
+                    {
                         self.anchor = Align2([x, y]);
                     }
                 }
@@ -49,9 +64,13 @@ impl Dialog for Resize {
     fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> Status {
         ui.set_width(340.0);
         egui::Grid::new("size").spacing([12.0, 6.0]).show(ui, |ui| {
-            for (name, side, old) in [("Width", &mut self.width, self.old.width()), ("Height", &mut self.height, self.old.height())] {
+            for (name, side, old) in [
+                ("Width", &mut self.width, self.old.width()),
+                ("Height", &mut self.height, self.old.height()),
+            ] {
                 ui.label(name);
-                ui.add(DragValue::new(side).speed(0.2)).accessible_name(format!("New {}", name.to_lowercase()));
+                ui.add(DragValue::new(side).speed(0.2))
+                    .accessible_name(format!("New {}", name.to_lowercase()));
                 ui.weak(format!("now {old}"));
                 ui.end_row();
             }
@@ -64,8 +83,13 @@ impl Dialog for Resize {
         let Resize { old, width, height, anchor, .. } = *self;
         self.footer.show(ui, "Resize", || {
             new::check_size(width, height)?;
-            let start = |align: Align, old: u32, new: u32| ((f64::from(old) - f64::from(new)) * f64::from(align.to_factor())) as i32;
-            let by = CellPos::new(start(anchor.x(), old.width(), width), start(anchor.y(), old.height(), height));
+            let start = |align: Align, old: u32, new: u32| {
+                ((f64::from(old) - f64::from(new)) * f64::from(align.to_factor())) as i32
+            };
+            let by = CellPos::new(
+                start(anchor.x(), old.width(), width),
+                start(anchor.y(), old.height(), height),
+            );
             let kept = CellRect::new(old.origin().offset(by.x, by.y), width, height)?;
             editor.workspace.map_mut()?.author.resize(kept)?;
             editor.tools.selection = None;
@@ -103,8 +127,12 @@ impl Dialog for AddLayer {
             }
         });
         if file.format == Format::Native {
-            let orders = file.map().layers().map(|(_, it)| format!("{} {}", it.name(), it.sorting_order()));
-            ui.weak(format!("Higher orders cover lower ones: {}.", orders.collect::<Vec<_>>().join(", ")));
+            let orders =
+                file.map().layers().map(|(_, it)| format!("{} {}", it.name(), it.sorting_order()));
+            ui.weak(format!(
+                "Higher orders cover lower ones: {}.",
+                orders.collect::<Vec<_>>().join(", ")
+            ));
         }
         let order = *order;
         self.footer.show(ui, "Add", || add_layer(editor, self.name.trim(), order))

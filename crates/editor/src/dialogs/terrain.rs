@@ -27,26 +27,48 @@ pub(crate) struct NewTerrain {
 
 impl NewTerrain {
     fn show_slots(&mut self, ui: &mut Ui, palette: &mut Palette<'_>) {
-        let (all, _) = ui.allocate_exact_size(egui::Vec2::splat(SLOT_POINTS * 4.0 + 6.0), Sense::hover());
+        let (all, _) =
+            ui.allocate_exact_size(egui::Vec2::splat(SLOT_POINTS * 4.0 + 6.0), Sense::hover());
         for (slot, mask) in SLOTS.into_iter().enumerate() {
             let start = |line: usize| line as f32 * SLOT_POINTS + if line == 3 { 6.0 } else { 0.0 };
-            let rect = Rect::from_min_size(all.min + vec2(start(slot % 4), start(slot / 4)), egui::Vec2::splat(SLOT_POINTS));
-            let response = ui.interact(rect, ui.id().with(slot), Sense::CLICK);
-            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, describe(mask)));
+            let rect = Rect::from_min_size(
+                all.min + vec2(start(slot % 4), start(slot / 4)),
+                egui::Vec2::splat(SLOT_POINTS),
+            );
+            let response = ui.interact(rect, ui.scope_id().with(slot), Sense::CLICK);
+            response.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::Role::Button, true, describe(mask))
+            });
             ui.painter().rect_filled(rect.shrink(0.5), 0, theme::WELL);
             match self.frames[mask].as_slice() {
                 [] => sketch(ui, rect.shrink(0.5), mask),
                 [first, others @ ..] => {
                     palette.paint_tile(ui, *first, rect.shrink(0.5));
                     if !others.is_empty() {
-                        let (count, font) = (format!("+{}", others.len()), egui::FontId::proportional(13.0));
-                        ui.painter().circle_filled(rect.center(), 12.0, Color32::from_black_alpha(190));
-                        ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, count, font, Color32::WHITE);
+                        let (count, font) =
+                            (format!("+{}", others.len()), egui::FontId::proportional(13.0));
+                        ui.painter().circle_filled(
+                            rect.center(),
+                            12.0,
+                            Color32::from_black_alpha(190),
+                        );
+                        ui.painter().text(
+                            rect.center(),
+                            egui::Align2::CENTER_CENTER,
+                            count,
+                            font,
+                            Color32::WHITE,
+                        );
                     }
                 }
             }
             if slot == self.slot {
-                ui.painter().rect_stroke(rect, 0, Stroke::new(2.5, theme::ACCENT), StrokeKind::Inside);
+                ui.painter().rect_stroke(
+                    rect,
+                    0,
+                    Stroke::new(2.5, theme::ACCENT),
+                    StrokeKind::Inside,
+                );
             }
             if response.on_hover_text(describe(mask)).clicked() {
                 self.slot = slot;
@@ -61,7 +83,9 @@ impl NewTerrain {
         }
         self.frames[SLOTS[self.slot]] = vec![tile];
         self.last_slot = self.slot;
-        let next = (1..16).map(|ahead| (self.slot + ahead) % 16).find(|&it| self.frames[SLOTS[it]].is_empty());
+        let next = (1..16)
+            .map(|ahead| (self.slot + ahead) % 16)
+            .find(|&it| self.frames[SLOTS[it]].is_empty());
         self.slot = next.unwrap_or(self.slot);
     }
 
@@ -70,7 +94,8 @@ impl NewTerrain {
         let owner = map.tileset_of(self.last_tile);
         let columns = owner.and_then(|(set, index)| Some((set.atlas()?.columns(), index)));
         let columns = columns.filter(|&(columns, index)| index % columns + 4 <= columns);
-        let block = columns.map(|(columns, _)| std::array::from_fn(|it| it as u32 / 4 * columns + it as u32 % 4));
+        let block = columns
+            .map(|(columns, _)| std::array::from_fn(|it| it as u32 / 4 * columns + it as u32 % 4));
         let run = Some(SLOTS.map(|mask| mask as u32));
         ui.weak("Or take all, from the last click on:");
         ui.horizontal(|ui| {
@@ -108,9 +133,14 @@ impl Dialog for NewTerrain {
                 ui.label(describe(SLOTS[self.slot]));
                 self.show_shortcuts(ui, map);
             });
-            let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 300.0), Sense::hover());
-            let room = egui::UiBuilder::new().max_rect(rect).layout(egui::Layout::top_down(egui::Align::Min));
-            if let Some(tile) = palette.show(&mut ui.new_child(room), self.last_tile, &self.frames.concat()) {
+            let (rect, _) =
+                ui.allocate_exact_size(vec2(ui.available_width(), 300.0), Sense::hover());
+            let room = egui::UiBuilder::new()
+                .max_rect(rect)
+                .layout(egui::Layout::top_down(egui::Align::Min));
+            if let Some(tile) =
+                palette.show(&mut ui.new_child(room), self.last_tile, &self.frames.concat())
+            {
                 self.take(tile, ui.input(|input| input.modifiers.shift));
                 ui.ctx().request_repaint();
             }
@@ -139,15 +169,26 @@ fn add(editor: &mut Editor, terrain: Terrain) -> Outcome {
 }
 
 fn describe(mask: usize) -> String {
-    let joined: Vec<_> = (0..4).filter(|side| mask >> side & 1 == 1).map(|side| SIDES[side]).collect();
-    if joined.is_empty() { "Joins nothing".to_owned() } else { format!("Joins {}", joined.join(", ")) }
+    let joined: Vec<_> =
+        (0..4).filter(|side| mask >> side & 1 == 1).map(|side| SIDES[side]).collect();
+    if joined.is_empty() {
+        "Joins nothing".to_owned()
+    } else {
+        format!("Joins {}", joined.join(", "))
+    }
 }
 
 /// The shape that a slot's tile should have.
 fn sketch(ui: &Ui, rect: Rect, mask: usize) {
-    let [up, right, down, left] = [1, 2, 4, 8].map(|side| if mask & side == 0 { 10.0 } else { 0.0 });
+    let [up, right, down, left] =
+        [1, 2, 4, 8].map(|side| if mask & side == 0 { 10.0 } else { 0.0 });
     let shape = Rect::from_min_max(rect.min + vec2(left, up), rect.max - vec2(right, down));
     let round = |a: f32, b: f32| a.min(b) as u8;
-    let corners = egui::CornerRadius { nw: round(up, left), ne: round(up, right), sw: round(down, left), se: round(down, right) };
+    let corners = egui::CornerRadius {
+        nw: round(up, left),
+        ne: round(up, right),
+        sw: round(down, left),
+        se: round(down, right),
+    };
     ui.painter().rect_filled(shape, corners, Color32::from_gray(92));
 }

@@ -24,7 +24,10 @@ pub(crate) fn is_image(path: &Path) -> bool {
 }
 
 /// The folders and then the wanted files in a folder, without hidden ones.
-pub(crate) fn entries(folder: &Path, is_wanted: fn(&Path) -> bool) -> std::io::Result<Vec<PathBuf>> {
+pub(crate) fn entries(
+    folder: &Path,
+    is_wanted: fn(&Path) -> bool,
+) -> std::io::Result<Vec<PathBuf>> {
     let all = fs::read_dir(folder)?.filter_map(Result::ok);
     let shown = all.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
     let mut paths: Vec<_> = shown.map(|entry| entry.path()).collect();
@@ -48,6 +51,7 @@ pub(crate) fn resources(folder: &Folder, is_wanted: fn(&Path) -> bool) -> Vec<St
 /// What a folder of resources calls a file, if it is in there.
 pub(crate) fn resource_name(folder: &Folder, file: &Path) -> Option<String> {
     let (file, folder) = (file.canonicalize().ok()?, folder.path().canonicalize().ok()?);
-    let parts: Option<Vec<_>> = file.strip_prefix(folder).ok()?.iter().map(|it| it.to_str()).collect();
+    let parts: Option<Vec<_>> =
+        file.strip_prefix(folder).ok()?.iter().map(|it| it.to_str()).collect();
     Some(parts?.join("/"))
 }

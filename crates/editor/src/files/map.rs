@@ -1,8 +1,8 @@
-use super::{Guard, OpenFile, Writer, new};
+use super::{Guard, Losses, OpenFile, Writer, new};
 use crate::Outcome;
 use std::collections::BTreeMap;
 use std::path::Path;
-use tilewright::format::{self, Document, Folder, Format, LoadOptions};
+use tilewright::format::{self, Document, Folder, Format, LoadOptions, SaveOptions};
 use tilewright::grid::StateHasher;
 use tilewright::prelude::{Layer, LiveMap, Textures};
 use tilewright_author::Author;
@@ -15,7 +15,7 @@ pub(crate) struct MapFile {
     /// All of the file that is not the map.
     document: Document,
     images: Folder,
-    options: LoadOptions,
+    pub(crate) options: LoadOptions,
     /// The layers that the user has shown or hidden, which the file does not hear of.
     shown: BTreeMap<LayerKey, bool>,
 }
@@ -41,7 +41,9 @@ impl MapFile {
         textures: &mut Textures,
     ) -> Outcome<MapFile> {
         let format = Format::of(path)?;
-        let guard = Guard::new(path, ending_for(format));
+        // Each level of a project has a recovery copy of its own.
+        let level = options.level.as_ref().map(|it| format!(".{:x}", StateHasher::of(it)));
+        let guard = Guard::new(path, &(level.unwrap_or_default() + ending_for(format)));
         let (document, map) = load(path, &images, &options, textures)?;
         let (author, shown) = (Author::new(map), BTreeMap::new());
         Ok(MapFile { guard, author, format, document, images, options, shown })
@@ -69,14 +71,15 @@ impl MapFile {
     }
 
     /// Writes the map to another file. A native map's atlas goes along if it has to.
-    pub(crate) fn save_as(&self, path: &Path) -> Outcome {
+    pub(crate) fn save_as(&self, path: &Path, losses: Losses) -> Outcome {
+        format::check_save_name(path)?;
         if self.format == Format::Native && Format::of(path)? == Format::Native {
             for image in self.map().images() {
                 let target = Folder::images_of(path).path().join(image.path());
                 new::copy_image(&self.images.resolve(image.path())?, &target)?;
             }
         }
-        self.writer()(path)
+        self.writer(losses)(path)
     }
 }
 
@@ -127,14 +130,18 @@ impl OpenFile for MapFile {
         StateHasher::of(&self.map().stamp())
     }
 
-    fn writer(&self) -> Writer {
+    fn writer(&self, losses: Losses) -> Writer {
         let mut document = self.document.clone();
         (document.map, document.terrains) = ((**self.map()).clone(), self.author.own_terrains());
-        Box::new(move |path| Ok(format::save(path, &document)?))
+        let mut options = SaveOptions::default();
+        options.lossy = losses == Losses::Accepted;
+        Box::new(move |path| Ok(format::save_with(path, &document, &options).map(drop)?))
     }
 
     fn take_contents(&mut self, from: &Path, textures: &mut Textures) -> Outcome {
-        let (document, map) = load(from, &self.images, &self.options, textures)?;
+        let mut options = self.options.clone();
+        options.level.take_if(|_| from != self.guard.path());
+        let (document, map) = load(from, &self.images, &options, textures)?;
         self.document = document;
         self.author.replace(map);
         Ok(())

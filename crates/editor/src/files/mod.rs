@@ -19,6 +19,13 @@ use tilewright::prelude::Textures;
 /// Writes a file's contents as they were when it was made, on any thread.
 pub(crate) type Writer = Box<dyn FnOnce(&Path) -> Outcome + Send>;
 
+/// What to do where the format cannot hold all of the contents.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Losses {
+    Refused,
+    Accepted,
+}
+
 /// What maps and scenes have in common.
 pub(crate) trait OpenFile {
     fn guard(&self) -> &Guard;
@@ -27,7 +34,7 @@ pub(crate) trait OpenFile {
     fn mark_saved(&mut self);
     /// Differs whenever the contents do.
     fn state(&self) -> u64;
-    fn writer(&self) -> Writer;
+    fn writer(&self, losses: Losses) -> Writer;
     /// Takes the contents of the file or of its recovery copy, as a step that can be undone.
     fn take_contents(&mut self, from: &Path, textures: &mut Textures) -> Outcome;
     /// Makes a step of the edit that is under way.
@@ -38,11 +45,17 @@ pub(crate) trait OpenFile {
 
     fn save(&mut self) -> Outcome {
         self.guard().check_writable()?;
-        self.writer()(self.guard().path())?;
+        self.writer(Losses::Refused)(self.guard().path())?;
         self.guard_mut().accept_disk();
         self.guard_mut().drop_copy();
         self.mark_saved();
         Ok(())
+    }
+
+    /// Starts to write the recovery copy. Most of a map is better than none of it.
+    fn start_copy(&mut self) {
+        let (state, writer) = (self.state(), self.writer(Losses::Accepted));
+        self.guard_mut().start_copy(state, writer);
     }
 
     fn reload(&mut self, textures: &mut Textures) -> Outcome {

@@ -60,14 +60,18 @@ impl MapPlan {
         check_size(width, height)?;
         if path.exists() {
             return Err(about(path, "the file exists already"));
-        } else if format == Format::Ldtk {
-            return Err(about(path, "LDtk projects are only read; use .tilemap.json, .tmx or .tmj"));
         }
+        format::check_save_name(path)?;
         let cut = |name: &str| Atlas::cut(Image::new(name, atlas_size), tile, Gutters::default());
         let whole = cut(&std::path::absolute(atlas)?.to_string_lossy())?;
         let (layout, atlas) = if format == Format::Native {
-            if PixelSize::new(whole.columns() * tile.width, whole.rows() * tile.height) != atlas_size {
-                return Err(format!("tiles of {tile} do not exactly fill an image of {atlas_size}").into());
+            if PixelSize::new(whole.columns() * tile.width, whole.rows() * tile.height)
+                != atlas_size
+            {
+                return Err(format!(
+                    "tiles of {tile} do not exactly fill an image of {atlas_size}"
+                )
+                .into());
             }
             let layout = Layout::orthogonal(cell_size)?;
             create_folder_of(path)?;

@@ -1,5 +1,5 @@
 use super::json_text::{self, Step};
-use super::{Guard, OpenFile, Writer, about};
+use super::{Guard, Losses, OpenFile, Writer, about};
 use crate::Outcome;
 use serde_json::json;
 use std::path::Path;
@@ -41,7 +41,8 @@ impl SceneFile {
         let from = actor.position.ok_or("an actor with a parent moves with it")?;
         let moved = [("x", from.x, to.x), ("y", from.y, to.y)].into_iter();
         let moved = moved.filter(|(_, from, to)| from != to);
-        let mut fields: Vec<_> = moved.map(|(axis, _, to)| (axis, format!("{}", to + 0.0))).collect();
+        let mut fields: Vec<_> =
+            moved.map(|(axis, _, to)| (axis, format!("{}", to + 0.0))).collect();
         let key = actor.transform_key.clone().unwrap_or_else(|| {
             if !fields.is_empty() {
                 fields.insert(0, ("type", json!("Transform").to_string()));
@@ -53,8 +54,16 @@ impl SceneFile {
 
     pub(crate) fn set_resource(&mut self, index: usize, resource: &str) -> Outcome {
         let tilemap = self.actors.get(index).and_then(|actor| actor.tilemap.clone());
-        let key = tilemap.ok_or("the actor has no Tilemap")?.key;
-        self.set_fields(index, &key, &[("map_resource", json!(resource).to_string())])
+        let tilemap = tilemap.ok_or("the actor has no Tilemap")?;
+        let mut fields = vec![("map_resource", json!(resource).to_string())];
+        // A level belongs to the resource that it is in.
+        fields.extend(
+            tilemap
+                .level
+                .filter(|_| tilemap.resource != resource)
+                .map(|_| ("level", "null".to_owned())),
+        );
+        self.set_fields(index, &tilemap.key, &fields)
     }
 
     /// Adds an actor with an empty Tilemap, and returns its place.
@@ -121,7 +130,7 @@ impl OpenFile for SceneFile {
         StateHasher::of(&self.text)
     }
 
-    fn writer(&self) -> Writer {
+    fn writer(&self, _: Losses) -> Writer {
         let text = self.text.clone();
         Box::new(move |path| {
             format::replace_file(path, |out| out.write_all(text.as_bytes()))

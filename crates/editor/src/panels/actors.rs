@@ -16,13 +16,18 @@ impl Editor {
             self.button(ui, Command::AddTilemap);
             let scenes = ComboBox::from_id_salt("scene").width(ui.available_width()).truncate();
             let scenes = scenes.selected_text(open.trim_end_matches(".scene"));
-            scenes.show_ui(ui, |ui| self.list_scenes(ui, &project, &open)).response.accessible_name("Scene file");
+            scenes
+                .show_ui(ui, |ui| self.list_scenes(ui, &project, &open))
+                .response
+                .accessible_name("Scene file");
         });
 
         let Some(scene) = &self.workspace.scene else { return };
         let actors = scene.actors().iter().enumerate();
         let list = |ui: &mut Ui| {
-            for (index, actor, tilemap) in actors.filter_map(|(at, it)| Some((at, it, it.tilemap.as_ref()?))) {
+            for (index, actor, tilemap) in
+                actors.filter_map(|(at, it)| Some((at, it, it.tilemap.as_ref()?)))
+            {
                 let name = if actor.name.is_empty() { "(unnamed)" } else { &actor.name };
                 let note = match tilemap.resource.rsplit('/').next() {
                     None | Some("") => NO_MAP,
@@ -36,9 +41,13 @@ impl Editor {
                 ui.weak("No actor has a Tilemap.");
             }
         };
-        theme::well(ui, |ui| egui::ScrollArea::vertical().id_salt("actors").max_height(82.0).show(ui, list));
+        theme::well(ui, |ui| {
+            egui::ScrollArea::vertical().id_salt("actors").max_height(82.0).show(ui, list)
+        });
 
-        if let Some((index, actor)) = self.workspace.actor.map(|at| (at, scene.actors()[at].clone())) {
+        if let Some((index, actor)) =
+            self.workspace.actor.map(|at| (at, scene.actors()[at].clone()))
+        {
             let outcome = self.show_actor(ui, &project, index, &actor);
             self.report(outcome);
         }
@@ -47,14 +56,22 @@ impl Editor {
 
     fn list_scenes(&mut self, ui: &mut Ui, project: &ProjectView, open: &str) {
         for name in listing::resources(&project.scenes(), listing::is_scene) {
-            if ui.selectable_label(name == open, name.trim_end_matches(".scene")).clicked() && name != open {
+            if ui.selectable_label(name == open, name.trim_end_matches(".scene")).clicked()
+                && name != open
+            {
                 let path = project.scenes().path().join(name);
                 self.leave(move |editor| editor.open_path(&path));
             }
         }
     }
 
-    fn show_actor(&mut self, ui: &mut Ui, project: &ProjectView, index: usize, actor: &ActorView) -> Outcome {
+    fn show_actor(
+        &mut self,
+        ui: &mut Ui,
+        project: &ProjectView,
+        index: usize,
+        actor: &ActorView,
+    ) -> Outcome {
         let resource = actor.tilemap.as_ref().map_or("", |tilemap| &tilemap.resource);
         let (mut position, mut chosen) = (actor.position.unwrap_or_default(), None);
         let shown = |name: &str| if name.is_empty() { NO_MAP } else { name }.to_owned();
@@ -67,23 +84,33 @@ impl Editor {
             caption(ui, "Resource");
             let maps = ComboBox::from_id_salt("resource").width(ui.available_width()).truncate();
             let list = |ui: &mut Ui| {
-                for name in [String::new()].into_iter().chain(listing::resources(&project.maps(), listing::is_map)) {
+                for name in [String::new()]
+                    .into_iter()
+                    .chain(listing::resources(&project.maps(), listing::is_map))
+                {
                     if ui.selectable_label(name == resource, shown(&name)).clicked() {
                         chosen = Some(name);
                     }
                 }
             };
-            maps.selected_text(shown(resource)).show_ui(ui, list).response.accessible_name("Map resource");
+            maps.selected_text(shown(resource))
+                .show_ui(ui, list)
+                .response
+                .accessible_name("Map resource");
         });
         let mut is_moved = false;
         ui.horizontal(|ui| {
             caption(ui, "Position");
             for (axis, value) in [("x", &mut position.x), ("y", &mut position.y)] {
-                let field = DragValue::new(value).speed(0.01).prefix(format!("{axis} ")).update_while_editing(false);
+                let field = DragValue::new(value)
+                    .speed(0.01)
+                    .prefix(format!("{axis} "))
+                    .update_while_editing(false);
                 is_moved |= ui.add(field).accessible_name(format!("Actor {axis}")).changed();
             }
         });
-        if let Some(problem) = self.workspace.problem_with(resource) {
+        if let Some(problem) = actor.tilemap.as_ref().and_then(|it| self.workspace.problem_with(it))
+        {
             ui.colored_label(theme::PROBLEM, problem);
         }
         if is_moved {

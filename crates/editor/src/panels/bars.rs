@@ -16,7 +16,11 @@ impl Editor {
                 ui.menu_button(title, |ui| self.show_menu(ui, groups));
             }
             ui.set_style(plain);
-            for group in [&[Command::Save, Command::Undo, Command::Redo][..], &[Command::Grid, Command::Colliders, Command::Light], &[Command::Play]] {
+            for group in [
+                &[Command::Save, Command::Undo, Command::Redo][..],
+                &[Command::Grid, Command::Colliders, Command::Light],
+                &[Command::Play],
+            ] {
                 ui.separator();
                 group.iter().for_each(|&command| _ = self.button(ui, command));
             }
@@ -48,8 +52,13 @@ impl Editor {
             }
             let command = Command::Use(tool);
             let button = Button::selectable(self.tools.tool == tool, "").min_size(vec2(35.0, 35.0));
-            let response = self.add_command(ui, command, button).on_hover_text(command.tooltip(ui.ctx()));
-            let color = if response.enabled() { egui::Color32::from_gray(230) } else { ui.visuals().weak_text_color() };
+            let response =
+                self.add_command(ui, command, button).on_hover_text(command.tooltip(ui.ctx()));
+            let color = if response.enabled() {
+                egui::Color32::from_gray(230)
+            } else {
+                ui.visuals().weak_text_color()
+            };
             icons::paint(ui.painter(), tool, response.rect.center(), color);
         }
     }
@@ -68,10 +77,16 @@ impl Editor {
                     ui.separator();
                 }
                 let text = match &self.notice {
-                    Some(notice) if notice.is_problem => RichText::new(&notice.text).color(theme::PROBLEM),
+                    Some(notice) if notice.is_problem => {
+                        RichText::new(&notice.text).color(theme::PROBLEM)
+                    }
                     Some(notice) => RichText::new(&notice.text).strong(),
-                    None if self.tools.is_pasting => RichText::new("Click to paste, with Shift to paste again. Escape stops."),
-                    None => RichText::new(self.tools.tool.hint()).color(egui::Color32::from_gray(160)),
+                    None if self.tools.is_pasting => {
+                        RichText::new("Click to paste, with Shift to paste again. Escape stops.")
+                    }
+                    None => {
+                        RichText::new(self.tools.tool.hint()).color(egui::Color32::from_gray(160))
+                    }
                 };
                 ui.with_layout(place, |ui| ui.add(egui::Label::new(text).truncate()));
             });
@@ -86,7 +101,9 @@ impl Editor {
             Some(tile) if tile.is_empty() => "empty".to_owned(),
             Some(tile) => {
                 let flipped = if tile.flips() == Flips::NONE { "" } else { ", flipped" };
-                let terrain = map.terrain(layer, cell).map(|it| format!(", {}", map.terrains().get(it).name()));
+                let terrain = map
+                    .terrain(layer, cell)
+                    .map(|it| format!(", {}", map.terrains().get(it).name()));
                 format!("tile {}{flipped}{}", tile.id(), terrain.unwrap_or_default())
             }
         };

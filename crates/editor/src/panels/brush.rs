@@ -14,10 +14,12 @@ const LEAST_HEIGHT: f32 = 130.0;
 impl Editor {
     pub(super) fn show_brush(&mut self, ui: &mut Ui, bottom: f32) {
         let Some(file) = self.workspace.map() else { return };
-        let (has_terrain, tools) = (file.map().layout().require_four_sides().is_ok(), &mut self.tools);
+        let (has_terrain, tools) =
+            (file.map().layout().require_four_sides().is_ok(), &mut self.tools);
         ui.horizontal(|ui| {
             for (kind, name) in [(BrushKind::Tile, "Tile"), (BrushKind::Terrain, "Terrain")] {
-                let tab = egui::Button::new(name).selected(tools.kind == kind).min_size(vec2(70.0, 0.0));
+                let tab =
+                    egui::Button::new(name).selected(tools.kind == kind).min_size(vec2(70.0, 0.0));
                 let tab = ui.add_enabled(has_terrain || kind == BrushKind::Tile, tab);
                 if tab.on_disabled_hover_text("Hexagonal maps have no terrain.").clicked() {
                     tools.kind = kind;
@@ -27,12 +29,15 @@ impl Editor {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 let mut size = tools.size.get();
                 let field = ui.add(DragValue::new(&mut size).range(1..=MAX_SIZE).speed(0.1));
-                field.accessible_name("Brush size").on_hover_text("The side of the brush, in cells ([ and ])");
+                field
+                    .accessible_name("Brush size")
+                    .on_hover_text("The side of the brush, in cells ([ and ])");
                 tools.size = NonZeroU8::new(size).unwrap_or(tools.size);
                 ui.label("Size");
             });
         });
-        let room = vec2(ui.available_width(), (bottom - ui.cursor().top() - FOOT).max(LEAST_HEIGHT));
+        let room =
+            vec2(ui.available_width(), (bottom - ui.cursor().top() - FOOT).max(LEAST_HEIGHT));
         let (rect, _) = ui.allocate_exact_size(room, Sense::hover());
         let inner = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
         match self.tools.kind {
@@ -52,8 +57,13 @@ impl Editor {
             ui.painter().rect_filled(rect, 2, theme::WELL);
             palette.paint_tile(ui, tools.tile, rect);
             ui.label("Tile ID");
-            let (mut id, last) = (tools.tile.id(), map.tilesets().last().map_or(0, |set| set.ids().end - 1));
-            if ui.add(DragValue::new(&mut id).range(0..=last).speed(0.1)).accessible_name("Tile ID").changed() {
+            let (mut id, last) =
+                (tools.tile.id(), map.tilesets().last().map_or(0, |set| set.ids().end - 1));
+            if ui
+                .add(DragValue::new(&mut id).range(0..=last).speed(0.1))
+                .accessible_name("Tile ID")
+                .changed()
+            {
                 chosen = Tile::new(id);
             }
             if ui.add(egui::Button::new("0: erase").selected(tools.tile.is_empty())).clicked() {
@@ -83,7 +93,12 @@ impl Editor {
                         palette.paint_tile(ui, face_of(map, id), rect);
                     }
                     let name = terrain.map(|(_, name)| name);
-                    let row = theme::row(ui, tools.terrain.as_deref() == name, name.unwrap_or("(clear)"), "");
+                    let row = theme::row(
+                        ui,
+                        tools.terrain.as_deref() == name,
+                        name.unwrap_or("(clear)"),
+                        "",
+                    );
                     if row.clicked() || icon.clicked() {
                         tools.terrain = name.map(str::to_owned);
                         tools.take_up_brush();
@@ -91,10 +106,14 @@ impl Editor {
                 });
             }
             if map.terrains().iter().len() == 0 {
-                ui.weak("A terrain chooses each tile to fit its neighbours. Make one from 16 tiles.");
+                ui.weak(
+                    "A terrain chooses each tile to fit its neighbours. Make one from 16 tiles.",
+                );
             }
         };
-        theme::well(ui, |ui| egui::ScrollArea::vertical().id_salt("terrains").auto_shrink(false).show(ui, list));
+        theme::well(ui, |ui| {
+            egui::ScrollArea::vertical().id_salt("terrains").auto_shrink(false).show(ui, list)
+        });
     }
 
     fn show_typed_cell(&mut self, ui: &mut Ui) {
@@ -104,7 +123,8 @@ impl Editor {
                 ui.label(axis);
                 ui.add(DragValue::new(value).speed(0.1)).accessible_name(format!("Cell {axis}"));
             }
-            if ui.button("Paint this cell").on_hover_text("Applies the brush at X and Y").clicked() {
+            if ui.button("Paint this cell").on_hover_text("Applies the brush at X and Y").clicked()
+            {
                 let outcome = self.dab_typed_cell();
                 self.report(outcome);
             }
@@ -117,16 +137,27 @@ impl Editor {
 fn face_of(map: &LiveMap, id: TerrainId) -> Tile {
     let terrain = map.terrains().get(id);
     let frames = terrain.frames();
-    let own = frames.get(0b1110).filter(|_| frames.len() == 16).into_iter().chain(frames.iter().rev());
+    let own =
+        frames.get(0b1110).filter(|_| frames.len() == 16).into_iter().chain(frames.iter().rev());
     own.flatten().next().copied().or_else(|| wang_face(map, terrain.name())).unwrap_or_default()
 }
 
 fn wang_face(map: &LiveMap, name: &str) -> Option<Tile> {
-    let sets = map.tilesets().iter().flat_map(|tiles| tiles.info().wang_sets.iter().map(move |set| (tiles, set)));
-    let colors = sets.flat_map(|(tiles, set)| (1..=u8::MAX).zip(&set.colors).map(move |color| (tiles, set, color)));
+    let sets = map
+        .tilesets()
+        .iter()
+        .flat_map(|tiles| tiles.info().wang_sets.iter().map(move |set| (tiles, set)));
+    let colors = sets.flat_map(|(tiles, set)| {
+        (1..=u8::MAX).zip(&set.colors).map(move |color| (tiles, set, color))
+    });
     let fitting = colors.filter(|(_, _, (_, color))| name.ends_with(&color.name));
     let fit = |set: &str, color: &str| (name.contains(set) && name != color, color.len());
-    let (tiles, set, (number, _)) = fitting.min_by_key(|(_, set, (_, color))| std::cmp::Reverse(fit(&set.name, &color.name)))?;
-    let best = set.tiles.iter().rev().max_by_key(|tile| tile.colors.iter().filter(|&&it| it == number).count())?;
+    let (tiles, set, (number, _)) = fitting
+        .min_by_key(|(_, set, (_, color))| std::cmp::Reverse(fit(&set.name, &color.name)))?;
+    let best = set
+        .tiles
+        .iter()
+        .rev()
+        .max_by_key(|tile| tile.colors.iter().filter(|&&it| it == number).count())?;
     Tile::new(tiles.ids().start.checked_add(best.index)?)
 }

@@ -29,7 +29,8 @@ fn lines(tool: Tool) -> &'static [Line] {
 pub(super) fn paint(painter: &Painter, tool: Tool, center: Pos2, color: Color32) {
     let stroke = Stroke::new(1.5, color);
     for line in lines(tool) {
-        let points = line.iter().map(|&(x, y)| center + vec2(f32::from(x) - 10.0, f32::from(y) - 10.0));
+        let points =
+            line.iter().map(|&(x, y)| center + vec2(f32::from(x) - 10.0, f32::from(y) - 10.0));
         painter.line(points.collect(), stroke);
     }
     if tool == Tool::Ball {

@@ -12,25 +12,34 @@ use eframe::egui::{self, Panel, Response, Ui};
 
 impl Editor {
     pub(crate) fn show_panels(&mut self, ui: &mut Ui) {
-        let frame = |x, y| egui::Frame::side_top_panel(ui.style()).inner_margin(egui::Margin::symmetric(x, y));
+        let frame = |x, y| {
+            egui::Frame::side_top_panel(ui.style()).inner_margin(egui::Margin::symmetric(x, y))
+        };
         let (bar, strip, side) = (frame(8, 5), frame(5, 6), frame(10, 8));
         Panel::top("menus").frame(bar).show(ui, |ui| self.show_menus(ui));
         Panel::bottom("status").frame(bar).show(ui, |ui| self.show_status(ui));
-        Panel::left("tools").frame(strip).resizable(false).exact_size(46.0).show(ui, |ui| self.show_tools(ui));
+        Panel::left("tools")
+            .frame(strip)
+            .resizable(false)
+            .exact_size(46.0)
+            .show(ui, |ui| self.show_tools(ui));
         if self.workspace.file_ids().is_empty() {
             return;
         }
-        Panel::right("side").frame(side).default_size(320.0).size_range(290.0..=640.0).show(ui, |ui| {
-            // A low window scrolls, where a high one gives the palette all that is left.
-            let height = ui.available_height();
-            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                let bottom = ui.cursor().top() + height;
-                self.show_actors(ui);
-                self.tools.follow(&self.workspace);
-                self.show_layers(ui);
-                self.show_brush(ui, bottom);
-            });
-        });
+        Panel::right("side").frame(side).default_size(320.0).size_range(290.0..=640.0).show(
+            ui,
+            |ui| {
+                // A low window scrolls, where a high one gives the palette all that is left.
+                let height = ui.available_height();
+                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    let bottom = ui.cursor().top() + height;
+                    self.show_actors(ui);
+                    self.tools.follow(&self.workspace);
+                    self.show_layers(ui);
+                    self.show_brush(ui, bottom);
+                });
+            },
+        );
     }
 
     pub(crate) fn button(&mut self, ui: &mut Ui, command: Command) -> Response {
@@ -50,7 +59,9 @@ impl Editor {
             self.run(command, ui.ctx());
         }
         match refusal {
-            Some(why) => response.on_disabled_hover_text(format!("{}\n{why}", command.tooltip(ui.ctx()))),
+            Some(why) => {
+                response.on_disabled_hover_text(format!("{}\n{why}", command.tooltip(ui.ctx())))
+            }
             None => response,
         }
     }

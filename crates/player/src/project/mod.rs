@@ -3,8 +3,8 @@
 pub(crate) mod actors;
 pub(crate) mod components;
 pub(crate) mod json;
-pub(crate) mod view;
 mod roles;
+pub(crate) mod view;
 
 use crate::PlayError;
 use json::Positive;

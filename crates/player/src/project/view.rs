@@ -2,11 +2,13 @@
 
 use super::Project;
 use super::actors::ActorPlan;
-use super::components::ComponentSpec;
+use super::components::{ComponentSpec, TilemapSpec};
+use super::roles::NamedLayers;
 use crate::PlayError;
 use std::path::{Path, PathBuf};
 use tilewright::format::Folder;
-use tilewright::prelude::{Rgba, Vec2};
+use tilewright::prelude::{LiveMap, Rgba, Role, Vec2};
+use tilewright::store::UnknownLayer;
 
 /// A project's files, read without running any script.
 #[derive(Clone, Debug)]
@@ -31,13 +33,27 @@ pub struct ActorView {
 }
 
 /// A Tilemap component.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TilemapView {
     /// Its key in the actor.
     pub key: String,
     /// The map's name in [`ProjectView::maps`], or empty for none.
     pub resource: String,
+    /// The one level of an LDtk project that it shows.
+    pub level: Option<String>,
+    backdrop: Option<NamedLayers>,
+    solid: Option<NamedLayers>,
+}
+
+impl TilemapView {
+    /// Gives an instance of its map the backdrop and the solid layers that it names, if any.
+    pub fn assign_roles(&self, map: &mut LiveMap) -> Result<(), UnknownLayer> {
+        let named = [(&self.backdrop, Role::Backdrop), (&self.solid, Role::Colliding)];
+        named
+            .into_iter()
+            .try_for_each(|(layers, role)| layers.iter().try_for_each(|it| it.assign(role, map)))
+    }
 }
 
 /// What the player shows until a script moves the camera.
@@ -46,8 +62,8 @@ pub struct TilemapView {
 pub struct ScreenView {
     /// Its size in world units. Its middle is at (0, 0).
     pub size: Vec2,
-    /// The colour under everything.
-    pub clear_color: Rgba,
+    /// The colour under everything, if the project sets one.
+    pub clear_color: Option<Rgba>,
 }
 
 impl ProjectView {
@@ -102,8 +118,10 @@ impl ActorView {
             match &component.spec {
                 ComponentSpec::Transform(_) => transform_key = Some(key.clone()),
                 ComponentSpec::Tilemap(spec) => {
-                    let resource = spec.map_resource.clone();
-                    tilemap = Some(TilemapView { key: key.clone(), resource });
+                    let TilemapSpec { map_resource: resource, level, backdrop, solid, .. } =
+                        spec.clone();
+                    tilemap =
+                        Some(TilemapView { key: key.clone(), resource, level, backdrop, solid });
                 }
                 _ => {}
             }
