@@ -1,6 +1,10 @@
 //! The `tilewright` command, run as a user runs it.
 
 mod agent;
+#[cfg(target_os = "linux")]
+mod display;
+#[cfg(target_os = "linux")]
+mod editor;
 mod games;
 mod lifecycle;
 mod limits;

@@ -1,20 +1,11 @@
 //! A real window under Xvfb, with real key presses.
 
-use crate::workshop::{Ran, Workshop};
+use crate::display::{Display, Running};
+use crate::workshop::Workshop;
 use serde_json::json;
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::Stdio;
 use tilewright_tests::gpu;
-
-/// Ends a process when the test does.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
 
 const SCRIPT: &str = "
     function Probe:OnUpdate()
@@ -26,35 +17,17 @@ const SCRIPT: &str = "
 
 #[test]
 fn keys_and_the_mouse_reach_the_script_in_a_resized_window() {
-    let server = Command::new("Xvfb")
-        .args(["-displayfd", "1", "-noreset", "-screen", "0", "1400x900x24"])
-        .stdout(Stdio::piped())
-        .spawn();
-    let (Ok(mut server), Ok(_)) =
-        (server.map(Running), Command::new("xdotool").arg("version").output())
-    else {
-        return tilewright_oracles::say_skipped("Xvfb or xdotool is not installed");
-    };
-    let display = format!(
-        ":{}",
-        BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
-    );
-    let xdotool = |line: &str| {
-        Ran(Command::new("xdotool")
-            .args(line.split(' '))
-            .env("DISPLAY", &display)
-            .output()
-            .unwrap())
-        .ok()
-    };
+    let Some(display) = Display::start() else { return };
+    let xdotool = |line: &str| display.xdotool(line);
 
     let shop = Workshop::with_probe(json!({}), SCRIPT);
     for backend in ["cpu", "gpu"].into_iter().filter(|&name| name == "cpu" || gpu::open().is_some())
     {
         // The limit on frames ends the game, and so the test, if a key gets lost.
         let mut command = shop.command(&["run", ".", "--backend", backend, "--frames", "3600"]);
-        let mut game =
-            Running(command.env("DISPLAY", &display).stderr(Stdio::inherit()).spawn().unwrap());
+        let mut game = Running(
+            command.env("DISPLAY", &display.name).stderr(Stdio::inherit()).spawn().unwrap(),
+        );
         let mut printed = BufReader::new(game.0.stdout.take().unwrap()).lines().map(Result::unwrap);
         assert_eq!(printed.next().unwrap(), "ready");
 
