@@ -31,7 +31,7 @@ pub(crate) struct Canvas {
     gesture: Option<Gesture>,
     /// Where the last stroke ended, and a line with Shift starts.
     last_painted: Option<CellPos>,
-    list: DrawList,
+    pub(crate) list: DrawList,
     /// What the texture has in it.
     drawn: Option<(picture::Subject, egui::TextureId)>,
 }

@@ -37,11 +37,12 @@ impl Editor {
         // It may open others, which go over it.
         let depth = self.dialogs.len();
         let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(16);
-        let modal = egui::Modal::new(egui::Id::unique(dialog.title())).frame(frame).show(ctx, |ui| {
-            ui.heading(dialog.title());
-            ui.add_space(6.0);
-            dialog.show(ui, self)
-        });
+        let modal =
+            egui::Modal::new(egui::Id::unique(dialog.title())).frame(frame).show(ctx, |ui| {
+                ui.heading(dialog.title());
+                ui.add_space(6.0);
+                dialog.show(ui, self)
+            });
         match modal.inner {
             Status::Open => self.dialogs.insert(depth.min(self.dialogs.len()), dialog),
             Status::Closed => ctx.request_repaint(),

@@ -1,0 +1,52 @@
+use super::*;
+
+fn tmx(grid: &str) -> String {
+    let cells = vec!["0"; 64].join(",");
+    format!(
+        r#"<map version="1.8" {grid} width="8" height="8" tilewidth="16" tileheight="16" custom="kept">
+ <tileset firstgid="1" name="t" tilewidth="16" tileheight="16"><image source="../images/tiles.png"/></tileset>
+ <layer id="1" name="Floor" width="8" height="8" offsetx="40"><data encoding="csv">{cells}</data></layer>
+ <objectgroup id="2" name="Things"><object id="1" name="well" x="3" y="4"/></objectgroup>
+</map>"#
+    )
+}
+
+#[test]
+fn tiled_maps_on_every_grid_are_painted_and_keep_the_rest() {
+    let folder = Folder::new();
+    for grid in [
+        r#"orientation="orthogonal""#,
+        r#"orientation="isometric""#,
+        r#"orientation="staggered" staggeraxis="x" staggerindex="even""#,
+        r#"orientation="hexagonal" staggeraxis="y" staggerindex="odd" hexsidelength="8""#,
+    ] {
+        folder.write("maps/a.tmx", &tmx(grid));
+        let mut user = folder.edit("maps/a.tmx");
+        user.click("Colliders").click("Tile 5").drag(&[(1, 6), (6, 1)]).save();
+        assert!(folder.read("maps/a.tmx").contains(r#"custom="kept""#));
+
+        user.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+        let copy = format!("{}.tmj", grid.split('"').nth(1).unwrap());
+        user.enter("Path", folder.path(&copy).to_str().unwrap()).click("Save here");
+        if !user.editor().dialogs.is_empty() {
+            user.click("Save the rest");
+        }
+        user.click("Tile 6").drag(&[(7, 7)]).save();
+        for (file, last) in [("maps/a.tmx", 0), (&copy, 6)] {
+            let map = folder.load(file);
+            assert_eq!([(1, 6), (6, 1), (7, 7)].map(|it| id_at(&map, "Floor", it)), [5, 5, last]);
+            assert_eq!(map.scenery("Things").unwrap().objects()[0].name, "well");
+        }
+    }
+}
+
+#[test]
+fn saving_as_a_poorer_format_names_what_is_lost_first() {
+    let folder = Folder::new();
+    folder.write("maps/a.tmx", &tmx(r#"orientation="orthogonal""#));
+    let (mut user, native) = (folder.edit("maps/a.tmx"), folder.path("maps/a.tilemap.json"));
+    user.click("File").click("Save map as…").enter("Path", native.to_str().unwrap());
+    user.click("Save here").sees("would lose");
+    assert!(!native.exists());
+    assert_eq!(user.click("Save the rest").editor().title(), "a.tilemap.json - Tilewright");
+}
