@@ -58,6 +58,7 @@ impl Editor {
         let is_covered = !self.dialogs.is_empty() || ui.ctx().any_popup_open();
         let is_typing = ui.ctx().text_edit_focused();
         self.tools.follow(&self.workspace);
+        self.find_hovered(ui, is_covered);
         self.show_panels(ui);
         self.tools.follow(&self.workspace);
         egui::CentralPanel::no_frame().show(ui, |ui| self.show_canvas(ui, is_covered, is_typing));

@@ -1,7 +1,9 @@
 //! A tileset's tiles, to click on.
 
 use crate::theme;
-use eframe::egui::{self, Color32, Rect, Sense, Stroke, StrokeKind, TextureHandle, Ui, pos2, vec2};
+use eframe::egui::{
+    self, Color32, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle, Ui, pos2, vec2,
+};
 use std::collections::HashMap;
 use tilewright::grid::PixelRect;
 use tilewright::prelude::{Map, Picture, Textures, Tile};
@@ -10,7 +12,8 @@ use tilewright::store::Tileset;
 
 /// The most pixels along a side of one tile's picture. Any atlas then fits any GPU.
 const THUMBNAIL: u32 = 128;
-const SIDES: std::ops::RangeInclusive<f32> = 16.0..=48.0;
+/// The points along a side of one tile in the palette, before it is zoomed.
+const SIDES: std::ops::RangeInclusive<f32> = 17.0..=49.0;
 
 pub(crate) fn picture_of<'a>(
     map: &Map,
@@ -67,90 +70,132 @@ impl Palette<'_> {
         paint_fitted(ui, self.thumbnails.0.entry(key).or_insert_with(new), room);
     }
 
-    /// Shows one tileset at a time, as its atlas has it, and returns the tile that was clicked.
-    /// Whenever `chosen` changes it goes to that tile.
+    /// Shows one tileset at a time, as its atlas has it, and returns the tile that was clicked. It
+    /// goes to the `chosen` tile whenever something else has changed that.
     pub(crate) fn show(&mut self, ui: &mut Ui, chosen: Tile, marked: &[Tile]) -> Option<Tile> {
-        let (sets, memory) = (self.map.tilesets(), ui.scope_id().with("palette"));
-        let (last, mut place): (Tile, usize) =
-            ui.data(|it| it.get_temp(memory)).unwrap_or_default();
-        let owner = sets.iter().position(|set| set.ids().contains(&chosen.id()));
-        place = owner.filter(|_| chosen != last).unwrap_or(place).min(sets.len().checked_sub(1)?);
+        let (sets, id) = (self.map.tilesets(), ui.scope_id().with("palette"));
+        let mut memory: Memory = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let is_new = chosen != memory.chosen;
+        let owner = sets.iter().position(|set| is_new && set.ids().contains(&chosen.id()));
+        memory.tileset = owner.unwrap_or(memory.tileset).min(sets.len().checked_sub(1)?);
         if sets.len() > 1 {
-            let list =
-                egui::ComboBox::from_id_salt("tileset").width(ui.available_width()).truncate();
-            list.show_index(ui, &mut place, sets.len(), |it| name_of(&sets[it], it))
+            let list = egui::ComboBox::from_id_salt("tileset").width(ui.available_width());
+            let name = |place: usize| name_of(&sets[place], place);
+            list.truncate()
+                .show_index(ui, &mut memory.tileset, sets.len(), name)
                 .accessible_name("Tileset");
         }
-        let scroll = egui::ScrollArea::both().id_salt(place).auto_shrink(false);
         let clicked = theme::well(ui, |ui| {
             let width = ui.available_width() - ui.spacing().scroll.allocated_width();
-            let tiles = |ui: &mut Ui| {
-                self.show_tiles(ui, &sets[place], width, (chosen, chosen != last), marked)
-            };
-            scroll.show(ui, tiles).inner
+            if ui.rect_contains_pointer(ui.max_rect()) {
+                memory.zoom =
+                    (memory.zoom + ui.input(|input| input.zoom_delta()).log2()).clamp(0.0, 2.5);
+            }
+            let sheet = Sheet::new(&sets[memory.tileset], width, memory.zoom);
+            let scroll = egui::ScrollArea::both().id_salt(memory.tileset).auto_shrink(false);
+            scroll
+                .show(ui, |ui| {
+                    let (all, _) = ui.allocate_exact_size(sheet.size(), Sense::hover());
+                    if let Some(slot) = owner.and_then(|_| sheet.slot_of(chosen)) {
+                        ui.scroll_to_rect(sheet.square(slot).translate(all.min.to_vec2()), None);
+                    }
+                    let seen = ui.clip_rect().intersect(all).translate(-all.min.to_vec2());
+                    let mut clicked = None;
+                    for (tile, square) in sheet.tiles_in(seen) {
+                        let outline = match tile.id() == chosen.id() {
+                            true => Some(theme::ACCENT),
+                            false => marked.contains(&tile).then_some(theme::MARK),
+                        };
+                        if self
+                            .button(ui, tile, square.translate(all.min.to_vec2()), outline)
+                            .clicked()
+                        {
+                            clicked = Some(tile);
+                        }
+                    }
+                    clicked
+                })
+                .inner
         });
-        ui.data_mut(|data| data.insert_temp(memory, (chosen, place)));
+        memory.chosen = clicked.unwrap_or(chosen);
+        ui.data_mut(|data| data.insert_temp(id, memory));
         clicked
     }
 
-    fn show_tiles(
-        &mut self,
-        ui: &mut Ui,
-        set: &Tileset,
-        width: f32,
-        (chosen, is_new): (Tile, bool),
-        marked: &[Tile],
-    ) -> Option<Tile> {
-        // A collection has gaps between its indices, which are left out.
+    fn button(&mut self, ui: &Ui, tile: Tile, rect: Rect, outline: Option<Color32>) -> Response {
+        let name = || format!("Tile {}", tile.id());
+        let response = ui.interact(rect, ui.scope_id().with(tile.id()), Sense::CLICK);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name()));
+        self.paint_tile(ui, tile, Rect::from_min_size(rect.min, rect.size() - vec2(1.0, 1.0)));
+        if let Some(color) = outline.or(response.hovered().then_some(Color32::WHITE)) {
+            for stroke in [Stroke::new(3.0, Color32::BLACK), Stroke::new(2.0, color)] {
+                ui.painter().rect_stroke(rect, 0, stroke, StrokeKind::Inside);
+            }
+        }
+        response.on_hover_ui(|ui| {
+            ui.label(name());
+            let (large, _) = ui.allocate_exact_size(vec2(64.0, 64.0), Sense::hover());
+            self.paint_tile(ui, tile, large);
+            ui.small("Ctrl+wheel zooms");
+        })
+    }
+}
+
+/// What a palette keeps from frame to frame.
+#[derive(Clone, Copy, Default)]
+struct Memory {
+    chosen: Tile,
+    tileset: usize,
+    /// How many times its size is doubled.
+    zoom: f32,
+}
+
+/// Where a tileset's tiles lie in the palette. Its slots count row by row.
+struct Sheet<'a> {
+    set: &'a Tileset,
+    /// The indices of a collection, whose gaps are left out.
+    collected: Vec<u32>,
+    columns: u32,
+    count: u32,
+    side: f32,
+}
+
+impl<'a> Sheet<'a> {
+    fn new(set: &'a Tileset, width: f32, zoom: f32) -> Sheet<'a> {
         let collected: Vec<_> = set.indices().take_while(|_| set.atlas().is_none()).collect();
         let (columns, count) = match set.atlas() {
             Some(atlas) => (atlas.columns(), set.ids().len() as u32),
             None => ((width / SIDES.end()).max(1.0) as u32, collected.len() as u32),
         };
-        let index_at = |slot: u32| collected.get(slot as usize).copied().unwrap_or(slot);
-        let side = (width / columns as f32).floor().clamp(*SIDES.start(), *SIDES.end());
-        let size = vec2(columns as f32, count.div_ceil(columns) as f32) * side;
-        let (all, _) = ui.allocate_exact_size(size, Sense::hover());
-        let square = |slot: u32| {
-            let corner = all.min + vec2((slot % columns) as f32, (slot / columns) as f32) * side;
-            Rect::from_min_size(corner, egui::Vec2::splat(side))
-        };
-        if is_new && set.ids().contains(&chosen.id()) {
-            let index = chosen.id() - set.ids().start;
-            ui.scroll_to_rect(
-                square(collected.binary_search(&index).map_or(index, |it| it as u32)),
-                None,
-            );
-        }
+        let side = (width / columns as f32).clamp(*SIDES.start(), *SIDES.end()) * zoom.exp2();
+        Sheet { set, collected, columns, count, side: side.floor() }
+    }
 
-        let seen = ui.clip_rect().intersect(all).translate(-all.min.to_vec2()) / side;
-        let lines = |range: egui::Rangef| range.min as u32..range.max.ceil() as u32;
-        let slots = lines(seen.y_range()).flat_map(|row| {
-            lines(seen.x_range()).filter(|&it| it < columns).map(move |it| row * columns + it)
-        });
-        let mut clicked = None;
-        for slot in slots.filter(|&slot| slot < count) {
-            let (tile, rect) = (Tile::new(set.ids().start + index_at(slot))?, square(slot));
-            let name = || format!("Tile {}", tile.id());
-            let response = ui.interact(rect, ui.scope_id().with(tile.id()), Sense::CLICK);
-            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name()));
-            self.paint_tile(ui, tile, if side > *SIDES.start() { rect.shrink(0.5) } else { rect });
-            let outline = |width, color| {
-                ui.painter().rect_stroke(rect, 0, Stroke::new(width, color), StrokeKind::Inside)
-            };
-            if tile.id() == chosen.id() {
-                outline(3.0, Color32::BLACK);
-                outline(2.0, theme::ACCENT);
-            } else if response.hovered() {
-                outline(1.0, Color32::WHITE);
-            } else if marked.contains(&tile) {
-                outline(2.0, ui.visuals().selection.bg_fill);
-            }
-            if response.on_hover_text(name()).clicked() {
-                clicked = Some(tile);
-            }
-        }
-        clicked
+    fn size(&self) -> egui::Vec2 {
+        vec2(self.columns as f32, self.count.div_ceil(self.columns) as f32) * self.side
+    }
+
+    fn slot_of(&self, tile: Tile) -> Option<u32> {
+        let index = tile.id().checked_sub(self.set.ids().start)?;
+        Some(self.collected.binary_search(&index).map_or(index, |slot| slot as u32))
+    }
+
+    fn square(&self, slot: u32) -> Rect {
+        let corner = pos2((slot % self.columns) as f32, (slot / self.columns) as f32) * self.side;
+        Rect::from_min_size(corner, egui::Vec2::splat(self.side))
+    }
+
+    fn tiles_in(&self, area: Rect) -> impl Iterator<Item = (Tile, Rect)> {
+        let lines = |range: egui::Rangef| {
+            (range.min / self.side) as u32..(range.max / self.side).ceil() as u32
+        };
+        let columns = lines(area.x_range()).filter(|&column| column < self.columns);
+        let slots = lines(area.y_range())
+            .flat_map(move |row| columns.clone().map(move |it| row * self.columns + it));
+        slots.filter(|&slot| slot < self.count).filter_map(|slot| {
+            let index = self.collected.get(slot as usize).copied().unwrap_or(slot);
+            Some((Tile::new(self.set.ids().start + index)?, self.square(slot)))
+        })
     }
 }
 

@@ -7,6 +7,7 @@ pub(crate) const WINDOW: Vec2 = vec2(1280.0, 800.0);
 pub(crate) const SMALLEST_WINDOW: Vec2 = vec2(860.0, 560.0);
 
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(255, 200, 70);
+pub(crate) const MARK: Color32 = Color32::from_rgb(130, 210, 255);
 pub(crate) const PROBLEM: Color32 = Color32::from_rgb(255, 135, 120);
 /// Behind tiles and lists.
 pub(crate) const WELL: Color32 = Color32::from_rgb(24, 26, 31);

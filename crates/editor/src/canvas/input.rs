@@ -64,20 +64,21 @@ impl Editor {
         {
             self.canvas.gesture = None;
         }
-        let is_over = |&point: &Pos2| {
-            !is_covered && rect.contains(point) && ui.input(|it| it.pointer.has_pointer())
-        };
-        let point =
-            self.canvas.pointer.filter(|point| is_over(point) || self.canvas.gesture.is_some());
-        let hovered = point.and_then(|point| self.cell_at(point));
-        // The status bar has been laid out already.
-        if std::mem::replace(&mut self.canvas.hovered, hovered) != hovered
-            || events
-                .iter()
-                .any(|it| matches!(it, Event::PointerButton { .. } | Event::MouseWheel { .. }))
-        {
+        // The panels have been laid out already, and may be behind.
+        let is_deed =
+            |event: &Event| matches!(event, Event::PointerButton { .. } | Event::MouseWheel { .. });
+        let before = self.canvas.hovered;
+        self.find_hovered(ui, is_covered);
+        if self.canvas.hovered != before || events.iter().any(is_deed) {
             ui.ctx().request_repaint();
         }
+    }
+
+    pub(crate) fn find_hovered(&mut self, ui: &Ui, is_covered: bool) {
+        let is_over = |&point: &Pos2| !is_covered && self.canvas.camera.rect().contains(point);
+        let point = ui.input(|input| input.pointer.hover_pos());
+        let point = point.filter(|point| is_over(point) || self.canvas.gesture.is_some());
+        self.canvas.hovered = point.and_then(|point| self.cell_at(point));
     }
 
     fn zoom(&mut self, point: Pos2, factor: f32) {

@@ -1,6 +1,7 @@
 //! The middle of the window, where the maps are shown and painted.
 
 mod camera;
+mod cells;
 mod gestures;
 mod input;
 mod overlay;
@@ -10,9 +11,9 @@ mod screen;
 pub(crate) use camera::Camera;
 pub(crate) use screen::Screen;
 
+use crate::Editor;
 use crate::command::Command;
 use crate::workspace::Workspace;
-use crate::{Editor, theme};
 use eframe::egui::{self, Color32, Pos2, Rect, Sense, Ui, pos2};
 use gestures::Gesture;
 use tilewright::grid::Bounds;
@@ -70,8 +71,6 @@ impl Editor {
         }
 
         let painter = ui.painter_at(rect);
-        let Rgba { r, g, b, .. } = theme::DESK;
-        painter.rect_filled(rect, 0, Color32::from_rgb(r, g, b));
         match self.draw_maps(ui.ctx()) {
             Ok(texture) => {
                 let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));

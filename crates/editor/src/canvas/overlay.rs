@@ -1,6 +1,6 @@
 //! The lines over the maps: the grid, the brush, colliders, balls and actors.
 
-use super::Camera;
+use super::cells::Cells;
 use super::gestures::{Kind as GestureKind, spanning};
 use crate::tools::Tool;
 use crate::{Editor, theme};
@@ -12,7 +12,6 @@ use tilewright_player::ActorView;
 
 const SOLID: Color32 = Color32::from_rgb(80, 255, 140);
 const TRIGGER: Color32 = Color32::from_rgb(255, 120, 230);
-const MARKER: Color32 = Color32::from_rgb(130, 210, 255);
 const SHADOW: Color32 = Color32::from_black_alpha(170);
 /// More lines than this would be a blur, and slow.
 const MAX_SEGMENTS: usize = 60_000;
@@ -38,7 +37,8 @@ impl Editor {
             if matches!(map.extent(), Extent::Bounded(_)) {
                 cells.outline(whole, Stroke::new(1.0, Color32::from_white_alpha(110)));
             }
-            let marked = [(self.tools.selection, MARKER), (self.cells_in_hand(), theme::ACCENT)];
+            let marked =
+                [(self.tools.selection, theme::MARK), (self.cells_in_hand(), theme::ACCENT)];
             for (rect, color) in marked.into_iter().filter_map(|(rect, color)| Some((rect?, color)))
             {
                 cells.outline(rect.intersection(whole), Stroke::new(3.5, SHADOW));
@@ -83,15 +83,15 @@ impl Editor {
             painter.rect_stroke(
                 Rect { min, max },
                 0,
-                Stroke::new(1.5, MARKER),
+                Stroke::new(1.5, theme::MARK),
                 egui::StrokeKind::Middle,
             );
-            label(painter, min + vec2(6.0, 14.0), "The game's screen at the start", MARKER);
+            label(painter, min + vec2(6.0, 14.0), "The game's screen at the start", theme::MARK);
         }
         for (index, position) in markers(scene.actors()) {
             let point = camera.to_screen(position);
-            painter.circle(point, 4.0, MARKER, Stroke::new(1.5, SHADOW));
-            label(painter, point + vec2(10.0, 0.0), &scene.actors()[index].name, MARKER);
+            painter.circle(point, 4.0, theme::MARK, Stroke::new(1.5, SHADOW));
+            label(painter, point + vec2(10.0, 0.0), &scene.actors()[index].name, theme::MARK);
         }
     }
 
@@ -144,75 +144,4 @@ fn label(painter: &Painter, left: Pos2, text: &str, color: Color32) {
     let rect = egui::Align2::LEFT_CENTER.anchor_size(left, text.size());
     painter.rect_filled(rect.expand2(vec2(3.0, 1.0)), 3, SHADOW);
     painter.galley(rect.min, text, color);
-}
-
-/// Draws along the edges of a layer's cells, on any grid.
-struct Cells<'a> {
-    painter: &'a Painter,
-    camera: &'a Camera,
-    layout: Layout,
-    origin: Vec2,
-}
-
-impl Cells<'_> {
-    fn grid(&self, whole: CellRect) {
-        let size = self.layout.cell_box() * self.camera.scale();
-        let (seen, points) = (self.seen(whole), size.x.min(size.y));
-        let is_staggered = self.layout.orientation().stagger().is_some();
-        if seen.is_empty() || points < if is_staggered { 14.0 } else { 7.0 } {
-            return;
-        }
-        let stroke = Stroke::new(1.0, Color32::from_black_alpha((points * 2.5).min(56.0) as u8));
-        if is_staggered {
-            return seen.cells().for_each(|cell| self.edges(cell, stroke, |beside| beside > cell));
-        }
-        let (columns, rows) = (seen.columns(), seen.rows());
-        let line =
-            |from, to| self.painter.line_segment([self.lattice(from), self.lattice(to)], stroke);
-        columns.clone().for_each(|x| _ = line((x, rows.start), (x, rows.end)));
-        rows.for_each(|y| _ = line((columns.start, y), (columns.end, y)));
-    }
-
-    fn outline(&self, rect: CellRect, stroke: Stroke) {
-        let seen = self.seen(rect);
-        let (columns, rows) = (seen.columns(), seen.rows());
-        if seen.is_empty() {
-            return;
-        } else if self.layout.orientation().stagger().is_none() {
-            let [left, right, top, bottom] = [columns.start, columns.end, rows.start, rows.end];
-            let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
-            self.painter
-                .add(egui::Shape::closed_line(corners.map(|it| self.lattice(it)).into(), stroke));
-            return;
-        }
-        for y in rows.clone() {
-            let is_outer = y == rows.start || y == rows.end - 1;
-            let step = if is_outer { 1 } else { (columns.len() - 1).max(1) };
-            for x in columns.clone().step_by(step) {
-                self.edges(CellPos::new(x, y), stroke, |beside| !rect.contains(beside));
-            }
-        }
-    }
-
-    /// The part of `rect` in view, with room to spare so that a cut edge is not.
-    fn seen(&self, rect: CellRect) -> CellRect {
-        let (Bounds { min, max }, spare) = (self.camera.bounds(), self.layout.cell_box() * 2.0);
-        let area = Bounds { min: min - spare, max: max + spare }.moved(Vec2::ZERO - self.origin);
-        self.layout.cells_in(area).intersection(rect)
-    }
-
-    /// A cell's first corner. Where no line is shifted, those make straight lines.
-    fn lattice(&self, (x, y): (i32, i32)) -> Pos2 {
-        let corner = self.layout.outline().next().unwrap_or_default();
-        self.camera.to_screen(self.origin + self.layout.corner(CellPos::new(x, y)) + corner)
-    }
-
-    fn edges(&self, cell: CellPos, stroke: Stroke, is_wanted: impl Fn(CellPos) -> bool) {
-        let start = self.origin + self.layout.corner(cell);
-        let corners = self.layout.outline().map(|corner| self.camera.to_screen(start + corner));
-        let edges = corners.clone().zip(corners.cycle().skip(1)).zip(self.layout.neighbors(cell));
-        for ((from, to), _) in edges.filter(|&(_, beside)| is_wanted(beside)) {
-            self.painter.line_segment([from, to], stroke);
-        }
-    }
 }

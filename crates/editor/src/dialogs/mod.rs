@@ -16,6 +16,9 @@ pub(crate) use terrain::NewTerrain;
 use crate::{Editor, Outcome, theme};
 use eframe::egui::{self, Align, Key, Modifiers, Response, Ui};
 
+/// The points that the highest dialog takes.
+const HIGHEST: f32 = 520.0;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Status {
     Open,
@@ -37,12 +40,17 @@ impl Editor {
         // It may open others, which go over it.
         let depth = self.dialogs.len();
         let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(16);
-        let modal =
-            egui::Modal::new(egui::Id::unique(dialog.title())).frame(frame).show(ctx, |ui| {
-                ui.heading(dialog.title());
-                ui.add_space(6.0);
-                dialog.show(ui, self)
-            });
+        // It hangs from its top, so that a message at its end moves nothing under the pointer.
+        let (id, top) = (
+            egui::Id::unique(dialog.title()),
+            (ctx.content_rect().height() - HIGHEST).max(0.0) / 2.0,
+        );
+        let area = egui::Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]);
+        let modal = egui::Modal::new(id).area(area).frame(frame).show(ctx, |ui| {
+            ui.heading(dialog.title());
+            ui.add_space(6.0);
+            dialog.show(ui, self)
+        });
         match modal.inner {
             Status::Open => self.dialogs.insert(depth.min(self.dialogs.len()), dialog),
             Status::Closed => ctx.request_repaint(),
@@ -108,6 +116,19 @@ fn buttons(ui: &mut Ui, labels: &[&str], cancels: bool) -> Option<usize> {
         .or_else(|| (cancels && is_pressed(Key::Escape)).then_some(labels.len() - 1))
 }
 
+fn number_field(ui: &mut Ui, name: &str, field: egui::DragValue<'_>) {
+    keep_keys(&ui.add(field).accessible_name(name));
+}
+
+/// Enter and Escape end the typing in this field, and not the whole dialog.
+fn keep_keys(field: &Response) {
+    if field.lost_focus() {
+        for key in [Key::Enter, Key::Escape] {
+            field.ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        }
+    }
+}
+
 fn text_field(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> Response {
     ui.add(
         egui::TextEdit::singleline(text).desired_width(width - 12.0).margin(egui::vec2(6.0, 3.0)),
@@ -117,7 +138,9 @@ fn text_field(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> Respons
 
 /// Lets the user type into a field at once, whenever nothing else has the keys.
 fn focus_if_idle(field: &Response) {
-    if !field.lost_focus() && field.ctx.memory(|memory| memory.focused().is_none()) {
+    if field.lost_focus() {
+        field.ctx.request_repaint();
+    } else if field.ctx.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }
 }

@@ -1,5 +1,5 @@
 use super::file_list::FileList;
-use super::{Dialog, Footer, Status, text_field};
+use super::{Dialog, Footer, Status, keep_keys, number_field, text_field};
 use crate::files::new::MapPlan;
 use crate::files::{OpenFile, about, listing};
 use crate::{Editor, Outcome, palette, theme};
@@ -108,11 +108,17 @@ impl NewMap {
         let pair = |ui: &mut Ui, name: &str, [across, down]: [&mut u32; 2], note: &str| {
             ui.label(format!("{name} size"));
             ui.horizontal(|ui| {
-                ui.add(DragValue::new(across).range(1..=u16::MAX).speed(0.2))
-                    .accessible_name(format!("{name} width"));
+                number_field(
+                    ui,
+                    &format!("{name} width"),
+                    DragValue::new(across).range(1..=u16::MAX).speed(0.2),
+                );
                 ui.label("x");
-                ui.add(DragValue::new(down).range(1..=u16::MAX).speed(0.2))
-                    .accessible_name(format!("{name} height"));
+                number_field(
+                    ui,
+                    &format!("{name} height"),
+                    DragValue::new(down).range(1..=u16::MAX).speed(0.2),
+                );
                 ui.label(note);
             });
             ui.end_row();
@@ -141,7 +147,7 @@ impl NewMap {
         if matches!(Format::of(&self.file), Ok(Format::Native) | Err(_)) {
             ui.label("Cell size");
             ui.horizontal(|ui| {
-                ui.add(DragValue::new(cell_size).speed(0.01)).accessible_name("Cell size");
+                number_field(ui, "Cell size", DragValue::new(cell_size).speed(0.01));
                 ui.label("world units; the player draws one unit 100 pixels wide");
             });
             ui.end_row();
@@ -206,12 +212,15 @@ impl Dialog for NewMap {
         ui.set_width(640.0);
         self.load_atlas(ui);
         ui.columns_const(|[left, right]| {
-            self.images.show(left, "Atlas image", 190.0);
+            keep_keys(&self.images.show(left, "Atlas image", 190.0).field);
             self.show_atlas(right);
         });
         self.load_atlas(ui);
         ui.add_space(4.0);
-        egui::Grid::new("plan").spacing([12.0, 6.0]).show(ui, |ui| self.show_fields(ui));
+        egui::Grid::new("plan")
+            .num_columns(2)
+            .spacing([12.0, 6.0])
+            .show(ui, |ui| self.show_fields(ui));
         let mut footer = std::mem::take(&mut self.footer);
         let status = footer.show(ui, "Create", || self.create(editor));
         self.footer = footer;

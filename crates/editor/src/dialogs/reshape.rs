@@ -1,6 +1,6 @@
 //! Resizing a map, and adding a layer to it.
 
-use super::{Dialog, Footer, Status, focus_if_idle, text_field};
+use super::{Dialog, Footer, Status, focus_if_idle, number_field, text_field};
 use crate::files::new;
 use crate::{Editor, Outcome, theme};
 use eframe::egui::{self, Align, Align2, DragValue, Ui, vec2};
@@ -69,8 +69,11 @@ impl Dialog for Resize {
                 ("Height", &mut self.height, self.old.height()),
             ] {
                 ui.label(name);
-                ui.add(DragValue::new(side).speed(0.2))
-                    .accessible_name(format!("New {}", name.to_lowercase()));
+                number_field(
+                    ui,
+                    &format!("New {}", name.to_lowercase()),
+                    DragValue::new(side).speed(0.2),
+                );
                 ui.weak(format!("now {old}"));
                 ui.end_row();
             }
@@ -117,13 +120,13 @@ impl Dialog for AddLayer {
         let top = file.map().layers().map(|(_, layer)| layer.sorting_order()).max().unwrap_or(0);
         let order = self.sorting_order.get_or_insert(top.saturating_add(1));
         ui.set_width(380.0);
-        egui::Grid::new("layer").spacing([12.0, 6.0]).show(ui, |ui| {
+        egui::Grid::new("layer").num_columns(2).spacing([12.0, 6.0]).show(ui, |ui| {
             ui.label("Name");
             focus_if_idle(&text_field(ui, "Layer name", &mut self.name, 270.0));
             ui.end_row();
             if file.format == Format::Native {
                 ui.label("Sorting order");
-                ui.add(DragValue::new(order).speed(0.2)).accessible_name("Sorting order");
+                number_field(ui, "Sorting order", DragValue::new(order).speed(0.2));
             }
         });
         if file.format == Format::Native {

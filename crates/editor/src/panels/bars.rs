@@ -81,6 +81,7 @@ impl Editor {
                         RichText::new(&notice.text).color(theme::PROBLEM)
                     }
                     Some(notice) => RichText::new(&notice.text).strong(),
+                    None if self.workspace.map().is_none() => RichText::default(),
                     None if self.tools.is_pasting => {
                         RichText::new("Click to paste, with Shift to paste again. Escape stops.")
                     }

@@ -28,9 +28,6 @@ fn tiled_maps_on_every_grid_are_painted_and_keep_the_rest() {
         user.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
         let copy = format!("{}.tmj", grid.split('"').nth(1).unwrap());
         user.enter("Path", folder.path(&copy).to_str().unwrap()).click("Save here");
-        if !user.editor().dialogs.is_empty() {
-            user.click("Save the rest");
-        }
         user.click("Tile 6").drag(&[(7, 7)]).save();
         for (file, last) in [("maps/a.tmx", 0), (&copy, 6)] {
             let map = folder.load(file);

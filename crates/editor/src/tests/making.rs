@@ -7,6 +7,8 @@ fn a_missing_file_becomes_a_map_with_a_copy_of_its_atlas() {
     user.enter("Atlas image", folder.path("images/tiles.png").to_str().unwrap());
     user.enter("Tile width", "24").click("Create").sees("do not exactly fill");
     assert!(!folder.path("other").exists());
+    user.0.get_by_label("Map height").focus();
+    user.settle().key(Key::Enter).sees("New map from an atlas");
     user.enter("Tile width", "32").enter("Map width", "9").click("Create").drag(&[(1, 1)]).save();
 
     let map = folder.load("other/maps/new.tilemap.json");

@@ -84,8 +84,9 @@ fn the_wheel_zooms_at_the_pointer_and_the_middle_button_pans() {
     let mut user = folder.edit(MAP);
     let (fixed, other) = (user.point_of((3, 3)), user.point_of((4, 3)));
     let (unit, phase) = (egui::MouseWheelUnit::Line, egui::TouchPhase::Move);
-    let (delta, modifiers) = (egui::vec2(0.0, 2.0), Modifiers::NONE);
-    user.hover((3, 3)).0.event(Event::MouseWheel { unit, delta, phase, modifiers });
+    let (delta, source, modifiers) =
+        (egui::vec2(0.0, 2.0), egui::MouseWheelSource::Wheel, Modifiers::NONE);
+    user.hover((3, 3)).0.event(Event::MouseWheel { unit, delta, phase, source, modifiers });
     assert!(user.settle().point_of((3, 3)).distance(fixed) < 0.01);
     assert!(user.point_of((4, 3)).x > other.x + 10.0);
 
