@@ -1,6 +1,7 @@
 //! The `tilewright` command, run as a user runs it.
 
 mod agent;
+mod convert;
 #[cfg(target_os = "linux")]
 mod display;
 #[cfg(target_os = "linux")]
