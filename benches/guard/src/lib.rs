@@ -14,7 +14,7 @@ use tilewright_oracles::light::LightScene;
 use tilewright_oracles::liquid::{LAVA, LiquidScene, WATER};
 use tilewright_oracles::scenes::{Scene, noise};
 use tilewright_oracles::{autotile::Rule, grids, native::File};
-use tilewright_tests::{loader, maps};
+use tilewright_tests::{imported::Memory, loader, maps};
 
 /// Gives the hash of a job's result. It is apart so that it is not measured.
 pub type Outcome = Box<dyn FnOnce() -> u64>;
@@ -81,8 +81,8 @@ fn load_tmx(rect: CellRect, encoding: Encoding) -> Work {
     let mut options = SaveOptions::default();
     options.encoding = Some(encoding);
     let text = format::to_bytes("a.tmx", &Document::new(maps::cave(rect)), &options).unwrap();
-    let file = loader::OneFile(text.into());
-    work(move || format::import("a.tmx", &file, None).unwrap().map, hash)
+    let files = Memory::default().with("a.tmx", text);
+    work(move || files.load("a.tmx").unwrap().map, hash)
 }
 
 fn autotile(rect: CellRect) -> Work {

@@ -2,6 +2,10 @@
 
 mod agent;
 mod convert;
+#[cfg(target_os = "linux")]
+mod display;
+#[cfg(target_os = "linux")]
+mod editor;
 mod games;
 mod lifecycle;
 mod limits;

@@ -4,6 +4,7 @@ pub(crate) mod actors;
 pub(crate) mod components;
 pub(crate) mod json;
 mod roles;
+pub(crate) mod view;
 
 use crate::PlayError;
 use json::Positive;

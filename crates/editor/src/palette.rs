@@ -1,0 +1,206 @@
+//! A tileset's tiles, to click on.
+
+use crate::theme;
+use eframe::egui::{
+    self, Color32, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle, Ui, pos2, vec2,
+};
+use std::collections::HashMap;
+use tilewright::grid::PixelRect;
+use tilewright::prelude::{Map, Picture, Textures, Tile};
+use tilewright::render::{Texture, Version};
+use tilewright::store::Tileset;
+
+/// The most pixels along a side of one tile's picture. Any atlas then fits any GPU.
+const THUMBNAIL: u32 = 128;
+/// The points along a side of one tile in the palette, before it is zoomed.
+const SIDES: std::ops::RangeInclusive<f32> = 17.0..=49.0;
+
+pub(crate) fn picture_of<'a>(
+    map: &Map,
+    textures: &'a Textures,
+    tile: Tile,
+) -> Option<(&'a Texture, PixelRect)> {
+    let (set, index) = map.tileset_of(tile)?;
+    let (image, rect) = set.picture(index)?;
+    Some((textures.get(textures.id(image.name())?)?, rect))
+}
+
+/// A part of a picture, with no more than `longest` pixels a side.
+pub(crate) fn upload(ui: &Ui, picture: &Picture, part: PixelRect, longest: u32) -> TextureHandle {
+    let step = part.width.max(part.height).div_ceil(longest).max(1);
+    let lines = |first: u32, length: u32| (first..first + length).step_by(step as usize);
+    let pixels = lines(part.y, part.height)
+        .flat_map(|y| lines(part.x, part.width).map(move |x| picture.get(x, y).unwrap_or_default()))
+        .map(|pixel| Color32::from_rgba_unmultiplied(pixel.r, pixel.g, pixel.b, pixel.a));
+    let size = [part.width, part.height].map(|side| side.div_ceil(step) as usize);
+    let options = egui::TextureOptions {
+        minification: egui::TextureFilter::Linear,
+        ..egui::TextureOptions::NEAREST
+    };
+    ui.ctx().load_texture("tile", egui::ColorImage::new(size, pixels.collect()), options)
+}
+
+/// Draws a texture in the middle of `room`, as large as fits, and returns where.
+pub(crate) fn paint_fitted(ui: &Ui, texture: &TextureHandle, room: Rect) -> Rect {
+    let size = texture.resolution_vec2() * (room.size() / texture.resolution_vec2()).min_elem();
+    let (rect, whole) = (
+        Rect::from_center_size(room.center(), size),
+        Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+    );
+    ui.painter().image(texture.id(), rect, whole, Color32::WHITE);
+    rect
+}
+
+/// The pictures of the tiles that have been shown.
+#[derive(Default)]
+pub(crate) struct Thumbnails(HashMap<(Version, [u32; 4]), TextureHandle>);
+
+/// What it takes to show a map's tiles.
+pub(crate) struct Palette<'a> {
+    pub(crate) map: &'a Map,
+    pub(crate) textures: &'a Textures,
+    pub(crate) thumbnails: &'a mut Thumbnails,
+}
+
+impl Palette<'_> {
+    pub(crate) fn paint_tile(&mut self, ui: &Ui, tile: Tile, room: Rect) {
+        let Some((texture, part)) = picture_of(self.map, self.textures, tile) else { return };
+        let key = (texture.version(), [part.x, part.y, part.width, part.height]);
+        let new = || upload(ui, texture.picture(), part, THUMBNAIL);
+        paint_fitted(ui, self.thumbnails.0.entry(key).or_insert_with(new), room);
+    }
+
+    /// Shows one tileset at a time, as its atlas has it, and returns the tile that was clicked. It
+    /// goes to the `chosen` tile whenever something else has changed that.
+    pub(crate) fn show(&mut self, ui: &mut Ui, chosen: Tile, marked: &[Tile]) -> Option<Tile> {
+        let (sets, id) = (self.map.tilesets(), ui.scope_id().with("palette"));
+        let mut memory: Memory = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let is_new = chosen != memory.chosen;
+        let owner = sets.iter().position(|set| is_new && set.ids().contains(&chosen.id()));
+        memory.tileset = owner.unwrap_or(memory.tileset).min(sets.len().checked_sub(1)?);
+        if sets.len() > 1 {
+            let list = egui::ComboBox::from_id_salt("tileset").width(ui.available_width());
+            let name = |place: usize| name_of(&sets[place], place);
+            list.truncate()
+                .show_index(ui, &mut memory.tileset, sets.len(), name)
+                .accessible_name("Tileset");
+        }
+        let clicked = theme::well(ui, |ui| {
+            let width = ui.available_width() - ui.spacing().scroll.allocated_width();
+            if ui.rect_contains_pointer(ui.max_rect()) {
+                memory.zoom =
+                    (memory.zoom + ui.input(|input| input.zoom_delta()).log2()).clamp(0.0, 2.5);
+            }
+            let sheet = Sheet::new(&sets[memory.tileset], width, memory.zoom);
+            let scroll = egui::ScrollArea::both().id_salt(memory.tileset).auto_shrink(false);
+            scroll
+                .show(ui, |ui| {
+                    let (all, _) = ui.allocate_exact_size(sheet.size(), Sense::hover());
+                    if let Some(slot) = owner.and_then(|_| sheet.slot_of(chosen)) {
+                        ui.scroll_to_rect(sheet.square(slot).translate(all.min.to_vec2()), None);
+                    }
+                    let seen = ui.clip_rect().intersect(all).translate(-all.min.to_vec2());
+                    let mut clicked = None;
+                    for (tile, square) in sheet.tiles_in(seen) {
+                        let outline = match tile.id() == chosen.id() {
+                            true => Some(theme::ACCENT),
+                            false => marked.contains(&tile).then_some(theme::MARK),
+                        };
+                        if self
+                            .button(ui, tile, square.translate(all.min.to_vec2()), outline)
+                            .clicked()
+                        {
+                            clicked = Some(tile);
+                        }
+                    }
+                    clicked
+                })
+                .inner
+        });
+        memory.chosen = clicked.unwrap_or(chosen);
+        ui.data_mut(|data| data.insert_temp(id, memory));
+        clicked
+    }
+
+    fn button(&mut self, ui: &Ui, tile: Tile, rect: Rect, outline: Option<Color32>) -> Response {
+        let name = || format!("Tile {}", tile.id());
+        let response = ui.interact(rect, ui.scope_id().with(tile.id()), Sense::CLICK);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name()));
+        self.paint_tile(ui, tile, Rect::from_min_size(rect.min, rect.size() - vec2(1.0, 1.0)));
+        if let Some(color) = outline.or(response.hovered().then_some(Color32::WHITE)) {
+            for stroke in [Stroke::new(3.0, Color32::BLACK), Stroke::new(2.0, color)] {
+                ui.painter().rect_stroke(rect, 0, stroke, StrokeKind::Inside);
+            }
+        }
+        response.on_hover_ui(|ui| {
+            ui.label(name());
+            let (large, _) = ui.allocate_exact_size(vec2(64.0, 64.0), Sense::hover());
+            self.paint_tile(ui, tile, large);
+            ui.small("Ctrl+wheel zooms");
+        })
+    }
+}
+
+/// What a palette keeps from frame to frame.
+#[derive(Clone, Copy, Default)]
+struct Memory {
+    chosen: Tile,
+    tileset: usize,
+    /// How many times its size is doubled.
+    zoom: f32,
+}
+
+/// Where a tileset's tiles lie in the palette. Its slots count row by row.
+struct Sheet<'a> {
+    set: &'a Tileset,
+    /// The indices of a collection, whose gaps are left out.
+    collected: Vec<u32>,
+    columns: u32,
+    count: u32,
+    side: f32,
+}
+
+impl<'a> Sheet<'a> {
+    fn new(set: &'a Tileset, width: f32, zoom: f32) -> Sheet<'a> {
+        let collected: Vec<_> = set.indices().take_while(|_| set.atlas().is_none()).collect();
+        let (columns, count) = match set.atlas() {
+            Some(atlas) => (atlas.columns(), set.ids().len() as u32),
+            None => ((width / SIDES.end()).max(1.0) as u32, collected.len() as u32),
+        };
+        let side = (width / columns as f32).clamp(*SIDES.start(), *SIDES.end()) * zoom.exp2();
+        Sheet { set, collected, columns, count, side: side.floor() }
+    }
+
+    fn size(&self) -> egui::Vec2 {
+        vec2(self.columns as f32, self.count.div_ceil(self.columns) as f32) * self.side
+    }
+
+    fn slot_of(&self, tile: Tile) -> Option<u32> {
+        let index = tile.id().checked_sub(self.set.ids().start)?;
+        Some(self.collected.binary_search(&index).map_or(index, |slot| slot as u32))
+    }
+
+    fn square(&self, slot: u32) -> Rect {
+        let corner = pos2((slot % self.columns) as f32, (slot / self.columns) as f32) * self.side;
+        Rect::from_min_size(corner, egui::Vec2::splat(self.side))
+    }
+
+    fn tiles_in(&self, area: Rect) -> impl Iterator<Item = (Tile, Rect)> {
+        let lines = |range: egui::Rangef| {
+            (range.min / self.side) as u32..(range.max / self.side).ceil() as u32
+        };
+        let columns = lines(area.x_range()).filter(|&column| column < self.columns);
+        let slots = lines(area.y_range())
+            .flat_map(move |row| columns.clone().map(move |it| row * self.columns + it));
+        slots.filter(|&slot| slot < self.count).filter_map(|slot| {
+            let index = self.collected.get(slot as usize).copied().unwrap_or(slot);
+            Some((Tile::new(self.set.ids().start + index)?, self.square(slot)))
+        })
+    }
+}
+
+fn name_of(set: &Tileset, place: usize) -> String {
+    Some(set.info().name.clone())
+        .filter(|it| !it.is_empty())
+        .unwrap_or_else(|| format!("Tileset {}", place + 1))
+}
