@@ -8,7 +8,7 @@ use tilewright::format::{self, Document, Encoding, SaveOptions};
 use tilewright::grid::{Field, Orientation, Stagger, StateHasher};
 use tilewright::lua::{LuaMap, mlua::Lua};
 use tilewright::prelude::*;
-use tilewright::rapier::{MapColliders, rapier2d::prelude::PhysicsWorld};
+use tilewright::rapier::{MapColliders, rapier2d::prelude::{ColliderHandle, PhysicsWorld}};
 use tilewright::render::{Standing, depth_sort};
 use tilewright_oracles::light::LightScene;
 use tilewright_oracles::liquid::{LAVA, LiquidScene, WATER};
@@ -126,7 +126,7 @@ impl Solid {
     }
 
     fn digest(self) -> u64 {
-        let line = |(chunk, handle)| {
+        let line = |(chunk, handle): (ChunkPos, ColliderHandle)| {
             let line = self.world.colliders[handle].shape().as_polyline().unwrap();
             let corners: Vec<_> =
                 line.vertices().iter().map(|at| [at.x, at.y].map(f32::to_bits)).collect();

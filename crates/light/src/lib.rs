@@ -25,6 +25,8 @@ mod options;
 mod pixels;
 mod strips;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 pub use error::LightError;
 pub use lighter::Lighter;

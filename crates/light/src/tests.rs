@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use tilewright_grid::{CellPos, CellRect, GridView, Mask, Rgba, StateHasher, machine};
-use tilewright_light::{LightOptions, Lighter, Margin, Media, Medium, Rounds, Source};
+use crate::{LightOptions, Lighter, Margin, Media, Medium, Rounds, Source};
 use tilewright_oracles::light::{Lamp, LightScene, PlainLight, Settings};
 use tilewright_oracles::{scenes::Scene, seeded};
 
