@@ -40,7 +40,9 @@ pub(crate) enum Offscreen {
 impl Offscreen {
     pub(crate) fn into_picture(self, frame: &Frame<'_>) -> Outcome<Picture> {
         Ok(match self {
-            Offscreen::Cpu(mut backend) => backend.render(frame).map(drop).map(|()| backend.into_picture())?,
+            Offscreen::Cpu(mut backend) => {
+                backend.render(frame).map(drop).map(|()| backend.into_picture())?
+            }
             Offscreen::Gpu(mut backend) => backend.render(frame)?.clone(),
         })
     }

@@ -120,7 +120,8 @@ impl Picture {
     /// premultiplied bytes, in which a faint pixel keeps only a few levels of each channel.
     pub fn round_like_tiled(&mut self) {
         for pixel in self.pixels.iter_mut().filter(|pixel| (1..255).contains(&pixel.a)) {
-            let (stored, a) = (pixel.times(Rgba::opaque(pixel.a, pixel.a, pixel.a)), u16::from(pixel.a));
+            let (stored, a) =
+                (pixel.times(Rgba::opaque(pixel.a, pixel.a, pixel.a)), u16::from(pixel.a));
             let restored = |channel: u8| ((u16::from(channel) * 255 + a / 2) / a) as u8;
             *pixel = Rgba::new(restored(stored.r), restored(stored.g), restored(stored.b), pixel.a);
         }

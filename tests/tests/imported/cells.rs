@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use tilewright::format::{self, Encoding, SaveOptions};
 use tilewright::prelude::*;
 use tilewright_oracles::seeded;
-use tilewright_tests::imported::{Memory, describe};
+use tilewright_tests::imported::{FIXTURES, Memory, describe};
 
 fn load(size: &str, data: &str) -> Result<Map, format::LoadError> {
     let text = tmx(size, &format!(r#"<layer name="l" {size}>{data}</layer>"#));
@@ -28,6 +28,19 @@ fn every_encoding_gives_the_same_map() {
     .map(|data| load(r#"width="2" height="2""#, data).unwrap());
     assert_eq!(tile(&maps[0], "l", 0, 1), Tile::from(2).with_flips(Flips::HORIZONTAL));
     maps.iter().for_each(|map| assert_eq!(describe(map), describe(&maps[0])));
+}
+
+#[test]
+fn json_gids_may_have_a_point_or_quotes() {
+    let load = |data: &str| {
+        let text = FIXTURES[1].1.replace("[5, 0, 6, 7]", data);
+        Memory::default().with("a.tmj", text).load("a.tmj").map(|document| describe(&document.map))
+    };
+    for data in ["[5.0, 0.0, 6.0, 7.0]", r#"["5", "0", "6", "7"]"#] {
+        assert_eq!(load(data).unwrap(), load("[5, 0, 6, 7]").unwrap());
+    }
+    assert!(load("[5.05, 0, 6, 7]").unwrap_err().to_string().contains("found \"5.05\""));
+    assert_eq!(load("[[5, 0], [6, 7]]").unwrap_err().json_path(), "layer.data");
 }
 
 #[test]

@@ -41,7 +41,11 @@ fn the_layer_named_solid_collides_unless_the_component_names_another() {
     assert_eq!(picture(shop.path("out.png")).get(0, 0), Some(Rgba::opaque(16, 32, 48)));
     assert_eq!(resting_row(json!({"solid": "logic/meta"})).1.ok(), "2");
     assert_eq!(resting_row(json!({"solid": {"meta": "Collidable"}})).1.ok(), "4");
-    resting_row(json!({"solid": ["walls"]})).1.fails(&["components.map.solid", "\"walls\"", "meta, SOLID"]);
+    resting_row(json!({"solid": ["walls"]})).1.fails(&[
+        "components.map.solid",
+        "\"walls\"",
+        "meta, SOLID",
+    ]);
     resting_row(json!({"solid": {"meta": [0]}})).1.fails(&["solid", "values from 1"]);
 }
 
@@ -74,15 +78,23 @@ fn a_map_in_a_project_reads_nothing_outside_it() {
     let shop = Workshop::new();
     shop.run(&["new", "game", "--template", "town"]).ok();
     let map = shop.read("game/maps/town.tmx");
-    shop.write("game/maps/town.tmx", map.replace("../images/meta.png", "../../images/tiles/demo.png"));
-    shop.run(&["run", "game", "--headless", "--frames", "1"]).fails(&["town.tmx", "demo.png", "outside"]);
+    shop.write(
+        "game/maps/town.tmx",
+        map.replace("../images/meta.png", "../../images/tiles/demo.png"),
+    );
+    shop.run(&["run", "game", "--headless", "--frames", "1"])
+        .fails(&["town.tmx", "demo.png", "outside"]);
 }
 
 #[test]
 fn light_and_liquid_refuse_other_grids() {
     let shop = Workshop::empty();
     shop.run(&["new", "game", "--template", "town"]).ok();
-    for call in ["StepLiquid()", "SetLiquid(1, 1, 'water', 9)", "ComputeLight(0, 0, 4, 4, { image = 'dynamic:a' })"] {
+    for call in [
+        "StepLiquid()",
+        "SetLiquid(1, 1, 'water', 9)",
+        "ComputeLight(0, 0, 4, 4, { image = 'dynamic:a' })",
+    ] {
         shop.write("script.lua", format!("map:{call}"));
         shop.run(&["exec", "game/maps/town.tmx", "script.lua"]).fails(&["orthogonal", "staggered"]);
     }
@@ -93,19 +105,34 @@ fn buildings_are_placed_refused_moved_and_removed() {
     let shop = Workshop::empty();
     shop.run(&["new", ".", "--template", "town"]).ok();
     let scene = shop.read("scenes/town.scene");
-    shop.write("scenes/town.scene", scene.replace("\"builder\":", "\"probe\": {\"type\": \"Probe\"}, \"builder\":"));
+    shop.write(
+        "scenes/town.scene",
+        scene.replace("\"builder\":", "\"probe\": {\"type\": \"Probe\"}, \"builder\":"),
+    );
     shop.write("component_types/Probe.lua", "Probe = {}
         function Probe:OnLateUpdate()
             local town = self.actor:GetComponent('Town')
             if Application.GetFrame() % 4 == 3 then print(#town.buildings, town.preview.tint[2] == 255 and 'green' or 'red') end
         end");
     let (lawn, other_lawn, river) = ([736, 304], [330, 420], [930, 440]);
-    let clicks = [(lawn, None), (lawn, Some(1)), (river, Some(1)), (lawn, Some(1)), (other_lawn, Some(1)), (other_lawn, Some(3))];
+    let clicks = [
+        (lawn, None),
+        (lawn, Some(1)),
+        (river, Some(1)),
+        (lawn, Some(1)),
+        (other_lawn, Some(1)),
+        (other_lawn, Some(3)),
+    ];
     let lines = clicks.iter().zip(0..).flat_map(|((mouse, button), turn)| {
-        [(4 * turn, Vec::from_iter(*button)), (4 * turn + 1, Vec::new())]
-            .map(|(frame, buttons)| json!({"frame": frame, "keys": [], "mouse": mouse, "buttons": buttons}).to_string())
+        [(4 * turn, Vec::from_iter(*button)), (4 * turn + 1, Vec::new())].map(|(frame, buttons)| {
+            json!({"frame": frame, "keys": [], "mouse": mouse, "buttons": buttons}).to_string()
+        })
     });
     shop.write("clicks.jsonl", lines.collect::<Vec<_>>().join("\n"));
-    let output = shop.run(&["run", ".", "--headless", "--frames", "24", "--input", "clicks.jsonl"]).ok();
-    assert_eq!(output.lines().collect::<Vec<_>>(), ["13 green", "14 red", "14 red", "13 green", "14 red", "13 green"]);
+    let output =
+        shop.run(&["run", ".", "--headless", "--frames", "24", "--input", "clicks.jsonl"]).ok();
+    assert_eq!(
+        output.lines().collect::<Vec<_>>(),
+        ["13 green", "14 red", "14 red", "13 green", "14 red", "13 green"]
+    );
 }

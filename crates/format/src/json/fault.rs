@@ -35,6 +35,11 @@ impl Fault {
         Fault { path: label, ..self }
     }
 
+    /// [`Fault::in_part`], unless it is in something already.
+    pub(crate) fn or_in_part(self, label: impl FnOnce() -> String) -> Fault {
+        if self.path.is_empty() { self.in_part(label()) } else { self }
+    }
+
     pub(crate) fn locate(self, file: &Path, text: &[u8]) -> LoadError {
         let before = &text[..self.offset];
         let ends_line = |&at: &usize| text[at] == b'\n' || text.get(at + 1) != Some(&b'\n');

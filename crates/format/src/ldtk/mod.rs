@@ -1,6 +1,7 @@
 //! LDtk projects: one map with all levels at their places, or with one of them.
 
 mod fields;
+mod layers;
 mod objects;
 mod places;
 mod schema;
@@ -18,10 +19,8 @@ use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
 use std::path::Path;
 use tilesets::Sheets;
-use tilewright_grid::{CellRect, Layout, Orientation, PixelSize, Rgba, Vec2};
-use tilewright_store::{
-    Content, Layer, LayerInfo, MapInfo, ObjectOrder, Property, Role, Scenery, Solids,
-};
+use tilewright_grid::{CellRect, Layout, Orientation, PixelSize, Rgba};
+use tilewright_store::{Content, MapInfo, ObjectOrder, Scenery};
 
 /// What one load needs throughout.
 struct Reader<'a> {
@@ -217,51 +216,5 @@ fn opacity(stated: Option<f64>) -> Result<f64, Refusal> {
         other => {
             Err(Refusal::new(OutOfRange, format!("found an opacity of {other}, expected 0 to 1")))
         }
-    }
-}
-
-impl Reader<'_> {
-    fn layer_info(
-        &self,
-        definition: &LayerDefinition,
-        pieces: &[Piece<'_>],
-        order: i32,
-    ) -> Result<LayerInfo, LoadError> {
-        let blame =
-            |refusal| blame(self.path, format!("layer {:?}", definition.identifier), refusal);
-        let mut info = LayerInfo::new(&definition.identifier);
-        (info.source_id, info.sorting_order) = (definition.uid, order);
-        info.visible =
-            pieces.is_empty() || pieces.iter().any(|piece| piece.instance.visible != Some(false));
-        info.opacity = opacity(definition.display_opacity).map_err(blame)?;
-        info.offset = Vec2::new(definition.px_offset_x.into(), definition.px_offset_y.into());
-        // LDtk's factor is how much of the view's movement the layer goes along with.
-        info.parallax =
-            Vec2::new(1.0 - definition.parallax_factor_x, 1.0 - definition.parallax_factor_y);
-        if !info.parallax.fits_f32() {
-            return Err(blame(Refusal::new(OutOfRange, "its parallax factor is too large")));
-        }
-        let values = definition.int_grid_values.iter().zip(1..).filter_map(|(value, number)| {
-            Some((value.identifier.clone()?, Property::Int(value.value.unwrap_or(number).into())))
-        });
-        info.properties = values.collect();
-        Ok(info)
-    }
-
-    fn layer(
-        &mut self,
-        definition: &LayerDefinition,
-        pieces: &[Piece<'_>],
-        info: LayerInfo,
-    ) -> Result<Layer, LoadError> {
-        let (role, (plain, free)) =
-            (Role::from_name(&info.name), self.tiles(pieces, info.visible)?);
-        let layer = Layer::from(info)
-            .with_role(role)
-            .with_tiles(plain)
-            .with_free_tiles(free)
-            .with_values(self.values(pieces)?);
-        let collides_by_value = role == Role::Colliding && definition.kind == LayerKind::IntGrid;
-        Ok(if collides_by_value { layer.with_solids(Solids::AnyValue) } else { layer })
     }
 }

@@ -34,6 +34,10 @@ impl<'a> Csv<'a> {
         {
             (gid, length) = (gid * 10 + u64::from(digit - b'0'), length + 1);
         }
+        // Some programs write every JSON number with a point.
+        if length > 0 && rest[length..].starts_with(b".0") {
+            length += 2;
+        }
         match (u32::try_from(gid), rest[length..].trim_ascii_start()) {
             (Ok(gid), [b',', after @ ..] | after @ []) if length > 0 => {
                 self.at = self.text.len() - after.len();

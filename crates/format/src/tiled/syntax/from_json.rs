@@ -37,7 +37,8 @@ fn element(name: &str, object: &Value<'_>) -> Parsed<Element> {
         element.children.extend(json_properties::read(properties, object.get("propertytypes"))?);
     }
     for (key, value) in object.members().map_err(|fault| fault.in_part(name.to_owned()))? {
-        member(&mut element, key, value)?;
+        member(&mut element, key, value)
+            .map_err(|fault| fault.or_in_part(|| format!("{name}.{}", key.escape_debug())))?;
     }
     if let Some(properties) = object.get("tileproperties") {
         add_tile_properties(&mut element, properties, object.get("tilepropertytypes"))?;
@@ -68,19 +69,21 @@ fn member(parent: &mut Element, key: &str, value: &Value<'_>) -> Parsed<()> {
             parent.cells = value.offset + 1..value.offset + value.text.len() - 1;
         }
         ("data" | "chunk", "data", Kind::Array(items)) => {
-            let other = items.iter().find(|item| !matches!(item.kind, Kind::Number));
-            other.map_or(Ok(()), |item| Err(item.wrong_type("a gid")))?;
+            parent.text = joined(items)?;
         }
         ("data" | "chunk", "data", _) | ("text", "text", _) => parent.text = value.scalar()?.into(),
         ("wangtile", "wangid", Kind::Array(items)) | ("tile", "terrain", Kind::Array(items)) => {
-            let parts: Vec<_> = items.iter().map(Value::scalar).collect::<Parsed<_>>()?;
-            parent.set(key, parts.join(","));
+            parent.set(key, joined(items)?);
         }
         (_, _, Kind::Bool(flag)) if schema::is_flag(key) => parent.set(key, u8::from(*flag)),
         (_, _, Kind::String(text)) => parent.add(key, text, false)?,
         _ => parent.add(key, value.text, true)?,
     }
     Ok(())
+}
+
+fn joined(items: &[Value<'_>]) -> Parsed<String> {
+    Ok(items.iter().map(Value::scalar).collect::<Parsed<Vec<_>>>()?.join(","))
 }
 
 fn image_member(image: &mut Element, attribute: &str, value: &str) {
