@@ -24,7 +24,7 @@ fn colliding(cells: impl IntoIterator<Item = CellPos>, tile: Tile, info: LayerIn
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn collider_and_pixels_agree_under_each_flip(

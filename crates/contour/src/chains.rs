@@ -67,7 +67,7 @@ impl Chains {
         let space = Space::new(obstacles, obstacles.layout().corner_pixels(chunk.origin()));
         let (mut edges, mut scratch) = (Vec::new(), Scratch::default());
         let mut expose = |piece| space.expose(&piece, &mut scratch, |edge| edges.push(edge));
-        space.plain_of(CellRect::of_chunk(chunk), &mut expose);
+        space.rim_of(chunk).cells().for_each(|at| expose(space.plain(chunk.cell(at))));
         space.pieces_of(CellRect::of_chunk(chunk), expose);
         make_way_for_platforms(&space, &mut edges);
         edges.sort_by(|a, b| order(a.from, b.from));

@@ -40,6 +40,7 @@ impl<'a, O: Obstacles> Journey<'a, O> {
 
     pub(crate) fn run(mut self, by: Vec2) -> Moved {
         let way_out = self.space.way_out(self.start);
+        self.sense(Vec2::ZERO);
         self.advance(way_out.unwrap_or_default());
         match way_out {
             Some(_) => self.travel(by),
@@ -154,9 +155,16 @@ impl<'a, O: Obstacles> Journey<'a, O> {
     }
 
     fn advance(&mut self, by: Vec2) {
+        if by != Vec2::ZERO {
+            self.sense(by);
+            self.gone = self.gone + by;
+        }
+    }
+
+    /// Notes the triggers on the way.
+    fn sense(&mut self, by: Vec2) {
         let triggers = &mut self.moved.triggers;
         self.space.triggers(self.start.moved(self.gone), by, |piece| triggers.push(piece.cell));
-        self.gone = self.gone + by;
     }
 
     fn note(&mut self, contact: Contact) {

@@ -3,7 +3,9 @@
 
 use crate::vector::{grown, touch};
 use std::ops::Range;
-use tilewright_grid::{Bounds, CellPos, CellRect, Layout, Material, Obstacles, Piece, Vec2};
+use tilewright_grid::{
+    Bounds, CHUNK_SIDE, CellPos, CellRect, ChunkPos, Layout, Mask, Material, Obstacles, Piece, Vec2,
+};
 
 /// For so many cells a path is searched step by step, and from there on only where chunks are.
 const NEAR: f64 = 256.0;
@@ -63,13 +65,25 @@ impl<'a, O: Obstacles> Space<'a, O> {
             || self.frontier_is_wall && !self.obstacles.is_known(cell.chunk())
     }
 
-    /// Visits the plain ones of some cells, as pieces.
-    pub(crate) fn plain_of<'s>(&'s self, cells: CellRect, mut visit: impl FnMut(Piece<'s>)) {
-        let (corners, material) = (&self.outline[..self.sides], Material::default());
-        for cell in cells.cells().filter(|&cell| self.is_plain(cell)) {
-            let place = self.layout.corner_pixels(cell) - self.base;
-            visit(Piece { cell, place, corners, material, rank: 0 });
-        }
+    /// A plain cell as a piece.
+    #[inline]
+    pub(crate) fn plain(&self, cell: CellPos) -> Piece<'_> {
+        let (place, corners) =
+            (self.layout.corner_pixels(cell) - self.base, &self.outline[..self.sides]);
+        Piece { cell, place, corners, material: Material::default(), rank: 0 }
+    }
+
+    /// The plain cells of a chunk but for those amid eight others, which no grid gives a surface.
+    pub(crate) fn rim_of(&self, chunk: ChunkPos) -> Mask {
+        let is_plain =
+            |x: usize, y: usize| self.is_plain(chunk.origin().offset(x as i32 - 1, y as i32 - 1));
+        let rows: [u64; CHUNK_SIDE + 2] = std::array::from_fn(|y| {
+            (0..CHUNK_SIDE + 2).fold(0, |row, x| row | u64::from(is_plain(x, y)) << x)
+        });
+        Mask::from_rows(|y| {
+            let columns = rows[y] & rows[y + 1] & rows[y + 2];
+            (rows[y + 1] >> 1 & !(columns & columns >> 1 & columns >> 2)) as u32
+        })
     }
 
     pub(crate) fn pieces_of(&self, cells: CellRect, mut visit: impl FnMut(Piece<'a>)) {
@@ -91,7 +105,8 @@ impl<'a, O: Obstacles> Space<'a, O> {
 
     /// Visits the plain cells and then the pieces that touch an area, and perhaps a few more.
     pub(crate) fn all_in<'s>(&'s self, area: Bounds, mut visit: impl FnMut(Piece<'s>)) {
-        self.plain_of(self.layout.cells_reaching(area.moved(self.base), None), &mut visit);
+        let cells = self.layout.cells_reaching(area.moved(self.base), None).cells();
+        cells.filter(|&cell| self.is_plain(cell)).for_each(|cell| visit(self.plain(cell)));
         self.pieces_in(area, visit);
     }
 

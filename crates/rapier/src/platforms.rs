@@ -77,11 +77,19 @@ impl PhysicsHooks for MapColliders {
         let (other, bodies) = (&pair.colliders[other], pair.bodies);
         let Some(contacts) = pair.rigid_mut() else { return };
         let velocity = other.parent().map_or(Vector::ZERO, |body| bodies[body].linvel());
-        let depth = contacts.solver_contacts.iter().fold(0.0, |most, at| f32::max(most, -at.dist));
+        let up = *contacts.normal * outward;
+        let depth = |at: &SolverContact| match other.shape().as_support_map() {
+            // Near the end of a platform, parry gives the depth of a capsule's top for its bottom.
+            Some(shape) if other.shape().as_capsule().is_some() => {
+                let surface = if outward > 0.0 { at.anchor1 } else { at.anchor2 };
+                (surface - shape.support_point(other.position(), -up)).dot(up)
+            }
+            _ => -at.dist,
+        };
+        let is_through = contacts.solver_contacts.iter().any(|at| depth(at) > self.grip(other));
         // In cells a second. A body at rest may rise by less while it is pushed out.
-        let rise =
-            velocity.dot(*contacts.normal * outward) / self.placement.layout.cell_size() as f32;
-        if depth > self.grip(other) || rise > 0.1 {
+        let rise = velocity.dot(up) / self.placement.layout.cell_size() as f32;
+        if is_through || rise > 0.1 {
             contacts.solver_contacts.clear();
         }
     }

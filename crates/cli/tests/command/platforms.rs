@@ -14,7 +14,7 @@ fn the_platformer_is_played_to_its_flag_with_every_coin() {
 fn its_hero_crosses_the_hill_climbs_and_drops_through_platforms_slides_on_ice_and_bounces() {
     // Each step: the keys, for how many frames, and where he is then.
     let run = [
-        ("right", 75, [14.1, 10.5]),
+        ("right", 75, [14.0, 10.5]),
         ("right", 79, [24.6, 13.5]),
         ("", 20, [25.0, 13.5]),
         ("space", 2, [25.0, 12.9]),

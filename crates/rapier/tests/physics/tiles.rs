@@ -107,6 +107,18 @@ fn bodies_jump_through_platforms_land_on_top_and_drop_to_the_next() {
 }
 
 #[test]
+fn bodies_drop_freely_past_the_end_of_a_platform() {
+    for (place, (body, shape)) in (0..12u8).flat_map(|at| bodies(0.4).map(|body| (at, body))) {
+        let mut game = game();
+        game.set(0, 1, PLATFORM);
+        let body = game.add(body, shape, 0.002 + f32::from(place * place) * 0.004, 0.6);
+        assert_eq!(game.phases(10), [Enter]);
+        game.colliders.drop_through(body, &mut game.world.bodies, &game.world.colliders);
+        assert_eq!(game.phases(50), [Exit], "{place}");
+    }
+}
+
+#[test]
 fn a_platform_catches_a_fall_of_any_speed_but_not_a_jump_that_falls_short() {
     for speed in [0.0, 3.0, 7.0, 9.0, 11.0, 12.0, 13.0, 20.0, 50.0, 300.0, -4.6] {
         for (phase, (body, shape)) in (0..6u8).flat_map(|at| bodies(0.4).map(|body| (at, body))) {
