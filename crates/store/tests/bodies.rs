@@ -63,7 +63,7 @@ proptest! {
                 prop_assert!(sides(piece.corners).all(|side| piece.corners.iter().all(|at| is_behind(side, at))));
             }
             for at in CellRect::sized(20, 20).cells() {
-                let point = Vec2::new(f64::from(at.x) + 0.3183, f64::from(at.y) + 0.4142) / 4.0;
+                let point = Vec2::new(f64::from(at.x) + 0.2719, f64::from(at.y) + 0.4142) / 4.0;
                 let covering: i32 = pieces.iter().map(|piece| winding(sides(piece.corners), point / 16.0)).sum();
                 prop_assert_eq!(covering, winding(sides(&corners), point).abs());
             }
