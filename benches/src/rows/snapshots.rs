@@ -20,7 +20,7 @@ pub(super) fn after_one_edit() -> Contest {
     let mut ours = move |check: &dyn Fn(&tilewright::world::Snapshot)| {
         let (cell, tile) = edit(edits.next().unwrap());
         map.set_now(solid, cell, tile).unwrap();
-        snapshot = map.snapshot();
+        drop(std::mem::replace(&mut snapshot, map.snapshot()));
         check(black_box(&snapshot));
     };
     let mut peer = move |copies: &mut [Scene; 2]| {

@@ -1,5 +1,5 @@
 use crate::map_file::Images;
-use crate::{Outcome, output};
+use crate::{Outcome, output, progress};
 use std::path::{Path, PathBuf};
 use tilewright::format::{self, Document, Encoding, SaveOptions};
 use tilewright::prelude::Textures;
@@ -58,7 +58,8 @@ impl Saving {
             EncodingName::Gzip => Encoding::Gzip,
             EncodingName::Zstd => Encoding::Zstd,
         });
-        let losses = format::save_with(path, document, &options).map_err(|error| {
+        let saved = progress::show("Writing", path, || format::save_with(path, document, &options));
+        let losses = saved.map_err(|error| {
             format!("{error}{}", if error.is_loss() { " (--lossy writes the rest)" } else { "" })
         })?;
         losses.iter().for_each(|loss| output::message(format_args!("warning: lost {loss}")));

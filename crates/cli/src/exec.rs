@@ -1,4 +1,4 @@
-use crate::Outcome;
+use crate::{Outcome, output};
 use crate::convert::Saving;
 use crate::limits::ScriptLimits;
 use crate::map_file::Images;
@@ -36,6 +36,9 @@ impl Exec {
         options.limits.exec_ticks = self.max_ticks;
 
         let map = LiveMap::new(document.map, document.terrains.clone())?;
+        for warning in map.warnings() {
+            output::message(format_args!("warning: {}: {warning}", self.file.display()));
+        }
         let resource = self.file.file_name().unwrap_or_default().to_string_lossy();
         let map = tilewright_player::exec(
             map,
@@ -44,7 +47,7 @@ impl Exec {
             &self.script,
             options,
         )?;
-        document.map = Map::clone(&map);
+        (document.map, document.terrains) = (Map::clone(&map), map.terrains().clone());
         self.save.map_or(Ok(()), |path| self.saving.save(&path, &document, &self.images))
     }
 }

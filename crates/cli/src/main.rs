@@ -9,6 +9,7 @@ mod inspect;
 mod limits;
 mod map_file;
 mod output;
+mod progress;
 mod render;
 mod run;
 

@@ -32,6 +32,7 @@ mod json;
 #[cfg(feature = "ldtk")]
 mod ldtk;
 mod native;
+mod parts;
 mod paths;
 mod save;
 mod source;

@@ -1,6 +1,6 @@
 use crate::contacts::Contacts;
 use crate::platforms::Fall;
-use crate::shapes::{Slot, Tracer, from_physics, to_physics};
+use crate::shapes::{Built, Geometry, Slot, Tracer, build_ahead, from_physics, to_physics};
 use crate::solids::Solids;
 use crate::{ColliderOptions, PhysicsSets};
 use rapier2d::prelude::{ColliderHandle, RigidBodyBuilder, RigidBodyHandle, Vector};
@@ -100,8 +100,11 @@ impl MapColliders {
         self.solids.catch_up(map, &mut self.stale);
         self.stale.sort_unstable();
         self.stale.dedup();
+        let first_sync = self.handles.is_empty().then_some(&self.stale);
+        let built = first_sync.and_then(|all| build_ahead(&self.solids, all, &self.options));
+        let mut built = built.unwrap_or_default();
         while let Some(chunk) = self.stale.pop() {
-            self.rebuild(chunk, physics);
+            self.rebuild(chunk, built.pop(), physics);
         }
     }
 
@@ -151,11 +154,11 @@ impl MapColliders {
         }
     }
 
-    fn rebuild(&mut self, chunk: ChunkPos, physics: &mut PhysicsSets<'_>) {
+    fn rebuild(&mut self, chunk: ChunkPos, built: Option<Built>, physics: &mut PhysicsSets<'_>) {
         let Self { options, placement, slots, handles, kept, shapes_built, .. } = self;
         let old = handles.get(&chunk);
         let mut body = old.map(|old| old.body).filter(|&body| physics.bodies.contains(body));
-        self.tracer.trace(&self.solids, chunk, options, |slot, geometry| {
+        let mut place = |slot, geometry: &dyn Geometry| {
             // An empty polyline has no bounds, so a buried chunk has no collider and no body.
             if geometry.is_empty() {
                 return;
@@ -191,7 +194,11 @@ impl MapColliders {
             if placement.enabled {
                 physics.refresh_bounds(collider);
             }
-        });
+        };
+        match built {
+            Some(shapes) => shapes.iter().for_each(|(slot, shape)| place(*slot, shape)),
+            None => self.tracer.trace(&self.solids, chunk, options, place),
+        }
         self.keep_only(chunk, body, physics);
     }
 

@@ -7,7 +7,7 @@ use parry2d::math::{Pose, Vector};
 use parry2d::shape::{ConvexPolygon, Shape, SharedShape};
 use std::collections::BTreeMap;
 use tilewright_contour::{Chains, Outlines};
-use tilewright_grid::{CellPos, CellRect, ChunkPos, Material, Obstacles, Solidity, Vec2};
+use tilewright_grid::{CellPos, CellRect, ChunkPos, Material, Obstacles, Solidity, Vec2, machine};
 
 pub(crate) fn to_physics(vector: Vec2) -> Vector {
     Vector::new(vector.x as f32, vector.y as f32)
@@ -60,6 +60,47 @@ impl Geometry for Vec<ConvexPolygon> {
         let parts = self.iter().map(|part| (Pose::IDENTITY, SharedShape::new(part.clone())));
         SharedShape::compound(parts.collect())
     }
+}
+
+/// A shape that was built ahead, for a chunk that had none.
+impl Geometry for SharedShape {
+    fn is_empty(&self) -> bool {
+        false
+    }
+
+    fn is_same_as(&self, _: &dyn Shape) -> bool {
+        false
+    }
+
+    fn to_shape(&self) -> SharedShape {
+        self.clone()
+    }
+}
+
+/// The shapes of one chunk, in the order of their slots.
+pub(crate) type Built = Vec<(Slot, SharedShape)>;
+
+/// Builds the shapes of many chunks side by side. `None` if that is not worth a thread.
+pub(crate) fn build_ahead(
+    solids: &Solids,
+    chunks: &[ChunkPos],
+    options: &ColliderOptions,
+) -> Option<Vec<Built>> {
+    /// More than a tick of streaming brings.
+    const CHUNKS_A_THREAD: u64 = 128;
+    let build = |chunks: &[ChunkPos]| {
+        let mut tracer = Tracer::default();
+        let shapes = |&chunk| {
+            let mut built = Built::new();
+            tracer.trace(solids, chunk, options, |slot, geometry| {
+                built.extend((!geometry.is_empty()).then(|| (slot, geometry.to_shape())));
+            });
+            built
+        };
+        chunks.iter().map(shapes).collect::<Vec<_>>()
+    };
+    (machine::parts(chunks.len() as u64, CHUNKS_A_THREAD) > 1)
+        .then(|| machine::map_runs(chunks, CHUNKS_A_THREAD, build).into_iter().flatten().collect())
 }
 
 /// Traces chunks, in reusable buffers.

@@ -139,7 +139,7 @@ pub struct MapInfo {
     pub render_order: RenderOrder,
     /// With the middle of the view at this map pixel, parallax moves no layer.
     pub parallax_origin: Vec2,
-    /// The size that the file of a map without bounds declares all the same.
+    /// The size that the map's file declares, where that is not its extent.
     pub declared: Option<CellRect>,
     /// The object layers, image layers and groups.
     pub scenery: Vec<Scenery>,

@@ -17,7 +17,7 @@ pub enum Property {
     Text(String),
     /// A colour.
     Color(Rgba),
-    /// A path, as its file has it.
+    /// A path from the map's folder.
     File(String),
     /// The [`crate::Object::id`] of an object, or 0 for none.
     Object(u32),

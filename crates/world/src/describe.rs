@@ -1,10 +1,28 @@
-//! The calls of [`tilewright_store::Map`] that change what tiles and layers mean.
+//! What tiles and layers mean, and what of that was left out.
 
-use crate::LiveMap;
+use crate::{LiveMap, WangProblem};
 use tilewright_grid::Tile;
-use tilewright_store::{EditError, LayerId, Role, Solids, TileInfo};
+use tilewright_store::{CollisionFault, EditError, LayerId, Role, Solids, TileInfo};
+
+/// A part of a map that was left out. The rest of the map works.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Warning {
+    /// A collision shape or property.
+    #[error(transparent)]
+    Collision(CollisionFault),
+    /// A tile or a colour of a Wang set.
+    #[error(transparent)]
+    Wang(WangProblem),
+}
 
 impl LiveMap {
+    /// What its author should hear of, each with a message that names the tile or the layer.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let collisions = self.collision_faults().iter().cloned().map(Warning::Collision);
+        collisions.chain(self.wang_problems().into_iter().map(Warning::Wang)).collect()
+    }
+
     /// Changes what a tile means, at once; see [`tilewright_store::Map::describe_tile`].
     pub fn describe_tile(
         &mut self,

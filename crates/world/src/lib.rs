@@ -31,6 +31,7 @@ mod motion;
 mod paint;
 mod state;
 
+pub use describe::Warning;
 pub use fog::{FogTextError, RadiusError};
 pub use light::Lighting;
 pub use liquid::{LiquidPictureError, LiquidStep, LiquidTextError, StepError};

@@ -40,14 +40,14 @@ impl Reader<'_> {
         pieces: &[Piece<'_>],
         info: LayerInfo,
     ) -> Result<Layer, LoadError> {
-        let (role, (plain, free)) =
-            (Role::from_name(&info.name), self.tiles(pieces, info.visible)?);
-        let layer = Layer::from(info)
-            .with_role(role)
-            .with_tiles(plain)
-            .with_free_tiles(free)
-            .with_values(self.values(pieces)?);
-        let collides_by_value = role == Role::Colliding && definition.kind == LayerKind::IntGrid;
+        let role = Role::from_name(&info.name);
+        let mut layer = self.tiles(pieces, Layer::from(info).with_role(role))?;
+        let is_int_grid = definition.kind == LayerKind::IntGrid;
+        if is_int_grid {
+            layer = layer.with_values(self.values(pieces)?);
+        }
+        let is_coarse = i64::from(definition.grid_size) > self.cell;
+        let collides_by_value = role == Role::Colliding && (is_int_grid || is_coarse);
         Ok(if collides_by_value { layer.with_solids(Solids::AnyValue) } else { layer })
     }
 }

@@ -14,7 +14,7 @@ use crate::error::Place;
 use crate::import::{Importer, MAX_LAYERS, Refusal, parse_color};
 use crate::{Document, LoadError, files, paths};
 use places::{Placed, Places};
-use schema::{LayerDefinition, LayerInstance, LayerKind, Level, Project, World};
+use schema::{EntityDefinition, LayerDefinition, LayerInstance, LayerKind, Level, Project, World};
 use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -32,6 +32,8 @@ struct Reader<'a> {
     sheets: Sheets,
     /// The id of each entity by its iid.
     entity_ids: BTreeMap<&'a str, u32>,
+    /// By uid.
+    entity_kinds: BTreeMap<u32, EntityDefinition>,
     next_id: u32,
 }
 
@@ -74,8 +76,9 @@ pub(crate) fn read(
     let pieces = pieces(path, &defs.layers, &levels)?;
     let (sheets, builder) = Sheets::read(path, &defs.tilesets, &pieces, &mut importer, bounds)?;
     let (cell, entity_ids) = (*grids.start(), objects::entity_ids(&pieces));
+    let entity_kinds = defs.entities.iter().map(|&kind| (kind.uid, kind)).collect();
     let mut reader =
-        Reader { path, importer, cell: cell.into(), bounds, sheets, entity_ids, next_id: 1 };
+        Reader { path, importer, cell: cell.into(), bounds, sheets, entity_ids, entity_kinds, next_id: 1 };
     let layout = Layout::new(Orientation::Orthogonal, PixelSize::new(cell, cell));
     let mut builder =
         builder.layout(layout.map_err(|error| blame(Refusal::new(OutOfRange, error)))?);

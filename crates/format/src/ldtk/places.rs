@@ -54,9 +54,11 @@ impl Places {
                 .map_or(0, |end| round_up(end, step) + step);
             let start = [0, 1]
                 .map(|axis| extreme(&sheet, |placed| placed.corner[axis], i64::min).unwrap_or(0));
-            // Whole cells, so that levels on the world's grid stay on the map's.
-            let [left, first] = start
-                .map(|start| if sheet.len() == 1 { start } else { start.div_euclid(cell) * cell });
+            // Levels that share a grid stay on the map's, and so else do those on the world's.
+            let [left, first] = [0, 1].map(|axis| {
+                let in_step = sheet.iter().all(|placed| (placed.corner[axis] - start[axis]) % cell == 0);
+                if in_step { start[axis] } else { start[axis].div_euclid(cell) * cell }
+            });
             sheet.iter_mut().for_each(|placed| {
                 placed.corner = [placed.corner[0] - left, placed.corner[1] - first + top]
             });

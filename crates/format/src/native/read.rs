@@ -8,7 +8,7 @@ use super::{
 };
 use crate::LoadErrorKind::{Count, Image, OutOfRange};
 use crate::json::{Cursor, IdReader, Parsed, Spanned, skip_ids};
-use crate::{Document, ImageSource, folder};
+use crate::{Document, ImageSource, folder, parts};
 use tilewright_grid::{CellRect, Field, GridView, Layout, Tile};
 use tilewright_store::{Atlas, Extent, Layer, Map, PixelSize};
 
@@ -174,17 +174,29 @@ fn check_image(atlas: &Spanned<Atlas>, images: &impl ImageSource) -> Parsed<()> 
     Err(atlas.fault(Image, cause))
 }
 
-/// Reads one row of chunks at a time, so that the only copy of the cells is that small band.
 fn cells(cursor: Cursor<'_>, rect: CellRect, max_id: u32) -> Parsed<Field<Tile>> {
-    let mut reader = IdReader::new(cursor, max_id)?;
-    let (mut tiles, mut band) = (Field::new(), Vec::new());
+    let (mut reader, area) = (IdReader::new(cursor, max_id)?, rect.area() as usize);
     // A file that only claims to be large gets no memory: `finish` counts what it really has.
-    let is_possible = reader.has_room_for(rect.area());
-    for part in rect.bands().filter(|_| is_possible) {
+    let room = if reader.has_room_for(rect.area()) { rect } else { CellRect::default() };
+    let in_parts = parts::read(reader.rest(), room, |part| {
+        let mut reader = reader.past(part.skipped, part.offset);
+        let tiles = rows(&mut reader, part.rect).ok()?;
+        if part.is_last { reader.finish(area).is_ok() } else { reader.goes_on() }.then_some(tiles)
+    });
+    if let Some(tiles) = in_parts {
+        return Ok(tiles);
+    }
+    let tiles = rows(&mut reader, room)?;
+    reader.finish(area).map(|()| tiles)
+}
+
+/// Reads one row of chunks at a time, so that the only copy of the cells is that small band.
+fn rows(reader: &mut IdReader<'_>, rect: CellRect) -> Parsed<Field<Tile>> {
+    let (mut tiles, mut band) = (Field::new(), Vec::new());
+    for part in rect.bands() {
         band.resize(part.area() as usize, Tile::EMPTY);
         reader.read(&mut band)?;
         tiles.write(GridView::new(part, &band).expect("the band has the area of its rectangle"));
     }
-    reader.finish(rect.area() as usize)?;
     Ok(tiles)
 }

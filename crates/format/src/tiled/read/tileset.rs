@@ -15,12 +15,13 @@ use tilewright_store::{
 impl Reader<'_> {
     pub(super) fn tileset_file(&mut self, path: &str) -> Result<Tileset, Refusal> {
         let bytes = self.importer.read(path)?;
-        Ok(syntax::parse(path, &bytes, "tileset", |tree, _| {
+        Ok(syntax::parse(path, &bytes, "tileset", |mut tree, _| {
             if tree.get("source").is_some() {
                 return Err(
                     tree.fault(LoadErrorKind::Cycle, "a tileset's own file may not name another")
                 );
             }
+            self.adopt(path, &mut tree);
             self.tileset(path, &tree)
         })?)
     }

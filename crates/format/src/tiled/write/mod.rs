@@ -173,8 +173,5 @@ fn rebase(element: &mut Element, from: &str, to: &str) {
         "property" | "item" if element.get("type") == Some("file") => "value",
         _ => return,
     };
-    let is_relative = |path: &&str| !paths::is_absolute(path) && !path.contains("://");
-    if let Some(path) = element.get(attribute).filter(is_relative) {
-        element.set(attribute, paths::reference(to, &paths::resolve(from, path)));
-    }
+    element.rebase(attribute, from, to);
 }
