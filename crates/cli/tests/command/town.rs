@@ -82,16 +82,11 @@ fn a_map_in_a_project_reads_nothing_outside_it() {
         "game/maps/town.tmx",
         map.replace("../images/meta.png", "../../images/tiles/demo.png"),
     );
-<<<<<<< HEAD
-    shop.run(&["run", "game", "--headless", "--frames", "1"])
-        .fails(&["town.tmx", "demo.png", "outside"]);
-=======
     shop.run(&["run", "game", "--headless", "--frames", "1"]).fails(&[
         "town.tmx",
         "demo.png",
         "leads out",
     ]);
->>>>>>> main
 }
 
 #[test]

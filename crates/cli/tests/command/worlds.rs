@@ -87,7 +87,10 @@ fn a_generator_may_call_the_player_and_its_failure_names_the_chunk_and_the_line(
             "function Probe:OnStart() Map():MakeEndless({{ generator = function(chunk)\n{body} end }}) end"
         );
         let shop = Workshop::with_probe(json!({}), &script);
-        shop.scene("main", json!([terrain(json!({"probe": {"type": "Probe"}, "place": {"type": "Transform"}}))]));
+        shop.scene(
+            "main",
+            json!([terrain(json!({"probe": {"type": "Probe"}, "place": {"type": "Transform"}}))]),
+        );
         shop.run(&["run", ".", "--headless", "--frames", "3", "--max-instructions", "1000000"])
     };
     with("Actor.Find('terrain'):GetComponent('Transform').y = Frame()").ok();
@@ -105,7 +108,8 @@ fn a_generator_may_call_the_player_and_its_failure_names_the_chunk_and_the_line(
 
 #[test]
 fn the_garbage_of_a_long_game_does_not_pile_up() {
-    let script = "for _ = 1, 150000 do local _ = Vector2(1, 2) end; print(collectgarbage('count') < 600)";
+    let script =
+        "for _ = 1, 150000 do local _ = Vector2(1, 2) end; print(collectgarbage('count') < 600)";
     assert_eq!(Workshop::new().exec(script, &[]).ok(), "true");
 }
 
