@@ -8,7 +8,10 @@ use tilewright::format::{self, Document, Encoding, SaveOptions};
 use tilewright::grid::{Field, Orientation, Stagger, StateHasher};
 use tilewright::lua::{LuaMap, mlua::Lua};
 use tilewright::prelude::*;
-use tilewright::rapier::{MapColliders, rapier2d::prelude::{ColliderHandle, PhysicsWorld}};
+use tilewright::rapier::{
+    MapColliders,
+    rapier2d::prelude::{ColliderHandle, PhysicsWorld},
+};
 use tilewright::render::{Standing, depth_sort};
 use tilewright_oracles::light::LightScene;
 use tilewright_oracles::liquid::{LAVA, LiquidScene, WATER};

@@ -1,7 +1,7 @@
-use crate::{Outcome, output};
 use crate::convert::Saving;
 use crate::limits::ScriptLimits;
 use crate::map_file::Images;
+use crate::{Outcome, output};
 use std::path::PathBuf;
 use tilewright::format;
 use tilewright::prelude::{LiveMap, Map, Textures};

@@ -1,6 +1,6 @@
-use crate::{Outcome, progress};
 use crate::backend::{BackendName, png_path};
 use crate::map_file::Images;
+use crate::{Outcome, progress};
 use std::path::PathBuf;
 use tilewright::format::Format;
 use tilewright::prelude::*;
@@ -90,10 +90,13 @@ impl Render {
             .map_err(|cause| format!("{}: {cause}", self.file.display()))?;
         let background = map.info().background.filter(|_| !self.tiles_only);
         let frame = list.frame(&textures, view.size(), background.unwrap_or_default());
-        let mut picture = progress::show("Drawing", &self.file, || self.backend.open()?.into_picture(&frame))?;
+        let mut picture =
+            progress::show("Drawing", &self.file, || self.backend.open()?.into_picture(&frame))?;
         if matches!(Format::of(&self.file)?, Format::Tmx | Format::Tmj) {
             picture.round_like_tiled();
         }
-        Ok(progress::show("Writing", &self.output, || tilewright::save_png(&picture, &self.output))?)
+        Ok(progress::show("Writing", &self.output, || {
+            tilewright::save_png(&picture, &self.output)
+        })?)
     }
 }

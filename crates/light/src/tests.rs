@@ -1,8 +1,8 @@
 //! The tuned light against the plain one, and the rule itself.
 
+use crate::{LightOptions, Lighter, Margin, Media, Medium, Rounds, Source};
 use proptest::prelude::*;
 use tilewright_grid::{CellPos, CellRect, GridView, Mask, Rgba, StateHasher, machine};
-use crate::{LightOptions, Lighter, Margin, Media, Medium, Rounds, Source};
 use tilewright_oracles::light::{Lamp, LightScene, PlainLight, Settings};
 use tilewright_oracles::{scenes::Scene, seeded};
 

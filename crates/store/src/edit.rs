@@ -35,10 +35,16 @@ pub enum EditError {
 
 fn explain(id: u32, ranges: &[std::ops::Range<u32>]) -> String {
     if let Some(ids) = ranges.iter().find(|ids| ids.contains(&id)) {
-        return format!("the collection with the ids {} to {} has a gap there", ids.start, ids.end - 1);
+        return format!(
+            "the collection with the ids {} to {} has a gap there",
+            ids.start,
+            ids.end - 1
+        );
     }
     let ranges = ranges.iter().filter(|ids| !ids.is_empty());
-    ranges.fold("allowed are 0".to_owned(), |all, ids| format!("{all} and {} to {}", ids.start, ids.end - 1))
+    ranges.fold("allowed are 0".to_owned(), |all, ids| {
+        format!("{all} and {} to {}", ids.start, ids.end - 1)
+    })
 }
 
 /// An origin that would put a part of the map where physics and drawing cannot follow.

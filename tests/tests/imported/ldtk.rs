@@ -183,13 +183,21 @@ fn one_tile_levels(other_grid: u32, corners: &[[i32; 2]]) -> Map {
 }
 
 fn solid_cells(map: &Map) -> Vec<[i32; 2]> {
-    map.extent().rect().cells().filter(|&cell| map.is_solid(cell)).map(|cell| [cell.x, cell.y]).collect()
+    map.extent()
+        .rect()
+        .cells()
+        .filter(|&cell| map.is_solid(cell))
+        .map(|cell| [cell.x, cell.y])
+        .collect()
 }
 
 #[test]
 fn a_tile_on_a_coarser_grid_is_solid_all_over() {
     let map = one_tile_levels(8, &[[0, 0]]);
-    assert_eq!((solid_cells(&map), layer(&map, "Solid").tile_count()), (vec![[0, 0], [1, 0], [0, 1], [1, 1]], 1));
+    assert_eq!(
+        (solid_cells(&map), layer(&map, "Solid").tile_count()),
+        (vec![[0, 0], [1, 0], [0, 1], [1, 1]], 1)
+    );
 }
 
 #[test]

@@ -82,8 +82,11 @@ fn a_map_in_a_project_reads_nothing_outside_it() {
         "game/maps/town.tmx",
         map.replace("../images/meta.png", "../../images/tiles/demo.png"),
     );
-    shop.run(&["run", "game", "--headless", "--frames", "1"])
-        .fails(&["town.tmx", "demo.png", "leads out"]);
+    shop.run(&["run", "game", "--headless", "--frames", "1"]).fails(&[
+        "town.tmx",
+        "demo.png",
+        "leads out",
+    ]);
 }
 
 #[test]

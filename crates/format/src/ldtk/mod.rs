@@ -77,8 +77,16 @@ pub(crate) fn read(
     let (sheets, builder) = Sheets::read(path, &defs.tilesets, &pieces, &mut importer, bounds)?;
     let (cell, entity_ids) = (*grids.start(), objects::entity_ids(&pieces));
     let entity_kinds = defs.entities.iter().map(|&kind| (kind.uid, kind)).collect();
-    let mut reader =
-        Reader { path, importer, cell: cell.into(), bounds, sheets, entity_ids, entity_kinds, next_id: 1 };
+    let mut reader = Reader {
+        path,
+        importer,
+        cell: cell.into(),
+        bounds,
+        sheets,
+        entity_ids,
+        entity_kinds,
+        next_id: 1,
+    };
     let layout = Layout::new(Orientation::Orthogonal, PixelSize::new(cell, cell));
     let mut builder =
         builder.layout(layout.map_err(|error| blame(Refusal::new(OutOfRange, error)))?);

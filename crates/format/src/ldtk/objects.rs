@@ -45,8 +45,10 @@ impl Reader<'_> {
     fn entity(&mut self, piece: Piece<'_>, entity: &Entity) -> Result<Object, Refusal> {
         let mut object = Object::default();
         object.name.clone_from(&entity.identifier);
-        let usual = entity.def_uid.and_then(|uid| self.entity_kinds.get(&uid)).copied().unwrap_or_default();
-        let (width, height) = (entity.width.unwrap_or(usual.width), entity.height.unwrap_or(usual.height));
+        let usual =
+            entity.def_uid.and_then(|uid| self.entity_kinds.get(&uid)).copied().unwrap_or_default();
+        let (width, height) =
+            (entity.width.unwrap_or(usual.width), entity.height.unwrap_or(usual.height));
         object.size = PixelSize::new(width, height).into();
         let [x, y] = entity.pivot.unwrap_or([usual.pivot_x, usual.pivot_y]).map(f64::from);
         let pivot = Vec2::new(x * object.size.x, y * object.size.y);

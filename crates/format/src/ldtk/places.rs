@@ -56,7 +56,8 @@ impl Places {
                 .map(|axis| extreme(&sheet, |placed| placed.corner[axis], i64::min).unwrap_or(0));
             // Levels that share a grid stay on the map's, and so else do those on the world's.
             let [left, first] = [0, 1].map(|axis| {
-                let in_step = sheet.iter().all(|placed| (placed.corner[axis] - start[axis]) % cell == 0);
+                let in_step =
+                    sheet.iter().all(|placed| (placed.corner[axis] - start[axis]) % cell == 0);
                 if in_step { start[axis] } else { start[axis].div_euclid(cell) * cell }
             });
             sheet.iter_mut().for_each(|placed| {

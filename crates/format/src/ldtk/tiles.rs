@@ -5,7 +5,7 @@ use super::{Piece, Reader, blame, opacity};
 use crate::LoadError;
 use crate::LoadErrorKind::{Limit, OutOfRange};
 use crate::import::Refusal;
-use tilewright_grid::{CellPos, CellRect, Field, Flips, Tile};
+use tilewright_grid::{CellPos, CellRect, Field, Flips};
 use tilewright_store::{FreeTile, Layer};
 
 /// The tiles of one layer so far.
@@ -35,11 +35,7 @@ impl Stacks {
 
 impl Reader<'_> {
     /// `layer` with the tiles of its pieces.
-    pub(super) fn tiles(
-        &mut self,
-        pieces: &[Piece<'_>],
-        layer: Layer,
-    ) -> Result<Layer, LoadError> {
+    pub(super) fn tiles(&mut self, pieces: &[Piece<'_>], layer: Layer) -> Result<Layer, LoadError> {
         let (mut stacks, is_visible) = (Stacks::default(), layer.info().visible);
         for &piece in pieces {
             // One level may hide a layer that others show.
@@ -111,7 +107,8 @@ impl Reader<'_> {
         if i64::from(definition.grid_size) > self.cell && definition.kind != LayerKind::IntGrid {
             let end = cell_at(middle(right - self.cell, self.cell), bottom).offset(1, 0);
             let first = cell_at(middle(left, size[0]), middle(top, size[1]));
-            let under = CellRect::between(CellPos::new(cell.x, first.y), CellPos::new(end.x, cell.y + 1));
+            let under =
+                CellRect::between(CellPos::new(cell.x, first.y), CellPos::new(end.x, cell.y + 1));
             under.cells().for_each(|at| stacks.ground.set(at, tile.id()));
         }
         stacks.tiles.push(FreeTile { cell, tile, dx, dy, alpha, depth });

@@ -1,9 +1,9 @@
 use super::words::{self, LAYERS};
-use crate::paths;
 use crate::LoadErrorKind::{self, Limit, MissingField};
 use crate::error::shortened;
 use crate::import::Refusal;
 use crate::json::{Fault, Parsed};
+use crate::paths;
 use std::ops::Range;
 use tilewright_grid::Vec2;
 

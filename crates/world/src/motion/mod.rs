@@ -2,8 +2,9 @@
 
 use crate::LiveMap;
 use tilewright_contour::{Chains, Outlines, overlaps};
-use tilewright_grid::{ChunkPos, machine, 
-    Bounds, CellPos, CellRect, Material, Obstacles, Orientation, Solidity, Tile, Vec2,
+use tilewright_grid::{
+    Bounds, CellPos, CellRect, ChunkPos, Material, Obstacles, Orientation, Solidity, Tile, Vec2,
+    machine,
 };
 use tilewright_store::{BodyError, LayerId, Object, Role};
 

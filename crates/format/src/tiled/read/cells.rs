@@ -6,8 +6,8 @@ use crate::import::{Importer, MAX_SIDE, Refusal};
 use crate::json::{Fault, Parsed};
 use crate::parts;
 use crate::tiled::Element;
-use std::collections::BTreeMap;
 use crate::tiled::packing::{self, Compression, Unpacker};
+use std::collections::BTreeMap;
 use tilewright_grid::{CellPos, CellRect, Field, GridView, Plane, Tile, machine};
 
 /// The cells of every tile layer under `parent`, by the layer's id. An infinite map has no `bounds`.
@@ -21,13 +21,17 @@ pub(super) fn of_layers(
 ) -> Parsed<BTreeMap<u32, Field<Tile>>> {
     let (mut layers, mut area) = (Vec::new(), 0);
     for layer in tile_layers(parent) {
-        let blocks = blocks(layer, bounds, importer).map_err(|fault| fault.in_part(layer.label()))?;
+        let blocks =
+            blocks(layer, bounds, importer).map_err(|fault| fault.in_part(layer.label()))?;
         area += blocks.iter().map(|block| block.rect.area()).sum::<u64>();
         layers.push((layer, blocks));
     }
     let read = |(layer, blocks): &(&Element, Vec<Block<'_>>)| {
         let mut cells = Cells { file, tiles: Field::new(), band: Vec::new() };
-        blocks.iter().try_for_each(|block| cells.block(block)).map_err(|fault| fault.in_part(layer.label()))?;
+        blocks
+            .iter()
+            .try_for_each(|block| cells.block(block))
+            .map_err(|fault| fault.in_part(layer.label()))?;
         Ok((layer.require("id", 1..=u32::MAX)?, cells.tiles))
     };
     match machine::parts(area, parts::CELLS_A_THREAD) {
@@ -73,13 +77,21 @@ fn blocks<'a>(
         let packed = is_base64.then(|| data.word("compression", Compression::WORDS)).transpose()?;
         for element in data.all("chunk") {
             let origin = position(element, ["x", "y"])?.offset(shift.x, shift.y);
-            blocks.push(Block { element, rect: rect(element, origin, CellRect::default())?, packed });
+            blocks.push(Block {
+                element,
+                rect: rect(element, origin, CellRect::default())?,
+                packed,
+            });
         }
         let is_blank = data.cells.is_empty() && data.text.is_empty();
         // An empty layer of an infinite map has no chunks, and so no data at all.
         if !is_blank || (data.child("chunk").is_none() && bounds.is_some()) {
             let origin = position(layer, ["startx", "starty"])?.offset(shift.x, shift.y);
-            blocks.push(Block { element: data, rect: rect(layer, origin, bounds.unwrap_or_default())?, packed });
+            blocks.push(Block {
+                element: data,
+                rect: rect(layer, origin, bounds.unwrap_or_default())?,
+                packed,
+            });
         }
     }
     let mut paid = Field::new();

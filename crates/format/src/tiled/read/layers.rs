@@ -71,14 +71,8 @@ impl Reader<'_> {
     ) -> Parsed<Layers> {
         let next_order = 1 - number_layers(map)? as i32;
         let cells = cells::of_layers(map, text, bounds, &mut self.importer)?;
-        let mut walk = Walk {
-            reader: self,
-            path,
-            tilesets,
-            cells,
-            next_order,
-            found: Layers::default(),
-        };
+        let mut walk =
+            Walk { reader: self, path, tilesets, cells, next_order, found: Layers::default() };
         walk.children(map, &LayerInfo::new(""), "")?;
         Ok(walk.found)
     }
