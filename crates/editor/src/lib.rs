@@ -20,6 +20,7 @@ mod opening;
 mod palette;
 mod panels;
 mod recovery;
+mod sample;
 mod sandbox;
 mod saving;
 #[cfg(test)]

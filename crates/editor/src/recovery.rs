@@ -49,6 +49,8 @@ impl Editor {
             let outcome = editor.workspace.change_file(id, |file, textures| {
                 file.take_contents(&copy, textures).map(|()| file.guard_mut().adopt_copy())
             });
+            editor.tools.forget_map();
+            editor.canvas.start_over();
             if let Err(failure) = outcome {
                 editor.offer_recovery(id);
                 editor.ask(Question::failure("The recovery copy cannot be opened", &failure));

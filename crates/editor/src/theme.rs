@@ -40,6 +40,8 @@ pub(crate) fn apply(ctx: &egui::Context) {
         visuals.panel_fill = Color32::from_rgb(36, 38, 45);
         visuals.window_fill = Color32::from_rgb(40, 43, 50);
         visuals.extreme_bg_color = WELL;
+        // A software adapter takes long over a frame.
+        visuals.text_cursor.blink = false;
         visuals.selection.bg_fill = Color32::from_rgb(48, 98, 160);
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);

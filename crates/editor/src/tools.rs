@@ -2,6 +2,7 @@
 
 use crate::Outcome;
 use crate::files::MapFile;
+use crate::sample::Sample;
 use crate::workspace::Workspace;
 use std::num::NonZeroU8;
 use std::path::PathBuf;
@@ -43,7 +44,7 @@ impl Tool {
             Tool::Fill => "Click to fill the cells that are alike and joined.",
             Tool::Pick => "Click a cell to paint with what it has.",
             Tool::Select => "Drag to select cells, then copy, cut or delete them.",
-            Tool::Move => "Drag a map or a marker. Maps move by whole cells unless you hold Shift.",
+            Tool::Move => "Drag a map or a marker. Shift frees maps from the grid.",
             Tool::Water => "Hold the button to pour water. It is not saved.",
             Tool::Ball => "Click to drop a ball. It is not saved.",
         }
@@ -124,21 +125,10 @@ impl Toolbox {
         self.layer =
             map.layers().max_by_key(|(_, layer)| rank(layer)).map_or(0, |(id, _)| id.index());
 
-        let middle = map.layout().cell_at(map.layout().bounds(map.content_rect()).center());
-        let in_middle = map.layers().filter_map(|(id, _)| map.get(id, middle?).tile());
-        let in_middle: Vec<_> = in_middle.map(|tile| tile.with_flips(Flips::NONE)).collect();
-        let ids =
-            map.tilesets().iter().flat_map(|set| set.indices().map(|it| set.ids().start + it));
-        let tiles = ids.filter_map(Tile::new).take(1024);
-        let merit =
-            |tile| (opaque_quarters(map, textures, tile).min(2), !in_middle.contains(&tile));
-        self.tile = tiles.min_by_key(|&tile| std::cmp::Reverse(merit(tile))).unwrap_or_default();
-
-        let is_there =
-            |id| in_middle.iter().any(|&tile| map.terrains().terrain_of(tile) == Some(id));
-        let terrain = map.terrains().iter().min_by_key(|&(id, _)| is_there(id));
-        let terrain = terrain.filter(|_| map.layout().require_four_sides().is_ok());
-        self.terrain = terrain.map(|(_, terrain)| terrain.name().to_owned());
+        let sample = Sample::of(file);
+        self.tile = sample.striking_tile(textures);
+        let terrain = sample.rarest_terrain().filter(|_| map.layout().require_four_sides().is_ok());
+        self.terrain = terrain.map(|terrain| terrain.name().to_owned());
         self.kind = if terrain.is_some() { BrushKind::Terrain } else { BrushKind::Tile };
         (self.selection, self.ready_for) = (None, Some(file.guard.path().to_owned()));
     }
@@ -202,14 +192,4 @@ impl Toolbox {
             self.tool = Tool::Brush;
         }
     }
-}
-
-/// How much of a tile's picture can be seen, in quarters that are rounded up.
-fn opaque_quarters(map: &Map, textures: &Textures, tile: Tile) -> usize {
-    let Some((texture, rect)) = crate::palette::picture_of(map, textures, tile) else { return 0 };
-    let samples = CellRect::sized(8, 8).cells().filter_map(|at| {
-        let (x, y) = (at.x as u32 * rect.width / 8, at.y as u32 * rect.height / 8);
-        texture.picture().get(rect.x + x, rect.y + y)
-    });
-    samples.filter(|pixel| pixel.a >= 128).count().div_ceil(16)
 }

@@ -51,13 +51,10 @@ impl Editor {
                 ((radius * camera.scale()).max(2.0) as f32, Stroke::new(1.5, Color32::WHITE));
             painter.circle(camera.to_screen(center), radius, Color32::from_rgb(240, 80, 70), edge);
         }
-        if self.canvas.shows_colliders && !self.draw_colliders(painter) {
-            label(
-                painter,
-                camera.rect().left_top() + vec2(10.0, 18.0),
-                "Zoom in to see the colliders",
-                SOLID,
-            );
+        if self.canvas.shows_colliders
+            && let Err(why) = self.draw_colliders(painter)
+        {
+            label(painter, camera.rect().left_bottom() + vec2(10.0, -16.0), why, SOLID);
         }
     }
 
@@ -86,7 +83,12 @@ impl Editor {
                 Stroke::new(1.5, theme::MARK),
                 egui::StrokeKind::Middle,
             );
-            label(painter, min + vec2(6.0, 14.0), "The game's screen at the start", theme::MARK);
+            label(
+                painter,
+                min.max(camera.rect().min).min(max) + vec2(6.0, 14.0),
+                "The game's screen at the start",
+                theme::MARK,
+            );
         }
         for (index, position) in markers(scene.actors()) {
             let point = camera.to_screen(position);
@@ -95,8 +97,11 @@ impl Editor {
         }
     }
 
-    /// Draws the shapes that are in the physics world, unless too many are in view.
-    fn draw_colliders(&self, painter: &Painter) -> bool {
+    /// Draws the shapes that are in the physics world, or says why there are none to see.
+    fn draw_colliders(&self, painter: &Painter) -> Result<(), &'static str> {
+        if self.sandbox.world.colliders.is_empty() {
+            return Err("Nothing collides. Paint on a layer named solid.");
+        }
         let (camera, mut segments) = (&self.canvas.camera, Vec::new());
         let world = |at: Vector| Vec2::new(at.x.into(), at.y.into());
         for (_, collider) in self.sandbox.world.colliders.iter() {
@@ -110,7 +115,7 @@ impl Editor {
                 segments.push((ends.map(|end| camera.to_screen(world(end))), color));
             });
             if segments.len() > MAX_SEGMENTS {
-                return false;
+                return Err("Zoom in to see the colliders.");
             }
         }
         let width = if segments.len() > MAX_SEGMENTS / 10 { 1.0 } else { 2.0 };
@@ -119,7 +124,7 @@ impl Editor {
                 .into_iter()
                 .map(|(ends, color)| egui::Shape::line_segment(ends, (width, color))),
         );
-        true
+        Ok(())
     }
 }
 

@@ -107,11 +107,18 @@ pub(super) fn copy_image(from: &Path, to: &Path) -> Outcome {
     }
 }
 
-/// Writes the least that `tilewright run` plays, and keeps any scene that is there.
+/// Writes the least that `tilewright run` plays, under a blue sky. It keeps what is there.
 pub(crate) fn create_project(root: &Path) -> Outcome {
     let scene = root.join("scenes").join("main.scene");
     if !scene.exists() {
         create_scene(&scene)?;
+    }
+    let rendering = root.join("rendering.config");
+    if !rendering.exists() {
+        write(
+            &rendering,
+            b"{\"clear_color_r\": 124, \"clear_color_g\": 178, \"clear_color_b\": 232}\n",
+        )?;
     }
     let title = json!(name_of(&std::path::absolute(root)?));
     let config = format!("{{\"game_title\": {title}, \"initial_scene\": \"main\"}}\n");

@@ -47,3 +47,26 @@ fn saving_as_a_poorer_format_names_what_is_lost_first() {
     assert!(!native.exists());
     assert_eq!(user.click("Save the rest").editor().title(), "a.tilemap.json - Tilewright");
 }
+
+#[test]
+fn an_ldtk_project_is_recovered_and_saved_as_a_tiled_map() {
+    let (folder, world) = (Folder::new(), "imported/maps/world.ldtk");
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures");
+    let images = ["farm/images/tiles/farm.png", "farm/images/bale.png"];
+    for name in [world, "imported/maps/world/East.ldtkl"].into_iter().chain(images) {
+        folder.write(name, "");
+        fs::copy(fixtures.join(name), folder.path(name)).unwrap();
+    }
+    let before = folder.read(world);
+    folder.edit(world).sees("only read").click("Tile 7").drag(&[(1, 1)]);
+
+    let mut user = folder.edit(world);
+    user.click("Recover").save().sees("Save the map as").click("Save here");
+    assert_eq!(user.editor().title(), "world.tmx - Tilewright");
+    let saved = folder.load("imported/maps/world.tmx");
+    assert!(saved.layers().any(|(_, layer)| layer.tiles().get(CellPos::new(1, 1)).id() == 7));
+    assert_eq!(folder.read(world), before);
+
+    let mut user = folder.edit(world);
+    user.drag(&[(1, 1)]).save().click("Save here").click("Replace").sees("would lose");
+}

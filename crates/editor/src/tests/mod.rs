@@ -102,7 +102,8 @@ impl User {
     #[track_caller]
     fn sees(&mut self, text: &str) -> &mut User {
         let is_there = self.0.query_all_by_label_contains(text).next().is_some();
-        assert!(is_there, "{text:?} is not in {:#?}", self.0.root());
+        let texts = || self.0.query_all_by_role(egui::Role::Label).filter_map(|it| it.value());
+        assert!(is_there, "{text:?} is not in {:?}", texts().collect::<Vec<_>>());
         self
     }
 

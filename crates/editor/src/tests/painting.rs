@@ -135,3 +135,16 @@ fn play_runs_water_and_a_ball_and_leaves_the_author_copy_as_it_was() {
     assert_eq!((water(user.map()), water(user.editor().painted().unwrap().0)), (0, 0));
     assert!(!user.editor().workspace.is_modified() && user.editor().sandbox.balls().count() == 0);
 }
+
+#[test]
+fn the_first_brush_stands_out_from_what_the_map_shows() {
+    let folder = Folder::new();
+    let mut atlas = Picture::filled(PixelSize::new(128, 64), RED).unwrap();
+    for (index, pixel) in atlas.pixels_mut().iter_mut().enumerate() {
+        *pixel = [Rgba::TRANSPARENT, RED, RED, Rgba::WHITE][index / 16 % 4];
+    }
+    tilewright::save_png(&atlas, folder.path("images/tiles.png")).unwrap();
+    let mut user = folder.edit(MAP);
+    user.click("Remove terrain").click("Tile 2").key(Key::F).drag(&[(1, 1)]).save();
+    assert_eq!(folder.edit(MAP).drag(&[(5, 5)]).color_at((5, 5)), Rgba::WHITE);
+}
