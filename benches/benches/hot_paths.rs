@@ -6,6 +6,7 @@ use std::time::Duration;
 use tilewright_benches::ROWS;
 
 fn main() {
+    tilewright_benches::use_threads(1);
     let quick = Criterion::default()
         .sample_size(20)
         .warm_up_time(Duration::from_secs(1))

@@ -1,4 +1,5 @@
-//! Prints the table of ratios, and writes it to `target/peers.json`. Arguments choose rows by name.
+//! Prints the table of ratios, and writes it to `target/peers.json`. Arguments choose rows by name,
+//! and `--all-cores` lets whole-map work use them.
 //!
 //! The two sides take turns, so that both meet the same noise, and each figure is a median.
 
@@ -17,6 +18,8 @@ struct Measured {
     peer: &'static str,
     peer_ns: f64,
     ratio: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit_ns: Option<f64>,
 }
 
 /// How many times a job must run to fill a turn. Finding out also warms it up.
@@ -26,31 +29,47 @@ fn repetitions(job: &mut Job) -> u64 {
 
 fn measure(row: &Row) -> Measured {
     let Contest { ours, peer } = (row.prepare)();
-    let mut sides = [ours, peer].map(|mut job| (repetitions(&mut job), job, Vec::new()));
+    let jobs = [ours, peer].into_iter().chain(row.limit());
+    let mut sides: Vec<_> = jobs.map(|mut job| (repetitions(&mut job), job, Vec::new())).collect();
     for _ in 0..TURNS {
         for (times, job, samples) in &mut sides {
             samples.push(job(*times).as_nanos() as f64 / *times as f64);
         }
     }
-    let [ours_ns, peer_ns] = sides
-        .map(|(_, _, mut samples)| *samples.select_nth_unstable_by(TURNS / 2, f64::total_cmp).1);
-    Measured { name: row.name, ours_ns, peer: row.peer, peer_ns, ratio: peer_ns / ours_ns }
+    let median = |(_, _, samples): &mut (_, _, Vec<f64>)| {
+        *samples.select_nth_unstable_by(TURNS / 2, f64::total_cmp).1
+    };
+    let medians: Vec<_> = sides.iter_mut().map(median).collect();
+    let (ours_ns, peer_ns, limit_ns) = (medians[0], medians[1], medians.get(2).copied());
+    Measured {
+        name: row.name,
+        ours_ns,
+        peer: row.peer,
+        peer_ns,
+        ratio: peer_ns / ours_ns,
+        limit_ns,
+    }
 }
 
 fn main() -> std::io::Result<()> {
+    // Zero stands for all.
+    tilewright_benches::use_threads((!std::env::args().any(|flag| flag == "--all-cores")).into());
     let wanted: Vec<_> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    println!("| Row | Ours | Against | Theirs | Ratio | Target |\n|---|--:|---|--:|--:|--:|");
+    println!(
+        "| Row | Ours | Limit | Against | Theirs | Ratio | Target |\n|---|--:|--:|---|--:|--:|--:|"
+    );
     let mut table = Vec::new();
     for row in
         ROWS.iter().filter(|row| wanted.is_empty() || wanted.iter().any(|name| name == row.name))
     {
         let measured = measure(row);
-        let [ours, theirs] =
-            [measured.ours_ns, measured.peer_ns].map(|ns| Duration::from_nanos(ns.round() as u64));
+        let time = |ns: f64| format!("{:.1?}", Duration::from_nanos(ns.round() as u64));
+        let [ours, theirs] = [measured.ours_ns, measured.peer_ns].map(time);
+        let limit = measured.limit_ns.map(time).unwrap_or_default();
         let target = row.target.map_or(String::new(), |target| format!("{target}x"));
         println!(
-            "| `{}` | {ours:.1?} | {} | {theirs:.1?} | {:.2}x | {target} |",
+            "| `{}` | {ours} | {limit} | {} | {theirs} | {:.2}x | {target} |",
             row.name, row.peer, measured.ratio
         );
         table.push(measured);

@@ -29,6 +29,23 @@ pub struct Row {
     pub target: Option<f64>,
     /// Makes the inputs and checks the results.
     pub prepare: fn() -> Contest,
+    /// For whole-map work, the bytes that it must read and write together.
+    pub traffic: Option<fn() -> u64>,
+}
+
+impl Row {
+    /// Copies as many bytes as the row must move, which no version of it can beat by much.
+    pub fn limit(&self) -> Option<Job> {
+        let from = vec![1u8; self.traffic?() as usize / 2];
+        let mut to = from.clone();
+        Some(job(move || black_box(&mut to).copy_from_slice(&from)))
+    }
+}
+
+/// Keeps whole-map work to `count` threads.
+pub fn use_threads(count: usize) {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count);
+    pool.build_global().expect("no work has started yet");
 }
 
 /// A job that needs no preparation.

@@ -1,5 +1,5 @@
 use crate::{Contest, job, job_on};
-use tilewright::contour::{Outline, Outlines};
+use tilewright::contour::{Corner, Outline, Outlines};
 use tilewright::grid::Field;
 use tilewright_oracles::autotile::{self, Rule};
 use tilewright_oracles::{contour, scenes::Scene};
@@ -41,4 +41,10 @@ pub(super) fn contour(scene: Scene) -> Contest {
             rect.chunks().map(|chunk| contour::loops(&scene, chunk).len()).sum::<usize>()
         }),
     }
+}
+
+/// A bit for each cell in, and the corners out.
+pub(super) fn contour_traffic(scene: &Scene) -> u64 {
+    let corners = scene.rect.chunks().flat_map(|chunk| contour::loops(scene, chunk)).flatten();
+    scene.rect.area() / 8 + (corners.count() * size_of::<Corner>()) as u64
 }

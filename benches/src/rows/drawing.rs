@@ -4,7 +4,7 @@ use tilewright_oracles::scenes::STANDARD;
 use tilewright_tests::{gpu::distance, maps};
 use tiny_skia::{Color, ColorU8, Pixmap, PixmapPaint, Transform};
 
-const SCREEN: PixelSize = PixelSize::new(1920, 1080);
+pub(super) const SCREEN: PixelSize = PixelSize::new(1920, 1080);
 const TILE: u32 = 16;
 
 pub(super) fn cpu() -> Contest {

@@ -1,11 +1,10 @@
+use super::drawing::SCREEN;
 use crate::{Contest, Job, job, job_on};
 use tilewright::grid::{CellPos, Orientation, Stagger};
 use tilewright::prelude::*;
 use tilewright::render::{Standing, depth_sort};
 use tilewright_oracles::{grids, scenes::Scene};
 use tilewright_tests::maps;
-
-const SCREEN: PixelSize = PixelSize::new(1920, 1080);
 
 pub(super) fn staggered() -> Contest {
     let ours = view(Orientation::Staggered(Stagger::default()), PixelSize::new(64, 32));

@@ -7,8 +7,21 @@ use tilewright_oracles::native::File;
 use tilewright_oracles::scenes::{STANDARD, Scene};
 use tilewright_tests::loader;
 
+fn native_file() -> File {
+    File::of_scenes(&Scene::backdrop(STANDARD, 1), &super::cave())
+}
+
+/// The text in, and two layers of tiles out.
+pub(super) fn native_traffic() -> u64 {
+    serde_json::to_vec(&native_file()).unwrap().len() as u64 + 2 * 4 * STANDARD.area()
+}
+
+pub(super) fn tmx_traffic(encoding: Encoding) -> u64 {
+    tmx_file(encoding).0.len() as u64 + 2 * 4 * TMX_SIZE.area()
+}
+
 pub(super) fn native() -> Contest {
-    let file = File::of_scenes(&Scene::backdrop(STANDARD, 1), &super::cave());
+    let file = native_file();
     let text = serde_json::to_vec(&file).unwrap();
     let load = |text: &[u8]| loader::load(text, PixelSize::new(128, 128)).unwrap();
     assert!(loader::to_file(&load(&text)) == file);
@@ -21,8 +34,7 @@ pub(super) fn native() -> Contest {
 
 const TMX_SIZE: CellRect = CellRect::sized(2048, 2048);
 
-/// Both sides read the map's one file from memory.
-pub(super) fn tmx(encoding: Encoding) -> Contest {
+fn tmx_file(encoding: Encoding) -> OneFile {
     let layer = |name, scene: Scene| Layer::new(name).with_tiles(scene.view());
     let map = Map::builder(Extent::Bounded(TMX_SIZE))
         .tileset(Atlas::new("tiles.png", 8, 8, PixelSize::new(16, 16)).unwrap())
@@ -31,7 +43,12 @@ pub(super) fn tmx(encoding: Encoding) -> Contest {
     let mut options = SaveOptions::default();
     options.encoding = Some(encoding);
     let document = Document::new(map.build().unwrap());
-    let file = OneFile(format::to_bytes("a.tmx", &document, &options).unwrap().into());
+    OneFile(format::to_bytes("a.tmx", &document, &options).unwrap().into())
+}
+
+/// Both sides read the map's one file from memory.
+pub(super) fn tmx(encoding: Encoding) -> Contest {
+    let file = tmx_file(encoding);
     let ours = |file: &OneFile| format::import("a.tmx", file, None).unwrap().map;
     let peer =
         |file: &OneFile| tiled::Loader::with_reader(file.clone()).load_tmx_map("a.tmx").unwrap();

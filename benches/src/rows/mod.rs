@@ -15,7 +15,11 @@ use tilewright_oracles::light::LightScene;
 use tilewright_oracles::scenes::{STANDARD, Scene};
 
 const fn row(name: &'static str, peer: &'static str, target: f64, prepare: fn() -> Contest) -> Row {
-    Row { name, peer, target: Some(target), prepare }
+    Row { name, peer, target: Some(target), prepare, traffic: None }
+}
+
+const fn moving(row: Row, traffic: fn() -> u64) -> Row {
+    Row { traffic: Some(traffic), ..row }
 }
 
 const fn worst_case(name: &'static str, prepare: fn() -> Contest) -> Row {
@@ -23,7 +27,7 @@ const fn worst_case(name: &'static str, prepare: fn() -> Contest) -> Row {
 }
 
 const fn untargeted(name: &'static str, peer: &'static str, prepare: fn() -> Contest) -> Row {
-    Row { name, peer, target: None, prepare }
+    Row { name, peer, target: None, prepare, traffic: None }
 }
 
 fn cave() -> Scene {
@@ -36,23 +40,40 @@ fn all_solid() -> Scene {
 
 /// Every row, in the table's order.
 pub const ROWS: &[Row] = &[
-    row("load_native", "serde_json into Vec<u32>", 1.5, loading::native),
-    row("load_tmx_csv", "the tiled crate", 2.0, || loading::tmx(Encoding::Csv)),
-    row("load_tmx_zlib", "the tiled crate", 2.0, || loading::tmx(Encoding::Zlib)),
-    row("autotile", "plain", 5.0, || algorithms::autotile(cave())),
-    row("contour", "plain edge map and walk", 25.0, || algorithms::contour(cave())),
+    moving(
+        row("load_native", "serde_json into Vec<u32>", 1.5, loading::native),
+        loading::native_traffic,
+    ),
+    moving(row("load_tmx_csv", "the tiled crate", 2.0, || loading::tmx(Encoding::Csv)), || {
+        loading::tmx_traffic(Encoding::Csv)
+    }),
+    moving(row("load_tmx_zlib", "the tiled crate", 2.0, || loading::tmx(Encoding::Zlib)), || {
+        loading::tmx_traffic(Encoding::Zlib)
+    }),
+    moving(row("autotile", "plain", 5.0, || algorithms::autotile(cave())), || {
+        2 * 4 * STANDARD.area()
+    }),
+    moving(row("contour", "plain edge map and walk", 25.0, || algorithms::contour(cave())), || {
+        algorithms::contour_traffic(&cave())
+    }),
     row("edit_step", "a collider per merged rectangle", 40.0, edits::step),
     row("edit_scale", "the same on 128x128", 0.67, edits::scale),
     row("lua_get_cell", "an empty mlua method", 0.67, scripts::get_cell),
-    row("render_cpu", "tiny-skia, a blit per tile", 10.0, drawing::cpu),
+    moving(row("render_cpu", "tiny-skia, a blit per tile", 10.0, drawing::cpu), || {
+        4 * drawing::SCREEN.area()
+    }),
     row("light_view", "plain", 6.0, || simulation::light(LightScene::light_view())),
-    row("light_large", "plain", 10.0, || simulation::light(LightScene::light_large())),
+    // Two masks in, and a pixel out.
+    moving(
+        row("light_large", "plain", 10.0, || simulation::light(LightScene::light_large())),
+        || 1024 * 1024 * (2 + 32) / 8,
+    ),
     row("liquid", "plain queue and sort", 4.0, simulation::dam_break),
     row("snapshot", "copying the cells", 20.0, snapshots::after_one_edit),
-    row("terrain_fill", "set_terrain for each cell", 5.0, terrain::bulk),
-    row("terrain_linear", "100 fills of 100x100", 0.67, || terrain::linear("t0")),
-    row("blob_linear", "100 fills of 100x100", 0.67, || terrain::linear("blob")),
-    row("wang_linear", "100 fills of 100x100", 0.67, || terrain::linear("water")),
+    untargeted("terrain_fill", "set_terrain for each cell", terrain::bulk),
+    untargeted("terrain_linear", "100 fills of 100x100", || terrain::linear("t0")),
+    untargeted("blob_linear", "100 fills of 100x100", || terrain::linear("blob")),
+    untargeted("wang_linear", "100 fills of 100x100", || terrain::linear("water")),
     untargeted("render_staggered", "as many pixels of squares", grids::staggered),
     untargeted("render_hexagonal", "as many pixels of squares", grids::hexagonal),
     untargeted("depth_sort", "plain, over all pairs", grids::buildings),
@@ -60,7 +81,7 @@ pub const ROWS: &[Row] = &[
     worst_case("autotile_checkerboard", || algorithms::autotile(Scene::checkerboard(STANDARD))),
     worst_case("contour_all_solid", || algorithms::contour(all_solid())),
     worst_case("contour_checkerboard", || algorithms::contour(Scene::checkerboard(STANDARD))),
-    Row { name: "move_box", peer: "rapier's controller", target: None, prepare: motion::walk },
-    Row { name: "edit_step_slopes", peer: "plain cells", target: None, prepare: motion::edit },
+    untargeted("move_box", "rapier's controller", motion::walk),
+    untargeted("edit_step_slopes", "plain cells", motion::edit),
     worst_case("liquid_all_wet", simulation::all_wet),
 ];

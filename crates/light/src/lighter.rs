@@ -109,7 +109,7 @@ impl Lighter {
         let mut canvas = Canvas { view, pixels, line: &mut self.line_pixels };
         let mut sweep = Backward::new(simd, options);
         for line in (1..last).rev() {
-            sweep.line(strips, line);
+            sweep.final_line(strips, line);
             canvas.paint(simd, strips, line);
         }
     }

@@ -14,7 +14,7 @@ pub(crate) struct Canvas<'a> {
 }
 
 impl Canvas<'_> {
-    /// Writes the pixels of one finished line.
+    /// Writes the pixels of the line that the final sweep has just finished.
     #[inline(always)]
     pub(crate) fn paint<S: Simd>(&mut self, simd: S, strips: &Strips, line: usize) {
         let columns = strips.shape.columns;
@@ -26,7 +26,7 @@ impl Canvas<'_> {
 
         let squares = columns.div_ceil(LANES);
         self.line.resize(LANES * squares, [0; LANES]);
-        for (square, light) in strips.line(line).chunks(LANES).enumerate() {
+        for (square, light) in strips.line(strips.shape.lines() - 1).chunks(LANES).enumerate() {
             let mut packed = [i32x8::splat(simd, 0); LANES];
             for (index, packed) in packed.iter_mut().enumerate() {
                 if let Some(column) = light.get(index) {

@@ -46,10 +46,24 @@ impl<S: Simd, const FORWARD: bool> Sweep<S, FORWARD> {
     /// Sweeps one line, which must be the next in this sweep's direction.
     #[inline(always)]
     pub(crate) fn line(&mut self, strips: &mut Strips, line: usize) {
+        self.pull::<true>(strips, line, if FORWARD { line - 1 } else { line + 1 });
+    }
+
+    /// [`Sweep::line`] for the last sweep of all. It leaves each line's light in the padding line
+    /// that it started from, which spares a large region the writing of its whole buffer.
+    #[inline(always)]
+    pub(crate) fn final_line(&mut self, strips: &mut Strips, line: usize) {
+        self.pull::<false>(strips, line, if FORWARD { 0 } else { strips.shape.lines() - 1 });
+    }
+
+    /// `kept` is the line that has the light of the one swept before.
+    #[inline(always)]
+    fn pull<const IN_PLACE: bool>(&mut self, strips: &mut Strips, line: usize, kept: usize) {
         let (columns, words) = (strips.shape.columns, strips.shape.words());
         let previous = if FORWARD { line - 1 } else { line + 1 };
-        let pair = &mut strips.light[line.min(previous) * columns..][..2 * columns];
-        let (upper, lower) = pair.split_at_mut(columns);
+        let (upper, lower) = strips.light.split_at_mut(line.max(kept) * columns);
+        let (upper, lower) =
+            (&mut upper[line.min(kept) * columns..][..columns], &mut lower[..columns]);
         let (light, behind) = if FORWARD { (lower, upper) } else { (upper, lower) };
 
         // What left the end of each strip enters the next strip, which is only now at that row.
@@ -66,14 +80,14 @@ impl<S: Simd, const FORWARD: bool> Sweep<S, FORWARD> {
             let bits = |line| &strips.solid[line * words + word];
             let mut solid = Bits::new::<FORWARD>(self.simd, bits(line), span.len());
             let mut solid_behind = Bits::new::<FORWARD>(self.simd, bits(previous), span.len());
-            let mut pairs = light[span.clone()].iter_mut().zip(&behind[span]);
+            let mut pairs = light[span.clone()].iter_mut().zip(&mut behind[span]);
             while let Some((to, from)) = if FORWARD { pairs.next() } else { pairs.next_back() } {
                 let decay = solid.choose(self.solid_decay, self.air_decay);
                 let decay_behind = solid_behind.choose(self.solid_decay, self.air_decay);
-                for ((to, from), carried) in to.0.iter_mut().zip(&from.0).zip(&mut carried) {
+                for ((to, from), carried) in to.0.iter_mut().zip(&mut from.0).zip(&mut carried) {
                     let pulled = f32x8::load_array_ref(self.simd, from) * decay_behind;
                     let lit = f32x8::load_array_ref(self.simd, to).max(pulled).max(*carried);
-                    lit.store_array(to);
+                    lit.store_array(if IN_PLACE { to } else { from });
                     *carried = lit * decay;
                 }
             }

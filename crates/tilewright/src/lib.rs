@@ -2,7 +2,7 @@
 //!
 //! This crate gathers the others, each of which also works alone, and adds the few calls that
 //! join files, maps and pictures. The features `lua`, `rapier` and `wgpu` add those crates,
-//! and `sqlite` adds saves in files.
+//! `sqlite` adds saves in files, and `parallel` spreads whole-map work over all cores.
 //!
 //! ```
 //! use tilewright::prelude::*;
