@@ -5,8 +5,10 @@ use std::num::NonZeroUsize;
 use tilewright::grid::{Axis, Orientation, Parity, Stagger};
 use tilewright::prelude::*;
 use tilewright::rapier::{MapColliders, rapier2d::prelude::PhysicsWorld};
+use tilewright::store::WangKind;
 use tilewright::stream::{Margins, MemoryStorage};
-use tilewright::world::{StreamOptions, Streamer, Workers};
+use tilewright::world::{NewChunk, StreamOptions, Streamer, Workers};
+use tilewright_tests::terrain;
 use tilewright_tests::worlds::*;
 
 fn tiles(map: &LiveMap, area: CellRect) -> Vec<Lookup> {
@@ -45,6 +47,37 @@ fn chunks_generated_apart_on_threads_have_the_tiles_of_one_pass_over_the_whole_m
         }
         assert!(tiles(&map, area) == tiles(&whole, area));
     }
+}
+
+#[test]
+fn wang_colours_join_across_chunks_and_at_the_frontier() {
+    let blank = || {
+        let set = terrain::wang_set("set", WangKind::Corner, &["1", "2", "3"], &[1, 2, 3], 0);
+        LiveMap::from(terrain::map_of(
+            Extent::Unbounded,
+            Layout::default(),
+            terrain::tileset(vec![set]),
+        ))
+    };
+    let (mut whole, mut map) = (blank(), blank());
+    let (layer, colors) =
+        (terrain::layer(&map), ["1", "2", "3"].map(|name| map.terrains().id(name).ok()));
+    let color = move |cell| colors[rock_at(0, cell).map_or(0, |rock| rock + 1)];
+    rect(-36, -36, 72, 72).cells().for_each(|cell| _ = whole.set_terrain(layer, cell, color(cell)));
+    let source = move |chunk: &mut NewChunk| {
+        chunk.rect().cells().for_each(|cell| chunk.set_terrain(layer, cell, color(cell)));
+        Ok(())
+    };
+    let mut options = StreamOptions::default();
+    options.margins = Margins::new(0, 1).unwrap();
+    let mut streamer = Streamer::open(&mut map, source, MemoryStorage::new(), options).unwrap();
+    streamer.wait_for(&mut map, CellRect::sized(1, 1)).unwrap();
+    for map in [&mut map, &mut whole] {
+        assert_eq!(map.set_terrain(layer, CellPos::new(0, 0), colors[0]), Ok(true));
+    }
+    let area = rect(-32, -32, 64, 64);
+    streamer.wait_for(&mut map, area).unwrap();
+    assert!(area.cells().all(|cell| map.get(layer, cell) == whole.get_pending(layer, cell)));
 }
 
 #[test]

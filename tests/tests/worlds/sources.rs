@@ -4,6 +4,8 @@ use crate::{describe, flow, pour};
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex};
+use tilewright::grid::Bounds;
+use tilewright::lua::LuaMap;
 use tilewright::prelude::*;
 use tilewright::stream::MemoryStorage;
 use tilewright::world::{
@@ -135,4 +137,21 @@ fn a_prefab_carries_free_tiles_and_liquid() {
     let ground = world.map.layer(world.map.layer_id("ground").unwrap());
     assert_eq!(ground.free_tiles(ChunkPos::new(-1, -1))[1].cell, CellPos::new(-29, -28));
     assert_eq!(world.map.liquid().active_cells(ChunkPos::new(-1, 0)).count(), 4);
+}
+
+#[test]
+fn a_host_gives_its_scripts_an_endless_map_with_threads_and_its_own_storage() {
+    let (lua, storage) = (tilewright::lua::mlua::Lua::new(), SharedStorage::default());
+    let run = |script: &str| {
+        let (map, storage) =
+            (LuaMap::new(blank(Extent::Unbounded, Layout::default())), storage.clone());
+        map.set_storage(move || Ok(storage.clone()));
+        map.resume().unwrap();
+        map.make_endless(workers(cave, 2), StreamOptions::default()).unwrap();
+        map.set_camera(Bounds::new(Vec2::new(5000.0, 0.0), Vec2::new(9.0, 9.0))).unwrap();
+        map.commit().unwrap();
+        lua.load(format!("local map = ...; {script}")).call::<Option<u32>>(map).unwrap()
+    };
+    run("map:SetCell('solid', 5001, 1, 61); map:Save(9)");
+    assert_eq!(run("return map:GetCell('solid', 5001, 1) + map:GetSavedData()"), Some(70));
 }
