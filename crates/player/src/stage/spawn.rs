@@ -7,6 +7,7 @@ use crate::project::actors::{ActorPlan, Uid};
 use crate::project::components::{ComponentPlan, ComponentSpec, Resource, TilemapSpec};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::{error::Error, rc::Rc};
 use tilewright::format::LoadOptions;
 use tilewright::lua::mlua::{self, AnyUserData, IntoLua, Lua, Table, Value};
@@ -203,7 +204,11 @@ impl Stage {
             let textures = &mut self.canvas.textures.lock();
             let document =
                 tilewright::open_document_with(&path, &self.canvas.images, &options, textures)?;
-            self.resources.insert(resource.clone(), LiveMap::new(document.map, document.terrains)?);
+            let map = LiveMap::new(document.map, document.terrains)?;
+            for warning in map.warnings() {
+                _ = writeln!(io::stderr(), "warning: {}: {warning}", path.display());
+            }
+            self.resources.insert(resource.clone(), map);
         }
         Ok(self.resources.get(&resource).cloned())
     }
