@@ -1,6 +1,7 @@
 use crate::canvas::Screen;
 use crate::{Editor, theme};
 use eframe::egui;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use tilewright_player::WindowBackend;
 
 /// Why the editor has no window.
@@ -19,6 +20,9 @@ pub enum WindowError {
          Vulkan will do (on Debian: mesa-vulkan-drivers and libvulkan1). The cause: {0}"
     )]
     NoAdapter(String),
+    /// It ended without being closed.
+    #[error("the editor has stopped; open the file again to recover unsaved edits")]
+    Stopped,
     /// Anything else.
     #[error("the editor's window failed: {0}")]
     Failed(String),
@@ -46,7 +50,9 @@ impl Editor {
             }
             Ok(Box::new(Window(self)))
         });
-        eframe::run_native("tilewright", options, start).map_err(|error| match error {
+        // winit panics over a window that is destroyed from outside. Unwinding keeps the edits.
+        let run = AssertUnwindSafe(|| eframe::run_native("tilewright", options, start));
+        catch_unwind(run).map_err(|_| WindowError::Stopped)?.map_err(|error| match error {
             eframe::Error::WinitEventLoop(_) => WindowError::NoDisplay,
             eframe::Error::Wgpu(cause) => WindowError::NoAdapter(cause.to_string()),
             other => WindowError::Failed(other.to_string()),

@@ -82,6 +82,8 @@ impl Editor {
     }
 
     fn zoom(&mut self, point: Pos2, factor: f32) {
+        // It may have asked for this.
+        self.notice = None;
         self.canvas.camera.zoom_at(point, factor.into());
     }
 }

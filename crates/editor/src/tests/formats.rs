@@ -70,3 +70,20 @@ fn an_ldtk_project_is_recovered_and_saved_as_a_tiled_map() {
     let mut user = folder.edit(world);
     user.drag(&[(1, 1)]).save().click("Save here").click("Replace").sees("would lose");
 }
+
+#[test]
+fn a_new_tiled_map_is_resized_and_gains_layers_and_terrains() {
+    let folder = Folder::new();
+    let mut user = folder.edit("maps/new.tmx");
+    user.click("Create").click("Map").click("Resize…").enter("New height", "7").click("Resize");
+    user.click("ground").click("Remove layer").click("Add layer…");
+    user.enter("Layer name", "Tree tops").click("Add").click("Terrain").click("New terrain…");
+    user.enter("Terrain name", "leaves").click("Tile 1").click("4 x 4 block").click("Create");
+    user.drag(&[(2, 3), (3, 3)]).save();
+
+    let map = folder.load("maps/new.tmx");
+    assert!(map.layers().map(|(_, layer)| layer.name()).eq(["solid", "Tree tops"]));
+    assert_eq!((map.extent().rect().height(), id_at(&map, "Tree tops", (2, 3))), (7, 25));
+    assert!(map.terrains().id("leaves").is_ok());
+    assert!(folder.read("maps/new.tmx").contains(r#"source="../images/tiles.png""#));
+}
