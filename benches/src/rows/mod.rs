@@ -3,8 +3,10 @@ mod drawing;
 mod edits;
 mod grids;
 mod loading;
+mod motion;
 mod scripts;
 mod simulation;
+mod snapshots;
 mod terrain;
 
 use crate::{Contest, Row};
@@ -46,6 +48,7 @@ pub const ROWS: &[Row] = &[
     row("light_view", "plain", 6.0, || simulation::light(LightScene::light_view())),
     row("light_large", "plain", 10.0, || simulation::light(LightScene::light_large())),
     row("liquid", "plain queue and sort", 4.0, simulation::dam_break),
+    row("snapshot", "copying the cells", 20.0, snapshots::after_one_edit),
     row("terrain_fill", "set_terrain for each cell", 5.0, terrain::bulk),
     row("terrain_linear", "100 fills of 100x100", 0.67, || terrain::linear("t0")),
     row("blob_linear", "100 fills of 100x100", 0.67, || terrain::linear("blob")),
@@ -57,5 +60,7 @@ pub const ROWS: &[Row] = &[
     worst_case("autotile_checkerboard", || algorithms::autotile(Scene::checkerboard(STANDARD))),
     worst_case("contour_all_solid", || algorithms::contour(all_solid())),
     worst_case("contour_checkerboard", || algorithms::contour(Scene::checkerboard(STANDARD))),
+    Row { name: "move_box", peer: "rapier's controller", target: None, prepare: motion::walk },
+    Row { name: "edit_step_slopes", peer: "plain cells", target: None, prepare: motion::edit },
     worst_case("liquid_all_wet", simulation::all_wet),
 ];

@@ -4,7 +4,7 @@ use crate::map_file::Images;
 use crate::{Outcome, output};
 use serde_json::json;
 use std::path::PathBuf;
-use tilewright::prelude::{Extent, Textures};
+use tilewright::prelude::{Extent, LiveMap, Textures};
 
 #[derive(clap::Args)]
 pub(crate) struct Check {
@@ -20,7 +20,12 @@ impl Check {
         let mut failed = 0;
         for file in &self.files {
             match self.images.open(file, &mut Textures::new()) {
-                Ok(_) => output::result(format_args!("{}: ok", file.display()))?,
+                Ok(document) => {
+                    for warning in LiveMap::new(document.map, document.terrains)?.warnings() {
+                        output::message(format_args!("warning: {}: {warning}", file.display()));
+                    }
+                    output::result(format_args!("{}: ok", file.display()))?;
+                }
                 Err(error) if self.files.len() == 1 => return Err(error.into()),
                 Err(error) => {
                     output::message(format_args!("error: {error}"));

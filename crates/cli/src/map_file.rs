@@ -1,3 +1,4 @@
+use crate::progress;
 use std::path::{Path, PathBuf};
 use tilewright::OpenError;
 use tilewright::format::{Document, Folder, LoadOptions};
@@ -28,6 +29,7 @@ impl Images {
     pub(crate) fn open(&self, map: &Path, textures: &mut Textures) -> Result<Document, OpenError> {
         let mut options = LoadOptions::default();
         options.level.clone_from(&self.level);
-        tilewright::open_document_with(map, &self.of(map), &options, textures)
+        let load = || tilewright::open_document_with(map, &self.of(map), &options, textures);
+        progress::show("Loading", map, load)
     }
 }

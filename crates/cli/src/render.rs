@@ -1,6 +1,6 @@
-use crate::Outcome;
 use crate::backend::{BackendName, png_path};
 use crate::map_file::Images;
+use crate::{Outcome, progress};
 use std::path::PathBuf;
 use tilewright::format::Format;
 use tilewright::prelude::*;
@@ -37,11 +37,6 @@ struct Region {
 }
 
 impl Region {
-    fn of_map(map: &Map) -> Region {
-        let pixels = View::map_pixels(map);
-        Region { corner: pixels.min, size: pixels.size() }
-    }
-
     fn view(self, map: &Map, scale: f64) -> Result<View, String> {
         let [width, height] = [self.size.x, self.size.y].map(|side| (side * scale).round());
         let size = PixelSize::new(width as u32, height as u32);
@@ -79,7 +74,11 @@ impl Render {
     pub(crate) fn run(self) -> Outcome {
         let mut textures = Textures::new();
         let map = self.images.open(&self.file, &mut textures)?.map;
-        let region = self.view.unwrap_or_else(|| Region::of_map(&map));
+        let region = self.view.unwrap_or_else(|| {
+            let pixels =
+                if self.tiles_only { View::tile_pixels(&map) } else { View::map_pixels(&map) };
+            Region { corner: pixels.min, size: pixels.size() }
+        });
         let view = region.view(&map, self.scale).map_err(|cause| {
             format!("{}: {cause}; choose another --view or --scale", self.file.display())
         })?;
@@ -91,10 +90,13 @@ impl Render {
             .map_err(|cause| format!("{}: {cause}", self.file.display()))?;
         let background = map.info().background.filter(|_| !self.tiles_only);
         let frame = list.frame(&textures, view.size(), background.unwrap_or_default());
-        let mut picture = self.backend.open()?.into_picture(&frame)?;
+        let mut picture =
+            progress::show("Drawing", &self.file, || self.backend.open()?.into_picture(&frame))?;
         if matches!(Format::of(&self.file)?, Format::Tmx | Format::Tmj) {
             picture.round_like_tiled();
         }
-        Ok(tilewright::save_png(&picture, &self.output)?)
+        Ok(progress::show("Writing", &self.output, || {
+            tilewright::save_png(&picture, &self.output)
+        })?)
     }
 }

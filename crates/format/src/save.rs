@@ -1,6 +1,7 @@
 use crate::{Document, Folder, Format, SaveError, files, native, paths};
 use std::io::{self, Write};
 use std::path::Path;
+use tilewright_autotile::{TerrainKind, Terrains};
 use tilewright_store::{Layer, Map};
 
 /// How a Tiled map holds its cells.
@@ -119,6 +120,7 @@ fn write(
     options: &SaveOptions,
     losses: &mut Losses,
 ) -> Result<Option<native::AtlasFile>, SaveError> {
+    let document = &Document { terrains: storable_terrains(document, losses), ..document.clone() };
     match writable(path)? {
         Format::Native => {
             let (fitted, atlas) = native::fit(document, path, options, losses)?;
@@ -133,6 +135,16 @@ fn write(
             Err(files::invalid("this build lacks the cargo feature that writes such files").into())
         }
     }
+}
+
+/// The 16-tile terrains. Wang colours come from the tilesets, and so need no place of their own.
+fn storable_terrains(document: &Document, losses: &mut Losses) -> Terrains {
+    let all = || document.terrains.iter().map(|(_, terrain)| terrain);
+    for blob in all().filter(|terrain| terrain.kind() == TerrainKind::Blob) {
+        losses.add(format!("the blob set {:?}", blob.name()));
+    }
+    let kept = all().filter(|terrain| terrain.kind() == TerrainKind::Sides);
+    Terrains::new(kept.cloned()).expect("they come from one set")
 }
 
 pub(crate) fn text_of(path: &Path) -> io::Result<String> {

@@ -8,7 +8,7 @@ use tilewright_grid::{CHUNK_AREA, CellPos, ChunkPos, LocalPos, Mask, Plane, Tile
 #[non_exhaustive]
 pub enum EditError {
     /// No tileset has the id.
-    #[error("tile id {id} is in no tileset; allowed are 0{}", list_ranges(allowed))]
+    #[error("tile id {id} is in no tileset; {}", explain(*id, allowed))]
     #[non_exhaustive]
     UnknownTile {
         /// The id that was given.
@@ -33,9 +33,18 @@ pub enum EditError {
     },
 }
 
-fn list_ranges(ranges: &[std::ops::Range<u32>]) -> String {
+fn explain(id: u32, ranges: &[std::ops::Range<u32>]) -> String {
+    if let Some(ids) = ranges.iter().find(|ids| ids.contains(&id)) {
+        return format!(
+            "the collection with the ids {} to {} has a gap there",
+            ids.start,
+            ids.end - 1
+        );
+    }
     let ranges = ranges.iter().filter(|ids| !ids.is_empty());
-    ranges.map(|ids| format!(" and {} to {}", ids.start, ids.end - 1)).collect()
+    ranges.fold("allowed are 0".to_owned(), |all, ids| {
+        format!("{all} and {} to {}", ids.start, ids.end - 1)
+    })
 }
 
 /// An origin that would put a part of the map where physics and drawing cannot follow.

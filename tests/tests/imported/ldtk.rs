@@ -163,3 +163,52 @@ proptest! {
         }
     }
 }
+
+/// A project with a tile layer `Solid` of 16 pixels, an empty one of `other_grid`, and levels of one tile.
+fn one_tile_levels(other_grid: u32, corners: &[[i32; 2]]) -> Map {
+    let layer = |uid, name, grid| json!({"uid": uid, "identifier": name, "__type": "Tiles", "type": "Tiles", "gridSize": grid, "tilesetDefUid": 1});
+    let level = |&[x, y]: &[i32; 2]| {
+        let instance = |uid, more: (&str, Value)| json!({"layerDefUid": uid, "__cWid": 2, "__cHei": 2, more.0: more.1});
+        json!({"identifier": "L", "worldX": x, "worldY": y, "pxWid": 32, "pxHei": 32, "layerInstances": [
+            instance(2, ("gridTiles", json!([{"px": [0, 0], "src": [16, 0], "f": 0}]))),
+            instance(4, ("entityInstances", json!([{"__identifier": "Old", "defUid": 9, "px": [16, 32]}]))),
+        ]})
+    };
+    let project = json!({"defaultGridSize": 16, "worldLayout": "Free", "levels": corners.iter().map(level).collect::<Vec<_>>(), "defs": {
+        "layers": [layer(2, "Solid", 16), layer(3, "Other", other_grid), {"uid": 4, "identifier": "Things", "__type": "Entities", "type": "Entities", "gridSize": 16}],
+        "tilesets": [{"uid": 1, "identifier": "T", "relPath": "t.png", "pxWid": 256, "pxHei": 80, "tileGridSize": 16, "spacing": 0, "padding": 0}],
+        "entities": [{"uid": 9, "width": 8, "height": 16, "pivotX": 0.5, "pivotY": 1}],
+    }});
+    Memory::default().with("a.ldtk", project.to_string()).load("a.ldtk").unwrap().map
+}
+
+fn solid_cells(map: &Map) -> Vec<[i32; 2]> {
+    map.extent()
+        .rect()
+        .cells()
+        .filter(|&cell| map.is_solid(cell))
+        .map(|cell| [cell.x, cell.y])
+        .collect()
+}
+
+#[test]
+fn a_tile_on_a_coarser_grid_is_solid_all_over() {
+    let map = one_tile_levels(8, &[[0, 0]]);
+    assert_eq!(
+        (solid_cells(&map), layer(&map, "Solid").tile_count()),
+        (vec![[0, 0], [1, 0], [0, 1], [1, 1]], 1)
+    );
+}
+
+#[test]
+fn levels_off_the_grid_round_as_values_do_and_share_an_offset_if_they_can() {
+    assert_eq!(solid_cells(&one_tile_levels(16, &[[0, 0], [72, 8]])), [[0, 0], [4, 0]]);
+    assert_eq!(corners(&one_tile_levels(16, &[[8, 8], [72, 8]])), [[0.0, 0.0], [64.0, 0.0]]);
+}
+
+#[test]
+fn an_early_entity_has_the_size_and_the_pivot_of_its_kind() {
+    let map = one_tile_levels(16, &[[0, 0]]);
+    let entity = &objects(&map, "Things")[0];
+    assert_eq!((entity.position, entity.size), (Vec2::new(12.0, 16.0), Vec2::new(8.0, 16.0)));
+}

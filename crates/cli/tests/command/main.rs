@@ -10,8 +10,10 @@ mod games;
 mod lifecycle;
 mod limits;
 mod maps;
+mod platforms;
 mod scenes;
 mod town;
 #[cfg(target_os = "linux")]
 mod window;
 mod workshop;
+mod worlds;

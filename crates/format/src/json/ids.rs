@@ -22,6 +22,7 @@ pub(crate) fn skip_ids<'a>(cursor: &mut Cursor<'a>) -> Parsed<Cursor<'a>> {
 }
 
 /// An array of ids from 0 to a maximum, part of which has been read.
+#[derive(Clone, Copy)]
 pub(crate) struct IdReader<'a> {
     /// Before an element, or after the array once it is `closed`.
     cursor: Cursor<'a>,
@@ -43,6 +44,23 @@ impl<'a> IdReader<'a> {
     /// Whether the rest of the text is long enough for so many ids, each with a byte after it.
     pub(crate) fn has_room_for(&self, ids: u64) -> bool {
         (self.cursor.text.len() - self.cursor.at) as u64 >= 2 * ids
+    }
+
+    /// The text from the next id on.
+    pub(crate) fn rest(&self) -> &'a [u8] {
+        &self.cursor.text[self.cursor.at..]
+    }
+
+    /// A reader that is so many ids and bytes further on.
+    pub(crate) fn past(mut self, ids: usize, bytes: usize) -> Self {
+        self.count += ids;
+        self.cursor.at += bytes;
+        self
+    }
+
+    /// Whether another id must follow.
+    pub(crate) fn goes_on(&self) -> bool {
+        !self.closed
     }
 
     /// Fills `out`, or as much of it as the array still has ids for.

@@ -1,6 +1,7 @@
 //! LDtk projects: one map with all levels at their places, or with one of them.
 
 mod fields;
+mod layers;
 mod objects;
 mod places;
 mod schema;
@@ -13,15 +14,13 @@ use crate::error::Place;
 use crate::import::{Importer, MAX_LAYERS, Refusal, parse_color};
 use crate::{Document, LoadError, files, paths};
 use places::{Placed, Places};
-use schema::{LayerDefinition, LayerInstance, LayerKind, Level, Project, World};
+use schema::{EntityDefinition, LayerDefinition, LayerInstance, LayerKind, Level, Project, World};
 use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
 use std::path::Path;
 use tilesets::Sheets;
-use tilewright_grid::{CellRect, Layout, Orientation, PixelSize, Rgba, Vec2};
-use tilewright_store::{
-    Content, Layer, LayerInfo, MapInfo, ObjectOrder, Property, Role, Scenery, Solids,
-};
+use tilewright_grid::{CellRect, Layout, Orientation, PixelSize, Rgba};
+use tilewright_store::{Content, MapInfo, ObjectOrder, Scenery};
 
 /// What one load needs throughout.
 struct Reader<'a> {
@@ -33,6 +32,8 @@ struct Reader<'a> {
     sheets: Sheets,
     /// The id of each entity by its iid.
     entity_ids: BTreeMap<&'a str, u32>,
+    /// By uid.
+    entity_kinds: BTreeMap<u32, EntityDefinition>,
     next_id: u32,
 }
 
@@ -75,8 +76,17 @@ pub(crate) fn read(
     let pieces = pieces(path, &defs.layers, &levels)?;
     let (sheets, builder) = Sheets::read(path, &defs.tilesets, &pieces, &mut importer, bounds)?;
     let (cell, entity_ids) = (*grids.start(), objects::entity_ids(&pieces));
-    let mut reader =
-        Reader { path, importer, cell: cell.into(), bounds, sheets, entity_ids, next_id: 1 };
+    let entity_kinds = defs.entities.iter().map(|&kind| (kind.uid, kind)).collect();
+    let mut reader = Reader {
+        path,
+        importer,
+        cell: cell.into(),
+        bounds,
+        sheets,
+        entity_ids,
+        entity_kinds,
+        next_id: 1,
+    };
     let layout = Layout::new(Orientation::Orthogonal, PixelSize::new(cell, cell));
     let mut builder =
         builder.layout(layout.map_err(|error| blame(Refusal::new(OutOfRange, error)))?);
@@ -217,51 +227,5 @@ fn opacity(stated: Option<f64>) -> Result<f64, Refusal> {
         other => {
             Err(Refusal::new(OutOfRange, format!("found an opacity of {other}, expected 0 to 1")))
         }
-    }
-}
-
-impl Reader<'_> {
-    fn layer_info(
-        &self,
-        definition: &LayerDefinition,
-        pieces: &[Piece<'_>],
-        order: i32,
-    ) -> Result<LayerInfo, LoadError> {
-        let blame =
-            |refusal| blame(self.path, format!("layer {:?}", definition.identifier), refusal);
-        let mut info = LayerInfo::new(&definition.identifier);
-        (info.source_id, info.sorting_order) = (definition.uid, order);
-        info.visible =
-            pieces.is_empty() || pieces.iter().any(|piece| piece.instance.visible != Some(false));
-        info.opacity = opacity(definition.display_opacity).map_err(blame)?;
-        info.offset = Vec2::new(definition.px_offset_x.into(), definition.px_offset_y.into());
-        // LDtk's factor is how much of the view's movement the layer goes along with.
-        info.parallax =
-            Vec2::new(1.0 - definition.parallax_factor_x, 1.0 - definition.parallax_factor_y);
-        if !info.parallax.fits_f32() {
-            return Err(blame(Refusal::new(OutOfRange, "its parallax factor is too large")));
-        }
-        let values = definition.int_grid_values.iter().zip(1..).filter_map(|(value, number)| {
-            Some((value.identifier.clone()?, Property::Int(value.value.unwrap_or(number).into())))
-        });
-        info.properties = values.collect();
-        Ok(info)
-    }
-
-    fn layer(
-        &mut self,
-        definition: &LayerDefinition,
-        pieces: &[Piece<'_>],
-        info: LayerInfo,
-    ) -> Result<Layer, LoadError> {
-        let (role, (plain, free)) =
-            (Role::from_name(&info.name), self.tiles(pieces, info.visible)?);
-        let layer = Layer::from(info)
-            .with_role(role)
-            .with_tiles(plain)
-            .with_free_tiles(free)
-            .with_values(self.values(pieces)?);
-        let collides_by_value = role == Role::Colliding && definition.kind == LayerKind::IntGrid;
-        Ok(if collides_by_value { layer.with_solids(Solids::AnyValue) } else { layer })
     }
 }

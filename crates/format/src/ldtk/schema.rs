@@ -37,6 +37,19 @@ pub(super) struct Definitions {
     /// The topmost first.
     pub(super) layers: Vec<LayerDefinition>,
     pub(super) tilesets: Vec<TilesetDefinition>,
+    #[serde(default)]
+    pub(super) entities: Vec<EntityDefinition>,
+}
+
+/// What the entities of early projects do not repeat.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct EntityDefinition {
+    pub(super) uid: u32,
+    pub(super) width: u32,
+    pub(super) height: u32,
+    pub(super) pivot_x: f32,
+    pub(super) pivot_y: f32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -212,12 +225,11 @@ pub(super) struct Entity {
     pub(super) identifier: String,
     pub(super) iid: Option<String>,
     pub(super) px: [i32; 2],
-    #[serde(rename = "__pivot", default)]
-    pub(super) pivot: [f32; 2],
-    #[serde(default)]
-    pub(super) width: u32,
-    #[serde(default)]
-    pub(super) height: u32,
+    pub(super) def_uid: Option<u32>,
+    #[serde(rename = "__pivot")]
+    pub(super) pivot: Option<[f32; 2]>,
+    pub(super) width: Option<u32>,
+    pub(super) height: Option<u32>,
     #[serde(rename = "__tags", default)]
     pub(super) tags: Vec<String>,
     #[serde(rename = "__tile")]

@@ -1,12 +1,12 @@
 //! LDtk draws a list of tiles, each anywhere. A map draws its cells and then its free tiles by depth.
 
-use super::schema::TileInstance;
+use super::schema::{LayerKind, TileInstance};
 use super::{Piece, Reader, blame, opacity};
 use crate::LoadError;
 use crate::LoadErrorKind::{Limit, OutOfRange};
 use crate::import::Refusal;
-use tilewright_grid::{CellPos, CellRect, Field, Flips, Tile};
-use tilewright_store::FreeTile;
+use tilewright_grid::{CellPos, CellRect, Field, Flips};
+use tilewright_store::{FreeTile, Layer};
 
 /// The tiles of one layer so far.
 #[derive(Default)]
@@ -16,16 +16,27 @@ struct Stacks {
     depths: Field<u16>,
     /// How many tiles lie on each cell, up to 2.
     counts: Field<u8>,
+    /// On a layer with a coarser grid, the id of the topmost tile over each cell.
+    ground: Field<u32>,
+}
+
+impl Stacks {
+    /// The tiles that are alone in their cells and cover no other become plain.
+    fn into_layer(self, layer: Layer) -> Layer {
+        let (Stacks { mut tiles, counts, ground, .. }, mut plain) = (self, Field::new());
+        let is_plain = |free: &mut FreeTile| {
+            (free.depth, free.dx, free.dy, free.alpha) == (0, 0, 0, u8::MAX)
+                && counts.get(free.cell) == 1
+        };
+        tiles.extract_if(.., is_plain).for_each(|free| plain.set(free.cell, free.tile));
+        layer.with_tiles(plain).with_free_tiles(tiles).with_values(ground)
+    }
 }
 
 impl Reader<'_> {
-    /// The tiles that are alone in their cells and cover no other, and the rest.
-    pub(super) fn tiles(
-        &mut self,
-        pieces: &[Piece<'_>],
-        is_visible: bool,
-    ) -> Result<(Field<Tile>, Vec<FreeTile>), LoadError> {
-        let mut stacks = Stacks::default();
+    /// `layer` with the tiles of its pieces.
+    pub(super) fn tiles(&mut self, pieces: &[Piece<'_>], layer: Layer) -> Result<Layer, LoadError> {
+        let (mut stacks, is_visible) = (Stacks::default(), layer.info().visible);
         for &piece in pieces {
             // One level may hide a layer that others show.
             let is_hidden = is_visible && piece.instance.visible == Some(false);
@@ -34,13 +45,7 @@ impl Reader<'_> {
                 added.map_err(|refusal| blame(self.path, piece.label(), refusal))?;
             }
         }
-        let (Stacks { mut tiles, counts, .. }, mut plain) = (stacks, Field::new());
-        let is_plain = |free: &mut FreeTile| {
-            (free.depth, free.dx, free.dy, free.alpha) == (0, 0, 0, u8::MAX)
-                && counts.get(free.cell) == 1
-        };
-        tiles.extract_if(.., is_plain).for_each(|free| plain.set(free.cell, free.tile));
-        Ok((plain, tiles))
+        Ok(stacks.into_layer(layer))
     }
 
     fn add(
@@ -73,8 +78,9 @@ impl Reader<'_> {
             };
             CellPos::new(line(x, self.bounds.width()), line(y, self.bounds.height()))
         };
-        let half = |side: i64| side.min(self.cell) / 2;
-        let cell = cell_at(left + half(size[0]), bottom - 1 - half(size[1] - 1));
+        // Halfway between two cells it is the first, as for a value.
+        let middle = |start: i64, side: i64| start + (side.min(self.cell) - 1) / 2;
+        let cell = cell_at(middle(left, size[0]), middle(top.max(bottom - self.cell), size[1]));
         let covered =
             CellRect::between(cell_at(left, top), cell_at(right - 1, bottom - 1).offset(1, 1));
         let shifts =
@@ -98,6 +104,13 @@ impl Reader<'_> {
         let flip = |axis, flip| if is_flipped(axis) { flip } else { Flips::NONE };
         let tile = tile.with_flips(flip(0, Flips::HORIZONTAL) | flip(1, Flips::VERTICAL));
         let alpha = if is_hidden { 0 } else { (opacity(stated.a)? * 255.0).round() as u8 };
+        if i64::from(definition.grid_size) > self.cell && definition.kind != LayerKind::IntGrid {
+            let end = cell_at(middle(right - self.cell, self.cell), bottom).offset(1, 0);
+            let first = cell_at(middle(left, size[0]), middle(top, size[1]));
+            let under =
+                CellRect::between(CellPos::new(cell.x, first.y), CellPos::new(end.x, cell.y + 1));
+            under.cells().for_each(|at| stacks.ground.set(at, tile.id()));
+        }
         stacks.tiles.push(FreeTile { cell, tile, dx, dy, alpha, depth });
         Ok(())
     }

@@ -3,6 +3,7 @@ use crate::LoadErrorKind::{self, Limit, MissingField};
 use crate::error::shortened;
 use crate::import::Refusal;
 use crate::json::{Fault, Parsed};
+use crate::paths;
 use std::ops::Range;
 use tilewright_grid::Vec2;
 
@@ -126,6 +127,14 @@ impl Element {
         match self.attributes.iter_mut().find(|old| old.name == attribute.name) {
             Some(old) => *old = attribute,
             None => self.attributes.push(attribute),
+        }
+    }
+
+    /// Lets a relative path in an attribute of the file `from` name the same file in the file `to`.
+    pub(super) fn rebase(&mut self, name: &str, from: &str, to: &str) {
+        let is_relative = |path: &&str| !paths::is_absolute(path) && !path.contains("://");
+        if let Some(path) = self.get(name).filter(is_relative) {
+            self.set(name, paths::reference(to, &paths::resolve(from, path)));
         }
     }
 

@@ -14,6 +14,7 @@ use std::path::Path;
 use std::rc::Rc;
 use tilewright::format::Folder;
 use tilewright::lua::Argument;
+use tilewright::lua::mlua::state::{GcIncParams, GcMode};
 use tilewright::lua::mlua::{
     self, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Value, chunk::ChunkMode,
 };
@@ -36,6 +37,9 @@ impl Sandbox {
             | StdLib::TABLE
             | StdLib::UTF8;
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
+        // Lua counts garbage that waits for a finalizer, as every `Vector2` does, among the living.
+        // At the default pause of 200 its heap then grows with every cycle.
+        lua.gc_set_mode(GcMode::Incremental(GcIncParams::default().pause(140)));
         let host = lua.create_table()?;
         let budget = Budget::install(&lua, &host, options)?;
         let describe = |lua: &Lua, problem| match problem {

@@ -3,7 +3,8 @@
 use crate::LiveMap;
 use tilewright_contour::{Chains, Outlines, overlaps};
 use tilewright_grid::{
-    Bounds, CellPos, CellRect, Material, Obstacles, Orientation, Solidity, Tile, Vec2,
+    Bounds, CellPos, CellRect, ChunkPos, Material, Obstacles, Orientation, Solidity, Tile, Vec2,
+    machine,
 };
 use tilewright_store::{BodyError, LayerId, Object, Role};
 
@@ -51,9 +52,16 @@ impl LiveMap {
     /// The number of closed outlines round solid and its holes, each chunk taken alone. One-way
     /// tiles and triggers have none. It traces the whole map.
     pub fn outline_count(&self) -> usize {
+        /// The chunks that are worth a thread.
+        const LEAST: u64 = 256;
+        let chunks = self.occupied_chunks(Role::Colliding);
+        machine::map_runs(&chunks, LEAST, |chunks| self.outlines_in(chunks)).into_iter().sum()
+    }
+
+    fn outlines_in(&self, chunks: &[ChunkPos]) -> usize {
         let (obstacles, mut outlines, mut chains) =
             (self.obstacles(), Outlines::new(), Chains::new());
-        let count = |chunk| {
+        let count = |&chunk| {
             let mut is_plain = self.layout().orientation() == Orientation::Orthogonal;
             obstacles.pieces(CellRect::of_chunk(chunk), |_| is_plain = false);
             if is_plain {
@@ -64,6 +72,6 @@ impl LiveMap {
                 chains.iter().len()
             }
         };
-        self.occupied_chunks(Role::Colliding).into_iter().map(count).sum()
+        chunks.iter().map(count).sum()
     }
 }

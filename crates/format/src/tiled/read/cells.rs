@@ -4,29 +4,106 @@ use super::csv::Csv;
 use crate::LoadErrorKind::{Count, OutOfRange, Syntax};
 use crate::import::{Importer, MAX_SIDE, Refusal};
 use crate::json::{Fault, Parsed};
+use crate::parts;
 use crate::tiled::Element;
 use crate::tiled::packing::{self, Compression, Unpacker};
-use tilewright_grid::{CellPos, CellRect, Field, GridView, Tile};
+use std::collections::BTreeMap;
+use tilewright_grid::{CellPos, CellRect, Field, GridView, Plane, Tile, machine};
 
-/// Reads a layer's cells and drops their text. An infinite map has no `bounds`.
-pub(super) fn take(
-    layer: &mut Element,
+/// The cells of every tile layer under `parent`, by the layer's id. An infinite map has no `bounds`.
+///
+/// A compressed stream can only be read from its start, so threads take a layer each.
+pub(super) fn of_layers(
+    parent: &Element,
     file: &str,
     bounds: Option<CellRect>,
     importer: &mut Importer<'_>,
-) -> Parsed<Field<Tile>> {
-    let mut cells = Cells { file, importer, tiles: Field::new(), band: Vec::new() };
-    cells.layer(layer, bounds).map_err(|fault| fault.in_part(layer.label()))?;
+) -> Parsed<BTreeMap<u32, Field<Tile>>> {
+    let (mut layers, mut area) = (Vec::new(), 0);
+    for layer in tile_layers(parent) {
+        let blocks =
+            blocks(layer, bounds, importer).map_err(|fault| fault.in_part(layer.label()))?;
+        area += blocks.iter().map(|block| block.rect.area()).sum::<u64>();
+        layers.push((layer, blocks));
+    }
+    let read = |(layer, blocks): &(&Element, Vec<Block<'_>>)| {
+        let mut cells = Cells { file, tiles: Field::new(), band: Vec::new() };
+        blocks
+            .iter()
+            .try_for_each(|block| cells.block(block))
+            .map_err(|fault| fault.in_part(layer.label()))?;
+        Ok((layer.require("id", 1..=u32::MAX)?, cells.tiles))
+    };
+    match machine::parts(area, parts::CELLS_A_THREAD) {
+        1 => layers.iter().map(read).collect(),
+        _ => machine::map(&layers, read).into_iter().collect(),
+    }
+}
+
+/// Drops the text of a layer's cells.
+pub(super) fn strip(layer: &mut Element) {
     for data in layer.all_mut("data") {
         data.children.retain(|child| child.name != "chunk");
         (data.text, data.cells) = Default::default();
     }
-    Ok(cells.tiles)
 }
 
-struct Cells<'a, 'b> {
+fn tile_layers(parent: &Element) -> Vec<&Element> {
+    let inside = parent.children.iter().flat_map(|child| match child.name.as_str() {
+        "layer" => vec![child],
+        "group" => tile_layers(child),
+        _ => Vec::new(),
+    });
+    inside.collect()
+}
+
+/// The data of a layer, or of one of its chunks.
+struct Block<'a> {
+    element: &'a Element,
+    rect: CellRect,
+    /// `None` for CSV, and else how the base64 is compressed.
+    packed: Option<Option<Compression>>,
+}
+
+/// Lists a layer's blocks, and pays for their cells.
+fn blocks<'a>(
+    layer: &'a Element,
+    bounds: Option<CellRect>,
+    importer: &mut Importer<'_>,
+) -> Parsed<Vec<Block<'a>>> {
+    let (shift, mut blocks) = (position(layer, ["x", "y"])?, Vec::new());
+    for data in layer.all("data") {
+        let is_base64 = data.word("encoding", &[("csv", false), ("base64", true)])? == Some(true);
+        let packed = is_base64.then(|| data.word("compression", Compression::WORDS)).transpose()?;
+        for element in data.all("chunk") {
+            let origin = position(element, ["x", "y"])?.offset(shift.x, shift.y);
+            blocks.push(Block {
+                element,
+                rect: rect(element, origin, CellRect::default())?,
+                packed,
+            });
+        }
+        let is_blank = data.cells.is_empty() && data.text.is_empty();
+        // An empty layer of an infinite map has no chunks, and so no data at all.
+        if !is_blank || (data.child("chunk").is_none() && bounds.is_some()) {
+            let origin = position(layer, ["startx", "starty"])?.offset(shift.x, shift.y);
+            blocks.push(Block {
+                element: data,
+                rect: rect(layer, origin, bounds.unwrap_or_default())?,
+                packed,
+            });
+        }
+    }
+    let mut paid = Field::new();
+    for Block { element, rect, .. } in &blocks {
+        importer.spend_cells(&paid, *rect).map_err(|refusal| element.blame(refusal))?;
+        rect.chunks().for_each(|chunk| paid.set_plane(chunk, Plane::uniform(true)));
+    }
+    Ok(blocks)
+}
+
+struct Cells<'a> {
     file: &'a str,
-    importer: &'a mut Importer<'b>,
     tiles: Field<Tile>,
     /// One row of chunks, which is the only copy of the cells.
     band: Vec<Tile>,
@@ -41,39 +118,14 @@ pub(super) trait Gids {
     fn finish(&mut self, expected: u64) -> Result<(), Refusal>;
 }
 
-impl Cells<'_, '_> {
-    fn layer(&mut self, layer: &Element, bounds: Option<CellRect>) -> Parsed<()> {
-        let shift = position(layer, ["x", "y"])?;
-        for data in layer.all("data") {
-            let is_base64 =
-                data.word("encoding", &[("csv", false), ("base64", true)])? == Some(true);
-            let packed =
-                is_base64.then(|| data.word("compression", Compression::WORDS)).transpose()?;
-            for chunk in data.all("chunk") {
-                let origin = position(chunk, ["x", "y"])?.offset(shift.x, shift.y);
-                self.block(chunk, rect(chunk, origin, CellRect::default())?, packed)?;
-            }
-            let is_blank = data.cells.is_empty() && data.text.is_empty();
-            // An empty layer of an infinite map has no chunks, and so no data at all.
-            if !is_blank || (data.child("chunk").is_none() && bounds.is_some()) {
-                let origin = position(layer, ["startx", "starty"])?.offset(shift.x, shift.y);
-                self.block(data, rect(layer, origin, bounds.unwrap_or_default())?, packed)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// `packed` is `None` for CSV, and else says how the base64 is compressed.
-    fn block(
-        &mut self,
-        element: &Element,
-        rect: CellRect,
-        packed: Option<Option<Compression>>,
-    ) -> Parsed<()> {
-        self.importer.spend_cells(&self.tiles, rect).map_err(|refusal| element.blame(refusal))?;
+impl Cells<'_> {
+    fn block(&mut self, &Block { element, rect, packed }: &Block<'_>) -> Parsed<()> {
         let is_in_file = !element.cells.is_empty();
         let text = if is_in_file { &self.file[element.cells.clone()] } else { &element.text };
         let Some(compression) = packed else {
+            if self.read_in_parts(text, rect).is_some() {
+                return Ok(());
+            }
             let mut csv = Csv::new(text);
             return self.read(&mut csv, rect).map_err(|Refusal { kind, cause }| {
                 let is_exact = is_in_file && kind != Count;
@@ -88,7 +140,23 @@ impl Cells<'_, '_> {
         self.read(&mut gids, rect).map_err(|refusal| element.blame(refusal))
     }
 
+    fn read_in_parts(&mut self, text: &str, rect: CellRect) -> Option<()> {
+        self.tiles.planes().next().is_none().then_some(())?;
+        self.tiles = parts::read(text.as_bytes(), rect, |part| {
+            let mut cells = Cells { file: self.file, tiles: Field::new(), band: Vec::new() };
+            let mut csv = Csv::new(&text[part.offset..]);
+            cells.fill(&mut csv, part.rect).ok()?;
+            (!part.is_last || csv.finish(0).is_ok()).then_some(cells.tiles)
+        })?;
+        Some(())
+    }
+
     fn read(&mut self, gids: &mut impl Gids, rect: CellRect) -> Result<(), Refusal> {
+        self.fill(gids, rect)?;
+        gids.finish(rect.area())
+    }
+
+    fn fill(&mut self, gids: &mut impl Gids, rect: CellRect) -> Result<(), Refusal> {
         let mut count = 0;
         for part in rect.bands() {
             self.band.resize(part.area() as usize, Tile::EMPTY);
@@ -97,7 +165,7 @@ impl Cells<'_, '_> {
             let view = GridView::new(part, &self.band[..filled]);
             self.tiles.write(view.map_err(|_| wrong_length(count, rect.area()))?);
         }
-        gids.finish(rect.area())
+        Ok(())
     }
 }
 

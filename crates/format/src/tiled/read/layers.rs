@@ -5,7 +5,7 @@ use crate::json::{Fault, Parsed};
 use crate::tiled::{Element, words::OBJECT_ORDERS};
 use std::collections::{BTreeMap, BTreeSet};
 use tilewright_grid::{CellRect, Field, Rgba, Tile, Vec2};
-use tilewright_store::{Content, Layer, LayerInfo, Map, Repeat, Role, Scenery};
+use tilewright_store::{Content, Layer, LayerInfo, Map, Object, Repeat, Role, Scenery};
 
 /// The layers of a map, in the order of its file.
 #[derive(Default)]
@@ -52,9 +52,9 @@ impl TileLayer {
 struct Walk<'a, 'b> {
     reader: &'a mut Reader<'b>,
     path: &'a str,
-    text: &'a str,
     tilesets: &'a Tilesets,
-    bounds: Option<CellRect>,
+    /// Those of the tile layers ahead, by id.
+    cells: BTreeMap<u32, Field<Tile>>,
     next_order: i32,
     found: Layers,
 }
@@ -70,15 +70,9 @@ impl Reader<'_> {
         bounds: Option<CellRect>,
     ) -> Parsed<Layers> {
         let next_order = 1 - number_layers(map)? as i32;
-        let mut walk = Walk {
-            reader: self,
-            path,
-            text,
-            tilesets,
-            bounds,
-            next_order,
-            found: Layers::default(),
-        };
+        let cells = cells::of_layers(map, text, bounds, &mut self.importer)?;
+        let mut walk =
+            Walk { reader: self, path, tilesets, cells, next_order, found: Layers::default() };
         walk.children(map, &LayerInfo::new(""), "")?;
         Ok(walk.found)
     }
@@ -134,12 +128,14 @@ impl Walk<'_, '_> {
             }
             self.next_order += 1;
             if element.name == "layer" {
-                let tiles =
-                    cells::take(element, self.text, self.bounds, &mut self.reader.importer)?;
+                let tiles = self.cells.remove(&info.source_id).unwrap_or_default();
+                cells::strip(element);
                 self.found.tiles.push(TileLayer { info, tiles, offset: element.offset });
             } else {
                 let content = self.content(element)?;
-                self.found.scenery.push(Scenery { info, content });
+                let scenery = Scenery { info, content };
+                state_sizes(element, scenery.objects());
+                self.found.scenery.push(scenery);
             }
         }
         Ok(())
@@ -156,6 +152,15 @@ impl Walk<'_, '_> {
             layer.all("object").map(|object| self.reader.object(self.path, object, self.tilesets));
         let order = layer.word("draworder", OBJECT_ORDERS)?.unwrap_or_default();
         Ok(Content::Objects(objects.collect::<Parsed<_>>()?, order))
+    }
+}
+
+/// An early tile object leaves its size to its tile, which Tiled cannot read back from JSON.
+fn state_sizes(layer: &mut Element, objects: &[Object]) {
+    for (element, object) in layer.all_mut("object").zip(objects) {
+        if element.get("gid").is_some() && element.get("template").is_none() {
+            element.set_vector(["width", "height"], object.size, 0.0);
+        }
     }
 }
 

@@ -24,6 +24,8 @@ use tilewright_store::{BuildError, Extent, Map, MapBuilder, MapInfo};
 
 /// What one load needs in every file that it reads.
 struct Reader<'a> {
+    /// The map's file.
+    path: &'a str,
     importer: Importer<'a>,
     templates: Templates,
 }
@@ -33,11 +35,20 @@ pub(crate) fn read(
     bytes: &[u8],
     importer: Importer<'_>,
 ) -> Result<Document, LoadError> {
-    let mut reader = Reader { importer, templates: Templates::default() };
+    let mut reader = Reader { path, importer, templates: Templates::default() };
     syntax::parse(path, bytes, "map", |tree, text| reader.document(path, tree, text))
 }
 
 impl Reader<'_> {
+    /// Makes the file properties in the tree of another file start from the map, as its own do.
+    fn adopt(&self, path: &str, tree: &mut Element) {
+        tree.visit(&mut |element| {
+            if element.get("type") == Some("file") {
+                element.rebase("value", path, self.path);
+            }
+        });
+    }
+
     fn document(&mut self, path: &str, mut tree: Element, text: &str) -> Parsed<Document> {
         let is_infinite = tree.flag("infinite")?.unwrap_or(false);
         let layout = layout(&tree)?;

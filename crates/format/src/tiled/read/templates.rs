@@ -63,7 +63,8 @@ impl Reader<'_> {
         }
         chain.push(path.clone());
         let bytes = self.importer.read(&path)?;
-        let template = Rc::new(syntax::parse(&path, &bytes, "template", |tree, _| {
+        let template = Rc::new(syntax::parse(&path, &bytes, "template", |mut tree, _| {
+            self.adopt(&path, &mut tree);
             self.template(&path, &tree)
         })?);
         self.importer.spend_object(&template.object)?;
