@@ -30,10 +30,10 @@ fn a_load_peaks_below_the_file_and_twice_the_map() {
         serde_json::to_vec(&File::of_scenes(&Scene::backdrop(RECT, 1), &Scene::cave(RECT, 1)))
             .unwrap();
     std::fs::write(&path, &text).unwrap();
-    let used = measure(|| {
-        document =
-            Some(tilewright::format::load(&path, &|_: &str| Ok(PixelSize::new(128, 128))).unwrap())
-    });
+    let load = || tilewright::format::load(&path, &|_: &str| Ok(PixelSize::new(128, 128))).unwrap();
+    // The counter sees only its own thread.
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let used = one_thread.install(|| measure(|| document = Some(load())));
     assert!(used.bytes_max < text.len() as u64 + 2 * used.bytes_current as u64);
 }
 
