@@ -202,3 +202,23 @@ fn colliders_come_and_go_with_their_chunks() {
     }
     assert!(chunks(&colliders).iter().all(|chunk| chunk.x > 5) && !physics.colliders.is_empty());
 }
+
+#[test]
+fn a_delta_carries_the_seam_of_terrain_that_was_painted_at_the_frontier() {
+    let rock: Generator = |chunk| {
+        let (layer, terrain) = (solid(chunk.map()), chunk.map().terrains().id("t0")?);
+        chunk.rect().cells().for_each(|cell| chunk.set_terrain(layer, cell, Some(terrain)));
+        Ok(())
+    };
+    let [mut host, mut client] = [rock; 2].map(without_margin);
+    host.visit(0, 0);
+    client.visit(-20, 0);
+    let (before, uncut) = (host.streamer.snapshot(&mut host.map).unwrap(), client.get(-1, 5));
+    host.map.set_terrain(solid(&host.map), CellPos::new(0, 5), None).unwrap();
+    let after = host.streamer.snapshot(&mut host.map).unwrap();
+    let delta = host.streamer.delta(Some(&before), &after).unwrap();
+    client.streamer.apply_delta(&mut client.map, &delta).unwrap();
+    host.visit(-20, 0);
+    assert_ne!(client.get(-1, 5), uncut);
+    assert_eq!(client.map.state_hash(), host.map.state_hash());
+}

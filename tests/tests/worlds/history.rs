@@ -127,7 +127,7 @@ fn a_snapshot_is_restored_past_an_eviction_and_a_save() {
     world.visit(0, 0);
     world.set(1, 1, BRICK);
     world.visit(800, 0);
-    let snapshot = world.streamer.snapshot(&world.map).unwrap();
+    let snapshot = world.streamer.snapshot(&mut world.map).unwrap();
     let untouched = world.get(801, 1);
     world.set(801, 1, BRICK);
     world.visit(0, 0);
@@ -147,13 +147,33 @@ fn a_snapshot_is_restored_past_an_eviction_and_a_save() {
 fn a_delta_from_a_world_with_another_source_is_refused() {
     let mut host = World::new(cave, MemoryStorage::new());
     host.visit(0, 0);
-    let before = host.streamer.snapshot(&host.map).unwrap();
+    let before = host.streamer.snapshot(&mut host.map).unwrap();
     host.set(1, 1, BRICK);
-    let after = host.streamer.snapshot(&host.map).unwrap();
+    let after = host.streamer.snapshot(&mut host.map).unwrap();
     let delta = host.streamer.delta(Some(&before), &after).unwrap();
     let mut client =
         World::open(|_: &mut NewChunk| Ok(()), MemoryStorage::new(), StreamOptions::default())
             .unwrap();
     let refusal = client.streamer.apply_delta(&mut client.map, &delta);
     assert!(matches!(refusal, Err(StateError::Delta(DecodeError::OtherResult))));
+}
+
+#[test]
+fn a_late_joiner_gets_chunks_that_were_saved_under_an_older_source() {
+    let disk = SharedStorage::default();
+    let mut old = World::new(plain, disk.clone());
+    old.visit(0, 0);
+    old.set(1, 1, BRICK);
+    old.streamer.save(&mut old.map, &[]).unwrap();
+
+    let (mut host, mut joiner) = (World::new(cave, disk), World::new(cave, MemoryStorage::new()));
+    joiner.visit(0, 0);
+    let now = host.streamer.snapshot(&mut host.map).unwrap();
+    let whole = host.streamer.delta(None, &now).unwrap();
+    joiner.streamer.apply_delta(&mut joiner.map, &whole).unwrap();
+    let chunk = ChunkPos::new(0, 0);
+    joiner.visit(800, 0);
+    joiner.visit(0, 0);
+    assert_eq!(joiner.map.state_hash(), host.map.state_hash());
+    assert_eq!(describe(&joiner.map, chunk), describe(&host.map, chunk));
 }

@@ -91,7 +91,7 @@ proptest! {
                     [&mut host.map, &mut model].into_iter().for_each(|map| edit(map, at, code));
                 }
                 Action::Tick => _ = (host.tick(), model.commit()),
-                Action::Snapshot => snapshots.push((host.streamer.snapshot(&host.map).unwrap(), model.clone())),
+                Action::Snapshot => snapshots.push((host.streamer.snapshot(&mut host.map).unwrap(), model.clone())),
                 Action::Restore(_) if snapshots.is_empty() => {}
                 Action::Restore(index) => {
                     let (snapshot, then) = index.get(&snapshots);
@@ -113,7 +113,7 @@ proptest! {
                 }
                 Action::Send(place, is_delta) => {
                     client.visit(PLACES[place], 0);
-                    let now = host.streamer.snapshot(&host.map).unwrap();
+                    let now = host.streamer.snapshot(&mut host.map).unwrap();
                     let delta = host.streamer.delta(sent.as_ref().filter(|_| is_delta), &now).unwrap();
                     client.streamer.apply_delta(&mut client.map, &delta).unwrap();
                     (sent, client_model) = (Some(now), model.clone());

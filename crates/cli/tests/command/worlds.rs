@@ -40,6 +40,41 @@ fn a_bounded_map_resumes_under_a_save_dir_and_nowhere_else() {
 }
 
 #[test]
+fn a_map_that_replaces_its_twin_in_one_tick_goes_on_with_the_same_save() {
+    let shop = Workshop::with_probe(
+        json!({}),
+        "function Probe:OnUpdate()
+            if self.room then Actor.Destroy(self.room) end
+            self.room = Actor.Instantiate('room')
+            local map = self.room:GetComponent('Tilemap')
+            map:Save((map:GetSavedData() or 0) + 1); print(map:GetSavedData())
+        end",
+    );
+    let map = json!({"type": "Tilemap", "map_resource": "floor.tilemap.json"});
+    let room = json!({"name": "room", "components": {"map": map}});
+    shop.write("actor_templates/room.template", room.to_string());
+    assert_eq!(play_saved(&shop, "4").ok(), "1\n2\n3\n4");
+    assert_eq!(files(&shop, "saves/slot").len(), 1);
+}
+
+#[test]
+fn a_map_with_a_bounded_save_refuses_to_become_endless_and_keeps_its_data() {
+    let script = "function Probe:OnStart()
+            Map():Save(5); print((pcall(Map().MakeEndless, Map(), {})), Map():GetSavedData())
+        end";
+    assert_eq!(play_saved(&Workshop::with_probe(json!({}), script), "1").ok(), "false 5");
+}
+
+#[test]
+fn bodies_do_not_wait_for_an_endless_map_that_never_collides() {
+    let script = "function Probe:OnStart()
+            Map():SetLayerSolid('solid', false); Map():MakeEndless({ generator = function() end })
+        end
+        function Probe:OnQuit() print(self.actor:GetComponent('Rigidbody'):GetPosition().y > 1) end";
+    assert_eq!(Workshop::with_probe(crate_at(900.0, 0.0), script).play(40).ok(), "true");
+}
+
+#[test]
 fn physics_and_drawing_are_the_same_a_billion_cells_out() {
     let [near, far, other_way] = ["0", "1000000000", "-1000000000"].map(|x| {
         let script = format!(

@@ -18,7 +18,7 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method("Snapshot", |lua, this, ()| {
         // Lua cannot see the cells that dead snapshots hold, so it would be in no hurry.
         lua.gc_step()?;
-        this.keep(this.call("Snapshot")?, |keeper, map| take(keeper, map)).map(LuaSnapshot)
+        this.keep(this.call("Snapshot")?, take).map(LuaSnapshot)
     });
     methods.add_method("Restore", |_, this, snapshot| {
         let map = this.call("Restore")?;
@@ -53,8 +53,11 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     });
 }
 
-fn take(keeper: &mut Keeper, map: &LiveMap) -> std::result::Result<Snapshot, StateError> {
-    keeper.streamer().map_or_else(|| Ok(map.snapshot()), |streamer| streamer.snapshot(map))
+fn take(keeper: &mut Keeper, map: &mut LiveMap) -> std::result::Result<Snapshot, StateError> {
+    match keeper.streamer() {
+        Some(streamer) => streamer.snapshot(map),
+        None => Ok(map.snapshot()),
+    }
 }
 
 fn snapshot_arg(value: Argument<'_>) -> Result<Snapshot> {

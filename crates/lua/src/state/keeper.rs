@@ -76,8 +76,12 @@ impl Keeper {
         if self.streamer().is_some() {
             return Err(StateError::Streamed);
         }
-        self.saves = None;
-        let streamer = Streamer::open(map, source, self.storage()?, options)?;
+        // A storage has one user at a time.
+        let had_saves = self.saves.take().is_some();
+        let streamer = Streamer::open(map, source, self.storage()?, options).inspect_err(|_| {
+            // The first error is the one to report.
+            _ = had_saves.then(|| self.saves(map));
+        })?;
         self.endless = Some(Endless { streamer, follows_camera }.into());
         self.home = None;
         Ok(())

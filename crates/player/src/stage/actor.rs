@@ -60,6 +60,12 @@ impl Actor {
         self.components.values().find_map(Component::map)
     }
 
+    /// The map, if it will be removed in this tick.
+    pub(crate) fn leaving_map(&self) -> Option<&LuaMap> {
+        let leaving = self.components.values().filter(|part| part.status >= Status::Doomed);
+        leaving.filter_map(Component::map).next()
+    }
+
     pub(crate) fn body(&self) -> Option<RigidBodyHandle> {
         self.components.values().find_map(|component| match component.part {
             Part::Body(body) => Some(body),

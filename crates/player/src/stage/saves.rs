@@ -51,21 +51,27 @@ impl Saves {
         Saves { folder: folder.into(), ..Saves::default() }
     }
 
-    /// Gives a new map its file, and resumes the save in that if there is one.
+    /// Gives a new map its file, and resumes the save in that if there is one. `leaving` gives an
+    /// actor's map if that is about to be removed; such a map hands its file over.
     pub(super) fn attach(
         &mut self,
         actor: ActorId,
         name: &str,
         spec: &TilemapSpec,
         map: &LuaMap,
+        leaving: impl Fn(ActorId) -> Option<LuaMap>,
     ) -> Result<(), StateError> {
         let stem = stem(name, spec);
         let twins = (2..).map(|number| format!("{stem}-{number}.world"));
         let mut names = std::iter::once(format!("{stem}.world")).chain(twins);
-        let taken: HashSet<_> = self.files.values().collect();
+        let staying = self.files.iter().filter(|&(&holder, _)| leaving(holder).is_none());
+        let taken: HashSet<_> = staying.map(|(_, file)| file).collect();
         let file =
             names.find(|file| !taken.contains(file)).expect("there are more numbers than maps");
         let is_saved = self.folder.path().is_some_and(|folder| folder.join(&file).exists());
+        for (holder, _) in self.files.extract_if(|_, held| *held == file) {
+            leaving(holder).filter(|_| is_saved).inspect(LuaMap::destroy);
+        }
         self.files.insert(actor, file.clone());
 
         let folder = self.folder.clone();

@@ -146,7 +146,9 @@ impl Stage {
                 map.lock().set_enabled(plan.enabled);
                 map.lock().commit();
                 self.saves
-                    .attach(slot.actor, &owner.name, spec, &map)
+                    .attach(slot.actor, &owner.name, spec, &map, |id| {
+                        self.actors.get(&id)?.leaving_map().cloned()
+                    })
                     .map_err(mlua::Error::runtime)?;
                 self.physics.add_map(slot.actor, actor.clone(), spec);
                 self.physics.sync_map(slot.actor, &map.lock());

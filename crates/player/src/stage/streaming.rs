@@ -5,7 +5,7 @@ use crate::PlayError;
 use std::io::{self, Write};
 use tilewright::grid::Bounds;
 use tilewright::lua::mlua;
-use tilewright::prelude::{Extent, Map, Vec2};
+use tilewright::prelude::{Extent, Map, Role, Vec2};
 use tilewright::world::StateError;
 
 /// The share of a body's size, on each side, that may reach into a chunk that is not loaded. One
@@ -35,6 +35,11 @@ pub(crate) fn commit_and_step(stage: &SharedStage) -> Result<Vec<Collision>, Pla
     stage.borrow_mut().step().map_err(|error| PlayError::Script(error.to_string()))
 }
 
+fn is_endless_ground(map: &Map) -> bool {
+    map.extent() == Extent::Streamed
+        && map.layers().any(|(_, layer)| layer.role() == Role::Colliding)
+}
+
 fn is_loaded_under(map: &Map, body: Bounds) -> bool {
     let margin = body.size() * OVERHANG;
     let core = Bounds { min: body.min + margin, max: body.max - margin };
@@ -47,7 +52,7 @@ impl Stage {
     /// velocity, and switches on those whose chunks have come.
     pub(super) fn park_bodies(&mut self) {
         let maps = self.actors.values().filter_map(Actor::map).map(|map| map.lock());
-        let endless: Vec<_> = maps.filter(|map| map.extent() == Extent::Streamed).collect();
+        let endless: Vec<_> = maps.filter(|map| is_endless_ground(map)).collect();
         for component in self.actors.values().flat_map(|actor| actor.components.values()) {
             let Part::Body(body) = component.part else { continue };
             let has_ground = |map: &Map| {

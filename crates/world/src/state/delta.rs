@@ -252,7 +252,11 @@ impl<E: Elsewhere> Receiver<'_, E> {
                     bytes: changed.map(|entry| entry.to_record(map, chunk)),
                 });
             }
-            (after, _) => after.into_iter().for_each(|entry| map.put(chunk, entry.contents)),
+            (Some(after), ledger) => {
+                ledger.iter_mut().for_each(|ledger| ledger.rebase(chunk, after.pristine));
+                map.put(chunk, after.contents);
+            }
+            (None, _) => {}
         }
         Ok(())
     }

@@ -58,6 +58,17 @@ fn find_seam(map: &LiveMap, joined: &Map, layer: LayerId, reach: i32) -> Option<
 }
 
 impl<S: ChunkSource> Streamer<S> {
+    /// Commits now if terrain was painted at the frontier, so that the state has no open seam.
+    pub(super) fn close_seams(&mut self, map: &mut LiveMap) -> Result<(), StateError> {
+        self.check(map)?;
+        let (token, mended) = (self.token, self.mend(map));
+        // Each chunk that comes renews the token.
+        if self.token != token {
+            self.finish(map);
+        }
+        mended
+    }
+
     /// Queues all that joins the terrain which was painted at the frontier since the last commit.
     pub(super) fn mend(&mut self, map: &mut LiveMap) -> Result<(), StateError> {
         let joined = map.ledger().joined.clone();

@@ -12,8 +12,10 @@ use tilewright_stream::{Generation, Record};
 impl<S: ChunkSource> Streamer<S> {
     /// Takes a snapshot of the whole world. While it lives, the record of each chunk that is
     /// stored again is kept in memory for it, once.
-    pub fn snapshot(&mut self, map: &LiveMap) -> Result<Snapshot, StateError> {
-        self.check(map)?;
+    ///
+    /// If terrain has been painted at the very edge of what is loaded, this commits first.
+    pub fn snapshot(&mut self, map: &mut LiveMap) -> Result<Snapshot, StateError> {
+        self.close_seams(map)?;
         Ok(Snapshot { map: map.clone(), past: Some(self.archive.watch()) })
     }
 
@@ -40,7 +42,7 @@ impl<S: ChunkSource> Streamer<S> {
     /// [`LiveMap::apply_delta`] for a delta from any streamer of this world. Its chunks that are
     /// not loaded go straight to the storage.
     pub fn apply_delta(&mut self, map: &mut LiveMap, delta: &[u8]) -> Result<(), StateError> {
-        self.check(map)?;
+        self.close_seams(map)?;
         let applied = delta::apply(map, delta, self);
         self.supply.tidy(map);
         let (mut next, records) = applied?;

@@ -45,6 +45,14 @@ impl Ledger {
         Ledger { seed, balance: 0, residents: ChunkMap::new(), joined: None, token }
     }
 
+    /// Counts a loaded chunk's change from other pristine contents: those of an older or newer source.
+    pub(in crate::state) fn rebase(&mut self, chunk: ChunkPos, pristine: u64) {
+        if let Some(&resident) = self.residents.get(chunk) {
+            self.balance = self.balance.wrapping_add(resident.pristine).wrapping_sub(pristine);
+            self.residents.insert(chunk, Resident { pristine, ..resident });
+        }
+    }
+
     /// The loaded chunks, row by row.
     pub(in crate::state) fn chunks(&self) -> impl Iterator<Item = ChunkPos> {
         self.residents.iter().map(|(chunk, _)| chunk)
