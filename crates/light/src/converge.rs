@@ -6,7 +6,7 @@
 
 use crate::LightOptions;
 use crate::strips::{Column, LANES, Place, Strips};
-use crate::sweep::Forward;
+use crate::sweep::{Brighten, Forward};
 use fearless_simd::Simd;
 use std::collections::BinaryHeap;
 use tilewright_grid::{CellPos, Side};
@@ -35,10 +35,10 @@ impl Frontier {
     /// light to pass on.
     #[inline(always)]
     pub(crate) fn find<S: Simd>(&mut self, simd: S, strips: &mut Strips, options: &LightOptions) {
-        let mut sweep = Forward::new(simd, options);
+        let mut sweep = Forward::new(simd, strips, options);
         for line in 1..strips.shape.lines() - 1 {
             strips.line(line).clone_into(&mut self.before);
-            sweep.line(strips, line);
+            sweep.line(strips, line, &mut Brighten);
             for (column, (before, after)) in self.before.iter().zip(strips.line(line)).enumerate() {
                 for (channel, (before, after)) in (0..).zip(before.0.iter().zip(&after.0)) {
                     if before.iter().zip(after).fold(true, |same, (a, b)| same & (a == b)) {

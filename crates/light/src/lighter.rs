@@ -1,7 +1,7 @@
 use crate::converge::{Frontier, SWEPT_ROUNDS};
-use crate::pixels::Canvas;
-use crate::strips::{LANES, Place, Strips};
-use crate::sweep::{Backward, Forward, seed};
+use crate::pixels::{Canvas, Pixels};
+use crate::strips::{Place, Strips};
+use crate::sweep::{Backward, Forward, Seed};
 use crate::{LightError, LightOptions, Media, Rounds, Source};
 use fearless_simd::{Simd, dispatch};
 use tilewright_grid::{CellRect, ChunkPos, Rgba, machine};
@@ -14,7 +14,7 @@ pub struct Lighter {
     /// The sources in the region, by line.
     lamps: Vec<Lamp>,
     frontier: Frontier,
-    line_pixels: Vec<[i32; LANES]>,
+    line_pixels: Vec<Pixels>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,19 +77,15 @@ impl Lighter {
         let strips = &mut self.strips;
         let last = strips.shape.lines() - 1;
 
-        seed(simd, strips, 0, options);
-        seed(simd, strips, last, options);
         let mut lamps = self.lamps.iter().peekable();
-        let mut sweep = Forward::new(simd, options);
+        let (mut sweep, mut seed) = (Forward::new(simd, strips, options), Seed::new(simd, options));
         for line in 1..last {
-            seed(simd, strips, line, options);
-            while let Some(lamp) = lamps.next_if(|lamp| lamp.place.line == line) {
-                for (channel, shine) in lamp.color.into_iter().enumerate() {
-                    let light = strips.light_at(lamp.place, channel);
-                    *light = light.max(shine);
+            while let Some(Lamp { place, color }) = lamps.next_if(|lamp| lamp.place.line == line) {
+                for (light, shine) in strips.leaving[place.column].0.iter_mut().zip(color) {
+                    light[place.lane] = light[place.lane].max(*shine);
                 }
             }
-            sweep.line(strips, line);
+            sweep.line(strips, line, &mut seed);
         }
 
         let rounds = match options.rounds {
@@ -97,20 +93,20 @@ impl Lighter {
             Rounds::Converge => SWEPT_ROUNDS,
         };
         for _ in 1..rounds {
-            Backward::new(simd, options).all(strips);
-            Forward::new(simd, options).all(strips);
+            Backward::all(simd, strips, options);
+            Forward::all(simd, strips, options);
         }
         if options.rounds == Rounds::Converge {
-            Backward::new(simd, options).all(strips);
+            Backward::all(simd, strips, options);
             self.frontier.find(simd, strips, options);
             self.frontier.settle(strips, options);
         }
 
-        let mut canvas = Canvas { view, pixels, line: &mut self.line_pixels };
-        let mut sweep = Backward::new(simd, options);
+        let mut canvas = Canvas::new(view, strips.shape, pixels, &mut self.line_pixels);
+        let mut sweep = Backward::new(simd, strips, options);
         for line in (1..last).rev() {
-            sweep.final_line(strips, line);
-            canvas.paint(simd, strips, line);
+            sweep.line(strips, line, &mut canvas);
+            canvas.paint(simd, line);
         }
     }
 }

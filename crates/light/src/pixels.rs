@@ -1,44 +1,70 @@
 //! From lines of light to rows of pixels.
 
-use crate::strips::{Column, LANES, Strips};
-use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
+use crate::strips::{Column, LANES, Shape};
+use crate::sweep::{Rgb, Visit};
+use fearless_simd::{Simd, i32x8, prelude::*};
 use tilewright_grid::{CellRect, Rgba};
 
-/// Crops lines of light to a view and writes them as pixels.
+/// Eight pixels, each with the bytes of an [`Rgba`].
+pub(crate) type Pixels = [i32; LANES];
+
+/// Takes the light of the last sweep, crops it to a view and writes it as pixels.
 pub(crate) struct Canvas<'a> {
-    pub(crate) view: CellRect,
+    view: CellRect,
+    shape: Shape,
     /// One for each cell of the view.
-    pub(crate) pixels: &'a mut [Rgba],
-    /// Scratch: the pixels of one line, strip after strip.
-    pub(crate) line: &'a mut Vec<[i32; LANES]>,
+    pixels: &'a mut [Rgba],
+    /// The pixels of one line, column after column.
+    columns: &'a mut [Pixels],
+    /// The same, strip after strip.
+    strips: &'a mut [Pixels],
 }
 
-impl Canvas<'_> {
-    /// Writes the pixels of the line that the final sweep has just finished.
+/// It leaves the light as it is, which spares a large region the writing of its whole buffer.
+impl<S: Simd> Visit<S> for Canvas<'_> {
     #[inline(always)]
-    pub(crate) fn paint<S: Simd>(&mut self, simd: S, strips: &Strips, line: usize) {
-        let columns = strips.shape.columns;
+    fn visit(&mut self, index: usize, own: &mut Column, arriving: Rgb<S>) -> Rgb<S> {
+        let lit = own.brightened(arriving);
+        pack(lit).store_array(&mut self.columns[index]);
+        lit
+    }
+}
+
+impl<'a> Canvas<'a> {
+    pub(crate) fn new(
+        view: CellRect,
+        shape: Shape,
+        pixels: &'a mut [Rgba],
+        scratch: &'a mut Vec<Pixels>,
+    ) -> Self {
+        let length = shape.columns.next_multiple_of(LANES);
+        scratch.resize(2 * length, [0; LANES]);
+        let (columns, strips) = scratch.split_at_mut(length);
+        Self { view, shape, pixels, columns, strips }
+    }
+
+    /// Writes the pixels of the line that the last sweep has just finished.
+    #[inline(always)]
+    pub(crate) fn paint<S: Simd>(&mut self, simd: S, line: usize) {
+        let columns = self.shape.columns;
         let (width, height) = (self.view.width() as usize, self.view.height() as usize);
-        let margin = (strips.shape.region.width() as usize - width) / 2;
+        let margin = (self.shape.region.width() as usize - width) / 2;
         if line <= margin || line >= margin + height + LANES {
             return;
         }
 
         let squares = columns.div_ceil(LANES);
-        self.line.resize(LANES * squares, [0; LANES]);
-        for (square, light) in strips.line(strips.shape.lines() - 1).chunks(LANES).enumerate() {
+        for (square, columns) in self.columns.as_chunks::<LANES>().0.iter().enumerate() {
             let mut packed = [i32x8::splat(simd, 0); LANES];
-            for (index, packed) in packed.iter_mut().enumerate() {
-                if let Some(column) = light.get(index) {
-                    *packed = pack(simd, column);
-                }
+            for (packed, column) in packed.iter_mut().zip(columns) {
+                *packed = i32x8::load_array_ref(simd, column);
             }
             for (lane, pixels) in transpose(packed).into_iter().enumerate() {
-                pixels.store_array(&mut self.line[lane * squares + square]);
+                pixels.store_array(&mut self.strips[lane * squares + square]);
             }
         }
 
-        for (lane, strip) in self.line.chunks_exact(squares).enumerate() {
+        for (lane, strip) in self.strips.chunks_exact(squares).enumerate() {
             let y = line.wrapping_sub(1 + lane + margin);
             let left = lane * columns;
             let (start, end) = (left.max(margin), (left + columns).min(margin + width));
@@ -51,13 +77,13 @@ impl Canvas<'_> {
     }
 }
 
-/// The eight pixels of a column, each with the bytes of an [`Rgba`].
+/// The [`Pixels`] of a column.
 #[inline(always)]
-fn pack<S: Simd>(simd: S, column: &Column) -> i32x8<S> {
+fn pack<S: Simd>(light: Rgb<S>) -> i32x8<S> {
     let shifts = if cfg!(target_endian = "little") { [0, 8, 16] } else { [24, 16, 8u32] };
-    let mut pixels = i32x8::splat(simd, bytemuck::cast(Rgba::opaque(0, 0, 0)));
-    for (channel, shift) in column.0.iter().zip(shifts) {
-        let level = f32x8::load_array_ref(simd, channel).min(1.0) * 255.0 + 0.5;
+    let mut pixels = i32x8::splat(light[0].simd, bytemuck::cast(Rgba::opaque(0, 0, 0)));
+    for (channel, shift) in light.into_iter().zip(shifts) {
+        let level = channel.min(1.0) * 255.0 + 0.5;
         pixels |= level.to_int::<i32x8<S>>() << shift;
     }
     pixels

@@ -88,6 +88,8 @@ pub(crate) struct Strips {
     pub(crate) sky: Vec<Word>,
     /// May be longer than the shape needs. It is stale until the first sweep seeds it.
     pub(crate) light: Vec<Column>,
+    /// What leaves the line that was swept last, and so reaches the next.
+    pub(crate) leaving: Vec<Column>,
     solid_rows: BitRows,
     sky_rows: BitRows,
 }
@@ -103,6 +105,7 @@ impl Strips {
         let shape = Shape::of(region);
         self.shape = shape;
         self.light.resize(self.light.len().max(shape.lines() * shape.columns), Column::default());
+        self.leaving.resize(shape.columns, Column::default());
 
         self.solid_rows.reset(shape, options.solid_decay <= options.air_decay);
         self.sky_rows.reset(shape, false);

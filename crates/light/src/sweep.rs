@@ -9,7 +9,7 @@ use crate::strips::{Column, Strips, WORD, Word};
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u32x8};
 
 /// The light of one column, in registers.
-type Rgb<S> = [f32x8<S>; 3];
+pub(crate) type Rgb<S> = [f32x8<S>; 3];
 
 /// A sweep in one direction, and the light that it carries from the end of one line to the start
 /// of the next. The forward sweep pulls from the left and above; the other from the right and below.
@@ -23,9 +23,84 @@ pub(crate) struct Sweep<S: Simd, const FORWARD: bool> {
 pub(crate) type Forward<S> = Sweep<S, true>;
 pub(crate) type Backward<S> = Sweep<S, false>;
 
-impl<S: Simd, const FORWARD: bool> Sweep<S, FORWARD> {
+/// What a sweep does with a column's own light and the light that reaches it.
+pub(crate) trait Visit<S: Simd> {
+    /// Comes before the columns of each mask word.
+    #[inline(always)]
+    fn start_word(&mut self, _sky: &Word) {}
+
+    /// Gives the light of the column with this index in its line.
+    fn visit(&mut self, index: usize, own: &mut Column, arriving: Rgb<S>) -> Rgb<S>;
+}
+
+/// Keeps the brighter of the two.
+pub(crate) struct Brighten;
+
+impl<S: Simd> Visit<S> for Brighten {
+    #[inline(always)]
+    fn visit(&mut self, _: usize, own: &mut Column, arriving: Rgb<S>) -> Rgb<S> {
+        let lit = own.brightened(arriving);
+        own.store(lit);
+        lit
+    }
+}
+
+/// For the first sweep, which is forward: a column's own light is the sky's, or darkness.
+pub(crate) struct Seed<S: Simd> {
+    daylight: f32x8<S>,
+    darkness: f32x8<S>,
+    sky: Bits<S>,
+}
+
+impl<S: Simd> Seed<S> {
     #[inline(always)]
     pub(crate) fn new(simd: S, options: &LightOptions) -> Self {
+        Self {
+            daylight: f32x8::splat(simd, options.darkness().max(options.sky)),
+            darkness: f32x8::splat(simd, options.darkness()),
+            sky: Bits(i32x8::splat(simd, 0)),
+        }
+    }
+}
+
+impl<S: Simd> Visit<S> for Seed<S> {
+    #[inline(always)]
+    fn start_word(&mut self, sky: &Word) {
+        self.sky = Bits::new::<true>(self.darkness.simd, sky, WORD);
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, _: usize, own: &mut Column, [r, g, b]: Rgb<S>) -> Rgb<S> {
+        let seed = self.sky.choose(self.daylight, self.darkness);
+        let lit = [r.max(seed), g.max(seed), b.max(seed)];
+        own.store(lit);
+        lit
+    }
+}
+
+impl Column {
+    #[inline(always)]
+    pub(crate) fn brightened<S: Simd>(&self, [r, g, b]: Rgb<S>) -> Rgb<S> {
+        let [red, green, blue] = &self.0;
+        [
+            f32x8::load_array_ref(r.simd, red).max(r),
+            f32x8::load_array_ref(g.simd, green).max(g),
+            f32x8::load_array_ref(b.simd, blue).max(b),
+        ]
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, light: Rgb<S>) {
+        for (channel, light) in self.0.iter_mut().zip(light) {
+            light.store_array(channel);
+        }
+    }
+}
+
+impl<S: Simd, const FORWARD: bool> Sweep<S, FORWARD> {
+    #[inline(always)]
+    pub(crate) fn new(simd: S, strips: &mut Strips, options: &LightOptions) -> Self {
+        strips.leaving.fill(Column::default());
         Self {
             simd,
             air_decay: f32x8::splat(simd, options.air_decay),
@@ -36,35 +111,18 @@ impl<S: Simd, const FORWARD: bool> Sweep<S, FORWARD> {
 
     /// Sweeps the whole region.
     #[inline(always)]
-    pub(crate) fn all(mut self, strips: &mut Strips) {
-        let last = strips.shape.lines() - 1;
+    pub(crate) fn all(simd: S, strips: &mut Strips, options: &LightOptions) {
+        let (mut sweep, last) = (Self::new(simd, strips, options), strips.shape.lines() - 1);
         for line in 1..last {
-            self.line(strips, if FORWARD { line } else { last - line });
+            sweep.line(strips, if FORWARD { line } else { last - line }, &mut Brighten);
         }
     }
 
     /// Sweeps one line, which must be the next in this sweep's direction.
     #[inline(always)]
-    pub(crate) fn line(&mut self, strips: &mut Strips, line: usize) {
-        self.pull::<true>(strips, line, if FORWARD { line - 1 } else { line + 1 });
-    }
-
-    /// [`Sweep::line`] for the last sweep of all. It leaves each line's light in the padding line
-    /// that it started from, which spares a large region the writing of its whole buffer.
-    #[inline(always)]
-    pub(crate) fn final_line(&mut self, strips: &mut Strips, line: usize) {
-        self.pull::<false>(strips, line, if FORWARD { 0 } else { strips.shape.lines() - 1 });
-    }
-
-    /// `kept` is the line that has the light of the one swept before.
-    #[inline(always)]
-    fn pull<const IN_PLACE: bool>(&mut self, strips: &mut Strips, line: usize, kept: usize) {
+    pub(crate) fn line(&mut self, strips: &mut Strips, line: usize, visitor: &mut impl Visit<S>) {
         let (columns, words) = (strips.shape.columns, strips.shape.words());
-        let previous = if FORWARD { line - 1 } else { line + 1 };
-        let (upper, lower) = strips.light.split_at_mut(line.max(kept) * columns);
-        let (upper, lower) =
-            (&mut upper[line.min(kept) * columns..][..columns], &mut lower[..columns]);
-        let (light, behind) = if FORWARD { (lower, upper) } else { (upper, lower) };
+        let light = &mut strips.light[line * columns..][..columns];
 
         // What left the end of each strip enters the next strip, which is only now at that row.
         let mut carried = self.carried;
@@ -77,37 +135,20 @@ impl<S: Simd, const FORWARD: bool> Sweep<S, FORWARD> {
         for word in 0..words {
             let word = if FORWARD { word } else { words - 1 - word };
             let span = word * WORD..columns.min((word + 1) * WORD);
-            let bits = |line| &strips.solid[line * words + word];
-            let mut solid = Bits::new::<FORWARD>(self.simd, bits(line), span.len());
-            let mut solid_behind = Bits::new::<FORWARD>(self.simd, bits(previous), span.len());
-            let mut pairs = light[span.clone()].iter_mut().zip(&mut behind[span]);
-            while let Some((to, from)) = if FORWARD { pairs.next() } else { pairs.next_back() } {
+            let bits = line * words + word;
+            let mut solid = Bits::new::<FORWARD>(self.simd, &strips.solid[bits], span.len());
+            visitor.start_word(&strips.sky[bits]);
+            let (light, leaving) = (&mut light[span.clone()], &mut strips.leaving[span.clone()]);
+            for step in 0..light.len() {
+                let at = if FORWARD { step } else { light.len() - 1 - step };
                 let decay = solid.choose(self.solid_decay, self.air_decay);
-                let decay_behind = solid_behind.choose(self.solid_decay, self.air_decay);
-                for ((to, from), carried) in to.0.iter_mut().zip(&mut from.0).zip(&mut carried) {
-                    let pulled = f32x8::load_array_ref(self.simd, from) * decay_behind;
-                    let lit = f32x8::load_array_ref(self.simd, to).max(pulled).max(*carried);
-                    lit.store_array(if IN_PLACE { to } else { from });
-                    *carried = lit * decay;
-                }
+                let arriving = leaving[at].brightened(carried);
+                let [r, g, b] = visitor.visit(span.start + at, &mut light[at], arriving);
+                carried = [r * decay, g * decay, b * decay];
+                leaving[at].store(carried);
             }
         }
         self.carried = carried;
-    }
-}
-
-/// Fills a line with sky light and darkness.
-#[inline(always)]
-pub(crate) fn seed<S: Simd>(simd: S, strips: &mut Strips, line: usize, options: &LightOptions) {
-    let (columns, words) = (strips.shape.columns, strips.shape.words());
-    let darkness = f32x8::splat(simd, options.darkness());
-    let daylight = f32x8::splat(simd, options.darkness().max(options.sky));
-    let spans = strips.light[line * columns..][..columns].chunks_mut(WORD);
-    for (span, word) in spans.zip(&strips.sky[line * words..]) {
-        let mut sky = Bits::new::<true>(simd, word, span.len());
-        for column in span {
-            *column = Column([sky.choose(daylight, darkness).to_array(); 3]);
-        }
     }
 }
 

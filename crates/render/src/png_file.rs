@@ -12,7 +12,7 @@ use zlib_rs::{Deflate, DeflateFlush};
 const BAND_BYTES: usize = 1 << 20;
 /// The bands that are held at a time.
 const BANDS_A_ROUND: usize = 32;
-const LEVEL: i32 = 1;
+const LEVEL: i32 = 2;
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x01];
 /// An empty block that is marked as the last.
 const END_OF_BLOCKS: [u8; 2] = [0x03, 0x00];
