@@ -4,7 +4,7 @@
 //! `cargo run -p tilewright-examples --example server`
 
 use std::sync::mpsc;
-use tilewright::format::{self, Folder};
+use tilewright::format::{self, LoadOptions};
 use tilewright::prelude::LiveMap;
 use tilewright::rapier::rapier2d::prelude::*;
 use tilewright::rapier::{ContactPhase, MapColliders};
@@ -12,7 +12,7 @@ use tilewright::rapier::{ContactPhase, MapColliders};
 const FARM: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/farm/maps/farm.tilemap.json");
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let document = format::load(FARM, &Folder::images_of(FARM))?;
+    let document = format::load(FARM, &LoadOptions::default())?;
     let mut map = LiveMap::new(document.map, document.terrains)?;
     let (solid, wall) = (map.layer_id("solid")?, map.terrains().id("wall")?);
 

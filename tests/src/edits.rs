@@ -51,10 +51,10 @@ fn play(script: &[u8]) -> u64 {
                 map.set_terrain(layer, cell, terrain).expect("the grid is orthogonal");
             }
             5..9 => assert_eq!(map.set_terrain(layer, cell, terrain), Ok(false)),
-            9 => map.set_liquid(cell, Liquid::new(Kind::ALL[usize::from(x) % 3], value)),
+            9 => map.set_liquid(cell, Liquid::new(LiquidKind::ALL[usize::from(x) % 3], value)),
             10 => {
                 let total = |map: &LiveMap| {
-                    map.liquid().total(Kind::Water) + map.liquid().total(Kind::Honey)
+                    map.liquid().total(LiquidKind::Water) + map.liquid().total(LiquidKind::Honey)
                 };
                 let (before, report) = (
                     total(&map),

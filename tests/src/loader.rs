@@ -25,8 +25,8 @@ pub fn assert_agreement(bytes: &[u8]) -> bool {
         (Ok(document), Some(file)) => {
             let loaded = to_file(&document);
             assert_eq!(loaded, as_loaded(file));
-            let mut saved = Vec::new();
-            format::to_writer(&mut saved, &document).expect("a loaded map can be saved");
+            let saved = format::to_bytes("map.tilemap.json", &document, &Default::default())
+                .expect("a loaded map can be saved");
             assert_eq!(to_file(&load(&saved, image).expect("a saved map can be loaded")), loaded);
             true
         }

@@ -60,7 +60,7 @@ fn check(
 ) -> bool {
     let empty = Scene::from_fn(RECT, |_| 0);
     let mut map = LiveMap::from(maps::two_layers(&empty, &empty, Layout::default()));
-    map.set_liquid(CellPos::new(32, 1), Liquid::full(Kind::Honey));
+    map.set_liquid(CellPos::new(32, 1), Liquid::full(LiquidKind::Honey));
     map.reveal(CellPos::new(31, 1), 1).expect("the radius is small");
     let mut again = map.clone();
     assert_eq!(load(&mut map, text), expected.is_some());

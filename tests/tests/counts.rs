@@ -30,7 +30,9 @@ fn a_load_peaks_below_the_file_and_twice_the_map() {
         serde_json::to_vec(&File::of_scenes(&Scene::backdrop(RECT, 1), &Scene::cave(RECT, 1)))
             .unwrap();
     std::fs::write(&path, &text).unwrap();
-    let load = || tilewright::format::load(&path, &|_: &str| Ok(PixelSize::new(128, 128))).unwrap();
+    let images = |_: &str| Ok(PixelSize::new(128, 128));
+    let load =
+        || tilewright::format::from_bytes(&path, &std::fs::read(&path).unwrap(), &images).unwrap();
     // The counter sees only its own thread.
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let used = one_thread.install(|| measure(|| document = Some(load())));
@@ -65,7 +67,7 @@ fn an_idle_frame_allocates_and_rebuilds_nothing_and_an_edit_rebuilds_one_chunk()
         (MapDrawer::new(), DrawList::new(), CpuBackend::new());
     let view = View::new(PixelSize::new(320, 200), Vec2::new(-0.3, 0.7), 4.0).unwrap();
     let (shown, lighting) = (CellRect::sized(80, 50), Lighting::default());
-    map.set_liquid(CellPos::new(5, 5), Liquid::full(Kind::Water));
+    map.set_liquid(CellPos::new(5, 5), Liquid::full(LiquidKind::Water));
     while map.step_liquid(&LiquidStep::default()).unwrap().active > 0 {}
 
     let mut frame = |map: &mut LiveMap| {

@@ -27,7 +27,7 @@ proptest! {
         let scene = LightScene::cave(map, view, 5, seed);
         let (mut lighting, mut ours, mut plain) = (Lighting::default(), Vec::new(), Vec::new());
         lighting.options.margin = Margin::Cells(margin);
-        lighting.sources = scene.lamps.iter().map(|lamp| Source::new(lamp.cell, lamp.color)).collect();
+        lighting.sources = scene.lamps.iter().map(|lamp| LightSource::new(lamp.cell, lamp.color)).collect();
         let mut live = LiveMap::from(maps::two_layers(&scene.ground, &scene.solid, Layout::default()));
         live.compute_light(view, &lighting, &mut ours).unwrap();
         PlainLight::default().compute(&scene, &Settings { margin, ..Settings::default() }, &mut plain);
@@ -47,7 +47,7 @@ proptest! {
         let (mut unexplored, mut colors) = (map.clone(), MapColors::default());
         discs.iter().for_each(|&(x, y, radius)| map.reveal(CellPos::new(x, y), radius as u32).unwrap());
         (colors.step, colors.sky, colors.fog) = (step, Rgba::WHITE, Some(Rgba::opaque(9, 9, 9)));
-        map.terrains().iter().take(2).for_each(|(id, _)| colors.set_terrain(id, Rgba::opaque(id.index() as u8, 0, 0)));
+        map.terrains().iter().take(2).for_each(|(id, _)| colors.set_color(id, Rgba::opaque(id.index() as u8, 0, 0)));
 
         let plain = |cell: CellPos| {
             let is_near = |&(x, y, radius): &(i32, i32, i32)| (cell.x - x).pow(2) + (cell.y - y).pow(2) <= radius * radius;
@@ -84,12 +84,12 @@ fn liquid_and_fog_work_far_out_on_a_map_that_has_no_saved_text() {
     let far = CellPos::new(-1_000_000_000, 1_000_000_000);
     let mut map = LiveMap::from(Map::builder(Extent::Unbounded).build().unwrap());
     let dry = StateHasher::of(&map);
-    map.set_liquid(far, Liquid::full(Kind::Water));
+    map.set_liquid(far, Liquid::full(LiquidKind::Water));
     map.step_liquid(&LiquidStep::default()).unwrap();
     let wet = StateHasher::of(&map);
     map.reveal(far, 2).unwrap();
     map.reveal(CellPos::new(i32::MAX, i32::MIN), 1024).unwrap();
-    assert_eq!(map.liquid().get(far.offset(0, 1)), Liquid::full(Kind::Water));
+    assert_eq!(map.liquid().get(far.offset(0, 1)), Liquid::full(LiquidKind::Water));
     assert!(map.is_revealed(far.offset(-2, 0)) && dry != wet && wet != StateHasher::of(&map));
     assert!(map.save_liquid().is_err() && map.save_revealed().is_err());
 }

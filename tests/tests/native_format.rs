@@ -184,7 +184,7 @@ fn byte_order_marks_and_utf_16_give_the_same_map() {
         let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
         for bytes in [text.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
             assert_eq!(
-                to_file(&format::from_reader("map", &bytes[..], &|_: &str| Ok(IMAGE)).unwrap()),
+                to_file(&format::from_bytes("map", &bytes, &|_: &str| Ok(IMAGE)).unwrap()),
                 expected
             );
         }
@@ -196,7 +196,7 @@ fn a_failed_save_keeps_the_old_file_and_leaves_no_other() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("cave.tilemap.json");
     let mut document = Document::new(maps::cave(CellRect::sized(5, 3)));
-    format::save(&path, &document).unwrap();
+    format::save(&path, &document, &Default::default()).unwrap();
     let saved = fs::read_to_string(&path).unwrap();
     assert_eq!(
         saved.lines().filter(|line| line.starts_with("      ")).count(),
@@ -209,7 +209,7 @@ fn a_failed_save_keeps_the_old_file_and_leaves_no_other() {
         .map
         .set_now(document.map.layer_id("solid").unwrap(), CellPos::new(0, 0), flipped)
         .unwrap();
-    let error = format::save(&path, &document).unwrap_err().to_string();
+    let error = format::save(&path, &document, &Default::default()).unwrap_err().to_string();
     assert!(
         error.contains("cave.tilemap.json") && error.contains("flipped tiles of layer \"solid\""),
         "{error}"

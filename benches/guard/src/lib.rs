@@ -184,7 +184,8 @@ fn light(rect: CellRect) -> Work {
     let scene = LightScene::cave(rect, view, view.area() as u32 / 576, 1);
     let mut map = LiveMap::from(maps::two_layers(&scene.ground, &scene.solid, Layout::default()));
     let (mut lighting, mut pixels) = (Lighting::default(), Vec::new());
-    lighting.sources = scene.lamps.iter().map(|lamp| Source::new(lamp.cell, lamp.color)).collect();
+    lighting.sources =
+        scene.lamps.iter().map(|lamp| LightSource::new(lamp.cell, lamp.color)).collect();
     map.compute_light(view, &lighting, &mut pixels).unwrap();
     work(
         move || map.compute_light(view, &lighting, &mut pixels).map(|_| (pixels, map)).unwrap(),

@@ -1,11 +1,11 @@
 use crate::{Contest, Job, job};
+use tilewright::contour::Mover;
 use tilewright::grid::{Bounds, Field};
 use tilewright::prelude::*;
 use tilewright::rapier::MapColliders;
 use tilewright::rapier::rapier2d::control::{CharacterLength, KinematicCharacterController};
 use tilewright::rapier::rapier2d::prelude::{Cuboid, PhysicsWorld, Pose, Vector};
 use tilewright::store::Object;
-use tilewright::world::Mover;
 use tilewright_tests::maps;
 
 /// Hills of two cells up and two down on 30 rows of rock. Without their shapes they are steps.

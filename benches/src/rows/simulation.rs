@@ -10,7 +10,8 @@ const NO_BUDGET: u32 = 10_000_000;
 pub(super) fn light(scene: LightScene) -> Contest {
     let mut map = LiveMap::from(maps::two_layers(&scene.ground, &scene.solid, Layout::default()));
     let (mut lighting, view) = (Lighting::default(), scene.view);
-    lighting.sources = scene.lamps.iter().map(|lamp| Source::new(lamp.cell, lamp.color)).collect();
+    lighting.sources =
+        scene.lamps.iter().map(|lamp| LightSource::new(lamp.cell, lamp.color)).collect();
     let (mut plain, mut ours, mut theirs) = (PlainLight::default(), Vec::new(), Vec::new());
     map.compute_light(view, &lighting, &mut ours).unwrap();
     plain.compute(&scene, &Settings::default(), &mut theirs);

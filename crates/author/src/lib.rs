@@ -2,8 +2,8 @@
 //! in one step, and previews that follow it cell by cell.
 //!
 //! ```
-//! # use tilewright_grid::{CellPos, CellRect, Tile};
-//! # use tilewright_store::{Atlas, Extent, Layer, Map, PixelSize};
+//! # use tilewright_grid::{CellPos, CellRect, PixelSize, Tile};
+//! # use tilewright_store::{Atlas, Extent, Layer, Map};
 //! use tilewright_author::{Author, Pen, Preview, Synced};
 //! # let atlas = Atlas::new("tiles.png", 4, 4, PixelSize::new(8, 8))?;
 //! # let map = Map::builder(Extent::Bounded(CellRect::sized(64, 64))).tileset(atlas).layer(Layer::new("solid")).build()?;

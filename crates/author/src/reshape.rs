@@ -81,7 +81,7 @@ impl Author {
     }
 
     /// Adds a terrain. No cell changes until it is painted.
-    pub fn add_terrain(&mut self, terrain: Terrain) -> Result<(), ReshapeError> {
+    pub fn define_terrain(&mut self, terrain: Terrain) -> Result<(), ReshapeError> {
         self.map().layout().require_four_sides()?;
         let mut terrains = self.map().terrains().clone();
         terrains.add(terrain)?;

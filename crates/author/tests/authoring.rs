@@ -119,7 +119,7 @@ fn perform(author: &mut Author, act: &Act, mut after_move: impl FnMut(&Author)) 
         3 => drop(author.resize(CellRect::new(from, 50, 45).unwrap())),
         4 => author.add_layer(Layer::new("extra")).unwrap(),
         5 if map.layers().len() > 1 => author.remove_layer(layer).unwrap(),
-        6 => drop(author.add_terrain(terrain("rock", 33))),
+        6 => drop(author.define_terrain(terrain("rock", 33))),
         _ => {
             for &cell in &act.path {
                 _ = author.stroke_to(Pen::new(layer, brush).with_size(act.size), cell);

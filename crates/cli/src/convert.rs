@@ -58,7 +58,7 @@ impl Saving {
             EncodingName::Gzip => Encoding::Gzip,
             EncodingName::Zstd => Encoding::Zstd,
         });
-        let saved = progress::show("Writing", path, || format::save_with(path, document, &options));
+        let saved = progress::show("Writing", path, || format::save(path, document, &options));
         let losses = saved.map_err(|error| {
             format!("{error}{}", if error.is_loss() { " (--lossy writes the rest)" } else { "" })
         })?;

@@ -45,7 +45,7 @@ impl Exec {
             &resource,
             self.images.of(&self.file),
             &self.script,
-            options,
+            &options,
         )?;
         (document.map, document.terrains) = (Map::clone(&map), map.terrains().clone());
         self.save.map_or(Ok(()), |path| self.saving.save(&path, &document, &self.images))

@@ -29,7 +29,8 @@ impl Images {
     pub(crate) fn open(&self, map: &Path, textures: &mut Textures) -> Result<Document, OpenError> {
         let mut options = LoadOptions::default();
         options.level.clone_from(&self.level);
-        let load = || tilewright::open_document_with(map, &self.of(map), &options, textures);
+        options.images = self.named();
+        let load = || tilewright::open_document(map, &options, textures);
         progress::show("Loading", map, load)
     }
 }

@@ -75,15 +75,14 @@ impl Play {
             fs::create_dir_all(saves).map_err(|error| format!("{}: {error}", saves.display()))?;
         }
         let users_saves = self.users_saves(identity);
-        let mut game = match self.save_dir.as_ref().or(users_saves.as_ref()) {
-            Some(saves) => Game::resume(folder, options, saves)?,
-            None => Game::load(folder, options)?,
-        };
+        options.save_dir = self.save_dir.clone().or(users_saves.clone());
+        let mut game = Game::load(folder, &options)?;
 
         let had_no_display =
             !self.agent && !self.headless && !self.try_window(&mut game, &replay)?;
         if had_no_display && users_saves.is_some() {
-            game = Game::load(folder, options)?;
+            options.save_dir = None;
+            game = Game::load(folder, &options)?;
         }
         if self.agent {
             tilewright_player::serve_agent(&mut game, io::stdin().lock(), io::stdout())?;

@@ -56,12 +56,12 @@ impl Chains {
     /// Traces a chunk's solid as if it stood alone and were all of one material, which gives closed
     /// loops only.
     pub fn trace_loops(&mut self, obstacles: &impl Obstacles, chunk: ChunkPos) {
-        self.trace(&Alone { obstacles, chunk }, chunk);
+        self.trace_chains(&Alone { obstacles, chunk }, chunk);
     }
 
     /// Traces the surface of a chunk's cells, without the edges that lie in or against solid of
     /// any chunk. A surface that goes on in another chunk or material is an open chain.
-    pub fn trace(&mut self, obstacles: &impl Obstacles, chunk: ChunkPos) {
+    pub fn trace_chains(&mut self, obstacles: &impl Obstacles, chunk: ChunkPos) {
         self.corners.clear();
         self.spans.clear();
         let space = Space::new(obstacles, obstacles.layout().corner_pixels(chunk.origin()));

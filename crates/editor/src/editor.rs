@@ -31,6 +31,12 @@ pub(crate) struct Notice {
     pub(crate) is_problem: bool,
 }
 
+impl std::fmt::Debug for Editor {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Editor").field("problem", &self.problem()).finish_non_exhaustive()
+    }
+}
+
 impl Editor {
     /// Opens a map, a project's folder or one of its scenes. Where there is nothing yet, the editor
     /// offers to make a map or a project. It writes no file before it is asked to.

@@ -1,11 +1,17 @@
 //! The map editor's window. It paints a map, or the maps of a project's scene, and shows their real
 //! colliders, light and water meanwhile. The model behind it is `tilewright-author`.
 //!
-//! ```no_run
+//! ```
 //! use tilewright_editor::Editor;
 //! use tilewright_player::WindowBackend;
+//! # let project = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/paint_tile");
+//! # let has_display = false;
 //!
-//! Editor::open("maps/level.tilemap.json").run_in_window(WindowBackend::Auto)?;
+//! let editor = Editor::open(project);
+//! assert_eq!(editor.problem(), None);
+//! if has_display {
+//!     editor.run_in_window(WindowBackend::Auto)?;
+//! }
 //! # Ok::<(), tilewright_editor::WindowError>(())
 //! ```
 

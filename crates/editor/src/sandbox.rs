@@ -141,6 +141,6 @@ impl Sandbox {
 pub(crate) fn pour(map: &mut LiveMap, cells: CellRect) {
     if map.layout().require_orthogonal().is_ok() {
         let open: Vec<_> = cells.cells().filter(|&cell| !map.is_solid(cell)).collect();
-        open.into_iter().for_each(|cell| map.set_liquid(cell, Liquid::full(Kind::Water)));
+        open.into_iter().for_each(|cell| map.set_liquid(cell, Liquid::full(LiquidKind::Water)));
     }
 }

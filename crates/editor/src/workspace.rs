@@ -5,7 +5,7 @@ use crate::files::{MapFile, OpenFile, SceneFile};
 use crate::instance::Instance;
 use std::collections::BTreeMap;
 use std::path::Path;
-use tilewright::format::{Folder, LoadOptions};
+use tilewright::format::LoadOptions;
 use tilewright::prelude::Textures;
 use tilewright_player::{ProjectView, TilemapView};
 
@@ -46,8 +46,7 @@ pub(crate) struct Workspace {
 impl Workspace {
     pub(crate) fn of_map(path: &Path) -> Outcome<Workspace> {
         let mut all = Workspace::default();
-        let (images, options) = (Folder::images_of(path), LoadOptions::default());
-        all.maps.push(MapFile::open(path, images, options, &mut all.textures)?);
+        all.maps.push(MapFile::open(path, LoadOptions::default(), &mut all.textures)?);
         all.instances.push(Instance::new(0, &all.maps[0], None));
         Ok(all)
     }
@@ -225,7 +224,8 @@ impl Workspace {
         }
         let mut options = LoadOptions::default();
         (options.root, options.level) = (Some(project.root().to_owned()), resource.level.clone());
-        self.maps.push(MapFile::open(&path, project.images(), options, &mut self.textures)?);
+        options.images = Some(project.images());
+        self.maps.push(MapFile::open(&path, options, &mut self.textures)?);
         Ok(self.maps.len() - 1)
     }
 }

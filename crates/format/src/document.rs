@@ -1,7 +1,6 @@
 use crate::{
     Disk, FileSource, Folder, Format, ImageSource, LoadError, LoadErrorKind, files, native,
 };
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use tilewright_autotile::Terrains;
 use tilewright_store::{Image, Map};
@@ -57,11 +56,13 @@ impl Document {
     }
 }
 
-/// How to load a Tiled or LDtk map. Start from the default and set fields.
+/// How to load a map. Start from the default and set fields.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LoadOptions {
-    /// The folder that the map and every file it names must lie in, once links are resolved.
+    /// For a native map: its images, if they are not in [`Folder::images_of`] its path.
+    pub images: Option<Folder>,
+    /// The folder that a Tiled or LDtk map and every file it names must lie in, once links are resolved.
     pub root: Option<PathBuf>,
     /// The one level of an LDtk project to load: its name, `World/Name` or its iid. By default the
     /// map has them all.
@@ -69,24 +70,19 @@ pub struct LoadOptions {
 }
 
 impl LoadOptions {
+    /// Where the images of the native map at `path` are.
+    pub fn images_for(&self, path: impl AsRef<Path>) -> Folder {
+        self.images.clone().unwrap_or_else(|| Folder::images_of(path))
+    }
+
     /// The files that a load with these options may read.
     pub fn disk(&self) -> Disk {
         self.root.clone().map_or_else(Disk::default, Disk::within)
     }
 }
 
-/// Loads a map file of any [`Format`]. Only a native map needs `images`, and
-/// [`Folder::images_of`] gives the usual ones.
-pub fn load(path: impl AsRef<Path>, images: &impl ImageSource) -> Result<Document, LoadError> {
-    load_with(path, images, &LoadOptions::default())
-}
-
-/// [`load`] with options.
-pub fn load_with(
-    path: impl AsRef<Path>,
-    images: &impl ImageSource,
-    options: &LoadOptions,
-) -> Result<Document, LoadError> {
+/// Loads a map file of any [`Format`]. It reads the sizes of the images, and not their pixels.
+pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Document, LoadError> {
     let (path, level) = (path.as_ref(), options.level.as_deref());
     if Format::of(path)? != Format::Native {
         return import(path, &options.disk(), level);
@@ -94,7 +90,7 @@ pub fn load_with(
     crate::import::refuse_level(path, level)?;
     let bytes = files::read_bytes(path)
         .map_err(|error| LoadError::whole_file(path, LoadErrorKind::Io, error))?;
-    from_bytes(path, &bytes, images)
+    from_bytes(path, &bytes, &options.images_for(path))
 }
 
 /// Loads a Tiled map or an LDtk project from `files`, which have it and all that it refers to.
@@ -105,18 +101,6 @@ pub fn import(
     level: Option<&str>,
 ) -> Result<Document, LoadError> {
     crate::import::read(path.as_ref(), files, level)
-}
-
-/// Loads a native map from a reader. `name` is for errors.
-pub fn from_reader(
-    name: impl AsRef<Path>,
-    reader: impl Read,
-    images: &impl ImageSource,
-) -> Result<Document, LoadError> {
-    let name = name.as_ref();
-    let bytes = files::read_limited(reader, 0)
-        .map_err(|error| LoadError::whole_file(name, LoadErrorKind::Io, error))?;
-    from_bytes(name, &bytes, images)
 }
 
 /// Loads a native map from memory. `name` is for errors.

@@ -31,19 +31,16 @@ pub(crate) fn open(path: &Path) -> io::Result<File> {
     File::open(path)
 }
 
-pub(crate) fn read_limited(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {
-    check_length(expected)?;
-    let mut bytes = Vec::with_capacity(expected as usize);
-    reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    check_length(bytes.len() as u64)?;
-    Ok(bytes)
-}
-
 /// Reads a regular file of at most 1 GiB.
 pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let file = open(path)?;
-    let length = file.metadata()?.len();
-    read_limited(file, length)
+    let expected = file.metadata()?.len();
+    check_length(expected)?;
+    let mut bytes = Vec::with_capacity(expected as usize);
+    // It may be growing.
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    check_length(bytes.len() as u64)?;
+    Ok(bytes)
 }
 
 /// Reads a text file in UTF-8 or UTF-16, with or without a byte order mark.

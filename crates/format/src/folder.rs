@@ -1,7 +1,7 @@
 use crate::files;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
-use tilewright_store::PixelSize;
+use tilewright_grid::PixelSize;
 
 /// Tells a loader how large an image is. Any `Fn(&str) -> io::Result<PixelSize>` is one.
 pub trait ImageSource {

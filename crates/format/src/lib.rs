@@ -6,7 +6,7 @@
 //! A file that breaks any rule is refused with its name, the value at fault, the line and the cause.
 //!
 //! ```
-//! use tilewright_store::PixelSize;
+//! use tilewright_grid::PixelSize;
 //!
 //! let json = r#"{"version": 1, "width": 2, "height": 1, "cell_size": 1.0,
 //!   "atlas": {"image": "a.png", "columns": 2, "rows": 1, "tile_width_px": 16, "tile_height_px": 16},
@@ -39,10 +39,11 @@ mod source;
 #[cfg(feature = "tiled")]
 mod tiled;
 
-pub use document::{Document, LoadOptions, from_bytes, from_reader, import, load, load_with};
+pub use document::{Document, LoadOptions, from_bytes, import, load};
 pub use ending::Format;
 pub use error::{LoadError, LoadErrorKind, SaveError};
+#[doc(hidden)]
 pub use files::{read_bytes, read_text, replace_file};
 pub use folder::{Folder, ImageSource, PathError};
-pub use save::{Encoding, SaveOptions, check_save_name, save, save_with, to_bytes, to_writer};
+pub use save::{Encoding, SaveOptions, check_save_name, save, to_bytes};
 pub use source::{Disk, FileSource};

@@ -64,8 +64,8 @@ impl Losses {
 }
 
 /// Refuses a path that [`save`] would refuse for its ending.
-pub fn check_save_name(path: &Path) -> Result<(), SaveError> {
-    writable(path).map(drop).map_err(|cause| cause.in_file(path))
+pub fn check_save_name(path: impl AsRef<Path>) -> Result<(), SaveError> {
+    writable(path.as_ref()).map(drop).map_err(|cause| cause.in_file(path.as_ref()))
 }
 
 fn writable(path: &Path) -> Result<Format, SaveError> {
@@ -76,14 +76,10 @@ fn writable(path: &Path) -> Result<Format, SaveError> {
 
 /// Saves the committed cells, and all else that the document has, in the format that the path's
 /// ending names. The file is replaced in one step, and not at all if anything would be lost.
-pub fn save(path: impl AsRef<Path>, document: &Document) -> Result<(), SaveError> {
-    save_with(path, document, &SaveOptions::default()).map(drop)
-}
-
-/// [`save`] with options. It returns what was left out, in words.
+/// With [`SaveOptions::lossy`] it returns what was left out, in words.
 ///
 /// When an imported map becomes a native one, its atlas is put in that map's images folder.
-pub fn save_with(
+pub fn save(
     path: impl AsRef<Path>,
     document: &Document,
     options: &SaveOptions,
@@ -96,7 +92,7 @@ pub fn save_with(
     saved.map(|()| losses.0).map_err(|cause| cause.in_file(path))
 }
 
-/// The map file that [`save_with`] would write to `path`. It writes no file.
+/// The map file that [`save`] would write to `path`. It writes no file.
 pub fn to_bytes(
     path: impl AsRef<Path>,
     document: &Document,
@@ -105,12 +101,6 @@ pub fn to_bytes(
     let (path, mut bytes) = (path.as_ref(), Vec::new());
     let written = write(&mut bytes, path, document, options, &mut Losses::default());
     written.map(|_| bytes).map_err(|cause| cause.in_file(path))
-}
-
-/// Writes the committed cells as a native map, one row of cells a line.
-pub fn to_writer(mut out: impl Write, document: &Document) -> Result<(), SaveError> {
-    let (path, options) = (Path::new("map.tilemap.json"), SaveOptions::default());
-    write(&mut out, path, document, &options, &mut Losses::default()).map(drop)
 }
 
 fn write(

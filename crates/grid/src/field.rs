@@ -81,6 +81,7 @@ impl<T: CellValue> Field<T> {
 
     /// Lets `change` write to every plane that holds something, row by row, and frees those that it
     /// leaves empty.
+    #[doc(hidden)]
     pub fn edit_planes(&mut self, change: impl FnOnce(&mut [(ChunkPos, &mut Plane<T>)])) {
         let mut planes = self.planes.entries_mut();
         change(&mut planes);

@@ -90,6 +90,7 @@ impl<T: CellValue> Plane<T> {
 
     /// A [`StateHasher`] hash of the values, however they are stored. The plane and its clones
     /// remember it until they are written to.
+    #[doc(hidden)]
     pub fn digest(&self) -> u64
     where
         T: Hash,
@@ -130,6 +131,7 @@ impl<T: CellValue> Plane<T> {
     }
 
     /// [`Plane::edit`] for a change that returns the cells it leaves occupied.
+    #[doc(hidden)]
     #[inline]
     pub fn rewrite(&mut self, change: impl FnOnce(&mut [T; CHUNK_AREA]) -> Mask) {
         let dense = self.make_dense();
@@ -139,6 +141,7 @@ impl<T: CellValue> Plane<T> {
     }
 
     /// [`Plane::edit`] for a change that neither fills nor empties a cell, which spares the mask.
+    #[doc(hidden)]
     #[inline]
     pub fn replace_occupied(&mut self, change: impl FnOnce(&mut [T; CHUNK_AREA])) {
         let dense = self.make_dense();

@@ -150,6 +150,7 @@ impl CellRect {
 
     /// This rectangle cut at the borders between rows of chunks, top first. Working band by band
     /// keeps row-major order and a small buffer.
+    #[doc(hidden)]
     pub fn bands(self) -> impl Iterator<Item = CellRect> {
         let next_top = |top: &i32| (top | (CHUNK_SIDE as i32 - 1)).checked_add(1);
         let tops = std::iter::successors(Some(self.min.y), next_top)

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use tilewright_grid::{CellPos, CellRect, GridView, Rgba};
-use tilewright_light::{LightOptions, Lighter, Media, Medium, Rounds, Source};
+use tilewright_light::{LightOptions, LightSource, Lighter, Media, Medium, Rounds};
 
 /// A space is open sky, `.` is air with a wall behind it, and `#` is rock.
 const MAP: [&str; 10] = [
@@ -28,8 +28,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         _ => Medium::Air,
     };
 
-    let torch = Source::new(CellPos::new(3, 7), [1.2, 0.8, 0.3]);
-    let crystal = Source::new(CellPos::new(29, 7), [0.2, 0.6, 1.2]);
+    let torch = LightSource::new(CellPos::new(3, 7), [1.2, 0.8, 0.3]);
+    let crystal = LightSource::new(CellPos::new(29, 7), [0.2, 0.6, 1.2]);
     let mut dusk = LightOptions::default();
     dusk.sky = 0.4;
     dusk.rounds = Rounds::Converge;

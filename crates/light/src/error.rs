@@ -37,5 +37,5 @@ pub enum LightError {
     Rounds(u32),
     /// The colour of the source in this cell is not finite.
     #[error("`sources` must hold finite numbers, but the colour of the source at {0} does not")]
-    Source(CellPos),
+    LightSource(CellPos),
 }

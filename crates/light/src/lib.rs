@@ -5,10 +5,10 @@
 //!
 //! ```
 //! use tilewright_grid::{CellPos, CellRect, Mask, Rgba};
-//! use tilewright_light::{LightOptions, Lighter, Media, Source};
+//! use tilewright_light::{LightOptions, Lighter, Media, LightSource};
 //!
 //! let dark_cave = |_chunk| Media::new(Mask::EMPTY, Mask::EMPTY);
-//! let torch = Source::new(CellPos::new(0, 0), [1.0, 0.5, 0.0]);
+//! let torch = LightSource::new(CellPos::new(0, 0), [1.0, 0.5, 0.0]);
 //! let (view, options) = (CellRect::sized(64, 36), LightOptions::default());
 //!
 //! let (mut lighter, mut pixels) = (Lighter::new(), Vec::new());
@@ -31,4 +31,4 @@ mod tests;
 pub use error::LightError;
 pub use lighter::Lighter;
 pub use media::{Media, Medium};
-pub use options::{LightOptions, Margin, Rounds, Source};
+pub use options::{LightOptions, LightSource, Margin, Rounds};

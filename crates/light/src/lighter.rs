@@ -2,7 +2,7 @@ use crate::converge::{Frontier, SWEPT_ROUNDS};
 use crate::pixels::{Canvas, Pixels};
 use crate::strips::{Place, Strips};
 use crate::sweep::{Backward, Forward, Seed};
-use crate::{LightError, LightOptions, Media, Rounds, Source};
+use crate::{LightError, LightOptions, LightSource, Media, Rounds};
 use fearless_simd::{Simd, dispatch};
 use tilewright_grid::{CellRect, ChunkPos, Rgba, machine};
 
@@ -41,7 +41,7 @@ impl Lighter {
         &mut self,
         view: CellRect,
         mut media: impl FnMut(ChunkPos) -> Media,
-        sources: &[Source],
+        sources: &[LightSource],
         options: &LightOptions,
         pixels: &mut Vec<Rgba>,
     ) -> Result<(), LightError> {
@@ -52,9 +52,9 @@ impl Lighter {
         Ok(())
     }
 
-    fn place_lamps(&mut self, sources: &[Source]) {
+    fn place_lamps(&mut self, sources: &[LightSource]) {
         self.lamps.clear();
-        self.lamps.extend(sources.iter().filter_map(|&Source { cell, color }| {
+        self.lamps.extend(sources.iter().filter_map(|&LightSource { cell, color }| {
             Some(Lamp { place: self.strips.shape.place_of(cell)?, color })
         }));
         self.lamps.sort_unstable_by_key(|lamp| lamp.place.line);

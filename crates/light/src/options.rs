@@ -11,17 +11,17 @@ const INVISIBLE: f32 = 1.0 / 512.0;
 /// A lamp.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Source {
+pub struct LightSource {
     /// The cell that shines. It counts if it lies in the rectangle or its margin.
     pub cell: CellPos,
     /// Red, green and blue, all finite. 1 is full brightness; more shines further.
     pub color: [f32; 3],
 }
 
-impl Source {
+impl LightSource {
     /// A lamp in `cell`.
-    pub const fn new(cell: CellPos, color: [f32; 3]) -> Source {
-        Source { cell, color }
+    pub const fn new(cell: CellPos, color: [f32; 3]) -> LightSource {
+        LightSource { cell, color }
     }
 }
 
@@ -82,7 +82,7 @@ impl LightOptions {
     pub(crate) fn region(
         &self,
         view: CellRect,
-        sources: &[Source],
+        sources: &[LightSource],
     ) -> Result<CellRect, LightError> {
         let require = |holds: bool, error| if holds { Ok(()) } else { Err(error) };
         let is_share = |value| (0.0..=1.0).contains(&value);
@@ -96,7 +96,10 @@ impl LightOptions {
             require((1..=MAX_ROUNDS).contains(&rounds), LightError::Rounds(rounds))?;
         }
         for source in sources {
-            require(source.color.iter().all(|c| c.is_finite()), LightError::Source(source.cell))?;
+            require(
+                source.color.iter().all(|c| c.is_finite()),
+                LightError::LightSource(source.cell),
+            )?;
         }
         let margin = match self.margin {
             Margin::Cells(cells) => cells,
@@ -115,7 +118,7 @@ impl LightOptions {
     }
 
     /// The most cells that any light travels before it is lost in the darkness.
-    fn reach(&self, sources: &[Source]) -> u32 {
+    fn reach(&self, sources: &[LightSource]) -> u32 {
         let brightest = sources.iter().flat_map(|source| source.color).fold(self.sky, f32::max);
         let decay = self.air_decay.max(self.solid_decay);
         let fading = std::iter::successors(Some(brightest * decay), |light| Some(light * decay));

@@ -1,6 +1,6 @@
 //! The tuned light against the plain one, and the rule itself.
 
-use crate::{LightOptions, Lighter, Margin, Media, Medium, Rounds, Source};
+use crate::{LightOptions, LightSource, Lighter, Margin, Media, Medium, Rounds};
 use proptest::prelude::*;
 use tilewright_grid::{CellPos, CellRect, GridView, Mask, Rgba, StateHasher, machine};
 use tilewright_oracles::light::{Lamp, LightScene, PlainLight, Settings};
@@ -34,7 +34,7 @@ fn tuned(lighter: &mut Lighter, scene: &LightScene, options: &LightOptions) -> V
     };
     let media = |chunk| Media::from_view(map, chunk, medium_of);
     let sources: Vec<_> =
-        scene.lamps.iter().map(|lamp| Source::new(lamp.cell, lamp.color)).collect();
+        scene.lamps.iter().map(|lamp| LightSource::new(lamp.cell, lamp.color)).collect();
     let mut pixels = vec![Rgba::TRANSPARENT; 100];
     lighter.compute(scene.view, media, &sources, options, &mut pixels).unwrap();
     pixels
@@ -169,7 +169,7 @@ fn light_that_never_fades_gets_the_widest_margin() {
 fn a_second_frame_allocates_nothing() {
     let (mut lighter, mut pixels) = (Lighter::new(), Vec::new());
     let media = |_| Media::new(Mask::from_fn(|cell| (cell.x() + cell.y()) % 4 < 2), Mask::EMPTY);
-    let sources = [Source::new(CellPos::new(9, 30), [9.0; 3])];
+    let sources = [LightSource::new(CellPos::new(9, 30), [9.0; 3])];
     let options =
         LightOptions { margin: Margin::Auto, rounds: Rounds::Converge, ..LightOptions::default() };
     let mut frame = || {
@@ -184,7 +184,8 @@ fn a_second_frame_allocates_nothing() {
 #[test]
 fn bad_input_is_refused_by_name_and_writes_nothing() {
     let refused = |name: &str, view, color, options| {
-        let (mut pixels, sources) = (vec![Rgba::WHITE], [Source::new(CellPos::new(0, 0), color)]);
+        let (mut pixels, sources) =
+            (vec![Rgba::WHITE], [LightSource::new(CellPos::new(0, 0), color)]);
         let result =
             Lighter::new().compute(view, |_| Media::default(), &sources, &options, &mut pixels);
         let message = result.unwrap_err().to_string();
@@ -221,7 +222,7 @@ fn rectangles_at_the_ends_of_the_coordinates_are_lit_like_any_other() {
     let options = LightOptions { rounds: Rounds::Converge, ..LightOptions::default() };
     let [low, middle, high] = [i32::MIN, 0, i32::MAX - 9].map(|start| {
         let (view, mut pixels) = (rect(start, start, 9, 9), Vec::new());
-        let sources = [Source::new(view.origin(), [1.0; 3])];
+        let sources = [LightSource::new(view.origin(), [1.0; 3])];
         Lighter::new()
             .compute(view, |_| Media::default(), &sources, &options, &mut pixels)
             .unwrap();

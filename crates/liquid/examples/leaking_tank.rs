@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use tilewright_grid::{CellPos, CellRect, ChunkPos, Mask};
-use tilewright_liquid::{Kind, Liquid, LiquidGrid, StepOptions};
+use tilewright_liquid::{Liquid, LiquidGrid, LiquidKind, StepOptions};
 
 const MAP: [&str; 8] = [
     "..#~~~~~~~~#............",
@@ -22,8 +22,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut grid = LiquidGrid::new();
     for (cell, symbol) in rect.cells().zip(&mut map) {
         let kind = match symbol {
-            b'~' => Kind::Water,
-            b'^' => Kind::Lava,
+            b'~' => LiquidKind::Water,
+            b'^' => LiquidKind::Lava,
             _ => continue,
         };
         grid.set(cell, Liquid::full(kind));
@@ -42,7 +42,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             grid.wake_around(cell);
         }
         if report.active == 0 {
-            println!("at rest after {step} steps, with {} units of water", grid.total(Kind::Water));
+            println!(
+                "at rest after {step} steps, with {} units of water",
+                grid.total(LiquidKind::Water)
+            );
             break;
         }
     }
@@ -56,7 +59,7 @@ fn print(rect: CellRect, map: &[u8], grid: &LiquidGrid) {
             let liquid = grid.get(CellPos::new(x, y));
             match liquid.kind() {
                 Some(_) if liquid.amount() < 64 => '_',
-                Some(Kind::Lava) => '^',
+                Some(LiquidKind::Lava) => '^',
                 Some(_) => '~',
                 None => terrain.into(),
             }

@@ -1,7 +1,7 @@
 use crate::schedule::Schedule;
 use crate::step::Buffers;
 use crate::workspace::Sheets;
-use crate::{Kind, Liquid};
+use crate::{Liquid, LiquidKind};
 use std::hash::{Hash, Hasher};
 use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Field, Mask, Side};
 
@@ -130,7 +130,7 @@ impl LiquidGrid {
     }
 
     /// The units of one kind in the whole grid. This reads every wet chunk.
-    pub fn total(&self, kind: Kind) -> u64 {
+    pub fn total(&self, kind: LiquidKind) -> u64 {
         let rows = self.cells.planes().flat_map(|(_, plane)| (0..CHUNK_SIDE).map(|y| plane.row(y)));
         rows.flatten().filter_map(|cell| cell.open_to(kind)).map(u64::from).sum()
     }

@@ -4,7 +4,7 @@
 
 use crate::cell_set::{Batch, CellSet};
 use crate::workspace::Workspace;
-use crate::{Kind, Liquid};
+use crate::{Liquid, LiquidKind};
 use std::ops::Range;
 use tilewright_grid::{CellPos, Mask, Side};
 
@@ -25,7 +25,7 @@ pub(crate) fn level(batches: &[Batch], workspace: &mut Workspace<'_>) {
 
 /// Wet cells of one kind side by side, none of which can fall.
 struct Run {
-    kind: Kind,
+    kind: LiquidKind,
     y: i32,
     columns: Range<i32>,
 }

@@ -5,15 +5,15 @@
 //!
 //! ```
 //! use tilewright_grid::{CellPos, CellRect};
-//! use tilewright_liquid::{Kind, Liquid, LiquidGrid, StepOptions};
+//! use tilewright_liquid::{LiquidKind, Liquid, LiquidGrid, StepOptions};
 //!
 //! let tank = CellRect::sized(2, 3);
 //! let mut grid = LiquidGrid::new();
-//! grid.set(CellPos::new(0, 0), Liquid::new(Kind::Water, 200));
+//! grid.set(CellPos::new(0, 0), Liquid::new(LiquidKind::Water, 200));
 //!
 //! let walls = |chunk| !tank.mask_in(chunk);
 //! while grid.step(walls, &StepOptions::default())?.active > 0 {}
-//! assert_eq!(grid.get(CellPos::new(1, 2)), Liquid::new(Kind::Water, 100));
+//! assert_eq!(grid.get(CellPos::new(1, 2)), Liquid::new(LiquidKind::Water, 100));
 //! # Ok::<(), tilewright_liquid::BudgetError>(())
 //! ```
 
@@ -32,7 +32,7 @@ mod workspace;
 
 pub use activity::{ActiveCells, Activity};
 pub use grid::{LiquidGrid, SizeError};
-pub use liquid::{Kind, Liquid};
-pub use picture::{PictureError, PictureOptions, PictureSize};
+pub use liquid::{Liquid, LiquidKind};
+pub use picture::{LiquidColors, PictureError};
 pub use step::{BudgetError, StepOptions, StepReport};
 pub use text::LoadError;

@@ -3,7 +3,7 @@ use std::fmt;
 /// A kind of liquid. Kinds never mix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Kind {
+pub enum LiquidKind {
     /// Moves at every step.
     Water = 1,
     /// Moves at every third step, and hardens where it touches water.
@@ -12,42 +12,42 @@ pub enum Kind {
     Honey = 3,
 }
 
-impl Kind {
+impl LiquidKind {
     /// Every kind, in the order of their codes.
-    pub const ALL: &[Kind] = &[Kind::Water, Kind::Lava, Kind::Honey];
+    pub const ALL: &[LiquidKind] = &[LiquidKind::Water, LiquidKind::Lava, LiquidKind::Honey];
 
     /// `"water"`, `"lava"` or `"honey"`.
     pub const fn name(self) -> &'static str {
         match self {
-            Kind::Water => "water",
-            Kind::Lava => "lava",
-            Kind::Honey => "honey",
+            LiquidKind::Water => "water",
+            LiquidKind::Lava => "lava",
+            LiquidKind::Honey => "honey",
         }
     }
 
     /// The kind with exactly this [`name`](Self::name).
-    pub fn from_name(name: &str) -> Option<Kind> {
-        Kind::ALL.iter().copied().find(|kind| kind.name() == name)
+    pub fn from_name(name: &str) -> Option<LiquidKind> {
+        LiquidKind::ALL.iter().copied().find(|kind| kind.name() == name)
     }
 
     /// Whether this kind moves in a step, counted from 1.
     pub(crate) fn is_due(self, step: u64) -> bool {
         match self {
-            Kind::Water => true,
-            Kind::Lava => step.is_multiple_of(3),
-            Kind::Honey => step.is_multiple_of(4),
+            LiquidKind::Water => true,
+            LiquidKind::Lava => step.is_multiple_of(3),
+            LiquidKind::Honey => step.is_multiple_of(4),
         }
     }
 }
 
-/// What one cell holds: nothing, or 1 to 255 units of one [`Kind`].
+/// What one cell holds: nothing, or 1 to 255 units of one [`LiquidKind`].
 ///
 /// ```
-/// use tilewright_liquid::{Kind, Liquid};
+/// use tilewright_liquid::{LiquidKind, Liquid};
 ///
-/// let lava = Liquid::new(Kind::from_name("lava").unwrap(), 7);
+/// let lava = Liquid::new(LiquidKind::from_name("lava").unwrap(), 7);
 /// assert_eq!(lava.code(), 2 * 256 + 7);
-/// assert_eq!(Liquid::new(Kind::Lava, 0).kind(), None);
+/// assert_eq!(Liquid::new(LiquidKind::Lava, 0).kind(), None);
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Liquid(pub(crate) u16);
@@ -58,13 +58,13 @@ impl Liquid {
 
     /// Some liquid, or [`NONE`](Self::NONE) if `amount` is 0.
     #[inline]
-    pub const fn new(kind: Kind, amount: u8) -> Liquid {
+    pub const fn new(kind: LiquidKind, amount: u8) -> Liquid {
         if amount == 0 { Liquid::NONE } else { Liquid((kind as u16) << 8 | amount as u16) }
     }
 
     /// A full cell.
     #[inline]
-    pub const fn full(kind: Kind) -> Liquid {
+    pub const fn full(kind: LiquidKind) -> Liquid {
         Liquid::new(kind, u8::MAX)
     }
 
@@ -82,11 +82,11 @@ impl Liquid {
 
     /// The kind, unless the cell is dry.
     #[inline]
-    pub const fn kind(self) -> Option<Kind> {
+    pub const fn kind(self) -> Option<LiquidKind> {
         match self.0 >> 8 {
-            1 => Some(Kind::Water),
-            2 => Some(Kind::Lava),
-            3 => Some(Kind::Honey),
+            1 => Some(LiquidKind::Water),
+            2 => Some(LiquidKind::Lava),
+            3 => Some(LiquidKind::Honey),
             _ => None,
         }
     }
@@ -99,7 +99,7 @@ impl Liquid {
 
     /// The amount here, if `kind` can join it: the cell is dry or holds the same kind.
     #[inline]
-    pub(crate) fn open_to(self, kind: Kind) -> Option<u8> {
+    pub(crate) fn open_to(self, kind: LiquidKind) -> Option<u8> {
         (self == Liquid::NONE || self.0 >> 8 == kind as u16).then_some(self.amount())
     }
 }

@@ -1,8 +1,8 @@
 //! Liquid as pixels.
 
 use crate::grid::MAX_VIEW_SIDE;
-use crate::{Kind, Liquid, LiquidGrid, SizeError};
-use tilewright_grid::{CellPos, CellRect, Rgba, Side};
+use crate::{Liquid, LiquidGrid, LiquidKind, SizeError};
+use tilewright_grid::{CellPos, CellRect, PixelSize, Rgba, Side};
 
 const MAX_RESOLUTION: u32 = 16;
 const MAX_PIXELS: u32 = 4096;
@@ -10,35 +10,24 @@ const MAX_PIXELS: u32 = 4096;
 /// How liquid is drawn. Start from the default, which draws nothing, and give kinds a colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct PictureOptions {
+pub struct LiquidColors {
     /// The pixels along the side of a cell, from 1 to 16. The default is 8.
     pub resolution: u32,
     /// By the kind's code; no kind has the code 0.
-    colors: [Rgba; Kind::ALL.len() + 1],
+    colors: [Rgba; LiquidKind::ALL.len() + 1],
 }
 
-impl Default for PictureOptions {
+impl Default for LiquidColors {
     fn default() -> Self {
         Self { resolution: 8, colors: [Rgba::TRANSPARENT; _] }
     }
 }
 
-impl PictureOptions {
-    /// These options with a colour for one kind.
-    #[must_use]
-    pub fn with_color(mut self, kind: Kind, color: Rgba) -> Self {
+impl LiquidColors {
+    /// Gives a kind a colour. One without is not drawn.
+    pub fn set_color(&mut self, kind: LiquidKind, color: Rgba) {
         self.colors[kind as usize] = color;
-        self
     }
-}
-
-/// The size of a picture, in pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PictureSize {
-    /// The pixels in a row.
-    pub width: u32,
-    /// The rows.
-    pub height: u32,
 }
 
 /// Why liquid could not be drawn. Nothing was written.
@@ -56,7 +45,7 @@ pub enum PictureError {
         "at this `resolution` the picture is {}x{} pixels, and a side may be at most {MAX_PIXELS}",
         .0.width, .0.height
     )]
-    TooManyPixels(PictureSize),
+    TooManyPixels(PixelSize),
 }
 
 impl LiquidGrid {
@@ -71,16 +60,16 @@ impl LiquidGrid {
     pub fn draw(
         &self,
         rect: CellRect,
-        options: &PictureOptions,
+        options: &LiquidColors,
         pixels: &mut Vec<Rgba>,
-    ) -> Result<PictureSize, PictureError> {
+    ) -> Result<PixelSize, PictureError> {
         let resolution = options.resolution;
         SizeError::check(rect, MAX_VIEW_SIDE)?;
         if !(1..=MAX_RESOLUTION).contains(&resolution) {
             return Err(PictureError::Resolution(resolution));
         }
         let size =
-            PictureSize { width: rect.width() * resolution, height: rect.height() * resolution };
+            PixelSize { width: rect.width() * resolution, height: rect.height() * resolution };
         if size.width.max(size.height) > MAX_PIXELS {
             return Err(PictureError::TooManyPixels(size));
         }

@@ -3,7 +3,7 @@
 use crate::cell_set::{Batch, CellSet};
 use crate::vector::Kinds;
 use crate::workspace::Sheets;
-use crate::{Kind, Liquid};
+use crate::{Liquid, LiquidKind};
 use std::mem;
 use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Field, Mask, Side};
 
@@ -80,7 +80,7 @@ impl Schedule {
         let step = self.step;
         let due = |chunk| {
             let kinds = sheets.may_hold_slow(chunk).then(|| Kinds::of(liquid.plane(chunk)))?;
-            let idle = Kind::ALL.iter().filter(|kind| !kind.is_due(step));
+            let idle = LiquidKind::ALL.iter().filter(|kind| !kind.is_due(step));
             Some(idle.fold(Mask::FULL, |due, &kind| due & !kinds.cells(kind)))
         };
         batches.resize_with(self.queues.len() + 1, Batch::default);

@@ -3,7 +3,7 @@
 use crate::cell_set::Batch;
 use crate::vector::Kinds;
 use crate::workspace::{Blockers, Workspace};
-use crate::{Kind, Liquid, LiquidGrid, flow, level};
+use crate::{Liquid, LiquidGrid, LiquidKind, flow, level};
 use rustc_hash::FxHashMap;
 use tilewright_grid::{CellPos, ChunkPos, Halo, Mask, Side};
 
@@ -176,15 +176,15 @@ impl LiquidGrid {
         self.buffers.stirred.dedup();
         for chunk in self.buffers.stirred.drain(..) {
             let own = kinds(chunk);
-            let lava = own.cells(Kind::Lava);
+            let lava = own.cells(LiquidKind::Lava);
             if lava.is_empty() {
                 continue;
             }
             let is_touched =
                 |next| Side::ALL.iter().any(|&s| chunk.neighbor(s) == next && lava.touches(s));
             let water = Halo::gather(chunk, |next| match next {
-                _ if next == chunk => own.cells(Kind::Water),
-                _ if is_touched(next) => kinds(next).cells(Kind::Water),
+                _ if next == chunk => own.cells(LiquidKind::Water),
+                _ if is_touched(next) => kinds(next).cells(LiquidKind::Water),
                 _ => Mask::EMPTY,
             });
             let wetted = Side::ALL.iter().fold(Mask::EMPTY, |all, &side| all | water.beside(side));

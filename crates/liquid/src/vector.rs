@@ -1,7 +1,7 @@
 //! Tests and copies of whole rows of cells, in vectors.
 
 use crate::workspace::{BLOCKED, Row};
-use crate::{Kind, Liquid};
+use crate::{Liquid, LiquidKind};
 use fearless_simd::{Simd, dispatch, mask16x32, prelude::*, u16x32};
 use std::array;
 use tilewright_grid::{CHUNK_SIDE, LocalPos, Mask, Plane, machine};
@@ -28,11 +28,11 @@ impl Kinds {
     }
 
     #[inline]
-    pub(crate) fn cells(&self, kind: Kind) -> Mask {
+    pub(crate) fn cells(&self, kind: LiquidKind) -> Mask {
         match kind {
-            Kind::Water => self.low & !self.high,
-            Kind::Lava => self.high & !self.low,
-            Kind::Honey => self.low & self.high,
+            LiquidKind::Water => self.low & !self.high,
+            LiquidKind::Lava => self.high & !self.low,
+            LiquidKind::Honey => self.low & self.high,
         }
     }
 }
@@ -165,14 +165,14 @@ mod tests {
         let random = |seed, index: usize| noise(seed, CellPos::new(index as i32, 0)) as usize;
         let cells = array::from_fn(|index| {
             let amount = [0, 1, 2, 3, 253, 254, 255][random(1, index) % 7];
-            Liquid::new(Kind::ALL[random(2, index / 4) % 3], amount)
+            Liquid::new(LiquidKind::ALL[random(2, index / 4) % 3], amount)
         });
         let plane = Plane::from_values(&cells);
         let blocked = Mask::from_fn(|cell| random(3, cell.index()) % 5 == 0);
 
         machine::on_every_level(|level| {
             let kinds = dispatch!(level, simd => kinds(simd, cells.as_chunks().0));
-            for &kind in Kind::ALL {
+            for &kind in LiquidKind::ALL {
                 assert_eq!(kinds.cells(kind), plane.select(|cell| cell.kind() == Some(kind)));
             }
 

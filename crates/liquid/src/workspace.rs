@@ -1,7 +1,7 @@
 //! Private copies of the chunks that a step moves liquid in.
 
 use crate::schedule::Schedule;
-use crate::{Kind, Liquid, vector};
+use crate::{Liquid, LiquidKind, vector};
 use rustc_hash::FxHashMap;
 use std::fmt;
 use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Field, Mask};
@@ -183,13 +183,13 @@ impl<'a> Workspace<'a> {
     }
 
     /// The kind in a cell, unless it is dry or blocked.
-    pub(crate) fn kind_at(&mut self, cell: CellPos) -> Option<Kind> {
+    pub(crate) fn kind_at(&mut self, cell: CellPos) -> Option<LiquidKind> {
         self.get(cell).kind()
     }
 
     /// The amount in a cell, if it is open to `kind`.
     #[inline]
-    pub(crate) fn amount_at(&mut self, cell: CellPos, kind: Kind) -> Option<u8> {
+    pub(crate) fn amount_at(&mut self, cell: CellPos, kind: LiquidKind) -> Option<u8> {
         self.get(cell).open_to(kind)
     }
 

@@ -30,7 +30,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
                 table.entries(|name, value| {
                     // One palette may serve several maps, so a name that this one lacks is no error.
                     if let (color, Ok(terrain)) = (value.color(3..=3)?, map.terrains().id(name)) {
-                        colors.set_terrain(terrain, color);
+                        colors.set_color(terrain, color);
                     }
                     Ok(())
                 })

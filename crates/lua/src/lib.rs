@@ -2,8 +2,8 @@
 //! the default features off and choose one through your own mlua dependency.
 //!
 //! ```
-//! # use tilewright_grid::CellRect;
-//! # use tilewright_store::{Atlas, Extent, Layer, Map, PixelSize};
+//! # use tilewright_grid::{CellRect, PixelSize};
+//! # use tilewright_store::{Atlas, Extent, Layer, Map};
 //! # let atlas = Atlas::new("tiles.png", 4, 4, PixelSize::new(8, 8))?;
 //! # let map = Map::builder(Extent::Bounded(CellRect::sized(9, 9))).tileset(atlas).layer(Layer::new("solid")).build()?;
 //! let lua = mlua::Lua::new();

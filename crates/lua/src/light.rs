@@ -6,7 +6,7 @@ use crate::{Argument, LuaMap};
 use mlua::{Result, UserDataMethods, Value};
 use std::ops::RangeInclusive;
 use tilewright_grid::CellPos;
-use tilewright_light::{Margin, Rounds, Source};
+use tilewright_light::{LightSource, Margin, Rounds};
 use tilewright_render::{Blend, Sampler};
 use tilewright_world::Lighting;
 
@@ -86,7 +86,7 @@ fn word_or_count<T>(
     value.integer(counts.clone()).map(count).map_err(refuse)
 }
 
-fn sources(value: Argument<'_>) -> Result<Vec<Source>> {
+fn sources(value: Argument<'_>) -> Result<Vec<LightSource>> {
     let numbers = value.list(|number| number.number())?;
     let (fives, []) = numbers.as_chunks() else {
         return Err(value.fail(format_args!(
@@ -96,7 +96,10 @@ fn sources(value: Argument<'_>) -> Result<Vec<Source>> {
     };
     // A position that the cast cannot hold is far outside any rectangle, before and after.
     let source = |&[x, y, r, g, b]: &[f64; 5]| {
-        Source::new(CellPos::new(x.floor() as i32, y.floor() as i32), [r, g, b].map(|c| c as f32))
+        LightSource::new(
+            CellPos::new(x.floor() as i32, y.floor() as i32),
+            [r, g, b].map(|c| c as f32),
+        )
     };
     Ok(fives.iter().map(source).collect())
 }

@@ -5,7 +5,7 @@ use crate::options::Options;
 use crate::textures::write_image;
 use crate::{Argument, LuaMap};
 use mlua::{Lua, Result, Table, UserDataMethods, Value};
-use tilewright_liquid::{Kind, Liquid, PictureOptions, StepReport};
+use tilewright_liquid::{Liquid, LiquidColors, LiquidKind, StepReport};
 use tilewright_render::{Blend, Sampler};
 use tilewright_world::LiquidStep;
 
@@ -34,7 +34,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         let (layer, mut pairs) = (map.layer_arg(&layer)?, Vec::new());
         map.arg("terrains", &terrains).entries(|key, value| {
             // The manual's example reads both ways round, so a pair that fits only as kind = terrain is taken so.
-            pairs.push(match (map.terrains().id(key), kind(value), Kind::from_name(key)) {
+            pairs.push(match (map.terrains().id(key), kind(value), LiquidKind::from_name(key)) {
                 (Ok(terrain), Ok(kind), _) => (terrain, kind),
                 (_, _, Some(kind)) => (map.terrain_arg(value)?, kind),
                 (terrain, kind, None) => (terrain.map_err(|error| value.fail(error))?, kind?),
@@ -53,14 +53,14 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
             map.require_cells()?;
             let rect = map.rect_arg([&x, &y, &width, &height], 1)?;
             let options = Options::new(&map, &options, &["image", "colors", "resolution"])?;
-            let mut picture = PictureOptions::default();
+            let mut picture = LiquidColors::default();
             options.set("resolution", &mut picture.resolution, |value| value.integer(1..=16))?;
             options.get("colors", |table| {
                 table.entries(|name, value| {
-                    let kind = Kind::from_name(name).ok_or_else(|| {
+                    let kind = LiquidKind::from_name(name).ok_or_else(|| {
                         value.fail(format_args!("unknown liquid; expected {KINDS}"))
                     })?;
-                    value.color(4..=4).map(|color| picture = picture.with_color(kind, color))
+                    value.color(4..=4).map(|color| picture.set_color(kind, color))
                 })
             })?;
             write_image(lua, &options, Sampler::Nearest, Blend::Alpha, |pixels| {
@@ -93,7 +93,7 @@ fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
         Ok(())
     });
     methods.add_method("GetLiquid", |_, this, (x, y)| {
-        Ok(liquid_at(&this.call("GetLiquid")?, &x, &y)?.kind().map_or("", Kind::name))
+        Ok(liquid_at(&this.call("GetLiquid")?, &x, &y)?.kind().map_or("", LiquidKind::name))
     });
     methods.add_method("GetLiquidAmount", |_, this, (x, y)| {
         Ok(liquid_at(&this.call("GetLiquidAmount")?, &x, &y)?.amount())
@@ -117,8 +117,8 @@ fn liquid_at(map: &Call<'_>, x: &Value, y: &Value) -> Result<Liquid> {
     Ok(if map.has_cells { map.liquid().get(cell) } else { Liquid::NONE })
 }
 
-fn kind(name: Argument<'_>) -> Result<Kind> {
-    name.text().ok().and_then(|text| Kind::from_name(&text)).ok_or_else(|| name.refuse(KINDS))
+fn kind(name: Argument<'_>) -> Result<LiquidKind> {
+    name.text().ok().and_then(|text| LiquidKind::from_name(&text)).ok_or_else(|| name.refuse(KINDS))
 }
 
 fn report_table(lua: &Lua, report: &StepReport) -> Result<Table> {

@@ -37,7 +37,8 @@ pub(crate) fn register(fields: &mut impl UserDataFields<LuaMap>) {
         });
     }
 
-    fields.add_field_method_get("enabled", |_, this| Ok(this.call("enabled")?.requested_enabled()));
+    fields
+        .add_field_method_get("enabled", |_, this| Ok(this.call("enabled")?.is_enabled_pending()));
     fields.add_field_method_set("enabled", |_, this, enabled| {
         let mut map = this.call("Tilemap")?;
         let enabled = map.arg("enabled", &enabled).boolean()?;

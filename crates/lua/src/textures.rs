@@ -3,9 +3,8 @@ use crate::options::Options;
 use mlua::{Lua, Result};
 use std::ops::DerefMut;
 use std::sync::{Arc, Mutex, PoisonError};
-use tilewright_grid::Rgba;
+use tilewright_grid::{PixelSize, Rgba};
 use tilewright_render::{Blend, Sampler, Textures};
-use tilewright_store::PixelSize;
 
 /// Past this many bytes of textures, scripts may rewrite images but not add any.
 const MAX_BYTES: u64 = 1 << 31;

@@ -17,7 +17,7 @@ pub fn exec(
     resource: &str,
     images: Folder,
     script: &Path,
-    options: Options,
+    options: &Options,
 ) -> Result<LiveMap, PlayError> {
     let project = Project { root: script.parent().unwrap_or(script).to_owned() };
     let runtime = Runtime::new(project, images, RenderingConfig::default(), options)?;

@@ -33,25 +33,16 @@ pub struct Game {
     held: Vec<Announcement>,
 }
 
+impl std::fmt::Debug for Game {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Game").field("title", &self.title).finish_non_exhaustive()
+    }
+}
+
 impl Game {
     /// Loads the project in a folder, runs its component files and assembles its first scene.
-    /// What its maps save lasts only as long as the game.
-    pub fn load(folder: impl AsRef<Path>, options: Options) -> Result<Game, PlayError> {
-        Game::start(folder.as_ref(), options, Saves::default())
-    }
-
-    /// [`Game::load`] with a folder for saves, which is made when it is first needed. Each map
-    /// resumes the save that it has there.
-    pub fn resume(
-        folder: impl AsRef<Path>,
-        options: Options,
-        saves: impl AsRef<Path>,
-    ) -> Result<Game, PlayError> {
-        Game::start(folder.as_ref(), options, Saves::in_folder(saves.as_ref()))
-    }
-
-    fn start(folder: &Path, options: Options, saves: Saves) -> Result<Game, PlayError> {
-        let project = Project { root: folder.to_owned() };
+    pub fn load(folder: impl AsRef<Path>, options: &Options) -> Result<Game, PlayError> {
+        let project = Project { root: folder.as_ref().to_owned() };
         let config = project.game_config()?;
         let runtime = Runtime::new(
             project.clone(),
@@ -59,7 +50,8 @@ impl Game {
             project.rendering_config()?,
             options,
         )?;
-        runtime.stage.borrow_mut().saves = saves;
+        runtime.stage.borrow_mut().saves =
+            options.save_dir.as_deref().map(Saves::in_folder).unwrap_or_default();
         for name in project.component_scripts()? {
             let path = project
                 .folder("component_types")

@@ -5,7 +5,7 @@
 //! use tilewright_player::{Controls, Game, Options};
 //! # let project = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/paint_tile");
 //!
-//! let mut game = Game::load(project, Options::default())?;
+//! let mut game = Game::load(project, &Options::default())?;
 //! let before = game.state_hash();
 //!
 //! let mut controls = Controls::default();
@@ -37,6 +37,7 @@ pub use exec::exec;
 pub use game::Game;
 pub use input::{Button, Controls, Key, UnknownInput};
 pub use options::{Limits, Options, PrintTo};
+#[doc(hidden)]
 pub use project::view::{ActorView, ProjectView, ScreenView, TilemapView};
 pub use replay::Replay;
 pub use window::{WindowBackend, WindowOptions, play_in_window};

@@ -1,3 +1,4 @@
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// How much scripts may use. Passing a limit ends the run with the script's file and line.
@@ -36,11 +37,14 @@ pub enum PrintTo {
     Stderr,
 }
 
-/// How scripts are run.
-#[derive(Clone, Copy, Debug, Default)]
+/// How a game or a script is run. Start from the default and set fields.
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// How much they may use.
+    /// Where a game's maps are saved and resumed from. It is made when it is first needed. Without
+    /// one, saves last only as long as the game.
+    pub save_dir: Option<PathBuf>,
+    /// How much scripts may use.
     pub limits: Limits,
     /// Where they print.
     pub print_to: PrintTo,

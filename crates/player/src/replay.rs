@@ -23,7 +23,8 @@ pub struct Replay {
 impl Replay {
     /// Reads JSON lines such as `{"frame": 30, "keys": ["right"], "mouse": [8, 9], "buttons": [1]}`.
     /// Each gives all that is held from its frame on; the mouse stays where it last was.
-    pub fn load(path: &Path) -> Result<Replay, PlayError> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Replay, PlayError> {
+        let path = path.as_ref();
         let text = json::read_text(path)?;
         let mut replay = Replay::default();
         for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {

@@ -19,7 +19,7 @@ impl Runtime {
         project: Project,
         images: Folder,
         config: RenderingConfig,
-        options: Options,
+        options: &Options,
     ) -> Result<Runtime, PlayError> {
         let sandbox = Sandbox::new(Folder::new(&project.root), options)?;
         let canvas = Canvas::new(images, LuaTextures::of(&sandbox.lua), config);

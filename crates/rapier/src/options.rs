@@ -13,7 +13,7 @@ pub struct ColliderOptions {
     pub friction: f32,
     /// Of the tiles that have no bounciness of their own. It combines with a body's by the larger
     /// one. The default is 0.
-    pub restitution: f32,
+    pub bounciness: f32,
     /// What the map collides with; everything by default.
     pub groups: InteractionGroups,
     /// Whether the chunks of a streamed map that are not loaded are solid, as they are by default.
@@ -23,7 +23,7 @@ pub struct ColliderOptions {
 impl Default for ColliderOptions {
     fn default() -> Self {
         let groups = InteractionGroups::default();
-        Self { owner: 0, friction: 0.0, restitution: 0.0, groups, frontier_is_wall: true }
+        Self { owner: 0, friction: 0.0, bounciness: 0.0, groups, frontier_is_wall: true }
     }
 }
 
@@ -33,7 +33,7 @@ impl ColliderOptions {
             .user_data(self.owner)
             .collision_groups(self.groups)
             .active_events(ActiveEvents::COLLISION_EVENTS);
-        let Slot::Surface { solidity, friction, restitution } = slot else {
+        let Slot::Surface { solidity, friction, bounciness } = slot else {
             // A trigger also notices what no force moves.
             let moving = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
             return collider.sensor(true).active_collision_types(moving);
@@ -42,7 +42,7 @@ impl ColliderOptions {
         collider
             .friction(f32::from_bits(friction))
             .friction_combine_rule(CoefficientCombineRule::GeometricMean)
-            .restitution(f32::from_bits(restitution))
+            .restitution(f32::from_bits(bounciness))
             .restitution_combine_rule(CoefficientCombineRule::Max)
             .active_hooks(if solidity == Solidity::OneWay { hooks } else { ActiveHooks::empty() })
     }

@@ -15,6 +15,12 @@ pub struct PhysicsSets<'a> {
     pub soft_bodies: &'a mut SoftBodySet,
 }
 
+impl std::fmt::Debug for PhysicsSets<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("PhysicsSets").finish_non_exhaustive()
+    }
+}
+
 impl<'a> From<&'a mut PhysicsWorld> for PhysicsSets<'a> {
     fn from(world: &'a mut PhysicsWorld) -> Self {
         Self {

@@ -21,7 +21,7 @@ pub(crate) fn from_physics(vector: Vector) -> Vec2 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Slot {
     /// All of the surface that is alike. The numbers are the bits of `f32`s, which have an order.
-    Surface { solidity: Solidity, friction: u32, restitution: u32 },
+    Surface { solidity: Solidity, friction: u32, bounciness: u32 },
     /// Each trigger cell is a sensor of its own, so that rapier reports each.
     Trigger(CellPos),
 }
@@ -32,7 +32,7 @@ impl Slot {
         Slot::Surface {
             solidity: material.solidity,
             friction: bits(material.friction, options.friction),
-            restitution: bits(material.bounciness, options.restitution),
+            bounciness: bits(material.bounciness, options.bounciness),
         }
     }
 }
@@ -126,7 +126,7 @@ impl Tracer {
             self.line.set_outlines(&self.outlines, layout.cell_box());
             return visit(Slot::of_surface(Material::default(), options), &self.line);
         }
-        self.chains.trace(solids, chunk);
+        self.chains.trace_chains(solids, chunk);
         let mut lines = BTreeMap::<_, Line>::new();
         for chain in self.chains.iter() {
             lines.entry(Slot::of_surface(chain.material, options)).or_default().add_chain(chain);

@@ -4,8 +4,7 @@
 use crate::{Batch, Blend, Run, Sampler, TextureId, TileGrid};
 use bytemuck::{Pod, Zeroable};
 use std::sync::Arc;
-use tilewright_grid::{PixelRect, Rgba, Vec2};
-use tilewright_store::PixelSize;
+use tilewright_grid::{PixelRect, PixelSize, Rgba, Vec2};
 
 /// Decides a pixel centre that lies on the line between two texels for the second one, whatever
 /// rounding the camera's position has suffered. In texels.

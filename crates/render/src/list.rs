@@ -2,8 +2,7 @@ use crate::{
     Batch, Blend, Draw, Geometry, Quad, Run, Sampler, Sprite, TextureId, Textures, TileGrid, View,
 };
 use std::{ops::Range, sync::Arc};
-use tilewright_grid::Rgba;
-use tilewright_store::PixelSize;
+use tilewright_grid::{PixelSize, Rgba};
 
 #[derive(Clone, Debug)]
 struct Entry {

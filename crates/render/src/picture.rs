@@ -1,7 +1,6 @@
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits};
 use std::io::Cursor;
-use tilewright_grid::Rgba;
-use tilewright_store::PixelSize;
+use tilewright_grid::{PixelSize, Rgba};
 
 /// A size that no picture can have, or pixels that do not fill it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -100,6 +99,7 @@ impl Picture {
 
     /// Rounds the colours of translucent pixels as Tiled's pictures have them. Tiled draws with
     /// premultiplied bytes, in which a faint pixel keeps only a few levels of each channel.
+    #[doc(hidden)]
     pub fn round_like_tiled(&mut self) {
         for pixel in self.pixels.iter_mut().filter(|pixel| (1..255).contains(&pixel.a)) {
             let (stored, a) =

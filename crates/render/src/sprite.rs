@@ -1,6 +1,5 @@
 use crate::{Quad, TextureId, View};
-use tilewright_grid::{PixelRect, Rgba, Vec2};
-use tilewright_store::PixelSize;
+use tilewright_grid::{PixelRect, PixelSize, Rgba, Vec2};
 
 /// A picture placed in the world, to draw between a map's layers.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,8 +1,7 @@
 use crate::{Picture, SizeError};
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use tilewright_grid::Rgba;
-use tilewright_store::PixelSize;
+use tilewright_grid::{PixelSize, Rgba};
 
 /// Names the contents of a texture or a batch. No version is issued twice in a process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 use crate::SizeError;
 use crate::picture::check_size;
-use tilewright_grid::{Bounds, CellPos, CellRect, Vec2};
-use tilewright_store::{Content, Extent, LayerInfo, Map, PixelSize};
+use tilewright_grid::{Bounds, CellPos, CellRect, PixelSize, Vec2};
+use tilewright_store::{Content, Extent, LayerInfo, Map};
 
 /// Why a view is not possible.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]

@@ -24,19 +24,9 @@ impl Default for Requests {
 }
 
 impl Map {
-    /// Brings a chunk into a streamed map at the next commit, with the contents of each layer.
-    /// It replaces what the chunk held, queued edits included.
+    /// Replaces a chunk at the next commit, queued edits included, with the contents of each layer.
+    /// In a streamed map the chunk is loaded from then on.
     pub fn load_chunk(
-        &mut self,
-        chunk: ChunkPos,
-        planes: Vec<LayerChunk>,
-    ) -> Result<(), EditError> {
-        self.check_streamed(chunk)?;
-        self.replace_chunk(chunk, planes)
-    }
-
-    /// [`Map::load_chunk`] for a map of any extent.
-    pub fn replace_chunk(
         &mut self,
         chunk: ChunkPos,
         planes: Vec<LayerChunk>,
@@ -47,6 +37,7 @@ impl Map {
     }
 
     /// Refuses contents that this chunk of the map may not have.
+    #[doc(hidden)]
     pub fn check_chunk(&self, chunk: ChunkPos, planes: &[LayerChunk]) -> Result<(), EditError> {
         if planes.len() != self.layers.len() {
             return Err(EditError::PlaneCount { expected: self.layers.len(), found: planes.len() });

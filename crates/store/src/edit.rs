@@ -16,7 +16,7 @@ pub enum EditError {
         /// The ids of each tileset.
         allowed: Vec<std::ops::Range<u32>>,
     },
-    /// The chunk cannot be loaded or evicted.
+    /// The chunk cannot be evicted.
     #[error("chunk {0} is not part of a streamed map")]
     NotStreamed(ChunkPos),
     /// A chunk came with cells that are not its own, or not the map's.
@@ -208,7 +208,7 @@ impl Map {
     }
 
     /// What [`Map::is_enabled`] will be after the next commit.
-    pub fn requested_enabled(&self) -> bool {
+    pub fn is_enabled_pending(&self) -> bool {
         self.requests.enabled
     }
 

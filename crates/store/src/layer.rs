@@ -169,6 +169,7 @@ impl Layer {
     }
 
     /// No free tile is shifted by more map pixels than this.
+    #[doc(hidden)]
     pub fn free_reach(&self) -> u16 {
         self.free.reach
     }

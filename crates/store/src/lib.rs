@@ -4,8 +4,8 @@
 //! the last [`ChangeSet`] or from the [`Stamp`] of each chunk.
 //!
 //! ```
-//! use tilewright_grid::{CellPos, CellRect, Tile};
-//! use tilewright_store::{Atlas, Extent, Layer, Map, PixelSize, Role};
+//! use tilewright_grid::{CellPos, CellRect, PixelSize, Tile};
+//! use tilewright_store::{Atlas, Extent, Layer, Map, Role};
 //!
 //! let mut map = Map::builder(Extent::Bounded(CellRect::sized(64, 64)))
 //!     .tileset(Atlas::new("tiles.png", 4, 4, PixelSize::new(16, 16))?)
@@ -43,7 +43,7 @@ mod tileset;
 mod wang;
 
 pub use atlas::{Atlas, AtlasError, Gutters};
-pub use body::*;
+pub use body::{BodyError, CollisionFault, Flaw, MapObstacles};
 pub use builder::{BuildError, MapBuilder};
 pub use change::{ChangeSet, ChunkChange, Stamp};
 pub use edit::{EditError, OriginError};
@@ -59,5 +59,4 @@ pub use properties::{Properties, Property};
 pub use restore::OtherMap;
 pub use solids::Solids;
 pub use tileset::{AnimationFrame, TileFit, TileInfo, Tileset, TilesetInfo};
-pub use tilewright_grid::PixelSize;
 pub use wang::{WangColor, WangKind, WangSet, WangTile};

@@ -39,6 +39,7 @@ impl Layer {
 
 impl Map {
     /// Refuses a map whose cells this one could not hold.
+    #[doc(hidden)]
     pub fn check_like(&self, other: &Map) -> Result<(), OtherMap> {
         let is_like = self.extent == other.extent
             && self.layers.iter().map(Layer::name).eq(other.layers.iter().map(Layer::name))

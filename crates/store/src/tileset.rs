@@ -103,6 +103,7 @@ impl Tileset {
     }
 
     /// This tileset with ids for at most `count` indices, as when the next one starts too early.
+    #[doc(hidden)]
     pub fn truncated(self, count: u32) -> Tileset {
         Tileset { count: self.count.min(count), ..self }
     }

@@ -84,7 +84,7 @@ fn origin_and_enabled_wait_for_the_commit_and_keep_the_revision() {
     map.set_origin(Vec2::new(-8.0, -8.0)).unwrap();
     map.set_enabled(false);
     assert!(map.set_origin(Vec2::new(1e39, 0.0)).is_err());
-    assert!(map.is_enabled() && !map.requested_enabled() && map.origin() == Vec2::ZERO);
+    assert!(map.is_enabled() && !map.is_enabled_pending() && map.origin() == Vec2::ZERO);
 
     let changes = map.commit();
     assert!(changes.origin_changed() && changes.enabled_changed() && changes.chunks().is_empty());

@@ -1,8 +1,14 @@
 //! Tile worlds that players dig, build and flood.
 //!
 //! This crate gathers the others, each of which also works alone, and adds the few calls that
-//! join files, maps and pictures. The features `lua`, `rapier` and `wgpu` add those crates,
-//! `sqlite` adds saves in files, and `parallel` spreads whole-map work over all cores.
+//! join files, maps and pictures.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `tiled`, `ldtk` | Those editors' files; on by default |
+//! | `lua`, `rapier`, `wgpu` | The modules `lua`, `rapier` and `gpu` |
+//! | `sqlite` | Saves in files |
+//! | `parallel` | All cores for whole-map work |
 //!
 //! ```
 //! use tilewright::prelude::*;
@@ -20,7 +26,7 @@
 mod open;
 mod pictures;
 
-pub use open::{OpenError, decode_image, load_picture, open, open_document, open_document_with};
+pub use open::{OpenError, decode_image, load_picture, open, open_document};
 pub use pictures::{PictureError, picture, save_png};
 
 pub use tilewright_autotile as autotile;
@@ -43,13 +49,15 @@ pub use tilewright_world as world;
 /// The types that most programs need.
 pub mod prelude {
     pub use crate::autotile::{Connect, Terrain, Terrains};
-    pub use crate::contour::Ray;
-    pub use crate::grid::{CellPos, CellRect, ChunkPos, Flips, Layout, Rgba, Side, Tile, Vec2};
-    pub use crate::light::Source;
-    pub use crate::liquid::{Kind, Liquid};
+    pub use crate::contour::{Mover, Ray};
+    pub use crate::grid::{
+        Bounds, CellPos, CellRect, ChunkPos, Flips, Layout, PixelSize, Rgba, Side, Tile, Vec2,
+    };
+    pub use crate::light::LightSource;
+    pub use crate::liquid::{Liquid, LiquidKind};
     pub use crate::render::{
         Backend, CpuBackend, DrawList, MapDrawer, Picture, Sprite, Textures, View,
     };
-    pub use crate::store::{Atlas, Extent, Layer, LayerId, Lookup, Map, PixelSize, Role};
+    pub use crate::store::{Atlas, Extent, Layer, LayerId, Lookup, Map, Role};
     pub use crate::world::{Lighting, LiquidStep, LiveMap, MapColors};
 }

@@ -34,35 +34,25 @@ pub enum OpenError {
 
 /// Opens a native, Tiled or LDtk map, and adds its images to `textures`.
 pub fn open(path: impl AsRef<Path>, textures: &mut Textures) -> Result<LiveMap, OpenError> {
-    let path = path.as_ref();
-    let Document { map, terrains, .. } = open_document(path, &Folder::images_of(path), textures)?;
+    let Document { map, terrains, .. } = open_document(path, &LoadOptions::default(), textures)?;
     Ok(LiveMap::new(map, terrains).expect("the loader checked the terrains against the tilesets"))
 }
 
-/// Loads a map file, and adds its images to `textures` unless they have them already. A native
-/// map's atlas is in `images`; other maps say themselves where theirs are.
+/// Loads a map file with [`format::load`], and adds its images to `textures` unless they have them
+/// already.
 pub fn open_document(
-    path: &Path,
-    images: &Folder,
-    textures: &mut Textures,
-) -> Result<Document, OpenError> {
-    open_document_with(path, images, &LoadOptions::default(), textures)
-}
-
-/// [`open_document`] with options.
-pub fn open_document_with(
-    path: &Path,
-    images: &Folder,
+    path: impl AsRef<Path>,
     options: &LoadOptions,
     textures: &mut Textures,
 ) -> Result<Document, OpenError> {
-    let document = format::load_with(path, images, options)?;
+    let path = path.as_ref();
+    let document = format::load(path, options)?;
     let is_native = Format::of(path)? == Format::Native;
     let mut pictures = BTreeMap::new();
     for image in document.map.images().filter(|image| textures.id(image.name()).is_none()) {
         let Entry::Vacant(slot) = pictures.entry(image.name()) else { continue };
         slot.insert(if is_native {
-            load_picture(images, image.name())
+            load_picture(&options.images_for(path), image.name())
                 .map_err(|error| OpenError::Atlas(path.into(), error.into()))?
         } else {
             decode_image(image, &options.disk())

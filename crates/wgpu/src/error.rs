@@ -1,8 +1,8 @@
 use crate::rulers::MAX_TILE_SIDE;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
+use tilewright_grid::PixelSize;
 use tilewright_render::SizeError;
-use tilewright_store::PixelSize;
 use wgpu::ErrorFilter;
 
 /// Why the GPU could not be opened, or could not draw a frame.

@@ -2,9 +2,8 @@ use crate::error::{GpuError, catching};
 use crate::patch::Area;
 use crate::{Counters, Gpu, Renderer, Target};
 use std::sync::mpsc;
-use tilewright_grid::Rgba;
+use tilewright_grid::{PixelSize, Rgba};
 use tilewright_render::{Backend, Frame, Picture};
-use tilewright_store::PixelSize;
 
 /// Blending needs premultiplied colours, and in eight bits a faint one cannot be divided back.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;

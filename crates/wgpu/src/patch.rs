@@ -5,9 +5,8 @@ use crate::error::{GpuError, catching};
 use crate::rulers::ChunkPlace;
 use bytemuck::{Pod, Zeroable, cast_slice};
 use std::ops::Range;
-use tilewright_grid::Rgba;
+use tilewright_grid::{PixelSize, Rgba};
 use tilewright_render::Quad;
-use tilewright_store::PixelSize;
 
 /// A rectangle of a frame's pixels.
 #[derive(Clone, Debug, PartialEq, Eq)]

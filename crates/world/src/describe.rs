@@ -1,6 +1,6 @@
 //! What tiles and layers mean, and what of that was left out.
 
-use crate::{LiveMap, WangProblem};
+use crate::{LiveMap, WangSetFault};
 use tilewright_grid::Tile;
 use tilewright_store::{CollisionFault, EditError, LayerId, Role, Solids, TileInfo};
 
@@ -13,14 +13,14 @@ pub enum Warning {
     Collision(CollisionFault),
     /// A tile or a colour of a Wang set.
     #[error(transparent)]
-    Wang(WangProblem),
+    Wang(WangSetFault),
 }
 
 impl LiveMap {
     /// What its author should hear of, each with a message that names the tile or the layer.
     pub fn warnings(&self) -> Vec<Warning> {
         let collisions = self.collision_faults().iter().cloned().map(Warning::Collision);
-        collisions.chain(self.wang_problems().into_iter().map(Warning::Wang)).collect()
+        collisions.chain(self.wang_faults().into_iter().map(Warning::Wang)).collect()
     }
 
     /// Changes what a tile means, at once; see [`tilewright_store::Map::describe_tile`].

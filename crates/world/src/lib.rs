@@ -3,8 +3,8 @@
 //!
 //! ```
 //! # use tilewright_autotile::{Terrain, Terrains};
-//! # use tilewright_grid::{CellPos, CellRect, Tile};
-//! # use tilewright_store::{Atlas, Extent, Layer, Map, PixelSize, Role};
+//! # use tilewright_grid::{CellPos, CellRect, PixelSize, Tile};
+//! # use tilewright_store::{Atlas, Extent, Layer, Map, Role};
 //! # let atlas = Atlas::new("tiles.png", 4, 4, PixelSize::new(8, 8))?;
 //! # let layer = Layer::new("solid").with_role(Role::Colliding);
 //! # let map = Map::builder(Extent::Bounded(CellRect::sized(9, 9))).tileset(atlas).layer(layer).build()?;
@@ -37,6 +37,8 @@ pub use light::Lighting;
 pub use liquid::{LiquidPictureError, LiquidStep, LiquidTextError, StepError};
 pub use live::{LiveMap, NotBounded};
 pub use minimap::{MapColors, MapPictureError};
-pub use motion::*;
-pub use paint::*;
-pub use state::*;
+pub use paint::{Brush, Clip, PaintError, Region, WangSetFault, WriteOptions};
+pub use state::{
+    ChunkSource, DecodeError, NewChunk, Prefab, PrefabError, Prefabs, SavedMap, Snapshot,
+    SourceError, StateError, StreamOptions, Streamer, Workers,
+};

@@ -1,8 +1,8 @@
 use crate::LiveMap;
 use tilewright_autotile::{TerrainId, Terrains};
-use tilewright_grid::{CellPos, CellRect, ChunkPos, Rgba};
-use tilewright_light::{LightError, LightOptions, Lighter, Media, Source};
-use tilewright_store::{Map, PixelSize, Role};
+use tilewright_grid::{CellPos, CellRect, ChunkPos, PixelSize, Rgba};
+use tilewright_light::{LightError, LightOptions, LightSource, Lighter, Media};
+use tilewright_store::{Map, Role};
 
 /// What lights a map. Start from the default and set fields.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -11,7 +11,7 @@ pub struct Lighting {
     /// The sky, and how light spreads.
     pub options: LightOptions,
     /// The lamps.
-    pub sources: Vec<Source>,
+    pub sources: Vec<LightSource>,
     /// The terrains that let the sky through although they are on a backdrop layer.
     pub open_ground: Vec<TerrainId>,
 }

@@ -1,11 +1,11 @@
 use crate::{LiveMap, NotBounded};
 use tilewright_autotile::TerrainId;
-use tilewright_grid::{CellPos, CellRect, Mask, Rgba, WrongGrid};
+use tilewright_grid::{CellPos, CellRect, Mask, PixelSize, Rgba, WrongGrid};
 use tilewright_liquid::{
-    BudgetError, Kind, Liquid, LiquidGrid, LoadError, PictureError, PictureOptions, StepOptions,
-    StepReport,
+    BudgetError, Liquid, LiquidColors, LiquidGrid, LiquidKind, LoadError, PictureError,
+    StepOptions, StepReport,
 };
-use tilewright_store::{LayerId, PixelSize, Role};
+use tilewright_store::{LayerId, Role};
 
 /// How a map's liquid takes a step. Start from the default and set fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -99,7 +99,12 @@ impl LiveMap {
 
     /// Fills every cell of a terrain with liquid at once, and queues the removal of the terrain.
     /// It goes by the pending view, and returns the number of cells.
-    pub fn liquid_from_terrain(&mut self, layer: LayerId, terrain: TerrainId, kind: Kind) -> u64 {
+    pub fn liquid_from_terrain(
+        &mut self,
+        layer: LayerId,
+        terrain: TerrainId,
+        kind: LiquidKind,
+    ) -> u64 {
         let committed = self.map.layer(layer).tiles().planes().map(|(chunk, _)| chunk);
         let mut chunks: Vec<_> = committed.chain(self.map.pending_chunks(layer)).collect();
         chunks.sort_unstable();
@@ -123,12 +128,11 @@ impl LiveMap {
     pub fn compute_liquid(
         &self,
         rect: CellRect,
-        options: &PictureOptions,
+        options: &LiquidColors,
         pixels: &mut Vec<Rgba>,
     ) -> Result<PixelSize, LiquidPictureError> {
         self.map.layout().require_orthogonal()?;
-        let size = self.liquid.draw(rect, options, pixels)?;
-        Ok(PixelSize::new(size.width, size.height))
+        Ok(self.liquid.draw(rect, options, pixels)?)
     }
 
     /// The liquid as row-major runs `count:code`.

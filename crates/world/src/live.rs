@@ -19,7 +19,7 @@ pub struct LiveMap {
     pub(crate) liquid: LiquidGrid,
     pub(crate) revealed: Field<bool>,
     pub(crate) light_buffers: LightBuffers,
-    pub(crate) ledger: Option<crate::Ledger>,
+    pub(crate) ledger: Option<crate::state::Ledger>,
 }
 
 /// Saved text lists every cell, so a map without bounds, or with a side over 65,536, has none.
@@ -32,7 +32,7 @@ impl LiveMap {
     /// Brings a map to life. Every tile of the terrains must be in one of its tilesets.
     ///
     /// The colours of the tilesets' Wang sets become terrains after those, unless `terrains` has
-    /// Wang sets already. [`LiveMap::wang_problems`] lists what had to be left out.
+    /// Wang sets already. [`LiveMap::warnings`] lists what had to be left out.
     pub fn new(map: Map, terrains: Terrains) -> Result<LiveMap, EditError> {
         terrains.tiles().try_for_each(|tile| map.check_tile(tile))?;
         Ok(LiveMap::with_checked(map, terrains))

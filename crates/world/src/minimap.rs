@@ -2,8 +2,8 @@
 
 use crate::LiveMap;
 use tilewright_autotile::{CellState, TerrainId};
-use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, LocalPos, Mask, Rgba};
-use tilewright_store::{PixelSize, Role};
+use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, LocalPos, Mask, PixelSize, Rgba};
+use tilewright_store::Role;
 
 const MAX_STEP: u32 = 64;
 const MAX_SIDE: u32 = 4096;
@@ -40,7 +40,7 @@ impl Default for MapColors {
 
 impl MapColors {
     /// Gives a terrain a colour. One without counts as empty.
-    pub fn set_terrain(&mut self, terrain: TerrainId, color: Rgba) {
+    pub fn set_color(&mut self, terrain: TerrainId, color: Rgba) {
         self.terrains.resize(self.terrains.len().max(terrain.index() + 1), None);
         self.terrains[terrain.index()] = Some(color);
     }

@@ -1,6 +1,6 @@
 //! Public maps, with counts from other programs.
 
-use tilewright::format::{self, Folder};
+use tilewright::format;
 use tilewright::prelude::*;
 use tilewright_oracles::shared_folder;
 use tilewright_tests::imported::describe;
@@ -14,7 +14,7 @@ fn every_public_map_has_its_tiles_and_survives_a_save() {
     for row in rows {
         let field = |name| row[head.iter().position(|&known| known == name).unwrap()];
         let path = corpus.join(field("path"));
-        let opened = tilewright::open_document(&path, &Folder::new(""), &mut Textures::new());
+        let opened = tilewright::open_document(&path, &Default::default(), &mut Textures::new());
         let marks = format!("{} {} {}", field("orientation"), field("features"), field("ref_note"));
         let faults = [
             ("oblique", "\"oblique\""),

@@ -229,14 +229,13 @@ fn a_root_confines_paths_and_links() {
     for (source, is_inside) in
         [("../inside.tsx", true), ("../../outside.tsx", false), ("../link.tsx", false)]
     {
-        let (file, images) = (path("game/maps/a.tmx"), Folder::new(""));
+        let file = path("game/maps/a.tmx");
         let head =
             r#"<map orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1">"#;
         fs::write(&file, format!(r#"{head}<tileset firstgid="1" source="{source}"/></map>"#))
             .unwrap();
-        assert!(format::load(&file, &images).is_ok());
-        let error =
-            format::load_with(&file, &images, &options).err().map(|error| error.to_string());
+        assert!(format::load(&file, &LoadOptions::default()).is_ok());
+        let error = format::load(&file, &options).err().map(|error| error.to_string());
         assert_eq!(error.map(|error| error.contains("leads out of")), (!is_inside).then_some(true));
     }
 }

@@ -75,7 +75,7 @@ fn a_fill_replaces_free_tiles() {
 #[test]
 fn a_bulk_edit_wakes_the_liquid_that_single_edits_do() {
     let mut map = blank(Extent::Bounded(crossing(40)), Layout::default());
-    crossing(40).cells().for_each(|cell| map.set_liquid(cell, Liquid::full(Kind::Water)));
+    crossing(40).cells().for_each(|cell| map.set_liquid(cell, Liquid::full(LiquidKind::Water)));
     map.step_liquid(&LiquidStep::default()).unwrap();
     assert_eq!(map.liquid().active(), 0);
     let (layer, mut singly) = (layer(&map), map.clone());

@@ -31,7 +31,11 @@ fn a_lake_and_a_channel_meet_the_tiles_of_the_examples_without_a_seam() {
     ] {
         let path = shared.join(format!("corpus/tiled/examples/{name}.tmx"));
         let mut map = tilewright::open(path, &mut Textures::new()).unwrap();
-        assert_eq!(map.wang_problems(), []);
+        assert!(
+            !map.warnings()
+                .iter()
+                .any(|warning| matches!(warning, tilewright::world::Warning::Wang(_)))
+        );
         let (layer, middle) = (layer(&map), CellPos::new(12, 12));
         let [ground, liquid] = [ground, liquid].map(|name| map.terrains().id(name).unwrap());
         if name == "desert" {

@@ -80,7 +80,7 @@ fn a_covered_cell_keeps_its_paint_until_a_tile_is_written_over_it() {
     assert_eq!(colors(&map, MIDDLE), [0, 3, 0, 3, 0, 3, 0, 3]);
     assert_eq!(map.terrain(layer, MIDDLE), grass.clone().ok());
     let (mut shades, mut pixels) = (MapColors::default(), Vec::new());
-    shades.set_terrain(grass.unwrap(), Rgba::WHITE);
+    shades.set_color(grass.unwrap(), Rgba::WHITE);
     map.compute_map(crossing(4), &shades, &mut pixels).unwrap();
     assert_eq!(pixels.iter().filter(|&&pixel| pixel == Rgba::WHITE).count(), 1);
 
@@ -171,7 +171,11 @@ fn a_faulty_set_names_its_tiles_and_paints_with_the_rest() {
     set.tiles.push(WangTile { index: 7, colors: [9; 8] });
     set.colors[0].probability = f64::NAN;
     let mut map = live(vec![set, wang_set("lost", WangKind::Edge, &["b"], &[1], u32::MAX - 1)]);
-    let problems = map.wang_problems();
+    let problems = map.warnings().into_iter().map(|warning| match warning {
+        tilewright::world::Warning::Wang(fault) => fault,
+        other => panic!("{other}"),
+    });
+    let problems: Vec<_> = problems.collect();
     assert_eq!(
         problems[0].to_string(),
         r#"tileset "land": Wang set "shore": tile 5000: the tileset has no such tile, so it is left out"#

@@ -24,7 +24,7 @@ fn sample(storage: impl Storage + 'static) -> World {
         world.visit(x, 0);
         world.set(x + 1, 20, Tile::from(7).with_flips(Flips::HORIZONTAL));
         world.map.reveal(CellPos::new(x, 9), 5).unwrap();
-        pour(&mut world.map, rect(x + 2, 2, 20, 3), Kind::Water);
+        pour(&mut world.map, rect(x + 2, 2, 20, 3), LiquidKind::Water);
         flow(&mut world.map, 2);
     }
     world.tick();

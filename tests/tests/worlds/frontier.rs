@@ -115,7 +115,7 @@ fn a_terrain_tile_placed_by_hand_on_a_border_stays_as_it_is() {
 fn liquid_waits_at_the_edge_and_then_flows_on() {
     let World { mut map, mut streamer } = without_margin(plain);
     streamer.wait_for(&mut map, rect(0, -32, 32, 32)).unwrap();
-    pour(&mut map, rect(10, -9, 4, 4), Kind::Water);
+    pour(&mut map, rect(10, -9, 4, 4), LiquidKind::Water);
     while map.step_liquid(&LiquidStep::default()).unwrap().active > 0 {}
     let on_row = |map: &LiveMap, y| {
         (0..32).map(|x| u64::from(map.liquid().get(CellPos::new(x, y)).amount())).sum::<u64>()
@@ -132,13 +132,13 @@ fn liquid_evicted_in_mid_fall_goes_on_falling() {
     let [stayed, left] = [false, true].map(|leaves| {
         let mut world = World::new(plain, MemoryStorage::new());
         world.visit(0, 0);
-        pour(&mut world.map, rect(14, 3, 2, 2), Kind::Water);
-        pour(&mut world.map, rect(24, 3, 1, 1), Kind::Lava);
+        pour(&mut world.map, rect(14, 3, 2, 2), LiquidKind::Water);
+        pour(&mut world.map, rect(24, 3, 1, 1), LiquidKind::Lava);
         flow(&mut world.map, 4);
         if leaves {
             world.visit(5000, 0);
             assert_eq!(
-                (world.map.liquid().total(Kind::Water), world.map.liquid().active()),
+                (world.map.liquid().total(LiquidKind::Water), world.map.liquid().active()),
                 (0, 0)
             );
             world.visit(0, 0);
@@ -155,7 +155,7 @@ fn fog_returns_with_its_chunks_and_the_minimap_recalls_it_meanwhile() {
     world.map.reveal(CellPos::new(0, 0), 30).unwrap();
     let mut colors = MapColors::default();
     colors.fog = Some(Rgba::WHITE);
-    colors.set_terrain(world.map.terrains().id("t0").unwrap(), Rgba::opaque(9, 9, 9));
+    colors.set_color(world.map.terrains().id("t0").unwrap(), Rgba::opaque(9, 9, 9));
     let picture = |map: &LiveMap| {
         let mut pixels = Vec::new();
         map.compute_map(rect(-40, -40, 80, 80), &colors, &mut pixels).unwrap();

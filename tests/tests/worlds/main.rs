@@ -37,6 +37,6 @@ fn flow(map: &mut LiveMap, steps: usize) -> Vec<u64> {
     (0..steps).map(|_| map.step_liquid(&step).map(|_| map.state_hash()).unwrap()).collect()
 }
 
-fn pour(map: &mut LiveMap, rect: CellRect, kind: Kind) {
+fn pour(map: &mut LiveMap, rect: CellRect, kind: LiquidKind) {
     rect.cells().for_each(|cell| map.set_liquid(cell, Liquid::full(kind)));
 }

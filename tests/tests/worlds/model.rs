@@ -51,7 +51,7 @@ fn edit(map: &mut LiveMap, x: i32, code: u8) {
     match code % 5 {
         0 => _ = map.set(solid(map), cell, if is_on { BRICK } else { Tile::EMPTY }),
         1 => _ = map.set_value(ground, cell, if is_on { 5 } else { 70_000 }),
-        2 => map.set_liquid(cell, Liquid::new(Kind::Lava, is_on.into())),
+        2 => map.set_liquid(cell, Liquid::new(LiquidKind::Lava, is_on.into())),
         3 if code == 3 => map.reveal(cell, 1).unwrap(),
         _ => _ = map.set(ground, cell, Tile::from(50).with_flips(Flips::DIAGONAL)),
     }

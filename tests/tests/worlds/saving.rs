@@ -45,8 +45,8 @@ fn an_endless_world_saved_in_mid_fall_resumes_exactly() {
     let storage = SharedStorage::default();
     let mut world = World::new(cave, storage.clone());
     world.visit(0, 0);
-    pour(&mut world.map, rect(-30, -30, 90, 4), Kind::Water);
-    pour(&mut world.map, rect(0, 0, 9, 9), Kind::Lava);
+    pour(&mut world.map, rect(-30, -30, 90, 4), LiquidKind::Water);
+    pour(&mut world.map, rect(0, 0, 9, 9), LiquidKind::Lava);
     flow(&mut world.map, 7);
     assert!(!world.map.liquid().activity().queues.is_empty());
     world.streamer.save(&mut world.map, &[]).unwrap();
@@ -68,7 +68,7 @@ fn a_bounded_map_stores_its_changed_chunks_alone_and_resumes_exactly() {
     let layer = solid(&map);
     map.set(layer, CellPos::new(199, 69), BRICK).unwrap();
     map.reveal(CellPos::new(100, 10), 3).unwrap();
-    pour(&mut map, rect(2, 0, 20, 5), Kind::Water);
+    pour(&mut map, rect(2, 0, 20, 5), LiquidKind::Water);
     flow(&mut map, 3);
     saves.save(&map, b"day 2").unwrap();
     assert_eq!(

@@ -30,7 +30,7 @@ fn replay(source: impl ChunkSource) -> u64 {
         let cell = CellPos::new(tick * 23 % 900, tick * 11 % 300);
         world.look(cell.x, cell.y);
         world.map.set_terrain(solid(&world.map), cell, None).unwrap();
-        pour(&mut world.map, rect(cell.x, cell.y, 40, 1), Kind::Water);
+        pour(&mut world.map, rect(cell.x, cell.y, 40, 1), LiquidKind::Water);
         flow(&mut world.map, 1);
         world.tick();
     }
@@ -126,7 +126,7 @@ fn prefabs_of_18_by_10_lie_side_by_side_in_every_quadrant_as_often_as_their_weig
 fn a_prefab_carries_free_tiles_and_liquid() {
     let mut original = World::new(plain, MemoryStorage::new());
     original.visit(0, 0);
-    pour(&mut original.map, rect(5, 5, 2, 2), Kind::Honey);
+    pour(&mut original.map, rect(5, 5, 2, 2), LiquidKind::Honey);
     let block = Prefab::new(&original.map, CellRect::sized(32, 32)).unwrap();
     let mut world = open(Prefabs::new([block]).unwrap(), 0);
     world.visit(0, 0);

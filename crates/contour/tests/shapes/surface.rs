@@ -14,7 +14,7 @@ fn cross(a: Vec2, b: Vec2) -> f64 {
 
 fn traced(map: &Map, chunk: ChunkPos) -> Chains {
     let mut chains = Chains::new();
-    chains.trace(&map.obstacles(), chunk);
+    chains.trace_chains(&map.obstacles(), chunk);
     chains
 }
 

@@ -7,7 +7,7 @@ use crate::{Editor, Outcome, theme};
 use eframe::egui;
 use std::time::Duration;
 use tilewright::light::Margin;
-use tilewright::liquid::PictureOptions;
+use tilewright::liquid::LiquidColors;
 use tilewright::prelude::*;
 use tilewright::render::{Blend, Sampler, TextureId};
 use tilewright::store::Stamp;
@@ -140,7 +140,8 @@ impl Stage<'_> {
 
     fn water(&mut self, map: &LiveMap, name: &str) -> Outcome {
         let Some(cells) = self.cells_of(map, "water")? else { return Ok(()) };
-        let mut options = PictureOptions::default().with_color(Kind::Water, WATER);
+        let mut options = LiquidColors::default();
+        options.set_color(LiquidKind::Water, WATER);
         options.resolution = (MAX_SIDE / cells.width().max(cells.height())).min(8);
         let fill = |pixels: &mut _| map.compute_liquid(cells, &options, pixels);
         let texture = self.textures.update(name, Sampler::Nearest, Blend::Alpha, fill)?;
@@ -152,9 +153,9 @@ impl Stage<'_> {
         let Some(cells) = self.cells_of(map, "light")? else { return Ok(()) };
         let mut lighting = Lighting::default();
         (lighting.options.margin, lighting.options.ambient) = (Margin::Auto, 0.12);
-        lighting
-            .sources
-            .extend(light.torch.filter(|&it| cells.contains(it)).map(|it| Source::new(it, TORCH)));
+        lighting.sources.extend(
+            light.torch.filter(|&it| cells.contains(it)).map(|it| LightSource::new(it, TORCH)),
+        );
         let fill = |pixels: &mut _| map.compute_light(cells, &lighting, pixels);
         let texture =
             self.textures.update("editor:light", Sampler::Linear, Blend::Multiply, fill)?;

@@ -162,7 +162,7 @@ fn add(editor: &mut Editor, terrain: Terrain) -> Outcome {
         return Err(format!("{missing} of the 16 slots still need a tile.").into());
     }
     let name = terrain.name().to_owned();
-    editor.workspace.map_mut()?.author.add_terrain(terrain)?;
+    editor.workspace.map_mut()?.author.define_terrain(terrain)?;
     (editor.tools.kind, editor.tools.terrain) = (BrushKind::Terrain, Some(name));
     editor.tools.take_up_brush();
     Ok(())

@@ -14,7 +14,6 @@ pub(crate) struct MapFile {
     pub(crate) format: Format,
     /// All of the file that is not the map.
     document: Document,
-    images: Folder,
     pub(crate) options: LoadOptions,
     /// The layers that the user has shown or hidden, which the file does not hear of.
     shown: BTreeMap<LayerKey, bool>,
@@ -36,17 +35,18 @@ impl LayerKey {
 impl MapFile {
     pub(crate) fn open(
         path: &Path,
-        images: Folder,
-        options: LoadOptions,
+        mut options: LoadOptions,
         textures: &mut Textures,
     ) -> Outcome<MapFile> {
         let format = Format::of(path)?;
+        // A recovery copy is loaded with the same options, and lies elsewhere.
+        options.images = Some(options.images_for(path));
         // Each level of a project has a recovery copy of its own.
         let level = options.level.as_ref().map(|it| format!(".{:x}", StateHasher::of(it)));
         let guard = Guard::new(path, &(level.unwrap_or_default() + ending_for(format)));
-        let (document, map) = load(path, &images, &options, textures)?;
+        let (document, map) = load(path, &options, textures)?;
         let (author, shown) = (Author::new(map), BTreeMap::new());
-        Ok(MapFile { guard, author, format, document, images, options, shown })
+        Ok(MapFile { guard, author, format, document, options, shown })
     }
 
     pub(crate) fn map(&self) -> &LiveMap {
@@ -76,7 +76,10 @@ impl MapFile {
         if self.format == Format::Native && Format::of(path)? == Format::Native {
             for image in self.map().images() {
                 let target = Folder::images_of(path).path().join(image.path());
-                new::copy_image(&self.images.resolve(image.path())?, &target)?;
+                new::copy_image(
+                    &self.options.images_for(self.guard.path()).resolve(image.path())?,
+                    &target,
+                )?;
             }
         }
         self.writer(losses)(path)
@@ -94,12 +97,11 @@ fn ending_for(format: Format) -> &'static str {
 /// Reads the images anew too, since they may have changed with the map.
 fn load(
     path: &Path,
-    images: &Folder,
     options: &LoadOptions,
     textures: &mut Textures,
 ) -> Outcome<(Document, LiveMap)> {
     let mut fresh = Textures::new();
-    let document = tilewright::open_document_with(path, images, options, &mut fresh)?;
+    let document = tilewright::open_document(path, options, &mut fresh)?;
     let map = LiveMap::new(document.map.clone(), document.terrains.clone())?;
     let names: BTreeMap<_, _> =
         map.images().filter_map(|image| Some((image.name(), fresh.id(image.name())?))).collect();
@@ -135,13 +137,13 @@ impl OpenFile for MapFile {
         (document.map, document.terrains) = ((**self.map()).clone(), self.author.own_terrains());
         let mut options = SaveOptions::default();
         options.lossy = losses == Losses::Accepted;
-        Box::new(move |path| Ok(format::save_with(path, &document, &options).map(drop)?))
+        Box::new(move |path| Ok(format::save(path, &document, &options).map(drop)?))
     }
 
     fn take_contents(&mut self, from: &Path, textures: &mut Textures) -> Outcome {
         let mut options = self.options.clone();
         options.level.take_if(|_| from != self.guard.path());
-        let (document, map) = load(from, &self.images, &options, textures)?;
+        let (document, map) = load(from, &options, textures)?;
         self.document = document;
         self.author.replace(map);
         Ok(())

@@ -28,7 +28,7 @@ fn an_empty_folder_becomes_a_project_that_plays() {
     user.click("Create").drag(&[(0, 20), (39, 20)]).save();
     assert_eq!(count(&folder.load("game/maps/level1.tilemap.json"), "solid"), 40);
     assert!(folder.read("game/scenes/main.scene").contains(r#""x": -3.2, "y": -1.76"#));
-    tilewright_player::Game::load(folder.path("game"), Default::default()).unwrap();
+    tilewright_player::Game::load(folder.path("game"), &Default::default()).unwrap();
 }
 
 #[test]

@@ -35,7 +35,7 @@ impl Folder {
         let mut document = Document::new(map.build().unwrap());
         let frames = std::array::from_fn(|mask| vec![Tile::from(mask as u16 + 1)]);
         document.terrains = Terrains::new([Terrain::new("dirt", frames)]).unwrap();
-        format::save(folder.path(MAP), &document).unwrap();
+        format::save(folder.path(MAP), &document, &Default::default()).unwrap();
         folder
     }
 

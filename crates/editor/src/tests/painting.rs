@@ -122,7 +122,7 @@ fn play_runs_water_and_a_ball_and_leaves_the_author_copy_as_it_was() {
 
     let (ball, radius) = user.editor().sandbox.balls().next().unwrap();
     assert!((ball.y + radius - 6.0).abs() < 0.1, "{ball:?}");
-    let water = |map: &LiveMap| map.liquid().total(Kind::Water);
+    let water = |map: &LiveMap| map.liquid().total(LiquidKind::Water);
     assert_eq!(water(user.editor().painted().unwrap().0), 20 * 255);
     assert_ne!(user.color_at((12, 5)), theme::PAPER);
     assert_eq!((user.map().stamp(), water(user.map())), (stamp, 0));

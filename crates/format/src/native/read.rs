@@ -9,8 +9,8 @@ use super::{
 use crate::LoadErrorKind::{Count, Image, OutOfRange};
 use crate::json::{Cursor, IdReader, Parsed, Spanned, skip_ids};
 use crate::{Document, ImageSource, folder, parts};
-use tilewright_grid::{CellRect, Field, GridView, Layout, Tile};
-use tilewright_store::{Atlas, Extent, Layer, Map, PixelSize};
+use tilewright_grid::{CellRect, Field, GridView, Layout, PixelSize, Tile};
+use tilewright_store::{Atlas, Extent, Layer, Map};
 
 struct Header<'a> {
     rect: CellRect,

@@ -6,7 +6,7 @@ mod rule;
 mod text;
 
 use tilewright_grid::{CellPos, CellRect, Field};
-use tilewright_liquid::{Kind, Liquid, LiquidGrid, StepOptions, StepReport};
+use tilewright_liquid::{Liquid, LiquidGrid, LiquidKind, StepOptions, StepReport};
 use tilewright_oracles::liquid::LiquidScene;
 
 /// A bounded map with its liquid.
@@ -29,9 +29,9 @@ impl Tank {
         for (cell, symbol) in tank.rect.cells().zip(rows.concat().chars()) {
             match symbol {
                 '#' => tank.solid.set(cell, true),
-                'W' => tank.grid.set(cell, Liquid::full(Kind::Water)),
-                'L' => tank.grid.set(cell, Liquid::full(Kind::Lava)),
-                'H' => tank.grid.set(cell, Liquid::full(Kind::Honey)),
+                'W' => tank.grid.set(cell, Liquid::full(LiquidKind::Water)),
+                'L' => tank.grid.set(cell, Liquid::full(LiquidKind::Lava)),
+                'H' => tank.grid.set(cell, Liquid::full(LiquidKind::Honey)),
                 _ => {}
             }
         }
@@ -77,5 +77,5 @@ fn at(x: i32, y: i32) -> CellPos {
 }
 
 fn water(amount: u8) -> Liquid {
-    Liquid::new(Kind::Water, amount)
+    Liquid::new(LiquidKind::Water, amount)
 }

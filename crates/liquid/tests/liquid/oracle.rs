@@ -3,7 +3,7 @@
 use crate::{Tank, at};
 use proptest::prelude::*;
 use tilewright_grid::{CellPos, CellRect, Mask, Side, StateHasher};
-use tilewright_liquid::{Kind, Liquid};
+use tilewright_liquid::{Liquid, LiquidKind};
 use tilewright_oracles::liquid::{HONEY, LAVA, LiquidScene, PlainLiquid, WATER};
 use tilewright_oracles::{scenes::noise, seeded};
 
@@ -17,13 +17,14 @@ fn scene() -> impl Strategy<Value = LiquidScene> {
 }
 
 fn totals(tank: &Tank) -> [u64; 3] {
-    [Kind::Water, Kind::Lava, Kind::Honey].map(|kind| tank.grid.total(kind))
+    [LiquidKind::Water, LiquidKind::Lava, LiquidKind::Honey].map(|kind| tank.grid.total(kind))
 }
 
 /// Makes the same random edit to both.
 fn edit(tank: &mut Tank, plain: &mut PlainLiquid, random: u64) {
     let cell = tank.rect.cells().nth((random >> 32) as usize % tank.rect.area() as usize).unwrap();
-    let liquid = Liquid::new(Kind::ALL[(random >> 8) as usize % 3], (random >> 16) as u8 & 0xC3);
+    let liquid =
+        Liquid::new(LiquidKind::ALL[(random >> 8) as usize % 3], (random >> 16) as u8 & 0xC3);
     match random % 8 {
         0..4 => {
             tank.set_solid(cell, random % 8 < 2);
@@ -69,8 +70,8 @@ proptest! {
             prop_assert_eq!(totals(&tank), [water - lost_water, lava - lost_lava, honey - lost_honey]);
 
             let holds = |cell: CellPos, kind| tank.grid.get(cell).kind() == Some(kind);
-            let mut lava = tank.rect.cells().filter(|&cell| holds(cell, Kind::Lava));
-            prop_assert!(!lava.any(|cell| Side::ALL.iter().any(|&s| holds(cell.neighbor(s), Kind::Water))));
+            let mut lava = tank.rect.cells().filter(|&cell| holds(cell, LiquidKind::Lava));
+            prop_assert!(!lava.any(|cell| Side::ALL.iter().any(|&s| holds(cell.neighbor(s), LiquidKind::Water))));
 
             for cell in report.hardened {
                 tank.set_solid(cell, true);
@@ -97,7 +98,7 @@ fn whole_chunks_of_liquid_flow_as_the_plain_rule_says() {
     let mut scene = LiquidScene::cave(rect, &[], 0);
     scene.solid.tiles.fill(0.into());
     let (mut tank, mut plain) = (Tank::of(&scene), PlainLiquid::new(&scene));
-    for (chunk, &kind) in rect.chunks().skip(1).zip(Kind::ALL.iter().chain(Kind::ALL)) {
+    for (chunk, &kind) in rect.chunks().skip(1).zip(LiquidKind::ALL.iter().chain(LiquidKind::ALL)) {
         tank.grid.fill(chunk, &Mask::FULL, Liquid::full(kind));
         CellRect::of_chunk(chunk)
             .cells()

@@ -3,7 +3,7 @@
 use crate::{Tank, at};
 use proptest::prelude::*;
 use tilewright_grid::{CellRect, Rgba};
-use tilewright_liquid::{Kind, Liquid, LiquidGrid, PictureOptions};
+use tilewright_liquid::{Liquid, LiquidColors, LiquidGrid, LiquidKind};
 use tilewright_oracles::liquid::{HONEY, LAVA, LiquidScene, WATER};
 use tilewright_oracles::seeded;
 
@@ -17,7 +17,9 @@ proptest! {
     fn every_pixel_shows_its_cell(x in -50..9, y in -50..9, w in 1..50u32, h in 1..50u32, side in 1..=16u32) {
         let map = CellRect::new(at(-45, -45), 80, 80).unwrap();
         let grid = Tank::of(&LiquidScene::cave(map, &[WATER, LAVA, HONEY], 5)).grid;
-        let mut options = PictureOptions::default().with_color(Kind::Water, BLUE).with_color(Kind::Lava, RED);
+        let mut options = LiquidColors::default();
+        options.set_color(LiquidKind::Water, BLUE);
+        options.set_color(LiquidKind::Lava, RED);
         options.resolution = side;
         let mut pixels = vec![Rgba::WHITE; 1000];
         let size = grid.draw(CellRect::new(at(x, y), w, h).unwrap(), &options, &mut pixels).unwrap();
@@ -29,8 +31,8 @@ proptest! {
             let rows = (f64::from(grid.get(cell).amount()) * f64::from(side) / 255.0).ceil() as u32;
             let filled = py % side >= side - rows || grid.get(cell.offset(0, -1)) != Liquid::NONE;
             let expected = match grid.get(cell).kind() {
-                Some(Kind::Water) if filled => BLUE,
-                Some(Kind::Lava) if filled => RED,
+                Some(LiquidKind::Water) if filled => BLUE,
+                Some(LiquidKind::Lava) if filled => RED,
                 _ => Rgba::TRANSPARENT,
             };
             prop_assert_eq!(pixel, expected);
@@ -48,7 +50,7 @@ fn sizes_past_a_limit_are_refused_by_name() {
         (1, 1, 17, "`resolution` must be in 1..=16, found 17"),
         (1, 257, 16, "the picture is 16x4112 pixels"),
     ] {
-        let mut options = PictureOptions::default();
+        let mut options = LiquidColors::default();
         options.resolution = resolution;
         let error = grid.draw(CellRect::sized(width, height), &options, &mut pixels).unwrap_err();
         assert!(error.to_string().contains(expected), "{error}");

@@ -2,7 +2,7 @@
 
 use crate::{Tank, at, water};
 use tilewright_grid::{CellRect, ChunkPos, Mask, StateHasher};
-use tilewright_liquid::{Kind, Liquid, LiquidGrid, StepOptions, StepReport};
+use tilewright_liquid::{Liquid, LiquidGrid, LiquidKind, StepOptions, StepReport};
 
 fn ledge() -> Tank {
     Tank::drawn(&[
@@ -39,7 +39,8 @@ fn lava_moves_every_third_step_and_honey_every_fourth() {
 fn lava_hardens_beside_water_at_once_and_honey_reacts_with_nothing() {
     let mut tank = Tank::drawn(&["LWL", "HLH", "LHW"]);
     assert_eq!(tank.step().hardened, [at(0, 0), at(1, 1), at(2, 0)]);
-    let totals = [Kind::Water, Kind::Lava, Kind::Honey].map(|kind| tank.grid.total(kind));
+    let totals =
+        [LiquidKind::Water, LiquidKind::Lava, LiquidKind::Honey].map(|kind| tank.grid.total(kind));
     assert_eq!(totals, [2 * 255, 255, 3 * 255]);
 }
 
@@ -57,7 +58,7 @@ fn a_stream_that_splits_on_a_ledge_keeps_its_total_and_then_sleeps() {
     let mut tank = ledge();
     let slept = (0..5000).any(|_| {
         let report = tank.step();
-        assert_eq!((tank.grid.total(Kind::Water), report.lost), (6 * 255, 0));
+        assert_eq!((tank.grid.total(LiquidKind::Water), report.lost), (6 * 255, 0));
         report.active == 0
     });
     assert!(slept);
@@ -78,7 +79,7 @@ fn liquid_saved_in_mid_fall_goes_on_falling() {
 #[test]
 fn a_snapshot_taken_in_mid_fall_resumes_exactly() {
     let mut tank = ledge();
-    tank.grid.set(at(0, 0), Liquid::full(Kind::Honey));
+    tank.grid.set(at(0, 0), Liquid::full(LiquidKind::Honey));
     tank.options.budget = 4;
     (0..7).for_each(|_| drop(tank.step()));
     let snapshot = tank.clone();
@@ -193,7 +194,7 @@ fn the_edge_of_the_world_is_a_wall() {
     grid.wake_around(at(i32::MAX, i32::MIN));
     grid.step(|_| Mask::EMPTY, &StepOptions::default()).unwrap();
     assert_eq!([grid.get(corner), grid.get(corner.offset(1, 0))], [water(100); 2]);
-    assert_eq!(grid.total(Kind::Water), 200);
+    assert_eq!(grid.total(LiquidKind::Water), 200);
 }
 
 #[test]

@@ -7,8 +7,8 @@ use crate::handle::Call;
 use crate::options::Options;
 use crate::{LuaMap, Vector2};
 use mlua::{Lua, Result, Table, UserDataMethods, Value};
+use tilewright_contour::{Contact, Moved, Mover, Ray};
 use tilewright_grid::{Bounds, CellPos, Material, Vec2};
-use tilewright_world::{Contact, Moved, Mover, Ray};
 
 pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method("MoveBox", |lua, this, (x, y, width, height, dx, dy, options)| {

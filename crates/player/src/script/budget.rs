@@ -25,7 +25,7 @@ impl Budget {
     pub(super) fn install(
         lua: &Lua,
         host: &Table,
-        Options { limits, on_stall, .. }: Options,
+        &Options { limits, on_stall, .. }: &Options,
     ) -> mlua::Result<Rc<Budget>> {
         let (started, watchdog) = (Cell::new(Instant::now()), Watchdog::default());
         on_stall.map(|on_stall| watchdog.start(limits.tick_time, on_stall)).transpose()?;

@@ -29,7 +29,7 @@ pub(crate) struct Sandbox {
 
 impl Sandbox {
     /// `require` finds its modules in `modules`.
-    pub(crate) fn new(modules: Folder, options: Options) -> mlua::Result<Sandbox> {
+    pub(crate) fn new(modules: Folder, options: &Options) -> mlua::Result<Sandbox> {
         let libraries = StdLib::COROUTINE
             | StdLib::MATH
             | StdLib::OS

@@ -140,8 +140,7 @@ impl Physics {
 
     pub(super) fn add_map(&mut self, id: ActorId, handle: AnyUserData, spec: &TilemapSpec) {
         let mut options = ColliderOptions::default();
-        (options.friction, options.restitution) =
-            (spec.friction.0 as f32, spec.bounciness.0 as f32);
+        (options.friction, options.bounciness) = (spec.friction.0 as f32, spec.bounciness.0 as f32);
         self.maps.insert(
             id,
             MapEntry { handle, colliders: MapColliders::new(options), is_removed: false },

@@ -202,10 +202,10 @@ impl Stage {
             let mut options = LoadOptions::default();
             (options.root, options.level) =
                 (Some(self.project.root.clone()), resource.level.clone());
+            options.images = Some(self.canvas.images.clone());
             let path = self.project.folder("maps").resolve(&resource.path)?;
             let textures = &mut self.canvas.textures.lock();
-            let document =
-                tilewright::open_document_with(&path, &self.canvas.images, &options, textures)?;
+            let document = tilewright::open_document(&path, &options, textures)?;
             let map = LiveMap::new(document.map, document.terrains)?;
             for warning in map.warnings() {
                 _ = writeln!(io::stderr(), "warning: {}: {warning}", path.display());

@@ -1,11 +1,11 @@
 //! A map and a physics world that tick together.
 
 use std::sync::mpsc;
-use tilewright_grid::{CellPos, CellRect, Layout, Material, Solidity, Tile, Vec2};
+use tilewright_grid::{CellPos, CellRect, Layout, Material, PixelSize, Solidity, Tile, Vec2};
 use tilewright_oracles::{contour::SHAPES, scenes::Scene};
 use tilewright_rapier::rapier2d::prelude::*;
 use tilewright_rapier::{ColliderOptions, ContactPhase, MapColliders, MapContact};
-use tilewright_store::{Atlas, Extent, Layer, Map, MapBuilder, Object, PixelSize, Role};
+use tilewright_store::{Atlas, Extent, Layer, Map, MapBuilder, Object, Role};
 
 pub(crate) const OWNER: u128 = 42;
 

@@ -23,6 +23,7 @@ impl Map {
 
     /// What one tile would add to [`Map::obstacles`] as a solid cell of a layer. That is nothing
     /// for the empty tile, and on a layer that does not collide.
+    #[doc(hidden)]
     pub fn obstacles_of(&self, layer: LayerId, cell: CellPos, tile: Tile) -> impl Obstacles {
         let all = self.obstacles();
         let layer = all.table.layers.iter().find(|body| body.id == layer && !tile.is_empty());
@@ -45,6 +46,7 @@ impl<'a> MapObstacles<'a> {
     }
 
     /// [`Obstacles::pieces`], for as long as the map is borrowed.
+    #[doc(hidden)]
     pub fn visit_pieces(self, cells: CellRect, mut visit: impl FnMut(Piece<'a>)) {
         for body in self.table.layers.iter().filter(|_| self.table.reach.is_some()) {
             let layer = self.map.layer(body.id);

@@ -11,8 +11,8 @@ use tilewright_store::LayerId;
 /// it also serves to undo an edit:
 ///
 /// ```
-/// # use tilewright_grid::{CellPos, CellRect, Tile};
-/// # use tilewright_store::{Atlas, Extent, Layer, Map, PixelSize};
+/// # use tilewright_grid::{CellPos, CellRect, PixelSize, Tile};
+/// # use tilewright_store::{Atlas, Extent, Layer, Map};
 /// # use tilewright_world::{LiveMap, WriteOptions};
 /// # let atlas = Atlas::new("tiles.png", 4, 4, PixelSize::new(8, 8))?;
 /// # let map = Map::builder(Extent::Bounded(CellRect::sized(9, 9))).tileset(atlas).layer(Layer::new("solid"));

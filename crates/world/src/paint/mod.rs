@@ -14,5 +14,5 @@ pub use clip::Clip;
 pub use error::PaintError;
 pub use fill::{Brush, WriteOptions};
 pub use region::Region;
-pub use wang::WangProblem;
+pub use wang::WangSetFault;
 pub(crate) use wang::add_wang_sets;

@@ -8,7 +8,7 @@ use tilewright_store::{Map, Tileset, WangKind, WangSet};
 /// A fault in one of a tileset's Wang sets. The map and the rest of the set work.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("tileset {tileset:?}: Wang set {set:?}: {}{cause}", tile.map(|index| format!("tile {index}: ")).unwrap_or_default())]
-pub struct WangProblem {
+pub struct WangSetFault {
     tileset: String,
     set: String,
     tile: Option<u32>,
@@ -23,7 +23,7 @@ enum Cause {
     Fault(WangFault),
 }
 
-impl WangProblem {
+impl WangSetFault {
     /// The index in its tileset of the tile at fault, if it is one.
     pub fn tile(&self) -> Option<u32> {
         self.tile
@@ -32,20 +32,20 @@ impl WangProblem {
 
 impl LiveMap {
     /// What was left out of the tilesets' Wang sets when they became terrains.
-    pub fn wang_problems(&self) -> Vec<WangProblem> {
+    pub(crate) fn wang_faults(&self) -> Vec<WangSetFault> {
         let others = self.terrains.iter().filter(|(_, other)| other.kind() != TerrainKind::Wang);
         let others = Terrains::new(others.map(|(_, other)| other.clone()));
         add_wang_sets(&self.map, &mut others.expect("they come from one set"))
     }
 }
 
-pub(crate) fn add_wang_sets(map: &Map, terrains: &mut Terrains) -> Vec<WangProblem> {
-    let mut problems = Vec::new();
+pub(crate) fn add_wang_sets(map: &Map, terrains: &mut Terrains) -> Vec<WangSetFault> {
+    let mut faults = Vec::new();
     for tileset in map.tilesets() {
         for set in &tileset.info().wang_sets {
             let mut report = |tile, cause| {
                 let (tileset, set) = (tileset.info().name.clone(), set.name.clone());
-                problems.push(WangProblem { tileset, set, tile, cause });
+                faults.push(WangSetFault { tileset, set, tile, cause });
             };
             let missing = set.tiles.iter().filter(|tile| !tileset.has(tile.index));
             missing.for_each(|tile| report(Some(tile.index), Cause::MissingTile));
@@ -55,7 +55,7 @@ pub(crate) fn add_wang_sets(map: &Map, terrains: &mut Terrains) -> Vec<WangProbl
             }
         }
     }
-    problems
+    faults
 }
 
 fn rules(tileset: &Tileset, set: &WangSet) -> WangRules {

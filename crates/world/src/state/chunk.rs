@@ -76,7 +76,7 @@ impl LiveMap {
     /// Replaces a chunk with checked contents: its liquid and fog at once, its cells at the commit.
     pub(super) fn put(&mut self, chunk: ChunkPos, contents: Contents) {
         self.map
-            .replace_chunk(chunk, contents.layers)
+            .load_chunk(chunk, contents.layers)
             .expect("contents are checked where they are made");
         self.liquid.replace_chunk(chunk, contents.liquid, &contents.active);
         self.revealed.set_plane(chunk, contents.revealed);

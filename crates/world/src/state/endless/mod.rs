@@ -56,8 +56,8 @@ impl Default for StreamOptions {
 /// Edit and read the map as any other, and call [`Streamer::commit`] in place of the map's commit.
 ///
 /// ```
-/// # use tilewright_grid::{CellPos, CellRect, Tile};
-/// # use tilewright_store::{Atlas, Extent, Layer, Lookup, Map, PixelSize};
+/// # use tilewright_grid::{CellPos, CellRect, PixelSize, Tile};
+/// # use tilewright_store::{Atlas, Extent, Layer, Lookup, Map};
 /// # use tilewright_stream::{MemoryStorage, ViewerId};
 /// # use tilewright_world::{LiveMap, NewChunk, StreamOptions, Streamer};
 /// # let atlas = Atlas::new("tiles.png", 4, 4, PixelSize::new(8, 8))?;

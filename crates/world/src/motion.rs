@@ -1,14 +1,14 @@
 //! Boxes that move through a map, and questions about its shapes.
 
 use crate::LiveMap;
-use tilewright_contour::{Chains, Outlines, overlaps};
+use tilewright_contour::{
+    BoxError, Chains, MoveError, Moved, Mover, Outlines, Overlap, Ray, RayHit, overlaps,
+};
 use tilewright_grid::{
     Bounds, CellPos, CellRect, ChunkPos, Material, Obstacles, Orientation, Solidity, Tile, Vec2,
     machine,
 };
 use tilewright_store::{BodyError, LayerId, Object, Role};
-
-pub use tilewright_contour::{BoxError, Contact, MoveError, Moved, Mover, Overlap, Ray, RayHit};
 
 impl LiveMap {
     /// Gives a tile other collision shapes; see [`tilewright_store::Map::set_tile_shapes`].
