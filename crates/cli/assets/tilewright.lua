@@ -1,0 +1,1228 @@
+---@meta
+
+-- Tilewright's Lua API, for the Lua language server. Games do not load this file.
+-- X points right and Y down. Cells count from 0, and lists from 1.
+
+---Red, green, blue and perhaps alpha, each from 0 to 255.
+---@alias Color integer[]
+
+---A tile's id, which is written as it is, or a terrain's name, which is painted. `""` erases.
+---@alias Brush integer|string
+
+---@alias LiquidKind "water"|"lava"|"honey"
+
+---What a map's author noted, by name.
+---@alias Properties table<string, any>
+
+---@alias MouseButton 1|2|3|"left"|"middle"|"right"
+
+---A key, by its place on a US keyboard. A punctuation mark is its own name.
+---@alias Key
+---| "a"|"b"|"c"|"d"|"e"|"f"|"g"|"h"|"i"|"j"|"k"|"l"|"m"|"n"|"o"|"p"|"q"|"r"|"s"|"t"|"u"|"v"|"w"|"x"|"y"|"z"
+---| "0"|"1"|"2"|"3"|"4"|"5"|"6"|"7"|"8"|"9"
+---| "f1"|"f2"|"f3"|"f4"|"f5"|"f6"|"f7"|"f8"|"f9"|"f10"|"f11"|"f12"
+---| "up"|"down"|"left"|"right"|"space"|"enter"|"return"|"escape"|"tab"|"backspace"|"delete"|"insert"
+---| "home"|"end"|"pageup"|"pagedown"|"lshift"|"rshift"|"lctrl"|"rctrl"|"lalt"|"ralt"
+---| string
+
+-- Vectors
+
+---Makes a vector. A part that is left out is 0.
+---@param x? number
+---@param y? number
+---@return Vector2
+function Vector2(x, y) end
+
+---A position, a direction or a cell. Assigning one to a variable does not copy it.
+---@class Vector2
+---@field x number # To the right.
+---@field y number # Downward.
+---@operator add(Vector2): Vector2
+---@operator sub(Vector2): Vector2
+---@operator mul(number): Vector2
+---@operator div(number): Vector2
+---@operator unm: Vector2
+local Vector2 = {}
+
+---The distance from (0, 0).
+---@return number
+function Vector2:Length() end
+
+-- Actors and components
+
+---An actor of the scene. It keeps its name and uid after it is destroyed.
+---@class ActorRef
+local ActorRef = {}
+
+---The name from its scene or template.
+---@return string
+function ActorRef:GetName() end
+
+---The number that tells it from every other actor.
+---@return integer
+function ActorRef:GetUID() end
+
+---False once it has been removed, which happens after the updates of the tick that destroys it.
+---@return boolean
+function ActorRef:IsValid() end
+
+---Its first component of a built-in or script type, or nil.
+---@param type string
+---@return any
+---@overload fun(self: ActorRef, type: "Tilemap"): Tilemap
+---@overload fun(self: ActorRef, type: "Transform"): Transform
+---@overload fun(self: ActorRef, type: "Rigidbody"): Rigidbody
+---@overload fun(self: ActorRef, type: "SpriteRenderer"): SpriteRenderer
+function ActorRef:GetComponent(type) end
+
+---The component under a key of its `components`, or nil.
+---@param key string
+---@return any
+function ActorRef:GetComponentByKey(key) end
+
+---Removes one of its components after this tick's updates.
+---@param component Component|table
+function ActorRef:RemoveComponent(component) end
+
+---What every component has.
+---@class Component
+---@field actor ActorRef # Its owner.
+---@field key string # Its key among the owner's components.
+---@field enabled boolean # Whether it is switched on.
+local Component = {}
+
+---A component written in Lua. Put `@class Hero: Script` above `Hero = {}` to give `self` its type.
+---@class Script: Component
+local Script = {}
+
+---Called once, before the first update.
+function Script:OnStart() end
+
+---Called every tick.
+function Script:OnUpdate() end
+
+---Called every tick, after every script's `OnUpdate`.
+function Script:OnLateUpdate() end
+
+---Called when the script, its actor or its scene is removed, but not when the game ends.
+function Script:OnDestroy() end
+
+---Called when the game ends.
+function Script:OnQuit() end
+
+---Called when the actor begins to touch a body or a map.
+---@param contact Contact
+function Script:OnCollisionEnter(contact) end
+
+---Called when the actor stops touching a body or a map.
+---@param contact Contact
+function Script:OnCollisionExit(contact) end
+
+---Called when an overlap with a trigger body or a trigger tile begins.
+---@param contact Contact
+function Script:OnTriggerEnter(contact) end
+
+---Called when an overlap with a trigger body or a trigger tile ends.
+---@param contact Contact
+function Script:OnTriggerExit(contact) end
+
+---What a collision or trigger callback is told.
+---@class Contact
+---@field other ActorRef # The actor on the other side.
+---@field point Vector2 # Where they met, in world units.
+---@field normal Vector2 # The direction out of the other's surface.
+---@field cell? Vector2 # The cell, if one of the two is a map.
+
+---An actor's place, relative to its parent if it has one. Writing it moves the actor's body too.
+---@class Transform: Component
+---@field x number # In world units.
+---@field y number # In world units.
+---@field rotation number # In degrees, clockwise.
+local Transform = {}
+
+---A picture that follows its actor. At scale 1, 100 pixels cover a world unit.
+---@class SpriteRenderer: Component
+---@field sprite string # The image's path under `images/`, or `""` for none.
+---@field scale_x number # The stretch across. A negative one mirrors.
+---@field scale_y number # The stretch down. A negative one mirrors.
+---@field pivot_x number # The part of the width that lies left of the actor.
+---@field pivot_y number # The part of the height that lies above the actor.
+---@field r number # The red of the tint.
+---@field g number # The green of the tint.
+---@field b number # The blue of the tint.
+---@field a number # The opacity, where 255 is full.
+---@field sorting_order integer # Higher orders cover lower ones.
+local SpriteRenderer = {}
+
+---A body in the physics world. Of its own fields, scripts may write only `gravity_scale`.
+---@class Rigidbody: Component
+---@field body_type "dynamic"|"kinematic"|"static" # Whether forces move it, only scripts do, or it stays.
+---@field collider_type "box"|"circle"|"capsule" # Its shape.
+---@field width number # In world units.
+---@field height number # In world units.
+---@field radius number # Of a circle, in world units.
+---@field gravity_scale number # The factor on gravity for this body.
+---@field density number # Its mass for each unit of area.
+---@field friction number # Its grip, which combines with the other surface's.
+---@field bounciness number # The share of its speed that a bounce gives back.
+---@field fixed_rotation boolean # Whether it never turns.
+---@field is_trigger boolean # Whether it only reports overlaps, and stops nothing.
+local Rigidbody = {}
+
+---A copy of its centre in the world.
+---@return Vector2
+function Rigidbody:GetPosition() end
+
+---Puts it somewhere at once.
+---@param x number
+---@param y number
+---@overload fun(self: Rigidbody, position: Vector2)
+function Rigidbody:SetPosition(x, y) end
+
+---A copy of its velocity, in world units a second.
+---@return Vector2
+function Rigidbody:GetVelocity() end
+
+---Replaces its velocity.
+---@param x number
+---@param y number
+---@overload fun(self: Rigidbody, velocity: Vector2)
+function Rigidbody:SetVelocity(x, y) end
+
+---Pushes it for one tick.
+---@param x number
+---@param y number
+---@overload fun(self: Rigidbody, force: Vector2)
+function Rigidbody:AddForce(x, y) end
+
+---Lets it fall through the one-way platform that it stands on.
+function Rigidbody:DropThrough() end
+
+-- The player's globals
+
+---Finds, makes and destroys actors.
+---@class Actor
+Actor = {}
+
+---The oldest actor with a name, or nil.
+---@param name string
+---@return ActorRef?
+function Actor.Find(name) end
+
+---Makes an actor from `actor_templates/NAME.template`.
+---@param template string
+---@return ActorRef
+function Actor.Instantiate(template) end
+
+---Removes an actor and its children after this tick's updates.
+---@param actor ActorRef
+function Actor.Destroy(actor) end
+
+---Changes the scene.
+---@class Scene
+Scene = {}
+
+---Replaces all actors with those of `scenes/NAME.scene` when the next tick starts.
+---@param name string
+function Scene.Load(name) end
+
+---The running game.
+---@class Application
+Application = {}
+
+---The number of this tick, from 0.
+---@return integer
+function Application.GetFrame() end
+
+---The seconds in a tick, which never vary.
+---@return number
+function Application.GetDeltaTime() end
+
+---Ends the game after this tick.
+function Application.Quit() end
+
+---The keyboard and the mouse, or the replay that stands in for them.
+---@class Input
+Input = {}
+
+---Whether a key is held.
+---@param key Key
+---@return boolean
+function Input.GetKey(key) end
+
+---Whether a key was pressed in this tick.
+---@param key Key
+---@return boolean
+function Input.GetKeyDown(key) end
+
+---Whether a key was released in this tick.
+---@param key Key
+---@return boolean
+function Input.GetKeyUp(key) end
+
+---Whether a button is held.
+---@param button MouseButton
+---@return boolean
+function Input.GetMouseButton(button) end
+
+---Whether a button was pressed in this tick.
+---@param button MouseButton
+---@return boolean
+function Input.GetMouseButtonDown(button) end
+
+---Whether a button was released in this tick.
+---@param button MouseButton
+---@return boolean
+function Input.GetMouseButtonUp(button) end
+
+---The pointer, in pixels of the game's resolution.
+---@return Vector2
+function Input.GetMousePosition() end
+
+---What the screen shows of the world.
+---@class Camera
+Camera = {}
+
+---Puts a world position at the middle of the screen.
+---@param x number
+---@param y number
+---@overload fun(center: Vector2)
+function Camera.SetPosition(x, y) end
+
+---Sets the magnification. At 1, a world unit is 100 pixels.
+---@param zoom number
+function Camera.SetZoom(zoom) end
+
+---The world position under a pixel.
+---@param x number
+---@param y number
+---@return Vector2
+---@overload fun(position: Vector2): Vector2
+function Camera.ScreenToWorld(x, y) end
+
+---The screen's width and height in world units.
+---@return Vector2
+function Camera.GetViewSize() end
+
+---What `Physics.Raycast` met.
+---@class PhysicsHit
+---@field actor ActorRef # The owner of the body or the map.
+---@field point Vector2 # Where, in world units.
+---@field normal Vector2 # The direction out of the surface.
+---@field cell? Vector2 # The cell, if it met a map.
+
+---All bodies and maps together. Any two numbers may be given as one `Vector2`.
+---@class Physics
+Physics = {}
+
+---Sets the acceleration of every dynamic body.
+---@param x number
+---@param y number
+---@overload fun(gravity: Vector2)
+function Physics.SetGravity(x, y) end
+
+---The first body or map on a ray, or nil. It passes triggers and whatever it starts in.
+---@param from Vector2
+---@param direction Vector2
+---@param distance number
+---@return PhysicsHit?
+---@overload fun(x: number, y: number, dx: number, dy: number, distance: number): PhysicsHit?
+---@overload fun(from: Vector2, dx: number, dy: number, distance: number): PhysicsHit?
+---@overload fun(x: number, y: number, direction: Vector2, distance: number): PhysicsHit?
+function Physics.Raycast(from, direction, distance) end
+
+---The actors whose bodies reach into a box, triggers left out.
+---@param center Vector2
+---@param size Vector2
+---@return ActorRef[]
+---@overload fun(x: number, y: number, width: number, height: number): ActorRef[]
+---@overload fun(center: Vector2, width: number, height: number): ActorRef[]
+---@overload fun(x: number, y: number, size: Vector2): ActorRef[]
+function Physics.OverlapBox(center, size) end
+
+---Pictures, named by their path under `images/` or by a `dynamic:` name. A draw lasts one tick.
+---@class Image
+Image = {}
+
+---Draws a picture centred on a world position.
+---@param name string
+---@param x number
+---@param y number
+---@overload fun(name: string, position: Vector2)
+function Image.Draw(name, x, y) end
+
+---Draws a picture in the world, turned, stretched and tinted.
+---@param name string
+---@param x number
+---@param y number
+---@param degrees number
+---@param scale_x number
+---@param scale_y number
+---@param pivot_x number
+---@param pivot_y number
+---@param r? number
+---@param g? number
+---@param b? number
+---@param a? number
+---@param order? integer
+---@overload fun(name: string, position: Vector2, degrees: number, scale: Vector2, pivot: Vector2, r?: number, g?: number, b?: number, a?: number, order?: integer)
+---@overload fun(name: string, position: Vector2, degrees: number, scale: Vector2, pivot_x: number, pivot_y: number, r?: number, g?: number, b?: number, a?: number, order?: integer)
+---@overload fun(name: string, position: Vector2, degrees: number, scale_x: number, scale_y: number, pivot: Vector2, r?: number, g?: number, b?: number, a?: number, order?: integer)
+---@overload fun(name: string, position: Vector2, degrees: number, scale_x: number, scale_y: number, pivot_x: number, pivot_y: number, r?: number, g?: number, b?: number, a?: number, order?: integer)
+---@overload fun(name: string, x: number, y: number, degrees: number, scale: Vector2, pivot: Vector2, r?: number, g?: number, b?: number, a?: number, order?: integer)
+---@overload fun(name: string, x: number, y: number, degrees: number, scale: Vector2, pivot_x: number, pivot_y: number, r?: number, g?: number, b?: number, a?: number, order?: integer)
+---@overload fun(name: string, x: number, y: number, degrees: number, scale_x: number, scale_y: number, pivot: Vector2, r?: number, g?: number, b?: number, a?: number, order?: integer)
+function Image.DrawEx(name, x, y, degrees, scale_x, scale_y, pivot_x, pivot_y, r, g, b, a, order) end
+
+---Draws a picture over the world, from its top left corner, in pixels.
+---@param name string
+---@param x number
+---@param y number
+---@param width? number
+---@param height? number
+---@param r? number
+---@param g? number
+---@param b? number
+---@param a? number
+---@overload fun(name: string, position: Vector2, width?: number, height?: number, r?: number, g?: number, b?: number, a?: number)
+function Image.DrawUI(name, x, y, width, height, r, g, b, a) end
+
+---A picture's size in pixels.
+---@param name string
+---@return integer width
+---@return integer height
+function Image.GetSize(name) end
+
+---The colour of one pixel, counted from 0.
+---@param name string
+---@param x integer
+---@param y integer
+---@return integer r
+---@return integer g
+---@return integer b
+---@return integer a
+function Image.GetPixel(name, x, y) end
+
+---Writes a picture to a PNG file. Only under `tilewright exec`.
+---@param name string
+---@param path string
+function Image.Save(name, path) end
+
+---Writing on the screen.
+---@class Text
+Text = {}
+
+---Draws text over the world for one tick, in pixels. `size` is the height of a line.
+---@param text string
+---@param x number
+---@param y number
+---@param size? number
+---@param r? number
+---@param g? number
+---@param b? number
+---@param a? number
+---@overload fun(text: string, position: Vector2, size?: number, r?: number, g?: number, b?: number, a?: number)
+function Text.Draw(text, x, y, size, r, g, b, a) end
+
+---Messages for the developer.
+---@class Debug
+Debug = {}
+
+---Like `print`, but to standard error.
+---@param ... any
+function Debug.Log(...) end
+
+-- Tables that a map takes and gives
+
+---How a tile is mirrored or turned.
+---@class Flips
+---@field horizontal? boolean # Left and right are swapped.
+---@field vertical? boolean # Top and bottom are swapped.
+---@field diagonal? boolean # X and Y are swapped.
+---@field hex_turn? boolean # A hexagon is turned by a third.
+
+---A Tiled object or an LDtk entity.
+---@class MapObject
+---@field id integer # What references to it hold.
+---@field name string # The name that the author gave it.
+---@field class string # Its class, or `""`.
+---@field layer string # The name of its layer.
+---@field properties Properties # Its custom properties.
+---@field visible boolean # Whether the author left it showing.
+---@field shape "rectangle"|"ellipse"|"capsule"|"point"|"polygon"|"polyline"|"text"|"tile" # What kind of object it is.
+---@field x number # In world units.
+---@field y number # In world units.
+---@field width number # In world units, or in cells for a flat shape on an isometric map.
+---@field height number # In the same units as `width`.
+---@field rotation number # In degrees, clockwise.
+---@field points? Vector2[] # The corners of a polygon or a polyline, from its position.
+---@field tile? integer # The id of a tile object.
+---@field flips? Flips # The flips of a tile object.
+---@field text? string # The words of a text object.
+
+---A new terrain.
+---@class TerrainOptions
+---@field frames (integer|integer[])[] # An id or a list of variants for each mask, of a 16-tile set or of a blob set.
+---@field connect? "any"|"same" # Whether it joins every tile of the layer, the default, or only its own.
+
+---How `SetTerrains` writes.
+---@class SetTerrainsOptions
+---@field skip_empty? boolean # Whether an empty name leaves the cell as it is.
+
+---How `SetCells` and `Paste` write.
+---@class WriteOptions
+---@field skip_empty? boolean # Whether an empty tile leaves the cell as it is.
+---@field reframe? boolean # Whether terrain tiles in and beside the rectangle are chosen again.
+
+---A rectangle of cells, which a script may also make or save.
+---@class Clip
+---@field x? integer # The column that it was copied from.
+---@field y? integer # The row that it was copied from.
+---@field width integer # In cells.
+---@field height integer # In cells.
+---@field tiles integer[] # Ids with Tiled's flip bits, row by row.
+---@field values? integer[] # The cells' values, row by row.
+
+---One collision shape, in pixels from the top left of a tile's picture.
+---@class TileShape
+---@field type? "rectangle"|"ellipse"|"capsule"|"polygon" # By default a polygon if it has `points`, and else a rectangle.
+---@field x? number # Its left side, or the origin of its points.
+---@field y? number # Its top, or the origin of its points.
+---@field width? number # Of any shape but a polygon.
+---@field height? number # Of any shape but a polygon.
+---@field rotation? number # In degrees, clockwise round (`x`, `y`).
+---@field points? number[] # A polygon's corners as `x, y, x, y, ...`.
+
+---What a tile is like to touch.
+---@class Material
+---@field one_way? boolean # Whether it holds only what comes from above.
+---@field trigger? boolean # Whether it stops nothing and is only reported. Not together with `one_way`.
+---@field friction? number # Its grip. Without it the map's own counts.
+---@field bounciness? number # The share of speed that it gives back. Without it the map's own counts.
+
+---A cell that a query found, with its material.
+---@class CellOverlap: Material
+---@field cell Vector2 # Its column and row.
+
+---A cell that a moved box touched.
+---@class CellContact: CellOverlap
+---@field normal Vector2 # The direction out of the surface.
+
+---The cell that a ray met.
+---@class CellHit: CellContact
+---@field point Vector2 # Where, in world units.
+---@field distance number # How far along the ray.
+
+---How `MoveBox` moves.
+---@class MoveOptions
+---@field step_height? number # The highest step that the box walks up or down, in world units.
+---@field max_slope? number # The steepest ground, in degrees.
+---@field drop_through? boolean # Whether it passes one-way tiles from above.
+---@field top_down? boolean # Whether the map is seen from above, so that nothing is ground.
+---@field frontier_is_wall? boolean # Whether chunks that are not loaded are solid, as they are by default.
+
+---Where `MoveBox` left a box, and what it touched.
+---@class MoveResult
+---@field x number # Its new centre.
+---@field y number # Its new centre.
+---@field ground? CellContact # What it stands on.
+---@field wall? CellContact # What stopped it at a side.
+---@field ceiling? CellContact # What stopped it above.
+---@field triggers Vector2[] # The trigger cells on its way.
+---@field stuck boolean # Whether it began in solid and could not be pushed out.
+
+---The ground under a building, along the two axes of the diamonds.
+---@class Footprint
+---@field x integer # Its first cell on the first axis.
+---@field y integer # Its first cell on the second axis.
+---@field w integer # Its cells along the first axis.
+---@field h integer # Its cells along the second axis.
+
+---A building or a walker to sort. It may stand between cells.
+---@class StandingFootprint
+---@field id number|string # What stands for it in the result.
+---@field x number # Its start on the first axis.
+---@field y number # Its start on the second axis.
+---@field w number # Its length along the first axis.
+---@field h number # Its length along the second axis.
+
+---What may be in the way of a footprint.
+---@class FitOptions
+---@field blocker? string # A tile property that forbids building, on any layer.
+---@field others? Footprint[] # The footprints that are taken.
+
+---How `ComputeLight` lights.
+---@class LightOptions
+---@field image string # The image to write. Its name starts with `dynamic:`.
+---@field sky? number # The brightness of daylight, 1 by default.
+---@field open_ground? string[] # Terrains on `ground` that let daylight through.
+---@field sources? number[] # Lamps as `x, y, r, g, b, ...`, in cells, where 1 is a full channel.
+---@field air_decay? number # The share of light that leaves an open cell.
+---@field solid_decay? number # The share of light that leaves a solid cell.
+---@field ambient? number # The brightness of the darkest cell.
+---@field smooth? boolean # Whether the image blends between cells, as it does by default.
+---@field margin? integer|"auto" # Cells computed round the rectangle, so that lamps outside it shine in.
+---@field rounds? integer|"converge" # Sweeps over the cells. More take light round more corners.
+
+---How `ComputeMap` colours.
+---@class MapPictureOptions
+---@field image string # The image to write. Its name starts with `dynamic:`.
+---@field colors? table<string, Color> # `{r, g, b}` by terrain. One without a colour counts as empty.
+---@field sky? Color # Empty cells above row `cave_y`.
+---@field cave? Color # Empty cells from row `cave_y` down.
+---@field cave_y? integer # The first row that is underground.
+---@field fog? Color # Cells that were never revealed. Without it, all show.
+---@field step? integer # The cells along one pixel.
+
+---How `ComputeLiquid` colours.
+---@class LiquidPictureOptions
+---@field image string # The image to write. Its name starts with `dynamic:`.
+---@field colors? table<LiquidKind, Color> # `{r, g, b, a}` by kind. One without a colour is not drawn.
+---@field resolution? integer # The pixels along one cell.
+
+---How `StepLiquid` steps.
+---@class LiquidStepOptions
+---@field solid? string # The layer that holds liquid back, `"solid"` by default.
+---@field harden? string # The terrain that lava becomes beside water.
+---@field budget? integer # The most cells to serve in this step.
+---@field level? boolean # Whether pools come to rest flat.
+
+---What a step of liquid did.
+---@class LiquidStepResult
+---@field active integer # The cells that may still move.
+---@field hardened integer[] # The cells where lava hardened, as `x, y, x, y, ...`.
+---@field lost integer # The amount that was buried with nowhere to go.
+
+---A block of the map's present cells, to build an endless world from.
+---@class Prefab
+---@field x integer # Its first column.
+---@field y integer # Its first row.
+---@field width integer # In cells, and the same for every block.
+---@field height integer # In cells, and the same for every block.
+---@field weight? integer # How often it is chosen, against the others.
+
+---How `MakeEndless` fills and streams a world.
+---@class EndlessOptions
+---@field generator? fun(chunk: Chunk) # Fills one chunk, from nothing but what the chunk tells it.
+---@field prefabs? Prefab[] # Blocks to lay side by side, in place of a generator. With neither, the map repeats.
+---@field seed? integer # Chooses the world. A saved one keeps its own.
+---@field follow_camera? boolean # Whether the camera is a viewer, as it is by default.
+---@field load_margin? integer # Chunks within this many cells of a view are loaded.
+---@field keep_margin? integer # Chunks beyond this many cells from every view are evicted.
+---@field budget? integer # The most chunks to load in one tick.
+---@field fit_terrain? boolean # Whether generated terrain has its tiles chosen, as it has by default.
+
+---The square that a generator fills. It takes the map's coordinates, and ignores writes outside itself.
+---@class Chunk
+---@field x integer # Its first column.
+---@field y integer # Its first row.
+---@field size integer # The cells along its side.
+---@field seed integer # The world's seed.
+local Chunk = {}
+
+---Writes a tile.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param id integer
+---@param flips? Flips
+function Chunk:SetCell(layer, x, y, id, flips) end
+
+---Paints a terrain, or none for `""`.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param name string
+function Chunk:SetTerrain(layer, x, y, name) end
+
+---Writes a cell's IntGrid value.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param value integer
+function Chunk:SetValue(layer, x, y, value) end
+
+---Writes a cell's liquid. Only `""` may go without an amount.
+---@param x integer
+---@param y integer
+---@param kind LiquidKind|""
+---@param amount? integer
+function Chunk:SetLiquid(x, y, kind, amount) end
+
+---A number from 0 up to 1 that the seed, the cell and the salt decide.
+---@param x integer
+---@param y integer
+---@param salt? integer
+---@return number
+function Chunk:Random(x, y, salt) end
+
+---Like `Random`, but smooth, with hills about `size` cells apart.
+---@param x integer
+---@param y integer
+---@param size integer
+---@param salt? integer
+---@return number
+function Chunk:Noise(x, y, size, salt) end
+
+---A map's state at one moment, for `Restore` and `GetDelta`.
+---@class Snapshot
+local Snapshot = {}
+
+-- The map
+
+---A map. Edits of cells are queued until the tick commits them, and reads see committed cells. Only `enabled` may be
+---written.
+---@class Tilemap: Component
+---@field map_resource string # Its file under `maps/`.
+---@field width integer # In cells.
+---@field height integer # In cells.
+---@field infinite boolean # Whether it has no bounds.
+---@field orientation "orthogonal"|"isometric"|"staggered"|"hexagonal" # Its grid.
+---@field cell_size number # The width of a cell in world units.
+---@field tile_width integer # The width of a cell in map pixels.
+---@field tile_height integer # The height of a cell in map pixels.
+---@field background? Color # The colour behind an imported map.
+---@field revision integer # The number of commits that changed a cell.
+local Tilemap = {}
+
+---Does nothing, since a map is ready when it is made.
+function Tilemap:OnStart() end
+
+---Drops queued edits and switches the map off for good. An error in a physics callback.
+function Tilemap:OnDestroy() end
+
+---The same as `revision`.
+---@return integer
+function Tilemap:GetRevision() end
+
+-- Coordinates
+
+---Whether the map has a cell.
+---@param x integer
+---@param y integer
+---@return boolean
+function Tilemap:InBounds(x, y) end
+
+---The cell under a world position, inside the map or not.
+---@param x number
+---@param y number
+---@return Vector2
+function Tilemap:WorldToCell(x, y) end
+
+---The world position of the middle of a cell.
+---@param x integer
+---@param y integer
+---@return Vector2
+function Tilemap:GetCellCenter(x, y) end
+
+---The cells that share an edge with a cell, clockwise.
+---@param x integer
+---@param y integer
+---@return Vector2[]
+function Tilemap:GetNeighbors(x, y) end
+
+---A cell's place along the two axes of the diamonds.
+---@param x integer
+---@param y integer
+---@return Vector2
+function Tilemap:CellToAxes(x, y) end
+
+---The cell at a place along the two axes of the diamonds.
+---@param x integer
+---@param y integer
+---@return Vector2
+function Tilemap:AxesToCell(x, y) end
+
+-- Layers and cells
+
+---The layers that have cells.
+---@return string[]
+function Tilemap:GetLayerNames() end
+
+---Whether a layer is drawn.
+---@param layer string
+---@return boolean
+function Tilemap:IsLayerVisible(layer) end
+
+---Shows or hides a layer. A hidden one still collides.
+---@param layer string
+---@param visible boolean
+function Tilemap:SetLayerVisible(layer, visible) end
+
+---Chooses what collides on a layer: all, nothing, the tiles with a property, or some IntGrid values.
+---@param layer string
+---@param rule boolean|string|integer[]
+function Tilemap:SetLayerSolid(layer, rule) end
+
+---Whether any colliding layer fills a cell.
+---@param x integer
+---@param y integer
+---@return boolean
+function Tilemap:IsSolid(x, y) end
+
+---A cell's tile: 0 if it is empty, and nil if it is outside the map or not loaded.
+---@param layer string
+---@param x integer
+---@param y integer
+---@return integer?
+function Tilemap:GetCell(layer, x, y) end
+
+---Queues a tile, or 0 to erase. False outside the map, or if nothing would change.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param id integer
+---@param flips? Flips
+---@return boolean
+function Tilemap:SetCell(layer, x, y, id, flips) end
+
+---The tiles of a rectangle inside the map, row by row.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@return integer[]
+function Tilemap:GetCells(layer, x, y, width, height) end
+
+---How a cell's tile is flipped, or nil outside the map.
+---@param layer string
+---@param x integer
+---@param y integer
+---@return Flips?
+function Tilemap:GetCellFlips(layer, x, y) end
+
+---A cell's IntGrid value, or nil outside the map.
+---@param layer string
+---@param x integer
+---@param y integer
+---@return integer?
+function Tilemap:GetValue(layer, x, y) end
+
+---Queues an IntGrid value. False outside the map, or if nothing would change.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param value integer
+---@return boolean
+function Tilemap:SetValue(layer, x, y, value) end
+
+-- Terrain and bulk edits
+
+---The terrains that the map can paint.
+---@return string[]
+function Tilemap:GetTerrainNames() end
+
+---Adds a terrain, from tiles that belong to no other.
+---@param name string
+---@param options TerrainOptions
+function Tilemap:DefineTerrain(name, options) end
+
+---A cell's terrain: `""` for none, and nil outside the map.
+---@param layer string
+---@param x integer
+---@param y integer
+---@return string?
+function Tilemap:GetTerrain(layer, x, y) end
+
+---Queues a terrain, or `""` to erase, and fits the neighbours to it. True if the cell itself changes.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param name string
+---@return boolean
+function Tilemap:SetTerrain(layer, x, y, name) end
+
+---Queues a rectangle of tiles, row by row.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@param ids integer[]
+---@param options? WriteOptions
+---@return integer changed
+function Tilemap:SetCells(layer, x, y, width, height, ids, options) end
+
+---Queues a rectangle of terrains, row by row.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@param names string[]
+---@param options? SetTerrainsOptions
+---@return integer changed
+function Tilemap:SetTerrains(layer, x, y, width, height, names, options) end
+
+---Queues one brush over a rectangle.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@param brush Brush
+---@return integer changed
+function Tilemap:FillRect(layer, x, y, width, height, brush) end
+
+---Queues one brush over the cells within a radius.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param radius integer
+---@param brush Brush
+---@return integer changed
+function Tilemap:FillCircle(layer, x, y, radius, brush) end
+
+---Queues one brush along a line of cells that share edges.
+---@param layer string
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+---@param brush Brush
+---@return integer changed
+function Tilemap:FillLine(layer, x1, y1, x2, y2, brush) end
+
+---Queues one brush over the joined cells that are like the first. More than `limit` is an error.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param brush Brush
+---@param limit? integer
+---@return integer changed
+function Tilemap:FloodFill(layer, x, y, brush, limit) end
+
+---A rectangle's tiles, flips and values.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@return Clip
+function Tilemap:Copy(layer, x, y, width, height) end
+
+---Queues a clip with its top left at a cell.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param clip Clip
+---@param options? WriteOptions
+---@return integer changed
+function Tilemap:Paste(layer, x, y, clip, options) end
+
+---Chooses the terrain tiles of a rectangle again.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@return integer changed
+function Tilemap:Reframe(layer, x, y, width, height) end
+
+-- What the author noted
+
+---The map's custom properties.
+---@return Properties properties
+---@return string class
+function Tilemap:GetProperties() end
+
+---The custom properties of any layer or group.
+---@param layer string
+---@return Properties properties
+---@return string class
+function Tilemap:GetLayerProperties(layer) end
+
+---A tile's custom properties, over those of its tileset.
+---@param id integer
+---@return Properties properties
+---@return string class
+function Tilemap:GetTileProperties(id) end
+
+---The custom properties of a cell's tile, or nil outside the map.
+---@param layer string
+---@param x integer
+---@param y integer
+---@return Properties? properties
+---@return string? class
+function Tilemap:GetCellProperties(layer, x, y) end
+
+---One property, from the topmost tile in a cell that has it, or nil.
+---@param x integer
+---@param y integer
+---@param name string
+---@return any
+function Tilemap:FindCellProperty(x, y, name) end
+
+---The layers of objects or entities.
+---@return string[]
+function Tilemap:GetObjectLayerNames() end
+
+---The objects of one layer, or of all.
+---@param layer? string
+---@return MapObject[]
+function Tilemap:GetObjects(layer) end
+
+-- Collision. A box is its centre and its size, in world units.
+
+---Replaces a tile's collision shapes. With none it fills its cell.
+---@param id integer
+---@param shapes TileShape[]
+function Tilemap:SetTileShapes(id, shapes) end
+
+---What a tile is like to touch.
+---@param id integer
+---@return Material
+function Tilemap:GetTileMaterial(id) end
+
+---Replaces all of a tile's material.
+---@param id integer
+---@param material Material
+function Tilemap:SetTileMaterial(id, material) end
+
+---Moves a box, given by its centre and size, as far as the map lets it.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param dx number
+---@param dy number
+---@param options? MoveOptions
+---@return MoveResult
+function Tilemap:MoveBox(x, y, width, height, dx, dy, options) end
+
+---The colliding cells that reach into a box, given by its centre and size.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@return CellOverlap[]
+function Tilemap:OverlapBox(x, y, width, height) end
+
+---The colliding cells that cover a world position.
+---@param x number
+---@param y number
+---@return CellOverlap[]
+function Tilemap:OverlapPoint(x, y) end
+
+---Whether a tile in a cell would put solid into a box, given by its centre and size.
+---@param layer string
+---@param cell_x integer
+---@param cell_y integer
+---@param id integer
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param flips? Flips
+---@return boolean
+function Tilemap:WouldBury(layer, cell_x, cell_y, id, x, y, width, height, flips) end
+
+---The first surface of this map on a ray from a world position, or nil.
+---@param x number
+---@param y number
+---@param dx number
+---@param dy number
+---@param distance number
+---@return CellHit?
+function Tilemap:Raycast(x, y, dx, dy, distance) end
+
+---The number of outlines round solid cells, each chunk taken alone.
+---@return integer
+function Tilemap:GetFixtureCount() end
+
+-- Buildings
+
+---The cells under a footprint.
+---@param footprint Footprint
+---@return Vector2[]
+function Tilemap:GetFootprintCells(footprint) end
+
+---Whether a building may stand somewhere, and if not, why.
+---@param footprint Footprint
+---@param options? FitOptions
+---@return boolean fits
+---@return "outside"|"blocked"|"overlaps"|nil reason
+function Tilemap:FootprintFits(footprint, options) end
+
+---The ids of footprints in the order to draw them, from back to front.
+---@param footprints StandingFootprint[]
+---@return any[]
+function Tilemap:SortFootprints(footprints) end
+
+-- Light, map pictures and fog
+
+---Writes the light of a rectangle of cells to an image, which darkens what it is drawn over.
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@param options LightOptions
+function Tilemap:ComputeLight(x, y, width, height, options) end
+
+---Writes a minimap of a rectangle of cells to an image.
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@param options MapPictureOptions
+function Tilemap:ComputeMap(x, y, width, height, options) end
+
+---Lifts the fog from the cells within a radius, at once.
+---@param x integer
+---@param y integer
+---@param radius integer
+function Tilemap:RevealMap(x, y, radius) end
+
+---Whether the fog was lifted from a cell.
+---@param x integer
+---@param y integer
+---@return boolean
+function Tilemap:IsRevealed(x, y) end
+
+---The fog of a bounded map as text.
+---@return string
+function Tilemap:SaveRevealed() end
+
+---Replaces the fog with that from `SaveRevealed`.
+---@param text string
+function Tilemap:LoadRevealed(text) end
+
+-- Liquid, which changes at once
+
+---The kind in a cell, or `""` if it is dry.
+---@param x integer
+---@param y integer
+---@return LiquidKind|""
+function Tilemap:GetLiquid(x, y) end
+
+---How much liquid a cell holds.
+---@param x integer
+---@param y integer
+---@return integer
+function Tilemap:GetLiquidAmount(x, y) end
+
+---A rectangle's codes, `kind * 256 + amount`, row by row. Water is 1, lava 2 and honey 3.
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@return integer[]
+function Tilemap:GetLiquids(x, y, width, height) end
+
+---Replaces a cell's liquid. `""` dries it, and only that may go without an amount.
+---@param x integer
+---@param y integer
+---@param kind LiquidKind|""
+---@param amount? integer
+function Tilemap:SetLiquid(x, y, kind, amount) end
+
+---Lets all liquid flow for one step.
+---@param options? LiquidStepOptions
+---@return LiquidStepResult
+function Tilemap:StepLiquid(options) end
+
+---Turns terrains into full cells of liquid, as in `{ pond = "water" }`, and counts them.
+---@param layer string
+---@param terrains table<string, string>
+---@return integer
+function Tilemap:LiquidFromTerrain(layer, terrains) end
+
+---Writes the liquid of a rectangle of cells to an image.
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@param options LiquidPictureOptions
+function Tilemap:ComputeLiquid(x, y, width, height, options) end
+
+---The liquid of a bounded map as text.
+---@return string
+function Tilemap:SaveLiquid() end
+
+---Replaces the liquid with that from `SaveLiquid`.
+---@param text string
+function Tilemap:LoadLiquid(text) end
+
+-- Endless worlds
+
+---Trades the map's cells for chunks that are made as viewers come near, and resumes its save.
+---@param options? EndlessOptions
+function Tilemap:MakeEndless(options) end
+
+---The world's seed, or nil if the map is not endless.
+---@return integer?
+function Tilemap:GetSeed() end
+
+---Adds or moves a named rectangle of cells that is kept loaded.
+---@param name string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+function Tilemap:SetViewer(name, x, y, width, height) end
+
+---Forgets a viewer. False if there was none of that name.
+---@param name string
+---@return boolean
+function Tilemap:RemoveViewer(name) end
+
+---Whether a cell, or all of a rectangle, is there.
+---@param x integer
+---@param y integer
+---@param width? integer
+---@param height? integer
+---@return boolean
+function Tilemap:IsLoaded(x, y, width, height) end
+
+---Loads a cell or a rectangle now.
+---@param x integer
+---@param y integer
+---@param width? integer
+---@param height? integer
+function Tilemap:WaitFor(x, y, width, height) end
+
+-- Saves, snapshots and deltas
+
+---Stores the cells, liquid and fog, with plain data of the game's own.
+---@param data? boolean|number|string|table
+function Tilemap:Save(data) end
+
+---Goes back to the last save. False if there is none.
+---@return boolean
+function Tilemap:Load() end
+
+---A copy of the data in the last save, or nil.
+---@return any
+function Tilemap:GetSavedData() end
+
+---Remembers the cells, queued edits, liquid and fog as they are.
+---@return Snapshot
+function Tilemap:Snapshot() end
+
+---Returns to a snapshot at once.
+---@param snapshot Snapshot
+function Tilemap:Restore(snapshot) end
+
+---Bytes that lead from one state to another: by default from any state to the present.
+---@param from? Snapshot
+---@param to? Snapshot
+---@return string
+function Tilemap:GetDelta(from, to) end
+
+---Applies the bytes from `GetDelta` at once.
+---@param delta string
+function Tilemap:ApplyDelta(delta) end
+
+---A fingerprint of the cells, liquid and fog, in hexadecimal.
+---@return string
+function Tilemap:GetHash() end
+
+-- Only under `tilewright exec`
+
+---The map that `tilewright exec` opened. A project gets its maps from `GetComponent`.
+---@type Tilemap
+map = nil
+
+---Commits queued edits and steps the physics once. Only under `tilewright exec`.
+function tick() end
