@@ -6,6 +6,7 @@ pub mod edits;
 pub mod gpu;
 pub mod imported;
 pub mod loader;
+pub mod manual;
 pub mod maps;
 pub mod reference_painter;
 pub mod saved_text;
@@ -16,3 +17,7 @@ pub mod worlds;
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct Embedding;

@@ -8,12 +8,14 @@ mod exec;
 mod inspect;
 mod limits;
 mod map_file;
+mod new;
 mod output;
 mod progress;
 mod render;
 mod run;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
 use std::process::ExitCode;
 
 /// Any error ends the command with its message and status 1.
@@ -25,25 +27,52 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 /// 1 for bad input or a script error, and 2 for bad usage.
 #[derive(Parser)]
 #[command(name = "tilewright", version)]
+#[command(after_help = examples(&["demo", "new my_first --template blank", "help render"]))]
 enum Command {
     /// Load maps with their images, and report every one that fails
+    #[command(after_help = examples(&["check maps/world.tilemap.json town.tmx"]))]
     Check(inspect::Check),
     /// Describe a map as one JSON object
+    #[command(after_help = examples(&["info town.tmx", "info world.ldtk --level East"]))]
     Info(inspect::Info),
     /// Draw a map to a PNG file
+    #[command(after_help = examples(&["render town.tmx -o town.png", "render town.tmx -o corner.png --view 0,0,64,48 --scale 4"]))]
     Render(render::Render),
     /// Run a Lua script against one map
+    #[command(after_help = examples(&["exec maps/world.tilemap.json dig.lua --save maps/dug.tilemap.json"]))]
     Exec(exec::Exec),
     /// Write a map in another format: native, TMX or TMJ
+    #[command(after_help = examples(&["convert town.tmx town.tmj --encoding zstd", "convert maps/world.tilemap.json world.tmx"]))]
     Convert(convert::Convert),
     /// Play a project
+    #[command(after_help = examples(&["run my_game", "run my_game --headless --frames 60 --screenshot last.png --hash"]))]
     Run(run::Run),
     /// Play a built-in project
+    #[command(after_help = examples(&["demo town", "demo endless --save-dir saves"]))]
     Demo(demo::Demo),
     /// Copy a built-in project out, as the start of your own
-    New(demo::New),
+    #[command(after_help = examples(&["new my_caves", "new my_start --template blank"]))]
+    New(new::New),
     /// Open a map, a project or a scene in the editor
+    #[command(after_help = examples(&["edit my_game", "edit town.tmx"]))]
     Edit(edit::Edit),
+    /// Print the script with which a shell completes this command
+    #[command(after_help = examples(&["completions bash > tilewright.bash"]))]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+}
+
+fn examples(lines: &[&str]) -> String {
+    lines.iter().fold("Examples:".to_owned(), |text, line| text + "\n  tilewright " + line)
+}
+
+fn print_completions(shell: Shell) -> Outcome {
+    // Not straight to the output, where a closed pipe would be a panic.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "tilewright", &mut script);
+    Ok(output::result(String::from_utf8(script)?.trim_end())?)
 }
 
 fn main() -> ExitCode {
@@ -57,6 +86,7 @@ fn main() -> ExitCode {
         Command::Demo(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Edit(command) => command.run(),
+        Command::Completions { shell } => print_completions(shell),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

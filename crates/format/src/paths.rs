@@ -59,3 +59,8 @@ pub(crate) fn reference(from: &str, target: &str) -> String {
     let way = [&vec![".."; folders.len() - shared], &parts[shared..]].concat();
     if way.is_empty() { ".".to_owned() } else { way.join("/") }
 }
+
+/// Whether a path names one of Tiled's built-in resources, and no file.
+pub(crate) fn is_inside_tiled(path: &str) -> bool {
+    path.starts_with(":/") || path.starts_with("qrc:/")
+}

@@ -85,6 +85,7 @@ impl<'a> Argument<'a> {
             Value::Nil | Value::Boolean(_) | Value::Integer(_) => {
                 self.value.to_string().unwrap_or_default()
             }
+            Value::UserData(data) if data.is::<crate::Vector2>() => "a Vector2".to_owned(),
             other => format!("a {}", other.type_name()),
         };
         self.fail(format_args!("found {found}, expected {expected}"))

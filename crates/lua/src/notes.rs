@@ -78,8 +78,17 @@ fn value(lua: &Lua, property: &Property) -> Result<Value> {
                 value(lua, item)
                     .map(|value| if value.is_nil() { Value::Boolean(false) } else { value })
             };
-            items.iter().map(item).collect::<Result<Vec<_>>>()?.into_lua(lua)
+            list_of(lua, items.iter().map(item)).map(Value::Table)
         }
         _ => Ok(Value::Nil),
     }
+}
+
+/// A list that takes its items one by one. mlua can hold only a million values at a time.
+pub(crate) fn list_of(
+    lua: &Lua,
+    mut items: impl Iterator<Item = Result<impl IntoLua>>,
+) -> Result<Table> {
+    let list = lua.create_table()?;
+    items.try_for_each(|item| list.raw_push(item?)).map(|()| list)
 }

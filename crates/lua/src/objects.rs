@@ -29,7 +29,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         }
         let objects =
             layers.flat_map(|layer| layer.objects().iter().map(move |object| (layer, object)));
-        objects.map(|(layer, object)| table(lua, &map, layer, object)).collect::<Result<Vec<_>>>()
+        notes::list_of(lua, objects.map(|(layer, object)| table(lua, &map, layer, object)))
     });
 }
 

@@ -98,7 +98,10 @@ fn open_save(path: &Path) -> Result<Connection, StorageError> {
         }
         _ => return Err(StorageError::NotASave(path.to_owned())),
     }
-    saved.execute_batch("COMMIT; PRAGMA synchronous = FULL").map_err(explain)?;
+    // On macOS a plain sync leaves the data in the drive's cache.
+    saved
+        .execute_batch("COMMIT; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
+        .map_err(explain)?;
     Ok(saved)
 }
 

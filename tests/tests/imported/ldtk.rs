@@ -212,3 +212,51 @@ fn an_early_entity_has_the_size_and_the_pivot_of_its_kind() {
     let entity = &objects(&map, "Things")[0];
     assert_eq!((entity.position, entity.size), (Vec2::new(12.0, 16.0), Vec2::new(8.0, 16.0)));
 }
+
+/// A level of 96x32 pixels with a grid of 16, and one tile of 32 on the pixel (32, 0).
+fn one_tile(change: impl FnOnce(&mut Value)) -> Map {
+    changed(|project| {
+        let sets = project["defs"]["tilesets"].as_array().unwrap();
+        let image = sets.iter().find_map(|set| set["relPath"].as_str()).unwrap();
+        let tiles = json!([{"px": [32, 0], "src": [0, 0], "f": 0}]);
+        *project = json!({"jsonVersion": "1.5.3", "defaultGridSize": 16, "worldLayout": "Free",
+            "defs": {
+                "layers": [{"identifier": "a", "uid": 2, "__type": "Tiles", "gridSize": 16, "tilesetDefUid": 1}],
+                "tilesets": [{"identifier": "t", "uid": 1, "relPath": image, "pxWid": 64, "pxHei": 32, "tileGridSize": 32}]},
+            "levels": [{"identifier": "L", "pxWid": 96, "pxHei": 32, "bgRelPath": image,
+                "layerInstances": [{"layerDefUid": 2, "__cWid": 6, "__cHei": 2, "gridTiles": tiles}]}]});
+        change(project);
+    })
+}
+
+#[test]
+fn a_flip_mirrors_a_large_tile_within_its_cell() {
+    let left_edges = [0, 1].map(|flips| {
+        let map =
+            one_tile(|it| it["levels"][0]["layerInstances"][0]["gridTiles"][0]["f"] = json!(flips));
+        let mut cells = map.extent().rect().cells();
+        cells.find(|cell| !tile(&map, "a", cell.x, cell.y).is_empty()).unwrap().x
+    });
+    assert_eq!(left_edges, [2, 1]);
+}
+
+#[test]
+fn a_lost_image_or_tileset_that_nothing_shows_does_no_harm() {
+    let map = one_tile(|project| {
+        project["defs"]["tilesets"][0]["relPath"] = json!("icons.aseprite");
+        project["levels"][0]["layerInstances"][0]["gridTiles"][0]["src"] = json!([-1, -1]);
+    });
+    assert_eq!((map.images().count(), map.tilesets()[0].ids()), (0, 1..3));
+}
+
+#[test]
+fn a_background_that_repeats_covers_its_level_once() {
+    let map = one_tile(|project| {
+        let place = json!({"topLeftPx": [40, 8], "scale": [1, 1], "cropRect": [0, 0, 56, 24]});
+        (project["levels"][0]["bgPos"], project["levels"][0]["__bgPos"]) = (json!("Repeat"), place);
+    });
+    let copies = &objects(&map, "levels")[1..];
+    assert_eq!(copies.iter().map(|it| it.size.x * it.size.y).sum::<f64>(), 96.0 * 32.0);
+    let Shape::Picture(part) = &copies[3].shape else { panic!() };
+    assert_eq!((copies[3].position, part.rect().x, part.rect().y), (Vec2::new(40.0, 8.0), 0, 0));
+}

@@ -239,3 +239,17 @@ fn a_root_confines_paths_and_links() {
         assert_eq!(error.map(|error| error.contains("leads out of")), (!is_inside).then_some(true));
     }
 }
+
+#[test]
+fn tileds_built_in_tileset_and_early_tile_properties_are_understood() {
+    let marks = r#"<tileset firstgid="81" source=":/automap-tiles.tsx"/>"#;
+    let early = r#"<tile id="0"><objectgroup><properties><property name="hot" type="bool" value="true"/>
+        </properties></objectgroup></tile></tileset>"#;
+    let text = tmx(r#"width="1" height="1""#, marks).replacen("</tileset>", early, 1);
+    let image = fs::read(fixture("farm/images/tiles/farm.png")).unwrap();
+    let files = |path: &str| Ok(if path == "a.tmx" { text.clone().into() } else { image.clone() });
+    let document = format::import("a.tmx", &files, None).unwrap();
+    assert_eq!(document.map.tile_property(1.into(), "hot"), Some(&Property::Bool(true)));
+    let saved = format::to_bytes("far/b.tmx", &document, &Default::default()).unwrap();
+    assert!(String::from_utf8(saved).unwrap().contains(marks));
+}

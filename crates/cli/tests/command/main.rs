@@ -1,6 +1,8 @@
 //! The `tilewright` command, run as a user runs it.
 
 mod agent;
+mod bodies;
+mod code_editors;
 mod convert;
 #[cfg(target_os = "linux")]
 mod display;
@@ -9,9 +11,11 @@ mod editor;
 mod games;
 mod lifecycle;
 mod limits;
+mod manual;
 mod maps;
 mod platforms;
 mod scenes;
+mod stored;
 mod town;
 #[cfg(target_os = "linux")]
 mod window;

@@ -63,6 +63,17 @@ impl Workshop {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    /// Copies a folder of the fixtures, with all that is in it.
+    pub(crate) fn copy(&self, from: &str, to: &str) {
+        for entry in fs::read_dir(fixture(from)).unwrap().map(Result::unwrap) {
+            let name = entry.file_name().into_string().unwrap();
+            match fs::read(entry.path()) {
+                Ok(bytes) => self.write(&format!("{to}/{name}"), bytes),
+                Err(_) => self.copy(&format!("{from}/{name}"), &format!("{to}/{name}")),
+            }
+        }
+    }
+
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }

@@ -121,7 +121,8 @@ pub(crate) fn create_project(root: &Path) -> Outcome {
         )?;
     }
     let title = json!(name_of(&std::path::absolute(root)?));
-    let config = format!("{{\"game_title\": {title}, \"initial_scene\": \"main\"}}\n");
+    let config =
+        format!("{{\"version\": 1, \"game_title\": {title}, \"initial_scene\": \"main\"}}\n");
     write(&root.join("game.config"), config.as_bytes())
 }
 

@@ -97,7 +97,7 @@ impl Reader<'_> {
                 |refusal| blame(path, format!("level {:?}", placed.level.identifier), refusal);
             objects.push(self.level(placed).map_err(blame)?);
             if let (Some(file), Some(place)) = (&placed.level.bg_rel_path, &placed.level.bg_pos) {
-                objects.push(self.background(placed, file, place).map_err(blame)?);
+                objects.extend(self.background(placed, file, place).map_err(blame)?);
             }
         }
         Ok(Scenery { info, content: Content::Objects(objects, ObjectOrder::Listed) })
@@ -117,24 +117,59 @@ impl Reader<'_> {
         self.finish(object)
     }
 
+    /// One object, or one for each copy of an image that repeats.
     fn background(
         &mut self,
         placed: &Placed,
         file: &str,
         place: &BackgroundPlace,
-    ) -> Result<Object, Refusal> {
+    ) -> Result<Vec<Object>, Refusal> {
         let image = self.importer.image(&paths::resolve(self.path, file))?;
         self.importer.spend_texture(&image)?;
-        let [x, y, width, height] = place.crop_rect.map(|pixels| pixels.round() as u32);
-        let mut object = Object::default();
-        object.properties.set_class("background");
-        object.position = pixels(placed.corner)
-            + Vec2::new(place.top_left_px[0].into(), place.top_left_px[1].into());
-        let [across, down] =
-            [0, 1].map(|axis| f64::from(place.crop_rect[2 + axis] * place.scale[axis]));
-        object.size = Vec2::new(across, down);
-        object.shape =
-            image.part(PixelRect { x, y, width, height }).map(Shape::Picture).unwrap_or_default();
-        self.finish(object)
+        let mut object = |part: PixelRect, corner: Vec2, size: Vec2| {
+            let mut object = Object::default();
+            object.properties.set_class("background");
+            (object.position, object.size) = (pixels(placed.corner) + corner, size);
+            object.shape = image.part(part).map(Shape::Picture).unwrap_or_default();
+            self.finish(object)
+        };
+        let [left, top] = place.top_left_px;
+        if placed.level.bg_mode.as_deref() != Some("Repeat") {
+            let [x, y, width, height] = place.crop_rect.map(|pixels| pixels.round() as u32);
+            let [across, down] =
+                [0, 1].map(|axis| f64::from(place.crop_rect[2 + axis] * place.scale[axis]));
+            let (corner, size) = (Vec2::new(left.into(), top.into()), Vec2::new(across, down));
+            return Ok(vec![object(PixelRect { x, y, width, height }, corner, size)?]);
+        }
+        let mut copies = Vec::new();
+        for row in repeats(top, image.size().height, placed.level.px_hei) {
+            for column in repeats(left, image.size().width, placed.level.px_wid) {
+                let size = PixelSize::new(column.length, row.length);
+                let corner = Vec2::new(column.in_level.into(), row.in_level.into());
+                copies.push(object(
+                    PixelRect::new(column.in_image, row.in_image, size),
+                    corner,
+                    size.into(),
+                )?);
+            }
+        }
+        Ok(copies)
     }
+}
+
+/// What shows of one copy of a repeating image, along one axis.
+struct Span {
+    in_level: u32,
+    in_image: u32,
+    length: u32,
+}
+
+/// The copies that cover a level, if one of them starts at pixel `start`.
+fn repeats(start: f32, image: u32, level: u32) -> impl Iterator<Item = Span> {
+    let (mut in_level, mut in_image) = (0, (-start as i64).rem_euclid(image.max(1).into()) as u32);
+    std::iter::from_fn(move || {
+        let span = Span { in_level, in_image, length: (image - in_image).min(level - in_level) };
+        (in_level, in_image) = (in_level + span.length, 0);
+        (span.length > 0).then_some(span)
+    })
 }

@@ -145,6 +145,8 @@ pub(super) struct Level {
     pub(super) bg_rel_path: Option<String>,
     #[serde(rename = "__bgPos")]
     pub(super) bg_pos: Option<BackgroundPlace>,
+    #[serde(rename = "bgPos")]
+    pub(super) bg_mode: Option<String>,
     pub(super) external_rel_path: Option<String>,
     #[serde(default)]
     pub(super) field_instances: Vec<Field>,
@@ -194,9 +196,9 @@ pub(super) struct LayerInstance {
 }
 
 impl LayerInstance {
-    /// The lowest first.
+    /// Those that show, the lowest first.
     pub(super) fn tiles(&self) -> impl Iterator<Item = &TileInstance> {
-        self.auto_layer_tiles.iter().chain(&self.grid_tiles)
+        self.auto_layer_tiles.iter().chain(&self.grid_tiles).filter(|tile| tile.src != [-1, -1])
     }
 }
 
@@ -211,7 +213,8 @@ pub(super) struct OldValue {
 #[derive(Deserialize)]
 pub(super) struct TileInstance {
     pub(super) px: [i32; 2],
-    pub(super) src: [u32; 2],
+    /// It is (-1, -1) on a layer that has lost its tileset.
+    pub(super) src: [i32; 2],
     /// Bit 0 flips it horizontally, and bit 1 vertically.
     #[serde(default)]
     pub(super) f: u8,

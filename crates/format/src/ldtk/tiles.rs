@@ -64,6 +64,8 @@ impl Reader<'_> {
         let is_flipped = |axis: usize| stated.f >> axis & 1 == 1;
         let [left, top] = [0, 1].map(|axis| {
             let pivot = [definition.tile_pivot_x, definition.tile_pivot_y][axis];
+            // A flip mirrors the tile within its cell, which shows if they differ in size.
+            let pivot = if is_flipped(axis) { 1.0 - pivot } else { pivot };
             let slack = (pivot * (definition.grid_size as f32 - sheet.tile as f32)).round() as i32;
             // A tile that the image's edge cuts lacks its other side when it is flipped.
             let cut = if is_flipped(axis) { i64::from(sheet.tile) - size[axis] } else { 0 };

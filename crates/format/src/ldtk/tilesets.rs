@@ -51,7 +51,19 @@ impl Sheets {
         {
             let blame =
                 |refusal| blame(path, format!("tileset {:?}", definition.identifier), refusal);
-            let sheet = Sheet::new(path, definition, first_id, importer).map_err(blame)?;
+            let image = match definition
+                .rel_path
+                .as_ref()
+                .map(|file| importer.image(&paths::resolve(path, file)))
+                .transpose()
+            {
+                // As in LDtk, an image that cannot be read harms only what shows it.
+                Err(_) if !used.contains(&definition.uid) => Ok(None),
+                image => image,
+            };
+            let sheet = image
+                .and_then(|image| Sheet::new(image, definition, first_id, importer))
+                .map_err(blame)?;
             let set = sheet.tileset(definition, importer).map_err(blame)?;
             builder = builder.tileset_at(first_id, set);
             first_id += sheet.count();
@@ -63,16 +75,11 @@ impl Sheets {
 
 impl Sheet {
     fn new(
-        path: &str,
+        image: Option<Image>,
         definition: &TilesetDefinition,
         first_id: u32,
         importer: &mut Importer<'_>,
     ) -> Result<Sheet, Refusal> {
-        let image = definition
-            .rel_path
-            .as_ref()
-            .map(|file| importer.image(&paths::resolve(path, file)))
-            .transpose()?;
         image.iter().try_for_each(|image| importer.spend_texture(image))?;
         let size = image
             .as_ref()
@@ -125,9 +132,9 @@ impl Sheet {
     }
 
     /// The tile whose picture starts at a pixel, and the size of that picture.
-    pub(super) fn tile_at(&self, [x, y]: [u32; 2]) -> Result<(Tile, PixelSize), Refusal> {
-        let place = |pixel: u32, pixels| {
-            Some(pixel.checked_sub(self.gutters.margin)? / self.pitch())
+    pub(super) fn tile_at(&self, [x, y]: [i32; 2]) -> Result<(Tile, PixelSize), Refusal> {
+        let place = |pixel: i32, pixels| {
+            Some(u32::try_from(pixel).ok()?.checked_sub(self.gutters.margin)? / self.pitch())
                 .filter(|&place| place < self.tiles_along(pixels))
         };
         let (Some(column), Some(row)) = (place(x, self.size.width), place(y, self.size.height))

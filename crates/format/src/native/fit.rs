@@ -98,7 +98,9 @@ fn note_tileset(map: &Map, set: &Tileset, losses: &mut Losses) {
 }
 
 fn has_own(properties: &Properties) -> bool {
-    let is_note = |name| [notes::AUTOTILE, notes::CELL_SIZE, notes::SORTING_ORDER].contains(&name);
+    let is_note = |name| {
+        [notes::VERSION, notes::AUTOTILE, notes::CELL_SIZE, notes::SORTING_ORDER].contains(&name)
+    };
     !properties.class().is_empty() || properties.iter().any(|(name, _)| !is_note(name))
 }
 

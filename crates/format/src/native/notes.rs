@@ -7,6 +7,8 @@ use tilewright_autotile::Terrains;
 use tilewright_grid::Tile;
 use tilewright_store::{Map, Properties, Property};
 
+/// Of the map: the version of these properties. A map that states none has the first.
+pub(crate) const VERSION: &str = "tilewright.version";
 /// Of the map: the `autotile` section, as JSON.
 pub(crate) const AUTOTILE: &str = "tilewright.autotile";
 /// Of the map.
@@ -19,6 +21,11 @@ pub(crate) fn autotile(
     properties: &Properties,
     tilesets: &Map,
 ) -> Result<(Terrains, bool), String> {
+    if properties.get(VERSION).is_some_and(|version| *version != Property::Int(1)) {
+        return Err(format!(
+            "{VERSION} is not the integer 1, the only version that this release reads"
+        ));
+    }
     let Some(Property::Text(text)) = properties.get(AUTOTILE) else {
         return Ok(Default::default());
     };

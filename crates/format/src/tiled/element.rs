@@ -132,7 +132,9 @@ impl Element {
 
     /// Lets a relative path in an attribute of the file `from` name the same file in the file `to`.
     pub(super) fn rebase(&mut self, name: &str, from: &str, to: &str) {
-        let is_relative = |path: &&str| !paths::is_absolute(path) && !path.contains("://");
+        let is_relative = |path: &&str| {
+            !paths::is_absolute(path) && !path.contains("://") && !paths::is_inside_tiled(path)
+        };
         if let Some(path) = self.get(name).filter(is_relative) {
             self.set(name, paths::reference(to, &paths::resolve(from, path)));
         }

@@ -194,7 +194,12 @@ impl UserData for Rigidbody {
         fields.add_field_method_set("gravity_scale", |_, this, value| {
             let value = Argument::new("Rigidbody", "gravity_scale", &value);
             let scale = Real::try_from(value.number()?).map_err(|cause| value.fail(cause))?;
-            this.body()?.set_gravity_scale(scale.0 as f32, true);
+            let mut body = this.body()?;
+            if body.gravity_scale() != scale.0 as f32 {
+                // The setter's own waking leaves the body as tired as it was.
+                body.set_gravity_scale(scale.0 as f32, false);
+                body.wake_up(true);
+            }
             Ok(())
         });
     }

@@ -11,7 +11,7 @@ pub(crate) use images::register_save;
 pub(crate) use services::spot_table;
 
 use crate::stage::{SharedStage, Stage};
-use tilewright::lua::mlua::{IntoLuaMulti, Lua, MultiValue, Result, Table, Value};
+use tilewright::lua::mlua::{Error, IntoLuaMulti, Lua, MultiValue, Result, Table, Value};
 use tilewright::lua::{Argument, Vector2};
 use tilewright::prelude::{Rgba, Vec2};
 
@@ -51,7 +51,11 @@ impl<'a> Namespace<'a> {
         body: impl Fn(&Lua, &mut Stage, &mut Arguments<'_>) -> Result<R> + 'static,
     ) -> Result<()> {
         let (stage, call) = (self.stage.clone(), format!("{}.{name}", self.name));
+        let own_table = self.table.to_pointer();
         let function = move |lua: &Lua, values: MultiValue| {
+            if values.front().is_some_and(|first| first.to_pointer() == own_table) {
+                return Err(Error::runtime(format!("{call}: call it with a dot, not a colon")));
+            }
             body(lua, &mut stage.borrow_mut(), &mut Arguments::new(&call, &values))
         };
         self.table.set(name, self.lua.create_function(function)?)
@@ -93,7 +97,7 @@ impl<'a> Arguments<'a> {
         let vector = if is_pair {
             Vec2::new(first.number()?, self.next(name).number()?)
         } else {
-            first.vector()?
+            first.vector().map_err(|_| first.refuse("a Vector2 or two numbers"))?
         };
         Some(vector)
             .filter(|vector| vector.fits_f32())

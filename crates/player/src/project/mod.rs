@@ -17,9 +17,25 @@ use tilewright::prelude::{PixelSize, Rgba};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct GameConfig {
+    #[serde(default, rename = "version")]
+    _version: Version,
     #[serde(default)]
     pub(crate) game_title: String,
     pub(crate) initial_scene: String,
+}
+
+/// The version of a project's files. A project that states none is of the first.
+#[derive(Default, Deserialize)]
+#[serde(try_from = "u64")]
+struct Version;
+
+impl TryFrom<u64> for Version {
+    type Error = String;
+
+    fn try_from(found: u64) -> Result<Self, String> {
+        let cause = || format!("found {found}, but this release plays projects of version 1");
+        (found == 1).then_some(Version).ok_or_else(cause)
+    }
 }
 
 /// Pixels along one side of the screen.
@@ -85,6 +101,10 @@ pub(crate) struct Project {
 
 impl Project {
     pub(crate) fn game_config(&self) -> Result<GameConfig, PlayError> {
+        if self.root.is_file() {
+            let cause = "this is a file; a project is the folder that holds game.config";
+            return Err(PlayError::file(&self.root, cause));
+        }
         json::read(&self.root.join("game.config"))
     }
 

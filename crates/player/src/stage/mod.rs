@@ -66,6 +66,8 @@ pub(crate) struct Stage {
     pub(crate) saves: Saves,
     templates: HashMap<String, Rc<ActorPlan>>,
     actors_created: u64,
+    /// How many all actors have together.
+    components: usize,
     next_uid: u64,
 }
 
@@ -84,6 +86,7 @@ impl Stage {
             saves: Saves::default(),
             templates: HashMap::new(),
             actors_created: 0,
+            components: 0,
             next_uid: 1,
         }
     }
@@ -110,6 +113,7 @@ impl Stage {
             for (_, component) in
                 actor.components.extract_if(.., |_, component| component.status >= Status::Doomed)
             {
+                self.components -= 1;
                 match component.part {
                     Part::Tilemap { map, .. } => {
                         map.destroy();

@@ -1,7 +1,10 @@
 //! The physics world, and which actor each thing in it belongs to.
 
+mod collisions;
 mod origin;
 mod queries;
+
+pub(crate) use collisions::{Collision, Spot};
 
 use super::{ActorId, Pose, TICK_SECONDS};
 use crate::project::components::{BodySpec, BodyType, ColliderType, TilemapSpec};
@@ -9,8 +12,8 @@ use rapier2d::prelude::*;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::mpsc;
 use tilewright::lua::mlua::AnyUserData;
-use tilewright::prelude::{CellPos, Map, Vec2};
-use tilewright::rapier::{ColliderOptions, ContactPhase, MapColliders};
+use tilewright::prelude::{Map, Vec2};
+use tilewright::rapier::{ColliderOptions, MapColliders};
 
 const GRAVITY: Vector = Vector::new(0.0, 9.8);
 
@@ -19,42 +22,6 @@ const GRAVITY: Vector = Vector::new(0.0, 9.8);
 struct Owner {
     id: ActorId,
     handle: AnyUserData,
-}
-
-/// A place on the surface of an actor's body or map.
-#[derive(Clone)]
-pub(crate) struct Spot {
-    pub(crate) actor: AnyUserData,
-    pub(crate) point: Vec2,
-    /// Points out of that surface.
-    pub(crate) normal: Vec2,
-    pub(crate) cell: Option<CellPos>,
-}
-
-/// What the scripts of one actor hear of a contact.
-pub(crate) struct Collision {
-    pub(crate) receiver: ActorId,
-    pub(crate) phase: ContactPhase,
-    pub(crate) is_trigger: bool,
-    pub(crate) other: Spot,
-}
-
-impl Collision {
-    /// The contact for both of its actors. `spot` is on the first.
-    fn both(
-        first: ActorId,
-        spot: Spot,
-        second: &Owner,
-        phase: ContactPhase,
-        is_trigger: bool,
-    ) -> [Collision; 2] {
-        let mirrored =
-            Spot { actor: second.handle.clone(), normal: Vec2::ZERO - spot.normal, ..spot };
-        [
-            Collision { receiver: second.id, phase, is_trigger, other: spot },
-            Collision { receiver: first, phase, is_trigger, other: mirrored },
-        ]
-    }
 }
 
 struct MapEntry {
@@ -105,6 +72,8 @@ impl Physics {
         world.integration_parameters.dt = TICK_SECONDS as f32;
         // Rapier would quietly hold every body to 400 units a second.
         world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
+        // A recycled contact that began while a body slept would never push that body.
+        world.integration_parameters.contact_recycling = false;
         let collector = ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0);
         Physics {
             world,
@@ -202,7 +171,23 @@ impl Physics {
         }
     }
 
+    /// Rapier stops whatever is slow for half a second, which is right only for a body at rest.
+    fn keep_drifters_awake(&mut self) {
+        let PhysicsWorld { bodies, narrow_phase, .. } = &mut self.world;
+        let is_touching = |&collider: &ColliderHandle| {
+            narrow_phase.contact_pairs_with(collider).any(ContactPair::has_any_active_contact)
+        };
+        for &handle in self.bodies.values() {
+            let body = &bodies[handle];
+            if body.is_moving() && !body.is_sleeping() && !body.colliders().iter().any(is_touching)
+            {
+                bodies[handle].wake_up(true);
+            }
+        }
+    }
+
     pub(super) fn step(&mut self) -> Vec<Collision> {
+        self.keep_drifters_awake();
         let hooks = Platforms(self.maps.values().map(|map| &map.colliders).collect());
         self.world.step_with_events(&hooks, &self.collector);
         for &body in self.bodies.values() {
@@ -210,73 +195,10 @@ impl Physics {
                 self.world.bodies[body].reset_forces(false);
             }
         }
-        let events: Vec<_> = self.events.try_iter().collect();
-        let mut collisions = Vec::new();
-        for (&id, map) in &mut self.maps {
-            for contact in
-                map.colliders.contacts(&events, &self.world.colliders, &self.world.narrow_phase)
-            {
-                let (Some(body), touch) = (self.owners.get(&contact.collider), contact.touch)
-                else {
-                    continue;
-                };
-                let spot = Spot {
-                    actor: map.handle.clone(),
-                    point: touch.point,
-                    normal: touch.normal,
-                    cell: Some(touch.cell),
-                };
-                collisions.extend(Collision::both(
-                    id,
-                    spot,
-                    body,
-                    contact.phase,
-                    contact.is_sensor || contact.is_trigger,
-                ));
-            }
-        }
-        collisions.extend(events.iter().filter_map(|&event| self.between_bodies(event)).flatten());
+        let collisions = self.collisions();
         self.maps.retain(|_, map| !map.is_removed);
         self.removed.drain(..).for_each(|collider| drop(self.owners.remove(&collider)));
         collisions
-    }
-
-    fn between_bodies(&self, event: CollisionEvent) -> Option<[Collision; 2]> {
-        let (one, two) = (event.collider1(), event.collider2());
-        let (first, second) = (self.owners.get(&one)?, self.owners.get(&two)?);
-        let center = |collider| self.world.colliders.get(collider).map(Collider::translation);
-        let touching =
-            self.world.narrow_phase.contact_pair(one, two).filter(|_| event.started()).and_then(
-                |pair| {
-                    let (manifold, contact) = pair.find_deepest_contact()?;
-                    let point =
-                        self.world.colliders.get(pair.collider1)?.position() * contact.local_p1;
-                    Some((
-                        point,
-                        if pair.collider1 == one {
-                            manifold.data.normal
-                        } else {
-                            -manifold.data.normal
-                        },
-                    ))
-                },
-            );
-        // Triggers and exits have no contact, and get the line between the two centres.
-        let (point, normal) = touching.unwrap_or_else(|| {
-            let (from, to) = (
-                center(one).or(center(two)).unwrap_or_default(),
-                center(two).or(center(one)).unwrap_or_default(),
-            );
-            (from.midpoint(to), (to - from).normalize_or_zero())
-        });
-        let spot = Spot {
-            actor: first.handle.clone(),
-            point: self.origin + from_physics(point),
-            normal: from_physics(normal),
-            cell: None,
-        };
-        let phase = if event.started() { ContactPhase::Enter } else { ContactPhase::Exit };
-        Some(Collision::both(first.id, spot, second, phase, event.sensor()))
     }
 }
 

@@ -15,6 +15,8 @@ use tilewright::lua::{self, LuaMap};
 use tilewright::prelude::{LiveMap, Role, Vec2};
 
 const MAX_ACTORS: usize = 100_000;
+/// With the actors, they stay below the million values that mlua can hold for us.
+const MAX_COMPONENTS: usize = 400_000;
 
 impl Stage {
     /// The template with this name, read on first use.
@@ -62,6 +64,11 @@ impl Stage {
                 format_args!("there cannot be more than {MAX_ACTORS} actors"),
             ));
         }
+        let added: usize = plans.iter().map(|plan| plan.components.len()).sum();
+        if let Some(plan) = plans.last().filter(|_| self.components + added > MAX_COMPONENTS) {
+            let cause = format_args!("there cannot be more than {MAX_COMPONENTS} components");
+            return Err(PlayError::file(&plan.source.file, cause));
+        }
         self.prepare(lua, plans)?;
         let first = self.actors_created;
         let id_of = |index: usize| ActorId(first + index as u64);
@@ -104,6 +111,7 @@ impl Stage {
             }
             for (key, component) in &plan.components {
                 let component = self.build(lua, this, Slot { actor: id, key }, plan, component)?;
+                self.components += 1;
                 self.actors
                     .entry(id)
                     .and_modify(|actor| drop(actor.components.insert(key.clone(), component)));
@@ -232,7 +240,8 @@ fn local_pose(plan: &ActorPlan) -> Pose {
 }
 
 fn script_type(lua: &Lua, name: &str) -> Result<Table, String> {
-    let class = lua.globals().raw_get(name).ok().filter(|_| !api::is_global(name));
+    let class: Value = lua.globals().raw_get(name).map_err(|error| error.to_string())?;
+    let class = class.as_table().filter(|_| !api::is_global(name)).cloned();
     class.ok_or_else(|| {
         format!(
             "unknown type {name:?}; expected Transform, Tilemap, SpriteRenderer, Rigidbody, \
@@ -257,11 +266,14 @@ fn value_of(lua: &Lua, value: &Json) -> mlua::Result<Value> {
             .as_i64()
             .map_or_else(|| number.as_f64().into_lua(lua), |whole| whole.into_lua(lua)),
         Json::String(text) => text.as_str().into_lua(lua),
-        Json::Array(items) => items
-            .iter()
-            .map(|item| value_of(lua, item))
-            .collect::<mlua::Result<Vec<_>>>()?
-            .into_lua(lua),
+        Json::Array(items) => {
+            let list = lua.create_table()?;
+            items
+                .iter()
+                .zip(1..)
+                .try_for_each(|(item, index)| list.raw_set(index, value_of(lua, item)?))?;
+            Ok(Value::Table(list))
+        }
         Json::Object(fields) => table_of(lua, fields).map(Value::Table),
     }
 }

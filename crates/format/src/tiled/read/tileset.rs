@@ -47,7 +47,11 @@ impl Reader<'_> {
             .spend_bytes(size_of::<TileInfo>())
             .map_err(|refusal| element.blame(refusal))?;
         let mut tile = TileInfo::default();
-        tile.properties = properties::of(element)?;
+        // Early versions kept a tile's properties on the group of its shapes.
+        let early = element.child("objectgroup").map(properties::of).transpose()?;
+        let mut early = early.unwrap_or_default();
+        early.set_class("");
+        tile.properties = properties::over(early, element)?;
         tile.probability = wang::probability(element)?;
         tile.picture = self.image(path, element)?.map(|image| part(element, &image)).transpose()?;
         tile.animation = element.listed("animation", "frame").map(frame).collect::<Parsed<_>>()?;

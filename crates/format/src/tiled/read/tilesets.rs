@@ -31,6 +31,10 @@ impl Reader<'_> {
             check_count(sets.len(), element)?;
             let first_id = element.require("firstgid", 1..=Tile::MAX_ID)?;
             let set = match element.get("source").map(|source| paths::resolve(path, source)) {
+                // The markers of automapping rules. They have no picture outside Tiled.
+                Some(_) if element.get("source").is_some_and(paths::is_inside_tiled) => {
+                    Tileset::collection((0..5).map(|index| (index, Default::default())))
+                }
                 Some(file) => {
                     first_ids.entry(paths::absolute(&file)).or_insert(first_id);
                     self.tileset_file(&file).map_err(|refusal| element.blame(refusal))?

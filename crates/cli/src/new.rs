@@ -1,0 +1,52 @@
+//! `new`: a built-in project, copied out and set up for code editors.
+
+use crate::demo::BuiltIn;
+use crate::{Outcome, output};
+use include_dir::Dir;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// What gives a code editor the Lua API and the rules of a map, by its path in a project.
+const EDITOR_FILES: [(&str, &str); 4] = [
+    (".tilewright/tilewright.lua", include_str!("../assets/tilewright.lua")),
+    (".tilewright/tilemap.schema.json", include_str!("../assets/tilemap.schema.json")),
+    (".luarc.json", include_str!("../assets/luarc.json")),
+    (".vscode/settings.json", include_str!("../assets/settings.json")),
+];
+
+#[derive(clap::Args)]
+pub(crate) struct New {
+    /// The folder to make. If it exists it must be empty
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The project to copy
+    #[arg(long, value_name = "NAME", value_enum, default_value_t)]
+    template: BuiltIn,
+}
+
+impl New {
+    pub(crate) fn run(self) -> Outcome {
+        let folder = self.folder.display();
+        copy_out(self.template.files(), &self.folder)
+            .map_err(|error| format!("{folder}: {error}"))?;
+        output::message(format_args!("Made {folder}. Play it with: tilewright run {folder}"));
+        Ok(())
+    }
+}
+
+fn copy_out(files: &Dir<'_>, folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    if fs::read_dir(folder)?.next().is_some() {
+        return Err(io::Error::other("the folder is not empty, and `new` never overwrites"));
+    }
+    // Staged, so that a full disk leaves no half of a project.
+    let stage = tempfile::tempdir_in(folder)?;
+    files.extract(&stage)?;
+    for (name, text) in EDITOR_FILES {
+        let path = stage.path().join(name);
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::write(path, text)?;
+    }
+    let entries: Vec<_> = fs::read_dir(&stage)?.collect::<Result<_, _>>()?;
+    entries.iter().try_for_each(|entry| fs::rename(entry.path(), folder.join(entry.file_name())))
+}

@@ -1,0 +1,179 @@
+//! The Rust fragments of the manual, each in the setting that it takes for granted. A test holds
+//! the pages to this file; their whole programs run as doctests.
+
+use std::error::Error;
+use std::num::NonZeroUsize;
+use std::sync::mpsc;
+use tilewright::gpu::{Gpu, Renderer, Target, wgpu};
+use tilewright::grid::Material;
+use tilewright::prelude::*;
+use tilewright::rapier::MapColliders;
+use tilewright::rapier::rapier2d::prelude::{
+    ChannelEventCollector, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, Vector,
+};
+use tilewright::store::Object;
+use tilewright::stream::{SqliteStorage, ViewerId};
+use tilewright::world::{Region, StreamOptions, Streamer, Workers, WriteOptions};
+use tilewright_tests::gpu::{self, Screen};
+use tilewright_tests::{manual, worlds};
+
+type Outcome = Result<(), Box<dyn Error>>;
+
+fn farm(textures: &mut Textures) -> LiveMap {
+    tilewright::open("../fixtures/farm/maps/farm.tilemap.json", textures).unwrap()
+}
+
+/// The farm with nothing solid but a floor of `tile` on row 10.
+fn floor(tile: u16) -> LiveMap {
+    let mut map = farm(&mut Textures::new());
+    let solid = worlds::solid(&map);
+    map.fill_rect(solid, CellRect::WORLD, Tile::EMPTY).unwrap();
+    map.fill_rect(solid, worlds::rect(0, 10, 40, 1), Tile::from(tile)).unwrap();
+    map.commit();
+    map
+}
+
+#[test]
+fn every_fragment_is_in_this_file() {
+    let squeeze = |text: &str| text.split_whitespace().collect::<String>();
+    let this_file = squeeze(include_str!("manual.rs"));
+    let blocks = manual::blocks().into_iter().filter(|block| block.language.starts_with("rust"));
+    let (programs, fragments): (Vec<_>, Vec<_>) =
+        blocks.partition(|block| block.text.contains("fn main("));
+    assert!(fragments.len() > 5);
+    for block in fragments {
+        assert!(this_file.contains(&squeeze(&block.text)), "{}:\n{}", block.page, block.text);
+    }
+    for block in programs {
+        assert!(
+            include_str!("../src/lib.rs").contains(&block.page),
+            "{} is no doctest",
+            block.page
+        );
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn shapes_and_materials() -> Outcome {
+    let mut map = floor(3);
+    let slope = [(0.0, 16.0), (16.0, 0.0), (16.0, 16.0)].map(|(x, y)| Vec2::new(x, y));
+    map.set_tile_shapes(Tile::from(3), vec![Object::polygon(slope)])?; // or Object::rectangle, Object::ellipse
+    let mut ice = Material::default();
+    ice.friction = Some(0.02);
+    map.set_tile_material(Tile::from(5), ice)?;
+    let down = Ray::new(Vec2::new(2.25, 0.0), Vec2::new(0.0, 1.0), 20.0).unwrap();
+    assert_eq!(map.cast_ray(&down).map(|hit| hit.point.y), Some(10.75));
+    assert_eq!(map.tile_material(Tile::from(5)).friction, Some(0.02));
+    Ok(())
+}
+
+#[test]
+#[rustfmt::skip]
+fn the_mover() -> Outcome {
+    let (map, mut velocity, dt) = (floor(1), Vec2::new(0.0, 20.0), 0.5);
+    let mut bounds = Bounds::new(Vec2::new(3.0, 5.0), Vec2::new(1.0, 2.0));
+    let mut mover = Mover::default();
+    mover.step_height = 0.25;
+    let moved = map.move_box(&mover, bounds, velocity * dt)?;
+    bounds = moved.bounds;
+    if moved.ground.is_some() {
+        velocity.y = 0.0;
+    }
+    assert!((bounds.max.y - 10.0).abs() < 0.01 && velocity.y == 0.0);
+    Ok(())
+}
+
+#[test]
+#[rustfmt::skip]
+fn rapier() {
+    let mut map = floor(1);
+    let mut world = PhysicsWorld { gravity: Vector::new(0.0, 9.8), ..Default::default() };
+    let body = RigidBodyBuilder::dynamic().translation(Vector::new(5.0, 5.0));
+    let (ball, _) = world.insert(body, ColliderBuilder::ball(0.5));
+    let (sender, receiver) = mpsc::channel();
+    let collector = ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0);
+    let mut colliders = MapColliders::default();
+    for _tick in 0..120 {
+        map.commit();
+        colliders.sync(&map, &mut world);
+        world.step_with_events(&colliders, &collector); // the colliders are the hooks for one-way tiles
+        let events: Vec<_> = receiver.try_iter().collect();
+        for contact in colliders.contacts(&events, &world.colliders, &world.narrow_phase) {
+            println!("{:?} at {}", contact.phase, contact.touch.cell);
+        }
+    }
+    assert!((world.bodies[ball].translation().y - 9.5).abs() < 0.05);
+}
+
+#[test]
+#[rustfmt::skip]
+fn terrain() -> Outcome {
+    let mut map = farm(&mut Textures::new());
+    let (ground, water) = (map.layer_id("ground")?, map.terrains().id("water")?);
+    map.fill_circle(ground, CellPos::new(20, 15), 6, water)?;
+    map.set_terrain(ground, CellPos::new(27, 15), Some(water))?;
+    map.commit();
+    assert_eq!(map.terrain(ground, CellPos::new(27, 15)), Some(water));
+    Ok(())
+}
+
+#[test]
+#[rustfmt::skip]
+fn undo() -> Outcome {
+    let mut map = farm(&mut Textures::new());
+    let (layer, brush) = (map.layer_id("ground")?, map.terrains().id("water")?);
+    let cells = Region::rect(worlds::rect(3, 3, 9, 9))?;
+    let before = map.clone();
+    let changed = map.paint(layer, &cells, brush)?;
+    let undo = before.copy(layer, &changed)?;
+    // Later:
+    map.paste(layer, undo.origin(), &undo, WriteOptions::default())?;
+    assert!(!changed.is_empty() && map.state_hash() == before.state_hash());
+    Ok(())
+}
+
+#[test]
+#[rustfmt::skip]
+fn an_endless_world() -> Outcome {
+    let (folder, my_generator, threads) = (tempfile::tempdir()?, worlds::cave, NonZeroUsize::MIN);
+    let (path, mut map) = (folder.path().join("a.world"), worlds::blank(Extent::Unbounded, Layout::default()));
+    let (mut colliders, mut physics) = (MapColliders::default(), PhysicsWorld::default());
+    let journey = (0..40).map(|x| Bounds::new(Vec2::new(x.into(), 0.0), Vec2::new(40.0, 24.0)));
+    let source = Workers::new(my_generator, threads)?; // or the function itself, or `Prefabs`
+    let mut world = Streamer::open(&mut map, source, SqliteStorage::open(path)?, StreamOptions::default())?;
+    for camera in journey {
+        world.set_viewer(ViewerId(0), map.layout().cells_in(camera))?;
+        world.commit(&mut map)?; // in place of `map.commit()`
+        colliders.sync(&map, &mut physics);
+    }
+    world.save(&mut map, b"the game's own data")?;
+    assert!(map.is_loaded(ChunkPos::new(2, 0)) && colliders.colliders().count() > 0);
+    Ok(())
+}
+
+#[test]
+#[rustfmt::skip]
+fn in_a_render_pass() -> Outcome {
+    let Some(gpu) = gpu::open() else { return Ok(()) };
+    let (Gpu { device, queue, .. }, format) = (gpu.clone(), wgpu::TextureFormat::Rgba8Unorm);
+    let (mut textures, mut drawer, mut list) = (Textures::new(), MapDrawer::new(), DrawList::new());
+    let (map, sky) = (farm(&mut textures), Rgba::WHITE);
+    let view = View::of_map(&map)?;
+    let screen = Screen::new(&gpu, Target::new(format), view.size());
+    let draw_my_sprites = |_: &mut wgpu::RenderPass<'_>| {};
+    let mut renderer = Renderer::new(&device, &queue, Target::new(format))?;
+
+    // Each frame:
+    list.clear();
+    drawer.draw(&map, &textures, &view, &mut list)?;
+    renderer.prepare(&list.frame(&textures, view.size(), sky))?;
+
+    let pass = screen.record(renderer.target().clear_color(sky), |pass| {
+        renderer.draw_orders(pass, ..0);
+        draw_my_sprites(pass);
+        renderer.draw_orders(pass, 0..);
+    });
+    assert!(gpu::worst_distance(&screen.show(pass), &tilewright::picture(&map, &textures)?) <= 2);
+    Ok(())
+}
