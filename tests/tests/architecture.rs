@@ -75,3 +75,12 @@ fn the_default_facade_needs_no_c_compiler_window_gpu_or_thread() {
         assert!(!names.contains(&heavy), "{heavy}");
     }
 }
+
+/// What an engine keeps can be shared between threads, or this does not compile.
+const _: fn() = || {
+    use tilewright::{prelude::*, rapier::MapColliders, world};
+    fn shared<T: Send + Sync>() {}
+    type Streamer = world::Streamer<tilewright_tests::worlds::Generator>;
+    shared::<(LiveMap, world::Snapshot, world::SavedMap, Streamer)>();
+    shared::<(Textures, MapDrawer, DrawList, CpuBackend, MapColliders)>();
+};

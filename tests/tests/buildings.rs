@@ -9,7 +9,7 @@ use tilewright_oracles::{grids, scenes::noise, seeded};
 use tilewright_tests::maps;
 
 fn ground(x: f64, y: f64, width: f64, height: f64) -> Bounds {
-    Bounds::new(Vec2::new(x, y), Vec2::new(width, height))
+    Bounds::from_min_size(Vec2::new(x, y), Vec2::new(width, height))
 }
 
 /// The order of `grounds` when they are given in an order that `seed` shuffles.

@@ -56,7 +56,7 @@ proptest! {
             MapDrawer::new().draw(&map, &textures, &view, &mut list).unwrap();
             let picture = backend.render(&list.frame(&textures, view.size(), Rgba::default())).unwrap();
             let drawn: Vec<_> = picture.pixels().iter().map(|pixel| pixel.a != 0).collect();
-            let is_solid = |at| !map.overlaps(Bounds::new(view.to_world(middle(at)), Vec2::ZERO)).unwrap().is_empty();
+            let is_solid = |at| !map.overlaps(Bounds::from_min_size(view.to_world(middle(at)), Vec2::ZERO)).unwrap().is_empty();
             let solid: Vec<_> = SCREEN.cells().map(is_solid).collect();
             prop_assert!(solid.iter().filter(|&&is_solid| is_solid).count() > 30);
             // They may differ on the rim, by the steps of the picture's own pixels.

@@ -72,7 +72,7 @@ fn shapes_and_materials() -> Outcome {
 #[rustfmt::skip]
 fn the_mover() -> Outcome {
     let (map, mut velocity, dt) = (floor(1), Vec2::new(0.0, 20.0), 0.5);
-    let mut bounds = Bounds::new(Vec2::new(3.0, 5.0), Vec2::new(1.0, 2.0));
+    let mut bounds = Bounds::from_min_size(Vec2::new(3.0, 5.0), Vec2::new(1.0, 2.0));
     let mut mover = Mover::default();
     mover.step_height = 0.25;
     let moved = map.move_box(&mover, bounds, velocity * dt)?;
@@ -91,9 +91,8 @@ fn rapier() {
     let mut world = PhysicsWorld { gravity: Vector::new(0.0, 9.8), ..Default::default() };
     let body = RigidBodyBuilder::dynamic().translation(Vector::new(5.0, 5.0));
     let (ball, _) = world.insert(body, ColliderBuilder::ball(0.5));
-    let (sender, receiver) = mpsc::channel();
+    let (mut colliders, (sender, receiver)) = (MapColliders::default(), mpsc::channel());
     let collector = ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0);
-    let mut colliders = MapColliders::default();
     for _tick in 0..120 {
         map.commit();
         colliders.sync(&map, &mut world);
@@ -139,11 +138,11 @@ fn an_endless_world() -> Outcome {
     let (folder, my_generator, threads) = (tempfile::tempdir()?, worlds::cave, NonZeroUsize::MIN);
     let (path, mut map) = (folder.path().join("a.world"), worlds::blank(Extent::Unbounded, Layout::default()));
     let (mut colliders, mut physics) = (MapColliders::default(), PhysicsWorld::default());
-    let journey = (0..40).map(|x| Bounds::new(Vec2::new(x.into(), 0.0), Vec2::new(40.0, 24.0)));
+    let journey = (0..40).map(|x| Bounds::from_min_size(Vec2::new(x.into(), 0.0), Vec2::new(40.0, 24.0)));
     let source = Workers::new(my_generator, threads)?; // or the function itself, or `Prefabs`
     let mut world = Streamer::open(&mut map, source, SqliteStorage::open(path)?, StreamOptions::default())?;
     for camera in journey {
-        world.set_viewer(ViewerId(0), map.layout().cells_in(camera))?;
+        world.set_viewer(ViewerId(0), map.cells_in(camera))?;
         world.commit(&mut map)?; // in place of `map.commit()`
         colliders.sync(&map, &mut physics);
     }

@@ -127,7 +127,7 @@ proptest! {
                 (object, None) => drop(object.as_object_mut().unwrap().remove(key)),
             }
             let error = load(tree.to_string().as_bytes(), IMAGE).expect_err(&pointer);
-            let found = error.json_path().replace(['.', '['], "/").replace(']', "");
+            let found = error.location().replace(['.', '['], "/").replace(']', "");
             prop_assert_eq!((error.kind(), found.as_str()), (kind, place.trim_start_matches('/')), "{:?}: {}", value, error);
         }
     }
@@ -148,7 +148,7 @@ fn duplicate_fields_are_refused_at_every_depth() {
         assert_eq!(error.kind(), Kind::DuplicateField, "{error}");
     }
     let error = load(text.replace("over_1", "s\\u006flid").as_bytes(), IMAGE).unwrap_err();
-    assert_eq!((error.kind(), error.json_path()), (Kind::DuplicateField, "layers.solid"));
+    assert_eq!((error.kind(), error.location()), (Kind::DuplicateField, "layers.solid"));
 }
 
 #[test]
@@ -195,7 +195,7 @@ fn byte_order_marks_and_utf_16_give_the_same_map() {
 fn a_failed_save_keeps_the_old_file_and_leaves_no_other() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("cave.tilemap.json");
-    let mut document = Document::new(maps::cave(CellRect::sized(5, 3)));
+    let mut document = Document::new(maps::cave(CellRect::sized(5, 3)), Default::default());
     format::save(&path, &document, &Default::default()).unwrap();
     let saved = fs::read_to_string(&path).unwrap();
     assert_eq!(
@@ -234,4 +234,13 @@ fn a_link_may_not_lead_out_of_its_folder() {
     let images = Folder::images_of(path("maps/deep/a.tilemap.json"));
     assert!(images.resolve("tiles\\in.png").is_ok());
     assert!(matches!(images.resolve("out.png"), Err(format::PathError::Escapes(_))));
+}
+
+#[test]
+fn a_second_atlas_of_the_same_name_is_refused() {
+    let (path, mut textures) = ("../fixtures/farm/maps/farm.tilemap.json", Textures::new());
+    assert!([(); 2].iter().all(|()| tilewright::open(path, &mut textures).is_ok()));
+    textures.insert("tiles/farm.png", Picture::filled(IMAGE, Rgba::WHITE).unwrap());
+    let error = tilewright::open(path, &mut textures).unwrap_err().to_string();
+    assert!(error.contains("another image named \"tiles/farm.png\""), "{error}");
 }

@@ -102,7 +102,9 @@ fn plain(map: &Map, textures: &Textures, corner: Vec2, zoom: f64, frame: u32) ->
             + set.info().offset
             + layer.info().offset
             - corner;
-        if !Bounds::new(start, size).overlaps(Bounds::new(Vec2::ZERO, Vec2::from(SCREEN) / zoom)) {
+        if !Bounds::from_min_size(start, size)
+            .overlaps(Bounds::from_min_size(Vec2::ZERO, Vec2::from(SCREEN) / zoom))
+        {
             continue;
         }
         let texture = textures[textures.id(image.name()).unwrap()].picture();

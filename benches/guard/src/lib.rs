@@ -83,7 +83,9 @@ fn load_native(rect: CellRect) -> Work {
 fn load_tmx(rect: CellRect, encoding: Encoding) -> Work {
     let mut options = SaveOptions::default();
     options.encoding = Some(encoding);
-    let text = format::to_bytes("a.tmx", &Document::new(maps::cave(rect)), &options).unwrap();
+    let text =
+        format::to_bytes("a.tmx", &Document::new(maps::cave(rect), Default::default()), &options)
+            .unwrap();
     let files = Memory::default().with("a.tmx", text);
     work(move || files.load("a.tmx").unwrap().map, hash)
 }

@@ -41,7 +41,8 @@ fn whole_map_work_gives_the_same_bytes_on_one_thread_and_on_three() {
 
 #[test]
 fn a_fault_in_any_part_of_a_long_list_is_reported_as_on_one_thread() {
-    let document = format::Document::new(maps::cave(CellRect::sized(1024, 800)));
+    let document =
+        format::Document::new(maps::cave(CellRect::sized(1024, 800)), Default::default());
     for name in ["a.tilemap.json", "a.tmx"] {
         let text =
             String::from_utf8(format::to_bytes(name, &document, &Default::default()).unwrap())

@@ -42,7 +42,7 @@ fn tmx_file(encoding: Encoding) -> OneFile {
         .layer(layer("solid", Scene::cave(TMX_SIZE, 1)).with_role(Role::Colliding));
     let mut options = SaveOptions::default();
     options.encoding = Some(encoding);
-    let document = Document::new(map.build().unwrap());
+    let document = Document::new(map.build().unwrap(), Default::default());
     OneFile(format::to_bytes("a.tmx", &document, &options).unwrap().into())
 }
 

@@ -32,7 +32,7 @@ pub(super) fn walk() -> Contest {
     let (map, mut world, mover) = (hills(true), PhysicsWorld::default(), Mover::default());
     MapColliders::default().sync(&map, &mut world);
     let ours = move || {
-        let start = Bounds::new(Vec2::new(1.75, -1.02), Vec2::new(0.5, 1.0));
+        let start = Bounds::from_min_size(Vec2::new(1.75, -1.02), Vec2::new(0.5, 1.0));
         let step = |bounds, _| map.move_box(&mover, bounds, Vec2::new(0.15, 0.1)).unwrap().bounds;
         (0..100).fold(start, step).center()
     };

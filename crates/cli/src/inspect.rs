@@ -24,7 +24,7 @@ impl Check {
                     for warning in LiveMap::new(document.map, document.terrains)?.warnings() {
                         output::message(format_args!("warning: {}: {warning}", file.display()));
                     }
-                    output::result(format_args!("{}: ok", file.display()))?;
+                    output::result(format_args!("{}: ok", output::printable(file.display())))?;
                 }
                 Err(error) if self.files.len() == 1 => return Err(error.into()),
                 Err(error) => {

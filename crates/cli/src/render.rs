@@ -39,12 +39,15 @@ struct Region {
 impl Region {
     fn view(self, map: &Map, scale: f64) -> Result<View, String> {
         let [width, height] = [self.size.x, self.size.y].map(|side| (side * scale).round());
+        let brief = |side: f64| if side < 1e12 { side.to_string() } else { format!("{side:e}") };
         let size = PixelSize::new(width as u32, height as u32);
         View::of_map_pixels(map, self.corner, size, scale).map_err(|error| match error {
             // The error itself has the size only after the cast has saturated.
             ViewError::Size(_) => format!(
-                "a picture of {width}x{height} pixels is not possible: \
+                "a picture of {}x{} pixels is not possible: \
                  a side is 1 to {}, with at most {} pixels in all",
+                brief(width),
+                brief(height),
                 Picture::MAX_SIDE,
                 Picture::MAX_AREA
             ),

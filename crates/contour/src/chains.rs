@@ -133,7 +133,7 @@ fn make_way_for_platforms(space: &Space<'_, impl Obstacles>, edges: &mut [Edge])
 }
 
 fn reversed(edge: Edge) -> Edge {
-    Edge { from: edge.to, to: edge.from, heading: Vec2::ZERO - edge.heading, ..edge }
+    Edge { from: edge.to, to: edge.from, heading: -edge.heading, ..edge }
 }
 
 /// Rises with the angle of a clockwise turn, from -2 to 2.
@@ -167,7 +167,7 @@ fn ghost(
     way: f64,
 ) -> Option<Vec2> {
     let mut best: Option<Edge> = None;
-    space.edges_in(Bounds::new(end.to, Vec2::ZERO), |edge| {
+    space.edges_in(Bounds::from_min_size(end.to, Vec2::ZERO), |edge| {
         let edge = view(edge);
         // From the top of solid the way is onto a platform, and not down the side under it.
         let is_platform = |edge: &Edge| edge.material.solidity == Solidity::OneWay;

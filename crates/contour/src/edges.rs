@@ -23,7 +23,7 @@ impl Contact {
     pub fn near(obstacles: &impl Obstacles, point: Vec2, normal: Vec2) -> Option<Contact> {
         let space = Space::near(obstacles, point);
         let (point, mut best) = (space.localize(point), None::<(f64, Contact)>);
-        space.edges_in(grown(Bounds::new(point, Vec2::ZERO), space.cell / 4.0), |edge| {
+        space.edges_in(grown(Bounds::from_min_size(point, Vec2::ZERO), space.cell / 4.0), |edge| {
             let (along, contact) = (edge.to - edge.from, edge.contact());
             let share = (dot(point - edge.from, along) / dot(along, along)).clamp(0.0, 1.0);
             let distance = (edge.from + along * share - point).length() / space.cell.x;

@@ -8,6 +8,8 @@ use tilewright_grid::{Bounds, Obstacles, Vec2};
 
 /// How often one flight or one stride is turned aside before it ends where it is.
 const MAX_TURNS: usize = 24;
+/// How many half cells one walk covers before it ends where it is: the side of the largest map.
+const MAX_STRIDES: usize = 1 << 17;
 
 /// All lengths are map pixels.
 pub(crate) struct Journey<'a, O> {
@@ -87,7 +89,8 @@ impl<'a, O: Obstacles> Journey<'a, O> {
 
     /// Follows the ground in short strides, and gives what is left of the move where it ends.
     fn walk(&mut self, mut rest: Vec2) -> Vec2 {
-        while let Some(ground) = self.moved.ground {
+        for _ in 0..MAX_STRIDES {
+            let Some(ground) = self.moved.ground else { return rest };
             if rest.x == 0.0 {
                 return Vec2::ZERO;
             }
@@ -96,7 +99,7 @@ impl<'a, O: Obstacles> Journey<'a, O> {
             rest = Vec2::new(left, rest.y * (left / rest.x));
             self.settle(stride.abs() * self.gradient + self.step_height);
         }
-        rest
+        Vec2::ZERO
     }
 
     /// Goes so far across, up any slopes and steps on the way. False if something stops it.
@@ -125,7 +128,7 @@ impl<'a, O: Obstacles> Journey<'a, O> {
         };
         let (up, _) = free(self.gone, Vec2::new(0.0, -self.step_height));
         let (over, _) = free(self.gone + up, Vec2::new(across, 0.0));
-        let (down, landing) = free(self.gone + up + over, Vec2::ZERO - up);
+        let (down, landing) = free(self.gone + up + over, -up);
         let is_step = up.y < 0.0
             && over.x.abs() > self.space.skin().x
             && landing.is_none_or(|hit| self.is_ground(hit.contact.normal));

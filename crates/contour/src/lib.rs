@@ -38,4 +38,4 @@ pub use edges::Contact;
 pub use mover::{MoveError, Moved, Mover};
 pub use outline::{Corner, Ghosts, Outline, Outlines};
 pub use overlap::{BoxError, Overlap, overlaps};
-pub use ray::{Ray, RayHit};
+pub use ray::{Ray, RayError, RayHit};

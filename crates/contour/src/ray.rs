@@ -12,6 +12,14 @@ pub struct Ray {
     length: f64,
 }
 
+/// Numbers that make no [`Ray`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "a ray needs a finite start, a direction that is not zero, and a distance that is not negative"
+)]
+#[non_exhaustive]
+pub struct RayError;
+
 /// Where a ray enters solid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -29,13 +37,13 @@ pub struct RayHit {
 }
 
 impl Ray {
-    /// A ray of `length` world units, which may be infinite. `None` unless `from` is finite,
+    /// A ray of `length` world units, which may be infinite. `from` must be finite,
     /// `direction` finite and not zero, and `length` at least zero.
-    pub fn new(from: Vec2, direction: Vec2, length: f64) -> Option<Ray> {
+    pub fn new(from: Vec2, direction: Vec2, length: f64) -> Result<Ray, RayError> {
         let scaled = direction / direction.x.abs().max(direction.y.abs());
         let direction = scaled / scaled.length();
         let finite = [from.x, from.y, direction.x, direction.y].iter().all(|n| n.is_finite());
-        (finite && length >= 0.0).then_some(Ray { from, direction, length })
+        (finite && length >= 0.0).then_some(Ray { from, direction, length }).ok_or(RayError)
     }
 
     /// Where it starts.
@@ -58,7 +66,7 @@ impl Ray {
     /// cost follows the cells crossed, and a long ray skips the chunks that hold nothing.
     pub fn cast(&self, obstacles: &impl Obstacles) -> Option<RayHit> {
         let space = Some(Space::near(obstacles, self.from)).filter(|_| obstacles.is_enabled())?;
-        let start = Bounds::new(space.localize(self.from), Vec2::ZERO);
+        let start = Bounds::from_min_size(space.localize(self.from), Vec2::ZERO);
         // In pixels for each world unit, so that time is distance.
         let velocity = self.direction / space.scale;
         let (distance, Contact { cell, normal, material }) =

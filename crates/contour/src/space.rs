@@ -149,7 +149,7 @@ impl<'a, O: Obstacles> Space<'a, O> {
             let reach = self.reach.unwrap_or_default().union(Bounds::default());
             let pixels =
                 Bounds { min: min / self.scale + reach.min, max: max / self.scale + reach.max };
-            let near = grown(pixels, self.cell).moved(Vec2::ZERO - self.base);
+            let near = grown(pixels, self.cell).moved(-self.base);
             let (least, most) = (near.min - area.max, near.max - area.min);
             let (x, y) = (axis(least.x, most.x, velocity.x)?, axis(least.y, most.y, velocity.y)?);
             Some(x.start.max(y.start)..x.end.min(y.end)).filter(|span| span.start <= span.end)

@@ -76,7 +76,7 @@ impl<O: Obstacles> Space<'_, O> {
     }
 
     fn core(&self, area: Bounds) -> Bounds {
-        grown(area, Vec2::ZERO - self.skin())
+        grown(area, -self.skin())
     }
 
     fn crossing(&self, piece: &Piece<'_>, area: Bounds, by: Vec2) -> Option<Crossing> {
@@ -131,8 +131,8 @@ impl<O: Obstacles> Space<'_, O> {
         let tip = top.next().filter(|_| top.next().is_none() && at.normal.x == 0.0);
         let mut is_through = false;
         self.pieces_in(bounds, |other| {
-            let has_tip =
-                tip.is_some_and(|tip| touch(other.bounds(), Bounds::new(tip, Vec2::ZERO)));
+            let has_tip = tip
+                .is_some_and(|tip| touch(other.bounds(), Bounds::from_min_size(tip, Vec2::ZERO)));
             is_through |= other.material.solidity == Solidity::OneWay
                 && (other.cell == piece.cell || has_tip)
                 && self.crossing(&other, there, Vec2::ZERO).is_some();

@@ -85,6 +85,6 @@ fn far_and_degenerate_rays_end() {
     let hit = cast(Vec2::new(0.5, -1e12), Vec2::new(0.0, 1e-300), f64::INFINITY, |_| true).unwrap();
     assert_eq!(hit.cell, CellPos::new(0, -10));
     assert_eq!(cast(Vec2::new(1e300, 1e300), Vec2::new(1.0, 0.0), f64::INFINITY, |_| true), None);
-    assert_eq!(Ray::new(Vec2::ZERO, Vec2::ZERO, 1.0), None);
-    assert_eq!(Ray::new(Vec2::ZERO, Vec2::new(1.0, 0.0), f64::NAN), None);
+    assert!(Ray::new(Vec2::ZERO, Vec2::ZERO, 1.0).is_err());
+    assert!(Ray::new(Vec2::ZERO, Vec2::new(1.0, 0.0), f64::NAN).is_err());
 }

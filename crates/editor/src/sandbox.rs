@@ -125,7 +125,7 @@ impl Sandbox {
     pub(crate) fn drop_from_above(&mut self, workspace: &mut Workspace, view: Bounds) {
         let Some(instance) = workspace.current_mut() else { return };
         let map = instance.preview.map_mut();
-        let seen = map.layout().cells_in(view.moved(Vec2::ZERO - map.origin()));
+        let seen = map.cells_in(view);
         let seen = seen.intersection(map.extent().rect());
         let open_in =
             |x| seen.rows().skip(1).map(|y| CellPos::new(x, y)).find(|&it| !map.is_solid(it));

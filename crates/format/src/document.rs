@@ -28,11 +28,11 @@ pub struct Document {
 }
 
 impl Document {
-    /// A document with no terrains.
-    pub fn new(map: Map) -> Document {
+    /// A document that no file has given.
+    pub fn new(map: Map, terrains: Terrains) -> Document {
         Document {
             map,
-            terrains: Terrains::default(),
+            terrains,
             frame_on_load: false,
             images: None,
             imported_from: None,

@@ -76,7 +76,7 @@ impl LoadError {
 
     /// The value at fault, such as `layers.solid.cells[17]`, or in an imported map the element,
     /// such as `layer "Roof"`. Empty for the file as a whole.
-    pub fn json_path(&self) -> &str {
+    pub fn location(&self) -> &str {
         &self.path
     }
 }

@@ -1,5 +1,6 @@
 //! Whole files in and out.
 
+use crate::letter_case;
 use atomic_write_file::AtomicWriteFile;
 use image::{ImageError, ImageReader};
 use std::borrow::Cow;
@@ -25,7 +26,7 @@ fn check_length(bytes: u64) -> io::Result<()> {
 
 /// Opens a regular file. A pipe or a device could block for ever.
 pub(crate) fn open(path: &Path) -> io::Result<File> {
-    if !fs::metadata(path)?.is_file() {
+    if !fs::metadata(path).map_err(|error| letter_case::explain(path, error))?.is_file() {
         return Err(invalid("not a regular file"));
     }
     File::open(path)

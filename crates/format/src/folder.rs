@@ -1,4 +1,4 @@
-use crate::files;
+use crate::{files, letter_case};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use tilewright_grid::PixelSize;
@@ -102,5 +102,6 @@ pub(crate) fn normalize(name: &str) -> Result<String, PathError> {
 
 /// Whether a file is in a folder or below it, once links are resolved.
 pub(crate) fn lies_in(file: &Path, folder: &Path) -> io::Result<bool> {
-    Ok(file.canonicalize()?.starts_with(Path::new(".").join(folder).canonicalize()?))
+    let real = file.canonicalize().map_err(|error| letter_case::explain(file, error))?;
+    Ok(real.starts_with(Path::new(".").join(folder).canonicalize()?))
 }

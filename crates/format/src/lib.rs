@@ -31,6 +31,7 @@ mod import;
 mod json;
 #[cfg(feature = "ldtk")]
 mod ldtk;
+mod letter_case;
 mod native;
 mod parts;
 mod paths;

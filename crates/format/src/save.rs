@@ -78,7 +78,7 @@ fn writable(path: &Path) -> Result<Format, SaveError> {
 /// ending names. The file is replaced in one step, and not at all if anything would be lost.
 /// With [`SaveOptions::lossy`] it returns what was left out, in words.
 ///
-/// When an imported map becomes a native one, its atlas is put in that map's images folder.
+/// A native map's atlas is put in its images folder, if it came from a file elsewhere.
 pub fn save(
     path: impl AsRef<Path>,
     document: &Document,

@@ -15,6 +15,7 @@
 //! assert_eq!(cell.chunk(), ChunkPos::new(-1, 1));
 //! ```
 
+mod bounds;
 mod chunk_map;
 mod color;
 mod field;
@@ -32,6 +33,7 @@ mod tile;
 mod vector;
 mod view;
 
+pub use bounds::Bounds;
 pub use chunk_map::ChunkMap;
 pub use color::Rgba;
 pub use field::Field;
@@ -44,5 +46,5 @@ pub use plane::{CellValue, Plane};
 pub use pos::{CHUNK_AREA, CHUNK_SIDE, CellPos, ChunkPos, LocalPos, Side};
 pub use rect::{CellRect, RectError};
 pub use tile::{Flips, Tile};
-pub use vector::{Bounds, Vec2};
+pub use vector::Vec2;
 pub use view::{GridView, LengthError};

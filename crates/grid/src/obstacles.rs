@@ -103,7 +103,7 @@ impl Layout {
     /// of its corner. Both are in map pixels.
     #[doc(hidden)]
     pub fn cells_reaching(self, area: Bounds, reach: Option<Bounds>) -> CellRect {
-        let cell = Bounds::new(Vec2::ZERO, self.box_pixels());
+        let cell = Bounds::from_min_size(Vec2::ZERO, self.box_pixels());
         let reach = reach.map_or(cell, |reach| reach.union(cell));
         // More than the rounding of world units, anywhere in the world.
         let slack = cell.max / 4096.0;

@@ -15,7 +15,7 @@ fn any_cell() -> impl Strategy<Value = CellPos> {
 }
 
 fn cell_box(layout: Layout, cell: CellPos) -> Bounds {
-    Bounds::new(layout.corner(cell), layout.cell_box())
+    Bounds::from_min_size(layout.corner(cell), layout.cell_box())
 }
 
 proptest! {
@@ -51,7 +51,7 @@ proptest! {
     #[test]
     fn a_view_has_every_cell_that_shows_in_it(layout in any_layout(), corner in (-2.0..2.0, -2.0..2.0), size in (0.0..2.0, 0.0..2.0)) {
         let scaled = |(x, y): (f64, f64)| Vec2::new(x, y * layout.cell_box().y);
-        let view = Bounds::new(scaled(corner), scaled(size));
+        let view = Bounds::from_min_size(scaled(corner), scaled(size));
         let (found, all) = (layout.cells_in(view), CellRect::new(CellPos::new(-16, -16), 32, 32).unwrap());
         let shown: Vec<_> = all.cells().filter(|&cell| cell_box(layout, cell).overlaps(view)).collect();
         prop_assert!(shown.iter().all(|&cell| found.contains(cell)) && !shown.is_empty());

@@ -69,7 +69,7 @@ fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
         Ok(found.tile().filter(|_| map.has_cells).map(Tile::id))
     });
     methods.add_method("SetCell", |_, this, (layer, x, y, id, flips): (_, _, _, _, Value)| {
-        let mut map = this.call("SetCell")?;
+        let mut map = this.call_to_edit("SetCell")?;
         let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
         let tile = map.tile_arg(&id, &flips)?;
         Ok(map.has_cells && map.set(layer, cell, tile).map_err(|error| map.fail(error))?)
@@ -119,7 +119,7 @@ fn register_details(methods: &mut impl UserDataMethods<LuaMap>) {
         Ok(is_known.then(|| map.layer(layer).values().get(cell)))
     });
     methods.add_method("SetValue", |_, this, (layer, x, y, value)| {
-        let mut map = this.call("SetValue")?;
+        let mut map = this.call_to_edit("SetValue")?;
         let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
         let value = map.arg("value", &value).integer(0..=u32::MAX)?;
         Ok(map.has_cells && map.set_value(layer, cell, value))

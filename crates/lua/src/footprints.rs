@@ -78,7 +78,7 @@ fn standing(table: Argument<'_>) -> Result<Standing<Id>> {
             .map_err(|_| id.refuse("a number or a string")),
     })?;
     let (corner, size) = (Vec2::new(place("x")?, place("y")?), Vec2::new(side("w")?, side("h")?));
-    Ok(Standing { id, ground: Bounds::new(corner, size) })
+    Ok(Standing { id, ground: Bounds::from_min_size(corner, size) })
 }
 
 /// A number or a string. Numbers come first.

@@ -91,6 +91,18 @@ impl LuaMap {
         Arc::ptr_eq(&self.shared, &other.shared)
     }
 
+    /// [`LuaMap::call`] for a call that queues edits.
+    #[inline]
+    pub(crate) fn call_to_edit(&self, name: &'static str) -> Result<Call<'_>> {
+        let map = self.call(name)?;
+        if map.pending_bytes() > 1 << 30 {
+            return Err(
+                map.fail("the queued edits take more than 1 GiB; spread them over several ticks")
+            );
+        }
+        Ok(map)
+    }
+
     /// Borrows the map for the script's call `name`. It never waits, so it cannot deadlock.
     #[inline(always)]
     pub(crate) fn call(&self, name: &'static str) -> Result<Call<'_>> {

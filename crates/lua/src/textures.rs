@@ -48,8 +48,13 @@ pub(crate) fn write_image<E: std::error::Error>(
     let shared = LuaTextures::of(lua);
     let mut textures =
         shared.0.try_lock().map_err(|_| options.fail("the textures are locked by the host"))?;
-    if textures.id(&name).is_none() && textures.memory_bytes() > MAX_BYTES {
-        return Err(options.fail("the images take more than 2 GiB; use the same names again"));
-    }
+    let is_full = textures.memory_bytes() > MAX_BYTES;
+    let area = textures.id(&name).map_or(0, |id| textures[id].picture().size().area());
+    let fill = |pixels: &mut _| match fill(pixels) {
+        Ok(size) if is_full && size.area() > area => {
+            Err("the images take more than 2 GiB; use the same names and sizes again".to_owned())
+        }
+        filled => filled.map_err(|error| error.to_string()),
+    };
     textures.update(&name, sampler, blend, fill).map(drop).map_err(|error| options.fail(error))
 }

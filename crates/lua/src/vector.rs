@@ -60,7 +60,7 @@ impl UserData for Vector2 {
             let (vector, factor) = if a.is_userdata() { (a, b) } else { (b, a) };
             Ok(Self(Self::from_lua(vector, lua)?.0 * number(&factor)?))
         });
-        methods.add_meta_method(MetaMethod::Unm, |_, this, ()| Ok(Self(Vec2::ZERO - this.0)));
+        methods.add_meta_method(MetaMethod::Unm, |_, this, ()| Ok(Self(-this.0)));
         methods.add_meta_function(MetaMethod::Eq, |lua, (a, b): (Value, Value)| {
             Ok(Self::from_lua(a, lua).ok() == Self::from_lua(b, lua).ok())
         });

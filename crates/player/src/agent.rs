@@ -78,6 +78,8 @@ pub fn serve_agent(
         let request = if bytes.len() == MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
             input.skip_until(b'\n')?;
             Err(format!("a request is at most {MAX_LINE_BYTES} bytes long"))
+        } else if bytes.contains(&0) || str::from_utf8(&bytes).is_err() {
+            Err(format!("line {number} is not UTF-8 text; send UTF-8, and not UTF-16"))
         } else if line.is_empty() {
             continue;
         } else {

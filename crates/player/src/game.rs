@@ -98,7 +98,7 @@ impl Game {
         }
         self.remove_doomed()?;
 
-        let collisions = commit_and_step(&self.runtime.stage)?;
+        let collisions = self.runtime.sandbox.step(|| commit_and_step(&self.runtime.stage))?;
         self.announce(&collisions)?;
         self.stage_mut().frame += 1;
         Ok(())

@@ -29,6 +29,8 @@ mod replay;
 mod runtime;
 mod script;
 mod stage;
+#[doc(hidden)]
+pub mod terminal;
 mod window;
 
 pub use agent::serve_agent;

@@ -48,7 +48,7 @@ pub struct Options {
     pub limits: Limits,
     /// Where they print.
     pub print_to: PrintTo,
-    /// Gets a message, on another thread, when a script is past [`Limits::tick_time`] inside a
-    /// native call. Nothing can interrupt that, so it should end the process.
+    /// Gets a message, on another thread, when a tick is past [`Limits::tick_time`] inside a
+    /// native call or the physics step. Nothing can interrupt that, so it should end the process.
     pub on_stall: Option<fn(&str)>,
 }

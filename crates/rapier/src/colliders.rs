@@ -48,6 +48,8 @@ impl Placement {
 }
 
 /// The bodies and colliders of one map in one physics world.
+///
+/// Call [`MapColliders::clear`] before you drop it, or its bodies stay in your world.
 #[derive(Clone, Debug, Default)]
 pub struct MapColliders {
     pub(crate) options: ColliderOptions,

@@ -106,7 +106,7 @@ impl Solids {
     }
 
     fn cell_box(&self, cell: CellPos) -> Bounds {
-        Bounds::new(self.layout.corner_pixels(cell), self.layout.box_pixels())
+        Bounds::from_min_size(self.layout.corner_pixels(cell), self.layout.box_pixels())
     }
 
     fn with_margin(&self, area: Bounds) -> Bounds {

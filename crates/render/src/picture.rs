@@ -1,5 +1,3 @@
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits};
-use std::io::Cursor;
 use tilewright_grid::{PixelSize, Rgba};
 
 /// A size that no picture can have, or pixels that do not fill it.
@@ -12,19 +10,6 @@ pub enum SizeError {
     /// The number of pixels is not the size's area.
     #[error("{1} pixels do not make a picture of {0}")]
     PixelCount(PixelSize, usize),
-}
-
-/// Bytes that are not a usable image.
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-pub struct DecodeError(Undecodable);
-
-#[derive(Debug, thiserror::Error)]
-enum Undecodable {
-    #[error("not a readable PNG, BMP, JPEG or GIF image: {0}")]
-    Image(#[from] ImageError),
-    #[error(transparent)]
-    Size(#[from] SizeError),
 }
 
 /// A rectangle of pixels, row by row.
@@ -53,11 +38,6 @@ impl Picture {
             return Err(SizeError::PixelCount(size, pixels.len()));
         }
         Ok(Picture { size, pixels })
-    }
-
-    /// Reads a PNG, BMP, JPEG or GIF file's bytes. The size is checked before pixels are allocated.
-    pub fn decode(bytes: &[u8]) -> Result<Picture, DecodeError> {
-        decode(bytes).map_err(DecodeError)
     }
 
     /// The size.
@@ -148,19 +128,4 @@ pub(crate) fn check_size(size: PixelSize) -> Result<(), SizeError> {
     let fits = (1..=Picture::MAX_AREA).contains(&size.area())
         && size.width.max(size.height) <= Picture::MAX_SIDE;
     if fits { Ok(()) } else { Err(SizeError::OutOfRange(size)) }
-}
-
-fn decode(bytes: &[u8]) -> Result<Picture, Undecodable> {
-    let mut reader =
-        ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(ImageError::from)?;
-    let mut limits = Limits::default();
-    // The largest picture at 16 bits a channel; the default would refuse some that we allow.
-    limits.max_alloc = Some(Picture::MAX_AREA * 8);
-    reader.limits(limits);
-    let decoder = reader.into_decoder()?;
-    let (width, height) = decoder.dimensions();
-    let size = PixelSize::new(width, height);
-    check_size(size)?;
-    let image = DynamicImage::from_decoder(decoder)?.into_rgba8();
-    Ok(Picture::new(size, bytemuck::pod_collect_to_vec(image.as_raw()))?)
 }

@@ -1,6 +1,6 @@
 //! The commit, and the chunks that come and go with it.
 
-use crate::pending::Pending;
+use crate::pending::{ChunkEdits, Pending};
 use crate::{ChangeSet, ChunkChange, EditError, Extent, FreeTile, LayerChunk, Map, Stamp};
 use std::collections::BTreeMap;
 use tilewright_grid::{ChunkPos, Tile, Vec2};
@@ -65,6 +65,12 @@ impl Map {
     pub fn has_pending(&self) -> bool {
         let Requests { tiles, values, residency, .. } = &self.requests;
         !(tiles.is_empty() && values.is_empty() && residency.is_empty())
+    }
+
+    /// About how many bytes the queued cell edits take.
+    #[inline]
+    pub fn pending_bytes(&self) -> usize {
+        (self.requests.tiles.len() + self.requests.values.len()) * size_of::<ChunkEdits<Tile>>()
     }
 
     /// Drops a chunk of a streamed map at the next commit, queued edits included.

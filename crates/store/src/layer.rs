@@ -79,6 +79,8 @@ pub struct Layer {
 
 impl Layer {
     /// An empty decoration layer at sorting order 0.
+    ///
+    /// Whatever its name, it collides only [`with_role`](Layer::with_role).
     pub fn new(name: &str) -> Layer {
         LayerInfo::new(name).into()
     }

@@ -4,7 +4,9 @@ use crate::{
 };
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
-use tilewright_grid::{CellPos, CellRect, ChunkMap, ChunkPos, Layout, Mask, PixelSize, Vec2};
+use tilewright_grid::{
+    Bounds, CellPos, CellRect, ChunkMap, ChunkPos, Layout, Mask, PixelSize, Vec2,
+};
 
 /// A layer name that the map does not have.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -216,6 +218,17 @@ impl Map {
     #[inline]
     pub fn cell_center(&self, cell: CellPos) -> Vec2 {
         self.origin + self.layout.center(cell)
+    }
+
+    /// A rectangle with every cell that reaches into or touches a part of the world; see
+    /// [`Layout::cells_in`].
+    pub fn cells_in(&self, area: Bounds) -> CellRect {
+        self.layout.cells_in(area.moved(-self.origin))
+    }
+
+    /// The part of the world that holds some cells.
+    pub fn bounds_of(&self, cells: CellRect) -> Bounds {
+        self.layout.bounds(cells).moved(self.origin)
     }
 
     /// The stamp of the whole committed state.

@@ -112,6 +112,11 @@ impl<T: CellValue> Pending<T> {
         })
     }
 
+    /// The chunks and layers that have a buffer.
+    pub(crate) fn len(&self) -> usize {
+        self.slots.len()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.buffers[..self.slots.len()].iter().all(|edits| edits.cells.is_empty())
     }

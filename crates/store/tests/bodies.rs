@@ -35,7 +35,7 @@ fn polygon(corners: &[[f64; 2]]) -> Object {
 }
 
 fn square(side: f64) -> Bounds {
-    Bounds::new(Vec2::ZERO, Vec2::new(side, side))
+    Bounds::from_min_size(Vec2::ZERO, Vec2::new(side, side))
 }
 
 fn area(map: &Map) -> f64 {
@@ -100,7 +100,7 @@ fn a_bad_shape_is_named_and_left_out_or_refused() {
 
 #[test]
 fn round_and_turned_shapes_keep_their_area() {
-    let oblong = Bounds::new(Vec2::ZERO, Vec2::new(16.0, 8.0));
+    let oblong = Bounds::from_min_size(Vec2::ZERO, Vec2::new(16.0, 8.0));
     let (mut capsule, mut turned) = (Object::rectangle(oblong), Object::rectangle(oblong));
     (capsule.shape, turned.degrees) = (Shape::Capsule, 30.0);
     let circle = std::f64::consts::PI / 16.0;

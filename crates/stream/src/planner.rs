@@ -1,8 +1,8 @@
-use crate::viewer::View;
+use crate::viewer::{MAX_KEPT_CHUNKS, View};
 use crate::{Margins, ViewError, ViewerId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::hash_map::Entry;
-use tilewright_grid::{CHUNK_SIDE, CellRect, ChunkPos};
+use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, CellRect, ChunkPos};
 
 /// Follows any number of viewers, and says which chunks should come and go.
 ///
@@ -14,6 +14,8 @@ pub struct Planner {
     views: FxHashMap<ViewerId, View>,
     /// How many viewers keep each chunk.
     keepers: FxHashMap<ChunkPos, u32>,
+    /// The sum of those counts.
+    kept: u64,
     loaded: FxHashSet<ChunkPos>,
     missing: Option<Vec<ChunkPos>>,
     surplus: Option<Vec<ChunkPos>>,
@@ -28,6 +30,10 @@ impl Planner {
     /// Adds a viewer or moves it, by any distance. A view is at most 8192 cells a side.
     pub fn set_viewer(&mut self, viewer: ViewerId, view: CellRect) -> Result<(), ViewError> {
         let view = View::new(view)?;
+        let others = self.kept - self.kept_by(self.views.get(&viewer).copied());
+        if others + self.kept_by(Some(view)) > MAX_KEPT_CHUNKS {
+            return Err(ViewError::Total);
+        }
         let before = self.views.insert(viewer, view);
         self.follow(before, Some(view));
         Ok(())
@@ -96,7 +102,12 @@ impl Planner {
         ranked.into_iter().map(|(_, chunk)| chunk).filter(|&chunk| listed.insert(chunk)).collect()
     }
 
+    fn kept_by(&self, view: Option<View>) -> u64 {
+        view.map_or(0, |view| view.widened(self.margins.keep()).area() / CHUNK_AREA as u64)
+    }
+
     fn follow(&mut self, before: Option<View>, after: Option<View>) {
+        self.kept = self.kept + self.kept_by(after) - self.kept_by(before);
         let areas = |margin| {
             [before, after]
                 .map(|view| view.map_or_else(CellRect::default, |view| view.widened(margin)))

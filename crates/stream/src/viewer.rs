@@ -2,6 +2,8 @@ use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos};
 
 const MAX_MARGIN: u32 = 1024;
 const MAX_VIEW_SIDE: u32 = 8192;
+/// A chunk counts once for each view that keeps it.
+pub(crate) const MAX_KEPT_CHUNKS: u64 = 1 << 20;
 
 /// Names a viewer. The numbers are the caller's to choose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,10 +28,17 @@ pub struct MarginError {
     keep: u32,
 }
 
-/// A view that is too large to load.
+/// More than can be loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a view may be {MAX_VIEW_SIDE} cells a side at most, found {}x{}", .0.width(), .0.height())]
-pub struct ViewError(CellRect);
+#[non_exhaustive]
+pub enum ViewError {
+    /// One view is too large.
+    #[error("a view may be {MAX_VIEW_SIDE} cells a side at most, found {}x{}", .0.width(), .0.height())]
+    Side(CellRect),
+    /// All views together are.
+    #[error("all views with their margins may cover {MAX_KEPT_CHUNKS} chunks at most")]
+    Total,
+}
 
 impl Margins {
     /// `keep` must be more than `load`, and at most 1024.
@@ -63,7 +72,7 @@ pub(crate) struct View(CellRect);
 impl View {
     pub(crate) fn new(cells: CellRect) -> Result<View, ViewError> {
         let fits = cells.width().max(cells.height()) <= MAX_VIEW_SIDE;
-        if fits { Ok(View(cells)) } else { Err(ViewError(cells)) }
+        if fits { Ok(View(cells)) } else { Err(ViewError::Side(cells)) }
     }
 
     /// The whole chunks of the world within `margin` cells. An empty view has none.

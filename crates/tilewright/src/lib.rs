@@ -54,10 +54,10 @@ pub mod prelude {
         Bounds, CellPos, CellRect, ChunkPos, Flips, Layout, PixelSize, Rgba, Side, Tile, Vec2,
     };
     pub use crate::light::LightSource;
-    pub use crate::liquid::{Liquid, LiquidKind};
+    pub use crate::liquid::{Liquid, LiquidColors, LiquidKind};
     pub use crate::render::{
-        Backend, CpuBackend, DrawList, MapDrawer, Picture, Sprite, Textures, View,
+        Backend, Blend, CpuBackend, DrawList, MapDrawer, Picture, Sampler, Sprite, Textures, View,
     };
     pub use crate::store::{Atlas, Extent, Layer, LayerId, Lookup, Map, Role};
-    pub use crate::world::{Lighting, LiquidStep, LiveMap, MapColors};
+    pub use crate::world::{Brush, Lighting, LiquidStep, LiveMap, MapColors};
 }

@@ -4,6 +4,7 @@ use crate::format::{
 use crate::render::{DecodeError, Picture, Textures};
 use crate::world::LiveMap;
 use crate::{grid::Rgba, store::Image};
+use std::collections::BTreeSet;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -24,6 +25,9 @@ pub enum OpenError {
     /// An image file is damaged or too large.
     #[error("{}: {}", .0.display(), .1)]
     Decode(PathBuf, DecodeError),
+    /// The textures have another image under the name of one of the map's.
+    #[error("{}: the textures already have another image named {:?}", .0.display(), .1)]
+    NameTaken(PathBuf, String),
     /// One of the other errors, for the atlas of the named map.
     #[error("{}: atlas.image: {}", .0.display(), .1)]
     Atlas(PathBuf, Box<OpenError>),
@@ -32,9 +36,21 @@ pub enum OpenError {
     Image(PathBuf, Box<OpenError>),
 }
 
-/// Opens a native, Tiled or LDtk map, and adds its images to `textures`.
+/// Opens a native, Tiled or LDtk map, and adds its images to `textures`. It is an error if they have
+/// another image under one of its names.
 pub fn open(path: impl AsRef<Path>, textures: &mut Textures) -> Result<LiveMap, OpenError> {
-    let Document { map, terrains, .. } = open_document(path, &LoadOptions::default(), textures)?;
+    let (path, mut own) = (path.as_ref(), Textures::new());
+    let Document { map, terrains, .. } = open_document(path, &LoadOptions::default(), &mut own)?;
+    let mut new = BTreeMap::new();
+    for name in map.images().map(Image::name).collect::<BTreeSet<_>>() {
+        let [ours, theirs] = [&own, &*textures].map(|all| Some(all[all.id(name)?].picture()));
+        if theirs.is_none() {
+            new.extend(ours.map(|picture| (name, picture.clone())));
+        } else if theirs != ours {
+            return Err(OpenError::NameTaken(path.into(), name.into()));
+        }
+    }
+    new.into_iter().for_each(|(name, picture)| _ = textures.insert(name, picture));
     Ok(LiveMap::new(map, terrains).expect("the loader checked the terrains against the tilesets"))
 }
 

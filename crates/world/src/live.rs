@@ -8,6 +8,7 @@ use tilewright_liquid::LiquidGrid;
 use tilewright_store::{ChangeSet, EditError, LayerId, Map, OriginError};
 
 const MAX_SAVED_SIDE: u32 = 65_536;
+const MAX_SAVED_CELLS: u64 = 1 << 26;
 
 /// A [`Map`] with its terrains, liquid and fog. It reads as the map does, and every edit goes through it.
 ///
@@ -22,9 +23,11 @@ pub struct LiveMap {
     pub(crate) ledger: Option<crate::state::Ledger>,
 }
 
-/// Saved text lists every cell, so a map without bounds, or with a side over 65,536, has none.
+/// Saved text lists every cell, so a map without bounds, or a very large one, has none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("only a bounded map of 1 to {MAX_SAVED_SIDE} cells a side has saved text")]
+#[error(
+    "only a bounded map of 1 to {MAX_SAVED_SIDE} cells a side, and at most {MAX_SAVED_CELLS} in all, has saved text"
+)]
 #[non_exhaustive]
 pub struct NotBounded;
 
@@ -122,7 +125,8 @@ impl LiveMap {
     /// The cells that saved text covers.
     pub(crate) fn saved_rect(&self) -> Result<CellRect, NotBounded> {
         let rect = self.map.extent().rect();
-        let fits = !rect.is_empty() && rect.width().max(rect.height()) <= MAX_SAVED_SIDE;
+        let fits = (1..=MAX_SAVED_CELLS).contains(&rect.area())
+            && rect.width().max(rect.height()) <= MAX_SAVED_SIDE;
         fits.then_some(rect).ok_or(NotBounded)
     }
 }

@@ -55,7 +55,7 @@ pub fn town(count: u16, seed: u64) -> Vec<Bounds> {
         let (width, height) = (w % 4 + 1, h % 4 + 1);
         let start =
             |lot: i32, shift: u8, size: u8| f64::from(lot * 4 + i32::from(shift % (5 - size)));
-        Bounds::new(
+        Bounds::from_min_size(
             Vec2::new(start(lot.x, x, width), start(lot.y, y, height)),
             Vec2::new(width.into(), height.into()),
         )

@@ -40,7 +40,7 @@ fn json_gids_may_have_a_point_or_quotes() {
         assert_eq!(load(data).unwrap(), load("[5, 0, 6, 7]").unwrap());
     }
     assert!(load("[5.05, 0, 6, 7]").unwrap_err().to_string().contains("found \"5.05\""));
-    assert_eq!(load("[[5, 0], [6, 7]]").unwrap_err().json_path(), "layer.data");
+    assert_eq!(load("[[5, 0], [6, 7]]").unwrap_err().location(), "layer.data");
 }
 
 #[test]

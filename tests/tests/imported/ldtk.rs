@@ -243,7 +243,7 @@ fn a_flip_mirrors_a_large_tile_within_its_cell() {
 #[test]
 fn a_lost_image_or_tileset_that_nothing_shows_does_no_harm() {
     let map = one_tile(|project| {
-        project["defs"]["tilesets"][0]["relPath"] = json!("icons.aseprite");
+        project["defs"]["tilesets"][0]["relPath"] = json!("missing.png");
         project["levels"][0]["layerInstances"][0]["gridTiles"][0]["src"] = json!([-1, -1]);
     });
     assert_eq!((map.images().count(), map.tilesets()[0].ids()), (0, 1..3));

@@ -146,7 +146,10 @@ fn a_map_alone_is_written_whole() {
             .join("\n")
     };
     for path in [YARD, "imported/maps/a.tmj"] {
-        assert_eq!(lines(&files.reload(path, &Document::new(map.clone())).map), lines(&map));
+        assert_eq!(
+            lines(&files.reload(path, &Document::new(map.clone(), Default::default())).map),
+            lines(&map)
+        );
     }
 }
 

@@ -148,7 +148,7 @@ fn a_host_gives_its_scripts_an_endless_map_with_threads_and_its_own_storage() {
         map.set_storage(move || Ok(storage.clone()));
         map.resume().unwrap();
         map.make_endless(workers(cave, 2), StreamOptions::default()).unwrap();
-        map.set_camera(Bounds::new(Vec2::new(5000.0, 0.0), Vec2::new(9.0, 9.0))).unwrap();
+        map.set_camera(Bounds::from_min_size(Vec2::new(5000.0, 0.0), Vec2::new(9.0, 9.0))).unwrap();
         map.commit().unwrap();
         lua.load(format!("local map = ...; {script}")).call::<Option<u32>>(map).unwrap()
     };

@@ -111,7 +111,7 @@ fn every_grid_streams_what_a_camera_sees() {
         let mut map = blank(Extent::Unbounded, layout);
         let mut streamer =
             Streamer::open(&mut map, cave, MemoryStorage::new(), StreamOptions::default()).unwrap();
-        let view = Bounds::new(Vec2::new(-5e5, 7e5), Vec2::new(60.0, 40.0));
+        let view = Bounds::from_min_size(Vec2::new(-5e5, 7e5), Vec2::new(60.0, 40.0));
         streamer.wait_for(&mut map, layout.cells_in(view)).unwrap();
         let ground = map.layer_id("ground").unwrap();
         for corner in view.corners() {

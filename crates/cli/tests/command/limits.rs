@@ -77,3 +77,21 @@ fn errors_are_strings_with_a_file_and_a_line() {
     shop.exec("Input:GetKey('a')", &[]).fails(&["script.lua:1:", "with a dot"]);
     shop.exec("map:WorldToCell(Vector2(1, 2))", &[]).fails(&["found a Vector2"]);
 }
+
+#[test]
+fn what_would_take_hours_or_all_memory_is_refused_or_ends() {
+    let shop = Workshop::new();
+    let endless = "map:MakeEndless({}) ";
+    let shapes = "local all = {} for n = 1, 65 do all[n] = {width = n, height = 1} end map:SetTileShapes(1, all)";
+    shop.exec(shapes, &[]).fails(&["65 shapes"]);
+    let viewers = "for n = 1, 5000 do map:SetViewer('v' .. n, 0, 0, 8192, 8192) end";
+    shop.exec(&format!("{endless}{viewers}"), &[]).fails(&["SetViewer", "all views"]);
+    let walk = "map:WaitFor(0, 0) map:MoveBox(-2^31, -2^31, 1, 1, 2^31, 2^31, {step_height = 1})";
+    shop.exec(&format!("{endless}{walk}"), &[]).ok();
+    shop.exec(&format!("x = {}1{}", "(".repeat(300), ")".repeat(300)), &[]).fails(&["script.lua"]);
+
+    let huge = r#"<map orientation="orthogonal" width="65536" height="65536" tilewidth="1" tileheight="1"/>"#;
+    shop.write("huge.tmx", huge);
+    shop.write("flood.lua", "map:LoadLiquid('4294967296:511')");
+    shop.run(&["exec", "huge.tmx", "flood.lua"]).fails(&["LoadLiquid", "in all"]);
+}

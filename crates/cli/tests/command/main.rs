@@ -14,6 +14,7 @@ mod limits;
 mod manual;
 mod maps;
 mod platforms;
+mod real_files;
 mod scenes;
 mod stored;
 mod town;

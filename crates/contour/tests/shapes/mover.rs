@@ -38,7 +38,7 @@ proptest! {
     ) {
         let place = if is_far { FAR } else { CellPos::default() };
         let (map, polygons, shift) = (yard.map_at(place), yard.polygons(), Layout::default().corner(place));
-        let (mut bounds, skin) = (Bounds::new(start + shift, size), Vec2::new(2e-5, 2e-5));
+        let (mut bounds, skin) = (Bounds::from_min_size(start + shift, size), Vec2::new(2e-5, 2e-5));
         for (index, (direction, speed)) in moves.into_iter().enumerate() {
             let moved = mover.move_box(&map.obstacles(), bounds, direction * speed).unwrap();
             if moved.is_stuck {
@@ -60,7 +60,7 @@ proptest! {
         let walls = (-4..=4).flat_map(|at| [-4, 4].map(|side| [(CellPos::new(side, at), wall), (CellPos::new(at, side), wall.with_flips(Flips::DIAGONAL))]));
         let (upright, level): (Vec<_>, Vec<_>) = walls.map(|[upright, level]| (upright, level)).unzip();
         let map = builder(Extent::Unbounded).layer(solid(upright)).layer(solid(level)).build().unwrap();
-        let mut bounds = Bounds::new(Vec2::ZERO, size);
+        let mut bounds = Bounds::from_min_size(Vec2::ZERO, size);
         for (direction, power) in moves {
             bounds = mover.move_box(&map.obstacles(), bounds, direction * 10f64.powi(power)).unwrap().bounds;
             prop_assert!(bounds.min.x.min(bounds.min.y) > -3.55 && bounds.max.x.max(bounds.max.y) < 4.44, "{bounds:?}");
@@ -69,7 +69,7 @@ proptest! {
 }
 
 fn unit_box(x: f64, y: f64) -> Bounds {
-    Bounds::new(Vec2::new(x, y), Vec2::new(1.0, 1.0))
+    Bounds::from_min_size(Vec2::new(x, y), Vec2::new(1.0, 1.0))
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn bad_boxes_moves_and_grids_are_refused() {
     let attempt =
         |bounds, x| Mover::default().move_box(&map.obstacles(), bounds, Vec2::new(x, 0.0));
     for width in [0.0, -1.0, 257.0, f64::NAN] {
-        let bounds = Bounds::new(Vec2::ZERO, Vec2::new(width, 1.0));
+        let bounds = Bounds::from_min_size(Vec2::ZERO, Vec2::new(width, 1.0));
         assert!(matches!(attempt(bounds, 1.0), Err(MoveError::Box(_))));
     }
     assert!(matches!(attempt(unit_box(0.0, 0.0), f64::INFINITY), Err(MoveError::Distance(_))));

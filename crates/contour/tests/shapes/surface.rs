@@ -118,8 +118,8 @@ proptest! {
         let (map, polygons) = (yard.map(), yard.polygons());
         let cells_in = |area| overlaps(&map.obstacles(), area).unwrap().iter().map(|at| at.cell).collect::<Vec<_>>();
         for point in points.into_iter().map(|(x, y)| yard.point(x, y)) {
-            prop_assert_eq!(cells_in(Bounds::new(point, Vec2::ZERO)), polygons.cells_at(point));
-            let area = Bounds::new(point, Vec2::new(width, height));
+            prop_assert_eq!(cells_in(Bounds::from_min_size(point, Vec2::ZERO)), polygons.cells_at(point));
+            let area = Bounds::from_min_size(point, Vec2::new(width, height));
             let reaching = |skin: f64| {
                 let inner = Bounds { min: area.min + Vec2::new(skin, skin), max: area.max - Vec2::new(skin, skin) };
                 polygons.0.iter().filter(|(_, polygon)| area_in(polygon, inner) > 1e-13).map(|&(cell, _)| cell).collect::<Vec<_>>()
@@ -164,8 +164,11 @@ fn no_ray_leaks_between_the_tiles_of_a_slope() {
 fn a_long_ray_skips_a_billion_empty_cells() {
     let tiles = [(CellPos::new(FAR.x, 0), Tile::from(FIRST_SHAPE))];
     let map = builder(Extent::Unbounded).layer(solid(tiles)).build().unwrap();
-    let cast =
-        |y| Ray::new(Vec2::new(0.0, y), Vec2::new(1.0, 0.0), f64::INFINITY)?.cast(&map.obstacles());
+    let cast = |y| {
+        Ray::new(Vec2::new(0.0, y), Vec2::new(1.0, 0.0), f64::INFINITY)
+            .unwrap()
+            .cast(&map.obstacles())
+    };
     assert_eq!(cast(0.75).map(|hit| hit.distance), Some(1e9 + 0.25));
     assert_eq!((cast(1.5), cast(1e300)), (None, None));
 }

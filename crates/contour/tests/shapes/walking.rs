@@ -39,7 +39,11 @@ impl Hero {
         map.set_tile_shapes(tile('r'), slope).unwrap();
         let (start, _) = cells.clone().find(|&(_, letter)| letter == '@').unwrap();
         let corner = map.layout().corner(start) + Vec2::new(0.25, 0.0);
-        Hero { map, mover: Mover::default(), bounds: Bounds::new(corner, Vec2::new(0.5, 1.0)) }
+        Hero {
+            map,
+            mover: Mover::default(),
+            bounds: Bounds::from_min_size(corner, Vec2::new(0.5, 1.0)),
+        }
     }
 
     fn go(&mut self, x: f64, y: f64) -> Moved {

@@ -54,7 +54,7 @@ impl Cells<'_> {
     /// The part of `rect` in view, with room to spare so that a cut edge is not.
     fn seen(&self, rect: CellRect) -> CellRect {
         let (Bounds { min, max }, spare) = (self.camera.bounds(), self.layout.cell_box() * 2.0);
-        let area = Bounds { min: min - spare, max: max + spare }.moved(Vec2::ZERO - self.origin);
+        let area = Bounds { min: min - spare, max: max + spare }.moved(-self.origin);
         self.layout.cells_in(area).intersection(rect)
     }
 

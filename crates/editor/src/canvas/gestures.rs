@@ -178,7 +178,7 @@ impl Editor {
         if let Some((actor, from)) = super::overlay::markers(actors).find(near) {
             return Some(Kind::Move { actor, from, step: None });
         }
-        let spot = Bounds::new(camera.to_world(point), Vec2::ZERO);
+        let spot = Bounds::from_min_size(camera.to_world(point), Vec2::ZERO);
         let under = self
             .workspace
             .instances

@@ -122,6 +122,6 @@ fn bounds_of(workspace: &Workspace) -> impl FnOnce() -> Option<(Bounds, f64)> {
         let screen = workspace.scene.as_ref().map(|scene| scene.screen.size);
         of_maps
             .reduce(|(all, cell), (one, other)| (all.union(one), cell.min(other)))
-            .or(screen.map(|size| (Bounds::new(size * -0.5, size), 0.16)))
+            .or(screen.map(|size| (Bounds::from_min_size(size * -0.5, size), 0.16)))
     }
 }

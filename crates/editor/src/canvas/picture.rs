@@ -165,7 +165,7 @@ impl Stage<'_> {
 
     /// The map's cells in view, if there are any.
     fn cells_of(&self, map: &Map, purpose: &str) -> Outcome<Option<CellRect>> {
-        let seen = map.layout().cells_in(self.view.bounds().moved(Vec2::ZERO - map.origin()));
+        let seen = map.cells_in(self.view.bounds());
         let cells = seen.intersection(map.extent().rect());
         if cells.width().max(cells.height()) > MAX_SIDE {
             return Err(format!(

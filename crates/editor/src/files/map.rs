@@ -1,8 +1,8 @@
-use super::{Guard, Losses, OpenFile, Writer, new};
+use super::{Guard, Losses, OpenFile, Writer};
 use crate::Outcome;
 use std::collections::BTreeMap;
 use std::path::Path;
-use tilewright::format::{self, Document, Folder, Format, LoadOptions, SaveOptions};
+use tilewright::format::{self, Document, Format, LoadOptions, SaveOptions};
 use tilewright::grid::StateHasher;
 use tilewright::prelude::{Layer, LiveMap, Textures};
 use tilewright_author::Author;
@@ -73,15 +73,6 @@ impl MapFile {
     /// Writes the map to another file. A native map's atlas goes along if it has to.
     pub(crate) fn save_as(&self, path: &Path, losses: Losses) -> Outcome {
         format::check_save_name(path)?;
-        if self.format == Format::Native && Format::of(path)? == Format::Native {
-            for image in self.map().images() {
-                let target = Folder::images_of(path).path().join(image.path());
-                new::copy_image(
-                    &self.options.images_for(self.guard.path()).resolve(image.path())?,
-                    &target,
-                )?;
-            }
-        }
         self.writer(losses)(path)
     }
 }
@@ -137,7 +128,12 @@ impl OpenFile for MapFile {
         (document.map, document.terrains) = ((**self.map()).clone(), self.author.own_terrains());
         let mut options = SaveOptions::default();
         options.lossy = losses == Losses::Accepted;
-        Box::new(move |path| Ok(format::save(path, &document, &options).map(drop)?))
+        let (home, images) = (self.guard.path().to_owned(), self.options.images.clone());
+        Box::new(move |path| {
+            let mut options = options.clone();
+            options.images = images.clone().filter(|_| path.parent() == home.parent());
+            Ok(format::save(path, &document, &options).map(drop)?)
+        })
     }
 
     fn take_contents(&mut self, from: &Path, textures: &mut Textures) -> Outcome {

@@ -85,7 +85,12 @@ impl MapPlan {
             .tileset(atlas)
             .layer(Layer::new("ground").with_role(Role::Backdrop).with_sorting_order(-1))
             .layer(Layer::new("solid").with_role(Role::Colliding));
-        Ok(format::save(path, &Document::new(map.build()?), &Default::default()).map(drop)?)
+        Ok(format::save(
+            path,
+            &Document::new(map.build()?, Default::default()),
+            &Default::default(),
+        )
+        .map(drop)?)
     }
 }
 

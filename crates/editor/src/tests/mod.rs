@@ -32,7 +32,7 @@ impl Folder {
             .tileset(Atlas::new("tiles.png", 8, 4, PixelSize::new(16, 16)).unwrap())
             .layer(Layer::new("ground").with_role(Role::Backdrop).with_sorting_order(-1))
             .layer(Layer::new("solid").with_role(Role::Colliding));
-        let mut document = Document::new(map.build().unwrap());
+        let mut document = Document::new(map.build().unwrap(), Default::default());
         let frames = std::array::from_fn(|mask| vec![Tile::from(mask as u16 + 1)]);
         document.terrains = Terrains::new([Terrain::new("dirt", frames)]).unwrap();
         format::save(folder.path(MAP), &document, &Default::default()).unwrap();

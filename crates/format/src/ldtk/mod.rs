@@ -110,7 +110,7 @@ pub(crate) fn read(
     }
     info.scenery.insert(0, backgrounds);
     let map = builder.info(info).build().map_err(|error| blame(Refusal::new(OutOfRange, error)))?;
-    Ok(Document::new(map))
+    Ok(Document::new(map, Default::default()))
 }
 
 fn blame(file: &str, path: String, Refusal { kind, cause }: Refusal) -> LoadError {

@@ -74,7 +74,15 @@ pub(super) fn place(
         return Ok((packed, Some(file)));
     };
     if document.has_native_images() {
-        return Ok((atlas.clone(), None));
+        // A map that is saved elsewhere takes its atlas along.
+        let name = atlas.image().path();
+        let source = document.images.as_ref().and_then(|own| own.resolve(name).ok());
+        let is_there = |source: &PathBuf| {
+            folder::lies_in(source, images().path()).unwrap_or(false)
+                && images().resolve(name).is_ok()
+        };
+        let copy = source.filter(|source| !is_there(source)).map(Content::CopyOf);
+        return Ok((atlas.clone(), copy.map(|copy| file(name, copy))));
     }
     let source = paths::absolute(atlas.image().path());
     let inside = paths::absolute(&text_of(images().path())?) + "/";

@@ -54,7 +54,7 @@ pub(crate) fn read(text: &[u8], images: &impl ImageSource) -> Parsed<Document> {
     }
     let map = builder.build().map_err(|error| cell_size.fault(OutOfRange, error))?;
     let images = images.folder().cloned();
-    Ok(Document { terrains, frame_on_load, images, ..Document::new(map) })
+    Ok(Document { frame_on_load, images, ..Document::new(map, terrains) })
 }
 
 fn header<'a>(cursor: &mut Cursor<'a>) -> Parsed<Header<'a>> {

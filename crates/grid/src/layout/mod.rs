@@ -145,10 +145,11 @@ impl Layout {
         let ends = |lines: Range<i32>| lines.clone().take(2).chain(lines.rev().take(2));
         let boxes =
             ends(cells.rows()).flat_map(|y| ends(cells.columns()).map(move |x| CellPos::new(x, y)));
-        let boxes = boxes.map(|cell| Bounds::new(self.corner_pixels(cell), self.box_pixels()));
-        let Bounds { min, max } = boxes
-            .reduce(Bounds::union)
-            .unwrap_or_else(|| Bounds::new(self.corner_pixels(cells.origin()), Vec2::ZERO));
+        let boxes =
+            boxes.map(|cell| Bounds::from_min_size(self.corner_pixels(cell), self.box_pixels()));
+        let Bounds { min, max } = boxes.reduce(Bounds::union).unwrap_or_else(|| {
+            Bounds::from_min_size(self.corner_pixels(cells.origin()), Vec2::ZERO)
+        });
         Bounds { min: self.to_world(min), max: self.to_world(max) }
     }
 

@@ -11,7 +11,7 @@ impl Layout {
         let mut corners = [Vec2::ZERO; 6];
         match (self.orientation, self.lines()) {
             (Orientation::Orthogonal, _) => {
-                corners[..4].copy_from_slice(&Bounds::new(Vec2::ZERO, size).corners());
+                corners[..4].copy_from_slice(&Bounds::from_min_size(Vec2::ZERO, size).corners());
             }
             (Orientation::Hexagonal { stagger, .. }, Some(lines)) => {
                 corners = lines.hexagon();

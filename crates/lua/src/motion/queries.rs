@@ -46,7 +46,7 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         let (from, direction) =
             (pair(&map, ["x", "y"], [&x, &y])?, pair(&map, ["dx", "dy"], [&dx, &dy])?);
         let ray = Ray::new(from, direction, map.arg("distance", &distance).number()?)
-            .ok_or_else(|| map.fail("the direction must not be zero, nor the distance negative"))?;
+            .map_err(|error| map.fail(error))?;
         let Some(hit) = map.cast_ray(&ray) else { return Ok(None) };
         let table = cell_table(lua, hit.cell, hit.material)?;
         table.raw_set("point", Vector2(hit.point))?;

@@ -12,7 +12,7 @@ use tilewright_world::{Clip, Region, WriteOptions};
 
 pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method("SetCells", |_, this, (layer, x, y, width, height, ids, options)| {
-        let mut map = this.call("SetCells")?;
+        let mut map = this.call_to_edit("SetCells")?;
         let (layer, rect) = (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
         let options = write_options(&map, &options, &["skip_empty", "reframe"])?;
         let tiles = array(map.arg("ids", &ids), rect, |id| map.tile_id_arg(id))?;
@@ -20,7 +20,7 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         map.edit(|map| map.set_tiles(layer, tiles, options))
     });
     methods.add_method("SetTerrains", |_, this, (layer, x, y, width, height, names, options)| {
-        let mut map = this.call("SetTerrains")?;
+        let mut map = this.call_to_edit("SetTerrains")?;
         let (layer, rect) = (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
         let options = write_options(&map, &options, &["skip_empty"])?;
         let terrains = array(map.arg("names", &names), rect, |name| map.paint_arg(name))?;
@@ -34,7 +34,7 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         copy(lua, &map, layer, rect)
     });
     methods.add_method("Paste", |_, this, (layer, x, y, clip, options)| {
-        let mut map = this.call("Paste")?;
+        let mut map = this.call_to_edit("Paste")?;
         let (layer, at) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
         let options = write_options(&map, &options, &["skip_empty", "reframe"])?;
         let clip = clip_arg(&map, &clip)?;

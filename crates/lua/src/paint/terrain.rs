@@ -19,7 +19,7 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         name.filter(|_| map.has_cells).map(|name| lua.create_string(name)).transpose()
     });
     methods.add_method("SetTerrain", |_, this, (layer, x, y, name)| {
-        let mut map = this.call("SetTerrain")?;
+        let mut map = this.call_to_edit("SetTerrain")?;
         let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
         let terrain = map.paint_arg(map.arg("name", &name))?;
         Ok(map.has_cells

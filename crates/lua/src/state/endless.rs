@@ -116,6 +116,9 @@ fn source(lua: &Lua, map: &LiveMap, options: &Options<'_>) -> Result<LuaSource> 
     let generator = options.get("generator", |value| {
         value.value().as_function().cloned().ok_or_else(|| value.refuse("a function"))
     })?;
+    // Committed once here, and not again for each block.
+    let map = &mut map.clone();
+    map.commit();
     let blocks =
         match (generator, options.get("prefabs", |list| list.list(|block| prefab(map, block)))?) {
             (Some(_), Some(_)) => return Err(options.fail("give a generator or prefabs, not both")),

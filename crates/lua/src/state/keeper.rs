@@ -6,7 +6,7 @@ use crate::handle::Call;
 use std::sync::atomic::Ordering;
 use std::sync::{MutexGuard, PoisonError};
 use std::{fmt, mem};
-use tilewright_grid::{Bounds, CellRect, Vec2};
+use tilewright_grid::{Bounds, CellRect};
 use tilewright_stream::{MemoryStorage, Storage, StorageError, ViewerId};
 use tilewright_world::{ChunkSource, LiveMap, SavedMap, StateError, StreamOptions, Streamer};
 
@@ -149,7 +149,7 @@ impl LuaMap {
         let map = self.lock();
         match &mut self.keeper().endless {
             Some(endless) if endless.follows_camera => {
-                let cells = map.layout().cells_in(view.moved(Vec2::ZERO - map.origin()));
+                let cells = map.cells_in(view);
                 Ok(endless.streamer.set_viewer(CAMERA, cells)?)
             }
             _ => Ok(()),

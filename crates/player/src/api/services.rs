@@ -82,11 +82,7 @@ fn register_physics(physics: &Namespace<'_>) -> Result<()> {
     physics.add("Raycast", |lua, stage, arguments| {
         let (from, direction) = (arguments.vector("from")?, arguments.vector("direction")?);
         let ray = Ray::new(from, direction, arguments.next("distance").number()?);
-        let ray = ray.ok_or_else(|| {
-            Error::runtime(
-                "Physics.Raycast: the direction must not be zero, nor the distance negative",
-            )
-        })?;
+        let ray = ray.map_err(|error| Error::runtime(format!("Physics.Raycast: {error}")))?;
         stage.physics.cast_ray(&ray).map(|spot| spot_table(lua, "actor", &spot)).transpose()
     })
 }

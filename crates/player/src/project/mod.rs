@@ -109,8 +109,17 @@ impl Project {
     }
 
     pub(crate) fn rendering_config(&self) -> Result<RenderingConfig, PlayError> {
-        let path = self.root.join("rendering.config");
-        if path.exists() { json::read(&path) } else { Ok(RenderingConfig::default()) }
+        let path = self.optional("rendering.config");
+        path.map_or_else(|| Ok(RenderingConfig::default()), |path| json::read(&path))
+    }
+
+    /// The path of something that may be left out, unless it is. A twin in another letter case
+    /// counts, so that reading the path says what is wrong.
+    fn optional(&self, name: &str) -> Option<PathBuf> {
+        let mut entries = fs::read_dir(Path::new(".").join(&self.root)).ok()?.flatten();
+        entries
+            .any(|entry| entry.file_name().eq_ignore_ascii_case(name))
+            .then(|| self.root.join(name))
     }
 
     pub(crate) fn folder(&self, name: &str) -> Folder {
@@ -119,16 +128,17 @@ impl Project {
 
     /// The names of the Lua files in `component_types`, in order.
     pub(crate) fn component_scripts(&self) -> Result<Vec<String>, PlayError> {
-        let folder = self.root.join("component_types");
+        const FOLDER: &str = "component_types";
+        let Some(folder) = self.optional(FOLDER) else { return Ok(Vec::new()) };
+        if let Err(PathError::Io(path, cause)) = Folder::new(&self.root).resolve(FOLDER) {
+            return Err(PlayError::file(&path, cause));
+        }
         let list = || {
             fs::read_dir(&folder)?
                 .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
-                .collect()
+                .collect::<io::Result<_>>()
         };
-        let mut names: Vec<String> = match list() {
-            Err::<_, io::Error>(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-            listed => listed.map_err(|error| PlayError::file(&folder, error))?,
-        };
+        let mut names: Vec<String> = list().map_err(|error| PlayError::file(&folder, error))?;
         // Editors and archivers leave hidden files with the same ending.
         names.retain(|name| {
             !name.starts_with('.')

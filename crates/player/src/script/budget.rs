@@ -66,7 +66,8 @@ impl Budget {
             info.short_src.unwrap_or_default(),
             info.line_defined.unwrap_or(0).max(1)
         );
-        *self.watchdog.activity() = Activity { since: Some(self.started.get()), place };
+        *self.watchdog.activity() =
+            Activity { since: Some(self.started.get()), place, is_stepping: false };
         let result = function.call::<()>(arguments);
         let Activity { place, .. } = std::mem::take(&mut *self.watchdog.activity());
         match (self.spent.get(), result) {
@@ -77,6 +78,15 @@ impl Budget {
             )),
             (None, result) => result.map_err(|error| message::describe(&error)),
         }
+    }
+
+    /// Does the player's own part of a tick, within the tick's time.
+    pub(super) fn step<R>(&self, work: impl FnOnce() -> R) -> R {
+        let since = Some(self.started.get());
+        *self.watchdog.activity() = Activity { since, is_stepping: true, ..Activity::default() };
+        let result = work();
+        *self.watchdog.activity() = Activity::default();
+        result
     }
 
     fn check(&self) -> mlua::Result<()> {

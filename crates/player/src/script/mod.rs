@@ -64,6 +64,11 @@ impl Sandbox {
         move || budget.renew()
     }
 
+    /// Does the player's own part of a tick, within the tick's time.
+    pub(crate) fn step<R>(&self, work: impl FnOnce() -> R) -> R {
+        self.budget.step(work)
+    }
+
     /// Runs a file, which messages call `name`.
     pub(crate) fn run_file(&self, path: &Path, name: &str) -> Result<(), PlayError> {
         self.call(&compile(&self.lua, path, name)?, ())
@@ -89,7 +94,12 @@ fn compile(lua: &Lua, path: &Path, name: &str) -> Result<Function, PlayError> {
     if source.starts_with("#!") {
         source.insert_str(0, "--");
     }
-    Ok(lua.load(source).set_name(format!("@{name}")).set_mode(ChunkMode::Text).into_function()?)
+    let chunk = lua.load(source).set_name(format!("@{name}")).set_mode(ChunkMode::Text);
+    chunk.into_function().map_err(|error| match error {
+        mlua::Error::SyntaxError { .. } => error.into(),
+        // Such as nesting that is too deep, for which Lua names no place.
+        _ => PlayError::file(path, message::headline(&error)),
+    })
 }
 
 fn load_module(lua: &Lua, modules: &Folder, name: &Value) -> mlua::Result<Function> {

@@ -16,6 +16,8 @@ pub(super) struct Activity {
     pub(super) since: Option<Instant>,
     /// The file and line where a script was last seen.
     pub(super) place: String,
+    /// Whether it is the player itself that works: on the commits and the physics step.
+    pub(super) is_stepping: bool,
 }
 
 #[derive(Default)]
@@ -31,8 +33,12 @@ impl Watchdog {
                 if activity.since.is_some_and(|since| since.elapsed() > limit.saturating_add(GRACE))
                 {
                     let (place, seconds) = (&activity.place, limit.as_secs_f64());
+                    let culprit = match activity.is_stepping {
+                        true => "the maps' commit or the physics step".to_owned(),
+                        false => format!("{place}: a slow call after this line"),
+                    };
                     return on_stall(&format!(
-                        "{place}: a slow call after this line passed the limit of {seconds} seconds a tick; --max-seconds raises it"
+                        "{culprit} passed the limit of {seconds} seconds a tick; --max-seconds raises it"
                     ));
                 }
                 drop(activity);

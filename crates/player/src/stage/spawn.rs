@@ -1,13 +1,12 @@
 //! Plans into actors. Everything that can be refused is checked before the first actor appears.
 
 use super::{Actor, ActorId, Component, Part, Pose, SharedStage, Stage, Status};
-use crate::PlayError;
 use crate::api::{self, ActorRef, component_ref};
 use crate::project::actors::{ActorPlan, Uid};
 use crate::project::components::{ComponentPlan, ComponentSpec, Resource, TilemapSpec};
+use crate::{PlayError, terminal};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 use std::{error::Error, rc::Rc};
 use tilewright::format::LoadOptions;
 use tilewright::lua::mlua::{self, AnyUserData, IntoLua, Lua, Table, Value};
@@ -216,7 +215,7 @@ impl Stage {
             let document = tilewright::open_document(&path, &options, textures)?;
             let map = LiveMap::new(document.map, document.terrains)?;
             for warning in map.warnings() {
-                _ = writeln!(io::stderr(), "warning: {}: {warning}", path.display());
+                terminal::tell(format_args!("warning: {}: {warning}", path.display()));
             }
             self.resources.insert(resource.clone(), map);
         }

@@ -1,11 +1,10 @@
 //! The end of a tick, where endless maps follow the camera and bodies wait for their ground.
 
 use super::{Actor, Collision, Part, SharedStage, Stage};
-use crate::PlayError;
-use std::io::{self, Write};
+use crate::{PlayError, terminal};
 use tilewright::grid::Bounds;
 use tilewright::lua::mlua;
-use tilewright::prelude::{Extent, Map, Role, Vec2};
+use tilewright::prelude::{Extent, Map, Role};
 use tilewright::world::StateError;
 
 /// The share of a body's size, on each side, that may reach into a chunk that is not loaded. One
@@ -17,7 +16,8 @@ const OVERHANG: f64 = 0.1;
 pub(crate) fn commit_and_step(stage: &SharedStage) -> Result<Vec<Collision>, PlayError> {
     let (maps, view): (Vec<_>, _) = {
         let Stage { actors, canvas, .. } = &*stage.borrow();
-        let view = Bounds::new(canvas.camera - canvas.view_size() / 2.0, canvas.view_size());
+        let view =
+            Bounds::from_min_size(canvas.camera - canvas.view_size() / 2.0, canvas.view_size());
         (actors.values().filter_map(Actor::map).cloned().collect(), view)
     };
     for map in maps {
@@ -25,9 +25,13 @@ pub(crate) fn commit_and_step(stage: &SharedStage) -> Result<Vec<Collision>, Pla
             Ok(()) => {}
             Err(error @ StateError::Write(_)) => {
                 if stage.borrow_mut().saves.is_news(&error) {
-                    // There is nowhere left to report a failure of this.
-                    _ = writeln!(io::stderr(), "warning: {error}");
+                    terminal::tell(format_args!("warning: {error}"));
                 }
+            }
+            Err(StateError::Area(error)) => {
+                return Err(PlayError::Script(format!(
+                    "the camera sees too much of an endless map: {error}"
+                )));
             }
             Err(error) => return Err(mlua::Error::runtime(error).into()),
         }
@@ -43,7 +47,7 @@ fn is_endless_ground(map: &Map) -> bool {
 fn is_loaded_under(map: &Map, body: Bounds) -> bool {
     let margin = body.size() * OVERHANG;
     let core = Bounds { min: body.min + margin, max: body.max - margin };
-    let cells = map.layout().cells_in(core.moved(Vec2::ZERO - map.origin()));
+    let cells = map.cells_in(core);
     !map.is_enabled() || cells.chunks().all(|chunk| map.is_loaded(chunk))
 }
 

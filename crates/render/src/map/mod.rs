@@ -130,7 +130,7 @@ impl Scene<'_> {
             let Vec2 { x, y } = shown.center() - fixed;
             origin = origin + Vec2::new(x * (1.0 - layer.parallax.x), y * (1.0 - layer.parallax.y));
         }
-        let (visible, tint) = (shown.moved(Vec2::ZERO - origin), layer.tint.faded(layer.opacity));
+        let (visible, tint) = (shown.moved(-origin), layer.tint.faded(layer.opacity));
         let is_seen = layer.visible && tint.a > 0 && origin.fits_f32();
         is_seen.then_some(Pose { origin, visible, tint, order: layer.sorting_order.into() })
     }

@@ -85,9 +85,7 @@ impl TileDrawer {
         }
         // All chunks have one shape.
         let first = ChunkPos::default();
-        let shape = layout
-            .bounds(CellRect::of_chunk(first))
-            .moved(Vec2::ZERO - layout.corner(first.origin()));
+        let shape = layout.bounds(CellRect::of_chunk(first)).moved(-layout.corner(first.origin()));
         self.chunks.retain(|chunk| shape.moved(layout.corner(chunk.origin())).overlaps(area));
         cells.origin().chunk()
     }
@@ -115,7 +113,7 @@ fn runs<'a>(
     screen: Bounds,
     tint: Rgba,
 ) -> impl Iterator<Item = (Turn, TextureId, Run)> + 'a {
-    let visible = screen.moved(Vec2::ZERO - corner);
+    let visible = screen.moved(-corner);
     batch.strips.iter().filter(move |strip| strip.bounds.overlaps(visible)).map(move |strip| {
         let animation = strip.animated.and_then(|id| scene.catalog.animations.get(&id));
         let frame = animation.map_or(0, |frames| frames.frame_at(scene.options.time)) as u32;

@@ -41,8 +41,8 @@ impl Map {
     /// it fills its cell. It acts as [`Map::describe_tile`] does, but refuses a bad shape.
     pub fn set_tile_shapes(&mut self, tile: Tile, shapes: Vec<Object>) -> Result<(), BodyError> {
         let (set, index) = self.tileset_of(tile).ok_or_else(|| self.unknown_tile(tile))?;
-        let grid = self.layout.require_orthogonal();
-        grid.map_err(|wrong| Place::Shapes(set, index).fault(wrong.into()))?;
+        table::check_together(self, &shapes)
+            .map_err(|flaw| Place::Shapes(set, index).fault(flaw))?;
         let fit = Fit::new(self.layout, set, index, self.tile_size().into());
         for (number, shape) in shapes.iter().enumerate() {
             let place = Place::Shape(set, index, number);

@@ -1,4 +1,4 @@
-use super::outline::{MAX_CORNERS, MAX_REACH};
+use super::outline::{MAX_CORNERS, MAX_REACH, MAX_SHAPES};
 use crate::{Map, Tileset};
 use std::fmt;
 use tilewright_grid::WrongGrid;
@@ -19,6 +19,9 @@ pub enum Flaw {
     /// A polygon has too many corners.
     #[error("found {0} corners, but a polygon has at most {MAX_CORNERS}")]
     Corners(usize),
+    /// A tile has too many shapes.
+    #[error("found {0} shapes, but a tile has at most {MAX_SHAPES}")]
+    Shapes(usize),
     /// A shape or an offset goes too far, or is no number.
     #[error("it does not stay within {MAX_REACH} cells of its own")]
     TooFar,

@@ -6,6 +6,8 @@ use std::f64::consts::TAU;
 use tilewright_grid::{Bounds, Flips, Layout, Vec2};
 
 pub(super) const MAX_CORNERS: usize = 256;
+/// Of one tile. Each is clipped against all that it meets.
+pub(super) const MAX_SHAPES: usize = 64;
 /// In cells. Every query looks as far round as any piece of the map reaches.
 pub(super) const MAX_REACH: f64 = 64.0;
 /// The edges of a whole ellipse. They stay within 1% of its radius.
@@ -82,7 +84,7 @@ impl Fit {
 fn corners_of(object: &Object) -> Result<Option<Vec<Vec2>>, Flaw> {
     let half = Vec2::new(object.size.x.abs(), object.size.y.abs()) / 2.0;
     Ok(Some(match &object.shape {
-        Shape::Rectangle => Bounds::new(Vec2::ZERO, object.size).corners().to_vec(),
+        Shape::Rectangle => Bounds::from_min_size(Vec2::ZERO, object.size).corners().to_vec(),
         Shape::Ellipse => rounded(object.size, half),
         Shape::Capsule => rounded(object.size, Vec2::new(1.0, 1.0) * half.x.min(half.y)),
         Shape::Polygon(points) | Shape::Polyline(points) if points.len() > MAX_CORNERS => {

@@ -19,8 +19,8 @@ fn turns(corners: &[Vec2]) -> impl Iterator<Item = f64> {
 }
 
 fn lies_on(point: Vec2, [from, to]: [Vec2; 2]) -> bool {
-    let span = Bounds::new(from, Vec2::ZERO).union(Bounds::new(to, Vec2::ZERO));
-    turn(from, to, point) == 0.0 && span.union(Bounds::new(point, Vec2::ZERO)) == span
+    let span = Bounds::from_min_size(from, Vec2::ZERO).union(Bounds::from_min_size(to, Vec2::ZERO));
+    turn(from, to, point) == 0.0 && span.union(Bounds::from_min_size(point, Vec2::ZERO)) == span
 }
 
 fn meet(first @ [a, b]: [Vec2; 2], second @ [c, d]: [Vec2; 2]) -> bool {

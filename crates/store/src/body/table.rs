@@ -134,8 +134,8 @@ impl Table {
         let mut parts: [Vec<Part>; 8] = Default::default();
         if info.shapes.is_empty() {
             return parts;
-        } else if let Err(wrong) = map.layout.require_orthogonal() {
-            self.faults.push(Place::Shapes(set, index).fault(wrong.into()));
+        } else if let Err(flaw) = check_together(map, &info.shapes) {
+            self.faults.push(Place::Shapes(set, index).fault(flaw));
             return parts;
         }
         let fit = Fit::new(map.layout, set, index, map.tile_size().into());
@@ -175,8 +175,14 @@ pub(super) fn cut(fit: &Fit, shape: &Object) -> Result<Vec<Vec<Vec<Vec2>>>, Flaw
 }
 
 fn fills_cell(part: &Part, layout: Layout) -> bool {
-    let cell = Bounds::new(Vec2::ZERO, layout.box_pixels()).corners();
+    let cell = Bounds::from_min_size(Vec2::ZERO, layout.box_pixels()).corners();
     part.notes == Notes::default()
         && part.corners.len() == cell.len()
         && cell.iter().all(|corner| part.corners.contains(corner))
+}
+
+/// What may be wrong with a tile's shapes as a whole.
+pub(super) fn check_together(map: &Map, shapes: &[Object]) -> Result<(), Flaw> {
+    map.layout.require_orthogonal()?;
+    if shapes.len() > super::outline::MAX_SHAPES { Err(Flaw::Shapes(shapes.len())) } else { Ok(()) }
 }

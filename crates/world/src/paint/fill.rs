@@ -28,6 +28,13 @@ impl From<TerrainId> for Brush {
     }
 }
 
+/// `None` erases, and reframes what is round it.
+impl From<Option<TerrainId>> for Brush {
+    fn from(terrain: Option<TerrainId>) -> Brush {
+        Brush::Terrain(terrain)
+    }
+}
+
 /// How an array or a clip is written. Start from the default, which writes it exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -25,7 +25,8 @@ impl Past {
 }
 
 pub(super) struct Archive {
-    storage: Box<dyn Storage>,
+    /// The lock only makes the archive `Sync`.
+    storage: Mutex<Box<dyn Storage>>,
     /// [`Head::roll`] for the staged generation.
     roll: u64,
     /// Oldest first.
@@ -39,18 +40,22 @@ fn roll_term(chunk: ChunkPos) -> u64 {
 }
 
 impl Archive {
+    fn storage(&mut self) -> &mut dyn Storage {
+        &mut **self.storage.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub(super) fn open(mut storage: Box<dyn Storage>) -> Result<Archive, StateError> {
         storage.discard().map_err(StateError::Write)?;
-        Ok(Archive { storage, roll: 0, pasts: Vec::new(), data: None })
+        Ok(Archive { storage: storage.into(), roll: 0, pasts: Vec::new(), data: None })
     }
 
     pub(super) fn name(&self) -> String {
-        self.storage.name()
+        self.storage.lock().unwrap_or_else(PoisonError::into_inner).name()
     }
 
     /// The head of the last save, if that is whole and of a map like this one.
     pub(super) fn head(&mut self, map: &Map, is_endless: bool) -> Result<Option<Head>, StateError> {
-        let (bytes, saved) = (self.storage.head()?, self.storage.chunks(Generation::Saved)?);
+        let (bytes, saved) = (self.storage().head()?, self.storage().chunks(Generation::Saved)?);
         let refuse = |cause| StateError::Save { storage: self.name(), cause };
         let head = bytes.as_deref().map(Head::from_bytes).transpose().map_err(refuse)?;
         let roll = saved.into_iter().map(roll_term).fold(0, u64::wrapping_add);
@@ -76,11 +81,11 @@ impl Archive {
 
     /// The chunks that may have a record in the staged generation. One may come twice.
     pub(super) fn chunks(&mut self) -> Result<Vec<ChunkPos>, StateError> {
-        Ok([self.saved_chunks()?, self.storage.chunks(Generation::Staged)?].concat())
+        Ok([self.saved_chunks()?, self.storage().chunks(Generation::Staged)?].concat())
     }
 
     pub(super) fn saved_chunks(&mut self) -> Result<Vec<ChunkPos>, StateError> {
-        Ok(self.storage.chunks(Generation::Saved)?)
+        Ok(self.storage().chunks(Generation::Saved)?)
     }
 
     pub(super) fn read(
@@ -89,7 +94,7 @@ impl Archive {
         generation: Generation,
         chunk: ChunkPos,
     ) -> Result<Option<Entry>, StateError> {
-        let bytes = self.storage.read(generation, chunk)?;
+        let bytes = self.storage().read(generation, chunk)?;
         self.decode(map, chunk, bytes.as_deref())
     }
 
@@ -116,7 +121,7 @@ impl Archive {
             let was_there = self.preserve(record.chunk)?;
             roll = roll.wrapping_sub(term(was_there)).wrapping_add(term(record.bytes.is_some()));
         }
-        self.storage.stage(records).map_err(StateError::Write)?;
+        self.storage().stage(records).map_err(StateError::Write)?;
         self.roll = roll;
         Ok(())
     }
@@ -133,7 +138,7 @@ impl Archive {
         }
         let (shape, activity) = (Shape::of(map), map.liquid.activity());
         let head = Head { shape, roll: self.roll, world, activity, data: data.to_vec() };
-        self.storage.promote(&head.to_bytes()).map_err(StateError::Write)?;
+        self.storage().promote(&head.to_bytes()).map_err(StateError::Write)?;
         self.data = Some(head.data);
         Ok(())
     }
@@ -141,11 +146,11 @@ impl Archive {
     /// Goes back to the save that has this head.
     pub(super) fn revert(&mut self, head: Head) -> Result<(), StateError> {
         if self.pasts.iter().any(|past| past.strong_count() > 0) {
-            for chunk in self.storage.chunks(Generation::Staged)? {
+            for chunk in self.storage().chunks(Generation::Staged)? {
                 self.preserve(chunk)?;
             }
         }
-        self.storage.discard().map_err(StateError::Write)?;
+        self.storage().discard().map_err(StateError::Write)?;
         (self.roll, self.data) = (head.roll, Some(head.data));
         Ok(())
     }
@@ -168,7 +173,7 @@ impl Archive {
 
     /// Copies a record that is about to be replaced, and returns whether there is one.
     fn preserve(&mut self, chunk: ChunkPos) -> Result<bool, StateError> {
-        let bytes = self.storage.read(Generation::Staged, chunk)?;
+        let bytes = self.storage().read(Generation::Staged, chunk)?;
         for past in self.pasts.iter().filter_map(Weak::upgrade) {
             past.records().entry(chunk).or_insert_with(|| bytes.clone());
         }

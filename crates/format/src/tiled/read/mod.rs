@@ -82,7 +82,7 @@ impl Reader<'_> {
             terrains,
             frame_on_load,
             original: Some(original.into()),
-            ..Document::new(map)
+            ..Document::new(map, Default::default())
         })
     }
 }

@@ -4,14 +4,14 @@ use std::fmt::Write;
 
 pub(in crate::tiled) fn to_xml(tree: &Element, losses: &mut Losses) -> String {
     let mut out = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    element(&mut out, tree, 0, losses);
+    element(&mut out, [tree, tree], 0, losses);
     out
 }
 
-fn element(out: &mut String, tree: &Element, depth: usize, losses: &mut Losses) {
+fn element(out: &mut String, [root, tree]: [&Element; 2], depth: usize, losses: &mut Losses) {
     _ = write!(out, "{:depth$}<{}", "", tree.name);
     for attribute in &tree.attributes {
-        if !is_name(&attribute.name) {
+        if !is_name(&attribute.name, root) {
             losses.add(format!("the field {:?} of {}", attribute.name, tree.label()));
             continue;
         }
@@ -26,15 +26,24 @@ fn element(out: &mut String, tree: &Element, depth: usize, losses: &mut Losses) 
     escape(out, &tree.text, false, losses);
     if !tree.children.is_empty() {
         out.push('\n');
-        tree.children.iter().for_each(|child| element(out, child, depth + 1, losses));
+        tree.children.iter().for_each(|child| element(out, [root, child], depth + 1, losses));
         _ = write!(out, "{:depth$}", "");
     }
     _ = writeln!(out, "</{}>", tree.name);
 }
 
-fn is_name(name: &str) -> bool {
-    name.starts_with(|first: char| first.is_alphabetic() || first == '_')
-        && name.chars().all(|letter| letter.is_alphanumeric() || "_-.:".contains(letter))
+/// Whether every XML reader takes the name. A prefix must be one that needs no declaration, or
+/// that the map declares.
+fn is_name(name: &str, root: &Element) -> bool {
+    let is_part = |part: &str| {
+        part.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+            && part.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-.".contains(letter))
+    };
+    let is_bound = |prefix| {
+        matches!(prefix, "xml" | "xmlns") || root.get(&format!("xmlns:{prefix}")).is_some()
+    };
+    name.split_once(':')
+        .map_or_else(|| is_part(name), |(prefix, own)| is_bound(prefix) && is_part(own))
 }
 
 /// A reader turns line ends and tabs in an attribute into spaces, unless they are references.

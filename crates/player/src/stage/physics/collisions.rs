@@ -34,8 +34,7 @@ impl Collision {
         phase: ContactPhase,
         is_trigger: bool,
     ) -> [Collision; 2] {
-        let mirrored =
-            Spot { actor: second.handle.clone(), normal: Vec2::ZERO - spot.normal, ..spot };
+        let mirrored = Spot { actor: second.handle.clone(), normal: -spot.normal, ..spot };
         [
             Collision { receiver: second.id, phase, is_trigger, other: spot },
             Collision { receiver: first, phase, is_trigger, other: mirrored },

@@ -120,7 +120,7 @@ impl<S: ChunkSource> Streamer<S> {
         self.supply.seed
     }
 
-    /// Adds a viewer or moves it, by any distance. [`Layout::cells_in`](tilewright_grid::Layout::cells_in)
+    /// Adds a viewer or moves it, by any distance. [`Map::cells_in`]
     /// gives the cells of a camera's view.
     pub fn set_viewer(&mut self, viewer: ViewerId, view: CellRect) -> Result<(), ViewError> {
         self.planner.set_viewer(viewer, view)
