@@ -210,3 +210,9 @@ proptest! {
 fn the_samples_themselves_survive() {
     assert!(samples().iter().all(|(name, text)| assert_survives(name, text.as_bytes())));
 }
+
+#[test]
+fn a_control_character_that_is_lost_leaves_no_other_word_behind() {
+    let property = "<properties><property name=\"a\" type=\"in\u{1}t\" value=\"x\"/></properties>";
+    assert!(assert_survives("a.tmx", tmx(SIZE, property).as_bytes()));
+}

@@ -64,7 +64,8 @@ fn escape(out: &mut String, mut text: &str, is_attribute: bool, losses: &mut Los
             "\r" => "&#13;",
             _ => {
                 losses.add("control characters in text");
-                ""
+                // Leaving it out could make a word that means something, such as a type.
+                if special.trim().is_empty() { " " } else { "\u{FFFD}" }
             }
         });
         text = &text[at + special.len()..];
