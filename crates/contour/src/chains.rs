@@ -124,10 +124,10 @@ fn make_way_for_platforms(space: &Space<'_, impl Obstacles>, edges: &mut [Edge])
     for side in edges.iter_mut().filter(|edge| edge.heading.x <= 0.0) {
         let length = (space.cell.x / 32.0).min((side.to - side.from).length() / 4.0);
         if platforms.iter().any(|platform| platform.from == side.from) {
-            side.from = side.from + unit(side.heading) * length;
+            side.from += unit(side.heading) * length;
         }
         if platforms.iter().any(|platform| platform.to == side.to) {
-            side.to = side.to - unit(side.heading) * length;
+            side.to -= unit(side.heading) * length;
         }
     }
 }

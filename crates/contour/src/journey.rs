@@ -160,7 +160,7 @@ impl<'a, O: Obstacles> Journey<'a, O> {
     fn advance(&mut self, by: Vec2) {
         if by != Vec2::ZERO {
             self.sense(by);
-            self.gone = self.gone + by;
+            self.gone += by;
         }
     }
 

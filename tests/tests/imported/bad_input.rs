@@ -216,3 +216,11 @@ fn a_control_character_that_is_lost_leaves_no_other_word_behind() {
     let property = "<properties><property name=\"a\" type=\"in\u{1}t\" value=\"x\"/></properties>";
     assert!(assert_survives("a.tmx", tmx(SIZE, property).as_bytes()));
 }
+
+#[test]
+fn members_of_one_name_do_not_mix_their_types_in_json() {
+    let class = r##"<properties><property name="a" type="class"><properties>
+        <property name="b" type="color" value="#ff0000"/><property name="b" type="float" value="2"/>
+        </properties></property></properties>"##;
+    assert!(assert_survives("a.tmx", tmx(SIZE, class).as_bytes()));
+}

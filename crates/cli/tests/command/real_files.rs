@@ -14,6 +14,9 @@ const TEXT_FILES: [&str; 7] = [
     "day.jsonl",
 ];
 
+/// A way to save a text.
+type Form<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+
 fn farm(folder: &str) -> Workshop {
     let shop = Workshop::empty();
     shop.copy("farm", folder);
@@ -24,7 +27,7 @@ fn farm(folder: &str) -> Workshop {
 fn a_project_plays_the_same_in_every_encoding_and_under_any_name() {
     let utf16 =
         |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 5] = [
+    let forms: [Form<'_>; 5] = [
         &|text| text.into(),
         &|text| format!("\u{FEFF}{text}").into(),
         &|text| format!("\n{text}\n").replace('\n', "\r\n\r\n").into(),

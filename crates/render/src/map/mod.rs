@@ -128,7 +128,7 @@ impl Scene<'_> {
         if self.options.parallax {
             let fixed = map.origin() + map.pixels_to_units(map.info().parallax_origin);
             let Vec2 { x, y } = shown.center() - fixed;
-            origin = origin + Vec2::new(x * (1.0 - layer.parallax.x), y * (1.0 - layer.parallax.y));
+            origin += Vec2::new(x * (1.0 - layer.parallax.x), y * (1.0 - layer.parallax.y));
         }
         let (visible, tint) = (shown.moved(-origin), layer.tint.faded(layer.opacity));
         let is_seen = layer.visible && tint.a > 0 && origin.fits_f32();

@@ -130,9 +130,11 @@ fn bare(property: &Element) -> Node<'_> {
     }
 }
 
+/// Of members that share a name only the last counts, as when they are read.
 fn class_members(property: &Element) -> impl Iterator<Item = (&str, &Element)> {
     let members = property.listed("properties", "property");
-    members.map(|member| (member.get("name").unwrap_or_default(), member))
+    let named = members.map(|member| (member.get("name").unwrap_or_default(), member));
+    named.collect::<std::collections::BTreeMap<_, _>>().into_iter()
 }
 
 /// What [`bare`] does not show.
