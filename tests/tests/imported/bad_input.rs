@@ -224,3 +224,11 @@ fn members_of_one_name_do_not_mix_their_types_in_json() {
         </properties></property></properties>"##;
     assert!(assert_survives("a.tmx", tmx(SIZE, class).as_bytes()));
 }
+
+#[test]
+fn an_unknown_element_is_written_only_under_a_name_that_xml_allows() {
+    let saved =
+        |body| format::to_bytes("b.tmx", &map(body).load("a.tmx").unwrap(), &Default::default());
+    assert!(String::from_utf8(saved("<天气/>").unwrap()).unwrap().contains("<天气/>"));
+    assert!(saved("<a&b/>").unwrap_err().is_loss());
+}

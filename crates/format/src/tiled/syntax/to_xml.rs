@@ -9,6 +9,9 @@ pub(in crate::tiled) fn to_xml(tree: &Element, losses: &mut Losses) -> String {
 }
 
 fn element(out: &mut String, [root, tree]: [&Element; 2], depth: usize, losses: &mut Losses) {
+    if !is_name(&tree.name, root) {
+        return losses.add(format!("the element {:?}", tree.name));
+    }
     _ = write!(out, "{:depth$}<{}", "", tree.name);
     for attribute in &tree.attributes {
         if !is_name(&attribute.name, root) {
@@ -35,10 +38,12 @@ fn element(out: &mut String, [root, tree]: [&Element; 2], depth: usize, losses: 
 /// Whether every XML reader takes the name. A prefix must be one that needs no declaration, or
 /// that the map declares.
 fn is_name(name: &str, root: &Element) -> bool {
-    let is_part = |part: &str| {
-        part.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-            && part.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-.".contains(letter))
+    let may_start = |letter: char| match letter {
+        '\u{80}'..'À' | '\u{300}'..'\u{370}' | '\u{2190}'..'\u{2C00}' => false,
+        _ => letter.is_alphabetic() || letter == '_',
     };
+    let may_follow = |letter| may_start(letter) || matches!(letter, '0'..='9' | '-' | '.');
+    let is_part = |part: &str| part.starts_with(may_start) && part.chars().all(may_follow);
     let is_bound = |prefix| {
         matches!(prefix, "xml" | "xmlns") || root.get(&format!("xmlns:{prefix}")).is_some()
     };
