@@ -82,12 +82,16 @@ impl Terrains {
                 planes.len().div_ceil(machine::parts(planes.len() as u64, CHUNKS_A_THREAD)).max(1);
             machine::map(planes.chunks_mut(run).zip((0..).step_by(run)), |(planes, first)| {
                 let mut cursors = Cursors::default();
-                for ((chunk, plane), index) in planes.iter_mut().zip(first..) {
+                let mut planes = planes.iter_mut().zip(first..).peekable();
+                while let Some(((chunk, plane), index)) = planes.next() {
+                    let next = planes.peek().and_then(|((_, plane), _)| plane.dense());
                     let joins = parted
                         .as_ref()
                         .map_or_else(|| filled.joins(index, &mut cursors), |all| all[index]);
                     let cells = filled.masks[index] & bounds.mask_in(*chunk);
-                    plane.replace_occupied(|tiles| self.frame_sides(*chunk, &cells, &joins, tiles));
+                    plane.replace_occupied(|tiles| {
+                        self.frame_sides(*chunk, &cells, &joins, tiles, next)
+                    });
                 }
             });
         });

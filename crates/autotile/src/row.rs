@@ -57,7 +57,7 @@ struct Row {
 
 impl Terrains {
     /// Frames those of `cells` that belong to a 16-tile terrain. It takes one pass for each regular
-    /// terrain, and one look-up for each other cell.
+    /// terrain, and one look-up for each other cell. Meanwhile it fetches the tiles to frame `next`.
     #[inline]
     pub(crate) fn frame_sides(
         &self,
@@ -65,8 +65,9 @@ impl Terrains {
         cells: &Mask,
         joins: &Joins,
         tiles: &mut [Tile; CHUNK_AREA],
+        next: Option<&[Tile; CHUNK_AREA]>,
     ) {
-        dispatch!(machine::simd(), simd => self.frame_rows(simd, chunk, *cells, joins, tiles));
+        dispatch!(machine::simd(), simd => self.frame_rows(simd, chunk, *cells, joins, tiles, next));
     }
 
     #[inline(always)]
@@ -77,9 +78,11 @@ impl Terrains {
         mut left: Mask,
         joins: &Joins,
         tiles: &mut [Tile; CHUNK_AREA],
+        next: Option<&[Tile; CHUNK_AREA]>,
     ) {
-        // These loads fetch every cache line at once, where the rows would wait for them in turn.
-        std::hint::black_box(tiles.iter().step_by(16).fold(0, |all, tile| all | tile.bits()));
+        // A row of the next chunk for each row of this one keeps the memory and the vectors busy.
+        let mut coming = next.map_or(&[][..], |tiles| tiles.as_chunks::<CHUNK_SIDE>().0).iter();
+        let fetch = |row| machine::prefetch(simd.level(), row);
         let rows = tiles.as_chunks_mut::<CHUNK_SIDE>().0;
         let row_at = |y: usize, cells| Row {
             first: chunk.cell(LocalPos::new(0, y)),
@@ -90,11 +93,14 @@ impl Terrains {
             while left.rows[y] != 0 {
                 let x = left.rows[y].trailing_zeros() as usize;
                 let terrain = self.terrain_of(rows[y][x]);
-                if let Some(regular) = terrain.and_then(|id| self.regular[id.index()].as_ref()) {
+                if let Some(regular) = terrain.and_then(|id| self.regular[id.index()]) {
                     // A terrain goes on for as many rows as it has cells in, with no look-up.
                     for (below, tiles) in (y..).zip(&mut rows[y..]) {
+                        if let Some(row) = coming.next() {
+                            fetch(row);
+                        }
                         let row = row_at(below, left.rows[below]);
-                        let found = frame_regular(simd, regular, &row, tiles);
+                        let found = frame_regular(simd, &regular, &row, tiles);
                         left.rows[below] &= !found;
                         if found == 0 {
                             break;
@@ -111,6 +117,7 @@ impl Terrains {
                 }
             }
         }
+        coming.for_each(fetch);
     }
 }
 

@@ -92,7 +92,7 @@ impl Terrains {
                 let filled =
                     gather_bits(block, |at, y| at.tiles.occupied().rows[y] | !at.known.rows[y]);
                 let joins = Side::ALL.map(|side| filled.beside(side));
-                let frame = |tiles: &mut _| self.frame_sides(chunk, &simple, &joins, tiles);
+                let frame = |tiles: &mut _| self.frame_sides(chunk, &simple, &joins, tiles, None);
                 sheet.tiles.replace_occupied(frame);
             }
             cells = others;

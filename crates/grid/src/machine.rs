@@ -13,6 +13,28 @@ pub fn simd() -> Level {
     Level::new()
 }
 
+/// Starts to bring `value` into the cache, and does not wait for it. Only x86 has a safe way to.
+#[inline(always)]
+pub fn prefetch<T>(level: Level, value: &T) {
+    cfg_select! {
+        target_arch = "x86_64" => {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            const CACHE_LINE: usize = 64;
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn line(_sse2: Sse2, address: *const i8) {
+                    _mm_prefetch::<_MM_HINT_T0>(address);
+                }
+            );
+            let Some(sse2) = level.as_sse2() else { return };
+            for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
+                line(sse2, std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset));
+            }
+        }
+        _ => { _ = (level, value); }
+    }
+}
+
 /// How many parts to cut `work` into, if a thread is only worth waking for `least` of it. Without
 /// the `parallel` feature it is one.
 #[inline]
