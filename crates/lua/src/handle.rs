@@ -36,7 +36,7 @@ pub(crate) struct Shared {
 #[derive(Clone, Debug)]
 pub struct LuaMap {
     pub(crate) shared: Arc<Shared>,
-    pub(crate) component: Component,
+    pub(crate) component: Arc<Component>,
 }
 
 impl LuaMap {
@@ -56,12 +56,12 @@ impl LuaMap {
     fn share(map: LiveMap, has_resource: bool) -> LuaMap {
         let (keeper, is_away, destroyed) = Default::default();
         let shared = Shared { map: Mutex::new(map), keeper, is_away, has_resource, destroyed };
-        LuaMap { shared: Arc::new(shared), component: Component::default() }
+        LuaMap { shared: Arc::new(shared), component: Arc::default() }
     }
 
     /// This handle with the properties that only a host knows.
     pub fn with_component(self, component: Component) -> LuaMap {
-        LuaMap { component, ..self }
+        LuaMap { component: component.into(), ..self }
     }
 
     /// The map, for the host. A script that calls the map while this is held gets an error.

@@ -177,7 +177,7 @@ fn answer(
         .ok_or_else(|| format!("no actor has the uid {uid}"))?;
     let map = actor
         .components
-        .get(component_key)
+        .get(component_key.as_str())
         .and_then(|component| component.map())
         .filter(|map| !map.is_destroyed());
     let map = map

@@ -55,7 +55,7 @@ pub fn exec(
             return Err(mlua::Error::runtime(cause));
         }
         stage.borrow_mut().remove_doomed();
-        crate::stage::commit_and_step(&stage).map_err(mlua::Error::runtime)?;
+        crate::stage::commit_and_step(&stage, &mut Vec::new()).map_err(mlua::Error::runtime)?;
         let mut stage = stage.borrow_mut();
         stage.canvas.clear();
         stage.frame += 1;

@@ -3,9 +3,9 @@ use crate::runtime::Runtime;
 use crate::stage::{ActorId, Collision, Component, Part, Saves, Stage, Status, commit_and_step};
 use crate::{Controls, Options, PlayError, api};
 use std::cell::{Ref, RefMut};
-use std::path::Path;
-use tilewright::lua::in_physics_callback;
+use std::{ops::RangeBounds, path::Path, rc::Rc};
 use tilewright::lua::mlua::{Function, IntoLuaMulti, Table, Value};
+use tilewright::lua::{LuaMap, in_physics_callback};
 use tilewright::prelude::*;
 use tilewright::rapier::ContactPhase;
 use tilewright::render::Frame;
@@ -13,7 +13,7 @@ use tilewright::render::Frame;
 /// Where a script component is.
 struct Script {
     actor: ActorId,
-    key: String,
+    key: Rc<str>,
     instance: Table,
 }
 
@@ -31,6 +31,9 @@ pub struct Game {
     list: DrawList,
     /// Contacts of scripts that had not started yet. They hear of them a tick later.
     held: Vec<Announcement>,
+    /// Lists that every tick fills. Between ticks they keep only their memory.
+    running: Vec<Script>,
+    maps: Vec<LuaMap>,
 }
 
 impl std::fmt::Debug for Game {
@@ -60,7 +63,14 @@ impl Game {
             runtime.sandbox.run_file(&path, &format!("component_types/{name}"))?;
         }
         runtime.spawn(&project.scene(&config.initial_scene)?)?;
-        Ok(Game { runtime, title: config.game_title, list: DrawList::new(), held: Vec::new() })
+        Ok(Game {
+            runtime,
+            title: config.game_title,
+            list: DrawList::new(),
+            held: Vec::new(),
+            running: Vec::new(),
+            maps: Vec::new(),
+        })
     }
 
     /// The number of ticks that have run.
@@ -92,13 +102,17 @@ impl Game {
                 self.call(&script, "OnStart", ())?;
             }
         }
-        let running = self.scripts(.., Status::Started);
+        let mut running = std::mem::take(&mut self.running);
+        self.find_scripts(.., Status::Started, &mut running);
         for callback in ["OnUpdate", "OnLateUpdate"] {
             running.iter().try_for_each(|script| self.call_running(script, callback, ()))?;
         }
+        running.clear();
+        self.running = running;
         self.remove_doomed()?;
 
-        let collisions = self.runtime.sandbox.step(|| commit_and_step(&self.runtime.stage))?;
+        let Runtime { sandbox, stage } = &self.runtime;
+        let collisions = sandbox.step(|| commit_and_step(stage, &mut self.maps))?;
         self.announce(&collisions)?;
         self.stage_mut().frame += 1;
         Ok(())
@@ -199,8 +213,18 @@ impl Game {
     }
 
     /// The scripts of some actors that have this status now. Callbacks may add and doom others.
-    fn scripts(&self, actors: impl std::ops::RangeBounds<ActorId>, status: Status) -> Vec<Script> {
+    fn scripts(&self, actors: impl RangeBounds<ActorId>, status: Status) -> Vec<Script> {
         let mut scripts = Vec::new();
+        self.find_scripts(actors, status, &mut scripts);
+        scripts
+    }
+
+    fn find_scripts(
+        &self,
+        actors: impl RangeBounds<ActorId>,
+        status: Status,
+        scripts: &mut Vec<Script>,
+    ) {
         for (&actor, owner) in self.stage().actors.range(actors) {
             for (key, component) in
                 owner.components.iter().filter(|(_, component)| component.status == status)
@@ -210,7 +234,6 @@ impl Game {
                 }
             }
         }
-        scripts
     }
 
     fn component(&self, script: &Script) -> Option<RefMut<'_, Component>> {

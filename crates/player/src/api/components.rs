@@ -43,7 +43,7 @@ struct Place {
 impl Place {
     fn component(&self) -> Result<RefMut<'_, Component>> {
         RefMut::filter_map(self.stage.borrow_mut(), |stage| {
-            stage.actors.get_mut(&self.id)?.components.get_mut(&self.key)
+            stage.actors.get_mut(&self.id)?.components.get_mut(self.key.as_str())
         })
         .map_err(|_| Error::runtime(format!("the component {:?} was removed", self.key)))
     }

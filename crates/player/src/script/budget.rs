@@ -1,7 +1,8 @@
-use super::watchdog::{Activity, Watchdog};
+use super::definitions::Definitions;
+use super::watchdog::{Shift, Watchdog, Worker};
 use super::{SANDBOX, message};
 use crate::{Limits, Options};
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::{rc::Rc, time::Instant};
 use tilewright::lua::mlua::{self, Function, HookTriggers, IntoLuaMulti, Lua, Table, VmState};
 
@@ -18,6 +19,7 @@ pub(super) struct Budget {
     /// The message of the limit that was passed. Nothing takes it back.
     spent: OnceCell<String>,
     watchdog: Watchdog,
+    definitions: RefCell<Definitions>,
 }
 
 impl Budget {
@@ -35,6 +37,7 @@ impl Budget {
             started,
             spent: OnceCell::new(),
             watchdog,
+            definitions: Definitions::new(lua)?.into(),
         });
         let [hook, charge, check, ask] = [(); 4].map(|()| budget.clone());
         let every_stride = HookTriggers::new().every_nth_instruction(STRIDE);
@@ -50,7 +53,9 @@ impl Budget {
     pub(super) fn renew(&self) -> mlua::Result<()> {
         self.instructions.set(0);
         self.started.set(Instant::now());
-        self.watchdog.activity().since.iter_mut().for_each(|since| *since = self.started.get());
+        if let Some(shift) = &mut self.watchdog.activity().shift {
+            shift.since = self.started.get();
+        }
         self.check()
     }
 
@@ -60,20 +65,17 @@ impl Budget {
         function: &Function,
         arguments: impl IntoLuaMulti,
     ) -> Result<(), String> {
-        let info = function.info();
-        let place = format!(
-            "{}:{}",
-            info.short_src.unwrap_or_default(),
-            info.line_defined.unwrap_or(0).max(1)
-        );
-        *self.watchdog.activity() =
-            Activity { since: Some(self.started.get()), place, is_stepping: false };
-        let result = function.call::<()>(arguments);
-        let Activity { place, .. } = std::mem::take(&mut *self.watchdog.activity());
+        // Until the hook knows better, a script is where its function starts.
+        self.definitions
+            .borrow_mut()
+            .place_of(function)
+            .clone_into(&mut self.watchdog.activity().place);
+        let result = self.watch(Worker::Script, || function.call::<()>(arguments));
         match (self.spent.get(), result) {
             (Some(message), _) => Err(message.clone()),
             (None, Err(error)) if message::is_out_of_memory(&error) => Err(format!(
-                "{place}: near or after this line, scripts passed the limit of {} MiB of memory; --max-memory raises it",
+                "{}: near or after this line, scripts passed the limit of {} MiB of memory; --max-memory raises it",
+                self.watchdog.activity().place,
                 self.limits.memory >> 20
             )),
             (None, result) => result.map_err(|error| message::describe(&error)),
@@ -82,10 +84,13 @@ impl Budget {
 
     /// Does the player's own part of a tick, within the tick's time.
     pub(super) fn step<R>(&self, work: impl FnOnce() -> R) -> R {
-        let since = Some(self.started.get());
-        *self.watchdog.activity() = Activity { since, is_stepping: true, ..Activity::default() };
+        self.watch(Worker::Player, work)
+    }
+
+    fn watch<R>(&self, worker: Worker, work: impl FnOnce() -> R) -> R {
+        self.watchdog.activity().shift = Some(Shift { worker, since: self.started.get() });
         let result = work();
-        *self.watchdog.activity() = Activity::default();
+        self.watchdog.activity().shift = None;
         result
     }
 

@@ -1,6 +1,7 @@
 //! A Lua state that scripts cannot leave or hang.
 
 mod budget;
+mod definitions;
 mod message;
 mod watchdog;
 

@@ -9,15 +9,42 @@ use std::time::{Duration, Instant};
 const GRACE: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(250);
 
-/// What scripts are doing.
+#[derive(Clone, Copy)]
+pub(super) enum Worker {
+    Script,
+    /// On the commits and the physics step.
+    Player,
+}
+
+/// Work that counts against a tick's time.
+#[derive(Clone, Copy)]
+pub(super) struct Shift {
+    pub(super) worker: Worker,
+    /// When the tick began.
+    pub(super) since: Instant,
+}
+
+/// What the game is doing.
 #[derive(Default)]
 pub(super) struct Activity {
-    /// When the tick began, while a script runs.
-    pub(super) since: Option<Instant>,
+    pub(super) shift: Option<Shift>,
     /// The file and line where a script was last seen.
     pub(super) place: String,
-    /// Whether it is the player itself that works: on the commits and the physics step.
-    pub(super) is_stepping: bool,
+}
+
+impl Activity {
+    /// What to report, if the work has gone well past `limit` by `now`.
+    fn stall(&self, limit: Duration, now: Instant) -> Option<String> {
+        let shift = self.shift.filter(|shift| now - shift.since > limit.saturating_add(GRACE))?;
+        let culprit = match shift.worker {
+            Worker::Script => format!("{}: a slow call after this line", self.place),
+            Worker::Player => "the maps' commit or the physics step".to_owned(),
+        };
+        let seconds = limit.as_secs_f64();
+        Some(format!(
+            "{culprit} passed the limit of {seconds} seconds a tick; --max-seconds raises it"
+        ))
+    }
 }
 
 #[derive(Default)]
@@ -29,19 +56,9 @@ impl Watchdog {
         let activity = Arc::downgrade(&self.0);
         let watch = move || {
             while let Some(watchdog) = activity.upgrade().map(Watchdog) {
-                let activity = watchdog.activity();
-                if activity.since.is_some_and(|since| since.elapsed() > limit.saturating_add(GRACE))
-                {
-                    let (place, seconds) = (&activity.place, limit.as_secs_f64());
-                    let culprit = match activity.is_stepping {
-                        true => "the maps' commit or the physics step".to_owned(),
-                        false => format!("{place}: a slow call after this line"),
-                    };
-                    return on_stall(&format!(
-                        "{culprit} passed the limit of {seconds} seconds a tick; --max-seconds raises it"
-                    ));
+                if let Some(message) = watchdog.activity().stall(limit, Instant::now()) {
+                    return on_stall(&message);
                 }
-                drop(activity);
                 thread::sleep(POLL);
             }
         };
@@ -50,5 +67,28 @@ impl Watchdog {
 
     pub(super) fn activity(&self) -> MutexGuard<'_, Activity> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stall_blames_whoever_is_at_work_once_the_grace_is_over() {
+        let (since, limit) = (Instant::now(), Duration::from_secs(5));
+        let stall = |worker: Option<Worker>, taken| {
+            let shift = worker.map(|worker| Shift { worker, since });
+            Activity { shift, place: "Hero.lua:7".into() }.stall(limit, since + taken)
+        };
+        let late = limit + 2 * GRACE;
+        assert!(stall(Some(Worker::Script), late).unwrap().starts_with("Hero.lua:7: a slow call"));
+        assert!(
+            stall(Some(Worker::Player), late)
+                .unwrap()
+                .contains("physics step passed the limit of 5")
+        );
+        assert_eq!(stall(Some(Worker::Player), limit + GRACE), None);
+        assert_eq!(stall(None, late), None);
     }
 }

@@ -1,7 +1,7 @@
 use crate::project::actors::Uid;
 use crate::project::components::SpriteSpec;
 use rapier2d::prelude::RigidBodyHandle;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 use tilewright::lua::LuaMap;
 use tilewright::lua::mlua::{AnyUserData, Table, Value};
 use tilewright::prelude::{MapDrawer, Vec2};
@@ -51,7 +51,7 @@ pub(crate) struct Actor {
     /// What scripts hold.
     pub(crate) handle: AnyUserData,
     /// By key, which is the order of their callbacks.
-    pub(crate) components: BTreeMap<String, Component>,
+    pub(crate) components: BTreeMap<Rc<str>, Component>,
     pub(crate) is_doomed: bool,
 }
 
@@ -74,7 +74,7 @@ impl Actor {
     }
 
     /// The components that scripts can still find.
-    pub(crate) fn living(&self) -> impl Iterator<Item = (&String, &Component)> {
+    pub(crate) fn living(&self) -> impl Iterator<Item = (&Rc<str>, &Component)> {
         self.components
             .iter()
             .filter(|(_, component)| component.status < Status::Doomed || self.is_doomed)

@@ -23,6 +23,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use std::time::Duration;
 use tilewright::grid::StateHasher;
+use tilewright::lua::LuaMap;
 use tilewright::prelude::*;
 
 /// Seconds from one tick to the next.
@@ -69,6 +70,9 @@ pub(crate) struct Stage {
     /// How many all actors have together.
     components: usize,
     next_uid: u64,
+    /// Lists that every step fills. Between steps they keep only their memory.
+    roots: Vec<ActorId>,
+    endless_ground: Vec<LuaMap>,
 }
 
 impl Stage {
@@ -88,6 +92,8 @@ impl Stage {
             actors_created: 0,
             components: 0,
             next_uid: 1,
+            roots: Vec::new(),
+            endless_ground: Vec::new(),
         }
     }
 
@@ -142,14 +148,16 @@ impl Stage {
         if let Some(actor) = self.physics.runaway().and_then(|id| self.actors.get(&id)) {
             return Err(Runaway { name: actor.name.clone(), uid: actor.uid.0, frame: self.frame });
         }
-        let roots: Vec<_> = self
-            .actors
-            .iter()
-            .filter(|(_, actor)| actor.parent.is_none())
-            .filter(|(_, actor)| actor.body().is_some() || !actor.children.is_empty())
-            .map(|(&id, _)| id)
-            .collect();
-        roots.into_iter().for_each(|root| self.settle(root, Pose::default(), Pose::default()));
+        let mut roots = std::mem::take(&mut self.roots);
+        roots.extend(
+            self.actors
+                .iter()
+                .filter(|(_, actor)| actor.parent.is_none())
+                .filter(|(_, actor)| actor.body().is_some() || !actor.children.is_empty())
+                .map(|(&id, _)| id),
+        );
+        roots.drain(..).for_each(|root| self.settle(root, Pose::default(), Pose::default()));
+        self.roots = roots;
         Ok(collisions)
     }
 
@@ -168,8 +176,12 @@ impl Stage {
             }
         }
         let after = parent_after.compose(actor.pose);
-        for child in actor.children.clone() {
-            self.settle(child, before, after);
+        self.settle_children(id, before, after);
+    }
+
+    fn settle_children(&mut self, id: ActorId, before: Pose, after: Pose) {
+        for index in 0..self.actors[&id].children.len() {
+            self.settle(self.actors[&id].children[index], before, after);
         }
     }
 
@@ -189,9 +201,9 @@ impl Stage {
         if let Some(body) = actor.body() {
             self.physics.teleport(body, world);
         }
-        let (before, children) = (self.world_pose(Some(id)), actor.children.clone());
+        let before = self.world_pose(Some(id));
         self.actors.entry(id).and_modify(|actor| actor.pose = pose);
-        children.into_iter().for_each(|child| self.settle(child, before, world));
+        self.settle_children(id, before, world);
         Ok(())
     }
 

@@ -25,21 +25,22 @@ struct Owner {
 }
 
 struct MapEntry {
-    handle: AnyUserData,
     colliders: MapColliders,
     is_removed: bool,
 }
 
 /// The hooks of every map, each of which minds only its own one-way tiles.
-struct Platforms<'a>(Vec<&'a MapColliders>);
+struct Platforms<'a>(&'a BTreeMap<ActorId, MapEntry>);
 
 impl PhysicsHooks for Platforms<'_> {
     fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
-        self.0.iter().try_fold(SolverFlags::default(), |_, map| map.filter_contact_pair(pair))
+        self.0
+            .values()
+            .try_fold(SolverFlags::default(), |_, map| map.colliders.filter_contact_pair(pair))
     }
 
     fn modify_solver_contacts(&self, pair: &mut ContactModificationContext<'_>) {
-        self.0.iter().for_each(|map| map.modify_solver_contacts(pair));
+        self.0.values().for_each(|map| map.colliders.modify_solver_contacts(pair));
     }
 }
 
@@ -50,6 +51,8 @@ pub(crate) struct Physics {
     /// Where each body was last put, more exactly than physics can hold it.
     placed: HashMap<RigidBodyHandle, Vec2>,
     maps: BTreeMap<ActorId, MapEntry>,
+    /// Apart from the entries, since hooks must be `Sync` and Lua values are not.
+    map_actors: BTreeMap<ActorId, AnyUserData>,
     bodies: BTreeMap<ActorId, RigidBodyHandle>,
     owners: HashMap<ColliderHandle, Owner>,
     removed: Vec<ColliderHandle>,
@@ -80,6 +83,7 @@ impl Physics {
             origin: Vec2::ZERO,
             placed: HashMap::new(),
             maps: BTreeMap::new(),
+            map_actors: BTreeMap::new(),
             bodies: BTreeMap::new(),
             owners: HashMap::new(),
             removed: Vec::new(),
@@ -110,10 +114,8 @@ impl Physics {
     pub(super) fn add_map(&mut self, id: ActorId, handle: AnyUserData, spec: &TilemapSpec) {
         let mut options = ColliderOptions::default();
         (options.friction, options.bounciness) = (spec.friction.0 as f32, spec.bounciness.0 as f32);
-        self.maps.insert(
-            id,
-            MapEntry { handle, colliders: MapColliders::new(options), is_removed: false },
-        );
+        self.maps.insert(id, MapEntry { colliders: MapColliders::new(options), is_removed: false });
+        self.map_actors.insert(id, handle);
     }
 
     pub(super) fn sync_map(&mut self, id: ActorId, map: &Map) {
@@ -188,8 +190,7 @@ impl Physics {
 
     pub(super) fn step(&mut self) -> Vec<Collision> {
         self.keep_drifters_awake();
-        let hooks = Platforms(self.maps.values().map(|map| &map.colliders).collect());
-        self.world.step_with_events(&hooks, &self.collector);
+        self.world.step_with_events(&Platforms(&self.maps), &self.collector);
         for &body in self.bodies.values() {
             if self.world.bodies[body].user_force() != Vector::ZERO {
                 self.world.bodies[body].reset_forces(false);
@@ -197,6 +198,7 @@ impl Physics {
         }
         let collisions = self.collisions();
         self.maps.retain(|_, map| !map.is_removed);
+        self.map_actors.retain(|id, _| self.maps.contains_key(id));
         self.removed.drain(..).for_each(|collider| drop(self.owners.remove(&collider)));
         collisions
     }

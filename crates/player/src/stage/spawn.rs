@@ -111,9 +111,9 @@ impl Stage {
             for (key, component) in &plan.components {
                 let component = self.build(lua, this, Slot { actor: id, key }, plan, component)?;
                 self.components += 1;
-                self.actors
-                    .entry(id)
-                    .and_modify(|actor| drop(actor.components.insert(key.clone(), component)));
+                self.actors.entry(id).and_modify(|actor| {
+                    drop(actor.components.insert(key.as_str().into(), component))
+                });
             }
         }
         Ok(last)

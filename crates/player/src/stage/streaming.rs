@@ -3,7 +3,7 @@
 use super::{Actor, Collision, Part, SharedStage, Stage};
 use crate::{PlayError, terminal};
 use tilewright::grid::Bounds;
-use tilewright::lua::mlua;
+use tilewright::lua::{LuaMap, mlua};
 use tilewright::prelude::{Extent, Map, Role};
 use tilewright::world::StateError;
 
@@ -12,15 +12,17 @@ use tilewright::world::StateError;
 const OVERHANG: f64 = 0.1;
 
 /// Commits every map, steps the physics world, and gives the collisions. The stage must not be
-/// borrowed, since a map's generator is a script.
-pub(crate) fn commit_and_step(stage: &SharedStage) -> Result<Vec<Collision>, PlayError> {
-    let (maps, view): (Vec<_>, _) = {
+/// borrowed, since a map's generator is a script. `maps` is an empty list to work in.
+pub(crate) fn commit_and_step(
+    stage: &SharedStage,
+    maps: &mut Vec<LuaMap>,
+) -> Result<Vec<Collision>, PlayError> {
+    let view = {
         let Stage { actors, canvas, .. } = &*stage.borrow();
-        let view =
-            Bounds::from_min_size(canvas.camera - canvas.view_size() / 2.0, canvas.view_size());
-        (actors.values().filter_map(Actor::map).cloned().collect(), view)
+        maps.extend(actors.values().filter_map(Actor::map).cloned());
+        Bounds::from_min_size(canvas.camera - canvas.view_size() / 2.0, canvas.view_size())
     };
-    for map in maps {
+    for map in maps.drain(..) {
         match map.set_camera(view).and_then(|()| map.commit()) {
             Ok(()) => {}
             Err(error @ StateError::Write(_)) => {
@@ -55,8 +57,8 @@ impl Stage {
     /// Switches off the bodies in chunks that are not loaded, which keep their place and their
     /// velocity, and switches on those whose chunks have come.
     pub(super) fn park_bodies(&mut self) {
-        let maps = self.actors.values().filter_map(Actor::map).map(|map| map.lock());
-        let endless: Vec<_> = maps.filter(|map| is_endless_ground(map)).collect();
+        let maps = self.actors.values().filter_map(Actor::map);
+        self.endless_ground.extend(maps.filter(|map| is_endless_ground(&map.lock())).cloned());
         for component in self.actors.values().flat_map(|actor| actor.components.values()) {
             let Part::Body(body) = component.part else { continue };
             let has_ground = |map: &Map| {
@@ -64,10 +66,11 @@ impl Stage {
             };
             let is_on = component.enabled
                 && (self.physics.world.bodies[body].is_fixed()
-                    || endless.iter().all(|map| has_ground(map)));
+                    || self.endless_ground.iter().all(|map| has_ground(&map.lock())));
             if self.physics.world.bodies[body].is_enabled() != is_on {
                 self.physics.world.bodies[body].set_enabled(is_on);
             }
         }
+        self.endless_ground.clear();
     }
 }

@@ -56,7 +56,7 @@ impl Physics {
                     continue;
                 };
                 let spot = Spot {
-                    actor: map.handle.clone(),
+                    actor: self.map_actors[&id].clone(),
                     point: touch.point,
                     normal: touch.normal,
                     cell: Some(touch.cell),

@@ -9,12 +9,12 @@ use tilewright::prelude::{Ray, Vec2};
 impl Physics {
     /// The nearest map or body on a ray. It passes triggers, and any body that it starts in.
     pub(crate) fn cast_ray(&self, ray: &Ray) -> Option<Spot> {
-        let on_maps = self.maps.values().filter_map(|map| {
+        let on_maps = self.maps.iter().filter_map(|(id, map)| {
             let hit = map.colliders.cast_ray(ray)?.at;
             Some((
                 hit.distance,
                 Spot {
-                    actor: map.handle.clone(),
+                    actor: self.map_actors[id].clone(),
                     point: hit.point,
                     normal: hit.normal,
                     cell: Some(hit.cell),
