@@ -1,11 +1,10 @@
 //! Whole files in and out.
 
 use crate::letter_case;
-use atomic_write_file::AtomicWriteFile;
 use image::{ImageError, ImageReader};
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufWriter, Read, Seek, Write};
+use std::io::{self, BufRead, Read, Seek, Write};
 use std::path::Path;
 use tilewright_grid::PixelSize;
 
@@ -99,7 +98,15 @@ pub fn replace_file<E: From<io::Error>>(
     if fs::metadata(&target).is_ok_and(|old| !old.is_file()) {
         return Err(invalid("not a regular file").into());
     }
-    let mut out = BufWriter::new(AtomicWriteFile::open(target)?);
-    write(&mut out)?;
-    Ok(out.into_inner().map_err(io::IntoInnerError::into_error)?.commit()?)
+    cfg_select! {
+        target_os = "unknown" => {
+            drop(write);
+            Err(io::Error::new(io::ErrorKind::Unsupported, "this target has no files").into())
+        }
+        _ => {
+            let mut out = io::BufWriter::new(atomic_write_file::AtomicWriteFile::open(target)?);
+            write(&mut out)?;
+            Ok(out.into_inner().map_err(io::IntoInnerError::into_error)?.commit()?)
+        }
+    }
 }
