@@ -34,6 +34,11 @@ fn cargo(arguments: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+fn is_product(package: &Value) -> bool {
+    let manifest = std::path::Path::new(package["manifest_path"].as_str().unwrap());
+    manifest.ancestors().nth(2).is_some_and(|folder| folder.ends_with("crates"))
+}
+
 fn short(package: &Value) -> Option<&str> {
     let name = package["name"].as_str()?;
     name.starts_with("tilewright").then(|| name.trim_start_matches("tilewright-"))
@@ -47,7 +52,7 @@ fn crates_depend_only_along_the_arrows() {
         .as_array()
         .unwrap()
         .iter()
-        .filter(|package| package["publish"].is_null())
+        .filter(|package| is_product(package))
         .collect();
     assert_eq!(published.len(), ARROWS.len());
     for package in published {
