@@ -232,3 +232,14 @@ fn an_unknown_element_is_written_only_under_a_name_that_xml_allows() {
     assert!(String::from_utf8(saved("<天气/>").unwrap()).unwrap().contains("<天气/>"));
     assert!(saved("<a&b/>").unwrap_err().is_loss());
 }
+
+#[test]
+fn what_a_layers_data_has_besides_cells_never_becomes_the_layers_in_json() {
+    let properties = r#"<properties><property name="a"/></properties>"#;
+    for data in
+        [r#"<data encoding="csv" offsetx="2">"#, &format!(r#"<data encoding="csv">{properties}"#)]
+    {
+        let text = tmx(SIZE, &format!("<layer {SIZE}>{data}0,0,0,0</data></layer>"));
+        assert!(assert_survives("a.tmx", text.as_bytes()));
+    }
+}

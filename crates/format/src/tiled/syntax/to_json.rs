@@ -83,6 +83,8 @@ fn is_reserved(element: &Element, name: &str) -> bool {
         || ["properties", "propertytypes", "tileproperties", "tilepropertytypes"].contains(&name)
         || (element.name == "layer"
             && ["data", "chunks", "encoding", "compression"].contains(&name))
+        // Its members become the layer's.
+        || (element.name == "data" && !["encoding", "compression"].contains(&name))
 }
 
 fn value(attribute: &Attribute) -> Option<Node<'_>> {
@@ -113,7 +115,7 @@ fn add_child<'a>(all: &mut Members<'a>, parent: &Element, child: &'a Element, lo
         (_, Some(&(key, Member::Listed(_, item)))) => append(all, key, child.all(item).map(object)),
         (_, Some(&(key, Member::Mark))) => drop(all.insert(key, Node::raw("true"))),
         (_, Some(&(key, Member::Points))) => drop(all.insert(key, points(child))),
-        ("properties", _) => {
+        ("properties", _) if parent.name != "data" => {
             append(all, "properties", child.all("property").map(json_properties::write))
         }
         ("data", _) if parent.name == "layer" => all.extend(members(child, losses)),
