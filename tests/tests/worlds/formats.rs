@@ -80,6 +80,17 @@ fn the_fuzzers_start_from_deltas_that_apply() {
     }
 }
 
+#[test]
+fn a_record_that_passes_for_pristine_is_refused() {
+    let (mut storage, chunk) = (SharedStorage::default(), ChunkPos::new(0, 0));
+    let World { mut map, mut streamer } = small_world(storage.clone());
+    // An empty chunk, and the digest of one as its pristine state.
+    let bytes = with_checksum(&[b"TWCH\x01".as_slice(), &[0; 12]].concat());
+    storage.stage(&[tilewright::stream::Record { chunk, bytes: Some(bytes) }]).unwrap();
+    let error = streamer.wait_for(&mut map, CellRect::sized(1, 1)).unwrap_err().to_string();
+    assert!(error.contains("differs from its pristine state"), "{error}");
+}
+
 fn damaged(target: &str) -> impl Strategy<Value = Vec<u8>> + use<> {
     let changes = prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 0..3);
     (prop::sample::select(seeds(target)), changes).prop_map(|(mut bytes, changes)| {

@@ -235,10 +235,7 @@ impl<E: Elsewhere> Receiver<'_, E> {
                 let Entry { contents, pristine } = before.map_or_else(generate, Ok)?;
                 Some(Entry { contents: body.patch(map, chunk, contents)?, pristine })
             }
-            Step::Replace => {
-                let pristine = body.word()?;
-                Some(Entry { contents: body.patch(map, chunk, Contents::empty(map))?, pristine })
-            }
+            Step::Replace => Some(Entry::read(body, map, chunk)?),
             Step::Reset | Step::End if old_change == 0 => return Ok(()),
             Step::Reset | Step::End => is_loaded.then(generate).transpose()?,
         };

@@ -89,8 +89,21 @@ impl Entry {
             "the chunk's own position",
             |body| Ok((body.chunk()? == chunk).then_some(())),
         )?;
-        let (pristine, contents) = (body.word()?, body.patch(map, chunk, Contents::empty(map))?);
+        let entry = Entry::read(&mut body, map, chunk)?;
         body.end()?;
-        Ok(Entry { contents, pristine })
+        Ok(entry)
+    }
+
+    /// Reads a chunk that has changed. One that passed for pristine would be dropped on eviction.
+    pub(super) fn read(
+        body: &mut Reader<'_>,
+        map: &Map,
+        chunk: ChunkPos,
+    ) -> Result<Entry, DecodeError> {
+        body.checked("a chunk that differs from its pristine state", |body| {
+            let (pristine, contents) =
+                (body.word()?, body.patch(map, chunk, Contents::empty(map))?);
+            Ok(Some(Entry { contents, pristine }).filter(|entry| entry.change(chunk) != 0))
+        })
     }
 }
