@@ -2,27 +2,25 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::io;
+use std::{fs, io, path::Path, sync::LazyLock};
 use tilewright::format::{self, Document, FileSource, LoadError, SaveOptions};
 use tilewright::prelude::*;
 
-macro_rules! fixtures {
-    ($($name:literal),*) => {
-        [$((concat!("imported/", $name), include_str!(concat!("../../fixtures/imported/", $name)))),*]
-    };
-}
-
 /// The files of `fixtures/imported`, by their paths in `fixtures`.
-pub const FIXTURES: [(&str, &str); 8] = fixtures!(
-    "maps/yard.tmx",
-    "maps/early.json",
-    "maps/world.ldtk",
-    "maps/world/East.ldtkl",
-    "tilesets/farm.tsx",
-    "tilesets/things.tsj",
-    "templates/tree.tx",
-    "templates/pond.tj"
-);
+pub static FIXTURES: LazyLock<[(&str, &str); 8]> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures");
+    [
+        "imported/maps/yard.tmx",
+        "imported/maps/early.json",
+        "imported/maps/world.ldtk",
+        "imported/maps/world/East.ldtkl",
+        "imported/tilesets/farm.tsx",
+        "imported/tilesets/things.tsj",
+        "imported/templates/tree.tx",
+        "imported/templates/pond.tj",
+    ]
+    .map(|path| (path, &*fs::read_to_string(folder.join(path)).expect(path).leak()))
+});
 
 /// Files by path. Every image is there and has the size of the farm's atlas, unless its name has `missing` in it.
 #[derive(Clone, Default)]

@@ -9,7 +9,7 @@ use tilewright::store::{FreeTile, Property, Shape};
 use tilewright_oracles::seeded;
 use tilewright_tests::imported::{FIXTURES, Memory};
 
-const WORLD: &str = FIXTURES[2].0;
+const WORLD: &str = "imported/maps/world.ldtk";
 
 fn changed(change: impl FnOnce(&mut Value)) -> Map {
     let mut project = serde_json::from_str(FIXTURES[2].1).unwrap();
