@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use tilewright::format::LoadErrorKind::{self, *};
 use tilewright::format::{self, SaveOptions};
 use tilewright_oracles::seeded;
-use tilewright_tests::imported::{FIXTURES, Memory, assert_survives};
+use tilewright_tests::imported::{FIXTURES, Memory, assert_survives, describe};
 
 const SIZE: &str = r#"width="2" height="2""#;
 
@@ -241,5 +241,28 @@ fn what_a_layers_data_has_besides_cells_never_becomes_the_layers_in_json() {
     {
         let text = tmx(SIZE, &format!("<layer {SIZE}>{data}0,0,0,0</data></layer>"));
         assert!(assert_survives("a.tmx", text.as_bytes()));
+    }
+}
+
+#[test]
+fn json_keeps_the_heeded_one_of_repeated_elements_and_names_the_loss() {
+    let set = |body: &str| {
+        format!(r#"<tileset firstgid="999" tilewidth="16" tileheight="16">{body}</tileset>"#)
+    };
+    let object = |body: &str| format!("<objectgroup><object>{body}</object></objectgroup>");
+    let mut lossy = SaveOptions::default();
+    lossy.lossy = true;
+    for body in [
+        set(r#"<image source="a.png"/><image source="b.png" trans="no colour"/>"#),
+        set(r#"<tileoffset x="1"/><tileoffset x="no number"/>"#),
+        object("<point/><ellipse/>"),
+        object(r#"<polygon points="0,0 1,1 0,1"/><polygon points="0,0 2,2 0,2"/>"#),
+    ] {
+        let document = map(&body).load("a.tmx").unwrap();
+        let error = format::to_bytes("a.tmj", &document, &SaveOptions::default()).unwrap_err();
+        assert!(error.to_string().contains("the repeated elements in"), "{error}");
+        let saved = format::to_bytes("a.tmj", &document, &lossy).unwrap();
+        let again = Memory::default().with("a.tmj", saved).load("a.tmj").unwrap();
+        assert_eq!(describe(&again.map), describe(&document.map));
     }
 }

@@ -66,6 +66,13 @@ pub(super) fn has_image(element: &str) -> bool {
     matches!(element, "tileset" | "tile" | "imagelayer")
 }
 
+/// Whether JSON has room for only one such child.
+pub(super) fn is_single(parent: &str, child: &str) -> bool {
+    let is_one = |form| matches!(form, Member::One | Member::Mark | Member::Points);
+    (child == "image" && has_image(parent))
+        || members(parent).iter().any(|&(key, form)| key == child && is_one(form))
+}
+
 /// Whether an attribute that is 0 or 1 in XML is a boolean in JSON.
 pub(super) fn is_flag(attribute: &str) -> bool {
     const FLAGS: &str = "bold dflip hflip infinite italic kerning locked preferuntransformed \

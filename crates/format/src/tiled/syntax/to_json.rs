@@ -27,7 +27,7 @@ fn members<'a>(element: &'a Element, losses: &mut Losses) -> Members<'a> {
     {
         all.insert("type", Node::string(kind));
     }
-    for child in &element.children {
+    for child in heeded_children(element, losses) {
         add_child(&mut all, element, child, losses);
     }
     match element.name.as_str() {
@@ -43,6 +43,26 @@ fn members<'a>(element: &'a Element, losses: &mut Losses) -> Members<'a> {
         _ => losses.add_if(!element.text.is_empty(), "text in an element that has no use for it"),
     }
     all
+}
+
+/// Where XML repeats what JSON has room for once, only the child that a reader heeds: an object's
+/// last shape, and the first of anything else.
+fn heeded_children<'a>(element: &'a Element, losses: &mut Losses) -> Vec<&'a Element> {
+    let is_single = |child: &&Element| schema::is_single(&element.name, &child.name);
+    let (singles, mut heeded): (Vec<_>, Vec<_>) = element.children.iter().partition(is_single);
+    let mut chosen: Vec<&Element> = Vec::new();
+    for &child in &singles {
+        if element.name == "object" {
+            chosen = vec![child];
+        } else if chosen.iter().all(|first| first.name != child.name) {
+            chosen.push(child);
+        }
+    }
+    if chosen.len() < singles.len() {
+        losses.add(format!("the repeated elements in {}", element.label()));
+    }
+    heeded.extend(chosen);
+    heeded
 }
 
 /// What XML may leave out, but Tiled or other readers of JSON want to see.
