@@ -48,14 +48,14 @@ fn short(package: &Value) -> Option<&str> {
 fn crates_depend_only_along_the_arrows() {
     let metadata: Value =
         serde_json::from_str(&cargo("metadata --format-version 1 --no-deps")).unwrap();
-    let published: Vec<_> = metadata["packages"]
+    let products: Vec<_> = metadata["packages"]
         .as_array()
         .unwrap()
         .iter()
         .filter(|package| is_product(package))
         .collect();
-    assert_eq!(published.len(), ARROWS.len());
-    for package in published {
+    assert_eq!(products.len(), ARROWS.len());
+    for package in products {
         let (name, allowed) = ARROWS.iter().find(|(name, _)| short(package) == Some(name)).unwrap();
         let normal = package["dependencies"]
             .as_array()
