@@ -70,7 +70,10 @@ pub fn describe(map: &Map) -> String {
         (layer.info(), layer.role(), tilewright::grid::StateHasher::of(layer.tiles()))
     });
     let layers: Vec<_> = layers.collect();
-    format!("{:#?}", (map.extent(), map.layout(), map.tilesets(), map.info(), layers))
+    // Writing gives an id to each layer that had none.
+    let mut info = map.info().clone();
+    info.layer_ids = None;
+    format!("{:#?}", (map.extent(), map.layout(), map.tilesets(), info, layers))
 }
 
 /// Loads any bytes as the file `name` beside the fixtures' maps. If they are a map, it must come

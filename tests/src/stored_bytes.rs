@@ -1,4 +1,4 @@
-//! What must hold for any bytes that are given as a chunk record or a delta.
+//! What must hold for any bytes that are given as a chunk record, the head of a save or a delta.
 //!
 //! Each check takes them as they are, and again with a right checksum after them, which lets a
 //! fuzzer reach the rest of the decoder.
@@ -6,7 +6,7 @@
 use crate::worlds::{self, SharedStorage, World};
 use tilewright::prelude::*;
 use tilewright::stream::{Generation, Margins, Record, Storage};
-use tilewright::world::StreamOptions;
+use tilewright::world::{StateError, StreamOptions};
 
 /// The bytes with their CRC-32 after them.
 pub fn with_checksum(bytes: &[u8]) -> Vec<u8> {
@@ -75,6 +75,41 @@ pub fn assert_delta(bytes: &[u8]) {
         } else {
             assert_eq!((map.state_hash(), map.stamp()), before);
             assert_eq!(storage.chunks(Generation::Staged).expect("it reads"), []);
+        }
+    }
+}
+
+/// As the head of a save of [`small_map`] or [`small_world`] with a fixed record, they load and can be
+/// saved again, or are refused by name. So they reach every way to match an old map with today's.
+pub fn assert_head(bytes: &[u8]) {
+    let record = with_checksum(include_bytes!("../../fuzz/seeds/chunk_record/every_role"));
+    for (bytes, is_endless) in
+        [(bytes.to_vec(), false), (with_checksum(bytes), false), (with_checksum(bytes), true)]
+    {
+        let mut storage = SharedStorage::default();
+        storage
+            .stage(&[Record { chunk: ChunkPos::new(0, 0), bytes: Some(record.clone()) }])
+            .expect("there is room");
+        storage.promote(&bytes).expect("there is room");
+        let open = || {
+            let mut world = tilewright::world::World::open(small_map(), storage.clone())?;
+            if is_endless {
+                world.make_endless(Box::new(worlds::plain), StreamOptions::default())?;
+            }
+            world.set_aside()?;
+            Ok::<_, StateError>(world)
+        };
+        match open() {
+            Ok(mut world) => {
+                flow(&mut world);
+                if world.save(&[]).is_ok() {
+                    assert_eq!(
+                        open().expect("what was saved loads").state_hash(),
+                        world.state_hash()
+                    );
+                }
+            }
+            Err(error) => assert!(error.to_string().starts_with("disk: "), "{error}"),
         }
     }
 }

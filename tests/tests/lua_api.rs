@@ -57,9 +57,29 @@ macro_rules! scripts {
     )*};
 }
 
-scripts!(cells, terrain, light, liquid, fog, worlds);
+scripts!(cells, terrain, light, liquid, fog, worlds, data);
 
 scripts!(motion);
+
+#[test]
+fn a_clip_keeps_paint_and_values_apart_and_one_of_version_1_has_its_paint_among_its_values() {
+    let map = tilewright_tests::terrain::blank(
+        Extent::Bounded(CellRect::sized(20, 1)),
+        Layout::default(),
+    );
+    let (lua, map) = (Lua::new(), LuaMap::new(map));
+    let script = "local map = ...
+        map:SetTerrain('solid', 0, 0, 'sand'); map:SetValue('solid', 0, 0, 1 << 31)
+        local clip = map:Copy('solid', 0, 0, 1, 1)
+        map:Paste('solid', 5, 0, clip)
+        map:Paste('solid', 9, 0, { width = 1, height = 1, tiles = { 201 }, values = { (1 << 30) + 3 } })";
+    lua.load(script).call::<()>(map.clone()).unwrap();
+    map.commit().unwrap();
+    let read = "local map = ...
+        return ('%s %d %s %d'):format(map:GetTerrain('solid', 5, 0), map:GetValue('solid', 5, 0),
+            map:GetTerrain('solid', 9, 0), map:GetValue('solid', 9, 0))";
+    assert_eq!(lua.load(read).call::<String>(map).unwrap(), "sand 2147483648 water 0");
+}
 
 #[test]
 fn a_call_while_the_host_holds_the_map_is_an_error_and_no_deadlock() {

@@ -13,7 +13,7 @@ use tilewright::rapier::rapier2d::prelude::{
 };
 use tilewright::store::Object;
 use tilewright::stream::{SqliteStorage, ViewerId};
-use tilewright::world::{Region, StreamOptions, Streamer, Workers, WriteOptions};
+use tilewright::world::{Region, StreamOptions, Workers, World, WriteOptions};
 use tilewright_tests::gpu::{self, Screen};
 use tilewright_tests::{manual, worlds};
 
@@ -136,18 +136,19 @@ fn undo() -> Outcome {
 #[rustfmt::skip]
 fn an_endless_world() -> Outcome {
     let (folder, my_generator, threads) = (tempfile::tempdir()?, worlds::cave, NonZeroUsize::MIN);
-    let (path, mut map) = (folder.path().join("a.world"), worlds::blank(Extent::Unbounded, Layout::default()));
+    let (path, map) = (folder.path().join("a.world"), worlds::blank(Extent::Unbounded, Layout::default()));
     let (mut colliders, mut physics) = (MapColliders::default(), PhysicsWorld::default());
     let journey = (0..40).map(|x| Bounds::from_min_size(Vec2::new(x.into(), 0.0), Vec2::new(40.0, 24.0)));
+    let mut world = World::open(map, SqliteStorage::open(path)?)?; // a bounded map resumes its save here
     let source = Workers::new(my_generator, threads)?; // or the function itself, or `Prefabs`
-    let mut world = Streamer::open(&mut map, source, SqliteStorage::open(path)?, StreamOptions::default())?;
+    world.make_endless(Box::new(source), StreamOptions::default())?; // and an endless one here
     for camera in journey {
-        world.set_viewer(ViewerId(0), map.cells_in(camera))?;
-        world.commit(&mut map)?; // in place of `map.commit()`
-        colliders.sync(&map, &mut physics);
+        world.set_viewer(ViewerId(0), world.cells_in(camera))?;
+        world.commit()?;
+        colliders.sync(&world, &mut physics);
     }
-    world.save(&mut map, b"the game's own data")?;
-    assert!(map.is_loaded(ChunkPos::new(2, 0)) && colliders.colliders().count() > 0);
+    world.save(b"the game's own data")?;
+    assert!(world.is_loaded(ChunkPos::new(2, 0)) && colliders.colliders().count() > 0);
     Ok(())
 }
 

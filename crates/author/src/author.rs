@@ -1,6 +1,5 @@
 use crate::Pen;
 use crate::history::{Change, History};
-use crate::journal::Journal;
 use crate::patch::{Recording, Side};
 use tilewright_grid::CellPos;
 use tilewright_store::LayerId;
@@ -15,7 +14,6 @@ use tilewright_world::{LiveMap, PaintError, Region};
 pub struct Author {
     map: LiveMap,
     history: History,
-    pub(crate) journal: Journal,
     stroke: Option<Stroke>,
 }
 
@@ -29,7 +27,7 @@ impl Author {
     /// Takes a map as it was loaded: unmodified, and with nothing to undo.
     pub fn new(mut map: LiveMap) -> Author {
         map.commit();
-        Author { map, history: History::default(), journal: Journal::default(), stroke: None }
+        Author { map, history: History::default(), stroke: None }
     }
 
     /// The map as it is now.
@@ -49,7 +47,7 @@ impl Author {
         let stroke = self.stroke.get_or_insert_with(start);
         stroke.last = cell;
         stroke.recording.note(&self.map, &changed);
-        self.journal.commit(&mut self.map, pen.layer, changed);
+        self.map.commit();
         Ok(())
     }
 
@@ -77,7 +75,7 @@ impl Author {
         let changed = queue(&mut self.map).inspect_err(|_| self.map.discard_pending())?;
         let mut recording = Recording::new(layer);
         recording.note(&self.map, &changed);
-        self.journal.commit(&mut self.map, layer, changed);
+        self.map.commit();
         self.record(recording);
         Ok(())
     }
@@ -87,7 +85,6 @@ impl Author {
         self.end_stroke();
         map.commit();
         self.history.push(Change::Whole(Box::new(std::mem::replace(&mut self.map, map))));
-        self.journal.clear();
     }
 
     /// Takes the last step back, and returns whether there was one.
@@ -142,16 +139,14 @@ impl Author {
             None => return false,
             Some(Change::Whole(other)) => {
                 std::mem::swap(&mut self.map, other);
-                self.journal.clear();
             }
             Some(Change::Cells(patch)) => {
-                let cells = patch.queue(&mut self.map, side);
-                self.journal.commit(&mut self.map, patch.layer, cells);
+                patch.queue(&mut self.map, side);
+                self.map.commit();
                 if side == Side::Before
                     && let Some(restored) = patch.with_free_tiles(&self.map)
                 {
                     self.map = restored;
-                    self.journal.clear();
                 }
             }
         }

@@ -24,7 +24,6 @@
 
 mod author;
 mod history;
-mod journal;
 mod patch;
 mod pen;
 mod preview;

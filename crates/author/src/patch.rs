@@ -3,10 +3,9 @@
 use crate::reshape;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use tilewright_autotile::CellState;
 use tilewright_grid::{ChunkPos, LocalPos, Mask};
 use tilewright_store::{FreeTile, Layer, LayerChunk, LayerId};
-use tilewright_world::{Clip, LiveMap, Region, WriteOptions};
+use tilewright_world::{Clip, ClipCell, LiveMap, Region, WriteOptions};
 
 /// The chunks that an open stroke has touched, as they were before it.
 #[derive(Debug)]
@@ -56,7 +55,7 @@ struct ChunkPatch {
     chunk: ChunkPos,
     cells: Mask,
     /// For each of `cells`, by [`Side`].
-    states: Box<[[CellState; 2]]>,
+    states: Box<[[ClipCell; 2]]>,
     /// The chunk's free tiles from before, if the stroke removed any.
     free_tiles: Option<Arc<[FreeTile]>>,
 }
@@ -64,8 +63,11 @@ struct ChunkPatch {
 impl ChunkPatch {
     fn new(chunk: ChunkPos, touched: Mask, before: LayerChunk, after: LayerChunk) -> Option<Self> {
         let states = |cell: LocalPos| {
-            [&before, &after]
-                .map(|side| CellState { tile: side.tiles.get(cell), value: side.values.get(cell) })
+            [&before, &after].map(|side| ClipCell {
+                tile: side.tiles.get(cell),
+                value: side.values.get(cell),
+                paint: side.paint.get(cell),
+            })
         };
         let mut cells = Mask::EMPTY;
         for cell in touched.cells() {
@@ -94,13 +96,11 @@ impl Patch {
         self.chunks.iter().map(|chunk| chunk.states.len() as u64).sum()
     }
 
-    /// Queues one side, and returns its cells.
-    pub(crate) fn queue(&self, map: &mut LiveMap, side: Side) -> Region {
-        let mut all = Region::new();
+    /// Queues one side.
+    pub(crate) fn queue(&self, map: &mut LiveMap, side: Side) {
         for patch in &self.chunks {
             let mut cells = Region::new();
             cells.insert_mask(patch.chunk, &patch.cells);
-            all.insert_mask(patch.chunk, &patch.cells);
             let mut states = patch.states.iter().map(|sides| sides[side as usize]);
             Clip::new(cells, |_| states.next().unwrap_or_default())
                 .and_then(|clip| {
@@ -108,7 +108,6 @@ impl Patch {
                 })
                 .expect("one chunk of this map's own tiles is an edit that it takes");
         }
-        all
     }
 
     /// `map` with the free tiles that the stroke removed, if it removed any. No edit can add those,

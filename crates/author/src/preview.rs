@@ -1,7 +1,8 @@
 use crate::Author;
+use std::collections::BTreeMap;
 use tilewright_grid::Vec2;
-use tilewright_store::{OriginError, Stamp};
-use tilewright_world::{LiveMap, WriteOptions};
+use tilewright_store::{ChangeKind, Cursor, OriginError, Stamp};
+use tilewright_world::{LiveMap, Region, WriteOptions};
 
 /// What [`Preview::sync`] had to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +22,8 @@ pub struct Preview {
     map: LiveMap,
     /// The author copy's stamp at the last sync.
     source: Stamp,
+    /// Its place in the author copy's change feed.
+    cursor: Cursor,
     /// The stamp that `map` has unless something else has changed it.
     own: Stamp,
 }
@@ -29,7 +32,7 @@ impl Preview {
     /// An instance of the author copy as it is now.
     pub fn new(author: &Author) -> Preview {
         let map = author.map().clone();
-        Preview { source: map.stamp(), own: map.stamp(), map }
+        Preview { source: map.stamp(), cursor: author.map().cursor(), own: map.stamp(), map }
     }
 
     /// The instance.
@@ -61,8 +64,8 @@ impl Preview {
     }
 
     /// Brings the instance up to date with the cells that changed. It is replaced only if something
-    /// else changed it, if more than cells changed in the author copy, or if it is over a thousand
-    /// edits behind.
+    /// else changed it, if more than cells changed in the author copy, or if it is many thousands
+    /// of edits behind.
     pub fn sync(&mut self, author: &Author) -> Synced {
         let is_own = self.is_own();
         if is_own && self.source == author.map().stamp() {
@@ -91,8 +94,16 @@ impl Preview {
     }
 
     fn queue_changes(&mut self, author: &Author) -> Option<u64> {
+        let mut edited = BTreeMap::<_, Region>::new();
+        for change in author.map().changes(&mut self.cursor).ok()? {
+            if let ChangeKind::Cells(plane) = change.kind
+                && let Some(layer) = plane.layer()
+            {
+                edited.entry(layer).or_default().insert_mask(change.chunk, &change.cells);
+            }
+        }
         let mut count = 0;
-        for (layer, cells) in author.journal.since(self.source)? {
+        for (layer, cells) in edited {
             let clip = author.map().copy(layer, &cells).ok()?;
             count +=
                 self.map.paste(layer, clip.origin(), &clip, WriteOptions::default()).ok()?.len();

@@ -201,9 +201,8 @@ fn history_and_previews_get_only_the_changed_cells_of_a_large_map() {
 
     // The new cell, and the end of the row that now joins it.
     author.dab(pen, CellPos::new(110, 500)).unwrap();
-    let seen = preview.map().stamp();
     assert_eq!((author.history_cells(), preview.sync(&author)), (12, Synced::Cells(2)));
-    assert_eq!(preview.map().changes_since(seen).unwrap().chunks().len(), 1);
+    assert_eq!(preview.map().last_commit().chunks().len(), 1);
 
     drag(&mut author, pen, &[(100, 500), (110, 500)]);
     assert_eq!((author.undo_steps(), preview.sync(&author)), (2, Synced::Unchanged));

@@ -33,7 +33,7 @@ mod window;
 
 pub use paint::Stroke;
 pub use sheet::{Reach, Sheet};
-pub use state::CellState;
+pub use state::{CellState, Paint};
 pub use terrain::{Connect, Terrain, TerrainKind};
 pub use terrains::{TerrainError, TerrainId, Terrains, UnknownTerrain};
 pub use wang::{WangFault, WangRules};

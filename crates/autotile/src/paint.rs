@@ -34,7 +34,7 @@ impl Terrains {
         terrain: Option<TerrainId>,
         state_at: impl Fn(CellPos) -> Option<CellState>,
     ) -> Stroke {
-        let coat = self.coated(state_at(cell).unwrap_or_default(), terrain);
+        let coat = self.coat(terrain);
         let fit = |at, own| {
             let ring = ring(layout, at);
             self.fit(at, own, |n| if ring[n] == cell { Some(coat) } else { state_at(ring[n]) })

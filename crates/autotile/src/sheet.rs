@@ -11,8 +11,8 @@ use tilewright_grid::{CellPos, ChunkPos, Layout, LocalPos, Mask, Plane, Side, Ti
 pub struct Sheet {
     /// The tiles.
     pub tiles: Plane<Tile>,
-    /// The values.
-    pub values: Plane<u32>,
+    /// The Wang paint.
+    pub paint: Plane<u32>,
     /// The cells that are inside the map and loaded. The others count as connected.
     pub known: Mask,
     /// The cells to frame.
@@ -37,7 +37,7 @@ impl Sheet {
     /// What a cell holds.
     #[inline]
     pub fn get(&self, cell: LocalPos) -> CellState {
-        CellState { tile: self.tiles.get(cell), value: self.values.get(cell) }
+        CellState { tile: self.tiles.get(cell), paint: self.paint.get(cell) }
     }
 
     /// Replaces what the known ones among `cells` hold, and marks them.
@@ -53,11 +53,11 @@ impl Sheet {
         }
         self.marked = self.marked | cells;
         self.tiles.edit(|tiles| {
-            self.values.edit(|values| {
+            self.paint.edit(|paints| {
                 for cell in cells.cells() {
-                    let (tile, value) = (&mut tiles[cell.index()], &mut values[cell.index()]);
-                    let new = change(cell, CellState { tile: *tile, value: *value });
-                    (*tile, *value) = (new.tile, new.value);
+                    let (tile, paint) = (&mut tiles[cell.index()], &mut paints[cell.index()]);
+                    let new = change(cell, CellState { tile: *tile, paint: *paint });
+                    (*tile, *paint) = (new.tile, new.paint);
                 }
             });
         });
@@ -102,7 +102,7 @@ impl Terrains {
         }
 
         let known = gather_bits(block, |sheet, y| sheet.known.rows[y]);
-        let (tiles, values) = (gather(block, |at| &at.tiles), gather(block, |at| &at.values));
+        let (tiles, paint) = (gather(block, |at| &at.tiles), gather(block, |at| &at.paint));
         // The way to a cell's ring depends only on whether its column and its row are odd.
         let steps = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| {
             let step = |to: CellPos| [to.x - x, to.y - y].map(|by| (by + MARGIN as i32) as usize);
@@ -113,7 +113,7 @@ impl Terrains {
             let at = |place: usize| [cell.x() + steps[place][0], cell.y() + steps[place][1]];
             let around = |place| {
                 let [x, y] = at(place);
-                known.get([x, y]).then(|| CellState { tile: tiles[y][x], value: values[y][x] })
+                known.get([x, y]).then(|| CellState { tile: tiles[y][x], paint: paint[y][x] })
             };
             let is_due = own.get(cell)
                 || (0..8).any(|place| marked.get(at(place)) && self.sees(state, place));

@@ -1,30 +1,69 @@
-//! What a cell holds, and what Wang sets note in its value. Saved maps depend on these bits.
+//! What a cell holds, and what Wang sets note in its paint. State hashes depend on these bits.
 
+use crate::fit::ring;
 use crate::{TerrainId, TerrainKind, Terrains};
-use tilewright_grid::Tile;
+use tilewright_grid::{CellPos, Layout, Tile};
 
-/// With a set's place above the low byte, and a colour in it.
+/// Bit 30 marks a painted cell. The low byte holds its colour, and the bits above that its set.
 const PAINTED: u32 = 1 << 30;
-/// With three flips above a tile's id.
+/// Bit 31 marks a covered tile. Bits 28 to 30 hold its flips, and the rest its id.
 const COVERED: u32 = 1 << 31;
 
-/// A cell's tile and its value.
+/// A cell's tile and its Wang paint.
 ///
-/// Where there are Wang sets, the values from 2^30 up are theirs. They say which colour a cell was
-/// painted, or which tile an unpainted cell had before it was fitted to its neighbours. Choosing
-/// tiles never changes either, and so no result depends on the order of painting.
+/// Choosing tiles never changes what the paint says, so no result depends on the order of painting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CellState {
     /// The tile.
     pub tile: Tile,
-    /// The value.
-    pub value: u32,
+    /// The [`Paint::bits`] of its paint, or 0 for none.
+    pub paint: u32,
 }
 
+/// A cell that holds this tile, and no paint.
 impl From<Tile> for CellState {
     #[inline]
     fn from(tile: Tile) -> CellState {
-        CellState { tile, value: 0 }
+        CellState { tile, paint: 0 }
+    }
+}
+
+/// What a Wang set has noted about a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Paint {
+    /// The cell was painted with a colour.
+    Color {
+        /// The set's place among the Wang sets, from 0.
+        set: u32,
+        /// The colour's number in the set, from 1.
+        color: u8,
+    },
+    /// The cell was not painted. It had this tile before it was fitted to its painted neighbours.
+    Covered(Tile),
+}
+
+impl Paint {
+    /// The paint that these bits stand for. Below 2^30 there is none.
+    #[inline]
+    pub fn from_bits(bits: u32) -> Option<Paint> {
+        match bits {
+            ..PAINTED => None,
+            PAINTED..COVERED => {
+                Some(Paint::Color { set: (bits - PAINTED) >> 8, color: bits as u8 })
+            }
+            COVERED.. => {
+                Some(Paint::Covered(Tile::from_bits(bits >> 28 << 29 | bits & Tile::MAX_ID)))
+            }
+        }
+    }
+
+    /// The paint as a layer stores it.
+    #[inline]
+    pub fn bits(self) -> u32 {
+        match self {
+            Paint::Color { set, color } => PAINTED | set << 8 | u32::from(color),
+            Paint::Covered(own) => COVERED | own.bits() >> 29 << 28 | own.id(),
+        }
     }
 }
 
@@ -39,19 +78,26 @@ impl Ground {
     /// This ground showing `tile`.
     #[inline]
     pub(crate) fn showing(self, tile: Tile) -> CellState {
-        let value = match self {
-            Ground::Painted { set, color } => PAINTED | (set as u32) << 8 | u32::from(color),
-            Ground::Unpainted(own) => COVERED | own.bits() >> 29 << 28 | own.id(),
+        let paint = match self {
+            Ground::Painted { set, color } => Paint::Color { set: set as u32, color },
+            Ground::Unpainted(own) => Paint::Covered(own),
         };
-        CellState { tile, value }
+        CellState { tile, paint: paint.bits() }
     }
 }
 
 impl Terrains {
-    /// Whether there is any Wang set. Without one, values mean nothing to the terrains.
+    /// Whether there is any Wang set. Without one, paint means nothing.
     #[inline]
     pub fn has_wang_sets(&self) -> bool {
         !self.wang_sets.is_empty()
+    }
+
+    /// Each Wang set in the order that [`Paint::Color`] counts them in: its name, one of its
+    /// tiles, and the names of its colours.
+    pub fn wang_sets(&self) -> impl Iterator<Item = (&str, Tile, &[String])> {
+        let first_tile = |set: &crate::wang::WangSet| set.tiles().next().unwrap_or_default();
+        self.wang_sets.iter().map(move |set| (&*set.name, first_tile(set), &*set.color_names))
     }
 
     /// The terrain of a cell: the colour that it was painted, or else that of its own tile.
@@ -63,33 +109,47 @@ impl Terrains {
         }
     }
 
-    /// A cell after a plain write of `tile`, which clears Wang paint. The empty tile clears any value.
-    #[inline]
-    pub fn overwritten(&self, under: CellState, tile: Tile) -> CellState {
-        let is_cleared = tile.is_empty() || under.value >= PAINTED && self.has_wang_sets();
-        CellState { tile, value: if is_cleared { 0 } else { under.value } }
-    }
-
     /// A cell that has just been given a terrain, or cleared for `None`, and is yet to be framed.
     #[inline]
-    pub fn coated(&self, under: CellState, terrain: Option<TerrainId>) -> CellState {
-        let coat = terrain.map_or_else(CellState::default, |terrain| self.coats[terrain.index()]);
-        if coat.value == 0 { self.overwritten(under, coat.tile) } else { coat }
+    pub fn coat(&self, terrain: Option<TerrainId>) -> CellState {
+        terrain.map_or_else(CellState::default, |terrain| self.coats[terrain.index()])
     }
 
-    /// A note that names nothing in these sets, or lies on a tile outside them, is passed over.
+    /// Whether `cell` came from `before` to what it holds now by being fitted to its neighbours,
+    /// and not by being written or painted itself. `state_at` reads the layer as it is now. Where
+    /// it gives `None` for a neighbour, any tile of the same terrain counts as fitted.
+    pub fn was_refitted(
+        &self,
+        layout: Layout,
+        cell: CellPos,
+        before: CellState,
+        state_at: impl Fn(CellPos) -> Option<CellState>,
+    ) -> bool {
+        let Some(now) = state_at(cell) else { return false };
+        let is_same_terrain = match self.kind_of(now.tile) {
+            None => false,
+            Some(TerrainKind::Wang) => self.ground(before) == self.ground(now),
+            Some(_) => self.terrain_of(before.tile) == self.terrain_of(now.tile),
+        };
+        is_same_terrain && {
+            let around = ring(layout, cell).map(state_at);
+            around.contains(&None) || self.fit(cell, now, |place| around[place]) == now
+        }
+    }
+
+    /// Paint that names nothing in these sets, or lies on a tile outside them, is passed over.
     #[inline(always)]
-    pub(crate) fn ground(&self, CellState { tile, value }: CellState) -> Ground {
+    pub(crate) fn ground(&self, CellState { tile, paint }: CellState) -> Ground {
         let is_wang = |tile| self.kind_of(tile) == Some(TerrainKind::Wang);
-        if value < PAINTED || !is_wang(tile) {
-            Ground::Unpainted(tile)
-        } else if value >= COVERED {
-            let own = Tile::from_bits(value >> 28 << 29 | value & Tile::MAX_ID);
-            Ground::Unpainted(if is_wang(own) { own } else { tile })
-        } else {
-            let (set, color) = (((value - PAINTED) >> 8) as usize, value as u8);
-            let exists = self.wang_sets.get(set).is_some_and(|set| set.has_color(color));
-            if exists { Ground::Painted { set, color } } else { Ground::Unpainted(tile) }
+        let has_color = |set: u32, color| {
+            self.wang_sets.get(set as usize).is_some_and(|set| set.has_color(color))
+        };
+        match Paint::from_bits(paint).filter(|_| is_wang(tile)) {
+            Some(Paint::Covered(own)) if is_wang(own) => Ground::Unpainted(own),
+            Some(Paint::Color { set, color }) if has_color(set, color) => {
+                Ground::Painted { set: set as usize, color }
+            }
+            _ => Ground::Unpainted(tile),
         }
     }
 }

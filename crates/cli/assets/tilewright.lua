@@ -104,7 +104,7 @@ function Script:OnUpdate() end
 ---Called every tick, after every script's `OnUpdate`.
 function Script:OnLateUpdate() end
 
----Called when the script, its actor or its scene is removed, but not when the game ends.
+---Called when the script, its actor or its scene is removed, and after every `OnQuit` when the game ends.
 function Script:OnDestroy() end
 
 ---Called when the game ends.
@@ -240,6 +240,31 @@ function Application.GetDeltaTime() end
 
 ---Ends the game after this tick.
 function Application.Quit() end
+
+---Whether the game is ending, as it is in `OnQuit` and in the `OnDestroy` after that.
+---@return boolean
+function Application.IsQuitting() end
+
+---The slots that a player's games are saved in.
+---@class Saves
+Saves = {}
+
+---Reloads every map from a slot at once, and saves there from now on. What was not saved is lost.
+---@param name string
+function Saves.Use(name) end
+
+---The slot in use. A game starts in `"default"`.
+---@return string
+function Saves.Current() end
+
+---The slots that hold a save, by name.
+---@return string[]
+function Saves.List() end
+
+---Removes the saves of a slot that is not in use. False if it had none.
+---@param name string
+---@return boolean
+function Saves.Delete(name) end
 
 ---The keyboard and the mouse, or the replay that stands in for them.
 ---@class Input
@@ -482,6 +507,39 @@ function Debug.Log(...) end
 ---@field height integer # In cells.
 ---@field tiles integer[] # Ids with Tiled's flip bits, row by row.
 ---@field values? integer[] # The cells' values, row by row.
+---@field paint? integer[] # The cells' Wang paint, row by row.
+
+---What a kind of data is like.
+---@class DataOptions
+---@field type "bool"|"u8"|"u16"|"u32"|"i32"|"f32" # What each cell holds.
+---@field default? number|boolean # What a cell holds until it is written. 0 or false if it is left out.
+
+---One cell that has changed.
+---@class Change
+---@field x integer # Its column.
+---@field y integer # Its row.
+---@field kind "tile"|"value"|"liquid"|"fog"|"data" # What of it has changed.
+---@field name? string # The layer, or the data.
+
+---Learns what changes in a map.
+---@class Watcher
+local Watcher = {}
+
+---The cells that changed since the last call, and then whether everything must be read again.
+---@return Change[]
+---@return boolean
+function Watcher:Changes() end
+
+---Changes in a save that have no place in the map since an update.
+---@class SetAside
+---@field kind "layer"|"tile"|"level"|"outside"|"data" # What is gone.
+---@field name? string # The layer, the tileset, the level or the data.
+---@field index? integer # A tile's index in its tileset, from 0.
+---@field count integer # The number of cells.
+---@field x integer # The left of the rectangle round them, where they were when they were saved.
+---@field y integer # Its top.
+---@field width integer # In cells.
+---@field height integer # In cells.
 
 ---One collision shape, in pixels from the top left of a tile's picture.
 ---@class TileShape
@@ -648,6 +706,47 @@ function Chunk:SetValue(layer, x, y, value) end
 ---@param kind LiquidKind|""
 ---@param amount? integer
 function Chunk:SetLiquid(x, y, kind, amount) end
+
+---A cell's data, or nil for a cell of another chunk.
+---@param name string
+---@param x integer
+---@param y integer
+---@return number|boolean|nil
+function Chunk:GetData(name, x, y) end
+
+---Writes a cell's data.
+---@param name string
+---@param x integer
+---@param y integer
+---@param value number|boolean
+function Chunk:SetData(name, x, y, value) end
+
+---The data of a rectangle, row by row. Cells of other chunks have the default.
+---@param name string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@return (number|boolean)[]
+function Chunk:GetDataCells(name, x, y, width, height) end
+
+---Writes the data of a rectangle, row by row.
+---@param name string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@param values (number|boolean)[]
+function Chunk:SetDataCells(name, x, y, width, height, values) end
+
+---Gives every cell of a rectangle the same data.
+---@param name string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@param value number|boolean
+function Chunk:FillData(name, x, y, width, height, value) end
 
 ---A number from 0 up to 1 that the seed, the cell and the salt decide.
 ---@param x integer
@@ -1182,9 +1281,64 @@ function Tilemap:IsLoaded(x, y, width, height) end
 ---@param height? integer
 function Tilemap:WaitFor(x, y, width, height) end
 
+-- A game's own data, and changes
+
+---Gives every cell a number or a boolean of the game's own, which is saved with the map.
+---@param name string
+---@param options DataOptions
+function Tilemap:DefineData(name, options) end
+
+---A cell's data, or nil outside the map.
+---@param name string
+---@param x integer
+---@param y integer
+---@return number|boolean|nil
+function Tilemap:GetData(name, x, y) end
+
+---Writes a cell's data at once. False outside the map, or if nothing changed.
+---@param name string
+---@param x integer
+---@param y integer
+---@param value number|boolean
+---@return boolean
+function Tilemap:SetData(name, x, y, value) end
+
+---The data of a rectangle, row by row. Cells outside the map have the default.
+---@param name string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@return (number|boolean)[]
+function Tilemap:GetDataCells(name, x, y, width, height) end
+
+---Writes the data of a rectangle, row by row, and returns how many cells changed.
+---@param name string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@param values (number|boolean)[]
+---@return integer
+function Tilemap:SetDataCells(name, x, y, width, height, values) end
+
+---Gives every cell of a rectangle the same data, and returns how many changed.
+---@param name string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@param value number|boolean
+---@return integer
+function Tilemap:FillData(name, x, y, width, height, value) end
+
+---Starts to watch the map for changes.
+---@return Watcher
+function Tilemap:Watch() end
+
 -- Saves, snapshots and deltas
 
----Stores the cells, liquid and fog, with plain data of the game's own.
+---Stores the cells with their liquid, fog and data, and plain data of the game's own.
 ---@param data? boolean|number|string|table
 function Tilemap:Save(data) end
 
@@ -1196,7 +1350,11 @@ function Tilemap:Load() end
 ---@return any
 function Tilemap:GetSavedData() end
 
----Remembers the cells, queued edits, liquid and fog as they are.
+---What the last save holds that has no place in the map. It reads the whole save.
+---@return SetAside[]
+function Tilemap:GetSetAside() end
+
+---Remembers the cells, queued edits, liquid, fog and data as they are.
 ---@return Snapshot
 function Tilemap:Snapshot() end
 
@@ -1214,7 +1372,7 @@ function Tilemap:GetDelta(from, to) end
 ---@param delta string
 function Tilemap:ApplyDelta(delta) end
 
----A fingerprint of the cells, liquid and fog, in hexadecimal.
+---A fingerprint of the cells, liquid, fog and data, in hexadecimal.
 ---@return string
 function Tilemap:GetHash() end
 

@@ -18,7 +18,8 @@ pub(crate) enum BuiltIn {
 }
 
 impl BuiltIn {
-    fn name(self) -> &'static str {
+    /// It is the `game_id` of its demo too.
+    pub(crate) fn name(self) -> &'static str {
         match self {
             BuiltIn::Caves => "caves",
             BuiltIn::Town => "town",
@@ -57,6 +58,6 @@ impl Demo {
             .files()
             .extract(&folder)
             .map_err(|error| format!("{}: {error}", folder.path().display()))?;
-        self.play.project(folder.path(), self.name.name(), self.name.name())
+        self.play.project(folder.path(), self.name.name())
     }
 }

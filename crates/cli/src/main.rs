@@ -13,6 +13,7 @@ mod output;
 mod progress;
 mod render;
 mod run;
+mod signals;
 
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;

@@ -2,7 +2,6 @@
 
 use crate::demo::BuiltIn;
 use crate::{Outcome, output};
-use include_dir::Dir;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -27,21 +26,28 @@ pub(crate) struct New {
 impl New {
     pub(crate) fn run(self) -> Outcome {
         let folder = self.folder.display();
-        copy_out(self.template.files(), &self.folder)
-            .map_err(|error| format!("{folder}: {error}"))?;
+        copy_out(self.template, &self.folder).map_err(|error| format!("{folder}: {error}"))?;
         output::message(format_args!("Made {folder}. Play it with: tilewright run {folder}"));
         Ok(())
     }
 }
 
-fn copy_out(files: &Dir<'_>, folder: &Path) -> io::Result<()> {
+fn copy_out(template: BuiltIn, folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     if fs::read_dir(folder)?.next().is_some() {
         return Err(io::Error::other("the folder is not empty, and `new` never overwrites"));
     }
     // Staged, so that a full disk leaves no half of a project.
     let stage = tempfile::tempdir_in(folder)?;
-    files.extract(&stage)?;
+    template.files().extract(&stage)?;
+    let (config, name) = (stage.path().join("game.config"), folder.canonicalize()?);
+    let id =
+        tilewright_player::new_game_id(&name.file_name().unwrap_or_default().to_string_lossy());
+    let with_id = |id| format!("\"game_id\": \"{id}\"");
+    fs::write(
+        &config,
+        fs::read_to_string(&config)?.replace(&with_id(template.name()), &with_id(&id)),
+    )?;
     for (name, text) in EDITOR_FILES {
         let path = stage.path().join(name);
         path.parent().map_or(Ok(()), fs::create_dir_all)?;

@@ -1,11 +1,11 @@
 use crate::backend::{BackendName, png_path};
 use crate::limits::ScriptLimits;
-use crate::{Outcome, output};
+use crate::{Outcome, output, signals};
 use etcetera::BaseStrategy;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 use std::{env, fs, io};
-use tilewright::grid::StateHasher;
-use tilewright_player::{Game, PlayError, PrintTo, Replay, WindowOptions};
+use tilewright_player::{Game, PlayError, PrintTo, Replay, WindowOptions, user_save_dir};
 
 /// How long a game runs for its picture when there is no display.
 const FRAMES_WITHOUT_DISPLAY: u64 = 120;
@@ -22,9 +22,7 @@ impl Run {
     pub(crate) fn run(self) -> Outcome {
         let folder = self.project.canonicalize().unwrap_or_default();
         let name = folder.file_name().unwrap_or("game".as_ref()).to_string_lossy();
-        // Projects in different places often have folders of one name.
-        let place = StateHasher::of(&folder.as_os_str().as_encoded_bytes()) as u32;
-        self.play.project(&self.project, &name, &format!("{name}-{place:08x}"))
+        self.play.project(&self.project, &name)
     }
 }
 
@@ -64,8 +62,7 @@ pub(crate) struct Play {
 
 impl Play {
     /// Plays the project in `folder`. With no display, its picture is saved under `name`.
-    /// `identity` names its folder among the user's saves.
-    pub(crate) fn project(self, folder: &Path, name: &str, identity: &str) -> Outcome {
+    pub(crate) fn project(self, folder: &Path, name: &str) -> Outcome {
         let replay = self.input.as_deref().map(Replay::load).transpose()?;
         let mut options = self.limits.options();
         options.print_to = if self.agent { PrintTo::Stderr } else { PrintTo::Stdout };
@@ -74,25 +71,41 @@ impl Play {
         if let Some(saves) = &self.save_dir {
             fs::create_dir_all(saves).map_err(|error| format!("{}: {error}", saves.display()))?;
         }
-        let users_saves = self.users_saves(identity);
+        let users_saves = self.users_saves().map(|all| user_save_dir(folder, &all)).transpose()?;
         options.save_dir = self.save_dir.clone().or(users_saves.clone());
+        options.quit = signals::catch()?;
         let mut game = Game::load(folder, &options)?;
 
-        let had_no_display =
-            !self.agent && !self.headless && !self.try_window(&mut game, &replay)?;
+        let window = if self.agent || self.headless {
+            Ok(())
+        } else {
+            self.play_in_window(&mut game, &replay)
+        };
+        let had_no_display = matches!(window, Err(PlayError::NoDisplay));
         if had_no_display && users_saves.is_some() {
             options.save_dir = None;
             game = Game::load(folder, &options)?;
         }
-        if self.agent {
-            tilewright_player::serve_agent(&mut game, io::stdin().lock(), io::stdout())?;
+        let played = if self.agent {
+            tilewright_player::serve_agent(
+                &mut game,
+                signals::input_until(options.quit.clone())?,
+                io::stdout(),
+            )
         } else if self.headless || had_no_display {
-            let replay = replay.unwrap_or_default();
-            while game.frame() < self.frames.unwrap_or(FRAMES_WITHOUT_DISPLAY) && !game.has_quit() {
-                game.tick(replay.at(game.frame()))?;
-            }
+            self.play_unseen(&mut game, &replay.unwrap_or_default())
+        } else {
+            window
+        };
+        // After a script's error the game's state may be half changed, and is not to be saved.
+        let finished =
+            if matches!(played, Err(PlayError::Script(_))) { Ok(()) } else { game.finish() };
+        played.and(finished)?;
+        if options.quit.load(Ordering::Relaxed)
+            && self.frames.is_some_and(|frames| game.frame() < frames)
+        {
+            return Err(format!("a signal ended the game after {} ticks", game.frame()).into());
         }
-        game.finish()?;
         if let Some(path) =
             self.screenshot.or_else(|| had_no_display.then(|| format!("{name}.png").into()))
         {
@@ -111,8 +124,8 @@ impl Play {
         Ok(())
     }
 
-    /// Where a person's game is saved by default. No other run may read or change that.
-    fn users_saves(&self, identity: &str) -> Option<PathBuf> {
+    /// Where a person's games are saved by default. No other run may read or change that.
+    fn users_saves(&self) -> Option<PathBuf> {
         let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
         let has_display =
             !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
@@ -127,17 +140,20 @@ impl Play {
         let folders = etcetera::choose_base_strategy().inspect_err(|error| {
             output::message(format_args!("Nothing will be saved without --save-dir: {error}"));
         });
-        Some(folders.ok()?.data_dir().join("tilewright").join(identity))
+        Some(folders.ok()?.data_dir().join("tilewright"))
     }
 
-    /// Plays in a window, and returns whether there was a display for it.
-    fn try_window(&self, game: &mut Game, replay: &Option<Replay>) -> Result<bool, PlayError> {
+    fn play_in_window(&self, game: &mut Game, replay: &Option<Replay>) -> Result<(), PlayError> {
         let mut options = WindowOptions::default();
         (options.replay, options.frames) = (replay.clone(), self.frames);
         options.backend = self.backend.map(Into::into).unwrap_or_default();
-        match tilewright_player::play_in_window(game, &options) {
-            Err(PlayError::NoDisplay) => Ok(false),
-            played => played.map(|()| true),
+        tilewright_player::play_in_window(game, &options)
+    }
+
+    fn play_unseen(&self, game: &mut Game, replay: &Replay) -> Result<(), PlayError> {
+        while game.frame() < self.frames.unwrap_or(FRAMES_WITHOUT_DISPLAY) && !game.has_quit() {
+            game.tick(replay.at(game.frame()))?;
         }
+        Ok(())
     }
 }

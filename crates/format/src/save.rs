@@ -2,7 +2,6 @@ use crate::{Document, Folder, Format, SaveError, files, native, paths};
 use std::io::{self, Write};
 use std::path::Path;
 use tilewright_autotile::{TerrainKind, Terrains};
-use tilewright_store::{Layer, Map};
 
 /// How a Tiled map holds its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,10 +138,4 @@ fn storable_terrains(document: &Document, losses: &mut Losses) -> Terrains {
 
 pub(crate) fn text_of(path: &Path) -> io::Result<String> {
     paths::to_text(path).ok_or_else(|| files::invalid("the path is not Unicode"))
-}
-
-/// Whether a layer has values that a load could not work out again. Those of Wang paint it can.
-pub(crate) fn has_own_values(map: &Map, layer: &Layer) -> bool {
-    let has_wang_sets = map.tilesets().iter().any(|set| !set.info().wang_sets.is_empty());
-    !has_wang_sets && layer.values().planes().next().is_some()
 }

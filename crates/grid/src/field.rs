@@ -18,6 +18,12 @@ impl<T: CellValue> Field<T> {
         Self::default()
     }
 
+    /// Whether every cell is empty.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.planes.is_empty()
+    }
+
     /// A cell's value.
     #[inline]
     pub fn get(&self, cell: CellPos) -> T {
@@ -35,6 +41,12 @@ impl<T: CellValue> Field<T> {
     #[inline]
     pub fn plane(&self, chunk: ChunkPos) -> Option<&Plane<T>> {
         self.planes.get(chunk)
+    }
+
+    /// A chunk's plane, empty or not. It shares its cells with the field.
+    #[inline]
+    pub fn plane_or_empty(&self, chunk: ChunkPos) -> Plane<T> {
+        self.plane(chunk).cloned().unwrap_or_default()
     }
 
     /// The cells of a chunk that are not empty.
@@ -115,7 +127,7 @@ impl<T: CellValue> Field<T> {
             let part = rect.intersection(CellRect::of_chunk(chunk));
             let rows = values.as_chunks_mut::<CHUNK_SIDE>().0;
             if part.area() < CHUNK_AREA as u64 {
-                let kept = self.plane(chunk).cloned().unwrap_or_default();
+                let kept = self.plane_or_empty(chunk);
                 rows.iter_mut().enumerate().for_each(|(y, row)| *row = kept.row(y));
             }
             let (first, width) = (part.origin().local(), part.width() as usize);

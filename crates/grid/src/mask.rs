@@ -43,6 +43,14 @@ impl Mask {
         mask
     }
 
+    /// One cell alone.
+    #[inline]
+    pub const fn of_cell(cell: LocalPos) -> Mask {
+        let mut mask = Mask::EMPTY;
+        mask.set(cell, true);
+        mask
+    }
+
     /// Whether a cell's bit is set.
     #[inline]
     pub const fn get(&self, cell: LocalPos) -> bool {
@@ -219,5 +227,14 @@ impl Halo {
     pub fn beside(&self, side: Side) -> Mask {
         let (dx, dy) = (side.dx() + 1, (side.dy() + 1) as usize);
         Mask::from_rows(|y| (self.rows[y + dy] >> dx) as u32)
+    }
+
+    /// The chunk's cells that are set or have a set cell among the eight around them.
+    #[inline]
+    pub fn spread(&self) -> Mask {
+        Mask::from_rows(|y| {
+            let rows = self.rows[y] | self.rows[y + 1] | self.rows[y + 2];
+            (rows | rows >> 1 | rows >> 2) as u32
+        })
     }
 }

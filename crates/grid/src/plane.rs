@@ -88,6 +88,20 @@ impl<T: CellValue> Plane<T> {
         }
     }
 
+    /// The cells in which two planes differ.
+    pub fn differing_cells(&self, other: &Self) -> Mask {
+        match (&self.0, &other.0) {
+            (Storage::Dense(ours), Storage::Dense(theirs)) if Arc::ptr_eq(ours, theirs) => {
+                Mask::EMPTY
+            }
+            (Storage::Dense(ours), Storage::Dense(theirs)) => {
+                Mask::from_fn(|cell| ours.values[cell.index()] != theirs.values[cell.index()])
+            }
+            (Storage::Uniform(ours), _) => other.select(|value| value != *ours),
+            (_, Storage::Uniform(theirs)) => self.select(|value| value != *theirs),
+        }
+    }
+
     /// A [`StateHasher`] hash of the values, however they are stored. The plane and its clones
     /// remember it until they are written to.
     #[doc(hidden)]

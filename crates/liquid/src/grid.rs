@@ -3,7 +3,7 @@ use crate::step::Buffers;
 use crate::workspace::Sheets;
 use crate::{Liquid, LiquidKind};
 use std::hash::{Hash, Hasher};
-use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Field, Mask, Side};
+use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Field, Halo, Mask, Side};
 
 /// The longest side of a rectangle that is read or drawn.
 pub(crate) const MAX_VIEW_SIDE: u32 = 1024;
@@ -85,6 +85,14 @@ impl LiquidGrid {
         self.schedule.wake_changed(chunk, &changed, &self.cells);
     }
 
+    /// Whether any of the 3x3 cells around `cell` holds liquid.
+    pub fn is_wet_around(&self, cell: CellPos) -> bool {
+        let (first, last) = (cell.offset(-1, -1), cell.offset(1, 1));
+        let is_wet = |(dx, dy)| self.get(cell.offset(dx, dy)) != Liquid::NONE;
+        (first.chunk() != last.chunk() || self.cells.plane(cell.chunk()).is_some())
+            && (-1..=1).flat_map(|dy| [-1, 0, 1].map(|dx| (dx, dy))).any(is_wet)
+    }
+
     /// Wakes the liquid in the 3x3 cells around `cell`. Call it when the terrain there changes:
     /// resting liquid does not look for itself.
     pub fn wake_around(&mut self, cell: CellPos) {
@@ -99,18 +107,24 @@ impl LiquidGrid {
         }
     }
 
-    /// [`wake_around`](Self::wake_around) for many cells of a chunk, at the cost of the wet ones.
+    /// [`wake_around`](Self::wake_around) for many cells of a chunk.
     pub fn wake_around_cells(&mut self, chunk: ChunkPos, cells: &Mask) {
-        let nine = || (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy)));
-        for near in nine().map(|(dx, dy)| chunk.offset(dx, dy)) {
-            let Some(wet) = self.cells.plane(near) else { continue };
-            let changed = |at| if at == chunk { *cells } else { Mask::EMPTY };
-            let changed = tilewright_grid::Halo::gather(near, changed);
-            for cell in wet.occupied().cells() {
-                if nine().any(|(dx, dy)| changed.get(cell.x() as i32 + dx, cell.y() as i32 + dy)) {
-                    self.schedule.wake(near.cell(cell), &self.cells);
-                }
+        let reach = |side| i32::from(cells.touches(side));
+        for dy in -reach(Side::Up)..=reach(Side::Down) {
+            for dx in -reach(Side::Left)..=reach(Side::Right) {
+                let near = chunk.offset(dx, dy);
+                let Some(wet) = self.cells.plane(near) else { continue };
+                let changed =
+                    Halo::gather(near, |at| if at == chunk { *cells } else { Mask::EMPTY });
+                self.schedule.woken.add(near, changed.spread() & *wet.occupied());
             }
+        }
+    }
+
+    /// Wakes all liquid. Call it when what blocks it may have changed anywhere.
+    pub fn wake_all(&mut self) {
+        for (chunk, plane) in self.cells.planes() {
+            self.schedule.woken.add(chunk, *plane.occupied());
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::cell_set::Batch;
 use crate::vector::Kinds;
-use crate::workspace::{Blockers, Workspace};
+use crate::workspace::{Blockers, Workspace, Written};
 use crate::{Liquid, LiquidGrid, LiquidKind, flow, level};
 use rustc_hash::FxHashMap;
 use tilewright_grid::{CellPos, ChunkPos, Halo, Mask, Side};
@@ -88,23 +88,39 @@ impl LiquidGrid {
     /// If the budget is out of range. Nothing has changed then.
     pub fn step(
         &mut self,
+        blockers: impl FnMut(ChunkPos) -> Mask,
+        options: &StepOptions,
+    ) -> Result<StepReport, BudgetError> {
+        self.step_reporting(blockers, options, |_, _| {})
+    }
+
+    /// [`step`](Self::step), which also tells `written` of the cells whose liquid it replaced.
+    /// A chunk may come more than once, and so may a cell that ends as it began.
+    pub fn step_reporting(
+        &mut self,
         mut blockers: impl FnMut(ChunkPos) -> Mask,
         options: &StepOptions,
+        mut written: impl FnMut(ChunkPos, &Mask),
     ) -> Result<StepReport, BudgetError> {
         if !(1..=MAX_BUDGET).contains(&options.budget) {
             return Err(BudgetError { found: options.budget });
         }
         let mut within_world =
             |chunk: ChunkPos| if chunk.is_in_world() { blockers(chunk) } else { Mask::FULL };
-        Ok(self.advance(&mut within_world, options))
+        Ok(self.advance(&mut within_world, options, &mut written))
     }
 
-    fn advance(&mut self, blockers: Blockers<'_>, options: &StepOptions) -> StepReport {
+    fn advance(
+        &mut self,
+        blockers: Blockers<'_>,
+        options: &StepOptions,
+        written: Written<'_>,
+    ) -> StepReport {
         self.schedule.count_step();
         if self.schedule.is_idle() {
             return StepReport::default();
         }
-        let lost = self.push_out(blockers);
+        let lost = self.push_out(blockers, written);
         self.note_stirred();
 
         let Buffers { batches, reaches, .. } = &mut self.buffers;
@@ -116,10 +132,11 @@ impl LiquidGrid {
         if options.level {
             level::level(batches, &mut workspace);
         }
-        self.sheets.commit(&mut self.cells, &mut self.schedule);
+        self.sheets.commit(&mut self.cells, &mut self.schedule, written);
 
         self.note_stirred();
         let hardened = self.harden();
+        hardened.iter().for_each(|&cell| self.set_reporting(cell, Liquid::NONE, written));
 
         self.schedule.tidy(&self.cells);
         if self.schedule.is_idle() {
@@ -128,13 +145,20 @@ impl LiquidGrid {
         StepReport { served, active: self.schedule.len(), hardened, lost }
     }
 
+    fn set_reporting(&mut self, cell: CellPos, liquid: Liquid, written: Written<'_>) {
+        if self.get(cell) != liquid {
+            self.set(cell, liquid);
+            written(cell.chunk(), &Mask::of_cell(cell.local()));
+        }
+    }
+
     fn note_stirred(&mut self) {
         let woken = self.schedule.woken.chunks().map(|(chunk, _)| chunk);
         self.buffers.stirred.extend(woken.filter(|&chunk| self.sheets.may_hold_slow(chunk)));
     }
 
     /// Empties the woken cells that are blocked, and returns the amount that had nowhere to go.
-    fn push_out(&mut self, blockers: Blockers<'_>) -> u64 {
+    fn push_out(&mut self, blockers: Blockers<'_>, written: Written<'_>) -> u64 {
         let mut workspace = Workspace::new(&mut self.sheets, &self.cells, &mut *blockers);
         if self
             .schedule
@@ -157,17 +181,17 @@ impl LiquidGrid {
                     && !blocked.get(to.local())
                 {
                     let moved = left.min(u8::MAX - held);
-                    self.set(to, Liquid::new(kind, held + moved));
+                    self.set_reporting(to, Liquid::new(kind, held + moved), written);
                     left -= moved;
                 }
             }
-            self.set(cell, Liquid::NONE);
+            self.set_reporting(cell, Liquid::NONE, written);
             lost += u64::from(left);
         }
         lost
     }
 
-    /// Removes the lava that touches water. Whatever brought the two together woke the lava, so
+    /// The lava that touches water. Whatever brought the two together woke the lava, so
     /// it lies in one of the stirred chunks.
     fn harden(&mut self) -> Vec<CellPos> {
         let kinds = |chunk| Kinds::of(self.cells.plane(chunk));
@@ -191,7 +215,6 @@ impl LiquidGrid {
             hardened.extend((lava & wetted).cells().map(|local| chunk.cell(local)));
         }
         hardened.sort_unstable_by_key(|cell| (cell.x, cell.y));
-        hardened.iter().for_each(|&cell| self.set(cell, Liquid::NONE));
         hardened
     }
 }

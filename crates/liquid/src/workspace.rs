@@ -12,6 +12,9 @@ pub(crate) const BLOCKED: u16 = 0x8000;
 /// The terrain: the cells of a chunk that liquid cannot enter.
 pub(crate) type Blockers<'a> = &'a mut dyn FnMut(ChunkPos) -> Mask;
 
+/// Is told of the cells of a chunk that a step has written.
+pub(crate) type Written<'a> = &'a mut dyn FnMut(ChunkPos, &Mask);
+
 /// The codes of one row of a chunk, between two spare places for the cells beside it.
 pub(crate) type Row = [u16; CHUNK_SIDE + 2];
 
@@ -70,7 +73,12 @@ impl Sheets {
     }
 
     /// Writes back what changed, and wakes it. That ends the step.
-    pub(crate) fn commit(&mut self, liquid: &mut Field<Liquid>, schedule: &mut Schedule) {
+    pub(crate) fn commit(
+        &mut self,
+        liquid: &mut Field<Liquid>,
+        schedule: &mut Schedule,
+        written: Written<'_>,
+    ) {
         let has_slow = self.open.iter().any(|&index| self.list[index].may_hold_slow);
         self.open.retain(|&index| !self.list[index].changed.is_empty());
         for &index in &self.open {
@@ -81,6 +89,7 @@ impl Sheets {
         for index in self.open.drain(..) {
             let sheet = &mut self.list[index];
             schedule.wake_changed(sheet.chunk, &sheet.changed, liquid);
+            written(sheet.chunk, &sheet.changed);
             sheet.changed = Mask::EMPTY;
         }
         self.step += 1;

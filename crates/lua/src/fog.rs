@@ -5,7 +5,8 @@ use crate::options::Options;
 use crate::textures::write_image;
 use mlua::{UserDataMethods, Value};
 use tilewright_render::{Blend, Sampler};
-use tilewright_world::MapColors;
+use tilewright_store::Extent;
+use tilewright_world::{LiveMap, MapColors};
 
 pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method(
@@ -35,10 +36,17 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
                     Ok(())
                 })
             })?;
-            let recalled = this.recall(&map, rect)?;
-            write_image(lua, &options, Sampler::Nearest, Blend::Alpha, |pixels| {
-                recalled.as_ref().unwrap_or(&map).compute_map(rect, &colors, pixels)
-            })
+            let draw = |map: &LiveMap| {
+                write_image(lua, &options, Sampler::Nearest, Blend::Alpha, |pixels| {
+                    map.compute_map(rect, &colors, pixels)
+                })
+            };
+            match map.extent() {
+                Extent::Streamed => {
+                    draw(&this.finish_call(map, |world| Ok(world.recall(rect)?.into_owned()))?)
+                }
+                _ => draw(&map),
+            }
         },
     );
     methods.add_method("RevealMap", |_, this, (x, y, radius)| {

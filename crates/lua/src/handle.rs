@@ -1,12 +1,15 @@
-use crate::{Argument, cells, fog, lifecycle, light, liquid, motion, paint, properties, state};
-use mlua::{Error, Result, UserData, UserDataFields, UserDataMethods, Value};
+use crate::{Argument, LuaSource};
+use crate::{
+    cells, data, fog, lifecycle, light, liquid, motion, paint, properties, state, watcher,
+};
+use mlua::{Error, Function, Result, UserData, UserDataFields, UserDataMethods, Value};
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use tilewright_autotile::TerrainId;
 use tilewright_grid::{CellPos, CellRect, Tile};
 use tilewright_store::{Extent, Layer, LayerId, Map};
-use tilewright_world::LiveMap;
+use tilewright_world::{LiveMap, World};
 
 /// What a map is to its host. Scripts read these as properties.
 #[derive(Clone, Debug, Default)]
@@ -22,12 +25,45 @@ pub struct Component {
 
 #[derive(Debug)]
 pub(crate) struct Shared {
-    map: Mutex<LiveMap>,
-    pub(crate) keeper: Mutex<state::Keeper>,
-    /// Set while the keeper has taken the map out of its lock.
-    pub(crate) is_away: AtomicBool,
+    world: Mutex<Box<World<LuaSource>>>,
+    /// What is in the world's place while that is away.
+    pub(crate) stand_in: Mutex<Option<Box<World<LuaSource>>>>,
+    /// A [`Presence`].
+    presence: AtomicU8,
+    /// See [`LuaMap::set_before_first_call`].
+    before_first_call: Mutex<Option<Function>>,
+    pub(crate) follows_camera: AtomicBool,
     has_resource: bool,
     destroyed: AtomicBool,
+}
+
+/// Whether a script can have the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Presence {
+    Here,
+    /// It has been taken out of its lock, for work that may run a generator.
+    Away,
+    /// The host has something to do first.
+    Awaited,
+}
+
+/// The locked world, which reads as its map.
+pub(crate) struct MapGuard<'a>(MutexGuard<'a, Box<World<LuaSource>>>);
+
+impl Deref for MapGuard<'_> {
+    type Target = LiveMap;
+
+    #[inline]
+    fn deref(&self) -> &LiveMap {
+        &self.0
+    }
+}
+
+impl DerefMut for MapGuard<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut LiveMap {
+        &mut self.0
+    }
 }
 
 /// A map that a host shares with its scripts. Clones are handles to the same map.
@@ -54,8 +90,17 @@ impl LuaMap {
 
     #[allow(clippy::arc_with_non_send_sync, reason = "it is both with mlua's feature `send`")]
     fn share(map: LiveMap, has_resource: bool) -> LuaMap {
-        let (keeper, is_away, destroyed) = Default::default();
-        let shared = Shared { map: Mutex::new(map), keeper, is_away, has_resource, destroyed };
+        let (stand_in, presence, before_first_call, follows_camera, destroyed) = Default::default();
+        let world = Mutex::new(Box::new(map.into()));
+        let shared = Shared {
+            world,
+            stand_in,
+            presence,
+            before_first_call,
+            follows_camera,
+            has_resource,
+            destroyed,
+        };
         LuaMap { shared: Arc::new(shared), component: Arc::default() }
     }
 
@@ -66,13 +111,13 @@ impl LuaMap {
 
     /// The map, for the host. A script that calls the map while this is held gets an error.
     pub fn lock(&self) -> impl DerefMut<Target = LiveMap> + '_ {
-        self.shared.map.lock().unwrap_or_else(PoisonError::into_inner)
+        MapGuard(self.world())
     }
 
     /// Cancels the queued edits and switches the map off for good at its next commit. References
     /// that scripts still hold read nil and write nothing.
     pub fn destroy(&self) {
-        self.destroy_locked(&mut self.lock());
+        self.destroy_locked(&mut self.world());
     }
 
     /// Whether the host or a script has destroyed the map.
@@ -80,11 +125,50 @@ impl LuaMap {
         self.shared.destroyed.load(Ordering::Relaxed)
     }
 
-    pub(crate) fn destroy_locked(&self, map: &mut LiveMap) {
+    /// Has a function called once, just before a script next uses the map. `None` takes that back.
+    /// A host can so put off resuming a save until the map that it replaces has made that.
+    pub fn set_before_first_call(&self, function: Option<Function>) {
+        self.replace_before_first_call(function);
+    }
+
+    fn replace_before_first_call(&self, function: Option<Function>) -> Option<Function> {
+        if self.presence() != Presence::Away {
+            self.replace_presence(if function.is_some() {
+                Presence::Awaited
+            } else {
+                Presence::Here
+            });
+        }
+        let mut held = self.shared.before_first_call.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::replace(&mut held, function)
+    }
+
+    pub(crate) fn world(&self) -> MutexGuard<'_, Box<World<LuaSource>>> {
+        self.shared.world.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[inline(always)]
+    pub(crate) fn presence(&self) -> Presence {
+        match self.shared.presence.load(Ordering::Relaxed) {
+            0 => Presence::Here,
+            1 => Presence::Away,
+            _ => Presence::Awaited,
+        }
+    }
+
+    pub(crate) fn replace_presence(&self, presence: Presence) -> Presence {
+        let before = self.presence();
+        self.shared.presence.store(presence as u8, Ordering::Relaxed);
+        before
+    }
+
+    /// It also closes the storage, and lets go of a generator that may hold the map.
+    pub(crate) fn destroy_locked(&self, world: &mut World<LuaSource>) {
         self.shared.destroyed.store(true, Ordering::Relaxed);
-        map.discard_pending();
-        map.set_enabled(false);
-        self.release_keeper();
+        self.set_before_first_call(None);
+        world.discard_pending();
+        world.set_enabled(false);
+        world.close();
     }
 
     pub(crate) fn is_same(&self, other: &LuaMap) -> bool {
@@ -106,19 +190,31 @@ impl LuaMap {
     /// Borrows the map for the script's call `name`. It never waits, so it cannot deadlock.
     #[inline(always)]
     pub(crate) fn call(&self, name: &'static str) -> Result<Call<'_>> {
-        let map = match self.shared.map.try_lock() {
-            Ok(map) => map,
+        if self.presence() != Presence::Here {
+            self.make_present(name)?;
+        }
+        let world = match self.shared.world.try_lock() {
+            Ok(world) => world,
             Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
             Err(TryLockError::WouldBlock) => {
                 return Err(Error::runtime(format!("{name}: the map is locked by its host")));
             }
         };
-        if self.shared.is_away.load(Ordering::Relaxed) {
+        Ok(Call {
+            name,
+            map: MapGuard(world),
+            has_cells: self.shared.has_resource && !self.is_destroyed(),
+        })
+    }
+
+    #[cold]
+    fn make_present(&self, name: &str) -> Result<()> {
+        if self.presence() == Presence::Away {
             return Err(Error::runtime(format!(
                 "{name}: a generator cannot use its map; write to the chunk"
             )));
         }
-        Ok(Call { name, map, has_cells: self.shared.has_resource && !self.is_destroyed() })
+        self.replace_before_first_call(None).map_or(Ok(()), |function| function.call(()))
     }
 }
 
@@ -129,6 +225,7 @@ impl UserData for LuaMap {
 
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
         cells::register(methods);
+        data::register(methods);
         fog::register(methods);
         lifecycle::register(methods);
         light::register(methods);
@@ -136,11 +233,12 @@ impl UserData for LuaMap {
         motion::register(methods);
         paint::register(methods);
         state::register(methods);
+        watcher::register(methods);
     }
 }
 
 /// One call from a script to a [`LuaMap`].
-pub(crate) type Call<'a> = CallOn<MutexGuard<'a, LiveMap>>;
+pub(crate) type Call<'a> = CallOn<MapGuard<'a>>;
 
 /// One call from a script: the map, and the reading of arguments that most calls share.
 pub(crate) struct CallOn<M> {
@@ -228,6 +326,13 @@ impl<M: Deref<Target = LiveMap>> Deref for CallOn<M> {
     #[inline]
     fn deref(&self) -> &LiveMap {
         &self.map
+    }
+}
+
+impl Call<'_> {
+    /// The world, for work that runs no generator.
+    pub(crate) fn world(&mut self) -> &mut World<LuaSource> {
+        &mut self.map.0
     }
 }
 

@@ -18,6 +18,7 @@
 
 mod argument;
 mod cells;
+mod data;
 mod fog;
 mod footprints;
 mod handle;
@@ -34,6 +35,7 @@ mod properties;
 mod state;
 mod textures;
 mod vector;
+mod watcher;
 
 pub use argument::Argument;
 pub use handle::{Component, LuaMap};

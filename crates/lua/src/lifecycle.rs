@@ -25,7 +25,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
                  use actor:RemoveComponent(map) or Actor.Destroy(actor), which are deferred",
             ));
         }
-        this.destroy_locked(&mut map);
+        this.destroy_locked(map.world());
         Ok(())
     });
     methods.add_meta_function(MetaMethod::Eq, |_, (a, b): (AnyUserData, AnyUserData)| {

@@ -1,4 +1,4 @@
-use crate::project::actors::{ActorPlan, Source};
+use crate::project::actors::{ActorPlan, ScenePlan, Source};
 use crate::project::components::{ComponentPlan, ComponentSpec, TilemapSpec};
 use crate::project::{Project, RenderingConfig};
 use crate::runtime::Runtime;
@@ -32,12 +32,9 @@ pub fn exec(
     )]
     .into();
     let source = Source { file: resource.into(), ..Source::default() };
-    runtime.spawn(&[ActorPlan {
-        source,
-        name: "terrain".to_owned(),
-        components,
-        ..ActorPlan::default()
-    }])?;
+    let actor =
+        ActorPlan { source, name: "terrain".to_owned(), components, ..ActorPlan::default() };
+    runtime.start(&ScenePlan { name: String::new(), actors: vec![actor] })?;
     let component = |stage: &crate::stage::Stage| {
         let component = stage.actors.values().next()?.components.get("map")?;
         Some((component.handle.clone(), component.map()?.clone()))
@@ -54,7 +51,7 @@ pub fn exec(
             );
             return Err(mlua::Error::runtime(cause));
         }
-        stage.borrow_mut().remove_doomed();
+        stage.borrow_mut().remove_doomed().map_err(mlua::Error::runtime)?;
         crate::stage::commit_and_step(&stage, &mut Vec::new()).map_err(mlua::Error::runtime)?;
         let mut stage = stage.borrow_mut();
         stage.canvas.clear();

@@ -1,21 +1,19 @@
 use crate::project::Project;
 use crate::runtime::Runtime;
-use crate::stage::{ActorId, Collision, Component, Part, Saves, Stage, Status, commit_and_step};
-use crate::{Controls, Options, PlayError, api};
+use crate::saves::Saves;
+use crate::stage::{
+    ActorId, Collision, Component, Script, Stage, Status, commit_and_step, finish_doomed,
+};
+use crate::{Controls, Options, PlayError, api, terminal};
 use std::cell::{Ref, RefMut};
-use std::{ops::RangeBounds, path::Path, rc::Rc};
-use tilewright::lua::mlua::{Function, IntoLuaMulti, Table, Value};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{convert::Infallible, ops::RangeBounds, path::Path};
+use tilewright::lua::mlua::{self, Function, IntoLuaMulti, Table, Value};
 use tilewright::lua::{LuaMap, in_physics_callback};
 use tilewright::prelude::*;
 use tilewright::rapier::ContactPhase;
 use tilewright::render::Frame;
-
-/// Where a script component is.
-struct Script {
-    actor: ActorId,
-    key: Rc<str>,
-    instance: Table,
-}
 
 /// A contact callback to make.
 struct Announcement {
@@ -28,6 +26,7 @@ struct Announcement {
 pub struct Game {
     runtime: Runtime,
     title: String,
+    quit: Arc<AtomicBool>,
     list: DrawList,
     /// Contacts of scripts that had not started yet. They hear of them a tick later.
     held: Vec<Announcement>,
@@ -53,8 +52,9 @@ impl Game {
             project.rendering_config()?,
             options,
         )?;
-        runtime.stage.borrow_mut().saves =
-            options.save_dir.as_deref().map(Saves::in_folder).unwrap_or_default();
+        if let Some(folder) = &options.save_dir {
+            runtime.stage.borrow_mut().saves = Saves::in_folder(folder)?;
+        }
         for name in project.component_scripts()? {
             let path = project
                 .folder("component_types")
@@ -62,10 +62,11 @@ impl Game {
                 .map_err(|error| PlayError::file(&project.root, error))?;
             runtime.sandbox.run_file(&path, &format!("component_types/{name}"))?;
         }
-        runtime.spawn(&project.scene(&config.initial_scene)?)?;
+        runtime.start(&project.scene(&config.initial_scene)?)?;
         Ok(Game {
             runtime,
             title: config.game_title,
+            quit: options.quit.clone(),
             list: DrawList::new(),
             held: Vec::new(),
             running: Vec::new(),
@@ -78,9 +79,9 @@ impl Game {
         self.stage().frame
     }
 
-    /// Whether a script has called `Application.Quit`.
+    /// Whether a script has called `Application.Quit`, or [`Options::quit`] has been set.
     pub fn has_quit(&self) -> bool {
-        self.stage().has_quit
+        self.stage().has_quit || self.quit.load(Ordering::Relaxed)
     }
 
     /// A hash of every map and of every actor's position.
@@ -98,12 +99,12 @@ impl Game {
 
         for script in self.scripts(.., Status::New) {
             if self.is_active(&script, Status::New)? {
-                self.set_status(&script, Status::Started);
+                self.stage_mut().advance(&script, Status::New, Status::Started);
                 self.call(&script, "OnStart", ())?;
             }
         }
         let mut running = std::mem::take(&mut self.running);
-        self.find_scripts(.., Status::Started, &mut running);
+        self.stage().find_scripts(.., Status::Started, &mut running);
         for callback in ["OnUpdate", "OnLateUpdate"] {
             running.iter().try_for_each(|script| self.call_running(script, callback, ()))?;
         }
@@ -118,11 +119,35 @@ impl Game {
         Ok(())
     }
 
-    /// Calls every script's `OnQuit`, which is where a game saves. Call it after the last tick.
+    /// Calls every script's `OnQuit` and then every `OnDestroy`, which is where a game saves. Call it
+    /// after the last tick. The scene stays, to be drawn or hashed.
+    ///
+    /// Each callback runs even if another has failed. It returns the first error, and prints the others.
     pub fn finish(&mut self) -> Result<(), PlayError> {
-        self.runtime.sandbox.renewer()()?;
-        let running = self.scripts(.., Status::Started);
-        running.iter().try_for_each(|script| self.call_running(script, "OnQuit", ()))
+        let mut outcome = Ok(());
+        let mut attempt = |callback: &dyn Fn() -> Result<(), PlayError>| {
+            self.runtime.sandbox.forgive();
+            match (callback(), &outcome) {
+                (Err(error), Err(_)) => terminal::tell(format_args!("error: {error}")),
+                (Err(error), Ok(())) => outcome = Err(error),
+                (Ok(()), _) => {}
+            }
+        };
+        self.stage_mut().is_quitting = true;
+        for script in self.scripts(.., Status::Started) {
+            attempt(&|| self.call_running(&script, "OnQuit", ()));
+        }
+        let mut on_destroy = |script: &Script| attempt(&|| self.call(script, "OnDestroy", ()));
+        for script in self.scripts(.., Status::Started) {
+            if self.stage_mut().advance(&script, Status::Started, Status::Ended) {
+                on_destroy(&script);
+            }
+        }
+        let Ok(()) = finish_doomed::<Infallible>(&self.runtime.stage, |script| {
+            on_destroy(script);
+            Ok(())
+        });
+        outcome
     }
 
     /// Gives `show` the last tick as a frame at the project's resolution, for any backend to draw.
@@ -162,7 +187,7 @@ impl Game {
     }
 
     fn change_scene(&self) -> Result<(), PlayError> {
-        let Some(plans) = self.stage_mut().next_scene.take() else { return Ok(()) };
+        let Some(scene) = self.stage_mut().next_scene.take() else { return Ok(()) };
         // `OnDestroy` may make actors, which belong to the old scene too.
         while !self.stage().actors.is_empty() {
             let actors: Vec<_> = self.stage().actors.keys().copied().collect();
@@ -170,21 +195,13 @@ impl Game {
             self.remove_doomed()?;
         }
         self.stage_mut().physics.clear();
-        self.runtime.spawn(&plans)
+        self.runtime.start(&scene)
     }
 
     /// Every `OnDestroy` comes before any removal, so it still sees the whole scene.
     fn remove_doomed(&self) -> Result<(), PlayError> {
-        while let doomed = self.scripts(.., Status::Doomed)
-            && !doomed.is_empty()
-        {
-            for script in &doomed {
-                self.set_status(script, Status::Finished);
-                self.call(script, "OnDestroy", ())?;
-            }
-        }
-        self.stage_mut().remove_doomed();
-        Ok(())
+        finish_doomed(&self.runtime.stage, |script| self.call(script, "OnDestroy", ()))?;
+        Ok(self.stage_mut().remove_doomed().map_err(mlua::Error::runtime)?)
     }
 
     fn announce(&mut self, collisions: &[Collision]) -> Result<(), PlayError> {
@@ -212,41 +229,12 @@ impl Game {
         })
     }
 
-    /// The scripts of some actors that have this status now. Callbacks may add and doom others.
     fn scripts(&self, actors: impl RangeBounds<ActorId>, status: Status) -> Vec<Script> {
-        let mut scripts = Vec::new();
-        self.find_scripts(actors, status, &mut scripts);
-        scripts
-    }
-
-    fn find_scripts(
-        &self,
-        actors: impl RangeBounds<ActorId>,
-        status: Status,
-        scripts: &mut Vec<Script>,
-    ) {
-        for (&actor, owner) in self.stage().actors.range(actors) {
-            for (key, component) in
-                owner.components.iter().filter(|(_, component)| component.status == status)
-            {
-                if let Part::Script(instance) = &component.part {
-                    scripts.push(Script { actor, key: key.clone(), instance: instance.clone() });
-                }
-            }
-        }
+        self.stage().scripts(actors, status)
     }
 
     fn component(&self, script: &Script) -> Option<RefMut<'_, Component>> {
-        RefMut::filter_map(self.stage_mut(), |stage| {
-            stage.actors.get_mut(&script.actor)?.components.get_mut(&script.key)
-        })
-        .ok()
-    }
-
-    fn set_status(&self, script: &Script, status: Status) {
-        if let Some(mut component) = self.component(script) {
-            component.status = status;
-        }
+        RefMut::filter_map(self.stage_mut(), |stage| stage.component(script)).ok()
     }
 
     fn is_active(&self, script: &Script, status: Status) -> Result<bool, PlayError> {

@@ -27,6 +27,7 @@ mod options;
 mod project;
 mod replay;
 mod runtime;
+mod saves;
 mod script;
 mod stage;
 #[doc(hidden)]
@@ -42,4 +43,5 @@ pub use options::{Limits, Options, PrintTo};
 #[doc(hidden)]
 pub use project::view::{ActorView, ProjectView, ScreenView, TilemapView};
 pub use replay::Replay;
+pub use saves::{new_game_id, user_save_dir};
 pub use window::{WindowBackend, WindowOptions, play_in_window};

@@ -1,4 +1,6 @@
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 /// How much scripts may use. Passing a limit ends the run with the script's file and line.
@@ -48,6 +50,8 @@ pub struct Options {
     pub limits: Limits,
     /// Where they print.
     pub print_to: PrintTo,
+    /// Set it, from any thread or a signal, to have the game quit after the present tick.
+    pub quit: Arc<AtomicBool>,
     /// Gets a message, on another thread, when a tick is past [`Limits::tick_time`] inside a
     /// native call or the physics step. Nothing can interrupt that, so it should end the process.
     pub on_stall: Option<fn(&str)>,

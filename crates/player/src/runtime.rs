@@ -1,5 +1,5 @@
 use crate::canvas::Canvas;
-use crate::project::actors::ActorPlan;
+use crate::project::actors::ScenePlan;
 use crate::project::{Project, RenderingConfig};
 use crate::script::Sandbox;
 use crate::stage::{SharedStage, Stage};
@@ -28,7 +28,8 @@ impl Runtime {
         Ok(Runtime { sandbox, stage })
     }
 
-    pub(crate) fn spawn(&self, plans: &[ActorPlan]) -> Result<(), PlayError> {
-        self.stage.borrow_mut().spawn(&self.sandbox.lua, &self.stage, plans).map(drop)
+    /// Fills the empty stage.
+    pub(crate) fn start(&self, scene: &ScenePlan) -> Result<(), PlayError> {
+        self.stage.borrow_mut().start(&self.sandbox.lua, &self.stage, scene)
     }
 }

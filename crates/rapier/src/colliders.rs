@@ -80,8 +80,8 @@ impl MapColliders {
         self.next_physics_origin = origin;
     }
 
-    /// Brings the colliders up to date with the map's committed state. After one commit the cost
-    /// follows the edit; after several, or with another snapshot, it compares each chunk once.
+    /// Brings the colliders up to date with the map's committed state. The cost follows the edits
+    /// since the last sync. Given a clone of the last map, it compares each chunk once.
     pub fn sync<'a>(&mut self, map: &Map, physics: impl Into<PhysicsSets<'a>>) {
         let physics = &mut physics.into();
         let placement = Placement {

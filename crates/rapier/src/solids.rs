@@ -4,7 +4,7 @@ use tilewright_grid::{
     Bounds, CellPos, CellRect, ChunkPos, Halo, Layout, Mask, Obstacles, Orientation, Piece, Side,
     Vec2,
 };
-use tilewright_store::{Extent, Map, Role, Stamp};
+use tilewright_store::{Change, ChangeKind, Cursor, Extent, Map, Role, Stamp};
 
 /// What the colliders were built from. Comparing it with the map finds what to rebuild, and spares
 /// the chunks whose tiles changed but collide as before.
@@ -17,6 +17,7 @@ pub(crate) struct Solids {
     /// Kept only if it can have pieces, since a clone makes the map's next edit copy a chunk.
     shaped: Option<Map>,
     seen: Option<Stamp>,
+    cursor: Cursor,
     definition: Option<Stamp>,
     layout: Layout,
     origin: Vec2,
@@ -42,19 +43,22 @@ impl Solids {
 
     /// Follows the map, and adds every chunk whose surface may have changed to `stale`.
     pub(crate) fn catch_up(&mut self, map: &Map, stale: &mut Vec<ChunkPos>) {
-        let seen = self.seen.replace(map.stamp());
-        if seen == self.seen {
+        // Read in any case, so that the feed need not keep liquid and fog for this reader.
+        let changes = map.changes(&mut self.cursor);
+        if self.seen.replace(map.stamp()) == self.seen {
             return;
         }
         (self.origin, self.enabled) = (map.origin(), map.is_enabled());
         let shaped = map.obstacles().reach().map(|_| map.clone());
         let before = std::mem::replace(&mut self.shaped, shaped);
-        if let Some(changes) = seen.and_then(|seen| map.changes_since(seen)) {
+        if let Ok(changes) = changes {
             let collides = |layer| map.layer(layer).role() == Role::Colliding;
-            let edits = changes.chunks().iter().filter(|edit| collides(edit.layer));
-            let moved = changes.loaded().iter().chain(changes.evicted()).copied();
-            for chunk in edits.map(|edit| edit.chunk).chain(moved) {
-                self.refresh(map, before.as_ref(), chunk, stale);
+            let matters = |change: &&Change| match change.kind {
+                ChangeKind::Cells(plane) => plane.layer().is_some_and(collides),
+                kind => kind == ChangeKind::Streamed,
+            };
+            for change in changes.filter(matters) {
+                self.refresh(map, before.as_ref(), change.chunk, stale);
             }
         } else {
             let mut chunks = map.obstacles().chunks();

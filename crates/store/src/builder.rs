@@ -102,11 +102,11 @@ impl MapBuilder {
             enabled: true,
             revision: 0,
             stamp,
-            previous_stamp: stamp,
             definition_stamp: stamp,
             bodies: Default::default(),
             changes: ChangeSet::default(),
             requests: Default::default(),
+            feed: Default::default(),
         };
         if !CellRect::WORLD.encloses(map.extent.rect()) || !map.fits_at(Vec2::ZERO) {
             return Err(BuildError::TooLarge);
@@ -130,6 +130,8 @@ fn check_cells(map: &Map, layer: &Layer) -> Result<(), BuildError> {
         check_inside(chunk, plane.occupied())?;
         map.check_plane(plane).map_err(unknown)?;
     }
-    layer.values.planes().try_for_each(|(chunk, plane)| check_inside(chunk, plane.occupied()))?;
+    for (chunk, plane) in layer.values.planes().chain(layer.paint.planes()) {
+        check_inside(chunk, plane.occupied())?;
+    }
     layer.free.iter().try_for_each(|free| map.check_tile(free.tile).map_err(unknown))
 }

@@ -23,7 +23,7 @@ pub struct ChunkChange {
     pub layer: LayerId,
     /// The chunk.
     pub chunk: ChunkPos,
-    /// The cells whose tile, value or free tiles are now others. Never empty.
+    /// The cells whose tile, value, Wang paint or free tiles are now others. Never empty.
     pub cells: Mask,
 }
 
@@ -44,13 +44,13 @@ pub struct ChangeSet {
 }
 
 impl ChangeSet {
-    pub(crate) const NONE: &ChangeSet = &ChangeSet {
-        chunks: Vec::new(),
-        loaded: Vec::new(),
-        evicted: Vec::new(),
-        origin_changed: false,
-        enabled_changed: false,
-    };
+    /// Empties it, and keeps its memory for the next commit.
+    pub(crate) fn clear(&mut self) {
+        self.chunks.clear();
+        self.loaded.clear();
+        self.evicted.clear();
+        (self.origin_changed, self.enabled_changed) = (false, false);
+    }
 
     /// The edited cells, by layer and then by chunk.
     pub fn chunks(&self) -> &[ChunkChange] {
@@ -79,6 +79,6 @@ impl ChangeSet {
 
     /// Whether the commit changed nothing.
     pub fn is_empty(&self) -> bool {
-        self == Self::NONE
+        *self == Self::default()
     }
 }

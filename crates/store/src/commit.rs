@@ -1,15 +1,19 @@
 //! The commit, and the chunks that come and go with it.
 
 use crate::pending::{ChunkEdits, Pending};
-use crate::{ChangeSet, ChunkChange, EditError, Extent, FreeTile, LayerChunk, Map, Stamp};
+use crate::{
+    ChangeKind, ChangeSet, ChunkChange, EditError, Extent, FreeTile, LayerChunk, LayerId, Map,
+    PlaneId, Stamp,
+};
 use std::collections::BTreeMap;
-use tilewright_grid::{ChunkPos, Tile, Vec2};
+use tilewright_grid::{ChunkPos, Mask, Tile, Vec2};
 
 /// Everything that waits for the next commit.
 #[derive(Clone, Debug)]
 pub(crate) struct Requests {
     pub(crate) tiles: Pending<Tile>,
     pub(crate) values: Pending<u32>,
+    pub(crate) paint: Pending<u32>,
     /// A chunk's layers to load, or `None` to evict it.
     residency: BTreeMap<ChunkPos, Option<Vec<LayerChunk>>>,
     pub(crate) origin: Vec2,
@@ -18,8 +22,8 @@ pub(crate) struct Requests {
 
 impl Default for Requests {
     fn default() -> Self {
-        let (tiles, values, residency) = Default::default();
-        Self { tiles, values, residency, origin: Vec2::ZERO, enabled: true }
+        let (tiles, values, paint, residency) = Default::default();
+        Self { tiles, values, paint, residency, origin: Vec2::ZERO, enabled: true }
     }
 }
 
@@ -49,7 +53,8 @@ impl Map {
             .ok_or(EditError::Outside(chunk))?;
         for layer in planes {
             let mut free = layer.free_tiles.as_deref().unwrap_or_default().iter();
-            let strays = (*layer.tiles.occupied() | *layer.values.occupied()) & !inside;
+            let held = *layer.tiles.occupied() | *layer.values.occupied() | *layer.paint.occupied();
+            let strays = held & !inside;
             let is_inside =
                 |free: &FreeTile| free.cell.chunk() == chunk && inside.get(free.cell.local());
             if !strays.is_empty() || !free.clone().all(is_inside) {
@@ -63,14 +68,15 @@ impl Map {
 
     /// Whether a cell edit is queued, or a chunk waits to come or go.
     pub fn has_pending(&self) -> bool {
-        let Requests { tiles, values, residency, .. } = &self.requests;
-        !(tiles.is_empty() && values.is_empty() && residency.is_empty())
+        let Requests { tiles, values, paint, residency, .. } = &self.requests;
+        !(tiles.is_empty() && values.is_empty() && paint.is_empty() && residency.is_empty())
     }
 
     /// About how many bytes the queued cell edits take.
     #[inline]
     pub fn pending_bytes(&self) -> usize {
-        (self.requests.tiles.len() + self.requests.values.len()) * size_of::<ChunkEdits<Tile>>()
+        let Requests { tiles, values, paint, .. } = &self.requests;
+        (tiles.len() + values.len() + paint.len()) * size_of::<ChunkEdits<Tile>>()
     }
 
     /// Drops a chunk of a streamed map at the next commit, queued edits included.
@@ -88,13 +94,13 @@ impl Map {
         let enabled_changed = requests.enabled != self.enabled;
         let (origin, enabled) = (requests.origin, requests.enabled);
         if !self.has_pending() && !origin_changed && !enabled_changed {
-            // The last real change set stays, for the caches that have not seen it yet.
             self.discard_pending();
-            return ChangeSet::NONE;
+            self.changes.clear();
+            return &self.changes;
         }
         (self.origin, self.changes.origin_changed) = (origin, origin_changed);
         (self.enabled, self.changes.enabled_changed) = (enabled, enabled_changed);
-        self.previous_stamp = std::mem::replace(&mut self.stamp, Stamp::next());
+        self.stamp = Stamp::next();
         let replaces =
             |(&chunk, planes): (_, &Option<_>)| planes.is_some() && self.is_loaded(chunk);
         let is_replaced = self.requests.residency.iter().any(replaces);
@@ -104,29 +110,47 @@ impl Map {
         &self.changes
     }
 
+    /// What the last commit changed.
+    pub fn last_commit(&self) -> &ChangeSet {
+        &self.changes
+    }
+
     fn commit_cells(&mut self) {
-        let Requests { tiles, values, residency, .. } = &mut self.requests;
-        let changes = &mut self.changes.chunks;
+        let Requests { tiles, values, paint, residency, .. } = &mut self.requests;
+        let (changes, feed) = (&mut self.changes.chunks, &mut self.feed);
         changes.clear();
+        let mut note = |plane: fn(LayerId) -> PlaneId, layer, chunk, cells: Mask| {
+            feed.record(ChangeKind::Cells(plane(layer)), chunk, || cells);
+            changes.push(ChunkChange { layer, chunk, cells });
+        };
         tiles.drain(|id, chunk, edits| {
             if !residency.contains_key(&chunk) {
                 let layer = &mut self.layers[id.0];
                 layer.tiles.edit_plane(chunk, |plane| edits.apply(plane));
                 layer.free.clear_cells(chunk, &edits.cells);
-                changes.push(ChunkChange { layer: id, chunk, cells: edits.cells });
+                note(PlaneId::Tiles, id, chunk, edits.cells);
             }
         });
-        let with_tiles = changes.len();
         values.drain(|id, chunk, edits| {
             if !residency.contains_key(&chunk) {
                 self.layers[id.0].values.edit_plane(chunk, |plane| edits.apply(plane));
-                match changes[..with_tiles].binary_search_by_key(&(id, chunk), ChunkChange::place) {
-                    Ok(at) => changes[at].cells = changes[at].cells | edits.cells,
-                    Err(_) => changes.push(ChunkChange { layer: id, chunk, cells: edits.cells }),
-                }
+                note(PlaneId::Values, id, chunk, edits.cells);
+            }
+        });
+        paint.drain(|id, chunk, edits| {
+            if !residency.contains_key(&chunk) {
+                self.layers[id.0].paint.edit_plane(chunk, |plane| edits.apply(plane));
+                note(PlaneId::Paint, id, chunk, edits.cells);
             }
         });
         changes.sort_unstable_by_key(ChunkChange::place);
+        changes.dedup_by(|next, kept| {
+            let is_same_place = next.place() == kept.place();
+            if is_same_place {
+                kept.cells = kept.cells | next.cells;
+            }
+            is_same_place
+        });
         for change in changes.iter() {
             self.layers[change.layer.0].restamp(change.chunk, self.stamp);
         }
@@ -136,6 +160,9 @@ impl Map {
         self.changes.loaded.clear();
         self.changes.evicted.clear();
         for (chunk, planes) in std::mem::take(&mut self.requests.residency) {
+            if planes.is_some() != self.is_loaded(chunk) {
+                self.feed.record(ChangeKind::Streamed, chunk, || Mask::FULL);
+            }
             if planes.is_some() {
                 if self.extent == Extent::Streamed {
                     self.loaded.insert(chunk, ());
@@ -146,8 +173,13 @@ impl Map {
                 self.changes.evicted.push(chunk);
             }
             let mut planes = planes.into_iter().flatten();
-            for layer in &mut self.layers {
-                layer.replace_chunk(chunk, planes.next().unwrap_or_default(), self.stamp);
+            for (index, layer) in self.layers.iter_mut().enumerate() {
+                let contents = planes.next().unwrap_or_default();
+                if self.feed.is_read() {
+                    let cells = layer.chunk(chunk).differing_cells(&contents);
+                    self.feed.record_layer(LayerId(index), chunk, cells);
+                }
+                layer.replace_chunk(chunk, contents, self.stamp);
             }
         }
     }

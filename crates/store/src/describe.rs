@@ -92,9 +92,7 @@ impl Map {
 
     /// The rule that makes all of a layer solid: its values if it is an IntGrid, else its tiles.
     pub fn all_solid(&self, layer: LayerId) -> Solids {
-        let is_painted = self.tilesets.iter().any(|set| !set.info().wang_sets.is_empty());
-        let has_values = self.layer(layer).values.planes().next().is_some();
-        if has_values && !is_painted { Solids::AnyValue } else { Solids::Tiles }
+        if self.layer(layer).values.is_empty() { Solids::Tiles } else { Solids::AnyValue }
     }
 
     /// The stamp of the tilesets and of the layers' roles. A cache that has worked something out
@@ -109,8 +107,8 @@ impl Map {
         for layer in &mut self.layers {
             layer.solids = SolidTest::new(layer.solids.rule.clone(), &self.tilesets);
         }
-        // No change set leads here from any state that a cache has seen.
         self.stamp = Stamp::next();
-        (self.previous_stamp, self.definition_stamp) = (self.stamp, self.stamp);
+        self.definition_stamp = self.stamp;
+        self.feed.redefine();
     }
 }

@@ -1,7 +1,8 @@
 //! The queue of edits to a [`Map`], and its pending view.
 
-use crate::{ChangeSet, LayerId, Lookup, Map, Tileset};
-use tilewright_grid::{CHUNK_AREA, CellPos, ChunkPos, LocalPos, Mask, Plane, Tile, Vec2};
+use crate::pending::Pending;
+use crate::{ChangeKind, ChangeSet, LayerId, Lookup, Map, Tileset};
+use tilewright_grid::{CHUNK_AREA, CellPos, ChunkPos, Field, LocalPos, Mask, Plane, Tile, Vec2};
 
 /// Why an edit was refused. The queue is as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,7 +57,7 @@ impl Map {
     /// Queues a tile, and returns whether that changed the pending view. Nothing changes outside
     /// the map or in a chunk that is not loaded. Writing the committed tile cancels an edit.
     ///
-    /// The empty tile also clears the cell's value, and any tile its free tiles.
+    /// The empty tile also clears the cell's value and paint, and any tile its free tiles.
     pub fn set(&mut self, layer: LayerId, cell: CellPos, tile: Tile) -> Result<bool, EditError> {
         self.check_tile(tile)?;
         let Lookup::Tile(committed) = self.get(layer, cell) else { return Ok(false) };
@@ -70,7 +71,10 @@ impl Map {
                 committed,
                 is_free,
             );
-        Ok(changed | (tile.is_empty() && self.set_value(layer, cell, 0)))
+        let changed = self.note_queued(layer, cell, changed);
+        let is_cleared =
+            tile.is_empty() && self.set_value(layer, cell, 0) | self.set_paint(layer, cell, 0);
+        Ok(changed | is_cleared)
     }
 
     /// [`Map::set`] for many cells of one chunk, from its row-major `tiles`. It returns the cells
@@ -90,25 +94,38 @@ impl Map {
         let mut free = Mask::EMPTY;
         own.free_tiles(chunk).iter().for_each(|tile| free.set(tile.cell.local(), true));
         let (committed, tile_at) = (own.tiles.plane(chunk), |cell: LocalPos| tiles[cell.index()]);
-        let changed = self.requests.tiles.write((layer, chunk), &cells, committed, &free, tile_at);
-        if own.values.plane(chunk).is_none() && self.requests.values.chunk(layer, chunk).is_none() {
-            return Ok(changed);
+        let mut changed =
+            self.requests.tiles.write((layer, chunk), &cells, committed, &free, tile_at);
+        self.feed.record(ChangeKind::Queued(layer), chunk, || changed);
+        let holds = |field: &Field<u32>, queue: &Pending<u32>| {
+            field.plane(chunk).is_some() || queue.chunk(layer, chunk).is_some()
+        };
+        let has_values = holds(&own.values, &self.requests.values);
+        let has_paint = holds(&own.paint, &self.requests.paint);
+        let erased = || cells & Mask::from_fn(|cell| tile_at(cell).is_empty());
+        if has_values {
+            changed = changed | self.set_values_in_chunk(layer, chunk, &erased(), |_| 0);
         }
-        let erased = cells & Mask::from_fn(|cell| tile_at(cell).is_empty());
-        Ok(changed | self.set_values_in_chunk(layer, chunk, &erased, |_| 0))
+        if has_paint {
+            changed = changed | self.set_paint_in_chunk(layer, chunk, &erased(), |_| 0);
+        }
+        Ok(changed)
     }
 
     /// Queues a cell's value, as [`Map::set`] does its tile.
     pub fn set_value(&mut self, layer: LayerId, cell: CellPos, value: u32) -> bool {
         let committed = self.layer(layer).values.get(cell);
-        value != self.requests.values.get(layer, cell).unwrap_or(committed)
-            && self.get(layer, cell).tile().is_some()
-            && self.requests.values.chunk_mut(layer, cell.chunk()).write(
-                cell.local(),
-                value,
-                committed,
-                false,
-            )
+        let changed =
+            self.is_known(cell) && self.requests.values.write_cell(layer, cell, value, committed);
+        self.note_queued(layer, cell, changed)
+    }
+
+    /// Queues a cell's Wang paint, as [`Map::set`] does its tile.
+    pub fn set_paint(&mut self, layer: LayerId, cell: CellPos, paint: u32) -> bool {
+        let committed = self.layer(layer).paint.get(cell);
+        let changed =
+            self.is_known(cell) && self.requests.paint.write_cell(layer, cell, paint, committed);
+        self.note_queued(layer, cell, changed)
     }
 
     /// [`Map::set_value`] for many cells of one chunk. It returns those that changed.
@@ -119,12 +136,28 @@ impl Map {
         cells: &Mask,
         value_at: impl FnMut(LocalPos) -> u32,
     ) -> Mask {
-        let cells = *cells & self.known_cells(chunk);
-        if cells.is_empty() {
-            return cells;
-        }
-        let committed = self.layers[layer.0].values.plane(chunk);
-        self.requests.values.write((layer, chunk), &cells, committed, &Mask::EMPTY, value_at)
+        let (cells, committed) =
+            (*cells & self.known_cells(chunk), self.layers[layer.0].values.plane(chunk));
+        let changed =
+            self.requests.values.write((layer, chunk), &cells, committed, &Mask::EMPTY, value_at);
+        self.feed.record(ChangeKind::Queued(layer), chunk, || changed);
+        changed
+    }
+
+    /// [`Map::set_paint`] for many cells of one chunk. It returns those that changed.
+    pub fn set_paint_in_chunk(
+        &mut self,
+        layer: LayerId,
+        chunk: ChunkPos,
+        cells: &Mask,
+        paint_at: impl FnMut(LocalPos) -> u32,
+    ) -> Mask {
+        let (cells, committed) =
+            (*cells & self.known_cells(chunk), self.layers[layer.0].paint.plane(chunk));
+        let changed =
+            self.requests.paint.write((layer, chunk), &cells, committed, &Mask::EMPTY, paint_at);
+        self.feed.record(ChangeKind::Queued(layer), chunk, || changed);
+        changed
     }
 
     /// Queues a tile and commits, with whatever else was waiting.
@@ -148,6 +181,17 @@ impl Map {
     #[inline]
     pub fn value_pending(&self, layer: LayerId, cell: CellPos) -> u32 {
         self.requests.values.get(layer, cell).unwrap_or_else(|| self.layer(layer).values.get(cell))
+    }
+
+    /// A cell's Wang paint as the queued edits will leave it.
+    #[inline]
+    pub fn paint_pending(&self, layer: LayerId, cell: CellPos) -> u32 {
+        self.requests.paint.get(layer, cell).unwrap_or_else(|| self.layer(layer).paint.get(cell))
+    }
+
+    /// A chunk's Wang paint as the queued edits will leave it.
+    pub fn paint_plane_pending(&self, layer: LayerId, chunk: ChunkPos) -> Plane<u32> {
+        self.requests.paint.plane(layer, chunk, &self.layer(layer).paint)
     }
 
     /// A chunk's tiles as the queued edits will leave them.
@@ -184,13 +228,34 @@ impl Map {
 
     /// The chunks of a layer that have queued edits, in no particular order. One may come twice.
     pub fn pending_chunks(&self, layer: LayerId) -> impl Iterator<Item = ChunkPos> {
-        self.requests.tiles.chunks(layer).chain(self.requests.values.chunks(layer))
+        let numbers = self.requests.values.chunks(layer).chain(self.requests.paint.chunks(layer));
+        self.requests.tiles.chunks(layer).chain(numbers)
     }
 
     /// Forgets the queued cell edits.
     pub fn discard_pending(&mut self) {
+        self.report_queued();
         self.requests.tiles.drain(|_, _, _| {});
         self.requests.values.drain(|_, _, _| {});
+        self.requests.paint.drain(|_, _, _| {});
+    }
+
+    /// Tells the feed of every cell with a queued edit.
+    pub(crate) fn report_queued(&mut self) {
+        let numbers = self.requests.values.edited().chain(self.requests.paint.edited());
+        for (layer, chunk, cells) in self.requests.tiles.edited().chain(numbers) {
+            self.feed.record(ChangeKind::Queued(layer), chunk, || *cells);
+        }
+    }
+
+    /// Tells the feed of a cell if its pending view `has_changed`, and returns that.
+    #[inline]
+    fn note_queued(&mut self, layer: LayerId, cell: CellPos, has_changed: bool) -> bool {
+        if has_changed {
+            self.feed
+                .record(ChangeKind::Queued(layer), cell.chunk(), || Mask::of_cell(cell.local()));
+        }
+        has_changed
     }
 
     /// Moves the map at the next commit.

@@ -21,6 +21,25 @@ pub struct FreeTile {
     pub depth: u16,
 }
 
+impl FreeTile {
+    /// The cells whose free tiles differ between two lists of one chunk.
+    ///
+    /// Unless the second list merely lacks all the tiles of some cells, that is every cell of either
+    /// list, since the order of a list decides which of two tiles of one depth covers the other.
+    pub fn differing_cells(before: &[FreeTile], after: &[FreeTile]) -> Mask {
+        if before == after {
+            return Mask::EMPTY;
+        }
+        let [had, has] = [before, after].map(|list| {
+            let mut cells = Mask::EMPTY;
+            list.iter().for_each(|free| cells.set(free.cell.local(), true));
+            cells
+        });
+        let kept = before.iter().filter(|free| has.get(free.cell.local()));
+        if kept.eq(after) { had & !has } else { had | has }
+    }
+}
+
 /// The free tiles of a layer. No list is empty.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FreeTiles {

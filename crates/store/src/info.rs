@@ -128,6 +128,16 @@ pub enum RenderOrder {
     LeftUp,
 }
 
+/// The editor that numbered a map's layers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum IdSource {
+    /// Tiled.
+    Tiled,
+    /// LDtk.
+    Ldtk,
+}
+
 /// What a map says about itself. Start from the default and set fields.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -142,6 +152,9 @@ pub struct MapInfo {
     pub parallax_origin: Vec2,
     /// The size that the map's file declares, where that is not its extent.
     pub declared: Option<CellRect>,
+    /// The editor whose file states each layer's [`LayerInfo::source_id`]. Such an id stays when
+    /// its layer is renamed, so saves go by it. `None` if the file has no ids, or lacks some.
+    pub layer_ids: Option<IdSource>,
     /// The object layers, image layers and groups.
     pub scenery: Vec<Scenery>,
 }

@@ -50,8 +50,22 @@ pub struct LayerChunk {
     pub tiles: Plane<Tile>,
     /// The values.
     pub values: Plane<u32>,
+    /// The Wang paint.
+    pub paint: Plane<u32>,
     /// The free tiles, by depth.
     pub free_tiles: Option<Arc<[FreeTile]>>,
+}
+
+impl LayerChunk {
+    /// The cells in which two chunks differ, for each of [`PlaneId::of_layer`](crate::PlaneId::of_layer).
+    pub(crate) fn differing_cells(&self, other: &LayerChunk) -> [Mask; 3] {
+        let free = [self, other].map(|chunk| chunk.free_tiles.as_deref().unwrap_or_default());
+        [
+            self.tiles.differing_cells(&other.tiles) | FreeTile::differing_cells(free[0], free[1]),
+            self.values.differing_cells(&other.values),
+            self.paint.differing_cells(&other.paint),
+        ]
+    }
 }
 
 impl From<Plane<Tile>> for LayerChunk {
@@ -60,8 +74,8 @@ impl From<Plane<Tile>> for LayerChunk {
     }
 }
 
-/// One named plane of cells. A cell has a tile, and a *value* that is 0 unless the layer is an
-/// IntGrid or was painted with a Wang set.
+/// One named layer of cells. A cell has a tile; a *value*, as in an IntGrid; and *paint*, in which
+/// Wang sets note the colour that the cell was painted.
 #[derive(Clone, Debug)]
 pub struct Layer {
     /// The name again, where a look-up by name finds it sooner.
@@ -71,6 +85,7 @@ pub struct Layer {
     pub(crate) solids: SolidTest,
     pub(crate) tiles: Field<Tile>,
     pub(crate) values: Field<u32>,
+    pub(crate) paint: Field<u32>,
     pub(crate) free: FreeTiles,
     /// The stamp of every chunk that `stamps` does not list.
     first_stamp: Stamp,
@@ -114,6 +129,17 @@ impl Layer {
     /// This layer with other values.
     pub fn with_values(self, values: impl Into<Field<u32>>) -> Layer {
         Layer { values: values.into(), ..self }
+    }
+
+    /// This layer with other Wang paint.
+    pub fn with_paint(self, paint: impl Into<Field<u32>>) -> Layer {
+        Layer { paint: paint.into(), ..self }
+    }
+
+    /// This layer with no tile, value or paint in any cell.
+    pub fn emptied(self) -> Layer {
+        let (tiles, values, paint, free) = Default::default();
+        Layer { tiles, values, paint, free, ..self }
     }
 
     /// This layer with other free tiles. Each of their cells gets the topmost as its tile.
@@ -164,10 +190,21 @@ impl Layer {
         &self.values
     }
 
+    /// The committed Wang paint. Only the map's terrains know what its numbers mean.
+    #[inline]
+    pub fn paint(&self) -> &Field<u32> {
+        &self.paint
+    }
+
     /// The free tiles of a chunk, by depth.
     #[inline]
     pub fn free_tiles(&self, chunk: ChunkPos) -> &[FreeTile] {
         self.free.get(chunk).map_or(&[], |list| list)
+    }
+
+    /// [`Layer::free_tiles`] as a list to keep, unless there are none.
+    pub fn shared_free_tiles(&self, chunk: ChunkPos) -> Option<Arc<[FreeTile]>> {
+        self.free.get(chunk).cloned()
     }
 
     /// No free tile is shifted by more map pixels than this.
@@ -210,22 +247,23 @@ impl Layer {
         }
     }
 
-    /// The chunks with a tile or a value, in no particular order. One may come twice.
+    /// The chunks that hold anything, in no particular order. One may come more than once.
     pub fn chunks(&self) -> impl Iterator<Item = ChunkPos> {
-        let with_values = self.values.planes().map(|(chunk, _)| chunk);
-        self.tiles.planes().map(|(chunk, _)| chunk).chain(with_values)
+        let with_numbers = self.values.planes().chain(self.paint.planes()).map(|(chunk, _)| chunk);
+        self.tiles.planes().map(|(chunk, _)| chunk).chain(with_numbers)
     }
 
     /// All that it has in a chunk.
     pub fn chunk(&self, chunk: ChunkPos) -> LayerChunk {
         LayerChunk {
-            tiles: self.tiles.plane(chunk).cloned().unwrap_or_default(),
-            values: self.values.plane(chunk).cloned().unwrap_or_default(),
-            free_tiles: self.free.get(chunk).cloned(),
+            tiles: self.tiles.plane_or_empty(chunk),
+            values: self.values.plane_or_empty(chunk),
+            paint: self.paint.plane_or_empty(chunk),
+            free_tiles: self.shared_free_tiles(chunk),
         }
     }
 
-    /// The stamp of a chunk, or `None` if it has neither a tile nor a value.
+    /// The stamp of a chunk, or `None` if it holds nothing.
     #[inline]
     pub fn stamp(&self, chunk: ChunkPos) -> Option<Stamp> {
         self.holds(chunk).then(|| self.stamps.get(chunk).copied().unwrap_or(self.first_stamp))
@@ -233,12 +271,15 @@ impl Layer {
 
     #[inline]
     fn holds(&self, chunk: ChunkPos) -> bool {
-        self.tiles.plane(chunk).is_some() || self.values.plane(chunk).is_some()
+        self.tiles.plane(chunk).is_some()
+            || self.values.plane(chunk).is_some()
+            || self.paint.plane(chunk).is_some()
     }
 
     pub(crate) fn replace_chunk(&mut self, chunk: ChunkPos, contents: LayerChunk, stamp: Stamp) {
         self.tiles.set_plane(chunk, contents.tiles);
         self.values.set_plane(chunk, contents.values);
+        self.paint.set_plane(chunk, contents.paint);
         self.free.set(chunk, contents.free_tiles);
         self.restamp(chunk, stamp);
     }
@@ -268,6 +309,7 @@ impl From<LayerInfo> for Layer {
             solids: SolidTest::default(),
             tiles: Field::new(),
             values: Field::new(),
+            paint: Field::new(),
             free: FreeTiles::default(),
             first_stamp: Stamp::next(),
             stamps: ChunkMap::new(),

@@ -1,7 +1,7 @@
 //! A map's cells: layers of copy-on-write chunks, a queue of edits, and the commit that applies it.
 //!
-//! The map has no subscribers. Drawing and physics each own a cache, and bring it up to date from
-//! the last [`ChangeSet`] or from the [`Stamp`] of each chunk.
+//! The map calls nobody back. Drawing and physics each own a cache, and bring it up to date from
+//! the change feed, [`Map::changes`], or from the [`Stamp`] of each chunk.
 //!
 //! ```
 //! use tilewright_grid::{CellPos, CellRect, PixelSize, Tile};
@@ -28,14 +28,17 @@ mod commit;
 mod describe;
 mod edit;
 mod extent;
+mod feed;
 mod footprint;
 mod free;
 mod image;
 mod info;
 mod layer;
+mod level;
 mod map;
 mod object;
 mod pending;
+mod plane_id;
 mod properties;
 mod restore;
 mod solids;
@@ -48,13 +51,16 @@ pub use builder::{BuildError, MapBuilder};
 pub use change::{ChangeSet, ChunkChange, Stamp};
 pub use edit::{EditError, OriginError};
 pub use extent::{Extent, Lookup};
+pub use feed::{Change, ChangeKind, Cursor, Reread};
 pub use footprint::{Footprint, Misfit};
 pub use free::FreeTile;
 pub use image::{Image, ImagePart};
-pub use info::{Content, LayerInfo, MapInfo, ObjectOrder, RenderOrder, Repeat, Scenery};
+pub use info::{Content, IdSource, LayerInfo, MapInfo, ObjectOrder, RenderOrder, Repeat, Scenery};
 pub use layer::{Layer, LayerChunk, LayerId, Role};
+pub use level::Level;
 pub use map::{Map, UnknownLayer};
 pub use object::{Object, Shape};
+pub use plane_id::{DataId, PlaneId};
 pub use properties::{Properties, Property};
 pub use restore::OtherMap;
 pub use solids::Solids;

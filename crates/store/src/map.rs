@@ -1,4 +1,5 @@
 use crate::commit::Requests;
+use crate::feed::Feed;
 use crate::{
     Atlas, ChangeSet, Extent, Layer, LayerId, Lookup, MapBuilder, MapInfo, Role, Stamp, Tileset,
 };
@@ -34,12 +35,12 @@ pub struct Map {
     pub(crate) enabled: bool,
     pub(crate) revision: u64,
     pub(crate) stamp: Stamp,
-    /// The state that `changes` starts from.
-    pub(crate) previous_stamp: Stamp,
     pub(crate) definition_stamp: Stamp,
     pub(crate) bodies: crate::body::BodyCache,
+    /// What the last commit changed.
     pub(crate) changes: ChangeSet,
     pub(crate) requests: Requests,
+    pub(crate) feed: Feed,
 }
 
 impl Map {
@@ -152,6 +153,12 @@ impl Map {
         self.extent != Extent::Streamed || self.loaded.get(chunk).is_some()
     }
 
+    /// Whether a cell is inside the map and loaded.
+    #[inline]
+    pub fn is_known(&self, cell: CellPos) -> bool {
+        self.extent.rect().contains(cell) && self.is_loaded(cell.chunk())
+    }
+
     /// A committed cell.
     #[inline(always)]
     pub fn get(&self, layer: LayerId, cell: CellPos) -> Lookup {
@@ -236,16 +243,6 @@ impl Map {
     pub fn stamp(&self) -> Stamp {
         self.stamp
     }
-
-    /// What changed since the map had the stamp `seen`. `None` if that is more than one change
-    /// back or belongs to another map; a cache then compares [`Layer::stamp`] for each chunk.
-    pub fn changes_since(&self, seen: Stamp) -> Option<&ChangeSet> {
-        if seen == self.stamp {
-            Some(ChangeSet::NONE)
-        } else {
-            (seen == self.previous_stamp).then_some(&self.changes)
-        }
-    }
 }
 
 /// The hash covers the committed cells of every layer.
@@ -253,8 +250,10 @@ impl Hash for Map {
     fn hash<H: Hasher>(&self, state: &mut H) {
         for layer in &self.layers {
             layer.tiles.hash(state);
-            if layer.values.planes().next().is_some() {
-                layer.values.hash(state);
+            for numbers in [&layer.values, &layer.paint] {
+                if !numbers.is_empty() {
+                    numbers.hash(state);
+                }
             }
             layer.free.iter().for_each(|free| free.hash(state));
         }

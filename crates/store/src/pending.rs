@@ -37,7 +37,7 @@ impl<T: CellValue> ChunkEdits<T> {
     }
 }
 
-/// Tiles or values that wait for a commit.
+/// Tiles, values or paint that wait for a commit.
 #[derive(Debug, Default)]
 pub(crate) struct Pending<T> {
     slots: FxHashMap<(LayerId, ChunkPos), usize>,
@@ -89,6 +89,9 @@ impl<T: CellValue> Pending<T> {
         forced: &Mask,
         mut value_at: impl FnMut(LocalPos) -> T,
     ) -> Mask {
+        if cells.is_empty() {
+            return Mask::EMPTY;
+        }
         let (edits, mut changed) = (self.chunk_mut(layer, chunk), Mask::EMPTY);
         for cell in cells.cells() {
             let old = committed.map_or_else(T::default, |plane| plane.get(cell));
@@ -99,7 +102,7 @@ impl<T: CellValue> Pending<T> {
 
     /// A chunk as the queued edits will leave it.
     pub(crate) fn plane(&self, layer: LayerId, chunk: ChunkPos, committed: &Field<T>) -> Plane<T> {
-        let mut plane = committed.plane(chunk).cloned().unwrap_or_default();
+        let mut plane = committed.plane_or_empty(chunk);
         if let Some(edits) = self.chunk(layer, chunk).filter(|edits| !edits.cells.is_empty()) {
             edits.apply(&mut plane);
         }
@@ -110,6 +113,24 @@ impl<T: CellValue> Pending<T> {
         self.slots.iter().filter_map(move |(&(id, chunk), &slot)| {
             (id == layer && !self.buffers[slot].cells.is_empty()).then_some(chunk)
         })
+    }
+
+    /// Queues one value over the `committed` one, and returns whether the pending view changed.
+    #[inline]
+    pub(crate) fn write_cell(
+        &mut self,
+        layer: LayerId,
+        cell: CellPos,
+        value: T,
+        committed: T,
+    ) -> bool {
+        value != self.get(layer, cell).unwrap_or(committed)
+            && self.chunk_mut(layer, cell.chunk()).write(cell.local(), value, committed, false)
+    }
+
+    /// The cells with queued edits, by layer and chunk, in no particular order. A mask may be empty.
+    pub(crate) fn edited(&self) -> impl Iterator<Item = (LayerId, ChunkPos, &Mask)> {
+        self.slots.iter().map(|(&(layer, chunk), &slot)| (layer, chunk, &self.buffers[slot].cells))
     }
 
     /// The chunks and layers that have a buffer.
@@ -123,6 +144,9 @@ impl<T: CellValue> Pending<T> {
 
     /// Empties the queue into `apply`, by layer and then by chunk.
     pub(crate) fn drain(&mut self, mut apply: impl FnMut(LayerId, ChunkPos, &ChunkEdits<T>)) {
+        if self.slots.is_empty() {
+            return;
+        }
         self.order.extend(self.slots.drain());
         self.order.sort_unstable();
         for ((layer, chunk), slot) in self.order.drain(..) {

@@ -1,7 +1,7 @@
 //! Going back, or over, to the cells of a clone.
 
 use crate::commit::Requests;
-use crate::{ChangeSet, ChunkChange, Layer, LayerId, Map, Stamp, Tileset};
+use crate::{ChangeKind, ChangeSet, ChunkChange, Layer, LayerId, Map, Stamp, Tileset};
 use tilewright_grid::{ChunkPos, Mask};
 
 /// Two maps that cannot stand for each other.
@@ -16,24 +16,11 @@ impl Layer {
     pub fn differences(&self, other: &Layer) -> Vec<ChunkPos> {
         let mut chunks = self.tiles.differences(&other.tiles);
         chunks.extend(self.values.differences(&other.values));
+        chunks.extend(self.paint.differences(&other.paint));
         chunks.extend(self.free.lists.differences(&other.free.lists));
         chunks.sort_unstable();
         chunks.dedup();
         chunks
-    }
-
-    /// Not empty for any chunk of [`Layer::differences`].
-    fn differing_cells(&self, other: &Layer, chunk: ChunkPos) -> Mask {
-        let (ours, theirs) = (self.chunk(chunk), other.chunk(chunk));
-        let mut cells = Mask::from_fn(|cell| {
-            ours.tiles.get(cell) != theirs.tiles.get(cell)
-                || ours.values.get(cell) != theirs.values.get(cell)
-        });
-        if ours.free_tiles != theirs.free_tiles {
-            let free = self.free_tiles(chunk).iter().chain(other.free_tiles(chunk));
-            free.for_each(|free| cells.set(free.cell.local(), true));
-        }
-        cells
     }
 }
 
@@ -54,33 +41,43 @@ impl Map {
     pub fn restore(&mut self, clone: &Map) -> Result<&ChangeSet, OtherMap> {
         self.check_like(clone)?;
         let Requests { origin, enabled, .. } = self.requests;
+        self.discard_pending();
         self.requests = clone.requests.clone();
+        self.report_queued();
         (self.requests.origin, self.requests.enabled) = (origin, enabled);
         self.revision = clone.revision;
 
         let (stamp, moved) = (Stamp::next(), self.loaded.differences(&clone.loaded));
-        let mut changes = ChangeSet::default();
+        self.changes.clear();
         for (index, (layer, theirs)) in self.layers.iter_mut().zip(&clone.layers).enumerate() {
-            let chunks = layer.differences(theirs);
-            let edited = chunks.iter().filter(|chunk| moved.binary_search(chunk).is_err());
-            changes.chunks.extend(edited.map(|&chunk| ChunkChange {
-                layer: LayerId(index),
-                chunk,
-                cells: layer.differing_cells(theirs, chunk),
-            }));
+            let (id, chunks) = (LayerId(index), layer.differences(theirs));
+            for &chunk in &chunks {
+                let is_edited = moved.binary_search(&chunk).is_err();
+                if is_edited || self.feed.is_read() {
+                    let planes = layer.chunk(chunk).differing_cells(&theirs.chunk(chunk));
+                    self.feed.record_layer(id, chunk, planes);
+                    let cells = planes[0] | planes[1] | planes[2];
+                    self.changes.chunks.extend(is_edited.then_some(ChunkChange {
+                        layer: id,
+                        chunk,
+                        cells,
+                    }));
+                }
+            }
             // Whole fields, so that the two share their pages again.
-            (layer.tiles, layer.values) = (theirs.tiles.clone(), theirs.values.clone());
-            layer.free = theirs.free.clone();
+            (layer.tiles, layer.free) = (theirs.tiles.clone(), theirs.free.clone());
+            (layer.values, layer.paint) = (theirs.values.clone(), theirs.paint.clone());
             chunks.into_iter().for_each(|chunk| layer.restamp(chunk, stamp));
         }
-        (changes.loaded, changes.evicted) =
+        moved
+            .iter()
+            .for_each(|&chunk| self.feed.record(ChangeKind::Streamed, chunk, || Mask::FULL));
+        (self.changes.loaded, self.changes.evicted) =
             moved.into_iter().partition(|&chunk| clone.is_loaded(chunk));
         self.loaded = clone.loaded.clone();
-        if changes.is_empty() {
-            return Ok(ChangeSet::NONE);
+        if !self.changes.is_empty() {
+            self.stamp = stamp;
         }
-        self.previous_stamp = std::mem::replace(&mut self.stamp, stamp);
-        self.changes = changes;
         Ok(&self.changes)
     }
 }

@@ -52,7 +52,7 @@ proptest! {
             let changes = map.commit().clone();
             let named = changes.chunks().iter().flat_map(|c| c.cells.cells().map(|at| (c.layer, c.chunk.cell(at))));
             prop_assert_eq!(named.collect::<BTreeSet<_>>(), expected.clone());
-            prop_assert_eq!(map.changes_since(before.stamp()), Some(&changes));
+            prop_assert_eq!(map.last_commit(), &changes);
             for (id, layer) in map.layers() {
                 for chunk in rect.chunks() {
                     let edited = expected.iter().any(|&(layer, cell)| layer == id && cell.chunk() == chunk);
@@ -75,7 +75,7 @@ fn instances_do_not_share_edits_or_stamps() {
     assert!(first.is_solid(CELL) && !second.is_solid(CELL));
     second.set_now(rock, CELL, Tile::from(2)).unwrap();
     assert_eq!(first.revision(), second.revision());
-    assert_eq!(second.changes_since(first.stamp()), None);
+    assert_ne!(first.stamp(), second.stamp());
 }
 
 #[test]

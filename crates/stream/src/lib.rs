@@ -1,6 +1,6 @@
 //! Decides which chunks to load and evict, and stores their records as opaque bytes.
 //!
-//! It knows nothing of maps. The feature `sqlite` adds `SqliteStorage`.
+//! It knows nothing of maps. The feature `sqlite` adds `SqliteStorage` and `SaveFolder`.
 //!
 //! ```
 //! use tilewright_grid::{CellRect, ChunkPos};
@@ -26,6 +26,6 @@ mod viewer;
 pub use memory::MemoryStorage;
 pub use planner::Planner;
 #[cfg(feature = "sqlite")]
-pub use sqlite::SqliteStorage;
+pub use sqlite::{SaveFolder, SqliteStorage};
 pub use storage::{Generation, Record, Storage, StorageError};
 pub use viewer::{MarginError, Margins, ViewError, ViewerId};

@@ -96,6 +96,9 @@ pub enum StorageError {
     /// The file is something else.
     #[error("{}: this is not a Tilewright save", .0.display())]
     NotASave(PathBuf),
+    /// The file is there, but has nothing in it, as after a copy that failed.
+    #[error("{}: this save has been emptied; put back a copy of it, or delete it to start anew", .0.display())]
+    Emptied(PathBuf),
     /// A later release wrote the file.
     #[error("{}: this save has format version {found}, and this release reads up to {known}", file.display())]
     #[non_exhaustive]

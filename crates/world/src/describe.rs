@@ -29,6 +29,7 @@ impl LiveMap {
         tile: Tile,
         change: impl FnOnce(&mut TileInfo),
     ) -> Result<(), EditError> {
+        self.catch_up();
         self.map.describe_tile(tile, change)
     }
 
@@ -39,11 +40,13 @@ impl LiveMap {
 
     /// Gives a layer another role, at once.
     pub fn set_role(&mut self, layer: LayerId, role: Role) {
+        self.catch_up();
         self.map.set_role(layer, role);
     }
 
     /// Makes a layer a colliding one in which these cells are solid, at once.
     pub fn set_solids(&mut self, layer: LayerId, solids: Solids) {
+        self.catch_up();
         self.map.set_solids(layer, solids);
     }
 }

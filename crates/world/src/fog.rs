@@ -2,7 +2,8 @@
 
 use crate::{LiveMap, NotBounded};
 use std::iter;
-use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Field, GridView, Mask};
+use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, GridView, Mask};
+use tilewright_store::{ChangeKind, PlaneId};
 
 const MAX_RADIUS: u32 = 1024;
 
@@ -48,6 +49,7 @@ impl LiveMap {
                     plane.set_cells(&new, |_| true);
                     plane.compact();
                 });
+                self.map.report(ChangeKind::Cells(PlaneId::Fog), chunk, || new);
             }
         }
         Ok(())
@@ -90,11 +92,12 @@ impl LiveMap {
         let runs = text.split(',').filter_map(run_length).zip([false, true].into_iter().cycle());
         let mut cells =
             runs.flat_map(|(length, revealed)| iter::repeat_n(revealed, length as usize));
-        self.revealed = Field::new();
+        let before = std::mem::take(&mut self.revealed);
         for band in rect.bands() {
             let values: Vec<_> = cells.by_ref().take(band.area() as usize).collect();
             self.revealed.write(GridView::new(band, &values).expect("the runs cover the map"));
         }
+        self.report_changes(PlaneId::Fog, &before);
         Ok(())
     }
 }

@@ -1,5 +1,5 @@
-//! A live map: the store with its terrain rules, liquid and fog, and its pictures of light, liquid
-//! and the map itself.
+//! A live map: the store with its terrain rules, liquid, fog and a game's own data, and its
+//! pictures of light, liquid and the map itself. A [`World`] owns one together with its saves.
 //!
 //! ```
 //! # use tilewright_autotile::{Terrain, Terrains};
@@ -21,24 +21,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod data;
 mod describe;
 mod fog;
+mod following;
 mod light;
 mod liquid;
 mod live;
 mod minimap;
 mod motion;
 mod paint;
+mod planes;
 mod state;
+mod world;
 
+pub use data::{Data, DataError, DataType, DataValue};
 pub use describe::Warning;
 pub use fog::{FogTextError, RadiusError};
 pub use light::Lighting;
 pub use liquid::{LiquidPictureError, LiquidStep, LiquidTextError, StepError};
 pub use live::{LiveMap, NotBounded};
 pub use minimap::{MapColors, MapPictureError};
-pub use paint::{Brush, Clip, PaintError, Region, WangSetFault, WriteOptions};
+pub use paint::{Brush, Clip, ClipCell, PaintError, Region, WangSetFault, WriteOptions};
 pub use state::{
-    ChunkSource, DecodeError, NewChunk, Prefab, PrefabError, Prefabs, SavedMap, Snapshot,
-    SourceError, StateError, StreamOptions, Streamer, Workers,
+    ChunkSource, DecodeError, NewChunk, Prefab, PrefabError, Prefabs, SavedMap, SetAside,
+    SetAsideReason, Snapshot, SourceError, StateError, StreamOptions, Streamer, Workers,
 };
+pub use world::{OpenedStorage, World};

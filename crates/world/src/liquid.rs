@@ -5,7 +5,9 @@ use tilewright_liquid::{
     BudgetError, Liquid, LiquidColors, LiquidGrid, LiquidKind, LoadError, PictureError,
     StepOptions, StepReport,
 };
-use tilewright_store::{LayerId, Role};
+use tilewright_store::{ChangeKind, LayerId, PlaneId, Role};
+
+const WRITTEN: ChangeKind = ChangeKind::Cells(PlaneId::Liquid);
 
 /// How a map's liquid takes a step. Start from the default and set fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,13 +69,16 @@ impl LiveMap {
 
     /// Replaces a cell's liquid at once. It does nothing where the map has no cell.
     pub fn set_liquid(&mut self, cell: CellPos, liquid: Liquid) {
-        if self.map.extent().rect().contains(cell) && self.map.is_loaded(cell.chunk()) {
+        if self.map.is_known(cell) && self.liquid.get(cell) != liquid {
             self.liquid.set(cell, liquid);
+            self.map.report(WRITTEN, cell.chunk(), || Mask::of_cell(cell.local()));
+            self.watch_edits();
         }
     }
 
     /// Advances the liquid one step. Queued edits block it already, and hardened lava is queued.
     pub fn step_liquid(&mut self, step: &LiquidStep) -> Result<StepReport, StepError> {
+        self.catch_up();
         let map = &self.map;
         map.layout().require_orthogonal()?;
         let blocking = || {
@@ -86,12 +91,16 @@ impl LiveMap {
         let blockers = |chunk| {
             blocking().fold(!map.known_cells(chunk), |all, id| all | map.solid_pending(id, chunk))
         };
-        let mut report = self.liquid.step(blockers, &step.options)?;
+        let written = &mut self.written_liquid;
+        let note = |chunk, cells: &Mask| written.push((chunk, *cells));
+        let mut report = self.liquid.step_reporting(blockers, &step.options, note)?;
+        written.drain(..).for_each(|(chunk, cells)| self.map.report(WRITTEN, chunk, || cells));
         if let Some(layer) = hardens_on {
             for &cell in &report.hardened {
                 self.stroke(layer, cell, step.harden);
             }
-            // The new blocks have woken what lies round them.
+            // The new blocks wake what lies round them.
+            self.catch_up();
             report.active = self.liquid.active();
         }
         Ok(report)
@@ -119,6 +128,8 @@ impl LiveMap {
                 }
             }
             self.liquid.fill(chunk, &cells, Liquid::full(kind));
+            self.map.report(WRITTEN, chunk, || cells);
+            self.watch_edits();
             count += u64::from(cells.count());
         }
         count
@@ -142,6 +153,10 @@ impl LiveMap {
 
     /// Replaces all liquid with text from [`LiveMap::save_liquid`], and wakes it.
     pub fn load_liquid(&mut self, text: &str) -> Result<(), LiquidTextError> {
-        Ok(self.liquid.load(self.saved_rect()?, text)?)
+        let before = self.liquid.cells().clone();
+        self.liquid.load(self.saved_rect()?, text)?;
+        self.report_changes(PlaneId::Liquid, &before);
+        self.watch_edits();
+        Ok(())
     }
 }

@@ -1,26 +1,55 @@
+use crate::data::DataPlanes;
 use crate::light::LightBuffers;
-use crate::paint::add_wang_sets;
+use crate::paint::{Seams, add_wang_sets};
+use crate::state::Ledger;
 use std::hash::{Hash, Hasher};
 use std::{ops::Deref, sync::Arc};
-use tilewright_autotile::{CellState, Terrains};
-use tilewright_grid::{CellPos, CellRect, Field, Tile, Vec2};
+use tilewright_autotile::Terrains;
+use tilewright_grid::{CellPos, CellRect, ChunkPos, Field, Mask, Tile, Vec2};
 use tilewright_liquid::LiquidGrid;
-use tilewright_store::{ChangeSet, EditError, LayerId, Map, OriginError};
+use tilewright_store::{ChangeSet, Cursor, EditError, LayerId, Map, OriginError};
 
 const MAX_SAVED_SIDE: u32 = 65_536;
 const MAX_SAVED_CELLS: u64 = 1 << 26;
 
-/// A [`Map`] with its terrains, liquid and fog. It reads as the map does, and every edit goes through it.
+/// A [`Map`] with its terrains, liquid, fog and a game's own data. It reads as the map does, and
+/// every edit goes through it.
 ///
 /// A clone is an independent instance that copies no cells.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct LiveMap {
     pub(crate) map: Map,
     pub(crate) terrains: Arc<Terrains>,
     pub(crate) liquid: LiquidGrid,
     pub(crate) revealed: Field<bool>,
+    pub(crate) data: DataPlanes,
     pub(crate) light_buffers: LightBuffers,
-    pub(crate) ledger: Option<crate::state::Ledger>,
+    /// What a step of the liquid has written. Between steps it keeps only its memory.
+    pub(crate) written_liquid: Vec<(ChunkPos, Mask)>,
+    pub(crate) ledger: Option<Ledger>,
+    /// Where a loaded save meets an update of the map. Terrain that is defined later is fitted there.
+    pub(crate) seams: Seams,
+    /// Its place in its own change feed.
+    pub(crate) cursor: Option<Cursor>,
+}
+
+impl Clone for LiveMap {
+    fn clone(&self) -> LiveMap {
+        let mut clone = LiveMap {
+            map: self.map.clone(),
+            terrains: self.terrains.clone(),
+            liquid: self.liquid.clone(),
+            revealed: self.revealed.clone(),
+            data: self.data.clone(),
+            light_buffers: self.light_buffers.clone(),
+            written_liquid: Vec::new(),
+            ledger: self.ledger.clone(),
+            seams: self.seams.clone(),
+            cursor: None,
+        };
+        clone.catch_up_with(self);
+        clone
+    }
 }
 
 /// Saved text lists every cell, so a map without bounds, or a very large one, has none.
@@ -45,13 +74,22 @@ impl LiveMap {
         if !terrains.has_wang_sets() {
             add_wang_sets(&map, &mut terrains);
         }
+        LiveMap::from_parts(map, Arc::new(terrains), DataPlanes::default())
+    }
+
+    /// A live map with no liquid or fog.
+    pub(crate) fn from_parts(map: Map, terrains: Arc<Terrains>, data: DataPlanes) -> LiveMap {
         LiveMap {
             map,
-            terrains: Arc::new(terrains),
+            terrains,
             liquid: LiquidGrid::new(),
             revealed: Field::new(),
             light_buffers: LightBuffers::default(),
+            data,
+            written_liquid: Vec::new(),
             ledger: None,
+            seams: Seams::default(),
+            cursor: None,
         }
     }
 
@@ -64,24 +102,17 @@ impl LiveMap {
     /// Queues a tile as [`Map::set`] does, clears the cell's Wang paint, and wakes the liquid
     /// around it.
     pub fn set(&mut self, layer: LayerId, cell: CellPos, tile: Tile) -> Result<bool, EditError> {
-        let mut changed = self.map.set(layer, cell, tile)?;
-        if self.terrains.has_wang_sets() {
-            let under = CellState { tile, value: self.map.value_pending(layer, cell) };
-            changed |=
-                self.map.set_value(layer, cell, self.terrains.overwritten(under, tile).value);
-        }
-        if changed {
-            self.liquid.wake_around(cell);
-        }
+        let changed = self.map.set(layer, cell, tile)?;
+        let changed =
+            changed | (self.terrains.has_wang_sets() && self.map.set_paint(layer, cell, 0));
+        self.catch_up_near(cell);
         Ok(changed)
     }
 
     /// Queues a value as [`Map::set_value`] does, and wakes the liquid around it.
     pub fn set_value(&mut self, layer: LayerId, cell: CellPos, value: u32) -> bool {
         let changed = self.map.set_value(layer, cell, value);
-        if changed {
-            self.liquid.wake_around(cell);
-        }
+        self.catch_up_near(cell);
         changed
     }
 
@@ -108,17 +139,12 @@ impl LiveMap {
 
     /// Forgets the queued cell edits.
     pub fn discard_pending(&mut self) {
-        for (id, layer) in self.map.layers() {
-            for chunk in self.map.pending_chunks(id) {
-                let undone = self.map.solid_pending(id, chunk) ^ layer.solid_cells(chunk);
-                undone.cells().for_each(|cell| self.liquid.wake_around(chunk.cell(cell)));
-            }
-        }
         self.map.discard_pending();
     }
 
     /// Applies everything that waits; see [`Map::commit`].
     pub fn commit(&mut self) -> &ChangeSet {
+        self.catch_up();
         self.map.commit()
     }
 

@@ -126,13 +126,13 @@ impl LiveMap {
             let layers = self.map.layers().filter(|(_, layer)| layer.role() == role);
             for (_, layer) in layers {
                 let Some(plane) = layer.tiles().plane(chunk) else { continue };
-                let values = layer.values().plane(chunk);
+                let paint = layer.paint().plane(chunk);
                 for (row, y) in pixels.chunks_mut(block.pitch).zip(lines()) {
                     for x in Mask::columns(unpainted.rows[y] & plane.occupied().rows[y]) {
                         let cell = LocalPos::new(x, y);
-                        let value = values.map_or(0, |values| values.get(cell));
+                        let paint = paint.map_or(0, |paint| paint.get(cell));
                         let terrain =
-                            self.terrains.terrain_in(CellState { tile: plane.get(cell), value });
+                            self.terrains.terrain_in(CellState { tile: plane.get(cell), paint });
                         if let Some(&Some(color)) =
                             terrain.and_then(|id| colors.terrains.get(id.index()))
                         {

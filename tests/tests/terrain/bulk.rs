@@ -17,7 +17,7 @@ fn an_array_is_written_exactly_and_clipped_to_the_map() {
     map.set_tiles(layer(&map), view, WriteOptions::default()).unwrap();
     assert_eq!(map.layer(layer(&map)).tile_count(), 0, "it is only queued");
     let inside = |cell| if crossing(35).contains(cell) { tile(cell) } else { Tile::EMPTY };
-    assert!(rect.cells().map(inside).map(CellState::from).eq(states(&map, rect)));
+    assert!(rect.cells().map(inside).map(ClipCell::from).eq(states(&map, rect)));
 }
 
 #[test]
@@ -25,7 +25,8 @@ fn a_paste_carries_flips_and_values_and_keeps_its_shape_on_every_grid() {
     for layout in layouts() {
         let mut map = blank(Extent::Unbounded, layout);
         let (layer, center) = (layer(&map), CellPos::new(-31, 64));
-        let state = |n: u32| CellState { tile: Tile::from_bits(n << 29 | n), value: n + 1 };
+        let state =
+            |n: u32| ClipCell { tile: Tile::from_bits(n << 29 | n), value: n + 1, paint: 0 };
         for (cell, n) in layout.neighbors(center).zip(0..) {
             map.set(layer, cell, state(n).tile).unwrap();
             map.set_value(layer, cell, state(n).value);

@@ -6,9 +6,10 @@ mod order;
 mod shapes;
 mod wang;
 
-use tilewright::autotile::{CellState, TerrainId};
+use tilewright::autotile::TerrainId;
 use tilewright::grid::{Axis, Orientation, Parity, Stagger};
 use tilewright::prelude::*;
+use tilewright::world::ClipCell;
 use tilewright_oracles::scenes::noise;
 use tilewright_tests::terrain::layer;
 
@@ -30,10 +31,11 @@ fn crossing(reach: i32) -> CellRect {
 }
 
 /// What the cells will hold.
-fn states(map: &Map, rect: CellRect) -> Vec<CellState> {
-    let state = |cell| CellState {
+fn states(map: &Map, rect: CellRect) -> Vec<ClipCell> {
+    let state = |cell| ClipCell {
         tile: map.get_pending(layer(map), cell).tile().unwrap_or_default(),
         value: map.value_pending(layer(map), cell),
+        paint: map.paint_pending(layer(map), cell),
     };
     rect.cells().map(state).collect()
 }

@@ -71,12 +71,12 @@ fn a_bounded_save_that_failed_leaves_nothing_behind_in_the_next() {
 fn a_damaged_or_newer_chunk_is_named_and_neither_regenerated_nor_overwritten() {
     for (at, cause) in [
         (9, "it is damaged or cut short: its checksum is wrong"),
-        (4, "it has format version 3, and this release reads up to 1"),
+        (4, "it has format version 3, and this release reads up to 2"),
         (0, "it is not a chunk record"),
     ] {
         let mut storage = saved_world();
         tamper(&mut storage, |mut bytes| {
-            bytes[at] ^= 2;
+            bytes[at] ^= 1;
             Some(bytes)
         });
         let damaged = storage.read(Generation::Saved, HOME).unwrap();
@@ -96,7 +96,7 @@ fn a_damaged_or_newer_chunk_is_named_and_neither_regenerated_nor_overwritten() {
 }
 
 #[test]
-fn a_save_that_lost_a_chunk_or_is_of_another_map_is_refused() {
+fn a_save_that_lost_a_chunk_or_is_of_the_other_kind_of_map_is_refused() {
     let endless =
         |storage| World::open(plain, storage, StreamOptions::default()).err().unwrap().to_string();
     let mut storage = saved_world();
@@ -113,7 +113,5 @@ fn a_save_that_lost_a_chunk_or_is_of_another_map_is_refused() {
     ));
     let storage = SharedStorage::default();
     SavedMap::open(&mut sized(9), storage.clone()).unwrap().save(&sized(9), &[]).unwrap();
-    let error = SavedMap::open(&mut sized(10), storage.clone()).unwrap_err().to_string();
-    assert!(error.contains("it is of a 9x9 map at (0, 0) with the layers [\"ground\", \"solid\"], and this is a 10x9 map"), "{error}");
     assert!(endless(storage).contains("and this is an endless world"));
 }

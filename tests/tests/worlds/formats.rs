@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use tilewright::prelude::*;
 use tilewright::stream::{MemoryStorage, SqliteStorage, Storage};
 use tilewright_tests::stored_bytes::{
-    assert_delta, assert_record, small_map, small_world, with_checksum,
+    assert_delta, assert_head, assert_record, small_map, small_world, with_checksum,
 };
 use tilewright_tests::worlds::*;
 
-const SAMPLE_HASH: u64 = 0xD5E6A1385029B4B6;
+pub(crate) const SAMPLE_HASH: u64 = 0xD5E6A1385029B4B6;
 
-fn in_repository(path: &str) -> PathBuf {
+pub(crate) fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
@@ -31,7 +31,7 @@ fn sample(storage: impl Storage + 'static) -> World {
     world
 }
 
-fn assert_is_sample(mut world: World) {
+pub(crate) fn assert_is_sample(mut world: World) {
     let mut expected = sample(MemoryStorage::new());
     assert_eq!([world.map.state_hash(), expected.map.state_hash()], [SAMPLE_HASH; 2]);
     assert_eq!(flow(&mut world.map, 9), flow(&mut expected.map, 9));
@@ -103,8 +103,9 @@ proptest! {
     #![proptest_config(tilewright_oracles::seeded(1500))]
 
     #[test]
-    fn damage_under_a_right_checksum_does_no_harm(record in damaged("chunk_record"), delta in damaged("delta")) {
+    fn damage_under_a_right_checksum_does_no_harm(record in damaged("chunk_record"), delta in damaged("delta"), head in damaged("save_head")) {
         assert_record(&record);
         assert_delta(&delta);
+        assert_head(&head);
     }
 }

@@ -89,9 +89,9 @@ fn after_a_restore_colliders_and_drawing_rebuild_the_changed_chunk_alone() {
     };
     let (snapshot, tile) = (map.snapshot(), if map.is_solid(cell) { Tile::EMPTY } else { BRICK });
     map.set_now(solid(&map), cell, tile).unwrap();
-    let (before, stamp) = (sync(&map), map.stamp());
+    let before = sync(&map);
     map.restore(&snapshot).unwrap();
-    let [change] = map.changes_since(stamp).unwrap().chunks() else { panic!("one chunk changed") };
+    let [change] = map.last_commit().chunks() else { panic!("one chunk changed") };
     assert_eq!((change.chunk, change.cells.cells().collect()), (cell.chunk(), vec![cell.local()]));
     assert_eq!(sync(&map), before.map(|count| count + 1));
 }

@@ -1,8 +1,10 @@
 //! A process that dies while it saves.
 
+use crate::formats::{SAMPLE_HASH, in_repository};
+use crate::samples::{PAINTED_HASH, meadow};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use tilewright::prelude::*;
 use tilewright::stream::{Margins, SqliteStorage, StorageError};
@@ -36,6 +38,17 @@ fn tour(world: &mut World, round: u64, mut visit: impl FnMut(&mut LiveMap, CellP
     }
 }
 
+/// Runs one test of this program, as the victim.
+fn start_victim(test: &str, path: &Path) -> Child {
+    let mut victim = Command::new(std::env::current_exe().unwrap());
+    victim
+        .args([test, "--exact", "--nocapture"])
+        .env(VICTIM, path)
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
 fn save_for_ever(path: &Path) -> ! {
     let mut world = open(path);
     loop {
@@ -55,13 +68,7 @@ fn a_save_is_whole_after_a_kill_at_any_of_200_moments() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut last) = (folder.path().join("a.world"), 0);
     for moment in 0..200 {
-        let mut victim = Command::new(std::env::current_exe().unwrap());
-        let mut victim = victim
-            .args([TEST, "--exact", "--nocapture"])
-            .env(VICTIM, &path)
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut victim = start_victim(TEST, &path);
         let lines = BufReader::new(victim.stdout.take().unwrap()).lines().map(Result::unwrap);
         let mut rounds = lines.filter_map(|line| line.strip_prefix("saving ")?.parse::<u64>().ok());
         let begun = rounds.nth(usize::from(moment % 8 == 0)).expect("the victim saves");
@@ -81,4 +88,39 @@ fn a_save_is_whole_after_a_kill_at_any_of_200_moments() {
         });
     }
     assert!(last >= 25);
+}
+
+#[test]
+fn a_save_of_version_1_is_whole_after_a_kill_at_any_of_60_moments_of_its_migration() {
+    let open = |path: &Path| {
+        let is_endless = path.ends_with("version1.world");
+        let map = if is_endless { blank(Extent::Unbounded, Layout::default()) } else { meadow() };
+        let mut world =
+            tilewright::world::World::open(map, SqliteStorage::open(path).unwrap()).unwrap();
+        if is_endless {
+            world.make_endless(Box::new(plain), StreamOptions::default()).unwrap();
+        }
+        world
+    };
+    if let Some(path) = std::env::var_os(VICTIM) {
+        let mut world = open(path.as_ref());
+        println!("\nsaving");
+        return world.save(b"migrated").unwrap();
+    }
+    for moment in 0..60 {
+        let (name, hash) =
+            [("version1.world", SAMPLE_HASH), ("version1_paint.world", PAINTED_HASH)][moment % 2];
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(name);
+        std::fs::write(&path, std::fs::read(in_repository("fixtures/saves").join(name)).unwrap())
+            .unwrap();
+        let test = "killed::a_save_of_version_1_is_whole_after_a_kill_at_any_of_60_moments_of_its_migration";
+        let mut victim = start_victim(test, &path);
+        let mut lines = BufReader::new(victim.stdout.take().unwrap()).lines().map(Result::unwrap);
+        assert!(lines.any(|line| line == "saving"));
+        std::thread::sleep(Duration::from_micros(100 * moment as u64));
+        victim.kill().unwrap();
+        victim.wait().unwrap();
+        assert_eq!(open(&path).state_hash(), hash);
+    }
 }

@@ -1,14 +1,20 @@
 //! Endless worlds, saves, snapshots and deltas.
 
+mod data;
 mod faults;
+mod feed;
 mod formats;
 mod frontier;
 mod history;
 mod killed;
 mod model;
+mod owner;
+mod samples;
 mod saving;
+mod seams;
 mod sources;
 mod streaming;
+mod updates;
 
 use tilewright::prelude::*;
 

@@ -15,8 +15,9 @@ enum Action {
     Visit(usize),
     Edit(u8),
     Tick,
-    Snapshot,
-    Restore(prop::sample::Index),
+    /// By the map itself if it is true, and else by the streamer.
+    Snapshot(bool),
+    Restore(prop::sample::Index, bool),
     Save,
     Load,
     Reopen,
@@ -27,10 +28,10 @@ enum Action {
 fn action() -> impl Strategy<Value = Action> {
     prop_oneof![
         4 => (0..4usize).prop_map(Action::Visit),
-        6 => (0..20u8).prop_map(Action::Edit),
+        6 => (0..24u8).prop_map(Action::Edit),
         1 => Just(Action::Tick),
-        2 => Just(Action::Snapshot),
-        2 => any::<prop::sample::Index>().prop_map(Action::Restore),
+        2 => any::<bool>().prop_map(Action::Snapshot),
+        2 => any::<(prop::sample::Index, bool)>().prop_map(|(index, by_map)| Action::Restore(index, by_map)),
         1 => Just(Action::Save),
         1 => Just(Action::Load),
         1 => Just(Action::Reopen),
@@ -47,12 +48,16 @@ fn open(storage: impl tilewright::stream::Storage + 'static) -> World {
 /// Few cells and few values, so that edits often undo each other. (3, 4) has free tiles.
 fn edit(map: &mut LiveMap, x: i32, code: u8) {
     let (ground, cell, is_on) =
-        (map.layer_id("ground").unwrap(), CellPos::new(x + 3, 4), code < 10);
-    match code % 5 {
+        (map.layer_id("ground").unwrap(), CellPos::new(x + 3, 4), code < 12);
+    match code % 6 {
         0 => _ = map.set(solid(map), cell, if is_on { BRICK } else { Tile::EMPTY }),
         1 => _ = map.set_value(ground, cell, if is_on { 5 } else { 70_000 }),
         2 => map.set_liquid(cell, Liquid::new(LiquidKind::Lava, is_on.into())),
         3 if code == 3 => map.reveal(cell, 1).unwrap(),
+        4 => {
+            let health = map.define_data("health", 100u8).unwrap();
+            map.set_data(health, cell, if is_on { 7 } else { 100 }).unwrap();
+        }
         _ => _ = map.set(ground, cell, Tile::from(50).with_flips(Flips::DIAGONAL)),
     }
 }
@@ -91,11 +96,12 @@ proptest! {
                     [&mut host.map, &mut model].into_iter().for_each(|map| edit(map, at, code));
                 }
                 Action::Tick => _ = (host.tick(), model.commit()),
-                Action::Snapshot => snapshots.push((host.streamer.snapshot(&mut host.map).unwrap(), model.clone())),
-                Action::Restore(_) if snapshots.is_empty() => {}
-                Action::Restore(index) => {
+                Action::Snapshot(true) => snapshots.push((host.map.snapshot(), model.clone())),
+                Action::Snapshot(false) => snapshots.push((host.streamer.snapshot(&mut host.map).unwrap(), model.clone())),
+                Action::Restore(..) if snapshots.is_empty() => {}
+                Action::Restore(index, by_map) => {
                     let (snapshot, then) = index.get(&snapshots);
-                    host.streamer.restore(&mut host.map, snapshot).unwrap();
+                    if by_map { host.map.restore(snapshot) } else { host.streamer.restore(&mut host.map, snapshot) }.unwrap();
                     model = then.clone();
                 }
                 Action::Save => {

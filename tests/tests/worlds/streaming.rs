@@ -86,14 +86,15 @@ fn a_chunk_with_a_queued_edit_stays_for_one_more_commit() {
 #[test]
 fn a_streamer_refuses_an_outdated_clone_and_a_streamed_map_needs_its_streamer() {
     let mut world = World::new(plain, MemoryStorage::new());
-    let (mut clone, snapshot) = (world.map.clone(), world.map.snapshot());
+    let mut clone = world.map.clone();
     world.visit(0, 0);
     assert!(matches!(world.streamer.commit(&mut clone), Err(StateError::ForeignMap)));
-    assert!(matches!(world.map.restore(&snapshot), Err(StateError::Streamed)));
-    assert!(matches!(
-        world.streamer.restore(&mut world.map, &snapshot),
-        Err(StateError::ForeignSnapshot)
-    ));
+    assert!(matches!(world.map.snapshot().delta(None), Err(StateError::Streamed)));
+    for snapshot in [clone.snapshot(), World::new(plain, MemoryStorage::new()).map.snapshot()] {
+        assert!(matches!(world.map.restore(&snapshot), Err(StateError::ForeignSnapshot)));
+        let refusal = world.streamer.restore(&mut world.map, &snapshot);
+        assert!(matches!(refusal, Err(StateError::ForeignSnapshot)));
+    }
     let too_wide = world.streamer.wait_for(&mut world.map, rect(0, 0, 1 << 20, 1));
     assert!(matches!(too_wide, Err(StateError::Area(_))));
 }

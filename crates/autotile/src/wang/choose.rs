@@ -39,7 +39,7 @@ impl Terrains {
         let ground = self.ground(own);
         // Inside a painted area every part has the one colour.
         if let Ground::Painted { set, color } = ground
-            && around.iter().flatten().all(|other| other.value == own.value)
+            && around.iter().flatten().all(|other| other.paint == own.paint)
         {
             let set = &self.wang_sets[set];
             return ground.showing(set.choose(set.filled(color), color, cell).1);
@@ -56,9 +56,7 @@ impl Terrains {
         let wanted = set.wanted(before, center, claims);
         let (id, tile) = set.choose(wanted, center.color, cell);
         match ground {
-            Ground::Unpainted(tile) if wanted == before || id == before => {
-                self.overwritten(own, tile)
-            }
+            Ground::Unpainted(tile) if wanted == before || id == before => tile.into(),
             _ => ground.showing(tile),
         }
     }

@@ -15,6 +15,9 @@ use tilewright_grid::Tile;
 /// A set that is ready for painting. It has at least one tile.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct WangSet {
+    pub(crate) name: String,
+    /// The names of its colours, which may be empty or repeat.
+    pub(crate) color_names: Vec<String>,
     /// The terrain of colour 1. Those of the other colours follow it.
     first_terrain: u32,
     colors: u8,

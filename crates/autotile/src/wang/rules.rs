@@ -106,8 +106,13 @@ impl Terrains {
             }
             factors.push(if is_probability(probability) { probability } else { 1.0 });
         }
-        let mut set =
-            WangSet { first_terrain: self.next_id().0, colors: count, ..WangSet::default() };
+        let mut set = WangSet {
+            name: rules.name.clone(),
+            color_names: colors.iter().map(|color| color.name.clone()).collect(),
+            first_terrain: self.next_id().0,
+            colors: count,
+            ..WangSet::default()
+        };
         for entry in rules.tiles.iter().filter(|entry| entry.id != WangId::NONE) {
             match self.problem_with(entry, &set) {
                 Some(problem) => problems.push((Some(entry.tile), problem)),

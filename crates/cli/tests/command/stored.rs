@@ -28,3 +28,19 @@ fn a_tiled_map_with_our_properties_of_version_1_gives_its_native_map_back() {
     shop.write("maps/notes.tmx", shop.read("maps/notes.tmx").replacen("<properties>", newer, 1));
     shop.run(&["check", "maps/notes.tmx"]).fails(&["notes.tmx", "tilewright.version"]);
 }
+
+#[test]
+fn a_folder_of_version_2_gives_its_save_to_the_map_that_its_index_names() {
+    let shop = Workshop::empty();
+    shop.copy("saves/project", ".");
+    fs::remove_dir_all(shop.path("saves")).unwrap();
+    shop.copy("saves/version2", "saves");
+    shop.write("scenes/main.scene", shop.read("scenes/main.scene").replace("world", "renamed"));
+    assert!(shop.play_saved(1).ok().starts_with("矿工 3 0.5 true false gem\n1 water 200 true\n"));
+
+    shop.write(
+        "saves/saves.json",
+        shop.read("saves/saves.json").replace("\"version\": 1", "\"version\": 2"),
+    );
+    shop.play_saved(1).fails(&["saves.json", "found 2"]);
+}

@@ -109,6 +109,25 @@ impl Workshop {
         self.run(&["run", ".", "--headless", "--frames", &frames.to_string()])
     }
 
+    /// [`Workshop::play`] with its saves in `saves`.
+    pub(crate) fn play_saved(&self, frames: u32) -> Ran {
+        self.run(&[
+            "run",
+            ".",
+            "--headless",
+            "--frames",
+            &frames.to_string(),
+            "--save-dir",
+            "saves",
+        ])
+    }
+
+    /// The saves of the default slot in `saves`.
+    pub(crate) fn saves(&self) -> Vec<PathBuf> {
+        let files = fs::read_dir(self.path("saves")).unwrap().map(|file| file.unwrap().path());
+        files.filter(|file| file.extension().is_some_and(|ending| ending == "world")).collect()
+    }
+
     pub(crate) fn exec(&self, script: &str, flags: &[&str]) -> Ran {
         self.write("script.lua", script);
         self.run(&[&["exec", "maps/floor.tilemap.json", "script.lua"], flags].concat())

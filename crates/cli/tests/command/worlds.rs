@@ -1,17 +1,9 @@
 //! Endless maps, saves, and the endless demo.
 
-use crate::workshop::{Ran, Workshop, crate_at, picture, terrain};
+use crate::workshop::{Workshop, crate_at, picture, terrain};
 use serde_json::{Value, json};
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-
-fn play_saved(shop: &Workshop, frames: &str) -> Ran {
-    shop.run(&["run", ".", "--headless", "--frames", frames, "--save-dir", "saves/slot"])
-}
-
-fn files(shop: &Workshop, folder: &str) -> Vec<std::path::PathBuf> {
-    fs::read_dir(shop.path(folder)).unwrap().map(|file| file.unwrap().path()).collect()
-}
 
 /// A floor on row 4 with a pillar on every 16th column.
 const FLOOR: &str = "function Floor(chunk)
@@ -29,14 +21,15 @@ fn a_bounded_map_resumes_under_a_save_dir_and_nowhere_else() {
          function Probe:OnQuit() Map():SetCell('solid', 0, 0, 2); Map():Save(self.runs + 1) end",
     );
     assert_eq!([shop.play(1).ok(), shop.play(1).ok()], ["0 0", "0 0"]);
-    assert_eq!([(); 3].map(|()| play_saved(&shop, "1").ok()), ["0 0", "1 2", "2 2"]);
+    assert_eq!([(); 3].map(|()| shop.play_saved(1).ok()), ["0 0", "1 2", "2 2"]);
     assert!(shop.run(&["run", "."]).ok() == "0 0" && !shop.path("user").exists());
 
-    let [save] = &files(&shop, "saves/slot")[..] else { panic!("there is one map") };
-    assert_eq!(save.file_name().unwrap(), "terrain-3ff8df82.world");
+    let [save] = &shop.saves()[..] else { panic!("there is one map") };
     fs::write(save, "a letter that someone kept here, and not a save").unwrap();
-    play_saved(&shop, "1").fails(&["terrain-", "this is not a Tilewright save"]);
+    shop.play_saved(1).fails(&["terrain-", "this is not a Tilewright save"]);
     assert!(fs::read_to_string(save).unwrap().starts_with("a letter"));
+    fs::write(save, "").unwrap();
+    shop.play_saved(1).fails(&["terrain-", "this save has been emptied"]);
 }
 
 #[test]
@@ -53,8 +46,8 @@ fn a_map_that_replaces_its_twin_in_one_tick_goes_on_with_the_same_save() {
     let map = json!({"type": "Tilemap", "map_resource": "floor.tilemap.json"});
     let room = json!({"name": "room", "components": {"map": map}});
     shop.write("actor_templates/room.template", room.to_string());
-    assert_eq!(play_saved(&shop, "4").ok(), "1\n2\n3\n4");
-    assert_eq!(files(&shop, "saves/slot").len(), 1);
+    assert_eq!(shop.play_saved(4).ok(), "1\n2\n3\n4");
+    assert_eq!(shop.saves().len(), 1);
 }
 
 #[test]
@@ -62,7 +55,7 @@ fn a_map_with_a_bounded_save_refuses_to_become_endless_and_keeps_its_data() {
     let script = "function Probe:OnStart()
             Map():Save(5); print((pcall(Map().MakeEndless, Map(), {})), Map():GetSavedData())
         end";
-    assert_eq!(play_saved(&Workshop::with_probe(json!({}), script), "1").ok(), "false 5");
+    assert_eq!(Workshop::with_probe(json!({}), script).play_saved(1).ok(), "false 5");
 }
 
 #[test]

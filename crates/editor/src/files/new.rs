@@ -125,9 +125,11 @@ pub(crate) fn create_project(root: &Path) -> Outcome {
             b"{\"clear_color_r\": 124, \"clear_color_g\": 178, \"clear_color_b\": 232}\n",
         )?;
     }
-    let title = json!(name_of(&std::path::absolute(root)?));
-    let config =
-        format!("{{\"version\": 1, \"game_title\": {title}, \"initial_scene\": \"main\"}}\n");
+    let name = name_of(&std::path::absolute(root)?);
+    let (id, title) = (json!(tilewright_player::new_game_id(&name)), json!(name));
+    let config = format!(
+        "{{\"version\": 1, \"game_id\": {id}, \"game_title\": {title}, \"initial_scene\": \"main\"}}\n"
+    );
     write(&root.join("game.config"), config.as_bytes())
 }
 

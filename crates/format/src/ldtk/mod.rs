@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use tilesets::Sheets;
 use tilewright_grid::{CellRect, Layout, Orientation, PixelSize, Rgba};
-use tilewright_store::{Content, MapInfo, ObjectOrder, Scenery};
+use tilewright_store::{Content, IdSource, MapInfo, ObjectOrder, Scenery};
 
 /// What one load needs throughout.
 struct Reader<'a> {
@@ -108,6 +108,7 @@ pub(crate) fn read(
         info.properties = backgrounds.objects()[0].properties.clone();
         info.background = color(levels[0].level.bg_color.as_deref()).map_err(blame)?;
     }
+    info.layer_ids = Some(IdSource::Ldtk);
     info.scenery.insert(0, backgrounds);
     let map = builder.info(info).build().map_err(|error| blame(Refusal::new(OutOfRange, error)))?;
     Ok(Document::new(map, Default::default()))

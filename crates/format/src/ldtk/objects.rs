@@ -90,7 +90,8 @@ impl Reader<'_> {
 
     /// A layer with an object for each level, and over that any background image.
     pub(super) fn levels(&mut self, levels: &[Placed], order: i32) -> Result<Scenery, LoadError> {
-        let (mut info, mut objects, path) = (LayerInfo::new("levels"), Vec::new(), self.path);
+        let (mut info, mut objects, path) =
+            (LayerInfo::new(tilewright_store::Level::LAYER), Vec::new(), self.path);
         info.sorting_order = order;
         for placed in levels {
             let blame =
@@ -109,7 +110,7 @@ impl Reader<'_> {
         (object.position, object.size) =
             (pixels(*corner), PixelSize::new(level.px_wid, level.px_hei).into());
         object.shape = color(level.bg_color.as_deref())?.map(Shape::Fill).unwrap_or_default();
-        object.properties.set_class("level");
+        object.properties.set_class(tilewright_store::Level::CLASS);
         object.properties.set("world", Property::Text(world.to_string()));
         object.properties.set("depth", Property::Int(level.world_depth.into()));
         level.iid.iter().for_each(|iid| object.properties.set("iid", Property::Text(iid.clone())));

@@ -123,7 +123,7 @@ fn layers(map: &Map, window: CellRect, losses: &mut Losses) -> Vec<Layer> {
             losses.add(format!("layer {:?}, which is one too many", layer.name()));
             continue;
         }
-        note_layer(map, layer, &name, losses);
+        note_layer(layer, &name, losses);
         let order = noted_order(layer).filter(|_| is_noted).unwrap_or(layer.sorting_order());
         let layer =
             Layer::new(&name).with_sorting_order(order).with_tiles(tiles(layer, window, losses));
@@ -157,7 +157,7 @@ fn native_name(name: &str, is_free: impl Fn(&str) -> bool) -> String {
     names.find(|name| is_layer_name(name) && is_free(name)).unwrap_or_default()
 }
 
-fn note_layer(map: &Map, layer: &Layer, name: &str, losses: &mut Losses) {
+fn note_layer(layer: &Layer, name: &str, losses: &mut Losses) {
     let (info, plain) = (layer.info(), LayerInfo::new(""));
     // `Ground` and `SOLID` mean the same.
     let is_same_name = layer.name() == name || FIXED_LAYERS.contains(&name);
@@ -170,7 +170,7 @@ fn note_layer(map: &Map, layer: &Layer, name: &str, losses: &mut Losses) {
         (info.tint != plain.tint, "tint"),
         (info.offset != plain.offset, "offset"),
         (info.parallax != plain.parallax, "parallax"),
-        (crate::save::has_own_values(map, layer), "values"),
+        (!layer.values().is_empty(), "values"),
         (
             layer.chunks().any(|chunk| !layer.free_tiles(chunk).is_empty()),
             "stacked, shifted or translucent tiles",

@@ -5,10 +5,10 @@ use crate::handle::Call;
 use crate::options::Options;
 use crate::{Argument, LuaMap};
 use mlua::{Lua, Result, Table, UserDataMethods, Value};
-use tilewright_autotile::CellState;
+use tilewright_autotile::Paint;
 use tilewright_grid::{CellRect, GridView};
 use tilewright_store::LayerId;
-use tilewright_world::{Clip, Region, WriteOptions};
+use tilewright_world::{Clip, ClipCell, Region, WriteOptions};
 
 pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method("SetCells", |_, this, (layer, x, y, width, height, ids, options)| {
@@ -50,7 +50,7 @@ fn write_options(map: &Call<'_>, value: &Value, known: &[&str]) -> Result<WriteO
 }
 
 /// A list with one item for each cell of `rect`.
-fn array<T: Copy + Default>(
+pub(crate) fn array<T: Copy + Default>(
     list: Argument<'_>,
     rect: CellRect,
     read: impl Fn(Argument<'_>) -> Result<T>,
@@ -86,7 +86,7 @@ fn array<T: Copy + Default>(
 fn copy(lua: &Lua, map: &Call<'_>, layer: LayerId, rect: CellRect) -> Result<Table> {
     let clip = Region::rect(rect).and_then(|cells| map.copy(layer, &cells));
     let clip = clip.map_err(|error| map.fail(error))?;
-    let mut states = vec![CellState::default(); rect.area() as usize];
+    let mut states = vec![ClipCell::default(); rect.area() as usize];
     let indexed = clip.cells().filter_map(|(cell, state)| Some((rect.index_of(cell)?, state)));
     indexed.for_each(|(index, state)| states[index] = state);
 
@@ -96,6 +96,9 @@ fn copy(lua: &Lua, map: &Call<'_>, layer: LayerId, rect: CellRect) -> Result<Tab
     table.raw_set("tiles", lua.create_sequence_from(states.iter().map(|at| at.tile.bits()))?)?;
     if states.iter().any(|state| state.value != 0) {
         table.raw_set("values", lua.create_sequence_from(states.iter().map(|at| at.value))?)?;
+    }
+    if map.terrains().has_wang_sets() {
+        table.raw_set("paint", lua.create_sequence_from(states.iter().map(|at| at.paint))?)?;
     }
     Ok(table)
 }
@@ -113,15 +116,28 @@ fn clip_arg(map: &Call<'_>, clip: &Value) -> Result<Clip> {
     let rect = CellRect::new(tilewright_grid::CellPos::new(x, y), width as u32, height as u32);
     let rect = rect.map_err(|error| map.fail(error))?;
 
-    let (tiles, values) = (table.raw_get("tiles")?, table.raw_get("values")?);
-    let tiles = array(map.arg("clip.tiles", &tiles), rect, |at| map.tile_bits_arg(at, u32::MAX))?;
-    let values = match map.arg("clip.values", &values).optional() {
-        Some(values) => array(values, rect, |value| value.integer(0..=u32::MAX))?,
-        None => Vec::new(),
+    let tiles = array(map.arg("clip.tiles", &table.raw_get("tiles")?), rect, |at| {
+        map.tile_bits_arg(at, u32::MAX)
+    })?;
+    let numbers = |key, name| {
+        let list = table.raw_get(key)?;
+        map.arg(name, &list)
+            .optional()
+            .map(|list| array(list, rect, |at| at.integer(0..=u32::MAX)))
+            .transpose()
     };
+    let (values, paint) = (numbers("values", "clip.values")?, numbers("paint", "clip.paint")?);
     let state_at = |cell| {
         let index = rect.index_of(cell).unwrap_or_default();
-        CellState { tile: tiles[index], value: values.get(index).copied().unwrap_or_default() }
+        let (tile, value) = (tiles[index], values.as_ref().map_or(0, |values| values[index]));
+        match &paint {
+            Some(paint) => ClipCell { tile, value, paint: paint[index] },
+            // A clip that was stored with the first release has its paint among its values.
+            None if map.terrains().has_wang_sets() && Paint::from_bits(value).is_some() => {
+                ClipCell { tile, value: 0, paint: value }
+            }
+            None => ClipCell { tile, value, paint: 0 },
+        }
     };
     Region::rect(rect).and_then(|cells| Clip::new(cells, state_at)).map_err(|error| map.fail(error))
 }

@@ -4,6 +4,8 @@ mod arrays;
 mod fills;
 mod terrain;
 
+pub(crate) use arrays::array;
+
 use crate::LuaMap;
 use crate::handle::Call;
 use mlua::{Result, UserDataMethods};

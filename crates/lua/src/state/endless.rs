@@ -6,6 +6,7 @@ use crate::options::Options;
 use crate::{Argument, LuaMap};
 use mlua::{Lua, Result, UserDataMethods, Value};
 use std::num::NonZeroU32;
+use std::sync::atomic::Ordering;
 use tilewright_grid::{CellPos, CellRect, StateHasher};
 use tilewright_store::Extent;
 use tilewright_stream::{Margins, ViewerId};
@@ -32,26 +33,27 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         let options = Options::new(&map, &options, OPTIONS)?;
         let (source, stream) = (source(lua, &map, &options)?, stream_options(&options)?);
         let follows_camera = options.get("follow_camera", |value| value.boolean())?.unwrap_or(true);
-        this.keep(map, |keeper, map| keeper.make_endless(map, source, stream, follows_camera))
+        this.finish_call(map, |world| world.make_endless(source, stream))?;
+        this.shared.follows_camera.store(follows_camera, Ordering::Relaxed);
+        Ok(())
     });
     methods.add_method("GetSeed", |_, this, ()| {
-        let _map = this.call("GetSeed")?;
-        Ok(this.keeper().streamer().map(|streamer| streamer.seed() as i64))
+        Ok(this.call("GetSeed")?.world().streamer().map(|(streamer, _)| streamer.seed() as i64))
     });
     methods.add_method(
         "SetViewer",
         |_, this, (name, x, y, width, height): (_, Value, Value, Value, Value)| {
-            let map = this.call("SetViewer")?;
+            let mut map = this.call("SetViewer")?;
             let (viewer, view) =
                 (viewer_arg(&map, &name)?, map.rect_arg([&x, &y, &width, &height], 1)?);
-            with_streamer(this, &map, |streamer| streamer.set_viewer(viewer, view))?
+            with_streamer(&mut map, |streamer| streamer.set_viewer(viewer, view))?
                 .map_err(|error| map.fail(error))
         },
     );
     methods.add_method("RemoveViewer", |_, this, name| {
-        let map = this.call("RemoveViewer")?;
+        let mut map = this.call("RemoveViewer")?;
         let viewer = viewer_arg(&map, &name)?;
-        with_streamer(this, &map, |streamer| streamer.remove_viewer(viewer))
+        with_streamer(&mut map, |streamer| streamer.remove_viewer(viewer))
     });
     methods.add_method("IsLoaded", |_, this, (x, y, width, height)| {
         let map = this.call("IsLoaded")?;
@@ -63,23 +65,18 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method("WaitFor", |_, this, (x, y, width, height)| {
         let map = this.call("WaitFor")?;
         let area = area_arg(&map, [&x, &y, &width, &height])?;
-        this.keep(map, |keeper, map| {
-            keeper.streamer().map_or(Ok(()), |streamer| streamer.wait_for(map, area))
-        })
+        this.finish_call(map, |world| world.wait_for(area))
     });
 }
 
 /// For work that runs no generator.
 fn with_streamer<R>(
-    this: &LuaMap,
-    map: &Call<'_>,
+    map: &mut Call<'_>,
     work: impl FnOnce(&mut Streamer<LuaSource>) -> R,
 ) -> Result<R> {
     map.require_cells()?;
-    this.keeper()
-        .streamer()
-        .map(work)
-        .ok_or_else(|| map.fail("the map is not endless; call MakeEndless first"))
+    let result = map.world().streamer().map(|(streamer, _)| work(streamer));
+    result.ok_or_else(|| map.fail("the map is not endless; call MakeEndless first"))
 }
 
 /// A rectangle, or one cell if it has no size.

@@ -1,5 +1,6 @@
 //! A script's generator, and the chunk that it is given.
 
+use crate::data;
 use crate::handle::CallOn;
 use crate::liquid::read_liquid;
 use mlua::{Function, Lua, Result, UserData, UserDataFields, UserDataMethods, Value, WeakLua};
@@ -121,6 +122,21 @@ impl UserData for Chunk {
             let liquid = read_liquid(call.arg("kind", &kind), call.arg("amount", &amount))?;
             this.0.set_liquid(cell, liquid);
             Ok(())
+        });
+        methods.add_method("GetData", |lua, this, values| {
+            data::get(lua, "chunk:GetData", &this.0, values)
+        });
+        methods.add_method("GetDataCells", |lua, this, values| {
+            data::read(lua, "chunk:GetDataCells", &this.0, values)
+        });
+        methods.add_method_mut("SetData", |_, this, values| {
+            data::set("chunk:SetData", &mut this.0, values)
+        });
+        methods.add_method_mut("FillData", |_, this, values| {
+            data::fill("chunk:FillData", &mut this.0, values)
+        });
+        methods.add_method_mut("SetDataCells", |_, this, values| {
+            data::write("chunk:SetDataCells", &mut this.0, values)
         });
         methods.add_method("Random", |_, this, (x, y, salt)| {
             let call = this.call("chunk:Random");

@@ -1,9 +1,8 @@
 //! Snapshots, deltas and the hash.
 
-use super::Keeper;
 use crate::{Argument, LuaMap};
 use mlua::{Result, UserData, UserDataMethods};
-use tilewright_world::{LiveMap, Snapshot, StateError};
+use tilewright_world::Snapshot;
 
 struct LuaSnapshot(Snapshot);
 
@@ -18,26 +17,20 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method("Snapshot", |lua, this, ()| {
         // Lua cannot see the cells that dead snapshots hold, so it would be in no hurry.
         lua.gc_step()?;
-        this.keep(this.call("Snapshot")?, take).map(LuaSnapshot)
+        this.finish_call(this.call("Snapshot")?, |world| world.snapshot()).map(LuaSnapshot)
     });
     methods.add_method("Restore", |_, this, snapshot| {
         let map = this.call("Restore")?;
         let snapshot = snapshot_arg(map.arg("snapshot", &snapshot))?;
-        this.keep(map, |keeper, map| match keeper.streamer() {
-            Some(streamer) => streamer.restore(map, &snapshot),
-            None => map.restore(&snapshot),
-        })
+        this.finish_call(map, |world| world.restore(&snapshot))
     });
     methods.add_method("GetDelta", |lua, this, (from, to)| {
         let map = this.call("GetDelta")?;
         let from = map.arg("from", &from).optional().map(snapshot_arg).transpose()?;
         let to = map.arg("to", &to).optional().map(snapshot_arg).transpose()?;
-        lua.create_string(this.keep(map, |keeper, map| {
-            let to = to.map_or_else(|| take(keeper, map), Ok)?;
-            match keeper.streamer() {
-                Some(streamer) => streamer.delta(from.as_ref(), &to),
-                None => to.delta(from.as_ref()),
-            }
+        lua.create_string(this.finish_call(map, |world| {
+            let to = to.map_or_else(|| world.snapshot(), Ok)?;
+            world.delta(from.as_ref(), &to)
         })?)
     });
     methods.add_method("ApplyDelta", |_, this, delta: mlua::Value| {
@@ -46,18 +39,8 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
             .as_string()
             .ok_or_else(|| map.arg("delta", &delta).refuse("a string"))?
             .as_bytes();
-        this.keep(map, |keeper, map| match keeper.streamer() {
-            Some(streamer) => streamer.apply_delta(map, &delta),
-            None => map.apply_delta(&delta),
-        })
+        this.finish_call(map, |world| world.apply_delta(&delta))
     });
-}
-
-fn take(keeper: &mut Keeper, map: &mut LiveMap) -> std::result::Result<Snapshot, StateError> {
-    match keeper.streamer() {
-        Some(streamer) => streamer.snapshot(map),
-        None => Ok(map.snapshot()),
-    }
 }
 
 fn snapshot_arg(value: Argument<'_>) -> Result<Snapshot> {

@@ -4,11 +4,10 @@ mod data;
 mod endless;
 mod generator;
 mod history;
-mod keeper;
+mod host;
 mod saves;
 
 pub use generator::LuaSource;
-pub(crate) use keeper::Keeper;
 
 use crate::LuaMap;
 use mlua::UserDataMethods;

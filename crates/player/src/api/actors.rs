@@ -19,8 +19,7 @@ pub(super) fn register(lua: &Lua, shared: &SharedStage) -> Result<()> {
     let this = shared.clone();
     actors.add("Instantiate", move |lua, stage, arguments| {
         let name = arguments.next("template");
-        let plan = stage.template(&name.text()?).map_err(|error| name.fail(error))?;
-        stage.spawn(lua, &this, std::slice::from_ref(&plan)).map_err(|error| name.fail(error))
+        stage.instantiate(lua, &this, &name.text()?).map_err(|error| name.fail(error))
     })?;
     actors.add("Destroy", |_, stage, arguments| {
         stage.doom(arguments.next("actor").userdata::<ActorRef>("an actor")?.id);
@@ -29,9 +28,9 @@ pub(super) fn register(lua: &Lua, shared: &SharedStage) -> Result<()> {
 
     Namespace::open(lua, shared, "Scene")?.add("Load", |lua, stage, arguments| {
         let name = arguments.next("name");
-        let plans = stage.project.scene(&name.text()?).map_err(|error| name.fail(error))?;
-        stage.prepare(lua, &plans).map_err(|error| name.fail(error))?;
-        stage.next_scene = Some(plans);
+        let scene = stage.project.scene(&name.text()?).map_err(|error| name.fail(error))?;
+        stage.prepare(lua, &scene.actors).map_err(|error| name.fail(error))?;
+        stage.next_scene = Some(scene);
         Ok(())
     })
 }

@@ -3,6 +3,7 @@
 mod actors;
 mod components;
 mod images;
+mod saves;
 mod services;
 
 pub(crate) use actors::ActorRef;
@@ -19,12 +20,13 @@ pub(crate) fn register(lua: &Lua, stage: &SharedStage) -> Result<()> {
     Vector2::register(lua)?;
     actors::register(lua, stage)?;
     images::register(lua, stage)?;
+    saves::register(lua, stage)?;
     services::register(lua, stage)
 }
 
 /// Whether a global table is the player's or Lua's own, and so no type of component.
 pub(crate) fn is_global(name: &str) -> bool {
-    let tables = "Actor Application Camera Debug Image Input Physics Scene Text _G coroutine math os string table utf8";
+    let tables = "Actor Application Camera Debug Image Input Physics Saves Scene Text _G coroutine math os string table utf8";
     tables.split(' ').any(|table| table == name)
 }
 
@@ -50,13 +52,24 @@ impl<'a> Namespace<'a> {
         name: &str,
         body: impl Fn(&Lua, &mut Stage, &mut Arguments<'_>) -> Result<R> + 'static,
     ) -> Result<()> {
+        self.add_unborrowed(name, move |lua, stage, arguments| {
+            body(lua, &mut stage.borrow_mut(), arguments)
+        })
+    }
+
+    /// For a function that may run a script, which needs the stage too.
+    fn add_unborrowed<R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        body: impl Fn(&Lua, &SharedStage, &mut Arguments<'_>) -> Result<R> + 'static,
+    ) -> Result<()> {
         let (stage, call) = (self.stage.clone(), format!("{}.{name}", self.name));
         let own_table = self.table.to_pointer();
         let function = move |lua: &Lua, values: MultiValue| {
             if values.front().is_some_and(|first| first.to_pointer() == own_table) {
                 return Err(Error::runtime(format!("{call}: call it with a dot, not a colon")));
             }
-            body(lua, &mut stage.borrow_mut(), &mut Arguments::new(&call, &values))
+            body(lua, &stage, &mut Arguments::new(&call, &values))
         };
         self.table.set(name, self.lua.create_function(function)?)
     }

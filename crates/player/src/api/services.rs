@@ -16,6 +16,7 @@ pub(super) fn register(lua: &Lua, stage: &SharedStage) -> Result<()> {
     let application = Namespace::open(lua, stage, "Application")?;
     application.add("GetFrame", |_, stage, _| Ok(stage.frame))?;
     application.add("GetDeltaTime", |_, _, _| Ok(TICK_SECONDS))?;
+    application.add("IsQuitting", |_, stage, _| Ok(stage.is_quitting))?;
     application.add("Quit", |_, stage, _| {
         stage.has_quit = true;
         Ok(())

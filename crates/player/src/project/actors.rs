@@ -1,7 +1,7 @@
 //! Scenes and templates, read into plans that obey the rules on actors.
 
 use super::Project;
-use super::components::{ComponentPlan, ComponentSpec, TransformSpec};
+use super::components::{ComponentPlan, ComponentSpec, TilemapSpec, TransformSpec};
 use super::json::{self, Object};
 use crate::PlayError;
 use serde::Deserialize;
@@ -75,7 +75,20 @@ pub(crate) struct ActorPlan {
     pub(crate) components: BTreeMap<String, ComponentPlan>,
 }
 
+/// A scene that is ready to be played.
+pub(crate) struct ScenePlan {
+    pub(crate) name: String,
+    pub(crate) actors: Vec<ActorPlan>,
+}
+
 impl ActorPlan {
+    pub(crate) fn tilemap(&self) -> Option<&TilemapSpec> {
+        self.components.values().find_map(|component| match &component.spec {
+            ComponentSpec::Tilemap(spec) => Some(spec),
+            _ => None,
+        })
+    }
+
     pub(crate) fn transform(&self) -> TransformSpec {
         let transform = self.components.values().find_map(|component| match component.spec {
             ComponentSpec::Transform(transform) => Some(transform),
@@ -110,9 +123,12 @@ impl ActorPlan {
 }
 
 impl Project {
-    pub(crate) fn scene(&self, name: &str) -> Result<Vec<ActorPlan>, PlayError> {
+    pub(crate) fn scene(&self, name: &str) -> Result<ScenePlan, PlayError> {
         let file = self.find("scenes", name, "scene")?;
-        self.scene_in(file.clone(), &json::read_text(&file)?)
+        Ok(ScenePlan {
+            name: name.to_owned(),
+            actors: self.scene_in(file.clone(), &json::read_text(&file)?)?,
+        })
     }
 
     pub(super) fn scene_in(&self, file: PathBuf, text: &str) -> Result<Vec<ActorPlan>, PlayError> {
@@ -125,6 +141,7 @@ impl Project {
         let mut plans: Vec<_> =
             actors.into_iter().enumerate().map(plan).collect::<Result<_, _>>()?;
         link_parents(&mut plans, &parents)?;
+        check_save_names(&plans)?;
         Ok(plans)
     }
 
@@ -175,6 +192,20 @@ impl Project {
         plan.check(actor.parent_uid.is_some())?;
         Ok(plan)
     }
+}
+
+fn check_save_names(plans: &[ActorPlan]) -> Result<(), PlayError> {
+    let mut places = HashMap::new();
+    for (index, plan) in plans.iter().enumerate() {
+        let name = plan.tilemap().and_then(|spec| spec.save.as_ref());
+        if let Some(other) = name.and_then(|name| places.insert(&name.0, index)) {
+            return Err(plan.source.error(
+                "components",
+                format_args!("the Tilemap of actors[{other}] has the same save"),
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn link_parents(plans: &mut [ActorPlan], parents: &[Option<Uid>]) -> Result<(), PlayError> {

@@ -72,10 +72,28 @@ pub(crate) struct TilemapSpec {
     pub(crate) map_resource: String,
     /// One level of an LDtk project.
     pub(crate) level: Option<String>,
+    pub(crate) save: Option<SaveName>,
     pub(crate) solid: Option<NamedLayers>,
     pub(crate) backdrop: Option<NamedLayers>,
     pub(crate) friction: NonNegative,
     pub(crate) bounciness: NonNegative,
+}
+
+/// Names a map's save, in whichever scene the map is.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct SaveName(pub(crate) String);
+
+impl TryFrom<String> for SaveName {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        if name.is_empty() {
+            Err("found an empty name; give one, or leave the field out")
+        } else {
+            Ok(SaveName(name))
+        }
+    }
 }
 
 impl TilemapSpec {

@@ -19,6 +19,7 @@ use tilewright::prelude::{PixelSize, Rgba};
 pub(crate) struct GameConfig {
     #[serde(default, rename = "version")]
     _version: Version,
+    pub(crate) game_id: Option<GameId>,
     #[serde(default)]
     pub(crate) game_title: String,
     pub(crate) initial_scene: String,
@@ -35,6 +36,27 @@ impl TryFrom<u64> for Version {
     fn try_from(found: u64) -> Result<Self, String> {
         let cause = || format!("found {found}, but this release plays projects of version 1");
         (found == 1).then_some(Version).ok_or_else(cause)
+    }
+}
+
+/// The name of the game's folder of saves, which every file system takes.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct GameId(pub(crate) String);
+
+impl TryFrom<String> for GameId {
+    type Error = String;
+
+    fn try_from(id: String) -> Result<Self, String> {
+        let is_plain =
+            id.chars().all(|letter| letter.is_ascii_alphanumeric() || "._-".contains(letter));
+        if is_plain && (1..=64).contains(&id.len()) && !id.starts_with('.') && !id.ends_with('.') {
+            Ok(GameId(id))
+        } else {
+            Err(format!(
+                "found {id:?}, expected 1 to 64 of a-z, A-Z, 0-9, _, - and dots, with no dot at either end"
+            ))
+        }
     }
 }
 

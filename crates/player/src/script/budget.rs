@@ -2,7 +2,7 @@ use super::definitions::Definitions;
 use super::watchdog::{Shift, Watchdog, Worker};
 use super::{SANDBOX, message};
 use crate::{Limits, Options};
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::{rc::Rc, time::Instant};
 use tilewright::lua::mlua::{self, Function, HookTriggers, IntoLuaMulti, Lua, Table, VmState};
 
@@ -16,8 +16,8 @@ pub(super) struct Budget {
     limits: Limits,
     instructions: Cell<u64>,
     started: Cell<Instant>,
-    /// The message of the limit that was passed. Nothing takes it back.
-    spent: OnceCell<String>,
+    /// The message of the limit that was passed. No script can take it back.
+    spent: RefCell<Option<String>>,
     watchdog: Watchdog,
     definitions: RefCell<Definitions>,
 }
@@ -35,7 +35,7 @@ impl Budget {
             limits,
             instructions: Cell::new(0),
             started,
-            spent: OnceCell::new(),
+            spent: RefCell::new(None),
             watchdog,
             definitions: Definitions::new(lua)?.into(),
         });
@@ -46,7 +46,7 @@ impl Budget {
         })?;
         host.set("charge", lua.create_function(move |lua, ()| charge.charge(lua))?)?;
         host.set("check_limits", lua.create_function(move |_, ()| check.check())?)?;
-        host.set("is_spent", lua.create_function(move |_, ()| Ok(ask.spent.get().is_some()))?)?;
+        host.set("is_spent", lua.create_function(move |_, ()| Ok(ask.spent.borrow().is_some()))?)?;
         Ok(budget)
     }
 
@@ -57,6 +57,11 @@ impl Budget {
             shift.since = self.started.get();
         }
         self.check()
+    }
+
+    pub(super) fn forgive(&self) {
+        self.spent.take();
+        _ = self.renew();
     }
 
     /// Calls a script. A spent limit outranks whatever else comes of it.
@@ -71,7 +76,7 @@ impl Budget {
             .place_of(function)
             .clone_into(&mut self.watchdog.activity().place);
         let result = self.watch(Worker::Script, || function.call::<()>(arguments));
-        match (self.spent.get(), result) {
+        match (&*self.spent.borrow(), result) {
             (Some(message), _) => Err(message.clone()),
             (None, Err(error)) if message::is_out_of_memory(&error) => Err(format!(
                 "{}: near or after this line, scripts passed the limit of {} MiB of memory; --max-memory raises it",
@@ -95,7 +100,7 @@ impl Budget {
     }
 
     fn check(&self) -> mlua::Result<()> {
-        self.spent.get().map_or(Ok(()), |message| Err(mlua::Error::runtime(message)))
+        self.spent.borrow().as_ref().map_or(Ok(()), |message| Err(mlua::Error::runtime(message)))
     }
 
     fn charge(&self, lua: &Lua) -> mlua::Result<()> {
@@ -108,7 +113,7 @@ impl Budget {
                     place(lua)
                 )
             };
-            self.spent.get_or_init(message);
+            self.spent.borrow_mut().get_or_insert_with(message);
         };
         if self.instructions.get() > instructions {
             spend(format!("{instructions} instructions"), "--max-instructions");

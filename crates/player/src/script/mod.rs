@@ -65,6 +65,11 @@ impl Sandbox {
         move || budget.renew()
     }
 
+    /// Renews the limits even if one has been passed, so that the scripts which are left can save.
+    pub(crate) fn forgive(&self) {
+        self.budget.forgive();
+    }
+
     /// Does the player's own part of a tick, within the tick's time.
     pub(crate) fn step<R>(&self, work: impl FnOnce() -> R) -> R {
         self.budget.step(work)

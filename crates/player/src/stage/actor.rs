@@ -60,10 +60,9 @@ impl Actor {
         self.components.values().find_map(Component::map)
     }
 
-    /// The map, if it will be removed in this tick.
-    pub(crate) fn leaving_map(&self) -> Option<&LuaMap> {
-        let leaving = self.components.values().filter(|part| part.status >= Status::Doomed);
-        leaving.filter_map(Component::map).next()
+    /// Whether it has a map that will not be removed in this tick.
+    pub(crate) fn has_staying_map(&self) -> bool {
+        self.components.values().any(|part| part.status < Status::Doomed && part.map().is_some())
     }
 
     pub(crate) fn body(&self) -> Option<RigidBodyHandle> {
@@ -87,6 +86,8 @@ pub(crate) enum Status {
     /// It waits for `OnStart`.
     New,
     Started,
+    /// It has had its `OnDestroy` because the game quits, and stays for the other scripts to find.
+    Ended,
     /// It waits for `OnDestroy`.
     Doomed,
     /// It waits to be removed.
@@ -108,7 +109,7 @@ impl Component {
         self.status = match self.status {
             Status::Started | Status::Doomed => Status::Doomed,
             // What never started has nothing to undo.
-            Status::New | Status::Finished => Status::Finished,
+            Status::New | Status::Ended | Status::Finished => Status::Finished,
         };
     }
 

@@ -2,21 +2,22 @@
 
 mod actor;
 mod physics;
-mod saves;
+mod scripts;
 mod spawn;
 mod streaming;
 
 pub(crate) use actor::{Actor, ActorId, Component, Part, Pose, Status};
 pub(crate) use physics::{Collision, Physics, Spot, from_physics, to_physics};
-pub(crate) use saves::Saves;
+pub(crate) use scripts::{Script, finish_doomed};
 pub(crate) use streaming::commit_and_step;
 
 use crate::PlayError;
 use crate::canvas::Canvas;
 use crate::input::Input;
 use crate::project::Project;
-use crate::project::actors::ActorPlan;
+use crate::project::actors::{ActorPlan, ScenePlan};
 use crate::project::components::Resource;
+use crate::saves::Saves;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{Hash, Hasher};
@@ -25,6 +26,7 @@ use std::time::Duration;
 use tilewright::grid::StateHasher;
 use tilewright::lua::LuaMap;
 use tilewright::prelude::*;
+use tilewright::world::StateError;
 
 /// Seconds from one tick to the next.
 pub(crate) const TICK_SECONDS: f64 = 1.0 / 60.0;
@@ -60,8 +62,10 @@ pub(crate) struct Stage {
     pub(crate) input: Input,
     /// The ticks that have ended.
     pub(crate) frame: u64,
-    pub(crate) next_scene: Option<Vec<ActorPlan>>,
+    pub(crate) next_scene: Option<ScenePlan>,
     pub(crate) has_quit: bool,
+    /// Whether the last tick has run, and scripts get their `OnQuit` and `OnDestroy`.
+    pub(crate) is_quitting: bool,
     /// Each map resource as it was loaded. Instances are clones.
     pub(crate) resources: HashMap<Resource, LiveMap>,
     pub(crate) saves: Saves,
@@ -86,6 +90,7 @@ impl Stage {
             frame: 0,
             next_scene: None,
             has_quit: false,
+            is_quitting: false,
             resources: HashMap::new(),
             saves: Saves::default(),
             templates: HashMap::new(),
@@ -113,8 +118,8 @@ impl Stage {
         }
     }
 
-    /// Removes the doomed components and actors.
-    pub(crate) fn remove_doomed(&mut self) {
+    /// Removes the doomed components and actors. The maps that replace theirs then resume their saves.
+    pub(crate) fn remove_doomed(&mut self) -> Result<(), StateError> {
         self.actors.retain(|&id, actor| {
             for (_, component) in
                 actor.components.extract_if(.., |_, component| component.status >= Status::Doomed)
@@ -132,6 +137,7 @@ impl Stage {
             }
             !actor.is_doomed
         });
+        self.saves.resume_all()
     }
 
     /// Steps the physics world against the committed maps, moves the actors with their bodies, and

@@ -1,9 +1,11 @@
 //! Plans into actors. Everything that can be refused is checked before the first actor appears.
 
+use super::scripts::resume_after_on_destroy;
 use super::{Actor, ActorId, Component, Part, Pose, SharedStage, Stage, Status};
 use crate::api::{self, ActorRef, component_ref};
-use crate::project::actors::{ActorPlan, Uid};
+use crate::project::actors::{ActorPlan, ScenePlan, Uid};
 use crate::project::components::{ComponentPlan, ComponentSpec, Resource, TilemapSpec};
+use crate::saves::{Birth, NewMap};
 use crate::{PlayError, terminal};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
@@ -19,7 +21,7 @@ const MAX_COMPONENTS: usize = 400_000;
 
 impl Stage {
     /// The template with this name, read on first use.
-    pub(crate) fn template(&mut self, name: &str) -> Result<Rc<ActorPlan>, PlayError> {
+    fn template(&mut self, name: &str) -> Result<Rc<ActorPlan>, PlayError> {
         if !self.templates.contains_key(name) {
             self.templates.insert(name.to_owned(), Rc::new(self.project.template(name)?));
         }
@@ -50,12 +52,43 @@ impl Stage {
         Ok(())
     }
 
-    /// Makes an actor of each plan, and gives the last one's handle. `this` is the stage itself.
-    pub(crate) fn spawn(
+    /// Fills the empty stage with a scene. `this` is the stage itself.
+    pub(crate) fn start(
+        &mut self,
+        lua: &Lua,
+        this: &SharedStage,
+        scene: &ScenePlan,
+    ) -> Result<(), PlayError> {
+        self.saves.enter(&scene.name, &scene.actors);
+        self.spawn(lua, this, &scene.actors, None).map(drop)
+    }
+
+    /// Makes an actor from the template with this name, and gives its handle.
+    pub(crate) fn instantiate(
+        &mut self,
+        lua: &Lua,
+        this: &SharedStage,
+        name: &str,
+    ) -> Result<Option<AnyUserData>, PlayError> {
+        let plan = self.template(name)?;
+        if plan
+            .tilemap()
+            .is_some_and(|spec| self.saves.is_taken(spec, |id| is_leaving(&self.actors, id)))
+        {
+            return Err(plan
+                .source
+                .error("components", "another Tilemap that is alive has the same save"));
+        }
+        self.spawn(lua, this, std::slice::from_ref(&plan), Some(name))
+    }
+
+    /// Makes an actor of each plan, and gives the last one's handle.
+    fn spawn(
         &mut self,
         lua: &Lua,
         this: &SharedStage,
         plans: &[ActorPlan],
+        template: Option<&str>,
     ) -> Result<Option<AnyUserData>, PlayError> {
         if let Some(plan) = plans.get(MAX_ACTORS - self.actors.len()) {
             return Err(PlayError::file(
@@ -103,13 +136,17 @@ impl Stage {
             self.actors.insert(id_of(index), actor);
         }
         // Only now is every parent there, which a body needs for its place in the world.
+        let mut maps_before = 0;
         for (index, plan) in plans.iter().enumerate() {
-            let id = id_of(index);
+            let (id, birth) =
+                (id_of(index), template.map_or(Birth::Scene(maps_before), Birth::Template));
+            maps_before += usize::from(plan.tilemap().is_some());
             if let Some(parent) = plan.parent {
                 self.actors.entry(id_of(parent)).and_modify(|parent| parent.children.push(id));
             }
             for (key, component) in &plan.components {
-                let component = self.build(lua, this, Slot { actor: id, key }, plan, component)?;
+                let component =
+                    self.build(lua, this, Slot { actor: id, key, birth }, plan, component)?;
                 self.components += 1;
                 self.actors.entry(id).and_modify(|actor| {
                     drop(actor.components.insert(key.as_str().into(), component))
@@ -152,11 +189,20 @@ impl Stage {
                     .with_component(component);
                 map.lock().set_enabled(plan.enabled);
                 map.lock().commit();
-                self.saves
-                    .attach(slot.actor, &owner.name, spec, &map, |id| {
-                        self.actors.get(&id)?.leaving_map().cloned()
-                    })
-                    .map_err(mlua::Error::runtime)?;
+                let new = NewMap {
+                    actor: slot.actor,
+                    actor_name: &owner.name,
+                    map: &map,
+                    spec,
+                    birth: slot.birth,
+                };
+                if self.saves.attach(new, |id| is_leaving(&self.actors, id)) {
+                    map.set_before_first_call(Some(resume_after_on_destroy(
+                        lua, this, slot.actor,
+                    )?));
+                } else {
+                    self.saves.resume(slot.actor).map_err(mlua::Error::runtime)?;
+                }
                 self.physics.add_map(slot.actor, actor.clone(), spec);
                 self.physics.sync_map(slot.actor, &map.lock());
                 Part::Tilemap { map, drawer: Box::default() }
@@ -231,6 +277,12 @@ type FieldFault = (&'static str, Box<dyn Error>);
 struct Slot<'a> {
     actor: ActorId,
     key: &'a str,
+    birth: Birth<'a>,
+}
+
+/// Whether an actor's map will be removed in this tick, or is gone.
+fn is_leaving(actors: &BTreeMap<ActorId, Actor>, id: ActorId) -> bool {
+    actors.get(&id).is_none_or(|actor| !actor.has_staying_map())
 }
 
 fn local_pose(plan: &ActorPlan) -> Pose {

@@ -4,11 +4,29 @@ use super::draft::{Draft, pending_sheet};
 use crate::{LiveMap, PaintError, Region, WriteOptions};
 use std::collections::BTreeMap;
 use tilewright_autotile::CellState;
-use tilewright_grid::{CellPos, ChunkPos, Layout, LocalPos, Mask};
+use tilewright_grid::{CellPos, ChunkPos, Layout, LocalPos, Mask, Tile};
 use tilewright_store::LayerId;
 
-/// Some cells of a layer with their tiles, flips and values. It keeps nothing of any other cell, so
-/// it also serves to undo an edit:
+/// All that a [`Clip`] keeps of one cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ClipCell {
+    /// The tile, with its flips.
+    pub tile: Tile,
+    /// The value.
+    pub value: u32,
+    /// The Wang paint; see [`CellState::paint`].
+    pub paint: u32,
+}
+
+/// A cell with this tile, and no value or paint.
+impl From<Tile> for ClipCell {
+    fn from(tile: Tile) -> ClipCell {
+        ClipCell { tile, ..ClipCell::default() }
+    }
+}
+
+/// Some cells of a layer with their tiles, flips, values and paint. It keeps nothing of any other
+/// cell, so it also serves to undo an edit:
 ///
 /// ```
 /// # use tilewright_grid::{CellPos, CellRect, PixelSize, Tile};
@@ -31,14 +49,14 @@ pub struct Clip {
     origin: CellPos,
     region: Region,
     /// In the order of the region's cells.
-    states: Vec<CellState>,
+    states: Vec<ClipCell>,
 }
 
 impl Clip {
     /// The cells of `region`, holding what `state_at` gives.
     pub fn new(
         region: Region,
-        state_at: impl FnMut(CellPos) -> CellState,
+        state_at: impl FnMut(CellPos) -> ClipCell,
     ) -> Result<Clip, PaintError> {
         region.check_size()?;
         let states = region.cells().map(state_at).collect();
@@ -56,7 +74,7 @@ impl Clip {
     }
 
     /// Where each cell was, and what it held.
-    pub fn cells(&self) -> impl Iterator<Item = (CellPos, CellState)> {
+    pub fn cells(&self) -> impl Iterator<Item = (CellPos, ClipCell)> {
         self.region.cells().zip(self.states.iter().copied())
     }
 }
@@ -72,7 +90,11 @@ impl LiveMap {
             let sheet = pending_sheet(self, layer, chunk);
             let cells = *cells & sheet.known;
             clip.region.insert_mask(chunk, &cells);
-            clip.states.extend(cells.cells().map(|cell| sheet.get(cell)));
+            let values = self.values_pending(layer, chunk);
+            clip.states.extend(cells.cells().map(|cell| {
+                let CellState { tile, paint } = sheet.get(cell);
+                ClipCell { tile, value: values.get(cell), paint }
+            }));
         }
         Ok(clip)
     }
@@ -91,10 +113,10 @@ impl LiveMap {
         let shift = Shift::new(self.layout(), clip.origin, at);
         let mut moved = clip
             .cells()
-            .filter(|&(_, state)| !options.skip_empty || state != CellState::default())
+            .filter(|&(_, state)| !options.skip_empty || state != ClipCell::default())
             .filter_map(|(cell, state)| Some((shift.apply(cell)?, state)))
             .peekable();
-        let mut by_chunk: BTreeMap<ChunkPos, Vec<(LocalPos, CellState)>> = BTreeMap::new();
+        let mut by_chunk: BTreeMap<ChunkPos, Vec<(LocalPos, ClipCell)>> = BTreeMap::new();
         while let Some(chunk) = moved.peek().map(|(cell, _)| cell.chunk()) {
             let run = std::iter::from_fn(|| moved.next_if(|(cell, _)| cell.chunk() == chunk));
             let run = run.map(|(cell, state)| (cell.local(), state));
@@ -102,14 +124,19 @@ impl LiveMap {
         }
 
         let mut draft = Draft::new(layer);
-        let mut states = [CellState::default(); tilewright_grid::CHUNK_AREA];
+        let mut states = [ClipCell::default(); tilewright_grid::CHUNK_AREA];
         for (chunk, list) in by_chunk {
             let mut cells = Mask::EMPTY;
             for (cell, state) in list {
                 cells.set(cell, true);
                 states[cell.index()] = state;
             }
-            draft.write(&self.map, chunk, &cells, |cell, _| states[cell.index()]);
+            let at = |cell: LocalPos| states[cell.index()];
+            draft.write(&self.map, chunk, &cells, |cell| CellState {
+                tile: at(cell).tile,
+                paint: at(cell).paint,
+            });
+            draft.write_values(&self.map, chunk, &cells, |cell| at(cell).value);
         }
         Ok(self.queue(draft, reach))
     }

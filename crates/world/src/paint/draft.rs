@@ -3,7 +3,7 @@
 use crate::{LiveMap, Region};
 use std::collections::BTreeMap;
 use tilewright_autotile::{CellState, Reach, Sheet};
-use tilewright_grid::{CHUNK_AREA, CellValue, ChunkPos, LocalPos, Mask, Plane};
+use tilewright_grid::{CHUNK_AREA, ChunkPos, LocalPos, Mask, Plane};
 use tilewright_store::{LayerId, Map};
 
 /// Changes to one layer that are not queued yet. Every tile in it has been checked.
@@ -11,6 +11,8 @@ pub(super) struct Draft {
     layer: LayerId,
     /// Each chunk as the pending view has it, and as it is to be.
     sheets: BTreeMap<ChunkPos, [Sheet; 2]>,
+    /// The values that a chunk is to have, where those may change.
+    values: BTreeMap<ChunkPos, Plane<u32>>,
     marked: Region,
     /// A write replaces a cell's free tiles even when it repeats the topmost.
     replaced: Region,
@@ -18,37 +20,61 @@ pub(super) struct Draft {
 
 /// A chunk as the queued edits will leave it.
 pub(super) fn pending_sheet(map: &Map, layer: LayerId, chunk: ChunkPos) -> Sheet {
-    let (tiles, values) = (map.tiles_pending(layer, chunk), map.values_pending(layer, chunk));
-    Sheet { tiles, values, known: map.known_cells(chunk), marked: Mask::EMPTY }
+    let (tiles, paint) = (map.tiles_pending(layer, chunk), map.paint_plane_pending(layer, chunk));
+    Sheet { tiles, paint, known: map.known_cells(chunk), marked: Mask::EMPTY }
 }
 
 impl Draft {
     pub(super) fn new(layer: LayerId) -> Draft {
-        Draft { layer, sheets: BTreeMap::new(), marked: Region::new(), replaced: Region::new() }
+        let (sheets, values, marked, replaced) = Default::default();
+        Draft { layer, sheets, values, marked, replaced }
     }
 
-    /// Marks the known ones among `cells` for framing, and returns their sheet if there are any.
-    pub(super) fn mark(&mut self, map: &Map, chunk: ChunkPos, cells: &Mask) -> Option<&mut Sheet> {
-        let cells = Some(*cells & map.known_cells(chunk)).filter(|cells| !cells.is_empty())?;
-        self.marked.insert_mask(chunk, &cells);
-        let sheet = self.sheet(map, chunk);
-        sheet.marked = sheet.marked | cells;
-        Some(sheet)
+    /// Marks the known ones among `cells` for framing.
+    pub(super) fn mark(&mut self, map: &Map, chunk: ChunkPos, cells: &Mask) {
+        let cells = *cells & map.known_cells(chunk);
+        if !cells.is_empty() {
+            self.marked.insert_mask(chunk, &cells);
+            let sheet = self.sheet(map, chunk);
+            sheet.marked = sheet.marked | cells;
+        }
     }
 
-    /// Replaces what the known ones among `cells` hold, and marks them.
+    /// Replaces the tile and paint of the known ones among `cells`, and marks them. A cell that is
+    /// erased loses its value too.
     #[inline]
     pub(super) fn write(
         &mut self,
         map: &Map,
         chunk: ChunkPos,
         cells: &Mask,
-        change: impl FnMut(LocalPos, CellState) -> CellState,
+        mut state_at: impl FnMut(LocalPos) -> CellState,
     ) {
-        let Some(sheet) = self.mark(map, chunk, cells) else { return };
-        sheet.rewrite(cells, change);
+        if (*cells & map.known_cells(chunk)).is_empty() {
+            return;
+        }
+        self.mark(map, chunk, cells);
+        let sheet = self.sheet(map, chunk);
+        sheet.rewrite(cells, |cell, _| state_at(cell));
+        let erased = *cells & !*sheet.tiles.occupied();
+        if !(erased & *map.values_pending(self.layer, chunk).occupied()).is_empty() {
+            self.write_values(map, chunk, &erased, |_| 0);
+        }
         let free = map.layer(self.layer).free_tiles(chunk).iter().map(|free| free.cell);
         self.replaced.extend(free.filter(|cell| cells.get(cell.local())));
+    }
+
+    /// Replaces the values of cells that have been written.
+    pub(super) fn write_values(
+        &mut self,
+        map: &Map,
+        chunk: ChunkPos,
+        cells: &Mask,
+        value_at: impl FnMut(LocalPos) -> u32,
+    ) {
+        let values =
+            self.values.entry(chunk).or_insert_with(|| map.values_pending(self.layer, chunk));
+        values.set_cells(&(*cells & map.known_cells(chunk)), value_at);
     }
 
     fn sheet(&mut self, map: &Map, chunk: ChunkPos) -> &mut Sheet {
@@ -75,40 +101,45 @@ impl LiveMap {
             let [before, drafted] = &draft.sheets[&chunk];
             let frame = |reach| self.terrains.frame_sheet(self.layout(), chunk, reach, sheet_at);
             let framed = reach.map(frame);
-            let after = framed.as_ref().unwrap_or(drafted);
-            let tiles = differing(&before.tiles, &after.tiles) | draft.replaced.mask(chunk);
-            let cells = tiles | differing(&before.values, &after.values);
-            if !cells.is_empty() {
-                self.queue_sheet(draft.layer, chunk, [&tiles, &cells], [before, after]);
-                changed.insert_mask(chunk, &cells);
-            }
+            let cells = self.queue_chunk(&draft, chunk, before, framed.as_ref().unwrap_or(drafted));
+            changed.insert_mask(chunk, &cells);
         }
+        for (chunk, cells) in
+            draft.marked.masks().filter(|_| reach.is_some() && !changed.is_empty())
+        {
+            let cells = if margin > 0 { *cells } else { changed.mask(chunk) };
+            self.report_paint(draft.layer, chunk, cells);
+        }
+        self.catch_up();
         changed
     }
 
-    fn queue_sheet(
+    /// Returns the cells that change.
+    fn queue_chunk(
         &mut self,
-        layer: LayerId,
+        draft: &Draft,
         chunk: ChunkPos,
-        [with_new_tile, changed]: [&Mask; 2],
-        [before, after]: [&Sheet; 2],
-    ) {
+        before: &Sheet,
+        after: &Sheet,
+    ) -> Mask {
+        let (layer, old_values) = (draft.layer, self.map.values_pending(draft.layer, chunk));
+        let values = draft.values.get(&chunk).unwrap_or(&old_values);
+        let with_new_tile = before.tiles.differing_cells(&after.tiles) | draft.replaced.mask(chunk);
+        let changed = with_new_tile
+            | before.paint.differing_cells(&after.paint)
+            | old_values.differing_cells(values);
+        if changed.is_empty() {
+            return changed;
+        }
         let uniform = [after.tiles.get(LocalPos::new(0, 0)); CHUNK_AREA];
         self.map
-            .set_in_chunk(layer, chunk, with_new_tile, after.tiles.dense().unwrap_or(&uniform))
+            .set_in_chunk(layer, chunk, &with_new_tile, after.tiles.dense().unwrap_or(&uniform))
             .expect("the tiles of a draft and of the terrains are checked");
-        // The values come second, since an empty tile has just cleared its own.
-        let with_value = *changed & (*before.values.occupied() | *after.values.occupied());
-        self.map.set_values_in_chunk(layer, chunk, &with_value, |cell| after.values.get(cell));
-        self.liquid.wake_around_cells(chunk, changed);
-    }
-}
-
-fn differing<T: CellValue>(before: &Plane<T>, after: &Plane<T>) -> Mask {
-    let first = |plane: &Plane<T>| plane.get(LocalPos::new(0, 0));
-    match (before.dense(), after.dense()) {
-        (Some(old), Some(new)) => Mask::from_fn(|cell| old[cell.index()] != new[cell.index()]),
-        (Some(_), None) => before.select(|value| value != first(after)),
-        (None, _) => after.select(|value| value != first(before)),
+        // These come second, since an empty tile has just cleared its cell's.
+        let with_paint = changed & (*before.paint.occupied() | *after.paint.occupied());
+        self.map.set_paint_in_chunk(layer, chunk, &with_paint, |cell| after.paint.get(cell));
+        let with_value = changed & (*old_values.occupied() | *values.occupied());
+        self.map.set_values_in_chunk(layer, chunk, &with_value, |cell| values.get(cell));
+        changed
     }
 }

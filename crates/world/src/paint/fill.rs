@@ -46,7 +46,7 @@ pub struct WriteOptions {
 }
 
 /// Each of these edits goes by the pending view and queues as [`LiveMap::set`] does. It passes over
-/// cells that are outside the map or not loaded, and returns those whose tile or value it changed,
+/// cells that are outside the map or not loaded, and returns those whose tile, value or paint it changed,
 /// reframed neighbours included.
 impl LiveMap {
     /// Paints any cells, with the result of painting them one by one.
@@ -64,9 +64,9 @@ impl LiveMap {
         let reach = self.reach_if(matches!(brush, Brush::Terrain(_)))?;
         let mut draft = Draft::new(layer);
         for (chunk, cells) in cells.masks() {
-            draft.write(&self.map, chunk, cells, |_, under| match brush {
-                Brush::Tile(tile) => self.terrains.overwritten(under, tile),
-                Brush::Terrain(terrain) => self.terrains.coated(under, terrain),
+            draft.write(&self.map, chunk, cells, |_| match brush {
+                Brush::Tile(tile) => tile.into(),
+                Brush::Terrain(terrain) => self.terrains.coat(terrain),
             });
         }
         Ok(self.queue(draft, reach))
@@ -123,7 +123,7 @@ impl LiveMap {
         options: WriteOptions,
     ) -> Result<Region, PaintError> {
         tiles.values().iter().try_for_each(|&tile| self.map.check_tile(tile))?;
-        self.write_view(layer, tiles, options, Terrains::overwritten)
+        self.write_view(layer, tiles, options, |_, tile| tile.into())
     }
 
     /// Paints a rectangle of terrains, where `None` is the empty cell.
@@ -134,7 +134,7 @@ impl LiveMap {
         options: WriteOptions,
     ) -> Result<Region, PaintError> {
         let options = WriteOptions { reframe: true, ..options };
-        self.write_view(layer, terrains, options, Terrains::coated)
+        self.write_view(layer, terrains, options, Terrains::coat)
     }
 
     fn write_view<T: Copy + Default + PartialEq>(
@@ -142,7 +142,7 @@ impl LiveMap {
         layer: LayerId,
         view: GridView<'_, T>,
         options: WriteOptions,
-        apply: impl Fn(&Terrains, CellState, T) -> CellState,
+        apply: impl Fn(&Terrains, T) -> CellState,
     ) -> Result<Region, PaintError> {
         let (region, reach) = (self.region_of(view.rect())?, self.reach_if(options.reframe)?);
         let mut draft = Draft::new(layer);
@@ -150,14 +150,13 @@ impl LiveMap {
             let item = |cell| view.get(chunk.cell(cell)).unwrap_or_default();
             let filled = || Mask::from_fn(|cell| item(cell) != T::default());
             let cells = if options.skip_empty { filled() } else { *cells };
-            let change = |cell, under| apply(&self.terrains, under, item(cell));
-            draft.write(&self.map, chunk, &cells, change);
+            draft.write(&self.map, chunk, &cells, |cell| apply(&self.terrains, item(cell)));
         }
         Ok(self.queue(draft, reach))
     }
 
     /// The part of a rectangle that is inside the map.
-    pub(super) fn region_of(&self, rect: CellRect) -> Result<Region, PaintError> {
+    pub(crate) fn region_of(&self, rect: CellRect) -> Result<Region, PaintError> {
         Region::rect(rect.intersection(self.extent().rect()))
     }
 

@@ -1,6 +1,6 @@
 use crate::PaintError;
 use std::collections::{BTreeMap, BTreeSet};
-use tilewright_grid::{CellPos, CellRect, ChunkPos, Mask};
+use tilewright_grid::{CellPos, CellRect, ChunkPos, Halo, Mask};
 
 /// Any set of cells, as a mask for each chunk. Collect one from cells, or start from a shape.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -69,6 +69,24 @@ impl Region {
         parts.fold(CellRect::default(), CellRect::union)
     }
 
+    /// The region with every cell that is at most `reach` columns and rows from it.
+    pub(crate) fn grown(&self, reach: u32) -> Region {
+        (0..reach).fold(self.clone(), |inner, _| {
+            let mut outer = Region::new();
+            for chunk in inner.chunks_within(1).into_iter().filter(|chunk| chunk.is_in_world()) {
+                outer.insert_mask(chunk, &Halo::gather(chunk, |near| inner.mask(near)).spread());
+            }
+            outer
+        })
+    }
+
+    /// Some cells of one chunk.
+    pub(crate) fn in_chunk(chunk: ChunkPos, cells: &Mask) -> Region {
+        let mut region = Region::new();
+        region.insert_mask(chunk, cells);
+        region
+    }
+
     /// Every chunk that has a cell within `margin` of the region, and perhaps a few that touch them.
     pub(super) fn chunks_within(&self, margin: u32) -> BTreeSet<ChunkPos> {
         let near = |(chunk, cells)| grown(bounds_in(chunk, cells), margin).chunks();
@@ -91,7 +109,7 @@ pub(super) fn check_counts(cells: u64, chunks: usize) -> Result<(), PaintError> 
 }
 
 /// `rect` with `margin` more cells on every side, as far as coordinates go.
-pub(super) fn grown(rect: CellRect, margin: u32) -> CellRect {
+pub(crate) fn grown(rect: CellRect, margin: u32) -> CellRect {
     let (columns, rows) = (rect.columns(), rect.rows());
     let [left, top] = [columns.start, rows.start].map(|at| at.saturating_sub_unsigned(margin));
     let [right, bottom] = [columns.end, rows.end].map(|at| at.saturating_add_unsigned(margin));

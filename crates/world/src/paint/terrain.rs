@@ -1,28 +1,37 @@
 //! The terrain of single cells, new terrains, and framing again.
 
 use super::draft::Draft;
+use super::neighbor_reach;
 use super::region::grown;
 use crate::{LiveMap, PaintError, Region};
 use std::sync::Arc;
-use tilewright_autotile::{CellState, Reach, Sheet, Terrain, TerrainId};
-use tilewright_grid::{CellPos, CellRect, ChunkPos, WrongGrid};
-use tilewright_store::LayerId;
+use tilewright_autotile::{CellState, Reach, Terrain, TerrainId};
+use tilewright_grid::{CellPos, CellRect, ChunkPos, Mask, WrongGrid};
+use tilewright_store::{ChangeKind, Extent, LayerId};
 
 impl LiveMap {
-    /// Adds a 16-tile terrain or a blob set to this map, at once. No cell changes until it is
-    /// painted or reframed, and clones made earlier do not get it.
+    /// Adds a 16-tile terrain or a blob set to this map, at once. Clones made earlier do not get it.
+    ///
+    /// No cell changes until it is painted or reframed, except where a loaded save has met an
+    /// update of the map.
     pub fn define_terrain(&mut self, terrain: Terrain) -> Result<TerrainId, PaintError> {
         self.layout().require_four_sides()?;
         terrain.frames().iter().flatten().try_for_each(|&tile| self.map.check_tile(tile))?;
-        Ok(Arc::make_mut(&mut self.terrains).add(terrain)?)
+        let id = Arc::make_mut(&mut self.terrains).add(terrain)?;
+        // No liquid is affected, so the map itself has nothing to read again.
+        self.catch_up();
+        self.map.report_redefined();
+        self.skip_changes();
+        self.refit_new_terrain(id);
+        Ok(id)
     }
 
     /// The terrain of a committed cell, if it has one.
     #[inline]
     pub fn terrain(&self, layer: LayerId, cell: CellPos) -> Option<TerrainId> {
         let tile = self.map.get(layer, cell).tile()?;
-        let value = if self.reads_values() { self.layer(layer).values().get(cell) } else { 0 };
-        self.terrains.terrain_in(CellState { tile, value })
+        let paint = if self.has_paint() { self.layer(layer).paint().get(cell) } else { 0 };
+        self.terrains.terrain_in(CellState { tile, paint })
     }
 
     /// The terrain of a cell as the queued edits will leave it.
@@ -54,13 +63,24 @@ impl LiveMap {
         let state_at = |at| self.state_pending(layer, at);
         let Some(before) = state_at(cell) else { return false };
         let stroke = self.terrains.paint(self.layout(), cell, terrain, state_at);
-        for (at, CellState { tile, value }) in stroke.writes() {
-            let changed = self.map.set(layer, at, tile).expect("the terrains' tiles are checked");
-            if changed | (self.reads_values() && self.map.set_value(layer, at, value)) {
-                self.liquid.wake_around(at);
-            }
+        let mut changed = false;
+        for (at, CellState { tile, paint }) in stroke.writes() {
+            changed |= self.map.set(layer, at, tile).expect("the terrains' tiles are checked");
+            changed |= self.has_paint() && self.map.set_paint(layer, at, paint);
+            self.catch_up_near(at);
+        }
+        if changed {
+            self.report_paint(layer, cell.chunk(), Mask::of_cell(cell.local()));
         }
         stroke.center() != before
+    }
+
+    /// Tells the feed of painted cells, if some of their neighbours may not be loaded.
+    #[inline]
+    pub(super) fn report_paint(&mut self, layer: LayerId, chunk: ChunkPos, cells: Mask) {
+        if self.extent() == Extent::Streamed {
+            self.map.report(ChangeKind::Painted(layer), chunk, || cells);
+        }
     }
 
     /// Chooses the terrain tiles of a rectangle again from the pending view, queues those that
@@ -77,7 +97,7 @@ impl LiveMap {
         layer: LayerId,
         chunk: ChunkPos,
     ) -> Result<Region, PaintError> {
-        let depth = if self.layout().orientation().stagger().is_some() { Sheet::MARGIN } else { 1 };
+        let depth = neighbor_reach(self.layout());
         let (whole, inset) = (CellRect::of_chunk(chunk), depth as i32);
         let end = CellPos::new(whole.columns().end, whole.rows().end).offset(-inset, -inset);
         let inner = CellRect::between(whole.origin().offset(inset, inset), end);
@@ -102,16 +122,16 @@ impl LiveMap {
         Ok(self.queue(draft, Some(Reach::Marked)))
     }
 
-    /// A cell in the pending view, with its value only where terrain depends on that.
+    /// A cell in the pending view, with its paint only where terrain depends on that.
     #[inline]
     fn state_pending(&self, layer: LayerId, cell: CellPos) -> Option<CellState> {
         let tile = self.map.get_pending(layer, cell).tile()?;
-        let value = if self.reads_values() { self.map.value_pending(layer, cell) } else { 0 };
-        Some(CellState { tile, value })
+        let paint = if self.has_paint() { self.map.paint_pending(layer, cell) } else { 0 };
+        Some(CellState { tile, paint })
     }
 
     #[inline]
-    fn reads_values(&self) -> bool {
+    fn has_paint(&self) -> bool {
         self.terrains.has_wang_sets()
     }
 }

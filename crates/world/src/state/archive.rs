@@ -1,36 +1,93 @@
-//! A storage as a map sees it: checked records, and the old ones that snapshots still need.
+//! A storage as a map sees it: checked records, in the terms of today's map.
 
-use super::chunk::Entry;
-use super::format::{Head, MAX_DATA, Shape, World};
+use super::format::{Endless, Head, MAX_DATA, Version};
+use super::past::{Records, Timeline};
+use super::record::{Part, Record, Role};
+use super::update::{Legend, Legends, SetAside, Tally, Translated};
 use super::{DecodeError, StateError};
 use crate::LiveMap;
-use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tilewright_grid::{ChunkPos, StateHasher};
-use tilewright_store::Map;
-use tilewright_stream::{Generation, Record, Storage};
+use tilewright_store::{Extent, Map};
+use tilewright_stream::{self as stream, Generation, Storage};
 
-type Records = BTreeMap<ChunkPos, Option<Vec<u8>>>;
+/// A storage that can outlive a failed attempt to use it. Clones are handles to it.
+#[derive(Clone)]
+pub(crate) struct SharedStorage(Arc<Mutex<dyn Storage>>);
 
-/// The records that were replaced since some moment, as they were then. Laid over the archive it
-/// gives that moment's archive, so a snapshot copies a stored chunk only when that is written.
-#[derive(Debug, Default)]
-pub(super) struct Past(Mutex<Records>);
+impl SharedStorage {
+    pub(crate) fn new(storage: impl Storage + 'static) -> SharedStorage {
+        SharedStorage(Arc::new(Mutex::new(storage)))
+    }
 
-impl Past {
-    pub(super) fn records(&self) -> MutexGuard<'_, Records> {
+    /// The game's data in the last save, whichever kind of map that is of.
+    pub(crate) fn saved_data(&self) -> Result<Option<Vec<u8>>, StateError> {
+        Ok(self.head()?.map(|head| head.data))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, dyn Storage + 'static> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn head(&self) -> Result<Option<Head>, StateError> {
+        let bytes = self.lock().head()?;
+        bytes.as_deref().map(Head::from_bytes).transpose().map_err(|cause| self.refuse(cause))
+    }
+
+    /// The head of the last save, if that is whole and of this kind of map.
+    fn checked_head(&self, map: &Map) -> Result<Option<Head>, StateError> {
+        let (head, is_endless) = (self.head()?, map.extent() == Extent::Streamed);
+        let saved = self.lock().chunks(Generation::Saved)?;
+        let roll = saved.into_iter().map(roll_term).fold(0, u64::wrapping_add);
+        match head.as_ref().map(|head| head.endless.is_some()) {
+            Some(true) if !is_endless => Err(StateError::EndlessSave(self.lock().name())),
+            Some(false) if is_endless => Err(self.refuse(DecodeError::NotEndless)),
+            _ if roll != head.as_ref().map_or(0, |head| head.roll) => {
+                Err(self.refuse(DecodeError::Incomplete))
+            }
+            _ => Ok(head),
+        }
+    }
+
+    fn refuse(&self, cause: DecodeError) -> StateError {
+        StateError::Save { storage: self.lock().name(), cause }
     }
 }
 
+impl fmt::Debug for SharedStorage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("SharedStorage").field(&self.lock().name()).finish()
+    }
+}
+
+/// Which records to read.
+#[derive(Clone, Copy)]
+pub(super) enum View<'a> {
+    Saved,
+    Staged,
+    /// These, and for all other chunks the staged ones.
+    Over(&'a Records),
+}
+
+/// A chunk's record as it was read.
+pub(super) struct Stored {
+    /// With the parts that have a place, in today's terms.
+    pub(super) record: Record,
+    /// The other parts, which every later record of the chunk must keep.
+    pub(super) set_aside: Vec<Part>,
+    pub(super) version: Version,
+    /// Whether it was written in other terms, or has edits that come back from being set aside.
+    pub(super) is_translated: bool,
+}
+
+#[derive(Debug)]
 pub(super) struct Archive {
-    /// The lock only makes the archive `Sync`.
-    storage: Mutex<Box<dyn Storage>>,
+    storage: SharedStorage,
+    legends: Legends,
     /// [`Head::roll`] for the staged generation.
     roll: u64,
-    /// Oldest first.
-    pasts: Vec<Weak<Past>>,
+    pub(super) timeline: Arc<Timeline>,
     /// The game's data in the last save.
     pub(super) data: Option<Vec<u8>>,
 }
@@ -40,88 +97,126 @@ fn roll_term(chunk: ChunkPos) -> u64 {
 }
 
 impl Archive {
-    fn storage(&mut self) -> &mut dyn Storage {
-        &mut **self.storage.get_mut().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub(super) fn open(mut storage: Box<dyn Storage>) -> Result<Archive, StateError> {
-        storage.discard().map_err(StateError::Write)?;
-        Ok(Archive { storage: storage.into(), roll: 0, pasts: Vec::new(), data: None })
-    }
-
-    pub(super) fn name(&self) -> String {
-        self.storage.lock().unwrap_or_else(PoisonError::into_inner).name()
-    }
-
-    /// The head of the last save, if that is whole and of a map like this one.
-    pub(super) fn head(&mut self, map: &Map, is_endless: bool) -> Result<Option<Head>, StateError> {
-        let (bytes, saved) = (self.storage().head()?, self.storage().chunks(Generation::Saved)?);
-        let refuse = |cause| StateError::Save { storage: self.name(), cause };
-        let head = bytes.as_deref().map(Head::from_bytes).transpose().map_err(refuse)?;
-        let roll = saved.into_iter().map(roll_term).fold(0, u64::wrapping_add);
-        let expected = Shape::of(map);
-        match &head {
-            Some(head) if head.world.is_some() && !is_endless => {
-                Err(StateError::EndlessSave(self.name()))
-            }
-            Some(head) if head.world.is_some() != is_endless || head.shape != expected => {
-                let expected = if is_endless {
-                    format!("an endless world: {expected}")
-                } else {
-                    expected.to_string()
-                };
-                Err(refuse(DecodeError::OtherShape { found: head.shape.to_string(), expected }))
-            }
-            _ if roll != head.as_ref().map_or(0, |head| head.roll) => {
-                Err(refuse(DecodeError::Incomplete))
-            }
-            _ => Ok(head),
+    /// Opens a storage for a map, with the head of its last save if it has one.
+    pub(super) fn open(
+        storage: SharedStorage,
+        map: &LiveMap,
+    ) -> Result<(Archive, Option<Head>), StateError> {
+        storage.lock().discard().map_err(StateError::Write)?;
+        let (head, today) = (storage.checked_head(map)?, Legend::of(map));
+        let mut legends = head.as_ref().map_or_else(Vec::new, |head| head.legends.clone());
+        if let (Some(Version::One), [only]) =
+            (head.as_ref().map(|head| head.version), &mut legends[..])
+        {
+            // It names no tilesets or levels, so today's stand for them from now on.
+            *only = Legend { cells: only.cells, layers: only.layers.clone(), ..today.clone() };
         }
+        let (roll, data) =
+            head.as_ref().map_or((0, None), |head| (head.roll, Some(head.data.clone())));
+        Ok((
+            Archive {
+                storage,
+                legends: Legends::new(legends, today),
+                roll,
+                timeline: Arc::default(),
+                data,
+            },
+            head,
+        ))
+    }
+
+    /// Stages no record, so that a storage which another game holds says so now, and not after play.
+    pub(super) fn reserve(&self) -> Result<(), StateError> {
+        Ok(self.storage.lock().stage(&[])?)
+    }
+
+    /// The head of the last save.
+    pub(super) fn head(&self, map: &Map) -> Result<Option<Head>, StateError> {
+        self.storage.checked_head(map)
+    }
+
+    /// The number of today's legend.
+    pub(super) fn legend(&self) -> usize {
+        self.legends.today()
     }
 
     /// The chunks that may have a record in the staged generation. One may come twice.
-    pub(super) fn chunks(&mut self) -> Result<Vec<ChunkPos>, StateError> {
-        Ok([self.saved_chunks()?, self.storage().chunks(Generation::Staged)?].concat())
+    pub(super) fn chunks(&self) -> Result<Vec<ChunkPos>, StateError> {
+        Ok([self.saved_chunks()?, self.storage.lock().chunks(Generation::Staged)?].concat())
     }
 
-    pub(super) fn saved_chunks(&mut self) -> Result<Vec<ChunkPos>, StateError> {
-        Ok(self.storage().chunks(Generation::Saved)?)
+    /// Row by row.
+    pub(super) fn saved_chunks(&self) -> Result<Vec<ChunkPos>, StateError> {
+        let mut chunks = self.storage.lock().chunks(Generation::Saved)?;
+        chunks.sort_unstable();
+        Ok(chunks)
+    }
+
+    pub(super) fn bytes(
+        &self,
+        view: View<'_>,
+        chunk: ChunkPos,
+    ) -> Result<Option<Vec<u8>>, StateError> {
+        let generation = match view {
+            View::Over(records) if records.contains_key(&chunk) => {
+                return Ok(records[&chunk].clone());
+            }
+            View::Over(_) | View::Staged => Generation::Staged,
+            View::Saved => Generation::Saved,
+        };
+        Ok(self.storage.lock().read(generation, chunk)?)
     }
 
     pub(super) fn read(
-        &mut self,
+        &self,
         map: &Map,
-        generation: Generation,
+        view: View<'_>,
         chunk: ChunkPos,
-    ) -> Result<Option<Entry>, StateError> {
-        let bytes = self.storage().read(generation, chunk)?;
-        self.decode(map, chunk, bytes.as_deref())
+    ) -> Result<Option<Stored>, StateError> {
+        let Some((version, record)) = self.decode(view, chunk)? else { return Ok(None) };
+        let is_old = |part: &Part| part.legend != self.legend() && part.role != Role::SetAside;
+        let Translated { placed, set_aside } = self.legends.translate(map, &record.parts);
+        let is_translated = record.parts.iter().any(is_old)
+            || placed.iter().any(|part| part.role == Role::SetAside);
+        let set_aside = set_aside.into_iter().map(|(_, part)| part).collect();
+        Ok(Some(Stored {
+            record: Record { parts: placed, ..record },
+            set_aside,
+            version,
+            is_translated,
+        }))
     }
 
-    pub(super) fn read_past(
-        &mut self,
-        map: &Map,
-        past: &Past,
-        chunk: ChunkPos,
-    ) -> Result<Option<Entry>, StateError> {
-        match past.records().get(&chunk) {
-            Some(bytes) => self.decode(map, chunk, bytes.as_deref()),
-            None => self.read(map, Generation::Staged, chunk),
+    /// What the last save holds that has no place in `map`. It reads every record.
+    pub(super) fn set_aside(&self, map: &LiveMap) -> Result<Vec<SetAside>, StateError> {
+        let mut tally = Tally::default();
+        for chunk in self.saved_chunks()? {
+            if let Some((_, record)) = self.decode(View::Saved, chunk)? {
+                tally.add(map, self.legends.translate(map, &record.parts));
+            }
         }
+        Ok(tally.finish())
     }
 
-    /// Stages all of the records or none. No chunk may come twice.
-    pub(super) fn write(&mut self, records: &[Record]) -> Result<(), StateError> {
+    /// The error for a chunk whose record is at fault.
+    pub(super) fn refuse(&self, chunk: ChunkPos, cause: DecodeError) -> StateError {
+        StateError::Chunk { storage: self.storage.lock().name(), chunk, cause }
+    }
+
+    /// Stages all of the records or none.
+    pub(super) fn write(&mut self, records: Records) -> Result<(), StateError> {
         if records.is_empty() {
             return Ok(());
         }
         let mut roll = self.roll;
-        for record in records {
-            let term = |is_there: bool| if is_there { roll_term(record.chunk) } else { 0 };
-            let was_there = self.preserve(record.chunk)?;
-            roll = roll.wrapping_sub(term(was_there)).wrapping_add(term(record.bytes.is_some()));
+        for (&chunk, bytes) in &records {
+            let term = |is_there: bool| if is_there { roll_term(chunk) } else { 0 };
+            roll =
+                roll.wrapping_sub(term(self.preserve(chunk)?)).wrapping_add(term(bytes.is_some()));
         }
-        self.storage().stage(records).map_err(StateError::Write)?;
+        let records: Vec<_> =
+            records.into_iter().map(|(chunk, bytes)| stream::Record { chunk, bytes }).collect();
+        self.storage.lock().stage(&records).map_err(StateError::Write)?;
         self.roll = roll;
         Ok(())
     }
@@ -130,51 +225,42 @@ impl Archive {
     pub(super) fn promote(
         &mut self,
         map: &LiveMap,
-        world: Option<World>,
+        endless: Option<Endless>,
+        liquid_bed: u64,
         data: &[u8],
     ) -> Result<(), StateError> {
         if data.len() > MAX_DATA {
             return Err(StateError::DataTooLarge(data.len()));
         }
-        let (shape, activity) = (Shape::of(map), map.liquid.activity());
-        let head = Head { shape, roll: self.roll, world, activity, data: data.to_vec() };
-        self.storage().promote(&head.to_bytes()).map_err(StateError::Write)?;
+        let head = Head {
+            version: Version::Two,
+            legends: self.legends.all().to_vec(),
+            roll: self.roll,
+            endless,
+            liquid_bed: Some(liquid_bed),
+            activity: map.liquid.activity(),
+            data: data.to_vec(),
+        };
+        self.storage.lock().promote(&head.to_bytes()).map_err(StateError::Write)?;
         self.data = Some(head.data);
         Ok(())
     }
 
     /// Goes back to the save that has this head.
     pub(super) fn revert(&mut self, head: Head) -> Result<(), StateError> {
-        if self.pasts.iter().any(|past| past.strong_count() > 0) {
-            for chunk in self.storage().chunks(Generation::Staged)? {
-                self.preserve(chunk)?;
-            }
+        if !self.timeline.pasts().is_empty() {
+            let staged = self.storage.lock().chunks(Generation::Staged)?;
+            staged.into_iter().try_for_each(|chunk| self.preserve(chunk).map(drop))?;
         }
-        self.storage().discard().map_err(StateError::Write)?;
+        self.storage.lock().discard().map_err(StateError::Write)?;
         (self.roll, self.data) = (head.roll, Some(head.data));
         Ok(())
     }
 
-    /// Starts to keep the archive of this moment.
-    pub(super) fn watch(&mut self) -> Arc<Past> {
-        let unchanged =
-            self.pasts.last().and_then(Weak::upgrade).filter(|past| past.records().is_empty());
-        unchanged.unwrap_or_else(|| {
-            let past = Arc::default();
-            self.pasts.retain(|past| past.strong_count() > 0);
-            self.pasts.push(Arc::downgrade(&past));
-            past
-        })
-    }
-
-    pub(super) fn is_watched_by(&self, past: &Arc<Past>) -> bool {
-        self.pasts.iter().any(|own| own.as_ptr() == Arc::as_ptr(past))
-    }
-
     /// Copies a record that is about to be replaced, and returns whether there is one.
-    fn preserve(&mut self, chunk: ChunkPos) -> Result<bool, StateError> {
-        let bytes = self.storage().read(Generation::Staged, chunk)?;
-        for past in self.pasts.iter().filter_map(Weak::upgrade) {
+    fn preserve(&self, chunk: ChunkPos) -> Result<bool, StateError> {
+        let bytes = self.bytes(View::Staged, chunk)?;
+        for past in self.timeline.pasts() {
             past.records().entry(chunk).or_insert_with(|| bytes.clone());
         }
         Ok(bytes.is_some())
@@ -182,17 +268,12 @@ impl Archive {
 
     fn decode(
         &self,
-        map: &Map,
+        view: View<'_>,
         chunk: ChunkPos,
-        bytes: Option<&[u8]>,
-    ) -> Result<Option<Entry>, StateError> {
-        let entry = bytes.map(|bytes| Entry::from_record(bytes, map, chunk)).transpose();
-        entry.map_err(|cause| StateError::Chunk { storage: self.name(), chunk, cause })
-    }
-}
-
-impl fmt::Debug for Archive {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Archive").field(&self.name()).finish_non_exhaustive()
+    ) -> Result<Option<(Version, Record)>, StateError> {
+        let record = self
+            .bytes(view, chunk)?
+            .map(|bytes| Record::from_bytes(&bytes, chunk, self.legends.all()));
+        record.transpose().map_err(|cause| self.refuse(chunk, cause))
     }
 }

@@ -1,260 +1,135 @@
-//! The difference between two states, as bytes.
+//! The difference between two states of a map.
 //!
-//! A chunk that nothing has changed is *pristine*: as its source makes it in an endless world,
-//! and empty in any other map. So one encoding serves both.
+//! A whole state is sent as the changes to a base that both sides have: the source's chunks in an
+//! endless world, and empty chunks in any other map.
 
-use super::chunk::{Contents, Entry};
-use super::format::{Envelope, MAX_BODY, Reader, Shape, Writer};
-use super::{DecodeError, Snapshot, StateError};
+use super::format::{DeltaReader, DeltaWriter, Edit, Step};
+use super::record::{Changed, Record, Role};
+use super::{DecodeError, StateError};
 use crate::LiveMap;
+use crate::planes::{Contents, Patch, PlaneName};
 use std::collections::BTreeSet;
 use tilewright_grid::{ChunkPos, Mask};
-use tilewright_stream::Record;
 
-/// What a delta says about its next chunk.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Step {
-    End = 0,
-    /// A patch of what the chunk holds.
-    Patch = 1,
-    /// The chunk's whole entry, since the sender does not have what it held.
-    Replace = 2,
-    /// The chunk is pristine again.
-    Reset = 3,
-}
+/// Takes the steps of a delta into a copy of a map.
+pub(super) trait Receiver {
+    /// The chunks that may differ from their base.
+    fn touched_chunks(&mut self, map: &LiveMap) -> Result<BTreeSet<ChunkPos>, StateError>;
 
-/// Where the chunks are that a map has not loaded. `snapshot` is `None` for the present.
-pub(super) trait Elsewhere {
-    /// The chunks that may be changed there. One may come twice.
-    fn chunks(&mut self) -> Result<Vec<ChunkPos>, StateError>;
+    /// No chunk comes twice.
+    fn take(&mut self, map: &mut LiveMap, chunk: ChunkPos, step: Step) -> Result<(), StateError>;
 
-    fn stored(
-        &mut self,
-        snapshot: Option<&Snapshot>,
-        chunk: ChunkPos,
-    ) -> Result<Option<Entry>, StateError>;
-
-    fn pristine(&mut self, map: &LiveMap, chunk: ChunkPos) -> Result<Contents, StateError>;
-}
-
-/// For a map that has all of its chunks.
-pub(super) struct Nowhere;
-
-impl Elsewhere for Nowhere {
-    fn chunks(&mut self) -> Result<Vec<ChunkPos>, StateError> {
-        Ok(Vec::new())
-    }
-
-    fn stored(&mut self, _: Option<&Snapshot>, _: ChunkPos) -> Result<Option<Entry>, StateError> {
-        Ok(None)
-    }
-
-    fn pristine(&mut self, map: &LiveMap, _: ChunkPos) -> Result<Contents, StateError> {
-        Ok(Contents::empty(map))
+    /// Follows the last step and a commit.
+    fn finish(&mut self, _map: &mut LiveMap) -> Result<(), StateError> {
+        Ok(())
     }
 }
 
-impl LiveMap {
-    /// A chunk, unless it is pristine and not loaded.
-    fn entry(
-        &self,
-        snapshot: Option<&Snapshot>,
-        chunk: ChunkPos,
-        elsewhere: &mut impl Elsewhere,
-    ) -> Result<Option<Entry>, StateError> {
-        let pristine = match self.ledger.as_ref().map(|ledger| ledger.residents.get(chunk)) {
-            Some(None) => return elsewhere.stored(snapshot, chunk),
-            Some(Some(resident)) => resident.pristine,
-            None => 0,
-        };
-        Ok(Some(Entry { contents: self.contents(chunk), pristine }))
+/// The receiver for a map that has all of its chunks.
+pub(super) struct InMemory;
+
+impl Receiver for InMemory {
+    fn touched_chunks(&mut self, map: &LiveMap) -> Result<BTreeSet<ChunkPos>, StateError> {
+        Ok(map.filled_chunks().collect())
     }
 
-    /// Every chunk that may not be pristine.
-    fn touched_chunks(
-        &self,
-        elsewhere: &mut impl Elsewhere,
-    ) -> Result<BTreeSet<ChunkPos>, StateError> {
-        let residents = self.ledger.iter().flat_map(|ledger| ledger.chunks());
-        Ok(self.filled_chunks().chain(residents).chain(elsewhere.chunks()?).collect())
-    }
-
-    fn mark(&self) -> u32 {
-        Shape::of(self).mark(self.ledger.as_ref().map(|ledger| ledger.seed))
+    fn take(&mut self, map: &mut LiveMap, chunk: ChunkPos, step: Step) -> Result<(), StateError> {
+        let after = match step {
+            Step::Edit(edit) => edited(map, chunk, map.contents(chunk), edit),
+            Step::Replace(record) => {
+                let edits = record.parts.into_iter().filter(|part| part.role == Role::Edit);
+                patched(map, chunk, Contents::default(), edits.map(|part| (part.plane, part.patch)))
+            }
+            Step::Reset => patched(map, chunk, Contents::default(), []),
+        }?;
+        map.put(chunk, &after);
+        Ok(())
     }
 }
 
-fn change(entry: &Option<Entry>, chunk: ChunkPos) -> u64 {
-    entry.as_ref().map_or(0, |entry| entry.change(chunk))
-}
-
-pub(super) fn encode(
-    from: Option<&Snapshot>,
-    to: &Snapshot,
-    elsewhere: &mut impl Elsewhere,
-) -> Result<Vec<u8>, StateError> {
-    let (old, new) = (from.map(|from| from.map.settled()), to.map.settled());
-    let mut chunks = match &old {
-        Some(old) => {
-            old.check_like(&new)?;
-            let ledgers = old.ledger.iter().zip(&new.ledger);
-            let moved = ledgers.flat_map(|(old, new)| old.residents.differences(&new.residents));
-            moved.chain(old.differences(&new)).collect()
+/// The delta between two committed states of a map that has all of its chunks.
+pub(super) fn encode(from: Option<&LiveMap>, to: &LiveMap) -> Result<Vec<u8>, StateError> {
+    let mut delta = DeltaWriter::new(from, to);
+    if let Some(from) = from {
+        from.check_like(to)?;
+        for chunk in from.differences(to) {
+            // The activity says which liquid may move.
+            delta.edit(chunk, &Mask::EMPTY, &patches(from, to, chunk))?;
         }
-        None => new.touched_chunks(elsewhere)?,
-    };
-    for past in from.into_iter().chain([to]).filter_map(|snapshot| snapshot.past.as_ref()) {
-        chunks.extend(past.records().keys());
-    }
-
-    let mut body = Writer::default();
-    body.number(new.mark().into());
-    body.number(old.is_some().into());
-    old.iter().for_each(|old| body.word(old.state_hash()));
-    body.word(new.state_hash());
-    for chunk in chunks {
-        let before = old.as_ref().map_or(Ok(None), |old| old.entry(from, chunk, elsewhere))?;
-        let mut after = new.entry(Some(to), chunk, elsewhere)?;
-        if change(&before, chunk) == change(&after, chunk) {
-            continue;
-        }
-        if let (Some(after), None) = (&mut after, &new.ledger) {
-            // Only a receiver that has not loaded the chunk needs these apart from the activity.
-            after.contents.active = Mask::EMPTY;
-        }
-        write_step(&mut body, &new, chunk, before, after);
-        if body.0.len() > MAX_BODY {
-            break;
-        }
-    }
-    body.number(Step::End as u64);
-    body.activity(&new.liquid.activity());
-    if body.0.len() > MAX_BODY {
-        Err(StateError::DeltaTooLarge)
     } else {
-        Ok(Envelope::DELTA.seal(&body.0))
+        for chunk in to.filled_chunks().collect::<BTreeSet<_>>() {
+            let (base, contents) = (&Contents::default(), &to.contents(chunk));
+            let parts = Changed { map: to, chunk, base, contents, legend: 0 }.edits();
+            delta.replace(chunk, &Record { parts, ..Record::default() })?;
+        }
     }
+    delta.finish(&to.liquid.activity())
 }
 
-fn write_step(
-    body: &mut Writer,
-    map: &LiveMap,
-    chunk: ChunkPos,
-    before: Option<Entry>,
-    after: Option<Entry>,
-) {
-    let mut start = |step: Step| {
-        body.number(step as u64);
-        body.chunk(chunk);
+/// What turns a chunk of one committed map into that of another.
+pub(super) fn patches(from: &LiveMap, to: &LiveMap, chunk: ChunkPos) -> Vec<(PlaneName, Patch)> {
+    let after = to.contents(chunk);
+    let patch = |(plane, cells)| {
+        let name = PlaneName::of(to, plane).or_else(|| PlaneName::of(from, plane))?;
+        Some((name, after.patch(plane, cells)))
     };
-    match (before, after) {
-        (_, None) => start(Step::Reset),
-        (Some(before), Some(after)) => {
-            start(Step::Patch);
-            body.patch(&before.contents, &after.contents);
-        }
-        (None, Some(after)) => {
-            start(Step::Replace);
-            body.word(after.pristine);
-            body.patch(&Contents::empty(map), &after.contents);
-        }
-    }
+    after.changes_from(&from.contents(chunk)).into_iter().filter_map(patch).collect()
 }
 
-/// The state that a delta leads to, and the records to stage for its chunks that are not loaded.
+/// A chunk's contents after an edit.
+pub(super) fn edited(
+    map: &mut LiveMap,
+    chunk: ChunkPos,
+    before: Contents,
+    edit: Edit,
+) -> Result<Contents, DecodeError> {
+    let (active, patches) = edit.into_patches(map, chunk, &before);
+    let mut after = patched(map, chunk, before, patches)?;
+    after.active = active;
+    Ok(after)
+}
+
+fn patched(
+    map: &mut LiveMap,
+    chunk: ChunkPos,
+    mut contents: Contents,
+    patches: impl IntoIterator<Item = (PlaneName, Patch)>,
+) -> Result<Contents, DecodeError> {
+    for (name, patch) in patches {
+        let plane = name.find_in(map).ok_or(DecodeError::TooMuchData)?;
+        contents.apply(map, &name, plane, &patch);
+    }
+    map.check(chunk, &contents)?;
+    Ok(contents)
+}
+
+/// The state that a delta leads to.
 pub(super) fn apply(
     map: &LiveMap,
     delta: &[u8],
-    elsewhere: &mut impl Elsewhere,
-) -> Result<(LiveMap, Vec<Record>), StateError> {
-    let body = Envelope::DELTA.open(delta)?;
-    let mut body = Reader::new(&body);
-    if body.number::<u32>()? != map.mark() {
-        return Err(DecodeError::OtherMap.into());
-    }
-    let mut receiver = Receiver { map: map.settled().into_owned(), records: Vec::new(), elsewhere };
-    let mut unmentioned = BTreeSet::new();
-    if body.flag()? {
-        let (expected, found) = (body.word()?, receiver.map.state_hash());
-        if expected != found {
-            return Err(DecodeError::OtherState { expected, found }.into());
-        }
-    } else {
-        unmentioned = receiver.map.touched_chunks(receiver.elsewhere)?;
-    }
-    let (result, mut last) = (body.word()?, None);
-    while let step = read_step(&mut body)?
-        && step != Step::End
-    {
-        let chunk = body.chunk_after(&mut last)?;
-        unmentioned.remove(&chunk);
-        receiver.take(step, chunk, &mut body)?;
-    }
-    unmentioned.into_iter().try_for_each(|chunk| receiver.take(Step::Reset, chunk, &mut body))?;
-    let activity = body.activity()?;
-    body.end()?;
-
-    let Receiver { mut map, records, .. } = receiver;
-    map.commit();
-    map.liquid.resume(&activity);
-    if map.state_hash() == result {
-        Ok((map, records))
-    } else {
-        Err(DecodeError::OtherResult.into())
-    }
-}
-
-fn read_step(body: &mut Reader<'_>) -> Result<Step, DecodeError> {
-    let steps = [Step::End, Step::Patch, Step::Replace, Step::Reset];
-    body.checked("a step from 0 to 3", |body| Ok(steps.get(body.number::<usize>()?).copied()))
-}
-
-/// A copy of a map that is taking a delta.
-struct Receiver<'a, E> {
-    map: LiveMap,
-    records: Vec<Record>,
-    elsewhere: &'a mut E,
-}
-
-impl<E: Elsewhere> Receiver<'_, E> {
-    fn take(
-        &mut self,
-        step: Step,
-        chunk: ChunkPos,
-        body: &mut Reader<'_>,
-    ) -> Result<(), StateError> {
-        let Receiver { map, records, elsewhere } = self;
-        let before = map.entry(None, chunk, *elsewhere)?;
-        let (is_loaded, old_change) = (map.is_loaded(chunk), change(&before, chunk));
-        let generate = || {
-            let contents = elsewhere.pristine(map, chunk)?;
-            Ok::<_, StateError>(Entry { pristine: contents.digest(chunk), contents })
+    receiver: &mut impl Receiver,
+) -> Result<LiveMap, StateError> {
+    DeltaReader::open(delta, map, |mut delta| {
+        let mut next = map.settled().into_owned();
+        let mut unmentioned = match delta.from.map(|expected| (expected, next.state_hash())) {
+            Some((expected, found)) if expected != found => {
+                return Err(DecodeError::OtherState { expected, found }.into());
+            }
+            Some(_) => BTreeSet::new(),
+            None => receiver.touched_chunks(&next)?,
         };
-        let after = match step {
-            Step::Patch => {
-                let Entry { contents, pristine } = before.map_or_else(generate, Ok)?;
-                Some(Entry { contents: body.patch(map, chunk, contents)?, pristine })
-            }
-            Step::Replace => Some(Entry::read(body, map, chunk)?),
-            Step::Reset | Step::End if old_change == 0 => return Ok(()),
-            Step::Reset | Step::End => is_loaded.then(generate).transpose()?,
-        };
-        let new_change = change(&after, chunk);
-        match (after, &mut map.ledger) {
-            (after, Some(ledger)) if !is_loaded => {
-                ledger.balance = ledger.balance.wrapping_sub(old_change).wrapping_add(new_change);
-                let changed = after.filter(|_| new_change != 0);
-                records.push(Record {
-                    chunk,
-                    bytes: changed.map(|entry| entry.to_record(map, chunk)),
-                });
-            }
-            (Some(after), ledger) => {
-                ledger.iter_mut().for_each(|ledger| ledger.rebase(chunk, after.pristine));
-                map.put(chunk, after.contents);
-            }
-            (None, _) => {}
+        while let Some((chunk, step)) = delta.next_step()? {
+            unmentioned.remove(&chunk);
+            receiver.take(&mut next, chunk, step)?;
         }
-        Ok(())
-    }
+        unmentioned
+            .into_iter()
+            .try_for_each(|chunk| receiver.take(&mut next, chunk, Step::Reset))?;
+        let activity = delta.activity()?;
+        next.commit();
+        receiver.finish(&mut next)?;
+        next.commit();
+        next.liquid.resume(&activity);
+        if next.state_hash() == delta.to { Ok(next) } else { Err(DecodeError::OtherResult.into()) }
+    })
 }

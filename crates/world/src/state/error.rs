@@ -25,7 +25,7 @@ pub enum StateError {
         /// What is wrong with its record.
         cause: DecodeError,
     },
-    /// The save as a whole cannot be read, or is of another map.
+    /// The save as a whole cannot be read.
     #[error("{storage}: this save cannot be loaded: {cause}")]
     #[non_exhaustive]
     Save {
@@ -58,8 +58,8 @@ pub enum StateError {
     /// A snapshot is of a map of another kind.
     #[error("the snapshot cannot be used: {0}")]
     OtherMap(#[from] OtherMap),
-    /// A snapshot of an endless world came from somewhere else than the streamer that was given it.
-    #[error("the snapshot is not of this endless world; send a delta instead")]
+    /// The snapshot or the map is of an endless world, and the other is not of the same one.
+    #[error("the snapshot is of another world; send a delta instead")]
     ForeignSnapshot,
     /// A streamer was given another map than its own, or an earlier clone of it.
     #[error("this is not the map that the streamer was opened with, as the streamer left it")]

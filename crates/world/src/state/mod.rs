@@ -1,19 +1,23 @@
 //! Snapshots, deltas, saves and streaming.
 
 mod archive;
-mod chunk;
 mod delta;
 mod endless;
 mod error;
 mod format;
+mod past;
+mod record;
 mod saved;
 mod snapshot;
 mod source;
+mod update;
 
-pub(crate) use endless::Ledger;
+pub(crate) use archive::SharedStorage;
+pub(crate) use endless::{Ledger, Resumed};
 pub use endless::{StreamOptions, Streamer};
 pub use error::StateError;
 pub use format::DecodeError;
 pub use saved::SavedMap;
 pub use snapshot::Snapshot;
 pub use source::{ChunkSource, NewChunk, Prefab, PrefabError, Prefabs, SourceError, Workers};
+pub use update::{SetAside, SetAsideReason};

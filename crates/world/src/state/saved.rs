@@ -1,19 +1,28 @@
 //! Saves of maps that are in memory as a whole.
 
-use super::StateError;
-use super::archive::Archive;
-use super::chunk::Entry;
+use super::archive::{Archive, SharedStorage, View};
+use super::format::{Head, Version};
+use super::record::{Changed, Part, Record};
+use super::update::{Merge, liquid_bed};
+use super::{SetAside, StateError};
 use crate::LiveMap;
-use tilewright_stream::{Generation, Record, Storage};
+use std::collections::{BTreeMap, BTreeSet};
+use tilewright_autotile::Reach;
+use tilewright_grid::ChunkPos;
+use tilewright_stream::Storage;
 
-/// Saves and loads a map that is not endless. Only the chunks that differ from the map as it was
-/// first given are stored.
+/// Saves and loads a map that is not endless. Only the cells that differ from the map as it was
+/// first given are stored, so an update of the map shows in all others.
 #[derive(Debug)]
 pub struct SavedMap {
     archive: Archive,
-    pristine: LiveMap,
+    /// The map as it was first given.
+    base: LiveMap,
     /// The state that the staged generation holds.
     staged: LiveMap,
+    /// The chunks whose records are from before an update. The next save writes them anew.
+    outdated: Vec<ChunkPos>,
+    set_aside: BTreeMap<ChunkPos, Vec<Part>>,
 }
 
 impl SavedMap {
@@ -23,55 +32,106 @@ impl SavedMap {
         map: &mut LiveMap,
         storage: impl Storage + 'static,
     ) -> Result<SavedMap, StateError> {
+        SavedMap::open_shared(map, SharedStorage::new(storage))
+    }
+
+    pub(crate) fn open_shared(
+        map: &mut LiveMap,
+        storage: SharedStorage,
+    ) -> Result<SavedMap, StateError> {
         map.refuse_streamed()?;
-        let (archive, pristine) = (Archive::open(Box::new(storage))?, map.settled().into_owned());
-        let mut saved = SavedMap { archive, staged: pristine.clone(), pristine };
-        saved.load(map)?;
+        let ((archive, head), base) = (Archive::open(storage, map)?, map.settled().into_owned());
+        let (outdated, set_aside) = Default::default();
+        let mut saved = SavedMap { archive, staged: base.clone(), base, outdated, set_aside };
+        head.map_or(Ok(()), |head| saved.resume(map, head))?;
         Ok(saved)
     }
 
     /// Saves the map, as its queued edits will leave it, together with up to 16 MiB of the game's
     /// own data. If it fails, the last save is still whole.
     pub fn save(&mut self, map: &LiveMap, data: &[u8]) -> Result<(), StateError> {
-        self.pristine.check_like(map)?;
+        self.base.check_like(map)?;
         let map = map.settled().into_owned();
-        let record = |chunk| {
-            let pristine = self.pristine.contents(chunk).digest(chunk);
-            let entry = Entry { contents: map.contents(chunk), pristine };
-            Record {
-                chunk,
-                bytes: (entry.change(chunk) != 0).then(|| entry.to_record(&map, chunk)),
-            }
-        };
-        let records: Vec<_> = self.staged.differences(&map).into_iter().map(record).collect();
-        self.archive.write(&records)?;
-        self.staged = map;
-        self.archive.promote(&self.staged, None, data)
+        let chunks: BTreeSet<_> =
+            self.staged.differences(&map).into_iter().chain(self.outdated.clone()).collect();
+        let bytes =
+            |chunk| Ok((chunk, self.record(&map, chunk)?.map(|record| record.to_bytes(chunk))));
+        self.archive.write(chunks.into_iter().map(bytes).collect::<Result<_, StateError>>()?)?;
+        (self.staged, self.outdated) = (map, Vec::new());
+        self.archive.promote(&self.staged, None, self.liquid_bed(&self.staged), data)
     }
 
     /// Takes the map back to the last save at once, and returns whether there is one.
     pub fn load(&mut self, map: &mut LiveMap) -> Result<bool, StateError> {
-        self.pristine.check_like(map)?;
-        let Some(head) = self.archive.head(map, false)? else { return Ok(false) };
-        let mut next = map.settled().into_owned();
-        for chunk in next.differences(&self.pristine) {
-            next.put(chunk, self.pristine.contents(chunk));
-        }
-        for chunk in self.archive.saved_chunks()? {
-            if let Some(entry) = self.archive.read(map, Generation::Saved, chunk)? {
-                next.put(chunk, entry.contents);
-            }
-        }
-        next.commit();
-        next.liquid.resume(&head.activity);
-        self.archive.revert(head)?;
-        self.staged = next.clone();
-        map.adopt(next)?;
-        Ok(true)
+        self.base.check_like(map)?;
+        let Some(head) = self.archive.head(map)? else { return Ok(false) };
+        self.resume(map, head).map(|()| true)
     }
 
     /// The game's data in the last save, if there is a save.
     pub fn data(&self) -> Option<&[u8]> {
         self.archive.data.as_deref()
+    }
+
+    /// What the last save holds that has no place in the map. It reads the whole save.
+    pub fn set_aside(&self, map: &LiveMap) -> Result<Vec<SetAside>, StateError> {
+        self.base.check_like(map)?;
+        self.archive.set_aside(map)
+    }
+
+    pub(crate) fn base(&self) -> &LiveMap {
+        &self.base
+    }
+
+    fn record(&self, map: &LiveMap, chunk: ChunkPos) -> Result<Option<Record>, StateError> {
+        let (base, contents) = (&self.base.contents(chunk), &map.contents(chunk));
+        let changed = Changed { map, chunk, base, contents, legend: self.archive.legend() };
+        let mut parts = changed.parts(|near| Ok(self.base.contents(near)))?;
+        parts.extend(self.set_aside.get(&chunk).into_iter().flatten().cloned());
+        // The head has the liquid that may move, and only an endless world needs the change.
+        Ok((!parts.is_empty()).then(|| Record {
+            base: base.digest(chunk),
+            parts,
+            ..Record::default()
+        }))
+    }
+
+    fn resume(&mut self, map: &mut LiveMap, head: Head) -> Result<(), StateError> {
+        let (mut next, mut merge) = (map.settled().into_owned(), Merge::default());
+        let (saved, mut set_aside, mut is_outdated) =
+            (self.archive.saved_chunks()?, BTreeMap::new(), false);
+        for &chunk in &saved {
+            let Some(stored) = self.archive.read(map, View::Saved, chunk)? else { continue };
+            is_outdated |= stored.version == Version::One
+                || stored.is_translated
+                || stored.record.base != self.base.contents(chunk).digest(chunk);
+            let original = |near| Ok(Some(self.base.contents(near)));
+            merge.add(&mut next, &stored.record.parts, original, |cause| {
+                self.archive.refuse(chunk, cause)
+            })?;
+            set_aside.extend((!stored.set_aside.is_empty()).then_some((chunk, stored.set_aside)));
+        }
+        for chunk in next.differences(&self.base) {
+            merge.chunks.entry(chunk).or_insert_with(|| self.base.contents(chunk));
+        }
+        merge.chunks.iter().for_each(|(&chunk, contents)| next.put(chunk, contents));
+        next.commit();
+        let bed = self.liquid_bed(&next);
+        head.resume_liquid(&mut next.liquid, bed);
+        next.seams = merge.seams(&next);
+        next.refit(&next.seams.clone(), Reach::Marked);
+        next.commit();
+
+        self.archive.revert(head)?;
+        self.outdated = Vec::new();
+        if is_outdated || !next.seams.is_empty() {
+            self.outdated = [saved, next.differences(&self.base)].concat();
+        }
+        (self.staged, self.set_aside) = (next.clone(), set_aside);
+        Ok(map.adopt(next)?)
+    }
+
+    fn liquid_bed(&self, map: &LiveMap) -> u64 {
+        liquid_bed(map, |chunk| self.base.contents(chunk).digest(chunk))
     }
 }

@@ -1,16 +1,15 @@
 //! Snapshots and the state hash.
 
-use super::StateError;
-use super::archive::Past;
-use super::delta::{self, Nowhere};
+use super::past::Past;
+use super::{StateError, delta};
 use crate::LiveMap;
 use std::borrow::Cow;
 use std::sync::Arc;
 use tilewright_grid::StateHasher;
 use tilewright_store::{Extent, OtherMap};
 
-/// A map's cells, queued edits, liquid and fog at one moment. It shares the cells with the map
-/// until the map changes them, and can be restored any number of times.
+/// All of a map's planes and its queued edits at one moment. It shares the cells with the map until
+/// the map changes them, and can be restored any number of times.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     pub(super) map: LiveMap,
@@ -28,46 +27,58 @@ impl Snapshot {
     /// Without `from` they hold the whole state, and apply to any state of a map like this one.
     pub fn delta(&self, from: Option<&Snapshot>) -> Result<Vec<u8>, StateError> {
         self.map.refuse_streamed()?;
-        delta::encode(from, self, &mut Nowhere)
+        delta::encode(from.map(|from| from.map.settled()).as_deref(), &self.map.settled())
     }
 }
 
 impl LiveMap {
-    /// Takes a snapshot. For an endless world, ask its [`Streamer`](super::Streamer) instead.
+    /// Takes a snapshot. That of an endless map has the chunks that are not loaded too: while it
+    /// lives, the record of each chunk that is stored again is kept in memory for it, once.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { map: self.clone(), past: None }
+        Snapshot { map: self.clone(), past: self.ledger.as_ref().and_then(|ledger| ledger.past()) }
     }
 
     /// Goes back, or forward, to a snapshot of this map or of one like it, at once. The origin,
-    /// whether the map is enabled, and what tiles and terrains mean stay as they are.
+    /// whether the map is enabled, and what tiles, terrains and data mean stay as they are.
+    ///
+    /// An endless map takes only its own snapshots, whatever has been evicted, saved or loaded
+    /// since. The chunks that were loaded then are loaded again.
     ///
     /// Colliders and drawing see one commit that changed the cells which differ.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), StateError> {
-        if self.ledger.is_some() || snapshot.map.ledger.is_some() {
-            return Err(StateError::Streamed);
+        let mut next = snapshot.map.clone();
+        match (&self.ledger, &mut next.ledger) {
+            (None, None) => {}
+            (Some(now), Some(then)) => then.take_over_from(now, snapshot.past.as_ref())?,
+            _ => return Err(StateError::ForeignSnapshot),
         }
-        Ok(self.adopt(snapshot.map.clone())?)
+        Ok(self.adopt(next)?)
     }
 
     /// Applies a delta from [`Snapshot::delta`] at once, and commits the queued cell edits with it.
     /// One that is damaged or starts from another state changes nothing.
     pub fn apply_delta(&mut self, delta: &[u8]) -> Result<(), StateError> {
         self.refuse_streamed()?;
-        let (next, _) = delta::apply(self, delta, &mut Nowhere)?;
+        let next = delta::apply(self, delta, &mut delta::InMemory)?;
         Ok(self.adopt(next)?)
     }
 
-    /// A hash of the cells, as the queued edits will leave them, the liquid and the fog. It is the
-    /// same on every machine and in every release, whichever chunks are loaded.
+    /// A hash of every plane, as the queued edits will leave it. It is the same on every machine
+    /// and in every release, whichever chunks are loaded.
     ///
     /// It reads only the cells of chunks that were written since it was last asked for.
     pub fn state_hash(&self) -> u64 {
         let seed = self.ledger.as_ref().map_or(0, |ledger| ledger.seed);
-        StateHasher::of(&(self.settled().digest(), seed))
+        StateHasher::of(&(self.settled().world_digest(), seed))
+    }
+
+    /// The sum of the digests of all committed chunks. In an endless world, that of their changes.
+    pub(super) fn world_digest(&self) -> u64 {
+        self.digest().wrapping_add(self.ledger.as_ref().map_or(0, |ledger| ledger.balance))
     }
 
     /// This map with no queued edits left.
-    pub(super) fn settled(&self) -> Cow<'_, LiveMap> {
+    pub(crate) fn settled(&self) -> Cow<'_, LiveMap> {
         let mut map = Cow::Borrowed(self);
         if self.map.has_pending() {
             map.to_mut().commit();
@@ -76,9 +87,12 @@ impl LiveMap {
     }
 
     /// Takes the state of another map, as one change to the caches.
-    pub(super) fn adopt(&mut self, other: LiveMap) -> Result<(), OtherMap> {
+    pub(crate) fn adopt(&mut self, mut other: LiveMap) -> Result<(), OtherMap> {
+        other.catch_up();
         self.map.restore(&other.map)?;
-        (self.liquid, self.revealed, self.ledger) = (other.liquid, other.revealed, other.ledger);
+        self.take_planes_beside_layers(&mut other);
+        (self.ledger, self.seams) = (other.ledger, other.seams);
+        self.skip_changes();
         Ok(())
     }
 

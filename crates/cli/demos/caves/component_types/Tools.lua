@@ -11,7 +11,7 @@ function Tools:OnStart()
     self.map = self.world.map
     self.body = self.actor:GetComponent("Rigidbody")
     self.selected, self.next_swing = 1, 0
-    self.mined, self.debris = {}, {}
+    self.mined, self.debris = self.world.progress.mined, {}
 end
 
 function Tools:OnUpdate()

@@ -1,7 +1,9 @@
--- Makes the world, lets its liquids flow, and draws them and the light. One cell is one world unit.
+-- Makes or resumes the world, saves it, lets its liquids flow, and draws them and the light.
+-- One cell is one world unit.
 
 local generate, things = require("lib.generate"), require("lib.things")
 
+local SAVE_EVERY = 3600 -- ticks
 local LIGHT_MARGIN = 24 -- cells
 local LAMP_COLUMN = 32 -- lamps are filed by column, so that only the near ones are looked at
 local LAVA = 2 -- its number in GetLiquids
@@ -13,26 +15,47 @@ function World:OnStart()
     self.map = self.actor:GetComponent("Tilemap")
     self.sky = self.actor:GetComponent("Sky")
     self.miner = Actor.Find("miner"):GetComponent("Rigidbody")
-    self.lamps = {}
-    self.start = generate(self)
-    self.camera = self.start
-    self.miner:SetPosition(self.start)
+    -- All that the game remembers besides the map, which has resumed its save by itself.
+    self.progress = self.map:GetSavedData()
+    if not self.progress then
+        self.progress = { lamps = {}, mined = {}, hour = self.sky.hour }
+        local start = generate(self)
+        self.progress.start = { x = start.x, y = start.y }
+    end
+    local at = self.progress.miner or self.progress.start
+    self.start = Vector2(self.progress.start.x, self.progress.start.y)
+    self.camera = Vector2(at.x, at.y)
+    self.miner:SetPosition(self.camera)
+    self.sky.hour = self.progress.hour
     Physics.SetGravity(0, 50)
 end
+
+function World:Save()
+    local at = self.miner:GetPosition()
+    self.progress.miner, self.progress.hour = { x = at.x, y = at.y }, self.sky.hour
+    self.map:Save(self.progress)
+end
+
+World.OnQuit = World.Save
 
 -- Puts a decoration in a cell, or takes it away for "".
 function World:Decorate(x, y, name)
     self.map:SetTerrain("decor", x, y, name)
-    local column = self.lamps[x // LAMP_COLUMN] or {}
-    self.lamps[x // LAMP_COLUMN] = column
+    local column = self.progress.lamps[x // LAMP_COLUMN] or {}
+    self.progress.lamps[x // LAMP_COLUMN] = column
     for index = #column, 1, -1 do
         if column[index].x == x and column[index].y == y then table.remove(column, index) end
     end
-    if things.glow[name] then table.insert(column, { x = x, y = y, color = things.glow[name] }) end
+    if things.glow[name] then table.insert(column, { x = x, y = y, name = name }) end
 end
 
 function World:OnUpdate()
     self.map:StepLiquid({ harden = "obsidian", level = true })
+    if Application.GetFrame() % SAVE_EVERY == SAVE_EVERY - 1 then
+        -- A full disk is no reason to stop playing: the next try may work.
+        local saved, problem = pcall(self.Save, self)
+        if not saved then Debug.Log(problem) end
+    end
 
     local half = Camera.GetViewSize() / 2
     local wanted = self.camera + (self.miner:GetPosition() + Vector2(0, 3) - self.camera) * 0.15
@@ -77,9 +100,10 @@ function World:Sources(left, top, width, height)
     end
 
     for column = left // LAMP_COLUMN, (left + width) // LAMP_COLUMN do
-        for _, lamp in ipairs(self.lamps[column] or {}) do
+        for _, lamp in ipairs(self.progress.lamps[column] or {}) do
             local flicker = 1 - math.abs((frame + lamp.x * 7) % 40 - 20) * 0.003
-            add(lamp.x, lamp.y, lamp.color[1] * flicker, lamp.color[2] * flicker, lamp.color[3] * flicker)
+            local color = things.glow[lamp.name]
+            add(lamp.x, lamp.y, color[1] * flicker, color[2] * flicker, color[3] * flicker)
         end
     end
 

@@ -13,6 +13,8 @@ pub(super) struct Layers {
     pub(super) tiles: Vec<TileLayer>,
     pub(super) scenery: Vec<Scenery>,
     pub(super) infos: BTreeMap<u32, LayerInfo>,
+    /// Whether the file gave every layer its id.
+    pub(super) has_own_ids: bool,
 }
 
 pub(super) struct TileLayer {
@@ -69,17 +71,23 @@ impl Reader<'_> {
         tilesets: &Tilesets,
         bounds: Option<CellRect>,
     ) -> Parsed<Layers> {
-        let next_order = 1 - number_layers(map)? as i32;
+        let Numbering { drawn, has_own_ids } = number_layers(map)?;
+        let (next_order, found) = (1 - drawn as i32, Layers { has_own_ids, ..Layers::default() });
         let cells = cells::of_layers(map, text, bounds, &mut self.importer)?;
-        let mut walk =
-            Walk { reader: self, path, tilesets, cells, next_order, found: Layers::default() };
+        let mut walk = Walk { reader: self, path, tilesets, cells, next_order, found };
         walk.children(map, &LayerInfo::new(""), "")?;
         Ok(walk.found)
     }
 }
 
-/// Gives an id to each layer that has none of its own, and counts those that are not groups.
-fn number_layers(map: &mut Element) -> Parsed<usize> {
+struct Numbering {
+    /// The number of layers that are not groups.
+    drawn: usize,
+    has_own_ids: bool,
+}
+
+/// Gives an id to each layer that has none of its own.
+fn number_layers(map: &mut Element) -> Parsed<Numbering> {
     fn each(
         parent: &mut Element,
         visit: &mut impl FnMut(&mut Element) -> Parsed<()>,
@@ -109,7 +117,7 @@ fn number_layers(map: &mut Element) -> Parsed<usize> {
         }
         Ok(())
     })?;
-    Ok(drawn)
+    Ok(Numbering { drawn, has_own_ids: taken.len() > all })
 }
 
 impl Walk<'_, '_> {

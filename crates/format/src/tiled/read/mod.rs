@@ -60,7 +60,7 @@ impl Reader<'_> {
         let tilesets = self.tilesets(path, &mut tree)?;
         let (terrains, frame_on_load) = native::notes::autotile(&info.properties, &tilesets.map)
             .map_err(|cause| tree.fault(Terrain, cause))?;
-        let Layers { mut tiles, scenery, infos } =
+        let Layers { mut tiles, scenery, infos, has_own_ids } =
             self.layers(path, text, &mut tree, &tilesets, (!is_infinite).then_some(declared))?;
         // An early map's layer may be shifted or larger, and its tiles then widen the map.
         let bounds =
@@ -68,6 +68,7 @@ impl Reader<'_> {
         let extent = if is_infinite { Extent::Unbounded } else { Extent::Bounded(bounds()) };
         info.declared = Some(declared).filter(|_| extent != Extent::Bounded(declared));
         info.scenery = scenery;
+        info.layer_ids = has_own_ids.then_some(tilewright_store::IdSource::Tiled);
         if frame_on_load && info.declared.is_none() {
             tiles.iter_mut().for_each(|layer| terrains.frame(extent.rect(), &mut layer.tiles));
         }

@@ -2,7 +2,6 @@ use super::outline::{Item, Outline};
 use super::{Writer, cells, properties};
 use crate::Encoding;
 use crate::native::notes;
-use crate::save::has_own_values;
 use crate::tiled::Element;
 use crate::tiled::words::{OBJECT_ORDERS, word_for};
 use std::collections::BTreeMap;
@@ -31,8 +30,7 @@ impl<'a> Writer<'a> {
         usual: Option<Encoding>,
     ) -> Vec<Item<'a>> {
         let name = layer.name();
-        self.losses
-            .add_if(has_own_values(self.map, layer), &format!("the values of layer {name:?}"));
+        self.losses.add_if(!layer.values().is_empty(), &format!("the values of layer {name:?}"));
         // An imported map's roles are for its host to set, each time that it is loaded.
         let is_usual = layer.role() == Role::from_name(name) && *layer.solids() == Solids::Tiles;
         self.losses

@@ -1,92 +1,72 @@
-//! Snapshots and deltas of an endless world, which reach past what is loaded.
+//! Snapshots of an endless world, which reach past what is loaded.
 
 use super::Streamer;
+use super::ledger::{Resident, Rewind};
 use crate::LiveMap;
-use crate::state::archive::Past;
-use crate::state::chunk::{Contents, Entry};
-use crate::state::delta::{self, Elsewhere};
+use crate::state::past::Past;
 use crate::state::{ChunkSource, Snapshot, StateError};
-use tilewright_grid::ChunkPos;
-use tilewright_stream::{Generation, Record};
+use std::sync::Arc;
+use tilewright_grid::ChunkMap;
 
 impl<S: ChunkSource> Streamer<S> {
-    /// Takes a snapshot of the whole world. While it lives, the record of each chunk that is
-    /// stored again is kept in memory for it, once.
-    ///
-    /// If terrain has been painted at the very edge of what is loaded, this commits first.
+    /// [`LiveMap::snapshot`], after a commit if terrain has been painted at the very edge of what
+    /// is loaded. So a delta to it has the tiles on both sides of that edge.
     pub fn snapshot(&mut self, map: &mut LiveMap) -> Result<Snapshot, StateError> {
         self.close_seams(map)?;
-        Ok(Snapshot { map: map.clone(), past: Some(self.archive.watch()) })
+        Ok(map.snapshot())
     }
 
-    /// [`LiveMap::restore`] for a snapshot from this streamer, whatever has been evicted, saved or
-    /// loaded since. The chunks that were loaded then are loaded again. The viewers stay.
+    /// [`LiveMap::restore`], which also takes the storage back now, and not at the next commit. If
+    /// that fails, nothing has changed.
     pub fn restore(&mut self, map: &mut LiveMap, snapshot: &Snapshot) -> Result<(), StateError> {
-        self.check(map)?;
-        let past = self.past_of(snapshot)?;
-        let records = past.records().clone();
-        let records: Vec<_> =
-            records.into_iter().map(|(chunk, bytes)| Record { chunk, bytes }).collect();
-        self.archive.write(&records)?;
-        past.records().clear();
-        self.adopt(map, snapshot.map.clone())
+        self.claim(map)?;
+        self.rewind_archive(self.past_of(snapshot)?)?;
+        map.restore(snapshot)?;
+        self.claim(map)
     }
 
-    /// [`Snapshot::delta`] for snapshots from this streamer. It holds changes alone, so the
-    /// receiver needs the same seed and source, but not the same chunks loaded.
-    pub fn delta(&mut self, from: Option<&Snapshot>, to: &Snapshot) -> Result<Vec<u8>, StateError> {
-        from.into_iter().chain([to]).try_for_each(|snapshot| self.past_of(snapshot).map(drop))?;
-        delta::encode(from, to, self)
-    }
-
-    /// [`LiveMap::apply_delta`] for a delta from any streamer of this world. Its chunks that are
-    /// not loaded go straight to the storage.
-    pub fn apply_delta(&mut self, map: &mut LiveMap, delta: &[u8]) -> Result<(), StateError> {
-        self.close_seams(map)?;
-        let applied = delta::apply(map, delta, self);
-        self.supply.tidy(map);
-        let (mut next, records) = applied?;
-        self.archive.write(&records)?;
-        self.finish(&mut next);
-        self.adopt(map, next)
+    /// Follows the restore that the map has made by itself, if it has made one.
+    pub(super) fn follow_restore(&mut self, map: &mut LiveMap) -> Result<(), StateError> {
+        if let Some(Rewind { past, residents }) = map.ledger().rewind.clone() {
+            self.rewind_archive(&past)?;
+            map.ledger().rewind = None;
+            self.follow_residents(map, &residents);
+        }
+        Ok(())
     }
 
     /// Gives the map a state that agrees with the archive.
-    pub(super) fn adopt(&mut self, map: &mut LiveMap, mut next: LiveMap) -> Result<(), StateError> {
-        for chunk in map.ledger().residents.differences(&next.ledger().residents) {
-            match next.is_loaded(chunk) {
+    pub(super) fn adopt(&mut self, map: &mut LiveMap, next: LiveMap) -> Result<(), StateError> {
+        let before = map.ledger().residents.clone();
+        map.adopt(next)?;
+        self.follow_residents(map, &before);
+        Ok(())
+    }
+
+    pub(super) fn past_of<'a>(&self, snapshot: &'a Snapshot) -> Result<&'a Past, StateError> {
+        let is_own = snapshot
+            .map
+            .ledger
+            .as_ref()
+            .is_some_and(|it| Arc::ptr_eq(&it.timeline, &self.archive.timeline));
+        snapshot.past.as_deref().filter(|_| is_own).ok_or(StateError::ForeignSnapshot)
+    }
+
+    fn rewind_archive(&mut self, past: &Past) -> Result<(), StateError> {
+        let records = past.records().clone();
+        self.archive.write(records)?;
+        past.records().clear();
+        Ok(())
+    }
+
+    /// Tells the planner how the loaded chunks differ from what they were `before`.
+    fn follow_residents(&mut self, map: &mut LiveMap, before: &ChunkMap<Resident>) {
+        for chunk in before.differences(&map.ledger().residents) {
+            match map.is_loaded(chunk) {
                 true => self.planner.mark_loaded(chunk),
                 false => self.planner.mark_evicted(chunk),
             }
         }
-        map.adopt(next)?;
-        self.renew_token(map);
-        Ok(())
-    }
-
-    fn past_of<'a>(&self, snapshot: &'a Snapshot) -> Result<&'a Past, StateError> {
-        let past = snapshot.past.as_ref().filter(|past| self.archive.is_watched_by(past));
-        Ok(past.ok_or(StateError::ForeignSnapshot)?)
-    }
-}
-
-impl<S: ChunkSource> Elsewhere for Streamer<S> {
-    fn chunks(&mut self) -> Result<Vec<ChunkPos>, StateError> {
-        self.archive.chunks()
-    }
-
-    fn stored(
-        &mut self,
-        snapshot: Option<&Snapshot>,
-        chunk: ChunkPos,
-    ) -> Result<Option<Entry>, StateError> {
-        match snapshot.and_then(|snapshot| snapshot.past.as_ref()) {
-            Some(past) => self.archive.read_past(&self.supply.blank, past, chunk),
-            None => self.archive.read(&self.supply.blank, Generation::Staged, chunk),
-        }
-    }
-
-    fn pristine(&mut self, _: &LiveMap, chunk: ChunkPos) -> Result<Contents, StateError> {
-        self.supply.pristine(chunk)
+        self.next_turn(map);
     }
 }

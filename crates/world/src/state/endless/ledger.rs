@@ -1,12 +1,13 @@
 //! What a streamed map knows about the rest of its world.
 
 use crate::LiveMap;
-use crate::state::chunk::{Contents, Entry};
+use crate::paint::Seams;
+use crate::planes::Contents;
+use crate::state::StateError;
+use crate::state::past::{Past, Timeline};
+use crate::state::record::Part;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-use tilewright_grid::{ChunkMap, ChunkPos, Mask, Plane, StateHasher};
-use tilewright_store::Map;
-use tilewright_stream::Record;
+use tilewright_grid::{ChunkMap, ChunkPos, Mask};
 
 /// It travels with the map, so a snapshot has it too.
 #[derive(Clone, Debug)]
@@ -15,60 +16,117 @@ pub(crate) struct Ledger {
     /// Added to the digests of the loaded chunks, it gives the sum of every chunk's change. So a
     /// chunk that comes or goes leaves the hash as it is.
     pub(in crate::state) balance: u64,
-    pub(in crate::state) residents: ChunkMap<Resident>,
-    /// The cells when the terrain was last known to join across the frontier, if there is terrain.
-    pub(super) joined: Option<Arc<Map>>,
-    pub(super) token: Token,
+    pub(super) residents: ChunkMap<Resident>,
+    /// Terrain that was painted so near the frontier that it has not been joined across it.
+    pub(super) open_seams: Seams,
+    pub(super) timeline: Arc<Timeline>,
+    /// Is the timeline's while the map and its streamer agree on what is loaded and stored.
+    pub(super) turn: u64,
+    pub(super) rewind: Option<Rewind>,
+}
+
+/// A restore that the streamer has yet to follow.
+#[derive(Clone, Debug)]
+pub(super) struct Rewind {
+    pub(super) past: Arc<Past>,
+    /// The chunks that the streamer takes for loaded.
+    pub(super) residents: ChunkMap<Resident>,
 }
 
 /// A loaded chunk.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::state) struct Resident {
-    pub(in crate::state) pristine: u64,
-    /// The mark of its record, if it has one.
-    stored: Option<u64>,
+#[derive(Clone, Debug)]
+pub(super) struct Resident {
+    pub(super) origin: Arc<Origin>,
+    /// The digest that it would come back with if it went now. `None` if its record must be
+    /// written anew in any case.
+    pub(super) stored_digest: Option<u64>,
+    /// The liquid that may move in its record, if it has a record.
+    pub(super) stored_active: Option<Mask>,
 }
 
-/// Is the same in a map and its streamer while they agree on what is loaded and stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Token(u64);
+/// What stays the same while a chunk is loaded.
+#[derive(Debug)]
+pub(super) struct Origin {
+    /// The chunk as the source makes it.
+    pub(super) base: Contents,
+    /// Its change is how far its digest is from this. Unless an update has come between, this is the
+    /// digest of the base.
+    pub(super) pristine: u64,
+    /// Whether an update has come between, so that another machine may not make the same of it.
+    pub(super) is_merged: bool,
+    /// The parts that its records must keep: seams, and what is set aside.
+    pub(super) kept: Vec<Part>,
+}
 
-impl Token {
-    pub(super) fn new() -> Token {
-        static ISSUED: AtomicU64 = AtomicU64::new(0);
-        Token(ISSUED.fetch_add(1, Ordering::Relaxed))
+/// A chunk on its way into the map.
+pub(super) struct Arrival {
+    pub(super) contents: Contents,
+    pub(super) resident: Resident,
+}
+
+/// Residents are equal if they are the same stay of a chunk.
+impl PartialEq for Resident {
+    fn eq(&self, other: &Resident) -> bool {
+        Arc::ptr_eq(&self.origin, &other.origin)
+    }
+}
+
+impl Resident {
+    /// What the chunk adds to the world's digest when it has these contents.
+    pub(super) fn change(&self, chunk: ChunkPos, contents: &Contents) -> u64 {
+        contents.digest(chunk).wrapping_sub(self.origin.pristine)
+    }
+
+    /// Whether the chunk may go without a write when it has these contents.
+    pub(super) fn is_stored(&self, chunk: ChunkPos, contents: &Contents) -> bool {
+        self.stored_digest == Some(contents.digest(chunk))
+            && self.stored_active.is_none_or(|active| active == contents.active)
     }
 }
 
 impl Ledger {
-    pub(super) fn new(seed: u64, token: Token) -> Ledger {
-        Ledger { seed, balance: 0, residents: ChunkMap::new(), joined: None, token }
-    }
-
-    /// Counts a loaded chunk's change from other pristine contents: those of an older or newer source.
-    pub(in crate::state) fn rebase(&mut self, chunk: ChunkPos, pristine: u64) {
-        if let Some(&resident) = self.residents.get(chunk) {
-            self.balance = self.balance.wrapping_add(resident.pristine).wrapping_sub(pristine);
-            self.residents.insert(chunk, Resident { pristine, ..resident });
+    pub(super) fn new(seed: u64, timeline: Arc<Timeline>) -> Ledger {
+        let (residents, open_seams) = Default::default();
+        Ledger {
+            seed,
+            balance: 0,
+            residents,
+            open_seams,
+            turn: timeline.turn(),
+            timeline,
+            rewind: None,
         }
     }
 
     /// The loaded chunks, row by row.
-    pub(in crate::state) fn chunks(&self) -> impl Iterator<Item = ChunkPos> {
+    pub(super) fn chunks(&self) -> impl Iterator<Item = ChunkPos> {
         self.residents.iter().map(|(chunk, _)| chunk)
     }
-}
 
-/// A chunk on its way into the map.
-pub(super) enum Arrival {
-    Stored(Entry),
-    Generated(Contents),
-}
+    pub(super) fn is_current(&self) -> bool {
+        self.turn == self.timeline.turn()
+    }
 
-/// Tells apart the records of a chunk. A pristine one needs none.
-fn mark(entry: &Entry, chunk: ChunkPos) -> Option<u64> {
-    let change = Some(entry.change(chunk)).filter(|&change| change != 0)?;
-    Some(StateHasher::of(&(change, entry.contents.active)))
+    /// The chunks that are not loaded, for a snapshot. An outdated clone of a map has lost them.
+    pub(in crate::state) fn past(&self) -> Option<Arc<Past>> {
+        let rewound = self.rewind.as_ref().map(|rewind| rewind.past.clone());
+        rewound.or_else(|| self.is_current().then(|| self.timeline.watch()))
+    }
+
+    /// Makes a snapshot's ledger fit to replace the one that its map has `now`.
+    pub(in crate::state) fn take_over_from(
+        &mut self,
+        now: &Ledger,
+        past: Option<&Arc<Past>>,
+    ) -> Result<(), StateError> {
+        let past = past
+            .filter(|_| Arc::ptr_eq(&self.timeline, &now.timeline))
+            .ok_or(StateError::ForeignSnapshot)?;
+        let residents =
+            now.rewind.as_ref().map_or(&now.residents, |rewind| &rewind.residents).clone();
+        (self.turn, self.rewind) = (now.turn, Some(Rewind { past: past.clone(), residents }));
+        Ok(())
+    }
 }
 
 impl LiveMap {
@@ -76,18 +134,16 @@ impl LiveMap {
         self.ledger.as_mut().expect("a streamer has checked its map")
     }
 
+    pub(super) fn resident(&self, chunk: ChunkPos) -> Option<&Resident> {
+        self.ledger.as_ref()?.residents.get(chunk)
+    }
+
     /// Loads a chunk at the next commit.
-    pub(super) fn admit(&mut self, chunk: ChunkPos, arrival: Arrival) {
-        let (stored, Entry { contents, pristine }) = match arrival {
-            Arrival::Stored(entry) => (Some(mark(&entry, chunk).unwrap_or_default()), entry),
-            Arrival::Generated(contents) => {
-                (None, Entry { pristine: contents.digest(chunk), contents })
-            }
-        };
+    pub(super) fn admit(&mut self, chunk: ChunkPos, Arrival { contents, resident }: Arrival) {
         let ledger = self.ledger();
         ledger.balance = ledger.balance.wrapping_sub(contents.digest(chunk));
-        ledger.residents.insert(chunk, Resident { pristine, stored });
-        self.put(chunk, contents);
+        ledger.residents.insert(chunk, resident);
+        self.put(chunk, &contents);
         self.liquid.wake_border(chunk);
     }
 
@@ -97,28 +153,6 @@ impl LiveMap {
         ledger.balance = ledger.balance.wrapping_add(digest);
         ledger.residents.remove(chunk);
         self.map.evict_chunk(chunk).expect("a loaded chunk is part of a streamed map");
-        self.liquid.replace_chunk(chunk, Plane::default(), &Mask::EMPTY);
-        self.revealed.set_plane(chunk, Plane::default());
-    }
-
-    /// Whether a loaded chunk may go without a write.
-    pub(super) fn is_stored(&self, chunk: ChunkPos) -> bool {
-        self.outdated(chunk).is_none()
-    }
-
-    /// What must be staged before a loaded chunk may go, and what the chunk will be after that.
-    pub(super) fn unstored(&self, chunk: ChunkPos) -> Option<(Record, Resident)> {
-        let (entry, resident) = self.outdated(chunk)?;
-        Some((
-            Record { chunk, bytes: resident.stored.map(|_| entry.to_record(self, chunk)) },
-            resident,
-        ))
-    }
-
-    fn outdated(&self, chunk: ChunkPos) -> Option<(Entry, Resident)> {
-        let Resident { pristine, stored } = *self.ledger.as_ref()?.residents.get(chunk)?;
-        let entry = Entry { contents: self.contents(chunk), pristine };
-        let now = mark(&entry, chunk);
-        (now != stored).then_some((entry, Resident { pristine, stored: now }))
+        self.put_beside_layers(chunk, &Contents::default());
     }
 }

@@ -1,23 +1,27 @@
 //! Endless worlds: chunks that come from a source or a save, and go to a storage.
 
+mod deltas;
 mod frontier;
 mod history;
 mod ledger;
+mod recall;
+mod records;
 mod saves;
 mod supply;
 mod traffic;
 
 pub(crate) use ledger::Ledger;
+pub(crate) use saves::Resumed;
 
-use super::archive::Archive;
+use super::archive::{Archive, SharedStorage};
 use super::{ChunkSource, StateError};
 use crate::LiveMap;
-use ledger::Token;
+use recall::Recalled;
 use std::num::NonZeroU32;
+use std::sync::Arc;
 use supply::Supply;
-use tilewright_grid::{CellRect, Field};
-use tilewright_liquid::LiquidGrid;
-use tilewright_store::{BuildError, ChangeSet, Extent, Map};
+use tilewright_grid::CellRect;
+use tilewright_store::{BuildError, ChangeSet, Extent};
 use tilewright_stream::{Margins, Planner, Storage, ViewError, ViewerId};
 
 /// How a world is streamed. Start from the default and set fields.
@@ -85,11 +89,13 @@ pub struct Streamer<S> {
     archive: Archive,
     planner: Planner,
     options: StreamOptions,
-    token: Token,
+    /// Whether there may be records from before an update, whose terrain reaches into other chunks.
+    may_have_seams: bool,
+    recalled: Recalled,
 }
 
 impl<S: ChunkSource> Streamer<S> {
-    /// Makes a map endless. It keeps its layout, tilesets, layers and terrains, and loses its
+    /// Makes a map endless. It keeps its layout, tilesets, layers, terrains and kinds of data, and loses its
     /// cells. If `storage` holds a save the world resumes it; otherwise nothing is loaded yet.
     ///
     /// If this fails the map is as it was.
@@ -99,28 +105,36 @@ impl<S: ChunkSource> Streamer<S> {
         storage: impl Storage + 'static,
         options: StreamOptions,
     ) -> Result<Streamer<S>, StateError> {
-        let (mut archive, mut endless, token) =
-            (Archive::open(Box::new(storage))?, blank(map)?, Token::new());
-        let head = archive.head(&endless, true)?;
-        let seed = head
-            .as_ref()
-            .and_then(|head| head.world.as_ref())
-            .map_or(options.seed, |world| world.seed);
-        let supply = Supply::new(source, endless.clone(), seed, options.fit_terrain);
-        endless.ledger = Some(Ledger::new(seed, token));
+        Streamer::open_shared(map, source, SharedStorage::new(storage), options)
+    }
+
+    pub(crate) fn open_shared(
+        map: &mut LiveMap,
+        source: S,
+        storage: SharedStorage,
+        options: StreamOptions,
+    ) -> Result<Streamer<S>, StateError> {
+        let mut endless = blank(map)?;
+        let (archive, head) = Archive::open(storage, &endless)?;
+        archive.reserve()?;
+        let supply = Supply::new(source, endless.clone(), options.seed, options.fit_terrain);
+        endless.ledger = Some(Ledger::new(options.seed, archive.timeline.clone()));
+        let (planner, recalled) = (Planner::new(options.margins), Recalled::default());
         let mut streamer =
-            Streamer { supply, archive, planner: Planner::new(options.margins), options, token };
-        head.map_or(Ok(()), |head| streamer.resume(&mut endless, head))?;
+            Streamer { supply, archive, planner, options, may_have_seams: false, recalled };
+        streamer.start_on(head.as_ref());
+        let saved = streamer.saved_state(&mut endless, head.as_ref())?;
+        streamer.adopt(&mut endless, saved)?;
         *map = endless;
         Ok(streamer)
     }
 
     /// The world's seed.
     pub fn seed(&self) -> u64 {
-        self.supply.seed
+        self.supply.seed()
     }
 
-    /// Adds a viewer or moves it, by any distance. [`Map::cells_in`]
+    /// Adds a viewer or moves it, by any distance. [`Map::cells_in`](tilewright_store::Map::cells_in)
     /// gives the cells of a camera's view.
     pub fn set_viewer(&mut self, viewer: ViewerId, view: CellRect) -> Result<(), ViewError> {
         self.planner.set_viewer(viewer, view)
@@ -138,17 +152,19 @@ impl<S: ChunkSource> Streamer<S> {
     /// not come or go is tried again at the next commit.
     pub fn commit<'m>(&mut self, map: &'m mut LiveMap) -> Result<&'m ChangeSet, StateError> {
         self.check(map)?;
-        let before = map.stamp();
-        let (mended, evicted, loaded) = (self.mend(map), self.evict(map), self.load_missing(map));
+        let traffic = self.claim(map).and_then(|()| {
+            let (mended, evicted, loaded) =
+                (self.mend(map), self.evict(map), self.load_missing(map));
+            mended.and(loaded).and(evicted)
+        });
         self.finish(map);
-        mended.and(loaded).and(evicted)?;
-        Ok(map.changes_since(before).expect("there was one commit at most"))
+        traffic.map(|()| map.last_commit())
     }
 
     /// Loads an area and the margin round it now, whatever the budget. If anything was missing,
     /// it commits. The chunks stay until a commit finds no viewer near them.
     pub fn wait_for(&mut self, map: &mut LiveMap, area: CellRect) -> Result<(), StateError> {
-        self.check(map)?;
+        self.claim(map)?;
         if self.planner.missing_around(area)?.is_empty() {
             return Ok(());
         }
@@ -161,14 +177,22 @@ impl<S: ChunkSource> Streamer<S> {
     }
 
     fn check(&self, map: &LiveMap) -> Result<(), StateError> {
-        let is_own = map.ledger.as_ref().is_some_and(|ledger| ledger.token == self.token);
-        if is_own { Ok(()) } else { Err(StateError::ForeignMap) }
+        let is_own = |ledger: &Ledger| {
+            Arc::ptr_eq(&ledger.timeline, &self.archive.timeline) && ledger.is_current()
+        };
+        if map.ledger.as_ref().is_some_and(is_own) { Ok(()) } else { Err(StateError::ForeignMap) }
+    }
+
+    /// Checks the map, and follows what it has done since the streamer last saw it.
+    fn claim(&mut self, map: &mut LiveMap) -> Result<(), StateError> {
+        self.check(map)?;
+        map.catch_up();
+        self.follow_restore(map)
     }
 
     /// Cuts off the clones that the map had before a change to what is loaded or stored.
-    fn renew_token(&mut self, map: &mut LiveMap) {
-        self.token = Token::new();
-        map.ledger().token = self.token;
+    fn next_turn(&mut self, map: &mut LiveMap) {
+        map.ledger().turn = self.archive.timeline.next_turn();
     }
 
     /// Commits a map whose frontier has been mended.
@@ -177,31 +201,20 @@ impl<S: ChunkSource> Streamer<S> {
         if !changes.loaded().is_empty() || !changes.evicted().is_empty() {
             self.supply.tidy(map);
         }
-        let stamp = map.stamp();
-        if self.supply.fits_terrain
-            && map.ledger().joined.as_ref().is_none_or(|joined| joined.stamp() != stamp)
-        {
-            map.ledger().joined = Some(Map::clone(map).into());
-        }
     }
 }
 
 /// A streamed map like this one, with nothing loaded.
 fn blank(like: &LiveMap) -> Result<LiveMap, StateError> {
-    let mut blank = like.clone();
-    blank.commit();
-    let builder = like.layers().fold(like.builder_like(Extent::Streamed), |builder, (_, layer)| {
-        builder.layer(
-            layer
-                .clone()
-                .with_tiles(Field::new())
-                .with_values(Field::new())
-                .with_free_tiles(Vec::new()),
-        )
-    });
-    let mut map = builder.build()?;
-    map.set_origin(blank.origin()).map_err(|_| BuildError::TooLarge)?;
-    map.set_enabled(blank.is_enabled());
+    let mut like = like.clone();
+    like.commit();
+    let builder = like.builder_like(Extent::Streamed);
+    let mut map = like
+        .layers()
+        .fold(builder, |all, (_, layer)| all.layer(layer.clone().emptied()))
+        .build()?;
+    map.set_origin(like.origin()).map_err(|_| BuildError::TooLarge)?;
+    map.set_enabled(like.is_enabled());
     map.commit();
-    Ok(LiveMap { map, liquid: LiquidGrid::new(), revealed: Field::new(), ledger: None, ..blank })
+    Ok(LiveMap::from_parts(map, like.terrains, like.data.emptied()))
 }

@@ -1,33 +1,24 @@
 //! The chunks that come and go in a commit.
 
 use super::Streamer;
-use super::ledger::Arrival;
+use super::ledger::Resident;
 use crate::LiveMap;
+use crate::state::archive::View;
+use crate::state::past::Records;
 use crate::state::{ChunkSource, StateError};
 use std::collections::BTreeSet;
 use tilewright_grid::ChunkPos;
-use tilewright_stream::Generation;
 
 /// How many chunks that fail or are not ready a commit passes over, to load those behind them.
 const MAX_PASSED: usize = 32;
 
 impl<S: ChunkSource> Streamer<S> {
-    pub(super) fn fetch(
-        &mut self,
-        generation: Generation,
-        chunk: ChunkPos,
-    ) -> Result<Arrival, StateError> {
-        match self.archive.read(&self.supply.blank, generation, chunk)? {
-            Some(entry) => Ok(Arrival::Stored(entry)),
-            None => self.supply.pristine(chunk).map(Arrival::Generated),
-        }
-    }
-
     /// Loads a chunk at the next commit.
     pub(super) fn bring(&mut self, map: &mut LiveMap, chunk: ChunkPos) -> Result<(), StateError> {
-        map.admit(chunk, self.fetch(Generation::Staged, chunk)?);
+        let arrival = self.assemble(map, View::Staged, chunk)?;
+        map.admit(chunk, arrival);
         self.planner.mark_loaded(chunk);
-        self.renew_token(map);
+        self.next_turn(map);
         Ok(())
     }
 
@@ -72,7 +63,11 @@ impl<S: ChunkSource> Streamer<S> {
             // Those that need no writing still go, so that only edits pile up.
             leaving = self.planner.surplus().to_vec();
             leaving.retain(|&chunk| {
-                map.is_loaded(chunk) && !edited.contains(&chunk) && map.is_stored(chunk)
+                let is_stored =
+                    |resident: &Resident| resident.is_stored(chunk, &map.contents(chunk));
+                map.is_loaded(chunk)
+                    && !edited.contains(&chunk)
+                    && map.resident(chunk).is_some_and(is_stored)
             });
         }
         for chunk in leaving {
@@ -88,13 +83,27 @@ impl<S: ChunkSource> Streamer<S> {
         map: &mut LiveMap,
         chunks: &[ChunkPos],
     ) -> Result<(), StateError> {
-        self.renew_token(map);
-        let (records, residents): (Vec<_>, Vec<_>) =
-            chunks.iter().filter_map(|&chunk| map.unstored(chunk)).unzip();
-        self.archive.write(&records)?;
-        for (record, resident) in records.iter().zip(residents) {
-            map.ledger().residents.insert(record.chunk, resident);
+        self.next_turn(map);
+        let (mut records, mut residents) = (Records::new(), Vec::new());
+        for &chunk in chunks {
+            let contents = map.contents(chunk);
+            let Some(resident) = map.resident(chunk).filter(|it| !it.is_stored(chunk, &contents))
+            else {
+                continue;
+            };
+            let record = self.record(map, chunk, &contents, resident)?;
+            let (stored_digest, stored_active) =
+                (Some(contents.digest(chunk)), record.as_ref().map(|it| it.active));
+            residents.push((
+                chunk,
+                Resident { origin: resident.origin.clone(), stored_digest, stored_active },
+            ));
+            records.insert(chunk, record.map(|record| record.to_bytes(chunk)));
         }
+        self.archive.write(records)?;
+        residents
+            .into_iter()
+            .for_each(|(chunk, resident)| map.ledger().residents.insert(chunk, resident));
         Ok(())
     }
 }

@@ -1,16 +1,16 @@
 //! The numbers, masks and lists that bodies are made of.
 
 use super::DecodeError;
-use tilewright_grid::{ChunkPos, Mask};
+use tilewright_grid::{CellPos, CellRect, ChunkPos, Mask};
 use tilewright_liquid::{ActiveCells, Activity};
 
 #[derive(Default)]
-pub(in crate::state) struct Writer(pub(in crate::state) Vec<u8>);
+pub(super) struct Writer(pub(super) Vec<u8>);
 
 impl Writer {
     /// Seven bits a byte, lowest first.
     #[inline]
-    pub(in crate::state) fn number(&mut self, mut number: u64) {
+    pub(super) fn number(&mut self, mut number: u64) {
         while number >= 0x80 {
             self.0.push(number as u8 | 0x80);
             number >>= 7;
@@ -22,7 +22,7 @@ impl Writer {
         self.number(u64::from((number << 1 ^ number >> 31) as u32));
     }
 
-    pub(in crate::state) fn word(&mut self, word: u64) {
+    pub(super) fn word(&mut self, word: u64) {
         self.0.extend(word.to_le_bytes());
     }
 
@@ -31,7 +31,18 @@ impl Writer {
         self.0.extend(bytes);
     }
 
-    pub(in crate::state) fn chunk(&mut self, chunk: ChunkPos) {
+    pub(super) fn text(&mut self, text: &str) {
+        self.bytes(text.as_bytes());
+    }
+
+    pub(super) fn rect(&mut self, rect: CellRect) {
+        let (columns, rows) = (rect.columns(), rect.rows());
+        [columns.start, rows.start, columns.end, rows.end]
+            .into_iter()
+            .for_each(|edge| self.signed(edge));
+    }
+
+    pub(super) fn chunk(&mut self, chunk: ChunkPos) {
         self.signed(chunk.x);
         self.signed(chunk.y);
     }
@@ -51,7 +62,7 @@ impl Writer {
         items.for_each(|item| write(self, item));
     }
 
-    pub(in crate::state) fn activity(&mut self, activity: &Activity) {
+    pub(super) fn activity(&mut self, activity: &Activity) {
         self.number(activity.steps);
         self.list(&activity.queues, Writer::active_cells);
         self.active_cells(&activity.woken);
@@ -66,7 +77,7 @@ impl Writer {
 }
 
 /// Reads what a [`Writer`] wrote. Every item takes a byte at least, so no false count goes far.
-pub(in crate::state) struct Reader<'a> {
+pub(super) struct Reader<'a> {
     bytes: &'a [u8],
     offset: usize,
 }
@@ -74,7 +85,7 @@ pub(in crate::state) struct Reader<'a> {
 type Result<T> = std::result::Result<T, DecodeError>;
 
 impl<'a> Reader<'a> {
-    pub(in crate::state) fn new(bytes: &'a [u8]) -> Self {
+    pub(super) fn new(bytes: &'a [u8]) -> Self {
         Reader { bytes, offset: 0 }
     }
 
@@ -84,7 +95,7 @@ impl<'a> Reader<'a> {
 
     /// Reads an item, for which `None` says that it is not what was `expected`.
     #[inline]
-    pub(in crate::state) fn checked<T>(
+    pub(super) fn checked<T>(
         &mut self,
         expected: &'static str,
         read: impl FnOnce(&mut Self) -> Result<Option<T>>,
@@ -97,7 +108,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    pub(in crate::state) fn number<T: TryFrom<u64>>(&mut self) -> Result<T> {
+    pub(super) fn number<T: TryFrom<u64>>(&mut self) -> Result<T> {
         self.checked("a number in range", |this| {
             let mut number = 0u128;
             for (&byte, shift) in this.rest().iter().zip((0..u64::BITS).step_by(7)) {
@@ -120,11 +131,11 @@ impl<'a> Reader<'a> {
         })
     }
 
-    pub(in crate::state) fn flag(&mut self) -> Result<bool> {
+    pub(super) fn flag(&mut self) -> Result<bool> {
         self.checked("0 or 1", |this| Ok(bool::try_from(this.number::<u8>()?).ok()))
     }
 
-    pub(in crate::state) fn word(&mut self) -> Result<u64> {
+    pub(super) fn word(&mut self) -> Result<u64> {
         self.checked("eight bytes", |this| Ok(this.take(8).and_then(|bytes| bytes.try_into().ok())))
             .map(u64::from_le_bytes)
     }
@@ -135,7 +146,16 @@ impl<'a> Reader<'a> {
         })
     }
 
-    pub(in crate::state) fn chunk(&mut self) -> Result<ChunkPos> {
+    pub(super) fn text(&mut self) -> Result<String> {
+        self.checked("UTF-8 text", |this| Ok(str::from_utf8(this.bytes()?).ok().map(str::to_owned)))
+    }
+
+    pub(super) fn rect(&mut self) -> Result<CellRect> {
+        let mut corner = || Ok::<_, DecodeError>(CellPos::new(self.signed()?, self.signed()?));
+        Ok(CellRect::between(corner()?, corner()?).intersection(CellRect::WORLD))
+    }
+
+    pub(super) fn chunk(&mut self) -> Result<ChunkPos> {
         self.checked("a chunk of the world", |this| {
             Ok(Some(ChunkPos::new(this.signed()?, this.signed()?))
                 .filter(|chunk| chunk.is_in_world()))
@@ -143,10 +163,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A chunk of a list that goes row by row, so that none comes twice.
-    pub(in crate::state) fn chunk_after(
-        &mut self,
-        last: &mut Option<ChunkPos>,
-    ) -> Result<ChunkPos> {
+    pub(super) fn chunk_after(&mut self, last: &mut Option<ChunkPos>) -> Result<ChunkPos> {
         self.checked("a chunk after the one before", |this| {
             let chunk = Some(this.chunk()?);
             Ok(chunk.filter(|_| std::mem::replace(last, chunk) < chunk))
@@ -168,7 +185,18 @@ impl<'a> Reader<'a> {
         (0..self.number::<u32>()?).map(|_| read(self)).collect()
     }
 
-    pub(in crate::state) fn activity(&mut self) -> Result<Activity> {
+    /// A list of items that take far more room in memory than as bytes.
+    pub(super) fn short_list<T>(
+        &mut self,
+        mut read: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let count = self.checked("a list of 262,144 items at most", |this| {
+            Ok(Some(this.number()?).filter(|&count: &u32| count <= 1 << 18))
+        })?;
+        (0..count).map(|_| read(self)).collect()
+    }
+
+    pub(super) fn activity(&mut self) -> Result<Activity> {
         let mut activity = Activity::default();
         activity.steps = self.number()?;
         activity.queues = self.list(Reader::active_cells)?;
@@ -176,7 +204,7 @@ impl<'a> Reader<'a> {
         Ok(activity)
     }
 
-    pub(in crate::state) fn end(&mut self) -> Result<()> {
+    pub(super) fn end(&mut self) -> Result<()> {
         self.checked("the end", |this| Ok(this.rest().is_empty().then_some(())))
     }
 

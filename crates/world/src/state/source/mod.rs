@@ -35,3 +35,17 @@ impl<F: FnMut(&mut NewChunk) -> Result<(), SourceError>> ChunkSource for F {
         self(chunk)
     }
 }
+
+impl ChunkSource for Box<dyn ChunkSource + Send> {
+    fn generate(&mut self, chunk: &mut NewChunk) -> Result<(), SourceError> {
+        (**self).generate(chunk)
+    }
+
+    fn prepare(&mut self, upcoming: &mut dyn Iterator<Item = NewChunk>) {
+        (**self).prepare(upcoming);
+    }
+
+    fn is_ready(&mut self, chunk: ChunkPos) -> bool {
+        (**self).is_ready(chunk)
+    }
+}

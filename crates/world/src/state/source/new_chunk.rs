@@ -1,11 +1,14 @@
-use crate::LiveMap;
-use crate::state::chunk::Contents;
+use crate::data::DataPlanes;
+use crate::planes::{Cells, Contents};
+use crate::{Data, DataError, DataValue, LiveMap};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 use tilewright_autotile::{CellState, TerrainId};
-use tilewright_grid::{CellPos, CellRect, ChunkPos, LocalPos, Mask, StateHasher, Tile};
+use tilewright_grid::{
+    CellPos, CellRect, ChunkPos, GridView, LocalPos, Mask, Plane, StateHasher, Tile,
+};
 use tilewright_liquid::Liquid;
-use tilewright_store::{FreeTile, LayerId};
+use tilewright_store::{FreeTile, LayerChunk, LayerId, PlaneId};
 
 /// A chunk that a [`ChunkSource`](super::ChunkSource) fills. It starts empty.
 ///
@@ -16,14 +19,17 @@ pub struct NewChunk {
     position: ChunkPos,
     seed: u64,
     map: Arc<LiveMap>,
-    contents: Contents,
+    layers: Vec<LayerChunk>,
+    liquid: Plane<Liquid>,
+    data: DataPlanes,
     /// With their layers, in the order of writing.
     free: Vec<(LayerId, FreeTile)>,
 }
 
 impl NewChunk {
     pub(in crate::state) fn new(map: Arc<LiveMap>, seed: u64, position: ChunkPos) -> NewChunk {
-        NewChunk { position, seed, contents: Contents::empty(&map), map, free: Vec::new() }
+        let (layers, data) = (vec![LayerChunk::default(); map.layers().len()], map.data.clone());
+        NewChunk { position, seed, map, layers, liquid: Plane::default(), data, free: Vec::new() }
     }
 
     /// Which chunk it is.
@@ -42,7 +48,7 @@ impl NewChunk {
         self.seed
     }
 
-    /// The map without any cells, for its layers, tilesets and terrains.
+    /// The map without any cells, for its layers, tilesets, terrains and kinds of data.
     #[inline]
     pub fn map(&self) -> &LiveMap {
         &self.map
@@ -71,20 +77,20 @@ impl NewChunk {
     /// Writes a tile.
     #[inline]
     pub fn set(&mut self, layer: LayerId, cell: CellPos, tile: Tile) {
-        self.rewrite(layer, cell, |map, under| map.terrains().overwritten(under, tile));
+        self.set_state(layer, cell, tile.into());
     }
 
     /// Writes a terrain, or clears the cell for `None`. Its tile is chosen later.
     #[inline]
     pub fn set_terrain(&mut self, layer: LayerId, cell: CellPos, terrain: Option<TerrainId>) {
-        self.rewrite(layer, cell, |map, under| map.terrains().coated(under, terrain));
+        self.set_state(layer, cell, self.map.terrains().coat(terrain));
     }
 
     /// Writes a cell's value.
     #[inline]
     pub fn set_value(&mut self, layer: LayerId, cell: CellPos, value: u32) {
         if let Some(local) = self.local(cell) {
-            self.contents.layers[layer.index()].values.set(local, value);
+            self.layers[layer.index()].values.set(local, value);
         }
     }
 
@@ -96,45 +102,104 @@ impl NewChunk {
     /// Writes a cell's liquid, which wakes when the chunk is loaded.
     pub fn set_liquid(&mut self, cell: CellPos, liquid: Liquid) {
         if let Some(local) = self.local(cell) {
-            self.contents.liquid.set(local, liquid);
+            self.liquid.set(local, liquid);
+        }
+    }
+
+    /// A cell's data, as written so far. `None` for a cell of another chunk, or for data that the
+    /// map did not define before it was made endless.
+    #[inline]
+    pub fn data<T: DataValue>(&self, data: Data<T>, cell: CellPos) -> Option<T> {
+        self.local(cell).and_then(|_| self.data.get(data, cell))
+    }
+
+    /// Writes a cell's data.
+    #[inline]
+    pub fn set_data<T: DataValue>(
+        &mut self,
+        data: Data<T>,
+        cell: CellPos,
+        value: T,
+    ) -> Result<(), DataError> {
+        self.local(cell).map_or(Ok(()), |_| self.data.set(data, cell, value).map(drop))
+    }
+
+    /// Writes the data of a rectangle.
+    pub fn fill_data<T: DataValue>(
+        &mut self,
+        data: Data<T>,
+        rect: CellRect,
+        value: T,
+    ) -> Result<(), DataError> {
+        self.data.write(data, self.position, &rect.mask_in(self.position), |_| value).map(drop)
+    }
+
+    /// Writes a rectangle of values.
+    pub fn write_data<T: DataValue>(
+        &mut self,
+        data: Data<T>,
+        values: GridView<'_, T>,
+    ) -> Result<(), DataError> {
+        let value_at = |cell| values.get(cell).expect("it is in the rectangle");
+        self.data
+            .write(data, self.position, &values.rect().mask_in(self.position), value_at)
+            .map(drop)
+    }
+
+    /// Replaces the contents of `out` with the data of a rectangle, row by row. Cells of other
+    /// chunks have the default.
+    pub fn read_data<T: DataValue>(
+        &self,
+        data: Data<T>,
+        rect: CellRect,
+        out: &mut Vec<T>,
+    ) -> Result<(), DataError> {
+        self.data.read(data, rect, out)
+    }
+
+    /// Writes a cell's tile and its Wang paint. An erased cell loses its value too.
+    #[inline]
+    pub(super) fn set_state(&mut self, layer: LayerId, cell: CellPos, state: CellState) {
+        let Some(local) = self.local(cell) else { return };
+        let own = &mut self.layers[layer.index()];
+        own.tiles.set(local, state.tile);
+        own.paint.set(local, state.paint);
+        if state.tile.is_empty() {
+            own.values.set(local, 0);
+        }
+        self.free.retain(|(id, free)| (*id, free.cell) != (layer, cell));
+    }
+
+    /// Copies a cell's data from a map, for each kind that both define alike.
+    pub(super) fn copy_data(&mut self, from: &LiveMap, source: CellPos, cell: CellPos) {
+        if self.local(cell).is_some() {
+            self.data.copy_cell(&from.data, source, cell);
         }
     }
 
     pub(in crate::state) fn finish(mut self) -> Contents {
         self.free.sort_by_key(|(layer, free)| (*layer, free.depth));
         for list in self.free.chunk_by(|a, b| a.0 == b.0) {
-            let layer = &mut self.contents.layers[list[0].0.index()];
+            let layer = &mut self.layers[list[0].0.index()];
             list.iter().for_each(|(_, free)| layer.tiles.set(free.cell.local(), free.tile));
             layer.free_tiles = Some(list.iter().map(|&(_, free)| free).collect());
         }
-        for layer in &mut self.contents.layers {
-            layer.tiles.compact();
-            layer.values.compact();
-        }
-        self.contents.liquid.compact();
-        Contents { active: Mask::FULL, ..self.contents }
+        let layers = self.map.layers().zip(self.layers).flat_map(|((id, _), layer)| {
+            let LayerChunk { tiles, values, paint, free_tiles, .. } = layer;
+            PlaneId::of_layer(id).into_iter().zip([
+                Cells::Tiles(tiles, free_tiles),
+                Cells::U32(values),
+                Cells::U32(paint),
+            ])
+        });
+        let data =
+            self.data.ids().map(|id| (PlaneId::Data(id), self.data.field(id).cells(self.position)));
+        let planes = layers.chain([(PlaneId::Liquid, Cells::Liquid(self.liquid))]).chain(data);
+        Contents::new(planes.map(|(plane, cells)| (plane, cells.compacted())), Mask::FULL)
     }
 
     #[inline]
     fn local(&self, cell: CellPos) -> Option<LocalPos> {
         (cell.chunk() == self.position).then(|| cell.local())
-    }
-
-    #[inline]
-    fn rewrite(
-        &mut self,
-        layer: LayerId,
-        cell: CellPos,
-        change: impl FnOnce(&LiveMap, CellState) -> CellState,
-    ) {
-        let Some(local) = self.local(cell) else { return };
-        let own = &mut self.contents.layers[layer.index()];
-        let state = change(
-            &self.map,
-            CellState { tile: own.tiles.get(local), value: own.values.get(local) },
-        );
-        own.tiles.set(local, state.tile);
-        own.values.set(local, state.value);
-        self.free.retain(|(id, free)| (*id, free.cell) != (layer, cell));
     }
 }

@@ -3,10 +3,11 @@
 use super::{ChunkSource, NewChunk, SourceError};
 use crate::LiveMap;
 use std::sync::Arc;
+use tilewright_autotile::CellState;
 use tilewright_grid::{CellPos, CellRect};
 use tilewright_store::FreeTile;
 
-/// A block of cells, with their values, free tiles and liquid.
+/// A block of cells, with their values, paint, free tiles, liquid and data.
 #[derive(Clone, Debug)]
 pub struct Prefab {
     map: Arc<LiveMap>,
@@ -64,7 +65,9 @@ impl Prefab {
                 .filter(|(_, twin)| twin.name() == layer.name());
             let id = twin.map_or_else(|| chunk.map().layer_id(layer.name()), |(id, _)| Ok(id))?;
             for cell in source.cells() {
-                chunk.set(id, cell.offset(dx, dy), layer.tiles().get(cell));
+                let state =
+                    CellState { tile: layer.tiles().get(cell), paint: layer.paint().get(cell) };
+                chunk.set_state(id, cell.offset(dx, dy), state);
                 chunk.set_value(id, cell.offset(dx, dy), layer.values().get(cell));
             }
             let free = source.chunks().flat_map(|at| layer.free_tiles(at));
@@ -72,9 +75,10 @@ impl Prefab {
                 chunk.add_free_tile(id, FreeTile { cell: free.cell.offset(dx, dy), ..*free });
             }
         }
-        source
-            .cells()
-            .for_each(|cell| chunk.set_liquid(cell.offset(dx, dy), self.map.liquid().get(cell)));
+        for cell in source.cells() {
+            chunk.set_liquid(cell.offset(dx, dy), self.map.liquid().get(cell));
+            chunk.copy_data(&self.map, cell, cell.offset(dx, dy));
+        }
         Ok(())
     }
 }

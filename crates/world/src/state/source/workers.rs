@@ -92,7 +92,11 @@ impl<S: ChunkSource> ChunkSource for Workers<S> {
         let position = chunk.position();
         let mut jobs = self.desk.jobs_once(|jobs| !jobs.running.contains(&position));
         jobs.waiting.retain(|waiting| waiting.position() != position);
-        let done = jobs.done.remove(&position);
+        // One that was made for another seed is of the world that the game has left.
+        let is_due = |done: &Result<NewChunk, _>| {
+            done.as_ref().map_or(true, |done| done.seed() == chunk.seed())
+        };
+        let done = jobs.done.remove(&position).filter(is_due);
         drop(jobs);
         match done {
             Some(done) => done.map(|done| *chunk = done),

@@ -1,0 +1,34 @@
+//! `Saves`: the slots of a game.
+
+use super::{Arguments, Namespace};
+use crate::saves::SlotName;
+use crate::stage::SharedStage;
+use tilewright::lua::mlua::{Error, Lua, Result};
+
+pub(super) fn register(lua: &Lua, stage: &SharedStage) -> Result<()> {
+    let saves = Namespace::open(lua, stage, "Saves")?;
+    saves.add("Current", |_, stage, _| Ok(stage.saves.slot().to_string()))?;
+    saves.add("List", |_, stage, _| {
+        let slots =
+            stage.saves.slots().map_err(|error| Error::runtime(format!("Saves.List: {error}")))?;
+        Ok(slots.iter().map(SlotName::to_string).collect::<Vec<_>>())
+    })?;
+    saves.add("Delete", |_, stage, arguments| {
+        stage
+            .saves
+            .delete(&slot(arguments)?)
+            .map_err(|error| Error::runtime(format!("Saves.Delete: {error}")))
+    })?;
+    saves.add_unborrowed("Use", |_, stage, arguments| {
+        let fail = |error| Error::runtime(format!("Saves.Use: {error}"));
+        let mut switch = stage.borrow().saves.plan_switch(slot(arguments)?).map_err(fail)?;
+        switch.reload_maps().map_err(fail)?;
+        stage.borrow_mut().saves.finish_switch(switch);
+        Ok(())
+    })
+}
+
+fn slot(arguments: &mut Arguments<'_>) -> Result<SlotName> {
+    let name = arguments.next("name");
+    SlotName::new(&name.text()?).map_err(|cause| name.fail(cause))
+}

@@ -1,0 +1,77 @@
+//! A game's folder among those of the user's saves.
+
+use super::names;
+use crate::PlayError;
+use crate::project::Project;
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+use tilewright::grid::StateHasher;
+use tilewright::stream::SaveFolder;
+
+/// Starts the name of an empty file that says which folder has taken over a folder's saves.
+const COPIED_TO: &str = "copied-to-";
+
+/// The folder inside `all_saves` for the saves of the project in `project`.
+///
+/// That goes by the project's `game_id`, else by its title and the name of its folder, else by its
+/// path. The saves in a folder that it had before are copied over, once.
+pub fn user_save_dir(project: &Path, all_saves: &Path) -> Result<PathBuf, PlayError> {
+    let config = Project { root: project.to_owned() }.game_config()?;
+    let path = project.canonicalize().map_err(|error| PlayError::file(project, error))?;
+    let folder = path.file_name().unwrap_or("game".as_ref()).to_string_lossy();
+    let title = Some(&config.game_title).filter(|title| !title.is_empty());
+    let by_title = title.map(|title| names::unique(title, &[title, &folder]));
+    let by_path =
+        format!("{folder}-{:08x}", StateHasher::of(&path.as_os_str().as_encoded_bytes()) as u32);
+    let names: Vec<_> =
+        config.game_id.map(|id| id.0).into_iter().chain(by_title).chain([by_path]).collect();
+
+    let (own, newest) =
+        (all_saves.join(&names[0]), names.iter().position(|name| all_saves.join(name).exists()));
+    if let Some(place @ 1..) = newest {
+        let old = all_saves.join(&names[place]);
+        // If a folder that took them over is gone, the player has deleted it to start again.
+        if !names[..place].iter().any(|name| old.join(format!("{COPIED_TO}{name}")).exists()) {
+            let lock = SaveFolder::new(&old);
+            lock.lock("").map_err(|error| PlayError::Io(io::Error::other(error)))?;
+            take_over(&old, all_saves, &names[0]).map_err(|error| PlayError::file(&old, error))?;
+        }
+    }
+    Ok(own)
+}
+
+/// The old folder stays, since another project with the same title may go by it too.
+fn take_over(old: &Path, all_saves: &Path, name: &str) -> io::Result<()> {
+    let draft = tempfile::tempdir_in(all_saves)?;
+    copy_saves(old, &draft.path().join(name))?;
+    fs::rename(draft.path().join(name), all_saves.join(name))?;
+    fs::write(old.join(format!("{COPIED_TO}{name}")), "")
+}
+
+fn copy_saves(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (name, copy) =
+            (entry.file_name().to_string_lossy().into_owned(), to.join(entry.file_name()));
+        if entry.file_type()?.is_dir() {
+            copy_saves(&entry.path(), &copy)?;
+        } else if name != SaveFolder::LOCK_FILE && !name.starts_with(COPIED_TO) {
+            let mut copy = fs::File::create_new(copy)?;
+            io::copy(&mut fs::File::open(entry.path())?, &mut copy)?;
+            copy.sync_all()?;
+        }
+    }
+    Ok(())
+}
+
+/// A `game_id` for a new project with this name, which no other project has.
+pub fn new_game_id(name: &str) -> String {
+    let name = names::plain(name).trim_matches('_').to_ascii_lowercase();
+    format!(
+        "{}-{:016x}",
+        if name.is_empty() { "game" } else { &name },
+        RandomState::new().hash_one(0)
+    )
+}

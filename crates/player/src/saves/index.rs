@@ -1,0 +1,252 @@
+//! Which save belongs to which map of a scene, when an update may have renamed or reordered those.
+
+use super::names;
+use crate::PlayError;
+use crate::project::actors::ActorPlan;
+use crate::project::components::ComponentSpec;
+use crate::project::json;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use tilewright::grid::StateHasher;
+
+/// The file of a slot that lists the maps of every scene that was played in it.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Index {
+    version: Version,
+    maps: Vec<Entry>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(try_from = "u64", into = "u64")]
+struct Version;
+
+impl From<Version> for u64 {
+    fn from(_: Version) -> u64 {
+        1
+    }
+}
+
+impl TryFrom<u64> for Version {
+    type Error = String;
+
+    fn try_from(found: u64) -> Result<Version, String> {
+        (found == 1)
+            .then_some(Version)
+            .ok_or_else(|| format!("found {found}, and this release reads up to 1"))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    file: FileName,
+    scene: String,
+    map: Marks,
+    /// Whether the scene had no map for it when it was last played.
+    is_retired: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+struct FileName(String);
+
+impl TryFrom<String> for FileName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<FileName, String> {
+        let is_plain = |stem: &str| {
+            stem.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter))
+        };
+        match name.strip_suffix(".world").is_some_and(is_plain) {
+            true => Ok(FileName(name)),
+            false => Err(format!("found {name:?}, expected the name of a save in the same folder")),
+        }
+    }
+}
+
+/// What tells a scene's map from the others.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Marks {
+    uid: Option<u64>,
+    actor: String,
+    resource: String,
+    level: Option<String>,
+    /// A hash of the actor's position and of its scripts' fields, for maps that are alike in all else.
+    settings: u32,
+}
+
+/// A map that a scene's file places.
+#[derive(Clone, Debug)]
+pub(super) struct SceneMap {
+    marks: Marks,
+    /// Whether it has a `save` field, and so takes over its entry's save but keeps no entry.
+    is_named: bool,
+}
+
+impl SceneMap {
+    pub(super) fn of(plan: &ActorPlan) -> Option<SceneMap> {
+        let (spec, place) = (plan.tilemap()?, plan.transform());
+        let fields = plan.components.values().filter_map(|component| match &component.spec {
+            ComponentSpec::Script(fields) => serde_json::to_vec(fields).ok(),
+            _ => None,
+        });
+        let settings = StateHasher::of(&(
+            place.x.0.to_bits(),
+            place.y.0.to_bits(),
+            fields.collect::<Vec<_>>(),
+        ));
+        let marks = Marks {
+            uid: plan.uid.map(|uid| uid.0),
+            actor: plan.name.clone(),
+            resource: spec.map_resource.clone(),
+            level: spec.level.clone(),
+            settings: settings as u32,
+        };
+        Some(SceneMap { marks, is_named: spec.save.is_some() })
+    }
+}
+
+/// What an entry and a map must have in common, surest first.
+#[derive(Clone, Copy, PartialEq)]
+enum Test {
+    Uid,
+    /// Maps that pass this together cannot be told apart, so they go by their order.
+    Everything,
+    ActorAndResource,
+    Actor,
+    Resource,
+    /// The resource without its folder and its format, as after a conversion.
+    ResourceStem,
+}
+
+impl Test {
+    const ALL: [Test; 6] = [
+        Test::Uid,
+        Test::Everything,
+        Test::ActorAndResource,
+        Test::Actor,
+        Test::Resource,
+        Test::ResourceStem,
+    ];
+
+    fn key(self, Marks { uid, actor, resource, level, settings }: &Marks) -> Option<String> {
+        let stem = resource.rsplit('/').next().and_then(|file| file.split('.').next());
+        match self {
+            Test::Uid => uid.map(|uid| uid.to_string()),
+            Test::Everything => Some(format!("{actor:?} {resource:?} {level:?} {settings}")),
+            Test::ActorAndResource => Some(format!("{actor:?} {resource:?} {level:?}")),
+            Test::Actor => Some(actor.clone()).filter(|actor| !actor.is_empty()),
+            Test::Resource => Some(format!("{resource:?} {level:?}")),
+            Test::ResourceStem => Some(format!("{stem:?} {level:?}")),
+        }
+    }
+
+    /// A new map may well get the uid, the name or the resource of one that is long gone.
+    fn revives(self) -> bool {
+        matches!(self, Test::Everything | Test::ActorAndResource)
+    }
+}
+
+/// How a scene's maps were found in the index.
+pub(super) struct Found {
+    /// For each map, the file that its entry names. One with a `save` field may have none.
+    pub(super) files: Vec<Option<String>>,
+    /// The files that fit no single map any more.
+    pub(super) orphans: Vec<String>,
+    pub(super) has_changed: bool,
+}
+
+impl Index {
+    pub(super) const FILE: &str = "saves.json";
+
+    pub(super) fn read(path: &Path) -> Result<Index, PlayError> {
+        json::read(path)
+    }
+
+    /// Finds or makes an entry for each map of a scene.
+    pub(super) fn enter(&mut self, scene: &str, maps: &[SceneMap]) -> Found {
+        let (before, places) = (self.maps.clone(), self.places_of(scene, maps));
+        let (matched, mut orphans) =
+            (BTreeSet::from_iter(places.iter().flatten().copied()), Vec::new());
+        for (place, entry) in self.maps.iter_mut().enumerate() {
+            if entry.scene == scene && !entry.is_retired && !matched.contains(&place) {
+                entry.is_retired = true;
+                orphans.push(entry.file.0.clone());
+            }
+        }
+        let mut taken: BTreeSet<_> = self.maps.iter().map(|entry| entry.file.0.clone()).collect();
+        let mut file_of = |(map, place): (&SceneMap, Option<usize>)| {
+            let file = match place {
+                Some(place) if map.is_named && self.maps[place].is_retired => return None,
+                None if map.is_named => return None,
+                Some(place) => self.maps[place].file.clone(),
+                None => new_file(scene, &map.marks, &mut taken),
+            };
+            let entry = Entry {
+                file: file.clone(),
+                scene: scene.to_owned(),
+                map: map.marks.clone(),
+                is_retired: map.is_named,
+            };
+            match place {
+                Some(place) => self.maps[place] = entry,
+                None => self.maps.push(entry),
+            }
+            Some(file.0)
+        };
+        let files = maps.iter().zip(places).map(&mut file_of).collect();
+        Found { files, orphans, has_changed: self.maps != before }
+    }
+
+    /// For each map, the place of its entry. A test counts only where one entry fits one map.
+    fn places_of(&self, scene: &str, maps: &[SceneMap]) -> Vec<Option<usize>> {
+        let mut places = vec![None; maps.len()];
+        let mut free: BTreeSet<_> =
+            (0..self.maps.len()).filter(|&place| self.maps[place].scene == scene).collect();
+        let rounds = Test::ALL.map(|test| (test, false)).into_iter();
+        for (test, is_retired) in rounds
+            .chain(Test::ALL.into_iter().filter(|test| test.revives()).map(|test| (test, true)))
+        {
+            let mut groups = BTreeMap::<String, [Vec<usize>; 2]>::new();
+            let entries = free.iter().filter(|&&place| self.maps[place].is_retired == is_retired);
+            let entries = entries.map(|&place| (0, place, &self.maps[place].map));
+            let waiting = maps.iter().enumerate().filter(|&(number, _)| places[number].is_none());
+            for (side, place, marks) in
+                entries.chain(waiting.map(|(number, map)| (1, number, &map.marks)))
+            {
+                test.key(marks)
+                    .into_iter()
+                    .for_each(|key| groups.entry(key).or_default()[side].push(place));
+            }
+            for [entries, numbers] in groups.into_values() {
+                if entries.len() == numbers.len()
+                    && (entries.len() == 1 || test == Test::Everything)
+                {
+                    for (place, number) in entries.into_iter().zip(numbers) {
+                        places[number] = free.take(&place);
+                    }
+                }
+            }
+        }
+        places
+    }
+}
+
+/// It follows from the map, so that saves are found again if the index is lost.
+fn new_file(
+    scene: &str,
+    Marks { uid, actor, resource, level, .. }: &Marks,
+    taken: &mut BTreeSet<String>,
+) -> FileName {
+    let (uid, level) =
+        (uid.map(|uid| uid.to_string()).unwrap_or_default(), level.as_deref().unwrap_or_default());
+    let mut files = (1u64..).map(|number| {
+        names::file(actor, &["scene", scene, &uid, actor, resource, level, &number.to_string()])
+    });
+    FileName(
+        files.find(|file| taken.insert(file.clone())).expect("there are more numbers than maps"),
+    )
+}

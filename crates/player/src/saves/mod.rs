@@ -1,0 +1,273 @@
+//! Which file each map is saved in.
+
+mod home;
+mod index;
+mod names;
+mod slot;
+
+pub use home::{new_game_id, user_save_dir};
+pub(crate) use slot::SlotName;
+
+use crate::PlayError;
+use crate::project::actors::ActorPlan;
+use crate::project::components::TilemapSpec;
+use crate::stage::ActorId;
+use index::SceneMap;
+use slot::{Slot, SlotStorage};
+use std::collections::{BTreeMap, HashSet};
+use std::error::Error;
+use std::path::Path;
+use tilewright::lua::LuaMap;
+use tilewright::stream::{SaveFolder, StorageError};
+use tilewright::world::StateError;
+
+pub(crate) struct Saves {
+    slot: Slot,
+    scene: Scene,
+    /// Those of the stage, from the oldest.
+    maps: BTreeMap<ActorId, Attached>,
+    reported: HashSet<String>,
+}
+
+#[derive(Clone, Default)]
+struct Scene {
+    name: String,
+    maps: Vec<SceneMap>,
+    /// For each of those, the file that the slot's index names.
+    files: Vec<Option<String>>,
+}
+
+/// How a map came to be.
+#[derive(Clone, Copy)]
+pub(crate) enum Birth<'a> {
+    /// It is the scene's map with this number, from 0.
+    Scene(usize),
+    Template(&'a str),
+}
+
+pub(crate) struct NewMap<'a> {
+    pub(crate) actor: ActorId,
+    pub(crate) actor_name: &'a str,
+    pub(crate) map: &'a LuaMap,
+    pub(crate) spec: &'a TilemapSpec,
+    pub(crate) birth: Birth<'a>,
+}
+
+struct Attached {
+    map: LuaMap,
+    /// Its file in every slot, unless that is for the slot's index to say.
+    own_file: Option<String>,
+    place_in_scene: Option<usize>,
+    file_of_version_1: String,
+    /// Whether it has yet to resume its save, since the map that it replaces may still save.
+    waits: bool,
+}
+
+/// A map's file, and those that it starts from if that is not there.
+struct Lineage {
+    file: String,
+    forebears: Vec<String>,
+}
+
+fn named_file(spec: &TilemapSpec) -> Option<String> {
+    spec.save.as_ref().map(|name| names::file(&name.0, &["save", &name.0]))
+}
+
+impl Attached {
+    fn lineage(&self, slot: &Slot, scene: &Scene) -> Lineage {
+        let in_scene = self.place_in_scene.and_then(|place| scene.files[place].clone());
+        let old = slot.name.is_default().then(|| self.file_of_version_1.clone());
+        let mut files = self.own_file.clone().into_iter().chain(in_scene).chain(old);
+        Lineage {
+            file: files.next().expect("a map without a file of its own is in the index"),
+            forebears: files.collect(),
+        }
+    }
+}
+
+impl Default for Saves {
+    /// A temporary folder keeps changed chunks out of memory until the game ends.
+    fn default() -> Saves {
+        let (scene, maps, reported) = Default::default();
+        Saves { slot: Slot::empty(SaveFolder::temporary()), scene, maps, reported }
+    }
+}
+
+impl Saves {
+    pub(crate) fn in_folder(folder: &Path) -> Result<Saves, PlayError> {
+        Ok(Saves {
+            slot: Slot::open(SaveFolder::new(folder), SlotName::default())?,
+            ..Saves::default()
+        })
+    }
+
+    /// Finds the saves of a scene's maps. The maps of the scene before it must be gone.
+    pub(crate) fn enter(&mut self, scene: &str, plans: &[ActorPlan]) {
+        let maps: Vec<_> = plans.iter().filter_map(SceneMap::of).collect();
+        self.scene = Scene { name: scene.to_owned(), files: self.slot.enter(scene, &maps), maps };
+    }
+
+    /// Whether a map that stays has the `save` field of `spec`.
+    pub(crate) fn is_taken(
+        &self,
+        spec: &TilemapSpec,
+        is_leaving: impl Fn(ActorId) -> bool,
+    ) -> bool {
+        named_file(spec).is_some_and(|file| {
+            self.staying(is_leaving).any(|other| other.own_file.as_ref() == Some(&file))
+        })
+    }
+
+    /// Gives a new map its file. It returns whether the map must wait for one that is leaving and
+    /// has the same file; either way [`Saves::resume`] comes next.
+    pub(crate) fn attach(
+        &mut self,
+        NewMap { actor, actor_name, map, spec, birth }: NewMap<'_>,
+        is_leaving: impl Fn(ActorId) -> bool,
+    ) -> bool {
+        let staying = self.staying(is_leaving);
+        let taken: HashSet<_> = staying
+            .flat_map(|other| other.own_file.iter().chain([&other.file_of_version_1]))
+            .collect();
+        let first_free = |mut files: &mut dyn Iterator<Item = String>| {
+            (&mut files)
+                .find(|file| !taken.contains(file))
+                .expect("there are more numbers than maps")
+        };
+        let (own_file, place_in_scene) = match birth {
+            Birth::Scene(place) => (named_file(spec), Some(place)),
+            Birth::Template(template) => {
+                let file = |number: u64| {
+                    names::file(
+                        template,
+                        &["template", &self.scene.name, template, &number.to_string()],
+                    )
+                };
+                (named_file(spec).or_else(|| Some(first_free(&mut (1..).map(file)))), None)
+            }
+        };
+        let file_of_version_1 = first_free(&mut names::files_of_version_1(actor_name, spec));
+        let waits =
+            own_file.is_some() && self.maps.values().any(|other| other.own_file == own_file);
+        self.maps.insert(
+            actor,
+            Attached { map: map.clone(), own_file, place_in_scene, file_of_version_1, waits: true },
+        );
+        waits
+    }
+
+    /// Resumes a map's save, unless it has. A map that it replaces is destroyed first.
+    pub(crate) fn resume(&mut self, actor: ActorId) -> Result<(), StateError> {
+        let Some(attached) = self.maps.get_mut(&actor).filter(|attached| attached.waits) else {
+            return Ok(());
+        };
+        attached.waits = false;
+        let (map, own_file) = (attached.map.clone(), attached.own_file.clone());
+        let (Lineage { file, forebears }, slot) =
+            (attached.lineage(&self.slot, &self.scene), self.slot.clone());
+        let replaced = self
+            .maps
+            .extract_if(..actor, |_, other| own_file.is_some() && other.own_file == own_file);
+        replaced.for_each(|(_, other)| other.map.destroy());
+        map.set_before_first_call(None);
+        map.set_storage(move || slot.storage(&file, &forebears));
+        map.resume()
+    }
+
+    /// Resumes the maps that have waited, once those that they replace are gone.
+    pub(crate) fn resume_all(&mut self) -> Result<(), StateError> {
+        let waiting: Vec<_> = self
+            .maps
+            .iter()
+            .filter(|(_, attached)| attached.waits)
+            .map(|(&actor, _)| actor)
+            .collect();
+        waiting.into_iter().try_for_each(|actor| self.resume(actor))
+    }
+
+    pub(crate) fn release(&mut self, actor: ActorId) {
+        self.maps.remove(&actor);
+    }
+
+    /// Whether a failure has not been reported yet. It comes again at every tick.
+    pub(crate) fn is_news(&mut self, error: &StateError) -> bool {
+        self.reported.insert(error.to_string())
+    }
+
+    pub(crate) fn slot(&self) -> &SlotName {
+        &self.slot.name
+    }
+
+    pub(crate) fn slots(&self) -> Result<Vec<SlotName>, StorageError> {
+        let folder = self.slot.folder();
+        SlotName::all_in(folder).map_err(|error| {
+            StorageError::failed(folder.path().unwrap_or_default().display(), error)
+        })
+    }
+
+    /// Returns whether the slot had a save.
+    pub(crate) fn delete(&self, slot: &SlotName) -> Result<bool, Box<dyn Error>> {
+        if slot == self.slot() {
+            return Err(format!(
+                "the slot \"{slot}\" is in use; switch to another with Saves.Use first"
+            )
+            .into());
+        }
+        Ok(slot.delete(self.slot.folder())?)
+    }
+
+    /// Opens the files that the maps have in a slot. Nothing changes yet.
+    pub(crate) fn plan_switch(&self, name: SlotName) -> Result<Switch, Box<dyn Error>> {
+        let slot = if name == self.slot.name {
+            self.slot.clone()
+        } else {
+            Slot::open(self.slot.folder().clone(), name)?
+        };
+        let scene =
+            Scene { files: slot.enter(&self.scene.name, &self.scene.maps), ..self.scene.clone() };
+        let mut storages = Vec::new();
+        for attached in
+            self.maps.values().filter(|attached| !attached.waits && !attached.map.is_destroyed())
+        {
+            let Lineage { file, forebears } = attached.lineage(&slot, &scene);
+            storages.push((attached.map.clone(), slot.storage(&file, &forebears)?));
+        }
+        Ok(Switch { slot, scene, storages })
+    }
+
+    pub(crate) fn finish_switch(&mut self, switch: Switch) {
+        (self.slot, self.scene) = (switch.slot, switch.scene);
+    }
+
+    fn staying(&self, is_leaving: impl Fn(ActorId) -> bool) -> impl Iterator<Item = &Attached> {
+        let stays = move |&(&actor, attached): &(&ActorId, &Attached)| {
+            !is_leaving(actor) && !attached.map.is_destroyed()
+        };
+        self.maps.iter().filter(stays).map(|(_, attached)| attached)
+    }
+}
+
+/// A change of slot that is under way.
+pub(crate) struct Switch {
+    slot: Slot,
+    scene: Scene,
+    storages: Vec<(LuaMap, SlotStorage)>,
+}
+
+impl Switch {
+    /// Reloads all of the maps or none. It may run their generators, so the stage must not be borrowed.
+    pub(crate) fn reload_maps(&mut self) -> Result<(), Box<dyn Error>> {
+        const IN_GENERATOR: &str = "a generator cannot change the slot";
+        let mut opened = Vec::new();
+        for (map, storage) in self.storages.drain(..) {
+            opened.push((
+                map.with_world(|world| world.open_storage(storage)).ok_or(IN_GENERATOR)??,
+                map,
+            ));
+        }
+        for (storage, map) in opened {
+            map.with_world(|world| world.switch_to(storage)).ok_or(IN_GENERATOR)??;
+        }
+        Ok(())
+    }
+}

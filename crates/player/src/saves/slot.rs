@@ -1,0 +1,258 @@
+//! One slot: a folder with a save for each map, and the index of those.
+
+use super::index::{Index, SceneMap};
+use crate::{PlayError, terminal};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{fmt, fs, io};
+use tilewright::format::replace_file;
+use tilewright::grid::ChunkPos;
+use tilewright::stream::{Generation, Record, SaveFolder, SqliteStorage, Storage, StorageError};
+
+const DEFAULT: &str = "default";
+const MAX_NAME: usize = 64;
+/// Before the name in a slot's folder. The default slot is the folder of saves itself.
+const PREFIX: &str = "slot-";
+
+/// What a script calls a slot.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct SlotName(String);
+
+impl Default for SlotName {
+    fn default() -> SlotName {
+        SlotName(DEFAULT.to_owned())
+    }
+}
+
+impl fmt::Display for SlotName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl SlotName {
+    pub(crate) fn new(name: &str) -> Result<SlotName, String> {
+        match name.len() {
+            1..=MAX_NAME => Ok(SlotName(name.to_owned())),
+            found => {
+                Err(format!("the name of a slot must have 1 to {MAX_NAME} bytes, found {found}"))
+            }
+        }
+    }
+
+    pub(super) fn is_default(&self) -> bool {
+        self.0 == DEFAULT
+    }
+
+    /// Capitals are spelt out too, since many file systems do not tell them from small letters.
+    fn folder(&self) -> PathBuf {
+        let spelt = self.0.bytes().map(|byte| match byte {
+            b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-' => char::from(byte).to_string(),
+            _ => format!("%{byte:02X}"),
+        });
+        if self.is_default() {
+            PathBuf::new()
+        } else {
+            (PREFIX.to_owned() + &spelt.collect::<String>()).into()
+        }
+    }
+
+    fn of_folder(folder: &str) -> Option<SlotName> {
+        let name = percent_encoding::percent_decode_str(folder.strip_prefix(PREFIX)?)
+            .decode_utf8()
+            .ok()?;
+        SlotName::new(&name).ok().filter(|name| name.folder() == Path::new(folder))
+    }
+
+    /// The slots of a game that hold a save, by name.
+    pub(super) fn all_in(saves: &SaveFolder) -> io::Result<Vec<SlotName>> {
+        let Some(root) = saves.path() else { return Ok(Vec::new()) };
+        let others = names_in(&root)?.into_iter().filter_map(|folder| SlotName::of_folder(&folder));
+        let mut slots = Vec::new();
+        for slot in others.chain([SlotName::default()]) {
+            if names_in(&root.join(slot.folder()))?.iter().any(|file| file.ends_with(".world")) {
+                slots.push(slot);
+            }
+        }
+        slots.sort();
+        Ok(slots)
+    }
+
+    /// Removes the slot's saves, and returns whether it had any.
+    pub(super) fn delete(&self, saves: &SaveFolder) -> Result<bool, StorageError> {
+        let failed = |error| {
+            StorageError::failed(
+                saves.path().unwrap_or_default().join(self.folder()).display(),
+                error,
+            )
+        };
+        if !SlotName::all_in(saves).map_err(failed)?.contains(self) {
+            return Ok(false);
+        }
+        let (folder, bin) = (saves.lock(self.folder())?, saves.lock("")?);
+        let delete = || {
+            if self.is_default() {
+                let is_own = |file: &String| {
+                    file.ends_with(".world")
+                        || file.ends_with(".world-journal")
+                        || file == Index::FILE
+                };
+                return names_in(&folder)?
+                    .into_iter()
+                    .filter(is_own)
+                    .try_for_each(|file| fs::remove_file(folder.join(file)));
+            }
+            // Moved away first, so that no half of the slot is left if the game is killed.
+            let bin = tempfile::tempdir_in(bin)?;
+            fs::rename(&folder, bin.path().join("deleted"))?;
+            bin.close()
+        };
+        delete().map(|()| true).map_err(failed)
+    }
+}
+
+/// What is in a folder, which is nothing if that is not there.
+fn names_in(folder: &Path) -> io::Result<Vec<String>> {
+    match fs::read_dir(Path::new(".").join(folder)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        entries => {
+            entries?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+        }
+    }
+}
+
+/// Clones are handles to the same slot.
+#[derive(Clone)]
+pub(super) struct Slot {
+    pub(super) name: SlotName,
+    saves: SaveFolder,
+    index: Arc<Mutex<OpenIndex>>,
+}
+
+#[derive(Default)]
+struct OpenIndex {
+    index: Index,
+    is_unwritten: bool,
+}
+
+impl Slot {
+    /// The default slot of a folder that has nothing in it.
+    pub(super) fn empty(saves: SaveFolder) -> Slot {
+        Slot { name: SlotName::default(), saves, index: Arc::default() }
+    }
+
+    pub(super) fn open(saves: SaveFolder, name: SlotName) -> Result<Slot, PlayError> {
+        let slot = Slot { name, ..Slot::empty(saves) };
+        if let Some(path) = slot.existing(Index::FILE) {
+            slot.index().index = Index::read(&path)?;
+        }
+        Ok(slot)
+    }
+
+    pub(super) fn folder(&self) -> &SaveFolder {
+        &self.saves
+    }
+
+    /// For each map of a scene, the file that the scene keeps for it.
+    pub(super) fn enter(&self, scene: &str, maps: &[SceneMap]) -> Vec<Option<String>> {
+        let found = self.index().index.enter(scene, maps);
+        self.index().is_unwritten |= found.has_changed;
+        for path in found.orphans.iter().filter_map(|file| self.existing(file)) {
+            terminal::tell(format_args!(
+                "warning: {}: this save fits no single map of the scene {scene:?} any more, and is left as it is",
+                path.display()
+            ));
+        }
+        found.files
+    }
+
+    /// The storage of a map. If its file is not there yet, it starts as a copy of the first of
+    /// `forebears` that is.
+    pub(super) fn storage(
+        &self,
+        file: &str,
+        forebears: &[String],
+    ) -> Result<SlotStorage, StorageError> {
+        let inside = |file: &str| self.name.folder().join(file);
+        if self.existing(file).is_none()
+            && let Some(forebear) = forebears.iter().find(|file| self.existing(file).is_some())
+        {
+            self.saves.copy(inside(forebear), inside(file))?;
+        }
+        if self.existing(file).is_some() {
+            self.write_index(file)?;
+        }
+        Ok(SlotStorage {
+            storage: self.saves.storage(inside(file)),
+            slot: self.clone(),
+            file: file.to_owned(),
+        })
+    }
+
+    fn existing(&self, file: &str) -> Option<PathBuf> {
+        Some(self.saves.path()?.join(self.name.folder()).join(file)).filter(|path| path.exists())
+    }
+
+    fn index(&self) -> MutexGuard<'_, OpenIndex> {
+        self.index.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Brings the index up to date, for the sake of the save in `file`.
+    fn write_index(&self, file: &str) -> Result<(), StorageError> {
+        let mut open = self.index();
+        if open.is_unwritten {
+            let path = self.saves.lock(self.name.folder().join(file))?.with_file_name(Index::FILE);
+            let write = || {
+                path.parent().map_or(Ok(()), fs::create_dir_all)?;
+                replace_file(&path, |out| {
+                    serde_json::to_writer_pretty(out, &open.index).map_err(io::Error::from)
+                })
+            };
+            write().map_err(|error| StorageError::failed(path.display(), error))?;
+            open.is_unwritten = false;
+        }
+        Ok(())
+    }
+}
+
+/// A save that is never written before the index lists its map. A game that never saves writes neither.
+pub(super) struct SlotStorage {
+    storage: SqliteStorage,
+    slot: Slot,
+    file: String,
+}
+
+impl Storage for SlotStorage {
+    fn promote(&mut self, head: &[u8]) -> Result<(), StorageError> {
+        self.slot.write_index(&self.file)?;
+        self.storage.promote(head)
+    }
+
+    fn read(
+        &mut self,
+        generation: Generation,
+        chunk: ChunkPos,
+    ) -> Result<Option<Vec<u8>>, StorageError> {
+        self.storage.read(generation, chunk)
+    }
+
+    fn chunks(&mut self, generation: Generation) -> Result<Vec<ChunkPos>, StorageError> {
+        self.storage.chunks(generation)
+    }
+
+    fn head(&mut self) -> Result<Option<Vec<u8>>, StorageError> {
+        self.storage.head()
+    }
+
+    fn stage(&mut self, records: &[Record]) -> Result<(), StorageError> {
+        self.storage.stage(records)
+    }
+
+    fn discard(&mut self) -> Result<(), StorageError> {
+        self.storage.discard()
+    }
+
+    fn name(&self) -> String {
+        self.storage.name()
+    }
+}

@@ -1,0 +1,47 @@
+//! The levels of an LDtk project, as parts of one map.
+
+use crate::{Map, Property};
+use tilewright_grid::{CellPos, CellRect};
+
+/// One level of an LDtk project, and where it lies in the map.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Level {
+    /// What stays the same when the level is moved or renamed: its iid. A level of an early
+    /// project has none, and goes by its name.
+    pub id: String,
+    /// Its name.
+    pub name: String,
+    /// The cells whose centres it covers.
+    pub cells: CellRect,
+}
+
+impl Level {
+    /// The name of the object layer that has an object for each level.
+    pub const LAYER: &str = "levels";
+    /// The class of those objects.
+    pub const CLASS: &str = "level";
+}
+
+impl Map {
+    /// The levels of a map that was read or converted from an LDtk project. Other maps have none.
+    pub fn levels(&self) -> impl Iterator<Item = Level> {
+        let cell = self.tile_size();
+        let cell_at = move |x: f64, y: f64| {
+            let line = |pixel: f64, side: u32| (pixel / f64::from(side) - 0.5).ceil() as i32;
+            CellPos::new(line(x, cell.width), line(y, cell.height))
+        };
+        let objects = self.scenery(Level::LAYER).into_iter().flat_map(|layer| layer.objects());
+        let is_level = |properties: &crate::Properties| {
+            properties.class() == Level::CLASS && properties.get("world").is_some()
+        };
+        objects.filter(move |object| is_level(&object.properties)).map(move |object| {
+            let (start, end) = (object.position, object.position + object.size);
+            let cells = CellRect::between(cell_at(start.x, start.y), cell_at(end.x, end.y));
+            let id = match object.properties.get("iid") {
+                Some(Property::Text(iid)) => iid.clone(),
+                _ => object.name.clone(),
+            };
+            Level { id, name: object.name.clone(), cells: cells.intersection(CellRect::WORLD) }
+        })
+    }
+}

@@ -1,0 +1,193 @@
+//! Any number of saves behind one lock and a few open files.
+
+use super::staging::Staging;
+use super::{SqliteStorage, file};
+use crate::StorageError;
+use rusqlite::Connection;
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use tempfile::TempDir;
+
+/// The most saves that are open at once. Each may have its journal open too.
+const MAX_OPEN: usize = 32;
+
+/// The folder of a game's saves. However many there are, it keeps fewer than 70 files open.
+///
+/// Nothing is made or locked until a save is found or written. From then on no other process may
+/// use the folder. Clones are handles to the same one.
+#[derive(Clone, Debug)]
+pub struct SaveFolder(Arc<Mutex<Files>>);
+
+/// Its fields are dropped in this order, so that all is closed before the lock is given up.
+#[derive(Debug, Default)]
+pub(super) struct Files {
+    pub(super) staging: Option<Staging>,
+    /// With their names, the last used first.
+    open: VecDeque<(PathBuf, Connection)>,
+    lock: Option<File>,
+    place: Place,
+    /// How often each file has been saved, which shows a storage that another has overtaken.
+    pub(super) save_counts: FxHashMap<PathBuf, u64>,
+    storages_made: i64,
+}
+
+#[derive(Debug)]
+enum Place {
+    Folder(PathBuf),
+    Temporary(Option<TempDir>),
+    /// One save by itself, which stays open and so needs no other lock.
+    File(PathBuf),
+}
+
+impl Default for Place {
+    fn default() -> Place {
+        Place::Temporary(None)
+    }
+}
+
+impl SaveFolder {
+    /// The file that a game holds a lock on. It has nothing in it.
+    pub const LOCK_FILE: &str = "saves.lock";
+    /// The file that records wait in between saves.
+    pub const STAGING_FILE: &str = "saves.staging";
+
+    /// The folder at `path`, which need not exist yet.
+    pub fn new(path: impl Into<PathBuf>) -> SaveFolder {
+        SaveFolder::at(Place::Folder(path.into()))
+    }
+
+    /// A folder that is removed with its last handle and storage.
+    pub fn temporary() -> SaveFolder {
+        SaveFolder::at(Place::Temporary(None))
+    }
+
+    pub(super) fn of_one_file(path: &Path) -> SaveFolder {
+        SaveFolder::at(Place::File(path.to_owned()))
+    }
+
+    fn at(place: Place) -> SaveFolder {
+        SaveFolder(Arc::new(Mutex::new(Files { place, ..Files::default() })))
+    }
+
+    /// The save with this path inside the folder. Its file is made by its first save.
+    ///
+    /// If two storages have one file, the first to save shuts the other out.
+    pub fn storage(&self, name: impl Into<PathBuf>) -> SqliteStorage {
+        let mut files = self.files();
+        files.storages_made += 1;
+        SqliteStorage {
+            folder: self.clone(),
+            name: name.into(),
+            owner: files.storages_made,
+            seen: None,
+        }
+    }
+
+    /// Where the folder is. A temporary one is nowhere until it is first needed.
+    pub fn path(&self) -> Option<PathBuf> {
+        self.files().path_of(Path::new(""))
+    }
+
+    /// Makes and locks the folder for work on the file `name`, and gives that file's path.
+    pub fn lock(&self, name: impl AsRef<Path>) -> Result<PathBuf, StorageError> {
+        self.files().lock(name.as_ref())
+    }
+
+    /// Makes the save `to`, which must not exist, as a copy of the save `from`.
+    pub fn copy(&self, from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<(), StorageError> {
+        let mut files = self.files();
+        files.close(from.as_ref());
+        file::copy(&files.lock(from.as_ref())?, &files.make_room_for(to.as_ref())?)
+    }
+
+    pub(super) fn files(&self) -> MutexGuard<'_, Files> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Files {
+    pub(super) fn is_folder(&self) -> bool {
+        !matches!(self.place, Place::File(_))
+    }
+
+    pub(super) fn path_of(&self, name: &Path) -> Option<PathBuf> {
+        match &self.place {
+            Place::Folder(folder) => Some(folder.join(name)),
+            Place::Temporary(folder) => Some(folder.as_ref()?.path().join(name)),
+            Place::File(path) => Some(path.clone()),
+        }
+    }
+
+    /// Takes the lock if need be, and gives the path of `name`, which an error names too.
+    pub(super) fn lock(&mut self, name: &Path) -> Result<PathBuf, StorageError> {
+        let folder =
+            match &mut self.place {
+                Place::File(path) => return Ok(path.clone()),
+                Place::Folder(folder) => &**folder,
+                Place::Temporary(Some(folder)) => folder.path(),
+                Place::Temporary(none) => {
+                    let made = tempfile::Builder::new().prefix("tilewright-").tempdir();
+                    none.insert(made.map_err(|error| {
+                        StorageError::failed(std::env::temp_dir().display(), error)
+                    })?)
+                    .path()
+                }
+            };
+        if self.lock.is_none() {
+            let failed = |error| StorageError::failed(folder.display(), error);
+            fs::create_dir_all(folder).map_err(failed)?;
+            let lock = File::create(folder.join(SaveFolder::LOCK_FILE)).map_err(failed)?;
+            lock.try_lock().map_err(|error| match error {
+                TryLockError::WouldBlock => StorageError::InUse(folder.join(name)),
+                TryLockError::Error(error) => failed(error),
+            })?;
+            self.lock = Some(lock);
+        }
+        Ok(folder.join(name))
+    }
+
+    /// [`Files::lock`] for a file that is about to be made, perhaps in a new folder inside this one.
+    pub(super) fn make_room_for(&mut self, name: &Path) -> Result<PathBuf, StorageError> {
+        let path = self.lock(name)?;
+        if let Some(folder) = path.parent().filter(|_| self.is_folder()) {
+            fs::create_dir_all(folder)
+                .map_err(|error| StorageError::failed(folder.display(), error))?;
+        }
+        Ok(path)
+    }
+
+    /// Opens a save that is there, if it is not open, and lends it with the staging file.
+    pub(super) fn connect(
+        &mut self,
+        name: &Path,
+    ) -> Result<(&mut Connection, Option<&Staging>), StorageError> {
+        let known = self.open.iter().position(|(open, _)| open.as_os_str() == name.as_os_str());
+        let entry = match known.and_then(|place| self.open.remove(place)) {
+            Some(entry) => entry,
+            None => (name.to_owned(), file::open(&self.lock(name)?)?),
+        };
+        self.open.truncate(MAX_OPEN - 1);
+        self.open.push_front(entry);
+        Ok((&mut self.open[0].1, self.staging.as_ref()))
+    }
+
+    pub(super) fn close(&mut self, name: &Path) {
+        self.open.retain(|(open, _)| open.as_os_str() != name.as_os_str());
+    }
+
+    /// Makes the staging file if need be. An error names the save `name`.
+    pub(super) fn staging(&mut self, name: &Path) -> Result<&mut Staging, StorageError> {
+        let staging = match (self.staging.take(), &self.place) {
+            (Some(staging), _) => staging,
+            (None, Place::File(path)) => Staging::create(path.with_added_extension("staging"))?,
+            (None, _) => {
+                self.lock(name)?;
+                Staging::create(self.lock(SaveFolder::STAGING_FILE.as_ref())?)?
+            }
+        };
+        Ok(self.staging.insert(staging))
+    }
+}

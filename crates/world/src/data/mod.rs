@@ -1,0 +1,210 @@
+//! A game's own data: planes of any small, plain type.
+
+mod planes;
+mod value;
+
+pub(crate) use planes::{DataPlanes, Definition};
+pub use value::{DataType, DataValue};
+
+use crate::{LiveMap, Region};
+use std::marker::PhantomData;
+use tilewright_grid::{CellPos, CellRect, GridView, Mask};
+use tilewright_store::{ChangeKind, DataId, PlaneId};
+
+/// Names a plane of data whose cells hold a `T`. It is good for every map with the same definition.
+#[derive(Debug)]
+pub struct Data<T> {
+    id: DataId,
+    /// The default's bits. A cell stores how it differs from those, so that a default takes no memory.
+    default: u64,
+    value: PhantomData<fn() -> T>,
+}
+
+impl<T> Clone for Data<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Data<T> {}
+
+impl<T: DataValue> Data<T> {
+    /// The plane, as the change feed names it.
+    pub fn plane(self) -> PlaneId {
+        PlaneId::Data(self.id)
+    }
+
+    #[inline]
+    fn encode(self, value: T) -> u64 {
+        value::to_bits(value) ^ self.default
+    }
+
+    /// Bits that are no `T`, such as an enum's variant that an update removed, read as the default.
+    #[inline]
+    fn decode(self, code: u64) -> T {
+        let value =
+            value::from_bits(code ^ self.default).or_else(|| value::from_bits(self.default));
+        value.expect("the default was given as a `T`")
+    }
+}
+
+/// Why data could not be defined, found, read or written. Nothing has changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DataError {
+    /// The name is empty or too long.
+    #[error("the name of data must have 1 to {max} bytes, found {0}", max = planes::MAX_NAME)]
+    Name(usize),
+    /// The map has as many planes of data as it can.
+    #[error("a map may define {max} kinds of data at most", max = planes::MAX_PLANES)]
+    TooMany,
+    /// The name is defined already, with this type and perhaps another default.
+    #[error("the data {0:?} is defined already, as {1} and not with the same type and default")]
+    Redefined(String, DataType),
+    /// No data has the name.
+    #[error("unknown data {name:?}; the map defines {}", if known.is_empty() { "none".into() } else { known.join(", ") })]
+    #[non_exhaustive]
+    Unknown {
+        /// The name that was given.
+        name: String,
+        /// The names that the map defines.
+        known: Vec<String>,
+    },
+    /// The data with this name has this other type.
+    #[error("the data {0:?} holds {1}")]
+    OtherType(String, DataType),
+    /// The handle names data that this map does not define.
+    #[error("this map does not define that data")]
+    OtherMap,
+    /// The rectangle is too large for one call.
+    #[error(transparent)]
+    Size(#[from] crate::PaintError),
+}
+
+impl LiveMap {
+    /// Gives every cell a `T` of the game's own, which is saved, streamed, rolled back, sent and
+    /// hashed with the map. Defining the same data again returns the same handle.
+    ///
+    /// What a save or a delta has brought under this name and type is there from now on.
+    ///
+    /// ```
+    /// # use tilewright_grid::{CellPos, CellRect};
+    /// # use tilewright_store::{Extent, Map};
+    /// # let mut map = tilewright_world::LiveMap::from(Map::builder(Extent::Bounded(CellRect::sized(9, 9))).build()?);
+    /// let (health, cell) = (map.define_data("health", 100u8)?, CellPos::new(3, 5));
+    /// map.set_data(health, cell, 70)?;
+    /// assert_eq!(map.data(health, cell), Some(70));
+    /// assert_eq!(map.data(health, CellPos::new(4, 5)), Some(100));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn define_data<T: DataValue>(
+        &mut self,
+        name: &str,
+        default: T,
+    ) -> Result<Data<T>, DataError> {
+        let definition = Definition::new(name, DataType::of::<T>(), value::to_bits(default))?;
+        let (id, is_new) = (definition.id, self.data.find(name).is_err());
+        self.data.define(definition)?;
+        let field = self.data.field(id);
+        for chunk in field.chunks().into_iter().filter(|_| is_new) {
+            self.map.report(ChangeKind::Cells(PlaneId::Data(id)), chunk, || {
+                *field.cells(chunk).occupied()
+            });
+        }
+        self.find_data(name)
+    }
+
+    /// The data that was defined with this name.
+    #[inline]
+    pub fn find_data<T: DataValue>(&self, name: &str) -> Result<Data<T>, DataError> {
+        let &Definition { id, data_type, default, .. } = self.data.find(name)?;
+        if data_type != DataType::of::<T>() || value::from_bits::<T>(default).is_none() {
+            return Err(DataError::OtherType(name.to_owned(), data_type));
+        }
+        Ok(Data { id, default, value: PhantomData })
+    }
+
+    /// The type of the data with this name.
+    #[inline]
+    pub fn data_type(&self, name: &str) -> Result<DataType, DataError> {
+        Ok(self.data.find(name)?.data_type)
+    }
+
+    /// The name of a plane of data, unless it still waits for its definition.
+    pub fn data_name(&self, id: DataId) -> Option<&str> {
+        self.data.definition(id).filter(|_| self.data.is_defined(id)).map(|data| &*data.name)
+    }
+
+    /// A cell's data. `None` if the cell is outside the map or not loaded, or if the map does not
+    /// define the data.
+    #[inline]
+    pub fn data<T: DataValue>(&self, data: Data<T>, cell: CellPos) -> Option<T> {
+        self.data.get(data, cell).filter(|_| self.map.is_known(cell))
+    }
+
+    /// Replaces a cell's data at once, and returns whether that changed it. It does nothing where
+    /// the map has no cell.
+    #[inline]
+    pub fn set_data<T: DataValue>(
+        &mut self,
+        data: Data<T>,
+        cell: CellPos,
+        value: T,
+    ) -> Result<bool, DataError> {
+        let changed = self.map.is_known(cell) && self.data.set(data, cell, value)?;
+        if changed {
+            self.map.report(ChangeKind::Cells(data.plane()), cell.chunk(), || {
+                Mask::of_cell(cell.local())
+            });
+        }
+        Ok(changed)
+    }
+
+    /// Replaces the contents of `out` with the data of a rectangle, row by row. Cells that are
+    /// outside the map or not loaded have the default.
+    pub fn read_data<T: DataValue>(
+        &self,
+        data: Data<T>,
+        rect: CellRect,
+        out: &mut Vec<T>,
+    ) -> Result<(), DataError> {
+        self.data.read(data, rect, out)
+    }
+
+    /// [`LiveMap::set_data`] for every cell of a rectangle. It returns the cells that changed.
+    pub fn fill_data<T: DataValue>(
+        &mut self,
+        data: Data<T>,
+        rect: CellRect,
+        value: T,
+    ) -> Result<Region, DataError> {
+        self.write_cells(data, rect, |_| value)
+    }
+
+    /// [`LiveMap::set_data`] for a rectangle of values. It returns the cells that changed.
+    pub fn write_data<T: DataValue>(
+        &mut self,
+        data: Data<T>,
+        values: GridView<'_, T>,
+    ) -> Result<Region, DataError> {
+        self.write_cells(data, values.rect(), |cell| {
+            values.get(cell).expect("it is in the rectangle")
+        })
+    }
+
+    fn write_cells<T: DataValue>(
+        &mut self,
+        data: Data<T>,
+        rect: CellRect,
+        value_at: impl Fn(CellPos) -> T,
+    ) -> Result<Region, DataError> {
+        let mut changed = Region::new();
+        for (chunk, cells) in self.region_of(rect)?.masks() {
+            let cells =
+                self.data.write(data, chunk, &(*cells & self.map.known_cells(chunk)), &value_at)?;
+            self.map.report(ChangeKind::Cells(data.plane()), chunk, || cells);
+            changed.insert_mask(chunk, &cells);
+        }
+        Ok(changed)
+    }
+}

@@ -1,0 +1,85 @@
+//! What a live map does about its own edits, which it learns of from the change feed as any other
+//! reader does: it wakes the liquid beside them, and notes terrain that was painted at the frontier.
+
+use crate::LiveMap;
+use crate::state::Ledger;
+use tilewright_grid::CellPos;
+use tilewright_liquid::LiquidGrid;
+use tilewright_store::{Change, ChangeKind, Map, Reread};
+
+impl LiveMap {
+    /// Starts to read the feed if there is anything that an edit could affect. Until then a map that
+    /// nobody else watches logs nothing. Call it after anything that may add liquid.
+    #[inline]
+    pub(crate) fn watch_edits(&mut self) {
+        let has_frontier = || self.ledger.is_some() && self.has_terrain();
+        if self.cursor.is_none() && (has_frontier() || !self.liquid.cells().is_empty()) {
+            self.cursor = Some(self.map.cursor());
+        }
+    }
+
+    /// Acts on the edits since the last call. Call it before using which liquid is active.
+    #[inline]
+    pub(crate) fn catch_up(&mut self) {
+        if let Some(cursor) = self.cursor.as_mut().filter(|cursor| self.map.has_changes(cursor)) {
+            Followers { liquid: &mut self.liquid, ledger: self.ledger.as_mut() }
+                .follow(&self.map, self.map.changes(cursor));
+        }
+    }
+
+    /// [`LiveMap::catch_up`] after an edit of one cell, if that has liquid to wake. Other edits are
+    /// left to pile up in the feed, where they take one entry a chunk.
+    #[inline]
+    pub(crate) fn catch_up_near(&mut self, cell: CellPos) {
+        if self.cursor.is_some() && self.liquid.is_wet_around(cell) {
+            self.catch_up();
+        }
+    }
+
+    /// [`LiveMap::catch_up`] for a new clone, whose own feed lacks what `original` has not read.
+    pub(crate) fn catch_up_with(&mut self, original: &LiveMap) {
+        if let Some(cursor) =
+            original.cursor.as_ref().filter(|cursor| original.map.has_changes(cursor))
+        {
+            Followers { liquid: &mut self.liquid, ledger: self.ledger.as_mut() }
+                .follow(&self.map, original.map.changes(&mut cursor.clone()));
+        }
+        self.watch_edits();
+    }
+
+    /// Passes over the changes since the last call, which need nothing done.
+    pub(crate) fn skip_changes(&mut self) {
+        if let Some(cursor) = &mut self.cursor {
+            _ = self.map.changes(cursor);
+        }
+        self.watch_edits();
+    }
+}
+
+struct Followers<'a> {
+    liquid: &'a mut LiquidGrid,
+    ledger: Option<&'a mut Ledger>,
+}
+
+impl Followers<'_> {
+    fn follow<'c>(&mut self, map: &Map, changes: Result<impl Iterator<Item = &'c Change>, Reread>) {
+        // A map catches up before it changes a definition, so only falling behind loses edits.
+        let has_missed_edits = matches!(changes, Err(Reread::FellBehind));
+        let Ok(changes) = changes else {
+            self.liquid.wake_all();
+            if let Some(ledger) = self.ledger.as_mut().filter(|_| has_missed_edits) {
+                ledger.note_all_edits(map);
+            }
+            return;
+        };
+        for Change { kind, chunk, cells, .. } in changes {
+            match (kind, &mut self.ledger) {
+                (ChangeKind::Queued(_), _) => self.liquid.wake_around_cells(*chunk, cells),
+                (ChangeKind::Painted(layer), Some(ledger)) => {
+                    ledger.note_paint(map, *layer, *chunk, cells)
+                }
+                _ => {}
+            }
+        }
+    }
+}

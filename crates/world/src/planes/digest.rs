@@ -1,0 +1,84 @@
+//! Each chunk's share of the state hash. `docs/saves.md` defines it, and it may never change.
+
+use super::{Cells, Contents, hash_number};
+use crate::LiveMap;
+use std::hash::{Hash, Hasher};
+use tilewright_grid::{ChunkPos, Plane, StateHasher};
+use tilewright_store::{FreeTile, PlaneId};
+
+impl Contents {
+    /// The chunk's term in [`LiveMap::digest`]. It is 0 for an empty chunk.
+    pub(crate) fn digest(&self, chunk: ChunkPos) -> u64 {
+        let term = |(plane, cells)| term(plane, chunk, cells, |values| self.plane(values));
+        self.planes().map(term).fold(0, u64::wrapping_add)
+    }
+}
+
+impl LiveMap {
+    /// The sum of the digests of all committed chunks that are in memory.
+    pub(crate) fn digest(&self) -> u64 {
+        let terms = self.planes().flat_map(|plane| {
+            let field = self.field(plane);
+            field.chunks().into_iter().map(move |chunk| {
+                term(plane, chunk, &field.cells(chunk), |values| {
+                    self.field(values).cells(chunk).plane()
+                })
+            })
+        });
+        terms.fold(0, u64::wrapping_add)
+    }
+}
+
+/// `values_of` gives the same chunk of a layer's plane of values.
+fn term(
+    plane: PlaneId,
+    chunk: ChunkPos,
+    cells: &Cells,
+    values_of: impl FnOnce(PlaneId) -> Plane<u32>,
+) -> u64 {
+    match plane {
+        PlaneId::Paint(layer) => {
+            paint_term(layer, chunk, cells.plane(), values_of(PlaneId::Values(layer)))
+        }
+        _ => cells.term(hash_number(plane), chunk),
+    }
+}
+
+impl Cells {
+    /// The term of these cells as the plane with this number in the hash.
+    pub(crate) fn term(&self, plane_number: u64, chunk: ChunkPos) -> u64 {
+        if self.occupied().is_empty() {
+            return 0;
+        }
+        let plain = StateHasher::of(&(chunk.x, chunk.y, plane_number, self.digest()));
+        if self.free_tiles().is_empty() {
+            return plain;
+        }
+        let mut hasher = StateHasher::default();
+        plain.hash(&mut hasher);
+        for &FreeTile { cell, tile, dx, dy, alpha, depth } in self.free_tiles() {
+            (cell.x, cell.y, tile.bits(), dx, dy, alpha, depth).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+}
+
+/// In a cell without a value, paint is hashed as the cell's value, which is where saves of version 1
+/// hold it. So this replaces the term of the values with that of both together.
+fn paint_term(
+    layer: tilewright_store::LayerId,
+    chunk: ChunkPos,
+    paint: Plane<u32>,
+    values: Plane<u32>,
+) -> u64 {
+    let as_plane = |plane, numbers| Cells::U32(numbers).term(hash_number(plane), chunk);
+    if values.occupied().is_empty() {
+        return as_plane(PlaneId::Values(layer), paint);
+    }
+    let (mut together, mut under_values) = (paint.clone(), paint);
+    together.set_cells(values.occupied(), |cell| values.get(cell));
+    under_values.set_cells(&!*values.occupied(), |_| 0);
+    as_plane(PlaneId::Values(layer), together)
+        .wrapping_sub(as_plane(PlaneId::Values(layer), values))
+        .wrapping_add(as_plane(PlaneId::Paint(layer), under_values))
+}

@@ -1,0 +1,191 @@
+//! A delta, as bytes.
+
+use super::version1::{self, OldPatch, Shape};
+use super::{DecodeError, Envelope, MAX_BODY, Reader, Version, Writer};
+use crate::LiveMap;
+use crate::planes::{Contents, Patch, PlaneName};
+use crate::state::StateError;
+use crate::state::record::Record;
+use tilewright_grid::{ChunkPos, Mask};
+use tilewright_liquid::Activity;
+
+// The numbers of the steps.
+const END: u8 = 0;
+const EDIT: u8 = 1;
+const REPLACE: u8 = 2;
+const RESET: u8 = 3;
+
+/// What a delta says about one chunk.
+pub(in crate::state) enum Step {
+    /// Some of the cells that it holds change.
+    Edit(Edit),
+    /// It is its base with this record, since the sender does not have what it held.
+    Replace(Record),
+    /// It is its base again.
+    Reset,
+}
+
+pub(in crate::state) enum Edit {
+    Patches { active: Mask, patches: Vec<(PlaneName, Patch)> },
+    Version1(OldPatch),
+}
+
+impl Edit {
+    /// The liquid that may move afterwards, and the patches to write over `before`.
+    pub(in crate::state) fn into_patches(
+        self,
+        map: &LiveMap,
+        chunk: ChunkPos,
+        before: &Contents,
+    ) -> (Mask, Vec<(PlaneName, Patch)>) {
+        match self {
+            Edit::Patches { active, patches } => (active, patches),
+            Edit::Version1(patch) => (patch.active, patch.upgraded(map, chunk, before)),
+        }
+    }
+}
+
+/// Stands for all that two maps must have in common for the codes of one to hold in the other.
+fn mark(map: &LiveMap, version: Version) -> u32 {
+    let mut bytes = Writer::default();
+    bytes.rect(map.extent().rect());
+    bytes.list(map.layers(), |bytes, (_, layer)| bytes.text(layer.name()));
+    map.ledger.iter().for_each(|ledger| bytes.word(ledger.seed));
+    if version != Version::One {
+        bytes.list(map.tilesets(), |bytes, tileset| bytes.number(tileset.ids().start.into()));
+    }
+    crc32fast::hash(&bytes.0)
+}
+
+pub(in crate::state) struct DeltaWriter(Writer);
+
+impl DeltaWriter {
+    /// Starts the delta between two states, or of the whole of the second.
+    pub(in crate::state) fn new(from: Option<&LiveMap>, to: &LiveMap) -> DeltaWriter {
+        let mut body = Writer::default();
+        body.number(mark(to, Version::LATEST).into());
+        body.number(from.is_some().into());
+        from.iter().for_each(|from| body.word(from.state_hash()));
+        body.word(to.state_hash());
+        DeltaWriter(body)
+    }
+
+    /// Chunks must come row by row, here and in the next two calls.
+    pub(in crate::state) fn edit(
+        &mut self,
+        chunk: ChunkPos,
+        active: &Mask,
+        patches: &[(PlaneName, Patch)],
+    ) -> Result<(), StateError> {
+        self.step(EDIT, chunk, |body| {
+            body.mask(active);
+            body.list(patches, |body, (plane, patch)| body.patch(plane, patch));
+        })
+    }
+
+    pub(in crate::state) fn replace(
+        &mut self,
+        chunk: ChunkPos,
+        record: &Record,
+    ) -> Result<(), StateError> {
+        self.step(REPLACE, chunk, |body| body.record(record, chunk, |_| 0))
+    }
+
+    pub(in crate::state) fn reset(&mut self, chunk: ChunkPos) -> Result<(), StateError> {
+        self.step(RESET, chunk, |_| {})
+    }
+
+    pub(in crate::state) fn finish(mut self, activity: &Activity) -> Result<Vec<u8>, StateError> {
+        self.0.number(END.into());
+        self.0.activity(activity);
+        self.check_size().map(|()| Envelope::DELTA.seal(&self.0.0))
+    }
+
+    fn step(
+        &mut self,
+        step: u8,
+        chunk: ChunkPos,
+        write: impl FnOnce(&mut Writer),
+    ) -> Result<(), StateError> {
+        self.0.number(step.into());
+        self.0.chunk(chunk);
+        write(&mut self.0);
+        self.check_size()
+    }
+
+    fn check_size(&self) -> Result<(), StateError> {
+        if self.0.0.len() > MAX_BODY { Err(StateError::DeltaTooLarge) } else { Ok(()) }
+    }
+}
+
+pub(in crate::state) struct DeltaReader<'a> {
+    body: Reader<'a>,
+    version: Version,
+    shape: Shape,
+    layers: usize,
+    last: Option<ChunkPos>,
+    /// The hash that it starts from. `None` if it holds a whole state.
+    pub(in crate::state) from: Option<u64>,
+    /// The hash that it leads to.
+    pub(in crate::state) to: u64,
+}
+
+impl DeltaReader<'_> {
+    /// Lends `read` a delta for a map like this one.
+    pub(in crate::state) fn open<T>(
+        bytes: &[u8],
+        map: &LiveMap,
+        read: impl FnOnce(DeltaReader<'_>) -> Result<T, StateError>,
+    ) -> Result<T, StateError> {
+        let (version, body) = Envelope::DELTA.open(bytes)?;
+        let mut body = Reader::new(&body);
+        if body.number::<u32>()? != mark(map, version) {
+            return Err(DecodeError::OtherMap.into());
+        }
+        let (from, to) = (body.flag()?.then(|| body.word()).transpose()?, body.word()?);
+        read(DeltaReader {
+            body,
+            version,
+            shape: map.into(),
+            layers: map.layers().len(),
+            last: None,
+            from,
+            to,
+        })
+    }
+
+    /// The parts of a record have the legend 0, and are in the map's own terms.
+    pub(in crate::state) fn next_step(&mut self) -> Result<Option<(ChunkPos, Step)>, DecodeError> {
+        let DeltaReader { body, layers, .. } = self;
+        let step = body.checked("a step from 0 to 3", |body| {
+            Ok(Some(body.number()?).filter(|&step| step <= RESET))
+        })?;
+        if step == END {
+            return Ok(None);
+        }
+        let chunk = body.chunk_after(&mut self.last)?;
+        let step = match (step, self.version) {
+            (EDIT, Version::One) => {
+                Step::Edit(Edit::Version1(OldPatch::read(body, chunk, self.shape)?))
+            }
+            (EDIT, Version::Two) => Step::Edit(Edit::Patches {
+                active: body.mask()?,
+                patches: body.short_list(|body| body.patch(chunk, *layers))?,
+            }),
+            (REPLACE, Version::One) => {
+                Step::Replace(version1::read_record(body, chunk, self.shape)?)
+            }
+            (REPLACE, Version::Two) => {
+                Step::Replace(body.record(chunk, |legend| (legend == 0).then_some(*layers))?)
+            }
+            _ => Step::Reset,
+        };
+        Ok(Some((chunk, step)))
+    }
+
+    /// What follows the last step.
+    pub(in crate::state) fn activity(&mut self) -> Result<Activity, DecodeError> {
+        let activity = self.body.activity()?;
+        self.body.end().map(|()| activity)
+    }
+}

@@ -1,0 +1,84 @@
+//! A legend, as bytes.
+
+use super::{DecodeError, Reader, Writer};
+use crate::state::update::{LayerKey, Legend, TilesetKey, WangKey};
+use tilewright_store::{IdSource, Level};
+
+/// Stored bytes depend on this order.
+const ID_SOURCES: [Option<IdSource>; 3] = [None, Some(IdSource::Tiled), Some(IdSource::Ldtk)];
+
+impl Writer {
+    pub(super) fn legend(&mut self, legend: &Legend) {
+        self.rect(legend.cells);
+        self.list(&legend.layers, |body, layer| {
+            body.text(&layer.name);
+            body.text(&layer.group);
+            body.number(
+                ID_SOURCES.iter().position(|&source| source == layer.id_source).unwrap_or(0) as u64,
+            );
+            body.number(layer.id.into());
+        });
+        self.list(&legend.tilesets, |body, tileset| {
+            body.text(&tileset.name);
+            body.text(&tileset.image);
+            [tileset.first_id, tileset.count, tileset.columns]
+                .into_iter()
+                .for_each(|n| body.number(n.into()));
+        });
+        self.list(&legend.wang_sets, |body, set| {
+            body.text(&set.name);
+            body.number(set.tile_id.into());
+            body.list(&set.colors, |body, color| body.text(color));
+        });
+        self.list(&legend.levels, |body, level| {
+            body.text(&level.id);
+            body.text(&level.name);
+            body.rect(level.cells);
+        });
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn legend(&mut self) -> Result<Legend, DecodeError> {
+        Ok(Legend {
+            cells: self.rect()?,
+            layers: self.short_list(|body| {
+                Ok(LayerKey {
+                    name: body.text()?,
+                    group: body.text()?,
+                    id_source: body.checked("0, 1 or 2", |body| {
+                        Ok(ID_SOURCES.get(body.number::<usize>()?).copied())
+                    })?,
+                    id: body.number()?,
+                })
+            })?,
+            tilesets: self.short_list(|body| {
+                Ok(TilesetKey {
+                    name: body.text()?,
+                    image: body.text()?,
+                    first_id: body.number()?,
+                    count: body.number()?,
+                    columns: body.number()?,
+                })
+            })?,
+            wang_sets: self.short_list(|body| {
+                Ok(WangKey {
+                    name: body.text()?,
+                    tile_id: body.number()?,
+                    colors: body.short_list(Reader::text)?,
+                })
+            })?,
+            levels: self.short_list(|body| {
+                Ok(Level { id: body.text()?, name: body.text()?, cells: body.rect()? })
+            })?,
+        })
+    }
+
+    /// All that a head of version 1 says of its map: its cells and the names of its layers.
+    pub(super) fn legend_of_version_1(&mut self) -> Result<Legend, DecodeError> {
+        let cells = self.rect()?;
+        let layers =
+            self.short_list(|body| Ok(LayerKey { name: body.text()?, ..LayerKey::default() }))?;
+        Ok(Legend { cells, layers, ..Legend::default() })
+    }
+}

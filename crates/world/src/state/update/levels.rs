@@ -1,0 +1,113 @@
+//! Finding an old cell in today's map, whose LDtk levels may have moved.
+
+use super::pairs::Pairs;
+use super::{Legend, SetAsideReason};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Mask};
+
+/// For each level of one legend, its place today. Empty if every cell stays where it is.
+#[derive(Debug)]
+pub(super) struct LevelMatch(Vec<Option<usize>>);
+
+/// Columns and rows to move by.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Shift {
+    pub(super) dx: i32,
+    pub(super) dy: i32,
+}
+
+/// Some cells of a chunk, and where they go.
+pub(super) struct Move {
+    pub(super) cells: Mask,
+    pub(super) to: Result<Shift, SetAsideReason>,
+}
+
+impl Shift {
+    fn between(then: CellRect, now: CellRect) -> Shift {
+        // A level that was resized at its top or left keeps its contents where they are.
+        let along = |then: Range<i32>, now: Range<i32>| {
+            if then.end == now.end { 0 } else { now.start.saturating_sub(then.start) }
+        };
+        Shift { dx: along(then.columns(), now.columns()), dy: along(then.rows(), now.rows()) }
+    }
+
+    /// The cells of a chunk that it takes into `rect`.
+    fn landing_in(self, rect: CellRect, chunk: ChunkPos) -> Mask {
+        let back =
+            |x: i32, y: i32| CellPos::new(x.saturating_sub(self.dx), y.saturating_sub(self.dy));
+        let (columns, rows) = (rect.columns(), rect.rows());
+        CellRect::between(back(columns.start, rows.start), back(columns.end, rows.end))
+            .mask_in(chunk)
+    }
+}
+
+/// How many columns and rows lie between a cell and a rectangle.
+fn distance(cell: CellPos, rect: CellRect) -> i64 {
+    let along = |at: i32, span: Range<i32>| {
+        (i64::from(span.start) - i64::from(at)).max(i64::from(at) - i64::from(span.end) + 1).max(0)
+    };
+    along(cell.x, rect.columns()) + along(cell.y, rect.rows())
+}
+
+impl LevelMatch {
+    pub(super) fn new(old: &Legend, today: &Legend) -> LevelMatch {
+        if today.levels.is_empty() || old.levels == today.levels {
+            return LevelMatch(Vec::new());
+        }
+        let pairs = Pairs::new(&old.levels, &today.levels);
+        LevelMatch(pairs.by(|level| Some(&level.id)).by(|level| Some(&level.name)).finish())
+    }
+
+    /// Cells stay with their level. One between the levels goes with the nearest, but not into any.
+    pub(super) fn moves(
+        &self,
+        old: &Legend,
+        today: &Legend,
+        chunk: ChunkPos,
+        cells: Mask,
+    ) -> Vec<Move> {
+        let mut moves = Vec::new();
+        let mut add =
+            |cells: Mask, to| moves.extend((!cells.is_empty()).then_some(Move { cells, to }));
+        if self.0.is_empty() {
+            let inside = today.cells.mask_in(chunk);
+            add(cells & inside, Ok(Shift::default()));
+            add(cells & !inside, Err(SetAsideReason::Outside));
+            return moves;
+        }
+        for (place, cells) in by_level(old, chunk, cells) {
+            let then = &old.levels[place];
+            let Some(now) = self.0[place].map(|place| &today.levels[place]) else {
+                add(cells, Err(SetAsideReason::Level(then.name.clone())));
+                continue;
+            };
+            let (shift, own) = (Shift::between(then.cells, now.cells), then.cells.mask_in(chunk));
+            let mut room = own & shift.landing_in(now.cells, chunk);
+            if !(cells & !own).is_empty() {
+                let levels = today.levels.iter().map(|level| shift.landing_in(level.cells, chunk));
+                room = room | !levels.fold(own, |all, level| all | level);
+            }
+            room = room & shift.landing_in(today.cells, chunk);
+            add(cells & room, Ok(shift));
+            add(cells & !room, Err(SetAsideReason::Outside));
+        }
+        moves
+    }
+}
+
+/// Some cells of a chunk, by the place of the level that they are in or nearest to.
+fn by_level(legend: &Legend, chunk: ChunkPos, cells: Mask) -> BTreeMap<usize, Mask> {
+    let from = |cell, place: usize| distance(cell, legend.levels[place].cells);
+    let nearest = (0..legend.levels.len()).map(|place| from(chunk.origin(), place)).min();
+    let limit = nearest.unwrap_or_default() + 4 * CHUNK_SIDE as i64;
+    let near: Vec<_> =
+        (0..legend.levels.len()).filter(|&place| from(chunk.origin(), place) <= limit).collect();
+    let mut groups = BTreeMap::<usize, Mask>::new();
+    for cell in cells.cells() {
+        if let Some(&place) = near.iter().min_by_key(|&&place| from(chunk.cell(cell), place)) {
+            groups.entry(place).or_default().set(cell, true);
+        }
+    }
+    groups
+}
