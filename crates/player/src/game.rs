@@ -14,6 +14,7 @@ use tilewright::lua::{LuaMap, in_physics_callback};
 use tilewright::prelude::*;
 use tilewright::rapier::ContactPhase;
 use tilewright::render::Frame;
+use tilewright::stream::MemoryStorage;
 
 /// A contact callback to make.
 struct Announcement {
@@ -188,6 +189,14 @@ impl Game {
 
     fn change_scene(&self) -> Result<(), PlayError> {
         let Some(scene) = self.stage_mut().next_scene.take() else { return Ok(()) };
+        // Scripts that still hold the state of another slot must not save it in this one.
+        let switched = self.stage().saves.maps_switched_in(self.frame().wrapping_sub(1));
+        for map in switched {
+            let unlinked = map.with_world(|world| {
+                world.open_storage(MemoryStorage::new()).and_then(|it| world.switch_to(it))
+            });
+            unlinked.transpose().map_err(mlua::Error::runtime)?;
+        }
         // `OnDestroy` may make actors, which belong to the old scene too.
         while !self.stage().actors.is_empty() {
             let actors: Vec<_> = self.stage().actors.keys().copied().collect();

@@ -128,7 +128,7 @@ pub enum RenderOrder {
     LeftUp,
 }
 
-/// The editor that numbered a map's layers.
+/// What has numbered a map's layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum IdSource {
@@ -136,6 +136,8 @@ pub enum IdSource {
     Tiled,
     /// LDtk.
     Ldtk,
+    /// A conversion to Tiled, which may number them otherwise when it is made again.
+    Conversion,
 }
 
 /// What a map says about itself. Start from the default and set fields.

@@ -1,6 +1,6 @@
 //! The levels of an LDtk project, as parts of one map.
 
-use crate::{Map, Property};
+use crate::{Map, Object, Property};
 use tilewright_grid::{CellPos, CellRect};
 
 /// One level of an LDtk project, and where it lies in the map.
@@ -13,6 +13,8 @@ pub struct Level {
     pub name: String,
     /// The cells whose centres it covers.
     pub cells: CellRect,
+    /// Where the first of those lies in its LDtk world, unless that lays its levels out in a line.
+    pub in_world: Option<CellPos>,
 }
 
 impl Level {
@@ -20,6 +22,13 @@ impl Level {
     pub const LAYER: &str = "levels";
     /// The class of those objects.
     pub const CLASS: &str = "level";
+    /// The properties with the pixel in its world at which a level starts.
+    pub const IN_WORLD: [&str; 2] = ["world_x", "world_y"];
+
+    /// Whether an object stands for a level.
+    pub fn is_described_by(object: &Object) -> bool {
+        object.properties.class() == Level::CLASS && object.properties.get("world").is_some()
+    }
 }
 
 impl Map {
@@ -31,17 +40,21 @@ impl Map {
             CellPos::new(line(x, cell.width), line(y, cell.height))
         };
         let objects = self.scenery(Level::LAYER).into_iter().flat_map(|layer| layer.objects());
-        let is_level = |properties: &crate::Properties| {
-            properties.class() == Level::CLASS && properties.get("world").is_some()
-        };
-        objects.filter(move |object| is_level(&object.properties)).map(move |object| {
+        objects.filter(|object| Level::is_described_by(object)).map(move |object| {
             let (start, end) = (object.position, object.position + object.size);
             let cells = CellRect::between(cell_at(start.x, start.y), cell_at(end.x, end.y));
             let id = match object.properties.get("iid") {
                 Some(Property::Text(iid)) => iid.clone(),
                 _ => object.name.clone(),
             };
-            Level { id, name: object.name.clone(), cells: cells.intersection(CellRect::WORLD) }
+            let [x, y] = Level::IN_WORLD.map(|name| object.properties.get(name)?.as_number());
+            let in_world = x.zip(y).map(|(x, y)| cell_at(x, y));
+            Level {
+                id,
+                in_world,
+                name: object.name.clone(),
+                cells: cells.intersection(CellRect::WORLD),
+            }
         })
     }
 }

@@ -37,6 +37,7 @@ mod layer;
 mod level;
 mod map;
 mod object;
+mod packed;
 mod pending;
 mod plane_id;
 mod properties;
@@ -60,6 +61,8 @@ pub use layer::{Layer, LayerChunk, LayerId, Role};
 pub use level::Level;
 pub use map::{Map, UnknownLayer};
 pub use object::{Object, Shape};
+#[doc(hidden)]
+pub use packed::Numbering;
 pub use plane_id::{DataId, PlaneId};
 pub use properties::{Properties, Property};
 pub use restore::OtherMap;

@@ -21,6 +21,7 @@ mod scenes;
 mod stored;
 mod town;
 #[cfg(target_os = "linux")]
+mod updates;
 mod window;
 mod workshop;
 mod worlds;

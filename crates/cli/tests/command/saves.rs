@@ -80,7 +80,14 @@ fn two_maps_never_get_each_others_save() {
         with(actor("twin", "other"), "components/place", json!({"type": "Transform", "x": x}))
     };
     play(&shop, json!([twin(1), twin(2)]));
-    assert_eq!(play(&shop, json!([twin(2), twin(7)])), "2.0 1.0");
+    assert_eq!(play(&shop, json!([twin(2), twin(1)])), "2.0 1.0");
+    assert_eq!(play(&shop, json!([twin(1), twin(2), twin(3)])), "1.0 2.0 nil");
+    assert_eq!(play(&shop, json!([twin(1), twin(2), twin(9)])), "1.0 2.0 3.0");
+    assert_eq!(
+        play(&shop, json!([twin(2), twin(9), twin(10)])),
+        "nil nil nil",
+        "all moved, or only one"
+    );
 }
 
 #[test]
@@ -161,6 +168,27 @@ fn slots_keep_games_apart_and_reload_every_map() {
 }
 
 #[test]
+fn a_script_that_saves_in_on_destroy_never_carries_its_state_into_another_slot() {
+    for (leave, expected) in [
+        ("Saves.Use('b'); Scene.Load('main')", "1 nil"),
+        ("Actor.Destroy(self.actor); Saves.Use('b')", "1"),
+    ] {
+        let script = format!(
+            "function Probe:OnStart()
+                self.map, self.state = Map(), Map():GetSavedData()
+                if Frame() == 0 then self.state = 1 end
+                print(self.state)
+                if Frame() == 0 then {leave} end
+            end
+            function Probe:OnDestroy() if not Application.IsQuitting() then self.map:Save(self.state) end end"
+        );
+        let shop = Workshop::with_probe(json!({}), &script);
+        assert_eq!(shop.play_saved(3).ok().replace('\n', " "), expected);
+        assert!(!shop.path("saves/slot-b/saves.json").exists());
+    }
+}
+
+#[test]
 fn a_slot_with_one_damaged_save_changes_no_map() {
     let shop = shop();
     let script = "Keeper = {}
@@ -201,6 +229,12 @@ fn a_save_of_version_1_is_found_by_every_scene_that_would_have_opened_it_and_sta
         "nil\nnil",
         "each scene now has a save of its own, with a name in it"
     );
+    shop.saves()
+        .iter()
+        .filter(|file| !file.ends_with(old))
+        .for_each(|file| fs::remove_file(file).unwrap());
+    shop.write("component_types/Keeper.lua", KEEPER);
+    assert_eq!(shop.play_saved(2).ok(), "nil\nnil", "a player who deletes a save starts anew");
     assert_eq!(
         fs::read(shop.path(old)).unwrap(),
         fs::read(fixture(&format!("saves/project/{old}"))).unwrap()

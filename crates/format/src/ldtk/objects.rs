@@ -104,7 +104,10 @@ impl Reader<'_> {
         Ok(Scenery { info, content: Content::Objects(objects, ObjectOrder::Listed) })
     }
 
-    fn level(&mut self, Placed { level, world, corner }: &Placed) -> Result<Object, Refusal> {
+    fn level(
+        &mut self,
+        Placed { level, world, corner, in_world }: &Placed,
+    ) -> Result<Object, Refusal> {
         let mut object = Object::default();
         object.name.clone_from(&level.identifier);
         (object.position, object.size) =
@@ -113,6 +116,11 @@ impl Reader<'_> {
         object.properties.set_class(tilewright_store::Level::CLASS);
         object.properties.set("world", Property::Text(world.to_string()));
         object.properties.set("depth", Property::Int(level.world_depth.into()));
+        for (name, pixel) in
+            tilewright_store::Level::IN_WORLD.into_iter().zip(in_world.iter().flatten())
+        {
+            object.properties.set(name, Property::Int(*pixel));
+        }
         level.iid.iter().for_each(|iid| object.properties.set("iid", Property::Text(iid.clone())));
         self.add_fields(&mut object.properties, &level.field_instances, *corner, self.cell)?;
         self.finish(object)

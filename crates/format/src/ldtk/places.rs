@@ -13,6 +13,8 @@ pub(super) struct Placed {
     pub(super) world: Rc<str>,
     /// The map pixel of its top left.
     pub(super) corner: [i64; 2],
+    /// The same in its world, if the author places levels there.
+    pub(super) in_world: Option<[i64; 2]>,
 }
 
 impl Placed {
@@ -134,7 +136,8 @@ fn sheets(World { identifier, world_layout, levels }: World, step: i64) -> Vec<V
             Some(WorldLayout::LinearVertical) => [0, advance(level.px_hei)],
             Some(WorldLayout::LinearHorizontal) | None => [advance(level.px_wid), 0],
         };
-        Placed { level, world: identifier.clone(), corner }
+        let is_free = matches!(world_layout, Some(WorldLayout::Free | WorldLayout::GridVania));
+        Placed { level, world: identifier.clone(), corner, in_world: is_free.then_some(corner) }
     };
     let mut levels: Vec<_> = levels.into_iter().map(place).collect();
     levels.sort_by_key(|placed| placed.level.world_depth);

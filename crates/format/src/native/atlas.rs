@@ -7,7 +7,7 @@ use std::hash::Hasher;
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 use tilewright_grid::{PixelSize, StateHasher};
-use tilewright_store::{Atlas, Gutters, Image, Map};
+use tilewright_store::{Atlas, Gutters, Image, Map, Numbering};
 
 /// An image that a native map needs in its images folder.
 pub(crate) struct AtlasFile {
@@ -140,7 +140,8 @@ fn pack(document: &Document, path: &Path) -> Result<(Atlas, Vec<u8>), SaveError>
     let (mut png, mut hash) = (Cursor::new(Vec::new()), StateHasher::default());
     packed.write_to(&mut png, ImageFormat::Png).map_err(io::Error::other)?;
     hash.write(png.get_ref());
-    let name = format!("atlas_{:08x}.png", hash.finish() as u32);
+    let numbering = Numbering::of(sets.iter().map(|set| (set.info().name.as_str(), set.ids())));
+    let name = numbering.file_name(hash.finish() as u32);
     Ok((grid(&name, columns, slots.rows(), room)?, png.into_inner()))
 }
 

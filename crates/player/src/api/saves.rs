@@ -2,7 +2,7 @@
 
 use super::{Arguments, Namespace};
 use crate::saves::SlotName;
-use crate::stage::SharedStage;
+use crate::stage::{SharedStage, call_on_destroy_now};
 use tilewright::lua::mlua::{Error, Lua, Result};
 
 pub(super) fn register(lua: &Lua, stage: &SharedStage) -> Result<()> {
@@ -21,9 +21,12 @@ pub(super) fn register(lua: &Lua, stage: &SharedStage) -> Result<()> {
     })?;
     saves.add_unborrowed("Use", |_, stage, arguments| {
         let fail = |error| Error::runtime(format!("Saves.Use: {error}"));
-        let mut switch = stage.borrow().saves.plan_switch(slot(arguments)?).map_err(fail)?;
+        let slot = slot(arguments)?;
+        call_on_destroy_now(stage)?;
+        let mut switch = stage.borrow().saves.plan_switch(slot).map_err(fail)?;
         switch.reload_maps().map_err(fail)?;
-        stage.borrow_mut().saves.finish_switch(switch);
+        let stage = &mut *stage.borrow_mut();
+        stage.saves.finish_switch(switch, stage.frame);
         Ok(())
     })
 }

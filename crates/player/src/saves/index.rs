@@ -1,5 +1,6 @@
 //! Which save belongs to which map of a scene, when an update may have renamed or reordered those.
 
+use super::matching::{self, Marks};
 use super::names;
 use crate::PlayError;
 use crate::project::actors::ActorPlan;
@@ -16,6 +17,8 @@ use tilewright::grid::StateHasher;
 pub(super) struct Index {
     version: Version,
     maps: Vec<Entry>,
+    /// By scene, the files of version 1 that a map has started from. No other map may.
+    migrated: BTreeMap<String, BTreeSet<String>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -66,18 +69,6 @@ impl TryFrom<String> for FileName {
     }
 }
 
-/// What tells a scene's map from the others.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Marks {
-    uid: Option<u64>,
-    actor: String,
-    resource: String,
-    level: Option<String>,
-    /// A hash of the actor's position and of its scripts' fields, for maps that are alike in all else.
-    settings: u32,
-}
-
 /// A map that a scene's file places.
 #[derive(Clone, Debug)]
 pub(super) struct SceneMap {
@@ -93,60 +84,15 @@ impl SceneMap {
             ComponentSpec::Script(fields) => serde_json::to_vec(fields).ok(),
             _ => None,
         });
-        let settings = StateHasher::of(&(
-            place.x.0.to_bits(),
-            place.y.0.to_bits(),
-            fields.collect::<Vec<_>>(),
-        ));
         let marks = Marks {
             uid: plan.uid.map(|uid| uid.0),
             actor: plan.name.clone(),
             resource: spec.map_resource.clone(),
             level: spec.level.clone(),
-            settings: settings as u32,
+            position: StateHasher::of(&[place.x.0, place.y.0].map(f64::to_bits)) as u32,
+            fields: StateHasher::of(&fields.collect::<Vec<_>>()) as u32,
         };
         Some(SceneMap { marks, is_named: spec.save.is_some() })
-    }
-}
-
-/// What an entry and a map must have in common, surest first.
-#[derive(Clone, Copy, PartialEq)]
-enum Test {
-    Uid,
-    /// Maps that pass this together cannot be told apart, so they go by their order.
-    Everything,
-    ActorAndResource,
-    Actor,
-    Resource,
-    /// The resource without its folder and its format, as after a conversion.
-    ResourceStem,
-}
-
-impl Test {
-    const ALL: [Test; 6] = [
-        Test::Uid,
-        Test::Everything,
-        Test::ActorAndResource,
-        Test::Actor,
-        Test::Resource,
-        Test::ResourceStem,
-    ];
-
-    fn key(self, Marks { uid, actor, resource, level, settings }: &Marks) -> Option<String> {
-        let stem = resource.rsplit('/').next().and_then(|file| file.split('.').next());
-        match self {
-            Test::Uid => uid.map(|uid| uid.to_string()),
-            Test::Everything => Some(format!("{actor:?} {resource:?} {level:?} {settings}")),
-            Test::ActorAndResource => Some(format!("{actor:?} {resource:?} {level:?}")),
-            Test::Actor => Some(actor.clone()).filter(|actor| !actor.is_empty()),
-            Test::Resource => Some(format!("{resource:?} {level:?}")),
-            Test::ResourceStem => Some(format!("{stem:?} {level:?}")),
-        }
-    }
-
-    /// A new map may well get the uid, the name or the resource of one that is long gone.
-    fn revives(self) -> bool {
-        matches!(self, Test::Everything | Test::ActorAndResource)
     }
 }
 
@@ -164,6 +110,15 @@ impl Index {
 
     pub(super) fn read(path: &Path) -> Result<Index, PlayError> {
         json::read(path)
+    }
+
+    /// Notes that a scene has taken a file of version 1.
+    pub(super) fn mark_migrated(&mut self, scene: &str, file: &str) {
+        self.migrated.entry(scene.to_owned()).or_default().insert(file.to_owned());
+    }
+
+    pub(super) fn is_migrated(&self, scene: &str, file: &str) -> bool {
+        self.migrated.get(scene).is_some_and(|files| files.contains(file))
     }
 
     /// Finds or makes an entry for each map of a scene.
@@ -201,37 +156,17 @@ impl Index {
         Found { files, orphans, has_changed: self.maps != before }
     }
 
-    /// For each map, the place of its entry. A test counts only where one entry fits one map.
+    /// For each map, the place of its entry.
     fn places_of(&self, scene: &str, maps: &[SceneMap]) -> Vec<Option<usize>> {
-        let mut places = vec![None; maps.len()];
-        let mut free: BTreeSet<_> =
-            (0..self.maps.len()).filter(|&place| self.maps[place].scene == scene).collect();
-        let rounds = Test::ALL.map(|test| (test, false)).into_iter();
-        for (test, is_retired) in rounds
-            .chain(Test::ALL.into_iter().filter(|test| test.revives()).map(|test| (test, true)))
-        {
-            let mut groups = BTreeMap::<String, [Vec<usize>; 2]>::new();
-            let entries = free.iter().filter(|&&place| self.maps[place].is_retired == is_retired);
-            let entries = entries.map(|&place| (0, place, &self.maps[place].map));
-            let waiting = maps.iter().enumerate().filter(|&(number, _)| places[number].is_none());
-            for (side, place, marks) in
-                entries.chain(waiting.map(|(number, map)| (1, number, &map.marks)))
-            {
-                test.key(marks)
-                    .into_iter()
-                    .for_each(|key| groups.entry(key).or_default()[side].push(place));
-            }
-            for [entries, numbers] in groups.into_values() {
-                if entries.len() == numbers.len()
-                    && (entries.len() == 1 || test == Test::Everything)
-                {
-                    for (place, number) in entries.into_iter().zip(numbers) {
-                        places[number] = free.take(&place);
-                    }
-                }
-            }
-        }
-        places
+        let entries = |is_retired| {
+            let due = self
+                .maps
+                .iter()
+                .enumerate()
+                .filter(|(_, entry)| entry.scene == scene && entry.is_retired == is_retired);
+            due.map(|(place, entry)| (place, &entry.map)).collect()
+        };
+        matching::pair(maps.iter().map(|map| &map.marks), entries(false), entries(true))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod home;
 mod index;
+mod matching;
 mod names;
 mod slot;
 
@@ -13,7 +14,7 @@ use crate::project::actors::ActorPlan;
 use crate::project::components::TilemapSpec;
 use crate::stage::ActorId;
 use index::SceneMap;
-use slot::{Slot, SlotStorage};
+use slot::{Lineage, Slot, SlotStorage};
 use std::collections::{BTreeMap, HashSet};
 use std::error::Error;
 use std::path::Path;
@@ -27,6 +28,8 @@ pub(crate) struct Saves {
     /// Those of the stage, from the oldest.
     maps: BTreeMap<ActorId, Attached>,
     reported: HashSet<String>,
+    /// The tick in which the slot was last changed.
+    switched_in: Option<u64>,
 }
 
 #[derive(Clone, Default)]
@@ -63,24 +66,19 @@ struct Attached {
     waits: bool,
 }
 
-/// A map's file, and those that it starts from if that is not there.
-struct Lineage {
-    file: String,
-    forebears: Vec<String>,
-}
-
 fn named_file(spec: &TilemapSpec) -> Option<String> {
     spec.save.as_ref().map(|name| names::file(&name.0, &["save", &name.0]))
 }
 
 impl Attached {
-    fn lineage(&self, slot: &Slot, scene: &Scene) -> Lineage {
+    fn lineage(&self, scene: &Scene) -> Lineage {
         let in_scene = self.place_in_scene.and_then(|place| scene.files[place].clone());
-        let old = slot.name.is_default().then(|| self.file_of_version_1.clone());
-        let mut files = self.own_file.clone().into_iter().chain(in_scene).chain(old);
+        let mut files = self.own_file.clone().into_iter().chain(in_scene);
         Lineage {
             file: files.next().expect("a map without a file of its own is in the index"),
-            forebears: files.collect(),
+            file_in_scene: files.next(),
+            file_of_version_1: self.file_of_version_1.clone(),
+            scene: scene.name.clone(),
         }
     }
 }
@@ -89,7 +87,13 @@ impl Default for Saves {
     /// A temporary folder keeps changed chunks out of memory until the game ends.
     fn default() -> Saves {
         let (scene, maps, reported) = Default::default();
-        Saves { slot: Slot::empty(SaveFolder::temporary()), scene, maps, reported }
+        Saves {
+            slot: Slot::empty(SaveFolder::temporary()),
+            scene,
+            maps,
+            reported,
+            switched_in: None,
+        }
     }
 }
 
@@ -163,14 +167,13 @@ impl Saves {
         };
         attached.waits = false;
         let (map, own_file) = (attached.map.clone(), attached.own_file.clone());
-        let (Lineage { file, forebears }, slot) =
-            (attached.lineage(&self.slot, &self.scene), self.slot.clone());
+        let (lineage, slot) = (attached.lineage(&self.scene), self.slot.clone());
         let replaced = self
             .maps
             .extract_if(..actor, |_, other| own_file.is_some() && other.own_file == own_file);
         replaced.for_each(|(_, other)| other.map.destroy());
         map.set_before_first_call(None);
-        map.set_storage(move || slot.storage(&file, &forebears));
+        map.set_storage(move || slot.storage(&lineage));
         map.resume()
     }
 
@@ -229,14 +232,22 @@ impl Saves {
         for attached in
             self.maps.values().filter(|attached| !attached.waits && !attached.map.is_destroyed())
         {
-            let Lineage { file, forebears } = attached.lineage(&slot, &scene);
-            storages.push((attached.map.clone(), slot.storage(&file, &forebears)?));
+            storages.push((attached.map.clone(), slot.storage(&attached.lineage(&scene))?));
         }
         Ok(Switch { slot, scene, storages })
     }
 
-    pub(crate) fn finish_switch(&mut self, switch: Switch) {
-        (self.slot, self.scene) = (switch.slot, switch.scene);
+    pub(crate) fn finish_switch(&mut self, switch: Switch, tick: u64) {
+        (self.slot, self.scene, self.switched_in) = (switch.slot, switch.scene, Some(tick));
+    }
+
+    /// The maps, if their slot was changed in this tick.
+    pub(crate) fn maps_switched_in(&self, tick: u64) -> Vec<LuaMap> {
+        self.maps
+            .values()
+            .filter(|_| self.switched_in == Some(tick))
+            .map(|attached| attached.map.clone())
+            .collect()
     }
 
     fn staying(&self, is_leaving: impl Fn(ActorId) -> bool) -> impl Iterator<Item = &Attached> {

@@ -121,6 +121,15 @@ fn names_in(folder: &Path) -> io::Result<Vec<String>> {
     }
 }
 
+/// A map's file, and those that it may start from.
+pub(super) struct Lineage {
+    pub(super) file: String,
+    /// The one that it had before it got a `save` field.
+    pub(super) file_in_scene: Option<String>,
+    pub(super) file_of_version_1: String,
+    pub(super) scene: String,
+}
+
 /// Clones are handles to the same slot.
 #[derive(Clone)]
 pub(super) struct Slot {
@@ -166,18 +175,22 @@ impl Slot {
         found.files
     }
 
-    /// The storage of a map. If its file is not there yet, it starts as a copy of the first of
-    /// `forebears` that is.
-    pub(super) fn storage(
-        &self,
-        file: &str,
-        forebears: &[String],
-    ) -> Result<SlotStorage, StorageError> {
+    /// The storage of a map. If its file is not there yet, it starts as a copy of an earlier one.
+    pub(super) fn storage(&self, lineage: &Lineage) -> Result<SlotStorage, StorageError> {
+        let Lineage { file, file_in_scene, file_of_version_1: old, scene } = lineage;
         let inside = |file: &str| self.name.folder().join(file);
+        let is_due = !self.index().index.is_migrated(scene, old);
+        let old = Some(old).filter(|old| is_due && self.existing(old).is_some());
         if self.existing(file).is_none()
-            && let Some(forebear) = forebears.iter().find(|file| self.existing(file).is_some())
+            && let Some(earlier) =
+                file_in_scene.as_ref().filter(|file| self.existing(file).is_some()).or(old)
         {
-            self.saves.copy(inside(forebear), inside(file))?;
+            self.saves.copy(inside(earlier), inside(file))?;
+        }
+        if let Some(old) = old {
+            let mut open = self.index();
+            open.index.mark_migrated(scene, old);
+            open.is_unwritten = true;
         }
         if self.existing(file).is_some() {
             self.write_index(file)?;

@@ -8,7 +8,7 @@ mod streaming;
 
 pub(crate) use actor::{Actor, ActorId, Component, Part, Pose, Status};
 pub(crate) use physics::{Collision, Physics, Spot, from_physics, to_physics};
-pub(crate) use scripts::{Script, finish_doomed};
+pub(crate) use scripts::{Script, call_on_destroy_now, finish_doomed};
 pub(crate) use streaming::commit_and_step;
 
 use crate::PlayError;

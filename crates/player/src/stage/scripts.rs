@@ -68,6 +68,15 @@ pub(crate) fn finish_doomed<E>(
     }
 }
 
+/// Has the doomed scripts save now, in the middle of another script's call.
+pub(crate) fn call_on_destroy_now(stage: &SharedStage) -> mlua::Result<()> {
+    finish_doomed(stage, |Script { instance, .. }| {
+        instance
+            .get::<Option<Function>>("OnDestroy")?
+            .map_or(Ok(()), |function| function.call(instance))
+    })
+}
+
 /// What a map that replaces another does if a script uses it before that one is gone: it has the
 /// doomed scripts save now, and then resumes.
 pub(super) fn resume_after_on_destroy(
@@ -78,11 +87,7 @@ pub(super) fn resume_after_on_destroy(
     let stage = Rc::downgrade(stage);
     lua.create_function(move |_, ()| {
         let Some(stage) = stage.upgrade() else { return Ok(()) };
-        let finished = finish_doomed(&stage, |Script { instance, .. }| {
-            instance
-                .get::<Option<Function>>("OnDestroy")?
-                .map_or(Ok(()), |function| function.call(instance))
-        });
+        let finished = call_on_destroy_now(&stage);
         let resumed = stage.borrow_mut().saves.resume(actor);
         finished.and(resumed.map_err(mlua::Error::runtime))
     })

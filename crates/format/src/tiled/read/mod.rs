@@ -20,7 +20,7 @@ use crate::{Document, LoadError, native};
 use layers::{Layers, TileLayer};
 use templates::Templates;
 use tilewright_grid::{CellPos, CellRect, Layout, Orientation, PixelSize, Stagger};
-use tilewright_store::{BuildError, Extent, Map, MapBuilder, MapInfo};
+use tilewright_store::{BuildError, Extent, IdSource, Level, Map, MapBuilder, MapInfo};
 
 /// What one load needs in every file that it reads.
 struct Reader<'a> {
@@ -68,7 +68,14 @@ impl Reader<'_> {
         let extent = if is_infinite { Extent::Unbounded } else { Extent::Bounded(bounds()) };
         info.declared = Some(declared).filter(|_| extent != Extent::Bounded(declared));
         info.scenery = scenery;
-        info.layer_ids = has_own_ids.then_some(tilewright_store::IdSource::Tiled);
+        // A native map leaves the first of these marks, and an LDtk project the second.
+        let is_converted = info.properties.get(native::notes::CELL_SIZE).is_some()
+            || info.scenery.iter().flat_map(|layer| layer.objects()).any(Level::is_described_by);
+        info.layer_ids = has_own_ids.then_some(if is_converted {
+            IdSource::Conversion
+        } else {
+            IdSource::Tiled
+        });
         if frame_on_load && info.declared.is_none() {
             tiles.iter_mut().for_each(|layer| terrains.frame(extent.rect(), &mut layer.tiles));
         }

@@ -52,7 +52,10 @@ fn mark(map: &LiveMap, version: Version) -> u32 {
     bytes.list(map.layers(), |bytes, (_, layer)| bytes.text(layer.name()));
     map.ledger.iter().for_each(|ledger| bytes.word(ledger.seed));
     if version != Version::One {
-        bytes.list(map.tilesets(), |bytes, tileset| bytes.number(tileset.ids().start.into()));
+        bytes.list(map.tilesets(), |bytes, tileset| {
+            bytes.number(tileset.ids().start.into());
+            bytes.number(tileset.atlas().map_or(0, |atlas| atlas.columns()).into());
+        });
     }
     crc32fast::hash(&bytes.0)
 }

@@ -2,10 +2,12 @@
 
 use super::{DecodeError, Reader, Writer};
 use crate::state::update::{LayerKey, Legend, TilesetKey, WangKey};
+use tilewright_grid::CellPos;
 use tilewright_store::{IdSource, Level};
 
 /// Stored bytes depend on this order.
-const ID_SOURCES: [Option<IdSource>; 3] = [None, Some(IdSource::Tiled), Some(IdSource::Ldtk)];
+const ID_SOURCES: [Option<IdSource>; 4] =
+    [None, Some(IdSource::Tiled), Some(IdSource::Ldtk), Some(IdSource::Conversion)];
 
 impl Writer {
     pub(super) fn legend(&mut self, legend: &Legend) {
@@ -34,6 +36,12 @@ impl Writer {
             body.text(&level.id);
             body.text(&level.name);
             body.rect(level.cells);
+            body.number(level.in_world.is_some().into());
+            level
+                .in_world
+                .iter()
+                .flat_map(|cell| [cell.x, cell.y])
+                .for_each(|part| body.signed(part));
         });
     }
 }
@@ -46,7 +54,7 @@ impl Reader<'_> {
                 Ok(LayerKey {
                     name: body.text()?,
                     group: body.text()?,
-                    id_source: body.checked("0, 1 or 2", |body| {
+                    id_source: body.checked("a number from 0 to 3", |body| {
                         Ok(ID_SOURCES.get(body.number::<usize>()?).copied())
                     })?,
                     id: body.number()?,
@@ -69,7 +77,13 @@ impl Reader<'_> {
                 })
             })?,
             levels: self.short_list(|body| {
-                Ok(Level { id: body.text()?, name: body.text()?, cells: body.rect()? })
+                let (id, name, cells) = (body.text()?, body.text()?, body.rect()?);
+                let in_world = if body.flag()? {
+                    Some(CellPos::new(body.signed()?, body.signed()?))
+                } else {
+                    None
+                };
+                Ok(Level { id, name, cells, in_world })
             })?,
         })
     }

@@ -5,6 +5,7 @@ use super::{Legend, SetAsideReason};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Mask};
+use tilewright_store::Level;
 
 /// For each level of one legend, its place today. Empty if every cell stays where it is.
 #[derive(Debug)]
@@ -24,12 +25,21 @@ pub(super) struct Move {
 }
 
 impl Shift {
-    fn between(then: CellRect, now: CellRect) -> Shift {
-        // A level that was resized at its top or left keeps its contents where they are.
-        let along = |then: Range<i32>, now: Range<i32>| {
-            if then.end == now.end { 0 } else { now.start.saturating_sub(then.start) }
+    fn between(then: &Level, now: &Level) -> Shift {
+        let along = |span: fn(CellRect) -> Range<i32>, part: fn(CellPos) -> i32| {
+            let end_in_world = |level: &Level| {
+                Some(i64::from(part(level.in_world?)) + span(level.cells).len() as i64)
+            };
+            // A level that was resized at its top or left keeps its contents by its other edge.
+            match end_in_world(then).is_some() && end_in_world(then) == end_in_world(now) {
+                true => span(now.cells).end.saturating_sub(span(then.cells).end),
+                false => span(now.cells).start.saturating_sub(span(then.cells).start),
+            }
         };
-        Shift { dx: along(then.columns(), now.columns()), dy: along(then.rows(), now.rows()) }
+        Shift {
+            dx: along(CellRect::columns, |cell| cell.x),
+            dy: along(CellRect::rows, |cell| cell.y),
+        }
     }
 
     /// The cells of a chunk that it takes into `rect`.
@@ -82,7 +92,7 @@ impl LevelMatch {
                 add(cells, Err(SetAsideReason::Level(then.name.clone())));
                 continue;
             };
-            let (shift, own) = (Shift::between(then.cells, now.cells), then.cells.mask_in(chunk));
+            let (shift, own) = (Shift::between(then, now), then.cells.mask_in(chunk));
             let mut room = own & shift.landing_in(now.cells, chunk);
             if !(cells & !own).is_empty() {
                 let levels = today.levels.iter().map(|level| shift.landing_in(level.cells, chunk));

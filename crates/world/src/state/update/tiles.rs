@@ -4,14 +4,14 @@ use super::pairs::{Age, Pairs};
 use super::{Legend, TilesetKey};
 use tilewright_autotile::{CellState, Paint};
 use tilewright_grid::Tile;
-use tilewright_store::Map;
+use tilewright_store::{Map, Numbering};
 
 /// How the tilesets and Wang sets of one legend are found in today's.
 #[derive(Debug)]
 pub(super) struct TileMatch {
     /// For each old tileset, its place today.
     tilesets: Vec<Option<usize>>,
-    /// Whether a conversion has packed them all into one image, in which tiles keep their ids.
+    /// Whether either has them all packed into one image, in which tiles keep their ids.
     is_packed: bool,
     wang_sets: Vec<Option<WangMatch>>,
 }
@@ -26,26 +26,21 @@ fn unless_empty(text: &str) -> Option<&str> {
     Some(text).filter(|text| !text.is_empty())
 }
 
-/// Whether a lossy conversion to a native map has made the tileset's image.
+/// Whether a lossy conversion to a native map has made the tileset's image, in which tiles have
+/// other places each time.
 fn is_packed(set: &TilesetKey) -> bool {
-    let hash = set.file().strip_prefix("atlas_").and_then(|rest| rest.strip_suffix(".png"));
-    hash.is_some_and(|hash| hash.len() == 8 && hash.bytes().all(|digit| digit.is_ascii_hexdigit()))
+    let digits = set.file().strip_prefix("atlas_").and_then(|rest| rest.get(..8));
+    digits.is_some_and(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
 }
 
-/// Whether `packed` has just the grid that packing the tilesets of `old` makes.
-fn was_packed_from(packed: &TilesetKey, old: &Legend) -> bool {
-    let count = old
-        .tilesets
-        .last()
-        .map_or(0, |last| last.first_id.saturating_add(last.count).saturating_sub(1));
-    let is_same_grid = match &old.tilesets[..] {
-        [only] if is_packed(only) => (only.columns, only.count) == (packed.columns, packed.count),
-        _ => {
-            count.isqrt() == packed.columns
-                && count.checked_next_multiple_of(packed.columns) == Some(packed.count)
-        }
-    };
-    is_packed(packed) && is_same_grid
+/// What the ids of a legend's tiles go by, whether its tilesets are packed or not.
+fn numbering(legend: &Legend) -> Numbering {
+    let packed =
+        if let [only] = &legend.tilesets[..] { Numbering::of_file(only.file()) } else { None };
+    let ids = |set: &TilesetKey| set.first_id..set.first_id.saturating_add(set.count);
+    packed.unwrap_or_else(|| {
+        Numbering::of(legend.tilesets.iter().map(|set| (set.name.as_str(), ids(set))))
+    })
 }
 
 impl TileMatch {
@@ -54,13 +49,15 @@ impl TileMatch {
         let tilesets = Pairs::new(&old.tilesets, &today.tilesets)
             .by(|set| Some((&set.name, &set.image)))
             .by(|set| Some((&set.name, set.file())))
+            .by(|set| unless_empty(&set.image))
             .by(|set| unless_empty(&set.name))
             .by(|set| unless_empty(set.file()))
             // A native map has one tileset, with no name.
             .by(|set| (is_alone && set.name.is_empty() && !is_packed(set)).then_some(()))
             .finish();
-        let is_packed = matches!(&today.tilesets[..], [only] if was_packed_from(only, old))
-            && tilesets.iter().all(Option::is_none);
+        let is_packed = [old, today].iter().any(|legend| legend.tilesets.iter().any(is_packed))
+            && tilesets.iter().all(Option::is_none)
+            && numbering(old) == numbering(today);
 
         let tileset_today = |tile_id, age| match age {
             Age::Old => tilesets[old.tileset_of(tile_id)?],

@@ -8,7 +8,7 @@ use crate::planes::{Patch, PlaneName, state_code, state_of};
 use crate::state::record::{Part, Role};
 use std::collections::BTreeMap;
 use tilewright_grid::{Mask, Tile};
-use tilewright_store::Map;
+use tilewright_store::{IdSource, Map};
 
 /// Stands for a tile that no map has, and so differs from whatever a base holds.
 const GONE: u64 = u64::MAX;
@@ -44,10 +44,13 @@ impl Match {
             if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { '_' }
         };
         let layers = Pairs::new(&old.layers, &today.layers)
-            .by(|layer| Some((layer.id_source?, layer.id)))
+            .by(|layer| {
+                Some((layer.id_source.filter(|&source| source != IdSource::Conversion)?, layer.id))
+            })
             .by(|layer| Some((&layer.group, &layer.name)))
             .by(|layer| Some(&layer.name))
-            .by(|layer| Some(layer.name.chars().map(plain).collect::<String>()));
+            .by(|layer| Some(layer.name.chars().map(plain).collect::<String>()))
+            .by(|layer| Some((layer.id_source?, layer.id)));
         Match {
             layers: layers.finish(),
             tiles: TileMatch::new(old, today),
