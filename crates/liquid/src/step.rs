@@ -135,8 +135,7 @@ impl LiquidGrid {
         self.sheets.commit(&mut self.cells, &mut self.schedule, written);
 
         self.note_stirred();
-        let hardened = self.harden();
-        hardened.iter().for_each(|&cell| self.set_reporting(cell, Liquid::NONE, written));
+        let hardened = self.harden(written);
 
         self.schedule.tidy(&self.cells);
         if self.schedule.is_idle() {
@@ -191,9 +190,9 @@ impl LiquidGrid {
         lost
     }
 
-    /// The lava that touches water. Whatever brought the two together woke the lava, so
+    /// Removes the lava that touches water. Whatever brought the two together woke the lava, so
     /// it lies in one of the stirred chunks.
-    fn harden(&mut self) -> Vec<CellPos> {
+    fn harden(&mut self, written: Written<'_>) -> Vec<CellPos> {
         let kinds = |chunk| Kinds::of(self.cells.plane(chunk));
         let mut hardened = Vec::new();
         self.buffers.stirred.sort_unstable();
@@ -212,9 +211,14 @@ impl LiquidGrid {
                 _ => Mask::EMPTY,
             });
             let wetted = Side::ALL.iter().fold(Mask::EMPTY, |all, &side| all | water.beside(side));
-            hardened.extend((lava & wetted).cells().map(|local| chunk.cell(local)));
+            let cells = lava & wetted;
+            if !cells.is_empty() {
+                hardened.extend(cells.cells().map(|local| chunk.cell(local)));
+                written(chunk, &cells);
+            }
         }
         hardened.sort_unstable_by_key(|cell| (cell.x, cell.y));
+        hardened.iter().for_each(|&cell| self.set(cell, Liquid::NONE));
         hardened
     }
 }
