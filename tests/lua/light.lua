@@ -8,16 +8,16 @@ end
 for y = 0, 3 do map:SetTerrain("solid", 0, y, "t0") end
 expect(light(0, 0, 1, 1, {}), "ffffffff") -- it reads committed cells
 commit(map)
-expect(light(0, -1, 1, 4, { air_decay = 1, solid_decay = 0.5 }), "ffffffff / ffffffff / 808080ff / 404040ff")
-expect(light(-1, 1, 3, 1, { ambient = 0.2 }), "333333ff 333333ff 333333ff") -- beside the map is dark air
+expect(light(0, -1, 1, 4, { air_decay = 1, solid_decay = 0.5, margin = 0 }), "ffffffff / ffffffff / 808080ff / 404040ff")
+expect(light(-1, 1, 3, 1, { ambient = 0.2, margin = 0 }), "333333ff 333333ff 333333ff") -- beside the map is dark air
 expect(light(0, 1, 1, 1, { air_decay = 1, solid_decay = 0.5, margin = 2 }), "ffffffff")
-expect(light(1, 9, 2, 1, { air_decay = 0.5, sources = { 1.9, 9, 2, 1, 0 } }), "ffff00ff ff8000ff")
-expect(light(2, 9, 1, 1, { sky = 0, air_decay = 0.5, sources = { 1, 9, 2, 1, 0 }, margin = "auto", rounds = "converge" }), "ff8000ff")
+expect(light(1, 9, 2, 1, { air_decay = 0.5, sources = { 1.9, 9, 2, 1, 0 }, margin = 0 }), "ffff00ff ff8000ff")
+expect(light(2, 9, 1, 1, { sky = 0, air_decay = 0.5, sources = { 1, 9, 2, 1, 0 }, rounds = "converge" }), "ff8000ff")
 
 map:SetTerrain("solid", 0, 3, "")
 map:SetTerrain("ground", 0, 3, "t1")
 commit(map)
-expect(light(0, 3, 1, 1, { open_ground = { "t0" } }), "000000ff")
+expect(light(0, 3, 1, 1, { open_ground = { "t0", "unknown" }, margin = 0 }), "000000ff")
 local lit = light(0, 3, 1, 1, { open_ground = { "t1" }, smooth = false })
 expect(lit, "ffffffff")
 
@@ -30,7 +30,7 @@ for words, options in pairs({
     ["groups of five"] = { sources = { 1, 2, 3 } },
     ["sources[3]"] = { sources = { 1, 2, 0 / 0, 1, 1 } },
     ["sources: expected a list"] = { sources = { x = 1 } },
-    ["open_ground[1]: unknown terrain"] = { open_ground = { "mud" } },
+    ["open_ground[1]: found"] = { open_ground = { 7 } },
     ["smooth"] = { smooth = 0 },
     ["margin: found 257"] = { margin = 257 },
     ["rounds"] = { rounds = "all" },

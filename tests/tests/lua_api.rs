@@ -41,6 +41,10 @@ fn run(name: &str) -> mlua::Result<()> {
     };
     lua.globals()
         .set("new_map", lua.create_function(|_, (width, height)| Ok(new_map(width, height)))?)?;
+    let move_to = |_: &Lua, (map, x, y): (mlua::UserDataRef<LuaMap>, f64, f64)| {
+        map.lock().set_origin(Vec2::new(x, y)).map_err(mlua::Error::runtime)
+    };
+    lua.globals().set("move_to", lua.create_function(move_to)?)?;
     lua.globals().set("commit", lua.create_function(commit)?)?;
     lua.globals().set("pixels", lua.create_function(pixels)?)?;
     ["expect", name]
@@ -57,9 +61,7 @@ macro_rules! scripts {
     )*};
 }
 
-scripts!(cells, terrain, light, liquid, fog, worlds, data);
-
-scripts!(motion);
+scripts!(cells, terrain, light, liquid, fog, worlds, data, motion, platforms, open_tiles);
 
 #[test]
 fn a_clip_keeps_paint_and_values_apart_and_one_of_version_1_has_its_paint_among_its_values() {

@@ -180,14 +180,16 @@ fn an_error_names_the_file_the_place_what_was_found_and_what_is_allowed() {
 fn byte_order_marks_and_utf_16_give_the_same_map() {
     let text = serde_json::to_string(&file(5, 4, 1)).unwrap();
     let expected = to_file(&load(text.as_bytes(), IMAGE).unwrap());
-    for text in [format!("\u{FEFF}{text}"), text] {
-        let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
-        for bytes in [text.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
-            assert_eq!(
-                to_file(&format::from_bytes("map", &bytes, &|_: &str| Ok(IMAGE)).unwrap()),
-                expected
-            );
-        }
+    let bare: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let refusal = format::from_bytes("map", &bare, &|_: &str| Ok(IMAGE)).unwrap_err().to_string();
+    assert!(refusal.contains("UTF-16 without a byte order mark"), "{refusal}");
+    let text = format!("\u{FEFF}{text}");
+    let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+    for bytes in [text.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+        assert_eq!(
+            to_file(&format::from_bytes("map", &bytes, &|_: &str| Ok(IMAGE)).unwrap()),
+            expected
+        );
     }
 }
 

@@ -57,6 +57,7 @@ pub const JOBS: &[Job] = &[
         draw(rect, Orientation::Staggered(Stagger::default()))
     }),
     job("depth_sort", [400, 200], buildings),
+    job("depth_sort_wall", [400, 200], walkers_by_a_wall),
     job("lua_get_cell", [512, 256], lua_get_cell),
 ];
 
@@ -186,6 +187,7 @@ fn light(rect: CellRect) -> Work {
     let scene = LightScene::cave(rect, view, view.area() as u32 / 576, 1);
     let mut map = LiveMap::from(maps::two_layers(&scene.ground, &scene.solid, Layout::default()));
     let (mut lighting, mut pixels) = (Lighting::default(), Vec::new());
+    lighting.options.margin = tilewright::light::Margin::Cells(0);
     lighting.sources =
         scene.lamps.iter().map(|lamp| LightSource::new(lamp.cell, lamp.color)).collect();
     map.compute_light(view, &lighting, &mut pixels).unwrap();
@@ -202,7 +204,7 @@ fn liquid(rect: CellRect) -> Work {
     for (cell, &code) in rect.cells().zip(&scene.codes) {
         map.set_liquid(cell, Liquid::from_code(code).unwrap());
     }
-    step.options.budget = 10_000_000;
+    (step.options.budget, step.options.level) = (10_000_000, false);
     let flow = move || {
         (0..12).for_each(|_| drop(map.step_liquid(&step).unwrap()));
         map
@@ -235,10 +237,27 @@ fn draw(screen: CellRect, orientation: Orientation) -> Work {
 }
 
 /// A building for each 16 cells.
+/// A walker for each 16 cells, some of whom overlap, and one wall along them all.
+fn walkers_by_a_wall(rect: CellRect) -> Work {
+    let size = Vec2::new(rect.width().into(), rect.height().into());
+    let share = |id, axis| noise(axis, CellPos::new(id, 0)) as f64 / u64::MAX as f64;
+    let walker = |id| {
+        Bounds::from_min_size(
+            Vec2::new(share(id, 1) * size.x, share(id, 2) * size.y),
+            Vec2::new(0.5, 0.5),
+        )
+    };
+    let wall = Bounds::from_min_size(Vec2::new(0.0, -2.0), Vec2::new(size.x, 1.0));
+    sort_by_depth((0..(rect.area() / 16) as i32).map(walker).chain([wall]))
+}
+
 fn buildings(rect: CellRect) -> Work {
-    let town =
-        grids::town((rect.area() / 16).min(u16::MAX.into()) as u16, 1).into_iter().enumerate();
-    let mut items: Vec<_> = town.map(|(id, ground)| Standing { id, ground }).collect();
+    sort_by_depth(grids::town((rect.area() / 16).min(u16::MAX.into()) as u16, 1).into_iter())
+}
+
+fn sort_by_depth(grounds: impl Iterator<Item = Bounds>) -> Work {
+    let mut items: Vec<_> =
+        grounds.enumerate().map(|(id, ground)| Standing { id, ground }).collect();
     let sort = move || {
         depth_sort(&mut items);
         items

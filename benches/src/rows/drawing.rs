@@ -34,6 +34,34 @@ pub(super) fn cpu() -> Contest {
     }
 }
 
+/// The `png` crate gets the settings that suit a map best, which are ours.
+pub(super) fn png_file() -> Contest {
+    let map = maps::cave(CellRect::sized(128, 128));
+    let picture = tilewright::picture(&map, &maps::textures(&map)).unwrap();
+    let ours = |picture: &Picture| {
+        let mut file = Vec::new();
+        picture.write_png(&mut file).map(|()| file).unwrap()
+    };
+    let theirs = |picture: &Picture| {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, picture.size().width, picture.size().height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+        encoder.set_filter(png::Filter::NoFilter);
+        encoder.write_header().unwrap().write_image_data(picture.bytes()).unwrap();
+        file
+    };
+    let files = [ours(&picture), theirs(&picture)];
+    assert!(files.iter().all(|file| Picture::decode(file).unwrap() == picture));
+    eprintln!(
+        "write_png: our file has {} bytes, and the peer's {}",
+        files[0].len(),
+        files[1].len()
+    );
+    let copy = picture.clone();
+    Contest { ours: job(move || ours(&picture)), peer: job(move || theirs(&copy)) }
+}
+
 fn cut_tile(atlas: &Picture, index: u32) -> Pixmap {
     let mut tile = Pixmap::new(TILE, TILE).unwrap();
     for (pixel, at) in tile.pixels_mut().iter_mut().zip(0..) {

@@ -83,5 +83,6 @@ pub const ROWS: &[Row] = &[
     worst_case("contour_checkerboard", || algorithms::contour(Scene::checkerboard(STANDARD))),
     untargeted("move_box", "rapier's controller", motion::walk),
     untargeted("edit_step_slopes", "plain cells", motion::edit),
+    untargeted("write_png", "the png crate", drawing::png_file),
     worst_case("liquid_all_wet", simulation::all_wet),
 ];

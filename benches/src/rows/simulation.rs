@@ -10,6 +10,7 @@ const NO_BUDGET: u32 = 10_000_000;
 pub(super) fn light(scene: LightScene) -> Contest {
     let mut map = LiveMap::from(maps::two_layers(&scene.ground, &scene.solid, Layout::default()));
     let (mut lighting, view) = (Lighting::default(), scene.view);
+    lighting.options.margin = tilewright::light::Margin::Cells(0);
     lighting.sources =
         scene.lamps.iter().map(|lamp| LightSource::new(lamp.cell, lamp.color)).collect();
     let (mut plain, mut ours, mut theirs) = (PlainLight::default(), Vec::new(), Vec::new());
@@ -44,7 +45,7 @@ fn liquid(scene: LiquidScene, steps: u32) -> Contest {
         .zip(&scene.codes)
         .for_each(|(cell, &code)| map.set_liquid(cell, Liquid::from_code(code).unwrap()));
     let mut step = LiquidStep::default();
-    step.options.budget = NO_BUDGET;
+    (step.options.budget, step.options.level) = (NO_BUDGET, false);
     let run_ours =
         move |map: &mut LiveMap| (0..steps).for_each(|_| drop(map.step_liquid(&step).unwrap()));
     let run_plain =

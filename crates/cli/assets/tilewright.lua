@@ -578,6 +578,23 @@ function Watcher:Changes() end
 ---@field drop_through? boolean # Whether it passes one-way tiles from above.
 ---@field top_down? boolean # Whether the map is seen from above, so that nothing is ground.
 ---@field frontier_is_wall? boolean # Whether chunks that are not loaded are solid, as they are by default.
+---@field platforms? (Tilemap|Block)[] # Other maps and blocks that it can run into, land on and ride.
+---@field rides? boolean # Whether what has moved first carries and pushes it. Pass false for every move of a tick but the first.
+
+---An upright box among the platforms of `MoveBox`.
+---@class Block
+---@field x number # Its centre, where it is now.
+---@field y number # Its centre, where it is now.
+---@field width number # In world units.
+---@field height number # In world units.
+---@field dx? number # How far it has come in this tick.
+---@field dy? number # How far it has come in this tick.
+---@field one_way? boolean # Whether it holds only from above.
+
+---A trigger tile of one of the platforms of `MoveBox`.
+---@class PlatformTrigger
+---@field platform integer # The map's place in the list.
+---@field cell Vector2 # Its cell.
 
 ---Where `MoveBox` left a box, and what it touched.
 ---@class MoveResult
@@ -587,6 +604,7 @@ function Watcher:Changes() end
 ---@field wall? CellContact # What stopped it at a side.
 ---@field ceiling? CellContact # What stopped it above.
 ---@field triggers Vector2[] # The trigger cells on its way.
+---@field platform_triggers? PlatformTrigger[] # Those of the platforms, if there were any.
 ---@field stuck boolean # Whether it began in solid and could not be pushed out.
 
 ---The ground under a building, along the two axes of the diamonds.
@@ -619,7 +637,7 @@ function Watcher:Changes() end
 ---@field solid_decay? number # The share of light that leaves a solid cell.
 ---@field ambient? number # The brightness of the darkest cell.
 ---@field smooth? boolean # Whether the image blends between cells, as it does by default.
----@field margin? integer|"auto" # Cells computed round the rectangle, so that lamps outside it shine in.
+---@field margin? integer|"auto" # Cells computed round the rectangle, so that lamps outside it shine in. `"auto"` by default.
 ---@field rounds? integer|"converge" # Sweeps over the cells. More take light round more corners.
 
 ---How `ComputeMap` colours.
@@ -643,7 +661,7 @@ function Watcher:Changes() end
 ---@field solid? string # The layer that holds liquid back, `"solid"` by default.
 ---@field harden? string # The terrain that lava becomes beside water.
 ---@field budget? integer # The most cells to serve in this step.
----@field level? boolean # Whether pools come to rest flat.
+---@field level? boolean # Whether pools come to rest flat, as they do by default.
 
 ---What a step of liquid did.
 ---@class LiquidStepResult

@@ -22,7 +22,7 @@ impl Convert {
     pub(crate) fn run(self) -> Outcome {
         format::check_save_name(&self.output)?;
         let document = self.images.open(&self.input, &mut Textures::new())?;
-        self.saving.save(&self.output, &document, &self.images)
+        self.saving.save([&self.input, &self.output], &document, &self.images, Vec::new())
     }
 }
 
@@ -47,9 +47,16 @@ enum EncodingName {
 }
 
 impl Saving {
-    pub(crate) fn save(&self, path: &Path, document: &Document, images: &Images) -> Outcome {
+    /// Writes a map that was read from `source`. `unwritten` is what it has beside the document.
+    pub(crate) fn save(
+        &self,
+        [source, path]: [&Path; 2],
+        document: &Document,
+        images: &Images,
+        unwritten: Vec<String>,
+    ) -> Outcome {
         let mut options = SaveOptions::default();
-        options.lossy = self.lossy;
+        (options.lossy, options.unwritten) = (self.lossy, unwritten);
         options.images = images.named();
         options.encoding = self.encoding.map(|name| match name {
             EncodingName::Csv => Encoding::Csv,
@@ -58,11 +65,24 @@ impl Saving {
             EncodingName::Gzip => Encoding::Gzip,
             EncodingName::Zstd => Encoding::Zstd,
         });
+        let copied = format::copied_pictures(path, document, &options);
         let saved = progress::show("Writing", path, || format::save(path, document, &options));
         let losses = saved.map_err(|error| {
             format!("{error}{}", if error.is_loss() { " (--lossy writes the rest)" } else { "" })
         })?;
         losses.iter().for_each(|loss| output::message(format_args!("warning: lost {loss}")));
+        // A map from elsewhere may name any picture on this machine.
+        let own = source.canonicalize()?.with_file_name("");
+        for picture in copied
+            .iter()
+            .filter_map(|picture| picture.canonicalize().ok())
+            .filter(|it| !it.starts_with(&own))
+        {
+            output::message(format_args!(
+                "Copied {}, which is outside the map's folder",
+                picture.display()
+            ));
+        }
         Ok(())
     }
 }

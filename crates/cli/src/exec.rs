@@ -48,6 +48,8 @@ impl Exec {
             &options,
         )?;
         (document.map, document.terrains) = (Map::clone(&map), map.terrains().clone());
-        self.save.map_or(Ok(()), |path| self.saving.save(&path, &document, &self.images))
+        self.save.map_or(Ok(()), |path| {
+            self.saving.save([&self.file, &path], &document, &self.images, map.state_beyond_files())
+        })
     }
 }

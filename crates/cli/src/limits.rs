@@ -1,7 +1,11 @@
 use crate::output;
 use clap::value_parser;
+use std::alloc::System;
 use std::time::Duration;
 use tilewright_player::{Limits, Options};
+
+#[global_allocator]
+static ALLOCATOR: cap::Cap<System> = cap::Cap::new(System, usize::MAX);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Script limits")]
@@ -12,7 +16,7 @@ pub(crate) struct ScriptLimits {
     /// Seconds in one tick
     #[arg(long, value_name = "N", default_value_t = Limits::default().tick_time.as_secs(), value_parser = value_parser!(u64).range(1..))]
     max_seconds: u64,
-    /// MiB of Lua memory
+    /// MiB of memory for scripts, with their maps, snapshots and images
     #[arg(long, value_name = "MIB", default_value_t = (Limits::default().memory >> 20) as u32, value_parser = value_parser!(u32).range(1..))]
     max_memory: u32,
 }
@@ -23,6 +27,7 @@ impl ScriptLimits {
         options.limits.instructions = self.max_instructions;
         options.limits.tick_time = Duration::from_secs(self.max_seconds);
         options.limits.memory = (self.max_memory as usize).saturating_mul(1 << 20);
+        options.memory_in_use = Some(|| ALLOCATOR.allocated());
         options.on_stall = Some(|message| {
             output::message(format_args!("error: {message}"));
             std::process::exit(1);

@@ -2,7 +2,7 @@
 
 use crate::edges::{Edge, Scratch};
 use crate::space::Space;
-use crate::vector::{cross, dot, unit};
+use crate::vector::{cross, dot, faces, unit};
 use std::cmp::Ordering;
 use std::ops::Range;
 use tilewright_grid::{
@@ -22,7 +22,7 @@ pub struct Chain<'a> {
     pub before: Option<Vec2>,
     /// A point of the surface that goes on from an open chain, if any does.
     pub after: Option<Vec2>,
-    /// What it is like. Of a one-way tile only the edges that face up are traced.
+    /// What it is like. Of a one-way tile only the edges that face its way are traced.
     pub material: Material,
 }
 
@@ -121,12 +121,15 @@ fn make_way_for_platforms(space: &Space<'_, impl Obstacles>, edges: &mut [Edge])
             space.expose(&piece, &mut scratch, |edge| platforms.push(edge));
         }
     });
-    for side in edges.iter_mut().filter(|edge| edge.heading.x <= 0.0) {
+    for side in edges {
+        let heading = side.heading;
+        let above =
+            || platforms.iter().filter(|platform| !faces(heading, platform.material.facing));
         let length = (space.cell.x / 32.0).min((side.to - side.from).length() / 4.0);
-        if platforms.iter().any(|platform| platform.from == side.from) {
+        if above().any(|platform| platform.from == side.from) {
             side.from += unit(side.heading) * length;
         }
-        if platforms.iter().any(|platform| platform.to == side.to) {
+        if above().any(|platform| platform.to == side.to) {
             side.to -= unit(side.heading) * length;
         }
     }
@@ -172,7 +175,8 @@ fn ghost(
         // From the top of solid the way is onto a platform, and not down the side under it.
         let is_platform = |edge: &Edge| edge.material.solidity == Solidity::OneWay;
         let merit = |edge: &Edge| (is_platform(edge), sharpness(&end, edge) * way);
-        let goes_on = edge.from == end.to && (end.heading.x * way > 0.0 || !is_platform(&edge));
+        let goes_on = edge.from == end.to
+            && (!is_platform(&edge) || faces(end.heading * way, edge.material.facing));
         if goes_on && best.is_none_or(|best| merit(&edge) > merit(&best)) {
             best = Some(edge);
         }

@@ -2,7 +2,7 @@
 //! lie in or against other solid are cut away. On the pieces' lattice every test here is exact.
 
 use crate::space::{Space, edges_of};
-use crate::vector::{cross, dot, grown, outward, unit};
+use crate::vector::{cross, dot, faces, grown, outward, unit};
 use tilewright_grid::{Bounds, CellPos, Material, Obstacles, Piece, Solidity, Vec2};
 
 /// A place where something meets a map.
@@ -15,9 +15,15 @@ pub struct Contact {
     pub normal: Vec2,
     /// What the surface is like.
     pub material: Material,
+    /// Which of a move's platforms it is, or `None` for the map itself. A block has the cell (0, 0).
+    pub platform: Option<usize>,
 }
 
 impl Contact {
+    pub(crate) fn new(cell: CellPos, normal: Vec2, material: Material) -> Contact {
+        Contact { cell, normal, material, platform: None }
+    }
+
     /// The surface that is nearest to a world position, if one is within a quarter of a cell. At a
     /// corner it takes the side that faces most like `normal`, which may be zero.
     pub fn near(obstacles: &impl Obstacles, point: Vec2, normal: Vec2) -> Option<Contact> {
@@ -49,7 +55,7 @@ pub(crate) struct Edge {
 
 impl Edge {
     pub(crate) fn contact(&self) -> Contact {
-        Contact { cell: self.cell, normal: unit(outward(self.heading)), material: self.material }
+        Contact::new(self.cell, unit(outward(self.heading)), self.material)
     }
 }
 
@@ -102,7 +108,7 @@ impl<O: Obstacles> Space<'_, O> {
             let (heading, neighbor) = (to - from, across.as_mut().and_then(Iterator::next));
             let counts = match material.solidity {
                 Solidity::Solid => from != to && !neighbor.is_some_and(|at| self.is_plain(at)),
-                Solidity::OneWay => heading.x > 0.0,
+                Solidity::OneWay => faces(heading, material.facing),
                 _ => false,
             };
             if !counts {
@@ -135,8 +141,9 @@ impl<O: Obstacles> Space<'_, O> {
         near.clear();
         let consider = |other: Piece<'s>| {
             let (theirs, is_same_cell) = (other.material.solidity, other.cell == piece.cell);
-            let hides =
-                theirs == Solidity::Solid || is_same_cell && theirs == piece.material.solidity;
+            let is_alike =
+                (theirs, other.material.facing) == (piece.material.solidity, piece.material.facing);
+            let hides = theirs == Solidity::Solid || is_same_cell && is_alike;
             near.extend((hides && !(is_same_cell && other.rank == piece.rank)).then_some(other));
         };
         if piece.rank == 0 {

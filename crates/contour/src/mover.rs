@@ -1,6 +1,7 @@
-use crate::journey::Journey;
+use crate::journey::{Journey, MAX_LEGS};
+use crate::platform::Surface;
 use crate::space::Space;
-use crate::{BoxError, Contact};
+use crate::{BoxError, Contact, Platform, PlatformTrigger};
 use tilewright_grid::{Bounds, CellPos, Obstacles, Vec2, WrongGrid};
 
 /// The least side of a box, in cells. It leaves room for the skin.
@@ -17,12 +18,15 @@ pub struct Mover {
     pub step_height: f64,
     /// The steepest slope that is ground and no wall, in degrees from 0 to 89. The default is 50.
     pub max_slope: f64,
-    /// Whether it passes one-way tiles from above too. One move that sinks into one is enough.
+    /// Whether it falls through one-way tiles that face up. One move that sinks into one is enough.
     pub drop_through: bool,
     /// Whether the map is seen from above, so that the box never walks and only slides.
     pub top_down: bool,
     /// Whether chunks that are not loaded are solid, as they are by default.
     pub frontier_is_wall: bool,
+    /// Whether what has moved in the last tick first carries and pushes the box, as it does by
+    /// default. Turn it off for every move of a tick but the first.
+    pub rides: bool,
 }
 
 impl Default for Mover {
@@ -33,6 +37,7 @@ impl Default for Mover {
             drop_through: false,
             top_down: false,
             frontier_is_wall: true,
+            rides: true,
         }
     }
 }
@@ -51,6 +56,8 @@ pub struct Moved {
     pub ceiling: Option<Contact>,
     /// The cells of the triggers that it was in anywhere on its way, row by row.
     pub triggers: Vec<CellPos>,
+    /// The same for the triggers of the platforms.
+    pub platform_triggers: Vec<PlatformTrigger>,
     /// Whether it started so deep in solid that it could not get out, and so did not move.
     pub is_stuck: bool,
 }
@@ -68,12 +75,20 @@ pub enum MoveError {
     /// The move is not finite.
     #[error("found a move of ({:?}, {:?}), but it must fit 32-bit floats", .0.x, .0.y)]
     Distance(Vec2),
+    /// The platform at this place in the list is a block that is empty or not finite.
+    #[error("a platform needs a size above 0, and a place and a move that fit 32-bit floats")]
+    Block(usize),
     /// The step height is negative or not finite.
     #[error("found a step_height of {0:?}, but it must be at least 0 and fit a 32-bit float")]
     StepHeight(f64),
     /// The steepest slope is out of range.
     #[error("found a max_slope of {0:?}, but it must be from 0 to 89 degrees")]
     MaxSlope(f64),
+    /// The move walks or turns too much for one call.
+    #[error(
+        "the move takes more than {MAX_LEGS} turns and strides of half a cell; make several moves"
+    )]
+    TooLong,
 }
 
 impl Mover {
@@ -85,7 +100,20 @@ impl Mover {
         bounds: Bounds,
         by: Vec2,
     ) -> Result<Moved, MoveError> {
+        self.move_box_among(obstacles, &[], bounds, by)
+    }
+
+    /// [`Mover::move_box`] among other maps and blocks, which may move. What the box stood on
+    /// carries it, and what runs into it pushes it, but never through anything else.
+    pub fn move_box_among<O: Obstacles>(
+        &self,
+        obstacles: &O,
+        platforms: &[Platform<O>],
+        bounds: Bounds,
+        by: Vec2,
+    ) -> Result<Moved, MoveError> {
         obstacles.layout().require_orthogonal()?;
+        platforms.iter().enumerate().try_for_each(|(index, platform)| check(index, platform))?;
         BoxError::check(bounds, obstacles.layout(), MIN_SIDE)?;
         if !by.fits_f32() {
             return Err(MoveError::Distance(by));
@@ -93,11 +121,34 @@ impl Mover {
             return Err(MoveError::StepHeight(self.step_height));
         } else if !(0.0..=89.0).contains(&self.max_slope) {
             return Err(MoveError::MaxSlope(self.max_slope));
-        } else if !obstacles.is_enabled() {
+        } else if !obstacles.is_enabled() && platforms.is_empty() {
             return Ok(Moved { bounds: bounds.moved(by), ..Moved::default() });
         }
         let mut space = Space::near(obstacles, bounds.min);
         space.frontier_is_wall = self.frontier_is_wall;
-        Ok(Journey::new(self, &space, bounds).run(by / space.scale))
+        let own = Surface::of_own_map(&space);
+        let run = |surfaces: &[_]| {
+            Journey::new(self, &space, surfaces, bounds)
+                .run(by / space.scale)
+                .ok_or(MoveError::TooLong)
+        };
+        if platforms.is_empty() {
+            return run(own.as_slice());
+        }
+        let surface = |(index, platform)| Surface::of_platform(&space, index, platform, bounds.min);
+        run(&Vec::from_iter(
+            own.into_iter().chain(platforms.iter().enumerate().filter_map(surface)),
+        ))
+    }
+}
+
+fn check(index: usize, platform: &Platform<impl Obstacles>) -> Result<(), MoveError> {
+    match *platform {
+        Platform::Map(ref obstacles) => Ok(obstacles.layout().require_orthogonal()?),
+        Platform::Block { bounds, moved, .. } => {
+            let is_finite = [bounds.min, bounds.max, moved].into_iter().all(Vec2::fits_f32);
+            let has_area = bounds.size().x > 0.0 && bounds.size().y > 0.0;
+            (is_finite && has_area).then_some(()).ok_or(MoveError::Block(index))
+        }
     }
 }

@@ -60,6 +60,7 @@ pub fn overlaps(obstacles: &impl Obstacles, area: Bounds) -> Result<Vec<Overlap>
         (
             *cell,
             material.solidity,
+            material.facing,
             [material.friction, material.bounciness].map(|n| n.map(f64::to_bits)),
         )
     };

@@ -61,7 +61,7 @@ impl Ray {
         self.length
     }
 
-    /// The first place where the ray passes from air into solid, or comes down on a one-way tile.
+    /// The first place where the ray passes from air into solid, or meets the side that a one-way tile faces.
     /// Like the outlines it is one-sided: a ray that starts in solid first has to leave it. The
     /// cost follows the cells crossed, and a long ray skips the chunks that hold nothing.
     pub fn cast(&self, obstacles: &impl Obstacles) -> Option<RayHit> {
@@ -69,7 +69,7 @@ impl Ray {
         let start = Bounds::from_min_size(space.localize(self.from), Vec2::ZERO);
         // In pixels for each world unit, so that time is distance.
         let velocity = self.direction / space.scale;
-        let (distance, Contact { cell, normal, material }) =
+        let (distance, Contact { cell, normal, material, .. }) =
             if space.reach.is_none() && space.layout.orientation() == Orientation::Orthogonal {
                 space.search(start, velocity, self.length, 256.0, |span| self.walk(&space, span))
             } else {
@@ -103,8 +103,8 @@ impl Ray {
             cell = cell.neighbor(heading);
             let solid = space.is_plain(cell);
             if solid && !was_solid {
-                let normal = Vec2::new((-heading.dx()).into(), (-heading.dy()).into());
-                return Some((time.abs(), Contact { cell, normal, material: Material::default() }));
+                let normal = Vec2::ZERO - heading.normal();
+                return Some((time.abs(), Contact::new(cell, normal, Material::default())));
             }
             was_solid = solid;
         }

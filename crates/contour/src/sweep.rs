@@ -6,9 +6,9 @@
 
 use crate::Contact;
 use crate::space::{Space, edges_of, swept};
-use crate::vector::{dot, grown, outward, touch, unit};
+use crate::vector::{cross, dot, grown, outward, touch, unit};
 use std::ops::Range;
-use tilewright_grid::{Bounds, Obstacles, Piece, Side, Solidity, Vec2};
+use tilewright_grid::{Bounds, Material, Obstacles, Piece, Side, Solidity, Vec2};
 
 /// In cells: far above the rounding of a position anywhere in the world. The two are unlike, and
 /// no simple fractions, so that the core's corner never lands exactly on a seam.
@@ -35,7 +35,7 @@ impl Crossing {
             Crossing { enter: -never, leave: never, normal: by, arrive: 0.0, clear: never };
         let upright = Side::ALL.map(|side| {
             let point = if side.dx() + side.dy() < 0 { bounds.min } else { bounds.max };
-            (point, Vec2::new(side.dx().into(), side.dy().into()))
+            (point, side.normal())
         });
         let slanted = edges_of(piece).filter(|[from, to]| from.x != to.x && from.y != to.y);
         let slanted = slanted.map(|[from, to]| (from, outward(to - from)));
@@ -55,6 +55,25 @@ impl Crossing {
             }
         }
         (at.enter < at.leave).then_some(at)
+    }
+
+    /// Whether it comes from outside to the side on which a one-way piece holds.
+    pub(crate) fn lands_on(&self, material: Material, drops_through: bool) -> bool {
+        let is_passed = drops_through && material.facing == Side::Up;
+        !is_passed && self.enter >= 0.0 && dot(self.normal, material.facing.normal()) > 0.0
+    }
+
+    pub(crate) fn hit(&self, piece: &Piece<'_>) -> Hit {
+        let contact = Contact::new(piece.cell, unit(self.normal), piece.material);
+        Hit { time: self.arrive.clamp(0.0, 1.0), contact }
+    }
+
+    /// The share of a move that takes a box out of all that it crosses, if the move is enough.
+    pub(crate) fn time_to_clear(crossings: &mut [Crossing]) -> Option<f64> {
+        crossings.sort_by(|a, b| a.enter.total_cmp(&b.enter));
+        let past =
+            |time, at: &Crossing| if at.enter < time && time < at.leave { at.clear } else { time };
+        Some(crossings.iter().fold(0.0, past)).filter(|&time| time <= 1.0)
     }
 
     fn is_during_move(&self) -> bool {
@@ -79,7 +98,7 @@ impl<O: Obstacles> Space<'_, O> {
         grown(area, -self.skin())
     }
 
-    fn crossing(&self, piece: &Piece<'_>, area: Bounds, by: Vec2) -> Option<Crossing> {
+    pub(crate) fn crossing(&self, piece: &Piece<'_>, area: Bounds, by: Vec2) -> Option<Crossing> {
         Crossing::of(piece, area, self.core(area), by).filter(Crossing::is_during_move)
     }
 
@@ -94,7 +113,7 @@ impl<O: Obstacles> Space<'_, O> {
     }
 
     /// The first thing that stops a box on a straight move.
-    pub(crate) fn sweep(&self, area: Bounds, by: Vec2, meets_platforms: bool) -> Option<Hit> {
+    pub(crate) fn sweep(&self, area: Bounds, by: Vec2, drops_through: bool) -> Option<Hit> {
         if by == Vec2::ZERO {
             return None;
         }
@@ -104,7 +123,10 @@ impl<O: Obstacles> Space<'_, O> {
                 let Some(at) = self.crossing(&piece, area, by) else { return };
                 let stops = match piece.material.solidity {
                     Solidity::Solid => true,
-                    Solidity::OneWay => meets_platforms && self.lands_on(&piece, &at, area, by),
+                    Solidity::OneWay => {
+                        at.lands_on(piece.material, drops_through)
+                            && !self.is_on_its_way_through(&piece, &at, area, by)
+                    }
                     _ => false,
                 };
                 // Of the cells that a flat side meets at once, the one at its middle is named.
@@ -114,30 +136,34 @@ impl<O: Obstacles> Space<'_, O> {
                     best = Some((key, at, piece));
                 }
             });
-            let (_, at, Piece { cell, material, .. }) = best?;
-            let contact = Contact { cell, normal: unit(at.normal), material };
-            Some(Hit { time: at.arrive.clamp(0.0, 1.0), contact })
+            best.map(|(_, at, piece)| at.hit(&piece))
         })
     }
 
-    /// Whether a box comes onto a one-way piece from above. One that is already in the same tile,
-    /// or in the slope that goes on from the tip that it meets, is on its way through.
-    fn lands_on(&self, piece: &Piece<'_>, at: &Crossing, area: Bounds, by: Vec2) -> bool {
-        if at.enter < 0.0 || at.normal.y >= 0.0 {
-            return false;
-        }
+    /// Whether a box that comes onto a one-way piece is already in the same tile, or in the slope
+    /// that goes on from the tip that it meets.
+    fn is_on_its_way_through(
+        &self,
+        piece: &Piece<'_>,
+        at: &Crossing,
+        area: Bounds,
+        by: Vec2,
+    ) -> bool {
         let (bounds, there) = (piece.bounds(), area.moved(by * at.arrive.max(0.0)));
-        let mut top = edges_of(piece).map(|[from, _]| from).filter(|at| at.y == bounds.min.y);
-        let tip = top.next().filter(|_| top.next().is_none() && at.normal.x == 0.0);
+        let up = piece.material.facing.normal();
+        let height = dot(bounds.min, up).max(dot(bounds.max, up));
+        let mut top = edges_of(piece).map(|[from, _]| from).filter(|&at| dot(at, up) == height);
+        let tip = top.next().filter(|_| top.next().is_none() && cross(at.normal, up) == 0.0);
         let mut is_through = false;
         self.pieces_in(bounds, |other| {
             let has_tip = tip
                 .is_some_and(|tip| touch(other.bounds(), Bounds::from_min_size(tip, Vec2::ZERO)));
             is_through |= other.material.solidity == Solidity::OneWay
+                && other.material.facing == piece.material.facing
                 && (other.cell == piece.cell || has_tip)
                 && self.crossing(&other, there, Vec2::ZERO).is_some();
         });
-        !is_through
+        is_through
     }
 
     /// Visits the triggers that a box is in at any time of a straight move. One may come twice.
@@ -156,25 +182,11 @@ impl<O: Obstacles> Space<'_, O> {
         });
     }
 
-    /// The shortest move along an axis that takes a box out of solid: zero if it is in none, and
-    /// `None` if its own size is not enough.
-    pub(crate) fn way_out(&self, area: Bounds) -> Option<Vec2> {
-        let way = |by: Vec2| {
-            let mut crossings = Vec::new();
-            self.all_in(swept(area, by, &(0.0..1.0)), |piece| {
-                let is_solid = piece.material.solidity == Solidity::Solid;
-                crossings.extend(self.crossing(&piece, area, by).filter(|_| is_solid));
-            });
-            crossings.sort_by(|a, b| a.enter.total_cmp(&b.enter));
-            let past = |time, at: &Crossing| {
-                if at.enter < time && time < at.leave { at.clear } else { time }
-            };
-            Some(crossings.iter().fold(0.0, past)).filter(|&time| time <= 1.0).map(|time| by * time)
-        };
-        let Vec2 { x, y } = area.size();
-        let ways = [(0.0, -y), (-x, 0.0), (x, 0.0), (0.0, y)].map(|(x, y)| Vec2::new(x, y));
-        let shortest =
-            || ways.into_iter().filter_map(way).min_by(|a, b| a.length().total_cmp(&b.length()));
-        way(Vec2::ZERO).or_else(shortest)
+    /// Adds the solid that a box is in at any time of a short move.
+    pub(crate) fn solid_crossings(&self, area: Bounds, by: Vec2, crossings: &mut Vec<Crossing>) {
+        self.all_in(swept(area, by, &(0.0..1.0)), |piece| {
+            let is_solid = piece.material.solidity == Solidity::Solid;
+            crossings.extend(self.crossing(&piece, area, by).filter(|_| is_solid));
+        });
     }
 }

@@ -5,8 +5,8 @@ use crate::workspace::Workspace;
 use std::time::Duration;
 use tilewright::grid::Bounds;
 use tilewright::prelude::*;
-use tilewright::rapier::MapColliders;
-use tilewright::rapier::rapier2d::prelude::{
+use tilewright::rapier::double::MapColliders;
+use tilewright::rapier::double::rapier2d::prelude::{
     ColliderBuilder, ContactModificationContext, PairFilterContext, PhysicsHooks, PhysicsWorld,
     RigidBodyBuilder, RigidBodyHandle, SolverFlags, Vector,
 };
@@ -16,7 +16,7 @@ const TICK: f64 = 1.0 / 60.0;
 const MAX_CATCH_UP: f64 = 6.0;
 const MAX_BALLS: usize = 200;
 /// In cells and seconds, so that play looks the same at any cell size.
-const GRAVITY: f32 = 30.0;
+const GRAVITY: f64 = 30.0;
 const BALL_RADIUS: f64 = 0.45;
 
 #[derive(Default)]
@@ -74,7 +74,7 @@ impl Sandbox {
     pub(crate) fn balls(&self) -> impl Iterator<Item = (Vec2, f64)> {
         self.balls.iter().map(|ball| {
             let at = self.world.bodies[ball.body].translation();
-            (Vec2::new(at.x.into(), at.y.into()), ball.radius)
+            (Vec2::new(at.x, at.y), ball.radius)
         })
     }
 
@@ -108,16 +108,15 @@ impl Sandbox {
             self.world.remove_body(self.balls.remove(0).body);
         }
         let cell = map.layout().cell_box().x.min(map.layout().cell_box().y);
-        self.world.gravity = Vector::new(0.0, GRAVITY * cell as f32);
-        self.world.integration_parameters.length_unit = cell as f32;
+        self.world.gravity = Vector::new(0.0, GRAVITY * cell);
+        self.world.integration_parameters.length_unit = cell;
         // A nudge, so that it rolls off where it lands.
         let body = RigidBodyBuilder::dynamic()
-            .translation(Vector::new(at.x as f32, at.y as f32))
-            .linvel(Vector::new(2.0 * cell as f32, 0.0))
+            .translation(Vector::new(at.x, at.y))
+            .linvel(Vector::new(2.0 * cell, 0.0))
             .linear_damping(0.2);
         let radius = BALL_RADIUS * cell;
-        let (body, _) =
-            self.world.insert(body, ColliderBuilder::ball(radius as f32).restitution(0.55));
+        let (body, _) = self.world.insert(body, ColliderBuilder::ball(radius).restitution(0.55));
         self.balls.push(Ball { body, radius });
     }
 

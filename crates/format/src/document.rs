@@ -110,7 +110,7 @@ pub fn from_bytes(
     images: &impl ImageSource,
 ) -> Result<Document, LoadError> {
     let name = name.as_ref();
-    let text = files::to_utf8(bytes)
+    let text = files::to_text(bytes, encoding_rs::UTF_8)
         .map_err(|error| LoadError::whole_file(name, LoadErrorKind::Io, error))?;
-    native::read(&text, images).map_err(|fault| fault.locate(name, &text))
+    native::read(text.as_bytes(), images).map_err(|fault| fault.locate(name, text.as_bytes()))
 }

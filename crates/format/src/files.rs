@@ -1,6 +1,7 @@
 //! Whole files in and out.
 
 use crate::letter_case;
+use encoding_rs::{Encoding, UTF_8};
 use image::{ImageError, ImageReader};
 use std::borrow::Cow;
 use std::fs::{self, File};
@@ -43,19 +44,27 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Reads a text file in UTF-8 or UTF-16, with or without a byte order mark.
+/// Reads a text file in UTF-8, or in UTF-16 with a byte order mark.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    Ok(to_text(&read_bytes(path)?)?.into_owned())
+    Ok(to_text(&read_bytes(path)?, UTF_8)?.into_owned())
 }
 
-/// [`to_utf8`], with every byte checked.
-pub(crate) fn to_text(bytes: &[u8]) -> io::Result<Cow<'_, str>> {
-    match to_utf8(bytes)? {
-        Cow::Borrowed(bytes) => str::from_utf8(bytes).map(Cow::from).map_err(|error| {
-            let line = 1 + memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count();
-            invalid(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
-        }),
-        Cow::Owned(bytes) => String::from_utf8(bytes).map(Cow::from).map_err(io::Error::other),
+/// The text of a file, which is in `encoding` unless it has a byte order mark.
+pub(crate) fn to_text<'a>(
+    bytes: &'a [u8],
+    encoding: &'static Encoding,
+) -> io::Result<Cow<'a, str>> {
+    let (text, encoding, has_errors) = encoding.decode(bytes);
+    if text.as_bytes().iter().take(2).any(|&byte| byte == 0) {
+        Err(invalid(
+            "the file is UTF-16 without a byte order mark, UTF-32, or not text at all; save it as UTF-8",
+        ))
+    } else if has_errors {
+        let line =
+            text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
+        Err(invalid(format!("line {line} is not {} text; save the file as UTF-8", encoding.name())))
+    } else {
+        Ok(text)
     }
 }
 
@@ -68,24 +77,6 @@ pub(crate) fn image_size(file: impl BufRead + Seek) -> io::Result<PixelSize> {
 
 pub(crate) fn unreadable_image(error: ImageError) -> io::Error {
     invalid(format!("not a readable PNG, BMP, JPEG or GIF image: {error}"))
-}
-
-/// Drops a byte order mark and converts UTF-16. Other bytes pass unchecked.
-pub(crate) fn to_utf8(bytes: &[u8]) -> io::Result<Cow<'_, [u8]>> {
-    let (units, read): (_, fn([u8; 2]) -> u16) = match bytes {
-        [0xEF, 0xBB, 0xBF, text @ ..] => return Ok(text.into()),
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => {
-            return Err(invalid("the file is UTF-32 or not text at all; save it as UTF-8"));
-        }
-        [0xFF, 0xFE, units @ ..] | units @ [_, 0, ..] => (units, u16::from_le_bytes),
-        [0xFE, 0xFF, units @ ..] | units @ [0, ..] => (units, u16::from_be_bytes),
-        text => return Ok(text.into()),
-    };
-    let (pairs, rest) = units.as_chunks();
-    match char::decode_utf16(pairs.iter().copied().map(read)).collect::<Result<String, _>>() {
-        Ok(text) if rest.is_empty() => Ok(text.into_bytes().into()),
-        _ => Err(invalid("the file starts as UTF-16 but is not; save it as UTF-8")),
-    }
 }
 
 /// Creates or replaces a file in one step: `write` fills a temporary file, which is synced and

@@ -46,5 +46,5 @@ pub use error::{LoadError, LoadErrorKind, SaveError};
 #[doc(hidden)]
 pub use files::{read_bytes, read_text, replace_file};
 pub use folder::{Folder, ImageSource, PathError};
-pub use save::{Encoding, SaveOptions, check_save_name, save, to_bytes};
+pub use save::{Encoding, SaveOptions, check_save_name, copied_pictures, save, to_bytes};
 pub use source::{Disk, FileSource};

@@ -1,6 +1,6 @@
 use crate::{Document, Folder, Format, SaveError, files, native, paths};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use tilewright_autotile::{TerrainKind, Terrains};
 
 /// How a Tiled map holds its cells.
@@ -29,6 +29,9 @@ pub struct SaveOptions {
     pub encoding: Option<Encoding>,
     /// For a native map: its images, if they are not in [`Folder::images_of`] its path.
     pub images: Option<Folder>,
+    /// What the caller keeps beside the document, in words, such as a live map's liquid. No map
+    /// file holds it, so it counts as lost.
+    pub unwritten: Vec<String>,
 }
 
 /// What a format cannot hold of one map, in words.
@@ -91,6 +94,16 @@ pub fn save(
     saved.map(|()| losses.0).map_err(|cause| cause.in_file(path))
 }
 
+/// The pictures that [`save`] copies or packs into a native map's images folder.
+pub fn copied_pictures(
+    path: impl AsRef<Path>,
+    document: &Document,
+    options: &SaveOptions,
+) -> Vec<PathBuf> {
+    let is_native = writable(path.as_ref()).is_ok_and(|format| format == Format::Native);
+    if is_native { native::copied_pictures(document, path.as_ref(), options) } else { Vec::new() }
+}
+
 /// The map file that [`save`] would write to `path`. It writes no file.
 pub fn to_bytes(
     path: impl AsRef<Path>,
@@ -110,6 +123,7 @@ fn write(
     losses: &mut Losses,
 ) -> Result<Option<native::AtlasFile>, SaveError> {
     let document = &Document { terrains: storable_terrains(document, losses), ..document.clone() };
+    options.unwritten.iter().for_each(|what| losses.add(what));
     match writable(path)? {
         Format::Native => {
             let (fitted, atlas) = native::fit(document, path, options, losses)?;

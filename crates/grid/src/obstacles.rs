@@ -1,6 +1,6 @@
 //! What a map tells the geometry, so that neither has to know the other.
 
-use crate::{Bounds, CellPos, CellRect, ChunkPos, Layout, Vec2};
+use crate::{Bounds, CellPos, CellRect, ChunkPos, Layout, Side, Vec2};
 
 /// What a surface does to things that come to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -9,7 +9,7 @@ pub enum Solidity {
     /// It stops them from every side.
     #[default]
     Solid,
-    /// It holds what comes from above, and lets all else through.
+    /// It holds what comes to the side that it faces, and lets all else through.
     OneWay,
     /// It stops nothing, and reports its cell.
     Trigger,
@@ -21,6 +21,9 @@ pub enum Solidity {
 pub struct Material {
     /// What it stops.
     pub solidity: Solidity,
+    /// The side on which a one-way surface holds: the top of its tile's picture, wherever the
+    /// tile's flips put that.
+    pub facing: Side,
     /// Its friction, or `None` for the map's.
     pub friction: Option<f64>,
     /// The share of speed that a body gets back from it, or `None` for the map's.
@@ -72,6 +75,11 @@ pub trait Obstacles {
         Vec2::ZERO
     }
 
+    /// How far the origin went in the last tick. A box that stood on the cells rides along.
+    fn last_move(&self) -> Vec2 {
+        Vec2::ZERO
+    }
+
     /// Whether rays, boxes and points meet anything at all.
     fn is_enabled(&self) -> bool {
         true
@@ -92,6 +100,12 @@ pub trait Obstacles {
 }
 
 impl Layout {
+    /// Whether a map that goes so far in one tick has been put elsewhere, and so carries and
+    /// pushes nothing. That is more than 16 cells.
+    pub fn is_jump(self, moved: Vec2) -> bool {
+        moved.length() > 16.0 * self.cell_size()
+    }
+
     /// The side of a map pixel in world units. A stretched square is one pixel.
     #[doc(hidden)]
     #[inline]

@@ -7,9 +7,10 @@ pub const CHUNK_SIDE: usize = 32;
 pub const CHUNK_AREA: usize = CHUNK_SIDE * CHUNK_SIDE;
 
 /// One of the four sides of a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Side {
     /// Toward smaller y.
+    #[default]
     Up,
     /// Toward larger x.
     Right,
@@ -33,6 +34,12 @@ impl Side {
     #[inline]
     pub const fn dy(self) -> i32 {
         [-1, 0, 1, 0][self as usize]
+    }
+
+    /// The outward unit normal.
+    #[inline]
+    pub const fn normal(self) -> crate::Vec2 {
+        crate::Vec2::new(self.dx() as f64, self.dy() as f64)
     }
 
     /// The next side clockwise.

@@ -58,7 +58,7 @@ pub struct LightOptions {
     pub solid_decay: f32,
     /// The brightness of the darkest cell, in 0..=1. The default is 0.
     pub ambient: f32,
-    /// The default is no margin.
+    /// The default is [`Margin::Auto`].
     pub margin: Margin,
     /// The default is two rounds.
     pub rounds: Rounds,
@@ -71,7 +71,7 @@ impl Default for LightOptions {
             air_decay: 0.91,
             solid_decay: 0.56,
             ambient: 0.0,
-            margin: Margin::Cells(0),
+            margin: Margin::Auto,
             rounds: Rounds::Count(2),
         }
     }
@@ -103,7 +103,7 @@ impl LightOptions {
         }
         let margin = match self.margin {
             Margin::Cells(cells) => cells,
-            Margin::Auto => self.reach(sources),
+            Margin::Auto => self.reach(sources).min(room_around(view)),
         };
         require(margin <= MAX_MARGIN, LightError::Margin(margin))?;
         grow(view, margin).ok_or(LightError::Origin(view.origin()))
@@ -124,6 +124,14 @@ impl LightOptions {
         let fading = std::iter::successors(Some(brightest * decay), |light| Some(light * decay));
         fading.take(MAX_MARGIN as usize).take_while(|&light| light > self.darkness()).count() as u32
     }
+}
+
+/// The cells between a rectangle and the nearest end of the coordinates.
+fn room_around(rect: CellRect) -> u32 {
+    let room = |cells: std::ops::Range<i32>| {
+        cells.start.abs_diff(i32::MIN).min(cells.end.abs_diff(i32::MAX))
+    };
+    room(rect.columns()).min(room(rect.rows()))
 }
 
 fn grow(rect: CellRect, margin: u32) -> Option<CellRect> {

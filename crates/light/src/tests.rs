@@ -16,6 +16,10 @@ fn options_of(settings: &Settings) -> LightOptions {
     LightOptions { sky, air_decay, solid_decay, ambient, margin: Margin::Cells(margin), rounds }
 }
 
+fn without_margin() -> LightOptions {
+    LightOptions { margin: Margin::Cells(0), ..LightOptions::default() }
+}
+
 fn plain(scene: &LightScene, settings: &Settings) -> Vec<Rgba> {
     let mut pixels = Vec::new();
     PlainLight::default().compute(scene, settings, &mut pixels);
@@ -104,7 +108,7 @@ proptest! {
 #[test]
 fn results_match_the_checked_in_hashes() {
     let scene = LightScene::cave(rect(-100, -50, 400, 200), rect(-37, -55, 301, 144), 40, 7);
-    let default = LightOptions::default();
+    let default = without_margin();
     let thorough =
         LightOptions { ambient: 0.02, margin: Margin::Auto, rounds: Rounds::Converge, ..default };
     machine::on_every_level(|level| {
@@ -118,22 +122,21 @@ fn results_match_the_checked_in_hashes() {
 fn the_first_rock_under_the_sky_is_bright_and_deeper_rock_fades() {
     let sky_and_rock = |_| Media::new(rect(0, 1, 1, 3).mask_in(Default::default()), Mask::FULL);
     let mut pixels = Vec::new();
-    let options = LightOptions::default();
+    let options = without_margin();
     Lighter::new().compute(rect(0, 0, 1, 4), sky_and_rock, &[], &options, &mut pixels).unwrap();
     assert_eq!(pixels, [255, 232, 130, 73].map(|grey| Rgba::opaque(grey, grey, grey)));
 }
 
 #[test]
-fn with_an_auto_margin_a_lamp_off_screen_shines_in_as_on_the_whole_map() {
+fn by_default_a_lamp_off_screen_shines_in_as_on_the_whole_map() {
     let mut scene = dungeon(rect(-120, -120, 260, 260), CellPos::new(0, 0), |cell| cell.y == 7);
-    let auto = LightOptions { margin: Margin::Auto, ..LightOptions::default() };
     // The last two are as far away as light of that brightness can be seen.
     for (distance, brightness) in [(1, 1.0), (66, 1.0), (114, 100.0)] {
         scene.lamps = vec![Lamp { cell: CellPos::new(-distance, 3), color: [brightness; 3] }];
         scene.view = rect(0, 0, 20, 12);
         let whole_map = plain(&scene, &Settings { margin: 120, ..Settings::default() });
-        assert_eq!(tuned(&mut Lighter::new(), &scene, &auto), whole_map);
-        assert_ne!(tuned(&mut Lighter::new(), &scene, &LightOptions::default()), whole_map);
+        assert_eq!(tuned(&mut Lighter::new(), &scene, &LightOptions::default()), whole_map);
+        assert_ne!(tuned(&mut Lighter::new(), &scene, &without_margin()), whole_map);
     }
 }
 

@@ -10,17 +10,36 @@ use tilewright_grid::{CellPos, Mask, Side};
 
 const FULL: u8 = u8::MAX;
 
-/// Levels every run that holds a cell of the batches, once, in the order of service.
-pub(crate) fn level(batches: &[Batch], workspace: &mut Workspace<'_>) {
+/// Levels the runs that hold a cell of the batches, once each and in the order of service, until
+/// they have cost `budget` cells. It returns a cell of each run that must wait for a later step.
+pub(crate) fn level(batches: &[Batch], budget: u32, workspace: &mut Workspace<'_>) -> Vec<CellPos> {
     let mut served = CellSet::default();
     batches.iter().flat_map(Batch::patches).for_each(|patch| served.add(patch.chunk, patch.cells));
 
-    let mut last: Option<Run> = None;
+    let (mut last, mut spent) = (None::<Run>, 0);
+    let (mut waiting, mut last_waiting) = (Vec::new(), None);
     for cell in Batch::select(&served, |_| Mask::FULL).cells() {
-        if !last.as_ref().is_some_and(|run| run.y == cell.y && run.columns.contains(&cell.x)) {
+        if last.as_ref().is_some_and(|run| run.y == cell.y && run.columns.contains(&cell.x)) {
+            continue;
+        } else if spent < budget.max(1) as usize {
             last = Run::through(cell, workspace).inspect(|run| run.level(workspace));
+            spent += last.as_ref().map_or(0, |run| run.columns.len());
+        } else if let Some(kind) =
+            workspace.kind_at(cell).filter(|&kind| rests(cell, kind, workspace))
+        {
+            let is_same_run =
+                last_waiting.replace((cell, kind)) == Some((cell.neighbor(Side::Left), kind));
+            waiting.extend((!is_same_run).then_some(cell));
         }
     }
+    waiting
+}
+
+/// Whether a cell holds liquid of this kind that cannot fall.
+#[inline]
+fn rests(cell: CellPos, kind: LiquidKind, workspace: &mut Workspace<'_>) -> bool {
+    workspace.kind_at(cell) == Some(kind)
+        && workspace.amount_at(cell.neighbor(Side::Down), kind).is_none_or(|amount| amount == FULL)
 }
 
 /// Wet cells of one kind side by side, none of which can fall.
@@ -34,11 +53,7 @@ impl Run {
     /// The longest run that holds `cell`.
     fn through(cell: CellPos, workspace: &mut Workspace<'_>) -> Option<Run> {
         let kind = workspace.kind_at(cell)?;
-        let mut rests = |x| {
-            let cell = CellPos::new(x, cell.y);
-            workspace.kind_at(cell) == Some(kind)
-                && workspace.amount_at(cell.neighbor(Side::Down), kind).is_none_or(|a| a == FULL)
-        };
+        let mut rests = |x| rests(CellPos::new(x, cell.y), kind, workspace);
         let end = (cell.x..i32::MAX).find(|&x| !rests(x)).filter(|&end| end > cell.x)?;
         let start = (i32::MIN..cell.x).rfind(|&x| !rests(x))? + 1;
         Some(Run { kind, y: cell.y, columns: start..end })

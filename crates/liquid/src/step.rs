@@ -18,18 +18,21 @@ pub struct StepOptions {
     /// The rest wait, and each is served before any cell is served again, on a step when its kind
     /// is due. A cell whose kind is not due costs nothing.
     pub budget: u32,
-    /// Whether pools come to rest flat within one unit. Without it, which is the default, they
+    /// Whether pools come to rest flat within one unit, as they do by default. Without it they
     /// may rest on a slope of one unit a cell.
     ///
     /// After movement, each horizontal run of cells that cannot fall, and that holds a served
     /// cell, shares its liquid evenly with the open cell at either end. A run that is flat already
-    /// tops itself up from the liquid lying on it. This costs no budget, and nothing ever climbs.
+    /// tops itself up from the liquid lying on it. Nothing ever climbs.
+    ///
+    /// A run costs its length from what the served cells have left of the budget. Once that is used
+    /// up the other runs wait, but a step always levels one.
     pub level: bool,
 }
 
 impl Default for StepOptions {
     fn default() -> Self {
-        Self { budget: 20_000, level: false }
+        Self { budget: 20_000, level: true }
     }
 }
 
@@ -129,10 +132,11 @@ impl LiquidGrid {
         let served = batches.iter().map(Batch::len).sum::<u64>() as u32;
         let mut workspace = Workspace::new(&mut self.sheets, &self.cells, blockers);
         batches.iter().for_each(|batch| flow::serve(batch, &mut workspace, reaches));
-        if options.level {
-            level::level(batches, &mut workspace);
-        }
+        let spare = options.budget - served;
+        let waiting =
+            if options.level { level::level(batches, spare, &mut workspace) } else { Vec::new() };
         self.sheets.commit(&mut self.cells, &mut self.schedule, written);
+        waiting.into_iter().for_each(|cell| self.schedule.wake(cell, &self.cells));
 
         self.note_stirred();
         let hardened = self.harden(written);

@@ -1,11 +1,11 @@
-use crate::{Argument, LuaSource};
+use crate::{Argument, LuaSource, MemoryLimit};
 use crate::{
     cells, data, fog, lifecycle, light, liquid, motion, paint, properties, state, watcher,
 };
 use mlua::{Error, Function, Result, UserData, UserDataFields, UserDataMethods, Value};
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, TryLockError};
 use tilewright_autotile::TerrainId;
 use tilewright_grid::{CellPos, CellRect, Tile};
 use tilewright_store::{Extent, Layer, LayerId, Map};
@@ -33,6 +33,7 @@ pub(crate) struct Shared {
     /// See [`LuaMap::set_before_first_call`].
     before_first_call: Mutex<Option<Function>>,
     pub(crate) follows_camera: AtomicBool,
+    pub(crate) memory: OnceLock<MemoryLimit>,
     has_resource: bool,
     destroyed: AtomicBool,
 }
@@ -98,6 +99,7 @@ impl LuaMap {
             presence,
             before_first_call,
             follows_camera,
+            memory: OnceLock::new(),
             has_resource,
             destroyed,
         };
@@ -107,6 +109,11 @@ impl LuaMap {
     /// This handle with the properties that only a host knows.
     pub fn with_component(self, component: Component) -> LuaMap {
         LuaMap { component: component.into(), ..self }
+    }
+
+    /// Has every later call from a script fail while a limit is passed. A map keeps its first limit.
+    pub fn set_memory_limit(&self, limit: MemoryLimit) {
+        _ = self.shared.memory.set(limit);
     }
 
     /// The map, for the host. A script that calls the map while this is held gets an error.
@@ -171,8 +178,9 @@ impl LuaMap {
         world.close();
     }
 
-    pub(crate) fn is_same(&self, other: &LuaMap) -> bool {
-        Arc::ptr_eq(&self.shared, &other.shared)
+    /// The same for all handles to one map.
+    pub(crate) fn identity(&self) -> *const Shared {
+        Arc::as_ptr(&self.shared)
     }
 
     /// [`LuaMap::call`] for a call that queues edits.
@@ -190,6 +198,9 @@ impl LuaMap {
     /// Borrows the map for the script's call `name`. It never waits, so it cannot deadlock.
     #[inline(always)]
     pub(crate) fn call(&self, name: &'static str) -> Result<Call<'_>> {
+        if let Some(limit) = self.shared.memory.get() {
+            limit.require(0)?;
+        }
         if self.presence() != Presence::Here {
             self.make_present(name)?;
         }

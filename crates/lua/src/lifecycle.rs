@@ -29,6 +29,6 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         Ok(())
     });
     methods.add_meta_function(MetaMethod::Eq, |_, (a, b): (AnyUserData, AnyUserData)| {
-        Ok(matches!((a.borrow::<LuaMap>(), b.borrow::<LuaMap>()), (Ok(a), Ok(b)) if a.is_same(&b)))
+        Ok(matches!((a.borrow::<LuaMap>(), b.borrow::<LuaMap>()), (Ok(a), Ok(b)) if a.identity() == b.identity()))
     });
 }

@@ -52,7 +52,9 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
             })?;
             options.set("sources", &mut lighting.sources, sources)?;
             options.set("open_ground", &mut lighting.open_ground, |names| {
-                names.list(|name| map.terrain_arg(name))
+                // One list may serve several maps, so a name that this one lacks is no error.
+                let known = names.list(|name| Ok(map.terrains().id(&name.text()?).ok()))?;
+                Ok(known.into_iter().flatten().collect())
             })?;
             let sampler = if options.get("smooth", |value| value.boolean())?.unwrap_or(true) {
                 Sampler::Linear

@@ -4,8 +4,8 @@ use crate::font;
 use crate::project::RenderingConfig;
 use std::path::Path;
 use tilewright::OpenError;
-use tilewright::format::Folder;
-use tilewright::lua::LuaTextures;
+use tilewright::format::{Folder, ImageSource};
+use tilewright::lua::{LuaTextures, MemoryLimit};
 use tilewright::prelude::*;
 use tilewright::render::{TextureId, ViewError};
 
@@ -21,6 +21,8 @@ pub(crate) enum CanvasError {
     NotComputed(String),
     #[error(transparent)]
     File(#[from] OpenError),
+    #[error("the image {0:?} would pass the limit of memory; --max-memory raises it")]
+    Memory(String),
     #[error("more than {MAX_SPRITES} images and letters in one tick")]
     Full,
 }
@@ -37,6 +39,7 @@ pub(crate) struct Canvas {
     pub(crate) images: Folder,
     pub(crate) textures: LuaTextures,
     pub(crate) config: RenderingConfig,
+    pub(crate) memory: Option<MemoryLimit>,
     /// The world position in the middle of the screen.
     pub(crate) camera: Vec2,
     pub(crate) zoom: f64,
@@ -45,13 +48,19 @@ pub(crate) struct Canvas {
 }
 
 impl Canvas {
-    pub(crate) fn new(images: Folder, textures: LuaTextures, config: RenderingConfig) -> Canvas {
+    pub(crate) fn new(
+        images: Folder,
+        textures: LuaTextures,
+        config: RenderingConfig,
+        memory: Option<MemoryLimit>,
+    ) -> Canvas {
         // No file can have this name.
         let font = textures.lock().insert("/font", font::sheet());
         Canvas {
             images,
             textures,
             config,
+            memory,
             camera: Vec2::ZERO,
             zoom: config.zoom_factor.0,
             font,
@@ -73,6 +82,12 @@ impl Canvas {
             .iter()
             .any(|known| ending.eq_ignore_ascii_case(known));
         let file = if has_ending { name.to_owned() } else { format!("{name}.png") };
+        if let (Some(memory), Ok(size)) = (&self.memory, self.images.size(&file))
+            && size.area() <= Picture::MAX_AREA
+        {
+            let bytes = usize::try_from(size.area().saturating_mul(4)).unwrap_or(usize::MAX);
+            memory.require(bytes).map_err(|_| CanvasError::Memory(file.clone()))?;
+        }
         Ok(textures.insert(name, tilewright::load_picture(&self.images, &file)?))
     }
 

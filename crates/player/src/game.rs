@@ -12,7 +12,7 @@ use std::{convert::Infallible, ops::RangeBounds, path::Path};
 use tilewright::lua::mlua::{self, Function, IntoLuaMulti, Table, Value};
 use tilewright::lua::{LuaMap, in_physics_callback};
 use tilewright::prelude::*;
-use tilewright::rapier::ContactPhase;
+use tilewright::rapier::double::ContactPhase;
 use tilewright::render::Frame;
 use tilewright::stream::MemoryStorage;
 
@@ -56,13 +56,7 @@ impl Game {
         if let Some(folder) = &options.save_dir {
             runtime.stage.borrow_mut().saves = Saves::in_folder(folder)?;
         }
-        for name in project.component_scripts()? {
-            let path = project
-                .folder("component_types")
-                .resolve(&name)
-                .map_err(|error| PlayError::file(&project.root, error))?;
-            runtime.sandbox.run_file(&path, &format!("component_types/{name}"))?;
-        }
+        runtime.run_component_files(&project)?;
         runtime.start(&project.scene(&config.initial_scene)?)?;
         Ok(Game {
             runtime,

@@ -11,7 +11,8 @@ pub struct Limits {
     pub instructions: u64,
     /// Time in one tick, which ends a loop of few instructions round slow native calls.
     pub tick_time: Duration,
-    /// Bytes of Lua memory.
+    /// Bytes that scripts make the process hold. Without [`Options::memory_in_use`] only Lua's own
+    /// can be counted.
     pub memory: usize,
     /// Calls of `tick()` in a script under [`exec`](crate::exec).
     pub exec_ticks: u64,
@@ -22,7 +23,7 @@ impl Default for Limits {
         Limits {
             instructions: 1_000_000_000,
             tick_time: Duration::from_secs(30),
-            memory: 1 << 30,
+            memory: 1 << 31,
             exec_ticks: 1_000_000,
         }
     }
@@ -48,6 +49,8 @@ pub struct Options {
     pub save_dir: Option<PathBuf>,
     /// How much scripts may use.
     pub limits: Limits,
+    /// Says how many bytes the process holds, as an allocator that counts can.
+    pub memory_in_use: Option<fn() -> usize>,
     /// Where they print.
     pub print_to: PrintTo,
     /// Set it, from any thread or a signal, to have the game quit after the present tick.

@@ -4,9 +4,10 @@ use crate::project::{Project, RenderingConfig};
 use crate::script::Sandbox;
 use crate::stage::{SharedStage, Stage};
 use crate::{Options, PlayError, api};
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, collections::HashMap, rc::Rc};
 use tilewright::format::Folder;
 use tilewright::lua::LuaTextures;
+use tilewright::lua::mlua::{Table, Value};
 
 /// An empty stage, and a Lua state whose globals act on it.
 pub(crate) struct Runtime {
@@ -22,10 +23,35 @@ impl Runtime {
         options: &Options,
     ) -> Result<Runtime, PlayError> {
         let sandbox = Sandbox::new(Folder::new(&project.root), options)?;
-        let canvas = Canvas::new(images, LuaTextures::of(&sandbox.lua), config);
+        let canvas =
+            Canvas::new(images, LuaTextures::of(&sandbox.lua), config, sandbox.memory_limit());
         let stage = Rc::new(RefCell::new(Stage::new(project, canvas)));
         api::register(&sandbox.lua, &stage)?;
         Ok(Runtime { sandbox, stage })
+    }
+
+    /// Runs the files of `component_types`, and notes the global tables that two of them define.
+    pub(crate) fn run_component_files(&self, project: &Project) -> Result<(), PlayError> {
+        let mut definers = HashMap::<String, (String, Table)>::new();
+        for name in project.component_scripts()? {
+            let path = project.folder("component_types").resolve(&name);
+            let file = format!("component_types/{name}");
+            self.sandbox
+                .run_file(&path.map_err(|error| PlayError::file(&project.root, error))?, &file)?;
+            for (global, table) in self.sandbox.lua.globals().pairs::<Value, Value>().flatten() {
+                let (Value::String(global), Value::Table(table)) = (global, table) else {
+                    continue;
+                };
+                let global = global.to_string_lossy();
+                if definers.get(&global).is_none_or(|(_, known)| *known != table)
+                    && let Some((earlier, _)) =
+                        definers.insert(global.clone(), (file.clone(), table))
+                {
+                    self.stage.borrow_mut().rival_types.insert(global, [earlier, file.clone()]);
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Fills the empty stage.

@@ -3,7 +3,8 @@
 //!
 //! Each chunk with a surface is one fixed body with a one-sided polyline for each material, and a
 //! sensor for each trigger cell. The polylines hold only edges that face air, also at chunk borders,
-//! so there is no seam to catch on. A body that is wholly inside solid is not pushed out.
+//! so there is no seam to catch on. A map that moves carries and pushes bodies. A body that is partly
+//! in solid is pushed out, and one that is wholly inside is held there.
 //!
 //! ```
 //! # use tilewright_grid::*;
@@ -26,19 +27,31 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod colliders;
-mod contacts;
-mod options;
-mod platforms;
-mod polyline;
-mod queries;
-mod sets;
-mod shapes;
+#[cfg(any(feature = "f32", feature = "f64"))]
 mod solids;
 
-pub use colliders::MapColliders;
-pub use contacts::{ContactPhase, MapContact, Touch};
-pub use options::ColliderOptions;
-pub use queries::MapHit;
-pub use rapier2d;
-pub use sets::PhysicsSets;
+// The same code serves both of rapier's precisions, as rapier's own does.
+#[cfg(feature = "f32")]
+#[path = "."]
+mod single {
+    mod engine;
+    pub use ::rapier2d;
+    pub use engine::*;
+}
+#[cfg(feature = "f32")]
+pub use single::*;
+
+/// All of this crate for `rapier2d-f64`, in which bodies move alike however far apart they are.
+#[cfg(feature = "f64")]
+#[path = "."]
+#[allow(
+    clippy::duplicate_mod,
+    clippy::useless_conversion,
+    clippy::unnecessary_cast,
+    reason = "the code is also that for f32"
+)]
+pub mod double {
+    mod engine;
+    pub use ::rapier2d_f64 as rapier2d;
+    pub use engine::*;
+}

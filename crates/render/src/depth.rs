@@ -2,7 +2,7 @@
 //! may stand in a circle under any such rule. So it is a topological sort.
 
 use std::cmp::{Ordering, Reverse};
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 use tilewright_grid::Bounds;
 
 /// A building or a walker, to be sorted by [`depth_sort`].
@@ -85,6 +85,42 @@ impl Node {
     }
 }
 
+/// Finds the nodes that may share columns of the screen with another. They are kept apart by their
+/// widths, so that one long wall does not widen the search among all others.
+struct ByColumn(Vec<WidthClass>);
+
+#[derive(Default)]
+struct WidthClass {
+    widest: f64,
+    from_left: Vec<usize>,
+}
+
+impl ByColumn {
+    fn new(nodes: &[Node], some: &[usize]) -> ByColumn {
+        let mut classes = BTreeMap::<_, WidthClass>::new();
+        for &node in some {
+            let width = nodes[node].right - nodes[node].left;
+            let class = classes.entry((width as u64).checked_ilog2()).or_default();
+            class.widest = class.widest.max(width);
+            class.from_left.push(node);
+        }
+        classes
+            .values_mut()
+            .for_each(|class| class.from_left.sort_by_key(|&node| Real(nodes[node].left)));
+        ByColumn(classes.into_values().collect())
+    }
+
+    fn near<'a>(&'a self, nodes: &'a [Node], node: Node) -> impl Iterator<Item = usize> + 'a {
+        self.0.iter().flat_map(move |WidthClass { widest, from_left }| {
+            let first = from_left.partition_point(|&other| nodes[other].left < node.left - widest);
+            from_left[first..]
+                .iter()
+                .copied()
+                .take_while(move |&other| nodes[other].left < node.right)
+        })
+    }
+}
+
 /// Who must come before whom. Nodes are numbered by their rank in ties.
 struct Graph<'a> {
     nodes: &'a [Node],
@@ -152,21 +188,15 @@ impl<'a> Graph<'a> {
         let nodes = self.nodes;
         self.edges.sort_unstable();
         self.stacked.sort_unstable();
-        let mut stacked_from_left = self.stacked.clone();
-        stacked_from_left.sort_by_key(|&node| Real(nodes[node].left));
-        let widest = nodes.iter().map(|node| node.right - node.left).fold(0.0, f64::max);
+        let [all, stacked] =
+            [&self.from_left, &self.stacked].map(|some| ByColumn::new(nodes, some));
         // The constraints of stacked nodes are looked for each time, since they can be n² many.
         let successors = |node: usize| {
             let is_stacked = self.stacked.binary_search(&node).is_ok();
-            let others = if is_stacked { &self.from_left } else { &stacked_from_left };
-            let first =
-                others.partition_point(|&other| nodes[other].left < nodes[node].left - widest);
-            let near = others[first..]
-                .iter()
-                .take_while(move |&&other| nodes[other].left < nodes[node].right);
+            let near = if is_stacked { &all } else { &stacked }.near(nodes, nodes[node]);
             let listed = self.edges[self.edges.partition_point(|edge| edge[0] < node)..].iter();
             let listed = listed.take_while(move |edge| edge[0] == node).map(|edge| edge[1]);
-            listed.chain(near.copied().filter(move |&other| nodes[node].is_behind(&nodes[other])))
+            listed.chain(near.filter(move |&other| nodes[node].is_behind(&nodes[other])))
         };
 
         let mut waiting = vec![0usize; nodes.len()];

@@ -99,6 +99,7 @@ impl MapBuilder {
             layers: self.layers,
             loaded: ChunkMap::new(),
             origin: Vec2::ZERO,
+            last_move: None,
             enabled: true,
             revision: 0,
             stamp,

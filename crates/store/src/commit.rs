@@ -93,6 +93,7 @@ impl Map {
         let origin_changed = requests.origin != self.origin;
         let enabled_changed = requests.enabled != self.enabled;
         let (origin, enabled) = (requests.origin, requests.enabled);
+        self.note_move(origin - self.origin);
         if !self.has_pending() && !origin_changed && !enabled_changed {
             self.discard_pending();
             self.changes.clear();
@@ -108,6 +109,15 @@ impl Map {
         self.commit_residency();
         self.revision += u64::from(is_replaced || !self.changes.chunks.is_empty());
         &self.changes
+    }
+
+    /// A jump, or a first move of more than a cell, only puts the map in its place.
+    fn note_move(&mut self, by: Vec2) {
+        if self.last_move.is_some() || by != Vec2::ZERO {
+            let is_placed = self.layout.is_jump(by)
+                || self.last_move.is_none() && by.length() > self.layout.cell_size();
+            self.last_move = Some(if is_placed { Vec2::ZERO } else { by });
+        }
     }
 
     /// What the last commit changed.

@@ -32,6 +32,8 @@ pub struct Map {
     /// Used by streamed maps alone.
     pub(crate) loaded: ChunkMap<()>,
     pub(crate) origin: Vec2,
+    /// How far the last commit moved the origin. `None` until a commit has moved it.
+    pub(crate) last_move: Option<Vec2>,
     pub(crate) enabled: bool,
     pub(crate) revision: u64,
     pub(crate) stamp: Stamp,
@@ -191,12 +193,6 @@ impl Map {
         chunks.sort();
         chunks.dedup();
         chunks
-    }
-
-    /// Whether a cell is solid on any colliding layer.
-    #[inline]
-    pub fn is_solid(&self, cell: CellPos) -> bool {
-        self.layers.iter().any(|layer| layer.role() == Role::Colliding && layer.is_solid(cell))
     }
 
     /// The cells of a bounded map. For any other, the smallest rectangle with all of its tiles.

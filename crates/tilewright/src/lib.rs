@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `tiled`, `ldtk` | Those editors' files; on by default |
 //! | `lua`, `rapier`, `wgpu` | The modules `lua`, `rapier` and `gpu` |
+//! | `rapier-f64` | The module `rapier::double`, for 64-bit physics |
 //! | `sqlite` | Saves in files |
 //! | `parallel` | All cores for whole-map work |
 //!
@@ -37,7 +38,7 @@ pub use tilewright_light as light;
 pub use tilewright_liquid as liquid;
 #[cfg(feature = "lua")]
 pub use tilewright_lua as lua;
-#[cfg(feature = "rapier")]
+#[cfg(any(feature = "rapier", feature = "rapier-f64"))]
 pub use tilewright_rapier as rapier;
 pub use tilewright_render as render;
 pub use tilewright_store as store;

@@ -2,7 +2,7 @@
 
 use crate::{LiveMap, WangSetFault};
 use tilewright_grid::Tile;
-use tilewright_store::{CollisionFault, EditError, LayerId, Role, Solids, TileInfo};
+use tilewright_store::{CollisionFault, EditError, LayerId, PlaneId, Role, Solids, TileInfo};
 
 /// A part of a map that was left out. The rest of the map works.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -23,6 +23,23 @@ impl LiveMap {
         collisions.chain(self.wang_faults().into_iter().map(Warning::Wang)).collect()
     }
 
+    /// The state that it has and that no map file holds, in words.
+    pub fn state_beyond_files(&self) -> Vec<String> {
+        let words = |plane| match plane {
+            PlaneId::Tiles(_) | PlaneId::Values(_) => None,
+            PlaneId::Paint(layer) => {
+                Some(format!("the Wang paint of layer {:?}", self.layer(layer).name()))
+            }
+            PlaneId::Liquid => Some("the liquid".to_owned()),
+            PlaneId::Fog => Some("the fog".to_owned()),
+            PlaneId::Data(data) => Some(format!("the data {:?}", self.data.definition(data)?.name)),
+        };
+        self.planes()
+            .filter(|&plane| !self.field(plane).chunks().is_empty())
+            .filter_map(words)
+            .collect()
+    }
+
     /// Changes what a tile means, at once; see [`tilewright_store::Map::describe_tile`].
     pub fn describe_tile(
         &mut self,
@@ -30,7 +47,7 @@ impl LiveMap {
         change: impl FnOnce(&mut TileInfo),
     ) -> Result<(), EditError> {
         self.catch_up();
-        self.map.describe_tile(tile, change)
+        self.map.describe_tile(tile, change).map(|()| self.catch_up())
     }
 
     /// Shows or hides a layer, at once.
@@ -42,11 +59,13 @@ impl LiveMap {
     pub fn set_role(&mut self, layer: LayerId, role: Role) {
         self.catch_up();
         self.map.set_role(layer, role);
+        self.catch_up();
     }
 
     /// Makes a layer a colliding one in which these cells are solid, at once.
     pub fn set_solids(&mut self, layer: LayerId, solids: Solids) {
         self.catch_up();
         self.map.set_solids(layer, solids);
+        self.catch_up();
     }
 }

@@ -46,7 +46,7 @@ impl LiveMap {
 }
 
 fn media(map: &Map, terrains: &Terrains, open_ground: &[TerrainId], chunk: ChunkPos) -> Media {
-    let solid = map.occupied(Role::Colliding, chunk);
+    let solid = map.walls(chunk);
     let mut sky = map.known_cells(chunk) & !solid;
     let backdrops = map.layers().filter(|(_, layer)| layer.role() == Role::Backdrop);
     for plane in backdrops.filter_map(|(_, layer)| layer.tiles().plane(chunk)) {

@@ -89,7 +89,7 @@ impl LiveMap {
         let hardens_on =
             step.harden.map(|_| blocking().next().ok_or(StepError::NoSolidLayer)).transpose()?;
         let blockers = |chunk| {
-            blocking().fold(!map.known_cells(chunk), |all, id| all | map.solid_pending(id, chunk))
+            blocking().fold(!map.known_cells(chunk), |all, id| all | map.walls_pending(id, chunk))
         };
         let written = &mut self.written_liquid;
         let note = |chunk, cells: &Mask| written.push((chunk, *cells));

@@ -2,28 +2,41 @@
 
 use crate::LiveMap;
 use tilewright_contour::{
-    BoxError, Chains, MoveError, Moved, Mover, Outlines, Overlap, Ray, RayHit, overlaps,
+    BoxError, Chains, MoveError, Moved, Mover, Outlines, Overlap, Platform, Ray, RayHit, overlaps,
 };
 use tilewright_grid::{
     Bounds, CellPos, CellRect, ChunkPos, Material, Obstacles, Orientation, Solidity, Tile, Vec2,
     machine,
 };
-use tilewright_store::{BodyError, LayerId, Object, Role};
+use tilewright_store::{BodyError, LayerId, MapObstacles, Object, Role};
 
 impl LiveMap {
     /// Gives a tile other collision shapes; see [`tilewright_store::Map::set_tile_shapes`].
     pub fn set_tile_shapes(&mut self, tile: Tile, shapes: Vec<Object>) -> Result<(), BodyError> {
-        self.map.set_tile_shapes(tile, shapes)
+        self.catch_up();
+        self.map.set_tile_shapes(tile, shapes).map(|()| self.catch_up())
     }
 
     /// Gives a tile another material; see [`tilewright_store::Map::set_tile_material`].
     pub fn set_tile_material(&mut self, tile: Tile, material: Material) -> Result<(), BodyError> {
-        self.map.set_tile_material(tile, material)
+        self.catch_up();
+        self.map.set_tile_material(tile, material).map(|()| self.catch_up())
     }
 
     /// Moves a box through the committed cells; see [`Mover::move_box`].
     pub fn move_box(&self, mover: &Mover, bounds: Bounds, by: Vec2) -> Result<Moved, MoveError> {
         mover.move_box(&self.map.obstacles(), bounds, by)
+    }
+
+    /// [`LiveMap::move_box`] among other maps and blocks; see [`Mover::move_box_among`].
+    pub fn move_box_among<'a>(
+        &'a self,
+        mover: &Mover,
+        platforms: &[Platform<MapObstacles<'a>>],
+        bounds: Bounds,
+        by: Vec2,
+    ) -> Result<Moved, MoveError> {
+        mover.move_box_among(&self.map.obstacles(), platforms, bounds, by)
     }
 
     /// The first surface of the committed cells that a ray meets; see [`Ray::cast`].

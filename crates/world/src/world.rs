@@ -256,9 +256,14 @@ impl<S: ChunkSource> World<S> {
 
     /// Applies a delta at once; see [`LiveMap::apply_delta`].
     pub fn apply_delta(&mut self, delta: &[u8]) -> Result<(), StateError> {
+        self.apply_delta_within(delta, LiveMap::DELTA_MEMORY)
+    }
+
+    /// See [`LiveMap::apply_delta_within`].
+    pub fn apply_delta_within(&mut self, delta: &[u8], memory: usize) -> Result<(), StateError> {
         match &mut self.keeper {
-            Keeper::Endless(streamer) => streamer.apply_delta(&mut self.map, delta),
-            Keeper::Idle(_) | Keeper::Bounded(_) => self.map.apply_delta(delta),
+            Keeper::Endless(streamer) => streamer.apply_delta_within(&mut self.map, delta, memory),
+            Keeper::Idle(_) | Keeper::Bounded(_) => self.map.apply_delta_within(delta, memory),
         }
     }
 

@@ -175,10 +175,16 @@ impl PlainLiquid {
         (self.waiting, self.fresh) = (waiting, fresh);
 
         served.sort_unstable();
-        let mut levelled_to = 0;
-        for at in served {
-            if at as usize >= levelled_to {
-                levelled_to = self.level(at as usize);
+        let (mut levelled_to, mut spent, mut last_waiting) = (0, 0, None);
+        for at in served.into_iter().map(|at| at as usize) {
+            let own = kind(self.codes[at]);
+            if at < levelled_to || !self.rests(at, own) {
+                continue;
+            } else if spent < (budget - outcome.served).max(1) as usize {
+                let run = self.level(at);
+                (levelled_to, spent) = (run.end, spent + run.len());
+            } else if last_waiting.replace((at, own)) != Some((at - 1, own)) {
+                self.wake(at);
             }
         }
 
@@ -232,16 +238,15 @@ impl PlainLiquid {
         self.write(at, code(kind, here));
     }
 
-    /// Levels the run of resting cells through `at`, and returns the index past its end.
-    fn level(&mut self, at: usize) -> usize {
+    fn rests(&self, at: usize, kind: u16) -> bool {
+        self.open(at, kind).is_some_and(|held| held > 0)
+            && self.open(at - self.stride, kind).is_none_or(|below| below == 255)
+    }
+
+    /// Levels the run of resting cells through `at`, and returns its indices.
+    fn level(&mut self, at: usize) -> std::ops::Range<usize> {
         let kind = kind(self.codes[at]);
-        let rests = |at: usize| {
-            self.open(at, kind).is_some_and(|held| held > 0)
-                && self.open(at - self.stride, kind).is_none_or(|below| below == 255)
-        };
-        if !rests(at) {
-            return at;
-        }
+        let rests = |at: usize| self.rests(at, kind);
         let (mut start, mut end) = (at, at + 1);
         while rests(start - 1) {
             start -= 1;
@@ -264,13 +269,13 @@ impl PlainLiquid {
                 }
             }
             if total == before {
-                return end;
+                return start..end;
             }
         }
         for (at, index) in row.into_iter().zip(0..) {
             self.write(at, code(kind, (total / cells + u64::from(index < total % cells)) as u16));
         }
-        end
+        start..end
     }
 
     /// `suspects` holds the lava that was awake when the step began.

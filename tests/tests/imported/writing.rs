@@ -69,6 +69,7 @@ fn layers_can_be_added_removed_renamed_and_resized() {
     let (document, again) = edited(CellRect::sized(40, 5), |layers| {
         layers.remove(1);
         restyle(&mut layers[0], |info| (info.name, info.visible) = ("earth".into(), false));
+        layers[0] = layers[0].clone().with_role(Role::from_name("earth"));
         restyle(&mut layers[1], |info| info.name = "tiles".into());
         let mut cells = tilewright::grid::Field::new();
         cells.set(CellPos::new(39, 4), Tile::from(170));

@@ -39,7 +39,7 @@ fn describe(map: &LiveMap, chunk: ChunkPos) -> String {
 /// Steps the liquid with a budget so small that cells queue up, and gives the hash after each step.
 fn flow(map: &mut LiveMap, steps: usize) -> Vec<u64> {
     let mut step = LiquidStep::default();
-    step.options.budget = 40;
+    (step.options.budget, step.options.level) = (40, false);
     (0..steps).map(|_| map.step_liquid(&step).map(|_| map.state_hash()).unwrap()).collect()
 }
 

@@ -56,8 +56,8 @@ fn the_same_input_gives_the_checked_in_hash() {
     let play = |flags: &[&str]| {
         shop.run(&[&["run", &farm, "--headless", "--frames", "560", "--hash"], flags].concat()).ok()
     };
-    assert_eq!(play(&["--input", &fixture("farm/day.jsonl")]), "5530849d55132db8");
-    assert_ne!(play(&[]), "5530849d55132db8");
+    assert_eq!(play(&["--input", &fixture("farm/day.jsonl")]), "19f598098c882e7c");
+    assert_ne!(play(&[]), "19f598098c882e7c");
 }
 
 #[test]

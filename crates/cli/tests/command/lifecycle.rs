@@ -43,10 +43,9 @@ fn a_body_slides_over_seams_with_one_enter_and_one_exit() {
         function Probe:OnStart() self.body = self.actor:GetComponent('Rigidbody'); self.body:SetVelocity(Vector2(30, 0)) end
         function Probe:OnCollisionEnter() print('enter') end
         function Probe:OnCollisionExit() print('exit', self.body:GetPosition().x > 70, math.abs(self.body:GetVelocity().x - 30) < 0.3) end";
-    assert_eq!(
-        Workshop::with_probe(crate_at(1.0, 3.6), script).play(200).ok(),
-        "enter\nexit true true"
-    );
+    let mut puck = crate_at(1.0, 3.6);
+    puck["body"]["friction"] = json!(0);
+    assert_eq!(Workshop::with_probe(puck, script).play(200).ok(), "enter\nexit true true");
 }
 
 #[test]
@@ -145,5 +144,5 @@ fn a_parent_carries_a_body_that_is_not_dynamic() {
 #[test]
 fn a_body_that_leaves_the_range_of_floats_is_an_error() {
     let script = "function Probe:OnUpdate() for _ = 1, 2 do self.actor:GetComponent('Rigidbody'):AddForce(3e38, 0) end end";
-    Workshop::with_probe(crate_at(3.5, 0.0), script).play(9).fails(&["actor 11", "32-bit floats"]);
+    Workshop::with_probe(crate_at(3.5, 0.0), script).play(60).fails(&["actor 11", "32-bit floats"]);
 }

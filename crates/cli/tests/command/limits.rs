@@ -87,11 +87,30 @@ fn what_would_take_hours_or_all_memory_is_refused_or_ends() {
     let viewers = "for n = 1, 5000 do map:SetViewer('v' .. n, 0, 0, 8192, 8192) end";
     shop.exec(&format!("{endless}{viewers}"), &[]).fails(&["SetViewer", "all views"]);
     let walk = "map:WaitFor(0, 0) map:MoveBox(-2^31, -2^31, 1, 1, 2^31, 2^31, {step_height = 1})";
-    shop.exec(&format!("{endless}{walk}"), &[]).ok();
+    shop.exec(&format!("{endless}{walk}"), &[]).fails(&["MoveBox", "make several moves"]);
     shop.exec(&format!("x = {}1{}", "(".repeat(300), ")".repeat(300)), &[]).fails(&["script.lua"]);
 
     let huge = r#"<map orientation="orthogonal" width="65536" height="65536" tilewidth="1" tileheight="1"/>"#;
     shop.write("huge.tmx", huge);
     shop.write("flood.lua", "map:LoadLiquid('4294967296:511')");
     shop.run(&["exec", "huge.tmx", "flood.lua"]).fails(&["LoadLiquid", "in all"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_game_that_is_suspended_for_longer_than_the_limit_goes_on() {
+    use std::io::{BufRead, BufReader};
+    let shop = Workshop::new();
+    shop.write(
+        "script.lua",
+        "print('begun') local from = os.clock() while os.clock() < from + 0.3 do end",
+    );
+    let mut game = shop
+        .command(&["exec", "maps/floor.tilemap.json", "script.lua", "--max-seconds", "1"])
+        .spawn()
+        .unwrap();
+    BufReader::new(game.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    let pause = format!("kill -STOP {0}; sleep 1.5; kill -CONT {0}", game.id());
+    assert!(std::process::Command::new("sh").args(["-c", &pause]).status().unwrap().success());
+    crate::workshop::Ran(game.wait_with_output().unwrap()).ok();
 }

@@ -8,14 +8,18 @@ mod convert;
 mod display;
 #[cfg(target_os = "linux")]
 mod editor;
+mod fast_bodies;
 mod games;
 mod lifecycle;
 mod limits;
+mod losses;
 mod manual;
 mod maps;
+mod memory;
 mod platforms;
 mod quitting;
 mod real_files;
+mod repeats;
 mod saves;
 mod scenes;
 mod stored;

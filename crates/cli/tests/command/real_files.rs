@@ -32,7 +32,7 @@ fn a_project_plays_the_same_in_every_encoding_and_under_any_name() {
         &|text| format!("\u{FEFF}{text}").into(),
         &|text| format!("\n{text}\n").replace('\n', "\r\n\r\n").into(),
         &|text| utf16(&format!("\u{FEFF}{text}"), u16::to_le_bytes),
-        &|text| utf16(text, u16::to_be_bytes),
+        &|text| utf16(&format!("\u{FEFF}{text}"), u16::to_be_bytes),
     ];
     let hashes = forms.map(|form| {
         let shop = farm("我的 农场");

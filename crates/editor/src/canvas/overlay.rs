@@ -7,7 +7,7 @@ use crate::{Editor, theme};
 use eframe::egui::{self, Color32, Painter, Pos2, Rect, Stroke, vec2};
 use tilewright::grid::Bounds;
 use tilewright::prelude::*;
-use tilewright::rapier::rapier2d::prelude::{Pose, Shape, Vector};
+use tilewright::rapier::double::rapier2d::prelude::{Pose, Shape, Vector};
 use tilewright_player::ActorView;
 
 const SOLID: Color32 = Color32::from_rgb(80, 255, 140);
@@ -103,7 +103,7 @@ impl Editor {
             return Err("Nothing collides. Paint on a layer named solid.");
         }
         let (camera, mut segments) = (&self.canvas.camera, Vec::new());
-        let world = |at: Vector| Vec2::new(at.x.into(), at.y.into());
+        let world = |at: Vector| Vec2::new(at.x, at.y);
         for (_, collider) in self.sandbox.world.colliders.iter() {
             let aabb = collider.compute_aabb();
             if !(Bounds { min: world(aabb.mins), max: world(aabb.maxs) }).overlaps(camera.bounds())

@@ -6,7 +6,6 @@ use crate::instance::Instance;
 use crate::{Editor, Outcome, theme};
 use eframe::egui;
 use std::time::Duration;
-use tilewright::light::Margin;
 use tilewright::liquid::LiquidColors;
 use tilewright::prelude::*;
 use tilewright::render::{Blend, Sampler, TextureId};
@@ -152,7 +151,7 @@ impl Stage<'_> {
     fn light(&mut self, map: &mut LiveMap, light: Light) -> Outcome {
         let Some(cells) = self.cells_of(map, "light")? else { return Ok(()) };
         let mut lighting = Lighting::default();
-        (lighting.options.margin, lighting.options.ambient) = (Margin::Auto, 0.12);
+        lighting.options.ambient = 0.12;
         lighting.sources.extend(
             light.torch.filter(|&it| cells.contains(it)).map(|it| LightSource::new(it, TORCH)),
         );

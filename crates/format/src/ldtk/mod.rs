@@ -119,8 +119,8 @@ fn blame(file: &str, path: String, Refusal { kind, cause }: Refusal) -> LoadErro
 }
 
 fn parse<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T, LoadError> {
-    let text =
-        files::to_text(bytes).map_err(|error| LoadError::whole_file(Path::new(file), Io, error))?;
+    let text = files::to_text(bytes, encoding_rs::UTF_8)
+        .map_err(|error| LoadError::whole_file(Path::new(file), Io, error))?;
     serde_json::from_str(&text).map_err(|error| {
         // Keeping track of the path takes time, so it is left to a second pass.
         let again = serde_path_to_error::deserialize::<_, T>(

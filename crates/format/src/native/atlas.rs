@@ -3,6 +3,7 @@
 use crate::save::text_of;
 use crate::{Document, Folder, SaveError, SaveOptions, files, folder, paths};
 use image::{GenericImageView, ImageFormat, RgbaImage, imageops};
+use std::collections::BTreeSet;
 use std::hash::Hasher;
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
@@ -97,6 +98,29 @@ pub(super) fn place(
         }
     };
     Ok((grid(name, atlas.columns(), atlas.rows(), atlas.tile_size())?, file))
+}
+
+/// The files that [`place`] takes pixels from, each once.
+pub(crate) fn copied_pictures(
+    document: &Document,
+    path: &Path,
+    options: &SaveOptions,
+) -> Vec<PathBuf> {
+    let Some(atlas) = whole(&document.map) else {
+        let files = document
+            .map
+            .tilesets()
+            .iter()
+            .flat_map(|set| set.images())
+            .filter(|image| image.embedded().is_none());
+        return BTreeSet::from_iter(files.map(|image| document.image_path(image, path)))
+            .into_iter()
+            .collect();
+    };
+    match place(document, Some(atlas), path, options) {
+        Ok((_, Some(AtlasFile { content: Content::CopyOf(source), .. }))) => vec![source],
+        _ => Vec::new(),
+    }
 }
 
 fn grid(name: &str, columns: u32, rows: u32, tile: PixelSize) -> Result<Atlas, SaveError> {

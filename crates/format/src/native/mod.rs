@@ -7,7 +7,7 @@ mod read;
 mod terrains;
 mod write;
 
-pub(crate) use atlas::AtlasFile;
+pub(crate) use atlas::{AtlasFile, copied_pictures};
 pub(crate) use fit::fit;
 pub(crate) use read::read;
 pub(crate) use write::write;

@@ -105,7 +105,10 @@ fn whole_chunks_of_liquid_flow_as_the_plain_rule_says() {
             .for_each(|cell| plain.set(cell, Liquid::full(kind).code()));
     }
     for _ in 0..100 {
-        assert_eq!(tank.step().hardened, plain.step(tank.options.budget, false).hardened);
+        assert_eq!(
+            tank.step().hardened,
+            plain.step(tank.options.budget, tank.options.level).hardened
+        );
     }
     assert!(tank.cells().into_iter().map(Liquid::code).eq(plain.codes()));
 }

@@ -21,6 +21,7 @@ fn a_cell_falls_first_and_then_shares_with_lower_sides() {
     let mut tank = Tank::drawn(&["...", "#.#"]);
     tank.grid.set(at(1, 1), water(200));
     tank.grid.set(at(1, 0), water(156));
+    tank.options.level = false;
     tank.step();
     assert_eq!(tank.amounts(), [33, 35, 33, 0, 255, 0]);
 }
@@ -193,7 +194,7 @@ fn the_edge_of_the_world_is_a_wall() {
     grid.fill(ChunkPos::new(1 << 27, 0), &Mask::FULL, water(1));
     grid.wake_around(at(i32::MAX, i32::MIN));
     grid.step(|_| Mask::EMPTY, &StepOptions::default()).unwrap();
-    assert_eq!([grid.get(corner), grid.get(corner.offset(1, 0))], [water(100); 2]);
+    assert_eq!([0, 1, 2].map(|x| grid.get(corner.offset(x, 0))), [67, 67, 66].map(water));
     assert_eq!(grid.total(LiquidKind::Water), 200);
 }
 
@@ -217,4 +218,25 @@ fn a_bad_budget_is_refused_before_anything_moves() {
         assert_eq!(error.to_string(), format!("`budget` must be in 1..=10000000, found {budget}"));
     }
     assert_eq!(tank.amounts(), [255, 0]);
+}
+
+#[test]
+fn levelling_counts_against_the_budget_and_the_pools_that_wait_end_flat_too() {
+    let rows = ["W.........", "##########"].repeat(6);
+    let changed_pools = |budget| {
+        let (mut tank, mut unlevelled) = (Tank::drawn(&rows), Tank::drawn(&rows));
+        (tank.options.budget, unlevelled.options.level) = (budget, false);
+        tank.step();
+        unlevelled.step();
+        let (ours, theirs) = (tank.amounts(), unlevelled.amounts());
+        let changed =
+            ours.chunks(10).zip(theirs.chunks(10)).filter(|(ours, theirs)| ours != theirs).count();
+        tank.settle();
+        assert!(
+            tank.amounts().chunks(10).step_by(2).flatten().all(|amount| (25..=26).contains(amount))
+        );
+        changed
+    };
+    // The six wet cells are served first, and each run is then two cells long.
+    assert_eq!([6, 10, 18].map(changed_pools), [1, 2, 6]);
 }

@@ -1,5 +1,6 @@
 //! Tile shapes, the mover and overlap queries.
 
+mod platforms;
 mod queries;
 mod tiles;
 

@@ -1,7 +1,7 @@
 //! The mover, overlaps and rays. A box is its centre and its size, as a body is.
 
-use super::material_table;
 use super::tiles::known_tile;
+use super::{material_table, platforms};
 use crate::cells::read_flips;
 use crate::handle::Call;
 use crate::options::Options;
@@ -10,14 +10,28 @@ use mlua::{Lua, Result, Table, UserDataMethods, Value};
 use tilewright_contour::{Contact, Moved, Mover, Ray};
 use tilewright_grid::{Bounds, CellPos, Material, Vec2};
 
+const MOVE_OPTIONS: [&str; 7] = [
+    "step_height",
+    "max_slope",
+    "drop_through",
+    "top_down",
+    "frontier_is_wall",
+    "rides",
+    "platforms",
+];
+
 pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method("MoveBox", |lua, this, (x, y, width, height, dx, dy, options)| {
         let map = this.call("MoveBox")?;
         let (center, size) =
             (pair(&map, ["x", "y"], [&x, &y])?, size_arg(&map, [&width, &height])?);
-        let (by, mover) = (pair(&map, ["dx", "dy"], [&dx, &dy])?, read_mover(&map, &options)?);
-        let start = around(center, size);
-        let moved = map.move_box(&mover, start, by).map_err(|error| map.fail(error))?;
+        let (by, options) =
+            (pair(&map, ["dx", "dy"], [&dx, &dy])?, Options::new(&map, &options, &MOVE_OPTIONS)?);
+        let (mover, start) = (read_mover(&options)?, around(center, size));
+        let moved = match options.get("platforms", |list| list.list(platforms::read))? {
+            None => map.move_box(&mover, start, by).map_err(|error| map.fail(error))?,
+            Some(listed) => platforms::move_among(this, &map, &listed, &mover, start, by)?,
+        };
         moved_table(lua, center + (moved.bounds.min - start.min), moved)
     });
     methods.add_method("OverlapBox", |lua, this, (x, y, width, height)| {
@@ -68,14 +82,14 @@ fn around(center: Vec2, size: Vec2) -> Bounds {
     Bounds { min: center - size / 2.0, max: center + size / 2.0 }
 }
 
-fn read_mover(map: &Call<'_>, value: &Value) -> Result<Mover> {
-    let known = ["step_height", "max_slope", "drop_through", "top_down", "frontier_is_wall"];
-    let (options, mut mover) = (Options::new(map, value, &known)?, Mover::default());
+fn read_mover(options: &Options<'_>) -> Result<Mover> {
+    let mut mover = Mover::default();
     options.set("step_height", &mut mover.step_height, |height| height.number())?;
     options.set("max_slope", &mut mover.max_slope, |degrees| degrees.number())?;
     options.set("drop_through", &mut mover.drop_through, |flag| flag.boolean())?;
     options.set("top_down", &mut mover.top_down, |flag| flag.boolean())?;
     options.set("frontier_is_wall", &mut mover.frontier_is_wall, |flag| flag.boolean())?;
+    options.set("rides", &mut mover.rides, |flag| flag.boolean())?;
     Ok(mover)
 }
 
@@ -95,14 +109,21 @@ fn moved_table(lua: &Lua, center: Vec2, moved: Moved) -> Result<Table> {
     for (name, contact) in
         [("ground", moved.ground), ("wall", moved.wall), ("ceiling", moved.ceiling)]
     {
-        if let Some(Contact { cell, normal, material, .. }) = contact {
+        if let Some(Contact { cell, normal, material, platform, .. }) = contact {
             let contact = cell_table(lua, cell, material)?;
             contact.raw_set("normal", Vector2(normal))?;
+            platform.map(|index| contact.raw_set("platform", index + 1)).transpose()?;
             table.raw_set(name, contact)?;
         }
     }
     let triggers = moved.triggers.into_iter().map(Vector2::from);
     table.raw_set("triggers", lua.create_sequence_from(triggers)?)?;
+    if !moved.platform_triggers.is_empty() {
+        table.raw_set(
+            "platform_triggers",
+            platforms::trigger_tables(lua, &moved.platform_triggers)?,
+        )?;
+    }
     table.raw_set("stuck", moved.is_stuck)?;
     Ok(table)
 }

@@ -1,5 +1,6 @@
 //! A script's generator, and the chunk that it is given.
 
+use super::random::Dice;
 use crate::data;
 use crate::handle::CallOn;
 use crate::liquid::read_liquid;
@@ -13,13 +14,13 @@ use tilewright_world::{ChunkSource, LiveMap, NewChunk, SourceError};
 pub struct LuaSource(Maker);
 
 enum Maker {
-    Script(WeakLua, Function),
+    Script(WeakLua, Function, Option<Dice>),
     Native(Box<dyn ChunkSource + Send>),
 }
 
 impl LuaSource {
     pub(super) fn script(lua: &Lua, generator: Function) -> LuaSource {
-        LuaSource(Maker::Script(lua.weak(), generator))
+        LuaSource(Maker::Script(lua.weak(), generator, Dice::of(lua)))
     }
 
     pub(super) fn native(source: impl ChunkSource + Send + 'static) -> LuaSource {
@@ -37,9 +38,9 @@ impl ChunkSource for LuaSource {
     fn generate(&mut self, chunk: &mut NewChunk) -> std::result::Result<(), SourceError> {
         match &mut self.0 {
             Maker::Native(source) => source.generate(chunk),
-            Maker::Script(lua, generator) => {
+            Maker::Script(lua, generator, dice) => {
                 let lua = lua.try_upgrade().ok_or("the generator's Lua state is closed")?;
-                *chunk = run(&lua, generator, chunk.clone()).map_err(message)?;
+                *chunk = run(&lua, generator, dice.as_ref(), chunk.clone()).map_err(message)?;
                 Ok(())
             }
         }
@@ -59,11 +60,13 @@ impl ChunkSource for LuaSource {
     }
 }
 
-fn run(lua: &Lua, generator: &Function, chunk: NewChunk) -> Result<NewChunk> {
+fn run(lua: &Lua, generator: &Function, dice: Option<&Dice>, chunk: NewChunk) -> Result<NewChunk> {
+    let give_back = dice.map(|dice| dice.lend_to(&chunk)).transpose()?;
     let handle = lua.create_userdata(Chunk(chunk))?;
     let outcome = generator.call::<()>(&handle);
     let Chunk(chunk) = handle.take()?;
-    outcome.map(|()| chunk)
+    let given_back = give_back.map_or(Ok(()), |give_back| give_back.call(()));
+    outcome.and(given_back).map(|()| chunk)
 }
 
 /// As text, since a Lua error cannot leave its thread.

@@ -2,7 +2,7 @@
 
 use crate::{Argument, LuaMap};
 use mlua::{Result, UserData, UserDataMethods};
-use tilewright_world::Snapshot;
+use tilewright_world::{Snapshot, StateError};
 
 struct LuaSnapshot(Snapshot);
 
@@ -39,7 +39,15 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
             .as_string()
             .ok_or_else(|| map.arg("delta", &delta).refuse("a string"))?
             .as_bytes();
-        this.finish_call(map, |world| world.apply_delta(&delta))
+        this.finish_call(map, |world| {
+            let Some(limit) = this.shared.memory.get() else { return world.apply_delta(&delta) };
+            match world.apply_delta_within(&delta, limit.room()) {
+                Err(StateError::DeltaMemory(_)) if limit.collect().is_ok() => {
+                    world.apply_delta_within(&delta, limit.room())
+                }
+                outcome => outcome,
+            }
+        })
     });
 }
 

@@ -5,9 +5,11 @@ mod endless;
 mod generator;
 mod history;
 mod host;
+mod random;
 mod saves;
 
 pub use generator::LuaSource;
+pub use random::set_random_keeper;
 
 use crate::LuaMap;
 use mlua::UserDataMethods;

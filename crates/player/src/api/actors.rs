@@ -10,14 +10,11 @@ pub(super) fn register(lua: &Lua, shared: &SharedStage) -> Result<()> {
     let actors = Namespace::open(lua, shared, "Actor")?;
     actors.add("Find", |_, stage, arguments| {
         let name = arguments.next("name").text()?;
-        Ok(stage
-            .actors
-            .values()
-            .find(|actor| actor.name == *name && !actor.is_doomed)
-            .map(|actor| actor.handle.clone()))
+        Ok(stage.find(&name).map(|actor| actor.handle.clone()))
     })?;
     let this = shared.clone();
     actors.add("Instantiate", move |lua, stage, arguments| {
+        stage.canvas.memory.as_ref().map_or(Ok(()), |limit| limit.require(0))?;
         let name = arguments.next("template");
         stage.instantiate(lua, &this, &name.text()?).map_err(|error| name.fail(error))
     })?;
@@ -85,14 +82,7 @@ impl UserData for ActorRef {
                 return Err(Argument::new("RemoveComponent", "component", &handle)
                     .refuse("a component of this actor"));
             }
-            // One that is gone already is left alone.
-            let mut stage = this.stage.borrow_mut();
-            let components = stage
-                .actors
-                .get_mut(&this.id)
-                .into_iter()
-                .flat_map(|actor| actor.components.values_mut());
-            components.filter(|component| component.handle == handle).for_each(Component::doom);
+            this.stage.borrow_mut().doom_component(this.id, &handle);
             Ok(())
         });
     }

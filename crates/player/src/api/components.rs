@@ -4,7 +4,7 @@ use super::{Arguments, channel};
 use crate::project::components::{BodySpec, ComponentSpec, SpriteSpec};
 use crate::project::json::Real;
 use crate::stage::{ActorId, Component, Part, Pose, SharedStage, Stage, from_physics, to_physics};
-use rapier2d::prelude::{RigidBody, RigidBodyHandle};
+use rapier2d_f64::prelude::{RigidBody, RigidBodyHandle};
 use std::cell::RefMut;
 use tilewright::lua::mlua::{
     AnyUserData, Error, IntoLua, Lua, MultiValue, Result, UserData, UserDataFields,
@@ -64,7 +64,7 @@ impl Place {
             component.enabled = enabled;
             if let Part::Body(body) = component.part {
                 drop(component);
-                place.stage()?.physics.world.bodies[body].set_enabled(enabled);
+                place.stage()?.physics.set_enabled(body, enabled);
             }
             Ok(())
         });
@@ -195,9 +195,9 @@ impl UserData for Rigidbody {
             let value = Argument::new("Rigidbody", "gravity_scale", &value);
             let scale = Real::try_from(value.number()?).map_err(|cause| value.fail(cause))?;
             let mut body = this.body()?;
-            if body.gravity_scale() != scale.0 as f32 {
+            if body.gravity_scale() != scale.0 {
                 // The setter's own waking leaves the body as tired as it was.
-                body.set_gravity_scale(scale.0 as f32, false);
+                body.set_gravity_scale(scale.0, false);
                 body.wake_up(true);
             }
             Ok(())
@@ -213,7 +213,7 @@ impl UserData for Rigidbody {
         });
         methods.add_method("SetPosition", |_, this, values: MultiValue| {
             let position = Arguments::new("SetPosition", &values).vector("position")?;
-            this.0.stage()?.physics.place(this.1, position, true);
+            this.0.stage()?.physics.place(this.1, position);
             this.0.stage().map(|mut stage| stage.follow_body(this.0.id))
         });
         methods.add_method("SetVelocity", |_, this, values: MultiValue| {

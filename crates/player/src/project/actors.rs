@@ -57,11 +57,11 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn error(&self, field: impl Display, cause: impl Display) -> PlayError {
-        let field = field.to_string();
-        PlayError::file(
-            &self.file,
-            format_args!("{}{}: {cause}", self.prefix, field.trim_end_matches('.')),
-        )
+        let path = format!("{}{field}", self.prefix);
+        let path = path.trim_end_matches('.');
+        let line = json::read_text(&self.file).ok().and_then(|text| json::line_of(&text, path));
+        let line = line.map_or(String::new(), |line| format!("line {line}: "));
+        PlayError::file(&self.file, format_args!("{line}{path}: {cause}"))
     }
 }
 

@@ -75,7 +75,8 @@ pub(crate) struct TilemapSpec {
     pub(crate) save: Option<SaveName>,
     pub(crate) solid: Option<NamedLayers>,
     pub(crate) backdrop: Option<NamedLayers>,
-    pub(crate) friction: NonNegative,
+    /// `None` for the colliders' default.
+    pub(crate) friction: Option<NonNegative>,
     pub(crate) bounciness: NonNegative,
 }
 

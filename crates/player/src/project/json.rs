@@ -3,6 +3,7 @@
 use crate::PlayError;
 use serde::de::{self, DeserializeOwned, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
 use std::{collections::BTreeMap, fmt, path::Path};
 use tilewright::grid::Vec2;
 
@@ -33,6 +34,31 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, first_line: usize) -> Resul
     let value = serde_path_to_error::deserialize(&mut reader)
         .map_err(|error| explain(&error.path().to_string(), error.inner()))?;
     reader.end().map(|()| value).map_err(|error| explain(".", &error))
+}
+
+/// The line of the value at a path such as `actors[2].components.map`, or of as much of that as is there.
+pub(super) fn line_of(text: &str, mut path: &str) -> Option<usize> {
+    let mut value: &RawValue = serde_json::from_str(text).ok()?;
+    while let Some((inner, rest)) = step_into(value, path) {
+        (value, path) = (inner, rest.strip_prefix('.').unwrap_or(rest));
+    }
+    let offset = value.get().as_ptr().addr() - text.as_ptr().addr();
+    Some(text[..offset].split('\n').count())
+}
+
+/// The value that the start of a path names, and the rest of the path.
+fn step_into<'v, 'p>(value: &'v RawValue, path: &'p str) -> Option<(&'v RawValue, &'p str)> {
+    if let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(value.get()) {
+        let (index, rest) = path.strip_prefix('[')?.split_once(']')?;
+        return Some((items.get(index.parse::<usize>().ok()?)?, rest));
+    }
+    // A key may have dots in it, so the longest that fits is taken.
+    let fields: BTreeMap<String, &RawValue> = serde_json::from_str(value.get()).ok()?;
+    let fits = |rest: &&str| rest.is_empty() || rest.starts_with(['.', '[']);
+    fields
+        .into_iter()
+        .rev()
+        .find_map(|(key, inner)| Some((inner, path.strip_prefix(&key).filter(fits)?)))
 }
 
 /// One of serde's messages without the names of Rust's types.

@@ -121,12 +121,33 @@ pub(crate) struct Project {
     pub(crate) root: PathBuf,
 }
 
+/// What a project has at its root.
+const OWN_PARTS: [&str; 7] = [
+    "game.config",
+    "rendering.config",
+    "actor_templates",
+    "component_types",
+    "images",
+    "maps",
+    "scenes",
+];
+
 impl Project {
+    fn refuse_link_out(&self, name: &str) -> Result<(), PlayError> {
+        match Folder::new(&self.root).resolve(name) {
+            Err(PathError::Escapes(path)) => {
+                Err(PlayError::file(&path, "a link leads out of the project"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) fn game_config(&self) -> Result<GameConfig, PlayError> {
         if self.root.is_file() {
             let cause = "this is a file; a project is the folder that holds game.config";
             return Err(PlayError::file(&self.root, cause));
         }
+        OWN_PARTS.into_iter().try_for_each(|name| self.refuse_link_out(name))?;
         json::read(&self.root.join("game.config"))
     }
 
@@ -171,6 +192,7 @@ impl Project {
     }
 
     fn find(&self, folder: &str, name: &str, ending: &str) -> Result<PathBuf, PlayError> {
+        self.refuse_link_out(folder)?;
         self.folder(folder).resolve(&format!("{name}.{ending}")).map_err(|error| match error {
             PathError::Io(path, cause) => PlayError::file(&path, cause),
             other => PlayError::file(&self.root.join(folder), other),

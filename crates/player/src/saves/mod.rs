@@ -4,6 +4,7 @@ mod home;
 mod index;
 mod matching;
 mod names;
+mod numbers;
 mod slot;
 
 pub use home::{new_game_id, user_save_dir};
@@ -14,8 +15,9 @@ use crate::project::actors::ActorPlan;
 use crate::project::components::TilemapSpec;
 use crate::stage::ActorId;
 use index::SceneMap;
+use numbers::{Numbers, Ticket};
 use slot::{Lineage, Slot, SlotStorage};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::error::Error;
 use std::path::Path;
 use tilewright::lua::LuaMap;
@@ -27,6 +29,11 @@ pub(crate) struct Saves {
     scene: Scene,
     /// Those of the stage, from the oldest.
     maps: BTreeMap<ActorId, Attached>,
+    /// The maps that have each file as their own. All but the last are leaving.
+    holders: HashMap<String, BTreeSet<ActorId>>,
+    /// The maps that have yet to resume their saves, since those that they replace may still save.
+    waiting: BTreeSet<ActorId>,
+    numbers: Numbers,
     reported: HashSet<String>,
     /// The tick in which the slot was last changed.
     switched_in: Option<u64>,
@@ -62,8 +69,8 @@ struct Attached {
     own_file: Option<String>,
     place_in_scene: Option<usize>,
     file_of_version_1: String,
-    /// Whether it has yet to resume its save, since the map that it replaces may still save.
-    waits: bool,
+    /// Its numbers among the maps that are like it. It has none once it is leaving.
+    tickets: Vec<Ticket>,
 }
 
 fn named_file(spec: &TilemapSpec) -> Option<String> {
@@ -86,13 +93,16 @@ impl Attached {
 impl Default for Saves {
     /// A temporary folder keeps changed chunks out of memory until the game ends.
     fn default() -> Saves {
-        let (scene, maps, reported) = Default::default();
+        let (scene, maps, holders, waiting, numbers, reported, switched_in) = Default::default();
         Saves {
             slot: Slot::empty(SaveFolder::temporary()),
             scene,
             maps,
+            holders,
+            waiting,
+            numbers,
             reported,
-            switched_in: None,
+            switched_in,
         }
     }
 }
@@ -112,14 +122,10 @@ impl Saves {
     }
 
     /// Whether a map that stays has the `save` field of `spec`.
-    pub(crate) fn is_taken(
-        &self,
-        spec: &TilemapSpec,
-        is_leaving: impl Fn(ActorId) -> bool,
-    ) -> bool {
-        named_file(spec).is_some_and(|file| {
-            self.staying(is_leaving).any(|other| other.own_file.as_ref() == Some(&file))
-        })
+    pub(crate) fn is_taken(&self, spec: &TilemapSpec) -> bool {
+        let holder =
+            named_file(spec).and_then(|file| self.maps.get(self.holders.get(&file)?.last()?));
+        holder.is_some_and(|holder| !holder.tickets.is_empty() && !holder.map.is_destroyed())
     }
 
     /// Gives a new map its file. It returns whether the map must wait for one that is leaving and
@@ -127,51 +133,48 @@ impl Saves {
     pub(crate) fn attach(
         &mut self,
         NewMap { actor, actor_name, map, spec, birth }: NewMap<'_>,
-        is_leaving: impl Fn(ActorId) -> bool,
     ) -> bool {
-        let staying = self.staying(is_leaving);
-        let taken: HashSet<_> = staying
-            .flat_map(|other| other.own_file.iter().chain([&other.file_of_version_1]))
-            .collect();
-        let first_free = |mut files: &mut dyn Iterator<Item = String>| {
-            (&mut files)
-                .find(|file| !taken.contains(file))
-                .expect("there are more numbers than maps")
-        };
-        let (own_file, place_in_scene) = match birth {
-            Birth::Scene(place) => (named_file(spec), Some(place)),
-            Birth::Template(template) => {
-                let file = |number: u64| {
-                    names::file(
-                        template,
-                        &["template", &self.scene.name, template, &number.to_string()],
-                    )
-                };
-                (named_file(spec).or_else(|| Some(first_free(&mut (1..).map(file)))), None)
+        let stem = names::stem_of_version_1(actor_name, spec);
+        let mut tickets = vec![self.numbers.take(format!("version 1 {stem}"))];
+        let file_of_version_1 = names::file_of_version_1(&stem, tickets[0].number);
+        let (own_file, place_in_scene) = match (birth, named_file(spec)) {
+            (Birth::Scene(place), named) => (named, Some(place)),
+            (Birth::Template(_), named @ Some(_)) => (named, None),
+            (Birth::Template(template), None) => {
+                let number = tickets
+                    .push_mut(self.numbers.take(format!("template {template}")))
+                    .number
+                    .to_string();
+                (
+                    Some(names::file(template, &["template", &self.scene.name, template, &number])),
+                    None,
+                )
             }
         };
-        let file_of_version_1 = first_free(&mut names::files_of_version_1(actor_name, spec));
-        let waits =
-            own_file.is_some() && self.maps.values().any(|other| other.own_file == own_file);
+        let holders = own_file.clone().map(|file| self.holders.entry(file).or_default());
+        let must_wait = holders.is_some_and(|holders| holders.insert(actor) && holders.len() > 1);
+        self.waiting.insert(actor);
         self.maps.insert(
             actor,
-            Attached { map: map.clone(), own_file, place_in_scene, file_of_version_1, waits: true },
+            Attached { map: map.clone(), own_file, place_in_scene, file_of_version_1, tickets },
         );
-        waits
+        must_wait
     }
 
     /// Resumes a map's save, unless it has. A map that it replaces is destroyed first.
     pub(crate) fn resume(&mut self, actor: ActorId) -> Result<(), StateError> {
-        let Some(attached) = self.maps.get_mut(&actor).filter(|attached| attached.waits) else {
+        let Some(attached) = self.waiting.take(&actor).and_then(|actor| self.maps.get(&actor))
+        else {
             return Ok(());
         };
-        attached.waits = false;
-        let (map, own_file) = (attached.map.clone(), attached.own_file.clone());
-        let (lineage, slot) = (attached.lineage(&self.scene), self.slot.clone());
-        let replaced = self
-            .maps
-            .extract_if(..actor, |_, other| own_file.is_some() && other.own_file == own_file);
-        replaced.for_each(|(_, other)| other.map.destroy());
+        let (map, lineage, slot) =
+            (attached.map.clone(), attached.lineage(&self.scene), self.slot.clone());
+        let replaced =
+            self.holders.get(&lineage.file).into_iter().flat_map(|holders| holders.range(..actor));
+        for other in replaced.copied().collect::<Vec<_>>() {
+            self.maps[&other].map.destroy();
+            self.release(other);
+        }
         map.set_before_first_call(None);
         map.set_storage(move || slot.storage(&lineage));
         map.resume()
@@ -179,17 +182,21 @@ impl Saves {
 
     /// Resumes the maps that have waited, once those that they replace are gone.
     pub(crate) fn resume_all(&mut self) -> Result<(), StateError> {
-        let waiting: Vec<_> = self
-            .maps
-            .iter()
-            .filter(|(_, attached)| attached.waits)
-            .map(|(&actor, _)| actor)
-            .collect();
-        waiting.into_iter().try_for_each(|actor| self.resume(actor))
+        self.waiting.clone().into_iter().try_for_each(|actor| self.resume(actor))
+    }
+
+    /// Notes that an actor's map is about to be removed, so that a new one may take its place.
+    pub(crate) fn leave(&mut self, actor: ActorId) {
+        let tickets =
+            self.maps.get_mut(&actor).into_iter().flat_map(|attached| attached.tickets.drain(..));
+        tickets.for_each(|ticket| self.numbers.give_back(ticket));
     }
 
     pub(crate) fn release(&mut self, actor: ActorId) {
-        self.maps.remove(&actor);
+        self.leave(actor);
+        self.waiting.remove(&actor);
+        let file = self.maps.remove(&actor).and_then(|attached| attached.own_file);
+        file.and_then(|file| self.holders.get_mut(&file)).map(|holders| holders.remove(&actor));
     }
 
     /// Whether a failure has not been reported yet. It comes again at every tick.
@@ -229,8 +236,10 @@ impl Saves {
         let scene =
             Scene { files: slot.enter(&self.scene.name, &self.scene.maps), ..self.scene.clone() };
         let mut storages = Vec::new();
-        for attached in
-            self.maps.values().filter(|attached| !attached.waits && !attached.map.is_destroyed())
+        for (_, attached) in self
+            .maps
+            .iter()
+            .filter(|(actor, it)| !self.waiting.contains(actor) && !it.map.is_destroyed())
         {
             storages.push((attached.map.clone(), slot.storage(&attached.lineage(&scene))?));
         }
@@ -248,13 +257,6 @@ impl Saves {
             .filter(|_| self.switched_in == Some(tick))
             .map(|attached| attached.map.clone())
             .collect()
-    }
-
-    fn staying(&self, is_leaving: impl Fn(ActorId) -> bool) -> impl Iterator<Item = &Attached> {
-        let stays = move |&(&actor, attached): &(&ActorId, &Attached)| {
-            !is_leaving(actor) && !attached.map.is_destroyed()
-        };
-        self.maps.iter().filter(stays).map(|(_, attached)| attached)
     }
 }
 

@@ -24,17 +24,14 @@ pub(super) fn file(label: &str, identity: &[&str]) -> String {
     unique(label, identity) + ".world"
 }
 
-/// The files that version 1 gave to maps with this actor and resource, in the order of their birth.
-pub(super) fn files_of_version_1(
-    actor: &str,
-    spec: &TilemapSpec,
-) -> impl Iterator<Item = String> + use<> {
+/// What version 1 named the files of all maps with this actor and resource after.
+pub(super) fn stem_of_version_1(actor: &str, spec: &TilemapSpec) -> String {
     let identity =
         [actor, &spec.map_resource, spec.level.as_deref().unwrap_or_default()].map(str::as_bytes);
-    let stem = format!("{}-{:08x}", plain(actor), StateHasher::of(&identity) as u32);
-    (1..).map(
-        move |number| {
-            if number == 1 { format!("{stem}.world") } else { format!("{stem}-{number}.world") }
-        },
-    )
+    format!("{}-{:08x}", plain(actor), StateHasher::of(&identity) as u32)
+}
+
+/// The file of the one among those maps that has this number.
+pub(super) fn file_of_version_1(stem: &str, number: u64) -> String {
+    if number == 1 { format!("{stem}.world") } else { format!("{stem}-{number}.world") }
 }

@@ -1,10 +1,14 @@
+use super::clock::TickStart;
 use super::definitions::Definitions;
 use super::watchdog::{Shift, Watchdog, Worker};
 use super::{SANDBOX, message};
 use crate::{Limits, Options};
 use std::cell::{Cell, RefCell};
-use std::{rc::Rc, time::Instant};
-use tilewright::lua::mlua::{self, Function, HookTriggers, IntoLuaMulti, Lua, Table, VmState};
+use std::rc::Rc;
+use tilewright::lua::MemoryLimit;
+use tilewright::lua::mlua::{
+    self, Function, HookTriggers, IntoLuaMulti, Lua, Table, VmState, WeakLua,
+};
 
 /// Instructions between two looks at the limits.
 const STRIDE: u32 = 1000;
@@ -14,8 +18,10 @@ const NOTE_STRIDE: u64 = 16 * STRIDE as u64;
 /// What scripts have used of their limits in this tick.
 pub(super) struct Budget {
     limits: Limits,
+    lua: WeakLua,
+    pub(super) memory: Option<MemoryLimit>,
     instructions: Cell<u64>,
-    started: Cell<Instant>,
+    started: Cell<TickStart>,
     /// The message of the limit that was passed. No script can take it back.
     spent: RefCell<Option<String>>,
     watchdog: Watchdog,
@@ -27,12 +33,14 @@ impl Budget {
     pub(super) fn install(
         lua: &Lua,
         host: &Table,
-        &Options { limits, on_stall, .. }: &Options,
+        &Options { limits, on_stall, memory_in_use, .. }: &Options,
     ) -> mlua::Result<Rc<Budget>> {
-        let (started, watchdog) = (Cell::new(Instant::now()), Watchdog::default());
+        let (started, watchdog) = (Cell::new(TickStart::now()), Watchdog::default());
         on_stall.map(|on_stall| watchdog.start(limits.tick_time, on_stall)).transpose()?;
         let budget = Rc::new(Budget {
             limits,
+            lua: lua.weak(),
+            memory: memory_in_use.map(|in_use| MemoryLimit::new(lua, in_use, limits.memory)),
             instructions: Cell::new(0),
             started,
             spent: RefCell::new(None),
@@ -52,9 +60,15 @@ impl Budget {
 
     pub(super) fn renew(&self) -> mlua::Result<()> {
         self.instructions.set(0);
-        self.started.set(Instant::now());
+        self.started.set(TickStart::now());
         if let Some(shift) = &mut self.watchdog.activity().shift {
             shift.since = self.started.get();
+        }
+        // The commit and the physics step take memory too.
+        if self.is_out_of_memory() {
+            self.spent
+                .borrow_mut()
+                .get_or_insert_with(|| self.out_of_memory(&place(&self.lua.upgrade())));
         }
         self.check()
     }
@@ -78,11 +92,11 @@ impl Budget {
         let result = self.watch(Worker::Script, || function.call::<()>(arguments));
         match (&*self.spent.borrow(), result) {
             (Some(message), _) => Err(message.clone()),
-            (None, Err(error)) if message::is_out_of_memory(&error) => Err(format!(
-                "{}: near or after this line, scripts passed the limit of {} MiB of memory; --max-memory raises it",
-                self.watchdog.activity().place,
-                self.limits.memory >> 20
-            )),
+            (None, Err(error)) if message::is_out_of_memory(&error) => {
+                let noted = || self.watchdog.activity().place.clone();
+                Err(self
+                    .out_of_memory(&message::place_of(&error).map_or_else(noted, str::to_owned)))
+            }
             (None, result) => result.map_err(|error| message::describe(&error)),
         }
     }
@@ -97,6 +111,17 @@ impl Budget {
         let result = work();
         self.watchdog.activity().shift = None;
         result
+    }
+
+    fn is_out_of_memory(&self) -> bool {
+        self.memory.as_ref().is_some_and(|limit| limit.require(0).is_err())
+    }
+
+    fn out_of_memory(&self, place: &str) -> String {
+        let limit = self.limits.memory >> 20;
+        format!(
+            "{place}: near or after this line, scripts passed the limit of {limit} MiB of memory; --max-memory raises it"
+        )
     }
 
     fn check(&self) -> mlua::Result<()> {
@@ -117,8 +142,10 @@ impl Budget {
         };
         if self.instructions.get() > instructions {
             spend(format!("{instructions} instructions"), "--max-instructions");
-        } else if self.started.get().elapsed() > tick_time {
+        } else if self.started.get().is_older_than(tick_time) {
             spend(format!("{} seconds", tick_time.as_secs_f64()), "--max-seconds");
+        } else if self.is_out_of_memory() {
+            self.spent.borrow_mut().get_or_insert_with(|| self.out_of_memory(&place(lua)));
         } else if self.instructions.get().is_multiple_of(NOTE_STRIDE) {
             self.watchdog.activity().place = place(lua);
         }

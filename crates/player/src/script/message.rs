@@ -24,6 +24,11 @@ pub(super) fn headline(error: &Error) -> String {
     places(traceback).next().map_or_else(|| cause.to_owned(), |place| format!("{place}: {cause}"))
 }
 
+/// The file and line of the call that failed, if the error knows them.
+pub(super) fn place_of(error: &Error) -> Option<&str> {
+    places(unpack(error).1).next()
+}
+
 pub(super) fn is_out_of_memory(error: &Error) -> bool {
     match error {
         Error::CallbackError { cause, .. } => is_out_of_memory(cause),

@@ -1,6 +1,7 @@
 //! A Lua state that scripts cannot leave or hang.
 
 mod budget;
+mod clock;
 mod definitions;
 mod message;
 mod watchdog;
@@ -14,11 +15,12 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::rc::Rc;
 use tilewright::format::Folder;
-use tilewright::lua::Argument;
 use tilewright::lua::mlua::state::{GcIncParams, GcMode};
 use tilewright::lua::mlua::{
-    self, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Value, chunk::ChunkMode,
+    self, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value,
+    chunk::ChunkMode,
 };
+use tilewright::lua::{Argument, MemoryLimit, set_random_keeper};
 
 /// The chunk name of the sandbox's own Lua, which messages leave out.
 const SANDBOX: &str = "[sandbox]";
@@ -41,6 +43,8 @@ impl Sandbox {
         // Lua counts garbage that waits for a finalizer, as every `Vector2` does, among the living.
         // At the default pause of 200 its heap then grows with every cycle.
         lua.gc_set_mode(GcMode::Incremental(GcIncParams::default().pause(140)));
+        let random = lua.globals().get::<Table>("math")?.get("random")?;
+        set_random_keeper(&lua, tilewright_repeatable_lua::random_keeper(&lua, random)?)?;
         let host = lua.create_table()?;
         let budget = Budget::install(&lua, &host, options)?;
         let describe = |lua: &Lua, problem| match problem {
@@ -57,6 +61,10 @@ impl Sandbox {
         lua.load(include_str!("sandbox.lua")).set_name(format!("={SANDBOX}")).call::<()>(host)?;
         lua.set_memory_limit(options.limits.memory.max(1))?;
         Ok(Sandbox { lua, budget })
+    }
+
+    pub(crate) fn memory_limit(&self) -> Option<MemoryLimit> {
+        self.budget.memory.clone()
     }
 
     /// Something that renews the limits, for the start of a tick.

@@ -1,9 +1,10 @@
 //! Lua's hook cannot interrupt a native call, such as a pattern that backtracks for hours. A second
 //! thread can at least report one.
 
+use super::clock::TickStart;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How long past the limit the hook has to end the script in good order.
 const GRACE: Duration = Duration::from_secs(2);
@@ -21,7 +22,7 @@ pub(super) enum Worker {
 pub(super) struct Shift {
     pub(super) worker: Worker,
     /// When the tick began.
-    pub(super) since: Instant,
+    pub(super) since: TickStart,
 }
 
 /// What the game is doing.
@@ -33,9 +34,14 @@ pub(super) struct Activity {
 }
 
 impl Activity {
-    /// What to report, if the work has gone well past `limit` by `now`.
-    fn stall(&self, limit: Duration, now: Instant) -> Option<String> {
-        let shift = self.shift.filter(|shift| now - shift.since > limit.saturating_add(GRACE))?;
+    /// What to report, if the work has gone well past `limit`. `is_older` asks the clock.
+    fn stall(
+        &self,
+        limit: Duration,
+        is_older: impl Fn(TickStart, Duration) -> bool,
+    ) -> Option<String> {
+        let shift =
+            self.shift.filter(|shift| is_older(shift.since, limit.saturating_add(GRACE)))?;
         let culprit = match shift.worker {
             Worker::Script => format!("{}: a slow call after this line", self.place),
             Worker::Player => "the maps' commit or the physics step".to_owned(),
@@ -56,7 +62,7 @@ impl Watchdog {
         let activity = Arc::downgrade(&self.0);
         let watch = move || {
             while let Some(watchdog) = activity.upgrade().map(Watchdog) {
-                if let Some(message) = watchdog.activity().stall(limit, Instant::now()) {
+                if let Some(message) = watchdog.activity().stall(limit, TickStart::is_older_than) {
                     return on_stall(&message);
                 }
                 thread::sleep(POLL);
@@ -76,10 +82,10 @@ mod tests {
 
     #[test]
     fn a_stall_blames_whoever_is_at_work_once_the_grace_is_over() {
-        let (since, limit) = (Instant::now(), Duration::from_secs(5));
+        let (since, limit) = (TickStart::now(), Duration::from_secs(5));
         let stall = |worker: Option<Worker>, taken| {
             let shift = worker.map(|worker| Shift { worker, since });
-            Activity { shift, place: "Hero.lua:7".into() }.stall(limit, since + taken)
+            Activity { shift, place: "Hero.lua:7".into() }.stall(limit, |_, age| taken > age)
         };
         let late = limit + 2 * GRACE;
         assert!(stall(Some(Worker::Script), late).unwrap().starts_with("Hero.lua:7: a slow call"));

@@ -1,6 +1,6 @@
 use crate::project::actors::Uid;
 use crate::project::components::SpriteSpec;
-use rapier2d::prelude::RigidBodyHandle;
+use rapier2d_f64::prelude::RigidBodyHandle;
 use std::{collections::BTreeMap, rc::Rc};
 use tilewright::lua::LuaMap;
 use tilewright::lua::mlua::{AnyUserData, Table, Value};
@@ -58,11 +58,6 @@ pub(crate) struct Actor {
 impl Actor {
     pub(crate) fn map(&self) -> Option<&LuaMap> {
         self.components.values().find_map(Component::map)
-    }
-
-    /// Whether it has a map that will not be removed in this tick.
-    pub(crate) fn has_staying_map(&self) -> bool {
-        self.components.values().any(|part| part.status < Status::Doomed && part.map().is_some())
     }
 
     pub(crate) fn body(&self) -> Option<RigidBodyHandle> {

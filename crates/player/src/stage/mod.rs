@@ -19,12 +19,13 @@ use crate::project::actors::{ActorPlan, ScenePlan};
 use crate::project::components::Resource;
 use crate::saves::Saves;
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use std::time::Duration;
 use tilewright::grid::StateHasher;
 use tilewright::lua::LuaMap;
+use tilewright::lua::mlua::Value;
 use tilewright::prelude::*;
 use tilewright::world::StateError;
 
@@ -69,6 +70,10 @@ pub(crate) struct Stage {
     /// Each map resource as it was loaded. Instances are clones.
     pub(crate) resources: HashMap<Resource, LiveMap>,
     pub(crate) saves: Saves,
+    /// The actors that are not doomed.
+    by_name: HashMap<String, BTreeSet<ActorId>>,
+    /// The names that two script files have given to different tables, with those files.
+    pub(crate) rival_types: HashMap<String, [String; 2]>,
     templates: HashMap<String, Rc<ActorPlan>>,
     actors_created: u64,
     /// How many all actors have together.
@@ -93,6 +98,8 @@ impl Stage {
             is_quitting: false,
             resources: HashMap::new(),
             saves: Saves::default(),
+            by_name: HashMap::new(),
+            rival_types: HashMap::new(),
             templates: HashMap::new(),
             actors_created: 0,
             components: 0,
@@ -108,10 +115,27 @@ impl Stage {
         actor.map_or_else(Pose::default, |actor| self.world_pose(actor.parent).compose(actor.pose))
     }
 
+    /// The oldest actor with this name that is not doomed.
+    pub(crate) fn find(&self, name: &str) -> Option<&Actor> {
+        self.actors.get(self.by_name.get(name)?.first()?)
+    }
+
+    /// Marks one of an actor's components for removal. One that is gone already is left alone.
+    pub(crate) fn doom_component(&mut self, id: ActorId, handle: &Value) {
+        let components =
+            self.actors.get_mut(&id).into_iter().flat_map(|actor| actor.components.values_mut());
+        for component in components.filter(|component| component.handle == *handle) {
+            component.doom();
+            component.map().inspect(|_| self.saves.leave(id));
+        }
+    }
+
     /// Marks an actor and its descendants for removal after `OnLateUpdate`.
     pub(crate) fn doom(&mut self, id: ActorId) {
         let Some(actor) = self.actors.get_mut(&id) else { return };
         actor.is_doomed = true;
+        self.by_name.get_mut(&actor.name).map(|namesakes| namesakes.remove(&id));
+        self.saves.leave(id);
         actor.components.values_mut().for_each(Component::doom);
         for child in actor.children.clone() {
             self.doom(child);
@@ -143,7 +167,6 @@ impl Stage {
     /// Steps the physics world against the committed maps, moves the actors with their bodies, and
     /// gives the collisions.
     fn step(&mut self) -> Result<Vec<Collision>, Runaway> {
-        self.physics.keep_origin_near(self.canvas.camera);
         for (&id, actor) in &self.actors {
             if let Some(map) = actor.map() {
                 self.physics.sync_map(id, &map.lock());

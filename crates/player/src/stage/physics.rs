@@ -1,19 +1,21 @@
 //! The physics world, and which actor each thing in it belongs to.
 
+mod bounces;
 mod collisions;
-mod origin;
+mod places;
 mod queries;
+mod sweeps;
 
 pub(crate) use collisions::{Collision, Spot};
 
 use super::{ActorId, Pose, TICK_SECONDS};
 use crate::project::components::{BodySpec, BodyType, ColliderType, TilemapSpec};
-use rapier2d::prelude::*;
+use rapier2d_f64::prelude::*;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::mpsc;
 use tilewright::lua::mlua::AnyUserData;
 use tilewright::prelude::{Map, Vec2};
-use tilewright::rapier::{ColliderOptions, MapColliders};
+use tilewright::rapier::double::{ColliderOptions, MapColliders};
 
 const GRAVITY: Vector = Vector::new(0.0, 9.8);
 
@@ -29,31 +31,45 @@ struct MapEntry {
     is_removed: bool,
 }
 
+/// The actor that a collider is of. Each has it as its user data.
+fn actor_of(collider: &Collider) -> ActorId {
+    ActorId(collider.user_data as u64)
+}
+
 /// The hooks of every map, each of which minds only its own one-way tiles.
 struct Platforms<'a>(&'a BTreeMap<ActorId, MapEntry>);
 
+impl Platforms<'_> {
+    fn map_of(&self, pair: [ColliderHandle; 2], colliders: &ColliderSet) -> Option<&MapColliders> {
+        pair.into_iter()
+            .find_map(|collider| Some(&self.0.get(&actor_of(&colliders[collider]))?.colliders))
+    }
+}
+
 impl PhysicsHooks for Platforms<'_> {
     fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
-        self.0
-            .values()
-            .try_fold(SolverFlags::default(), |_, map| map.colliders.filter_contact_pair(pair))
+        let map = self.map_of([pair.collider1, pair.collider2], pair.colliders);
+        map.map_or(Some(SolverFlags::default()), |map| map.filter_contact_pair(pair))
     }
 
     fn modify_solver_contacts(&self, pair: &mut ContactModificationContext<'_>) {
-        self.0.values().for_each(|map| map.colliders.modify_solver_contacts(pair));
+        if let Some(map) = self.map_of([pair.collider1, pair.collider2], pair.colliders) {
+            map.modify_solver_contacts(pair);
+        }
     }
 }
 
 pub(crate) struct Physics {
     pub(crate) world: PhysicsWorld,
-    /// The world position that the physics world's (0, 0) stands for.
-    origin: Vec2,
-    /// Where each body was last put, more exactly than physics can hold it.
-    placed: HashMap<RigidBodyHandle, Vec2>,
     maps: BTreeMap<ActorId, MapEntry>,
     /// Apart from the entries, since hooks must be `Sync` and Lua values are not.
     map_actors: BTreeMap<ActorId, AnyUserData>,
     bodies: BTreeMap<ActorId, RigidBodyHandle>,
+    /// How the bodies that can move began the present step.
+    starts: sweeps::Starts,
+    bounces: bounces::Bounces,
+    /// The map of each pair of colliders that touch, since a map's may be gone when they part.
+    touched_maps: HashMap<[ColliderHandle; 2], ActorId>,
     owners: HashMap<ColliderHandle, Owner>,
     removed: Vec<ColliderHandle>,
     collector: ChannelEventCollector,
@@ -61,30 +77,31 @@ pub(crate) struct Physics {
 }
 
 pub(crate) fn to_physics(vector: Vec2) -> Vector {
-    Vector::new(vector.x as f32, vector.y as f32)
+    Vector::new(vector.x, vector.y)
 }
 
 pub(crate) fn from_physics(vector: Vector) -> Vec2 {
-    Vec2::new(vector.x.into(), vector.y.into())
+    Vec2::new(vector.x, vector.y)
 }
 
 impl Physics {
     pub(super) fn new() -> Physics {
         let (sender, events) = mpsc::channel();
         let mut world = PhysicsWorld { gravity: GRAVITY, ..PhysicsWorld::default() };
-        world.integration_parameters.dt = TICK_SECONDS as f32;
+        world.integration_parameters.dt = TICK_SECONDS;
         // Rapier would quietly hold every body to 400 units a second.
-        world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
+        world.integration_parameters.normalized_max_linear_velocity = f64::MAX;
         // A recycled contact that began while a body slept would never push that body.
         world.integration_parameters.contact_recycling = false;
         let collector = ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0);
         Physics {
             world,
-            origin: Vec2::ZERO,
-            placed: HashMap::new(),
             maps: BTreeMap::new(),
             map_actors: BTreeMap::new(),
             bodies: BTreeMap::new(),
+            starts: Default::default(),
+            bounces: Default::default(),
+            touched_maps: HashMap::new(),
             owners: HashMap::new(),
             removed: Vec::new(),
             collector,
@@ -99,13 +116,21 @@ impl Physics {
         self.world.gravity = gravity;
     }
 
-    /// An actor whose body the last step had to switch off, because it was no longer finite.
+    /// An actor whose body has got too far or too fast to be drawn, or to be finite.
     pub(super) fn runaway(&self) -> Option<ActorId> {
+        let is_beyond = |&body: &RigidBodyHandle| {
+            let body = &self.world.bodies[body];
+            ![body.translation(), body.linvel()]
+                .into_iter()
+                .all(|vector| from_physics(vector).fits_f32())
+        };
         let quarantine = self.world.quarantine();
-        let of_bodies = quarantine
+        let bodies = quarantine
             .bodies()
             .iter()
-            .filter_map(|&body| self.world.bodies.get(body)?.colliders().first());
+            .copied()
+            .chain(self.starts.iter().map(|start| start.body).filter(is_beyond));
+        let of_bodies = bodies.filter_map(|body| self.world.bodies.get(body)?.colliders().first());
         of_bodies
             .chain(quarantine.colliders())
             .find_map(|collider| Some(self.owners.get(collider)?.id))
@@ -113,14 +138,20 @@ impl Physics {
 
     pub(super) fn add_map(&mut self, id: ActorId, handle: AnyUserData, spec: &TilemapSpec) {
         let mut options = ColliderOptions::default();
-        (options.friction, options.bounciness) = (spec.friction.0 as f32, spec.bounciness.0 as f32);
-        self.maps.insert(id, MapEntry { colliders: MapColliders::new(options), is_removed: false });
+        options.friction = spec.friction.map_or(options.friction, |friction| friction.0);
+        options.has_slick_walls = spec.friction.is_none();
+        options.bounciness = spec.bounciness.0;
+        options.owner = id.0.into();
+        let mut colliders = MapColliders::new(options);
+        // Until its first step a script may still put it in its place.
+        colliders.set_moves_bodies(false);
+        self.maps.insert(id, MapEntry { colliders, is_removed: false });
         self.map_actors.insert(id, handle);
     }
 
     pub(super) fn sync_map(&mut self, id: ActorId, map: &Map) {
         self.maps.entry(id).and_modify(|entry| {
-            entry.colliders.set_physics_origin(self.origin);
+            entry.colliders.set_gravity(self.world.gravity);
             entry.colliders.sync(map, &mut self.world);
         });
     }
@@ -146,16 +177,16 @@ impl Physics {
             BodyType::Static => RigidBodyBuilder::fixed(),
         };
         let body = body
-            .pose(self.to_physics_pose(pose))
-            .gravity_scale(spec.gravity_scale.0 as f32)
+            .pose(places::to_physics_pose(pose))
+            .gravity_scale(spec.gravity_scale.0)
             .enabled(enabled);
         let (body, collider) = self.world.insert(
             if spec.fixed_rotation { body.lock_rotations() } else { body },
-            collider_of(spec),
+            collider_of(spec).user_data(id.0.into()),
         );
         self.owners.insert(collider, Owner { id, handle });
         self.bodies.insert(id, body);
-        self.placed.insert(body, pose.position);
+        places::note_move(&mut self.world, body);
         body
     }
 
@@ -163,13 +194,16 @@ impl Physics {
         if let Some(body) = self.bodies.remove(&id) {
             self.removed.extend(self.world.bodies[body].colliders());
             self.world.remove_body(body);
-            self.placed.remove(&body);
         }
     }
 
     pub(crate) fn drop_through(&mut self, body: RigidBodyHandle) {
-        for map in self.maps.values_mut() {
-            map.colliders.drop_through(body, &mut self.world.bodies, &self.world.colliders);
+        let reach = self.world.integration_parameters.prediction_distance();
+        let Some(bounds) = self.aabb_of(body).map(|bounds| bounds.loosened(reach)) else { return };
+        for id in self.actors_near(|near| near.intersects(&bounds)) {
+            if let Some(map) = self.maps.get_mut(&id) {
+                map.colliders.drop_through(body, &mut self.world.bodies, &self.world.colliders);
+            }
         }
     }
 
@@ -190,14 +224,18 @@ impl Physics {
 
     pub(super) fn step(&mut self) -> Vec<Collision> {
         self.keep_drifters_awake();
+        self.starts.note(&self.world, self.bodies.values().copied());
         self.world.step_with_events(&Platforms(&self.maps), &self.collector);
+        let crossings = sweeps::catch_fast_bodies(&mut self.world, &self.starts);
+        self.bounces.take_back_gains(&mut self.world, &self.starts);
         for &body in self.bodies.values() {
             if self.world.bodies[body].user_force() != Vector::ZERO {
                 self.world.bodies[body].reset_forces(false);
             }
         }
-        let collisions = self.collisions();
+        let collisions = self.collisions(&crossings);
         self.maps.retain(|_, map| !map.is_removed);
+        self.maps.values_mut().for_each(|map| map.colliders.set_moves_bodies(true));
         self.map_actors.retain(|id, _| self.maps.contains_key(id));
         self.removed.drain(..).for_each(|collider| drop(self.owners.remove(&collider)));
         collisions
@@ -205,8 +243,8 @@ impl Physics {
 }
 
 fn collider_of(spec: &BodySpec) -> ColliderBuilder {
-    let (half_width, half_height) = (spec.width.0 as f32 / 2.0, spec.height.0 as f32 / 2.0);
-    let radius = spec.radius() as f32;
+    let (half_width, half_height) = (spec.width.0 / 2.0, spec.height.0 / 2.0);
+    let radius = spec.radius();
     let shape = match spec.collider_type {
         ColliderType::Box => ColliderBuilder::cuboid(half_width, half_height),
         ColliderType::Capsule if half_height > radius => {
@@ -216,17 +254,14 @@ fn collider_of(spec: &BodySpec) -> ColliderBuilder {
     };
     // A trigger also notices what no force moves.
     let moving = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
+    let solid = ActiveCollisionTypes::default() | ActiveCollisionTypes::KINEMATIC_FIXED;
     shape
         .sensor(spec.is_trigger)
-        .density(spec.density.0 as f32)
-        .friction(spec.friction.0 as f32)
+        .density(spec.density.0)
+        .friction(spec.friction.0)
         .friction_combine_rule(CoefficientCombineRule::GeometricMean)
-        .restitution(spec.bounciness.0 as f32)
+        .restitution(spec.bounciness.0)
         .restitution_combine_rule(CoefficientCombineRule::Max)
         .active_events(ActiveEvents::COLLISION_EVENTS)
-        .active_collision_types(if spec.is_trigger {
-            moving
-        } else {
-            ActiveCollisionTypes::default()
-        })
+        .active_collision_types(if spec.is_trigger { moving } else { solid })
 }

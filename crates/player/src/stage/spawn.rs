@@ -39,6 +39,16 @@ impl Stage {
                         .texture(&spec.sprite)
                         .map(drop)
                         .map_err(|cause| ("sprite", cause.into())),
+                    ComponentSpec::Script(_)
+                        if let Some([first, second]) =
+                            self.rival_types.get(&component.type_name) =>
+                    {
+                        Err((
+                            "type",
+                            format!("both {first} and {second} define {:?}", component.type_name)
+                                .into(),
+                        ))
+                    }
                     ComponentSpec::Script(_) => script_type(lua, &component.type_name)
                         .map(drop)
                         .map_err(|cause| ("type", cause.into())),
@@ -71,10 +81,7 @@ impl Stage {
         name: &str,
     ) -> Result<Option<AnyUserData>, PlayError> {
         let plan = self.template(name)?;
-        if plan
-            .tilemap()
-            .is_some_and(|spec| self.saves.is_taken(spec, |id| is_leaving(&self.actors, id)))
-        {
+        if plan.tilemap().is_some_and(|spec| self.saves.is_taken(spec)) {
             return Err(plan
                 .source
                 .error("components", "another Tilemap that is alive has the same save"));
@@ -133,6 +140,7 @@ impl Stage {
                 components: BTreeMap::new(),
                 is_doomed: false,
             };
+            self.by_name.entry(plan.name.clone()).or_default().insert(id_of(index));
             self.actors.insert(id_of(index), actor);
         }
         // Only now is every parent there, which a body needs for its place in the world.
@@ -188,7 +196,10 @@ impl Stage {
                     .map_err(|(_, cause)| mlua::Error::runtime(cause))?
                     .with_component(component);
                 map.lock().set_enabled(plan.enabled);
+                // The second commit makes the first one's move a thing of the past.
                 map.lock().commit();
+                map.lock().commit();
+                self.canvas.memory.iter().for_each(|limit| map.set_memory_limit(limit.clone()));
                 let new = NewMap {
                     actor: slot.actor,
                     actor_name: &owner.name,
@@ -196,7 +207,7 @@ impl Stage {
                     spec,
                     birth: slot.birth,
                 };
-                if self.saves.attach(new, |id| is_leaving(&self.actors, id)) {
+                if self.saves.attach(new) {
                     map.set_before_first_call(Some(resume_after_on_destroy(
                         lua, this, slot.actor,
                     )?));
@@ -278,11 +289,6 @@ struct Slot<'a> {
     actor: ActorId,
     key: &'a str,
     birth: Birth<'a>,
-}
-
-/// Whether an actor's map will be removed in this tick, or is gone.
-fn is_leaving(actors: &BTreeMap<ActorId, Actor>, id: ActorId) -> bool {
-    actors.get(&id).is_none_or(|actor| !actor.has_staying_map())
 }
 
 fn local_pose(plan: &ActorPlan) -> Pose {

@@ -67,9 +67,7 @@ impl Stage {
             let is_on = component.enabled
                 && (self.physics.world.bodies[body].is_fixed()
                     || self.endless_ground.iter().all(|map| has_ground(&map.lock())));
-            if self.physics.world.bodies[body].is_enabled() != is_on {
-                self.physics.world.bodies[body].set_enabled(is_on);
-            }
+            self.physics.set_enabled(body, is_on);
         }
         self.endless_ground.clear();
     }

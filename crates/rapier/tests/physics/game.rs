@@ -42,7 +42,8 @@ pub(crate) struct Game {
 impl Game {
     pub(crate) fn new(map: Map) -> Game {
         let mut options = ColliderOptions::default();
-        options.owner = OWNER;
+        // Without friction a snag shows as the only loss of speed.
+        (options.owner, options.friction) = (OWNER, 0.0);
         let size = map.layout().cell_size() as f32;
         let mut world =
             PhysicsWorld { gravity: Vector::new(0.0, 9.8 * size), ..Default::default() };

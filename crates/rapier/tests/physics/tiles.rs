@@ -193,3 +193,34 @@ fn a_material_added_while_the_map_is_off_does_not_collide_until_it_is_on() {
     let touch = game.run(60)[0].touch;
     assert_eq!((touch.cell, touch.normal), (CellPos::new(3, 2), Vec2::new(0.0, -1.0)));
 }
+
+#[test]
+fn a_one_way_tile_that_is_turned_stops_bodies_on_that_side_alone() {
+    use tilewright_grid::{Flips, Tile};
+    for (flips, facing) in [
+        (Flips::VERTICAL, Vector::Y),
+        (Flips::DIAGONAL, -Vector::X),
+        (Flips::DIAGONAL | Flips::HORIZONTAL, Vector::X),
+    ] {
+        for from in [Vector::X, -Vector::X, Vector::Y, -Vector::Y] {
+            let mut game = Game::new(floor());
+            describe_tiles(&mut game.map);
+            let layer = game.map.layer_id("solid").unwrap();
+            game.map
+                .set(layer, CellPos::new(0, -9), Tile::from(PLATFORM).with_flips(flips))
+                .unwrap();
+            let (middle, body) = (
+                Vector::new(0.5, -8.5),
+                RigidBodyBuilder::dynamic().gravity_scale(0.0).linvel(from * -6.0),
+            );
+            let start = middle + from * 3.0;
+            let ball = game.add(body, ColliderBuilder::ball(0.3), start.x, start.y);
+            game.run(60);
+            let (along, expected) = (
+                (game.world.bodies[ball].translation() - middle).dot(from),
+                if from == facing { 0.8 } else { -3.0 },
+            );
+            assert!((along - expected).abs() < 0.06, "{flips:?} from {from}: {along}");
+        }
+    }
+}

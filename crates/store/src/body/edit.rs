@@ -17,6 +17,9 @@ pub enum BodyError {
     /// The shape or the material cannot be used.
     #[error(transparent)]
     Fault(#[from] CollisionFault),
+    /// The material faces another side than the top.
+    #[error("a tile's material faces up; flip the tile to turn it")]
+    Facing,
 }
 
 impl Object {
@@ -55,6 +58,9 @@ impl Map {
     /// Sets a tile's properties `one_way`, `trigger`, `friction` and `bounciness`. It acts as
     /// [`Map::describe_tile`] does.
     pub fn set_tile_material(&mut self, tile: Tile, material: Material) -> Result<(), BodyError> {
+        if material.facing != tilewright_grid::Side::Up {
+            return Err(BodyError::Facing);
+        }
         let (set, index) = self.tileset_of(tile).ok_or_else(|| self.unknown_tile(tile))?;
         let before = set.tile(index).map_or(Properties::NONE, |info| &info.properties);
         let properties = with_material(before, material);

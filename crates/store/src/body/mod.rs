@@ -4,6 +4,7 @@ mod edit;
 mod fault;
 mod notes;
 mod obstacles;
+mod openness;
 mod outline;
 mod polygon;
 mod table;

@@ -4,7 +4,8 @@ use super::notes::Notes;
 use super::table::{LayerBody, Table};
 use crate::{Extent, LayerId, Map, Role};
 use tilewright_grid::{
-    Bounds, CellPos, CellRect, ChunkPos, Layout, Mask, Obstacles, Piece, Tile, Vec2,
+    Bounds, CellPos, CellRect, ChunkPos, Flips, Layout, Mask, Obstacles, Piece, Side, Solidity,
+    Tile, Vec2,
 };
 
 /// The committed cells of a map's colliding layers, with their shapes, materials and offsets.
@@ -77,8 +78,26 @@ impl<'a> MapObstacles<'a> {
         let whole = parts.is_empty().then_some((&self.table.cell, Notes::default()));
         let parts = parts.iter().map(|part| (&part.corners, part.notes)).chain(whole);
         for ((corners, notes), rank) in parts.zip((layer.id.0 as u64 + 1) << 32..) {
-            visit(Piece { cell, place, corners, material: notes.or(shared).material(), rank });
+            let mut material = notes.or(shared).material();
+            if material.solidity == Solidity::OneWay {
+                material.facing = top_of(tile.flips(), self.map.layout);
+            }
+            visit(Piece { cell, place, corners, material, rank });
         }
+    }
+}
+
+/// The side to which a tile's flips turn the top of its picture. On hexagons it is the nearest side.
+fn top_of(flips: Flips, layout: Layout) -> Side {
+    let has = |flip| flips.contains(flip);
+    let unturned = if has(Flips::VERTICAL) { Side::Down } else { Side::Up };
+    if layout.require_four_sides().is_err() {
+        let quarters = usize::from(has(Flips::DIAGONAL)) + usize::from(has(Flips::HEX_TURN));
+        (0..quarters).fold(unturned, |side, _| side.clockwise())
+    } else if has(Flips::DIAGONAL) {
+        if has(Flips::HORIZONTAL) { Side::Right } else { Side::Left }
+    } else {
+        unturned
     }
 }
 
@@ -111,6 +130,11 @@ impl Obstacles for MapObstacles<'_> {
     #[inline]
     fn origin(&self) -> Vec2 {
         self.map.origin
+    }
+
+    #[inline]
+    fn last_move(&self) -> Vec2 {
+        self.map.last_move.unwrap_or_default()
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use crate::{Layer, LayerId, Map, Object, Role, TileInfo, Tileset};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
-use tilewright_grid::{Bounds, Flips, Layout, Tile, Vec2};
+use tilewright_grid::{Bounds, Flips, Layout, Solidity, Tile, Vec2};
 
 /// Filled at the first question, and shared by the clones of a map.
 #[derive(Clone, Debug, Default)]
@@ -66,6 +66,8 @@ pub(super) struct Table {
     /// The corners of a whole cell.
     pub(super) cell: Vec<Vec2>,
     pub(super) reach: Option<Bounds>,
+    /// Whether anything is a trigger or one-way.
+    pub(super) has_open_parts: bool,
     pub(super) faults: Vec<CollisionFault>,
 }
 
@@ -96,7 +98,9 @@ impl Table {
     }
 
     fn read_notes(&mut self, properties: &crate::Properties, place: Place<'_>) -> Notes {
-        Notes::read(properties, |flaw| self.faults.push(place.fault(flaw)))
+        let notes = Notes::read(properties, |flaw| self.faults.push(place.fault(flaw)));
+        self.has_open_parts |= notes.material().solidity != Solidity::Solid;
+        notes
     }
 
     fn add_layer(&mut self, map: &Map, id: LayerId, layer: &Layer) {

@@ -107,9 +107,11 @@ fn patched(
 pub(super) fn apply(
     map: &LiveMap,
     delta: &[u8],
+    memory: usize,
     receiver: &mut impl Receiver,
 ) -> Result<LiveMap, StateError> {
-    DeltaReader::open(delta, map, |mut delta| {
+    DeltaReader::open(delta, map, memory, |mut delta| {
+        let mut room = memory.saturating_sub(delta.unpacked_bytes);
         let mut next = map.settled().into_owned();
         let mut unmentioned = match delta.from.map(|expected| (expected, next.state_hash())) {
             Some((expected, found)) if expected != found => {
@@ -120,6 +122,8 @@ pub(super) fn apply(
         };
         while let Some((chunk, step)) = delta.next_step()? {
             unmentioned.remove(&chunk);
+            room =
+                room.checked_sub(step.bytes_needed(map)).ok_or(StateError::DeltaMemory(memory))?;
             receiver.take(&mut next, chunk, step)?;
         }
         unmentioned

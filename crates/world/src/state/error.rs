@@ -55,6 +55,9 @@ pub enum StateError {
     /// The states differ by more than one delta can hold.
     #[error("the delta would pass the limit of 256 MiB before compression")]
     DeltaTooLarge,
+    /// A delta would unpack to more than this many bytes.
+    #[error("the delta would take more than the {} MiB of memory that there is for it", .0 >> 20)]
+    DeltaMemory(usize),
     /// A snapshot is of a map of another kind.
     #[error("the snapshot cannot be used: {0}")]
     OtherMap(#[from] OtherMap),

@@ -55,11 +55,20 @@ impl LiveMap {
         Ok(self.adopt(next)?)
     }
 
+    /// The most bytes that [`LiveMap::apply_delta`] lets a delta unpack to.
+    pub const DELTA_MEMORY: usize = 1 << 31;
+
     /// Applies a delta from [`Snapshot::delta`] at once, and commits the queued cell edits with it.
     /// One that is damaged or starts from another state changes nothing.
     pub fn apply_delta(&mut self, delta: &[u8]) -> Result<(), StateError> {
+        self.apply_delta_within(delta, LiveMap::DELTA_MEMORY)
+    }
+
+    /// [`LiveMap::apply_delta`] for a delta that may take only so many bytes of memory. A few bytes
+    /// from another machine can stand for gigabytes of cells.
+    pub fn apply_delta_within(&mut self, delta: &[u8], memory: usize) -> Result<(), StateError> {
         self.refuse_streamed()?;
-        let next = delta::apply(self, delta, &mut delta::InMemory)?;
+        let next = delta::apply(self, delta, memory, &mut delta::InMemory)?;
         Ok(self.adopt(next)?)
     }
 

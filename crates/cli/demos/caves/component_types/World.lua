@@ -50,7 +50,7 @@ function World:Decorate(x, y, name)
 end
 
 function World:OnUpdate()
-    self.map:StepLiquid({ harden = "obsidian", level = true })
+    self.map:StepLiquid({ harden = "obsidian" })
     if Application.GetFrame() % SAVE_EVERY == SAVE_EVERY - 1 then
         -- A full disk is no reason to stop playing: the next try may work.
         local saved, problem = pcall(self.Save, self)

@@ -15,7 +15,9 @@ use super::Element;
 use crate::LoadErrorKind::{Io, WrongType};
 use crate::json::Parsed;
 use crate::{LoadError, files};
-use std::borrow::Cow;
+use encoding_rs::{Encoding, UTF_8};
+use quick_xml::events::Event;
+use std::io;
 use std::path::Path;
 
 /// Parses a file in either syntax whose root is a `kind`, and gives the tree and the text to `read`.
@@ -26,7 +28,7 @@ pub(super) fn parse<T>(
     read: impl FnOnce(Element, &str) -> Parsed<T>,
 ) -> Result<T, LoadError> {
     let path = Path::new(path);
-    let text = latin1(bytes).map_or_else(|| files::to_text(bytes), Ok);
+    let text = declared_encoding(bytes).and_then(|encoding| files::to_text(bytes, encoding));
     let text = text.map_err(|error| LoadError::whole_file(path, Io, error))?;
     let read = tree(&text, kind).and_then(|tree| read(tree, &text));
     read.map_err(|fault| fault.locate(path, text.as_bytes()))
@@ -43,11 +45,16 @@ fn tree(text: &str, kind: &str) -> Parsed<Element> {
     Ok(tree)
 }
 
-/// The text of an XML file that says it is in ISO 8859-1.
-fn latin1(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    let declaration = bytes.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
-    let says_so = declaration.windows(11).any(|word| {
-        word[..10].eq_ignore_ascii_case(b"iso-8859-1") && matches!(word[10], b'"' | b'\'')
-    });
-    says_so.then(|| bytes.iter().copied().map(char::from).collect())
+/// The encoding that a file's XML declaration names, and else UTF-8.
+fn declared_encoding(bytes: &[u8]) -> io::Result<&'static Encoding> {
+    let start =
+        bytes.starts_with(b"<?xml").then(|| quick_xml::Reader::from_reader(bytes).read_event());
+    let Some(Ok(Event::Decl(declaration))) = start else { return Ok(UTF_8) };
+    let Some(Ok(label)) = declaration.encoding() else { return Ok(UTF_8) };
+    let unknown =
+        || files::invalid(format!("its encoding, {label:?}, is unknown; save it as UTF-8"));
+    // A declaration that can be read byte by byte is not in UTF-16, whatever it says.
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .map(Encoding::output_encoding)
+        .ok_or_else(unknown)
 }

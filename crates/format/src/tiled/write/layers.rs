@@ -31,10 +31,9 @@ impl<'a> Writer<'a> {
     ) -> Vec<Item<'a>> {
         let name = layer.name();
         self.losses.add_if(!layer.values().is_empty(), &format!("the values of layer {name:?}"));
-        // An imported map's roles are for its host to set, each time that it is loaded.
+        // A file's roles come from the names of its layers, or from its host.
         let is_usual = layer.role() == Role::from_name(name) && *layer.solids() == Solids::Tiles;
-        self.losses
-            .add_if(!is_usual && self.original.is_none(), &format!("the role of layer {name:?}"));
+        self.losses.add_if(!is_usual, &format!("the role of layer {name:?}"));
         if self.original.is_none() && self.document.has_native_images() {
             let note = [(notes::SORTING_ORDER, Property::Int(layer.sorting_order().into()))];
             item.element = properties::with(item.element, &note.into_iter().collect());

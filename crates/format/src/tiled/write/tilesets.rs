@@ -8,7 +8,8 @@ use tilewright_grid::{PixelSize, Vec2};
 use tilewright_store::{Image, TileFit, TileInfo, Tileset, WangSet};
 
 impl Writer<'_> {
-    /// A tileset that was read stays as it was written, and in its own file if it has one.
+    /// A tileset that was read stays as it was written, and in its own file if it has one. One whose
+    /// tiles have been given other shapes or properties is written into the map.
     pub(super) fn tilesets(&mut self, tree: &mut Element) {
         let mut kept: Vec<_> =
             tree.children.extract_if(.., |child| child.name == "tileset").collect();
@@ -19,6 +20,7 @@ impl Writer<'_> {
             let same = kept.iter().position(|(old, _)| {
                 (old.ids(), old.atlas(), &old.info().name)
                     == (set.ids(), set.atlas(), &set.info().name)
+                    && old.tiles().eq(set.tiles())
             });
             tree.children
                 .push(same.map_or_else(|| self.tileset(set), |place| kept.remove(place).1));

@@ -1,11 +1,13 @@
 //! What scripts hear of a step's contacts.
 
-use super::{Owner, Physics, from_physics};
+use super::sweeps::Crossing;
+use super::{Owner, Physics, actor_of, from_physics};
 use crate::stage::ActorId;
-use rapier2d::prelude::{Collider, CollisionEvent};
+use rapier2d_f64::prelude::{Collider, CollisionEvent};
+use std::collections::{BTreeMap, BTreeSet};
 use tilewright::lua::mlua::AnyUserData;
 use tilewright::prelude::{CellPos, Vec2};
-use tilewright::rapier::ContactPhase;
+use tilewright::rapier::double::ContactPhase;
 
 /// A place on the surface of an actor's body or map.
 #[derive(Clone)]
@@ -42,14 +44,86 @@ impl Collision {
     }
 }
 
+/// Rapier reports some of what a fast body crosses, as a start and a stop in a row, but not where.
+fn without_crossings(events: impl Iterator<Item = CollisionEvent>) -> Vec<CollisionEvent> {
+    let mut kept = Vec::<CollisionEvent>::new();
+    for event in events {
+        let pair = |event: &CollisionEvent| (event.collider1(), event.collider2());
+        let is_stop_of = |last: &mut CollisionEvent| {
+            last.started() && event.stopped() && event.sensor() && pair(last) == pair(&event)
+        };
+        if kept.pop_if(is_stop_of).is_none() {
+            kept.push(event);
+        }
+    }
+    kept
+}
+
 impl Physics {
     /// Those of the step that has just run.
-    pub(super) fn collisions(&mut self) -> Vec<Collision> {
-        let events: Vec<_> = self.events.try_iter().collect();
-        let mut collisions = Vec::new();
-        for (&id, map) in &mut self.maps {
+    pub(super) fn collisions(&mut self, crossings: &[Crossing]) -> Vec<Collision> {
+        let events = without_crossings(self.events.try_iter());
+        let (mut of_maps, mut of_bodies) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        for &event in &events {
+            match self.map_in(event) {
+                Some(id) => of_maps.entry(id).or_default().push(event),
+                None => of_bodies.extend(self.between_bodies(event).into_iter().flatten()),
+            }
+        }
+        let (mut collisions, mut crossed) = (Vec::new(), BTreeSet::new());
+        for (id, events) in of_maps {
+            self.hear_map(id, &events, &mut collisions);
+        }
+        collisions.append(&mut of_bodies);
+        for &Crossing { mover, other, point, normal } in crossings {
+            let id = actor_of(&self.world.colliders[other]);
+            if let Some(map) = self.maps.get_mut(&id) {
+                map.colliders.note_crossing(other, mover, point, &self.world.colliders);
+                crossed.insert(id);
+            } else if let (Some(first), Some(second)) =
+                (self.owners.get(&other), self.owners.get(&mover))
+            {
+                let spot = Spot {
+                    actor: first.handle.clone(),
+                    point: from_physics(point),
+                    normal: from_physics(normal),
+                    cell: None,
+                };
+                let is_trigger = self.world.colliders[mover].is_sensor()
+                    || self.world.colliders[other].is_sensor();
+                for phase in [ContactPhase::Enter, ContactPhase::Exit] {
+                    collisions.extend(Collision::both(id, spot.clone(), second, phase, is_trigger));
+                }
+            }
+        }
+        crossed.into_iter().for_each(|id| self.hear_map(id, &[], &mut collisions));
+        collisions
+    }
+
+    /// The map that an event is about, if it is about one.
+    fn map_in(&mut self, event: CollisionEvent) -> Option<ActorId> {
+        let mut pair = [event.collider1(), event.collider2()];
+        pair.sort_unstable_by_key(|collider| collider.into_raw_parts());
+        if event.stopped() {
+            return self.touched_maps.remove(&pair);
+        }
+        let mut actors = pair
+            .into_iter()
+            .filter_map(|collider| self.world.colliders.get(collider).map(actor_of));
+        actors
+            .find(|id| self.maps.contains_key(id))
+            .inspect(|&id| _ = self.touched_maps.insert(pair, id))
+    }
+
+    fn hear_map(
+        &mut self,
+        id: ActorId,
+        events: &[CollisionEvent],
+        collisions: &mut Vec<Collision>,
+    ) {
+        if let Some(map) = self.maps.get_mut(&id) {
             for contact in
-                map.colliders.contacts(&events, &self.world.colliders, &self.world.narrow_phase)
+                map.colliders.contacts(events, &self.world.colliders, &self.world.narrow_phase)
             {
                 let (Some(body), touch) = (self.owners.get(&contact.collider), contact.touch)
                 else {
@@ -70,8 +144,6 @@ impl Physics {
                 ));
             }
         }
-        collisions.extend(events.iter().filter_map(|&event| self.between_bodies(event)).flatten());
-        collisions
     }
 
     fn between_bodies(&self, event: CollisionEvent) -> Option<[Collision; 2]> {
@@ -104,7 +176,7 @@ impl Physics {
         });
         let spot = Spot {
             actor: first.handle.clone(),
-            point: self.origin + from_physics(point),
+            point: from_physics(point),
             normal: from_physics(normal),
             cell: None,
         };

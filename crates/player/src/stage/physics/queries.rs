@@ -1,34 +1,32 @@
 //! What is on a ray or in a box.
 
 use super::{Physics, Spot, from_physics, to_physics};
-use rapier2d::parry::query::contact;
-use rapier2d::prelude::{self as rapier, Cuboid, Pose, Shape};
+use crate::stage::ActorId;
+use rapier2d_f64::parry::query::contact;
+use rapier2d_f64::prelude::{self as rapier, BoundingVolume, Cuboid, Pose, RayCast, Shape};
 use tilewright::lua::mlua::AnyUserData;
 use tilewright::prelude::{Ray, Vec2};
 
 impl Physics {
     /// The nearest map or body on a ray. It passes triggers, and any body that it starts in.
     pub(crate) fn cast_ray(&self, ray: &Ray) -> Option<Spot> {
-        let on_maps = self.maps.iter().filter_map(|(id, map)| {
-            let hit = map.colliders.cast_ray(ray)?.at;
+        let line = rapier::Ray::new(to_physics(ray.start()), to_physics(ray.direction()));
+        let near = self.actors_near(|bounds| bounds.intersects_local_ray(&line, ray.length()));
+        let on_maps = near.iter().filter_map(|id| {
+            let hit = self.maps.get(id)?.colliders.cast_ray(ray)?.at;
+            let actor = self.map_actors[id].clone();
             Some((
                 hit.distance,
-                Spot {
-                    actor: self.map_actors[id].clone(),
-                    point: hit.point,
-                    normal: hit.normal,
-                    cell: Some(hit.cell),
-                },
+                Spot { actor, point: hit.point, normal: hit.normal, cell: Some(hit.cell) },
             ))
         });
-        let line =
-            rapier::Ray::new(to_physics(ray.start() - self.origin), to_physics(ray.direction()));
-        let on_bodies = self.solid_bodies().filter_map(|(actor, pose, shape)| {
-            let hit = shape.cast_ray_and_get_normal(pose, &line, ray.length() as f32, true)?;
-            let distance =
-                Some(f64::from(hit.time_of_impact)).filter(|&distance| distance > 0.0)?;
-            let (actor, point) = (actor.clone(), ray.start() + ray.direction() * distance);
-            Some((distance, Spot { actor, point, normal: from_physics(hit.normal), cell: None }))
+        let on_bodies = near.iter().filter_map(|&id| {
+            let (actor, pose, shape) = self.solid_body(id)?;
+            let hit = shape.cast_ray_and_get_normal(pose, &line, ray.length(), true)?;
+            let distance = Some(hit.time_of_impact).filter(|&distance| distance > 0.0)?;
+            let (point, normal) =
+                (ray.start() + ray.direction() * distance, from_physics(hit.normal));
+            Some((distance, Spot { actor: actor.clone(), point, normal, cell: None }))
         });
         on_maps.chain(on_bodies).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
     }
@@ -36,23 +34,24 @@ impl Physics {
     /// The actors whose bodies reach into a box, oldest first. One that only rests against it does
     /// not count, nor does a trigger.
     pub(crate) fn bodies_in(&self, center: Vec2, size: Vec2) -> Vec<AnyUserData> {
-        let (place, block) = (
-            Pose::from_translation(to_physics(center - self.origin)),
-            Cuboid::new(to_physics(size / 2.0)),
-        );
-        let resting = self.world.integration_parameters.prediction_distance();
-        let inside = self.solid_bodies().filter(|&(_, pose, shape)| {
+        let (place, block) =
+            (Pose::from_translation(to_physics(center)), Cuboid::new(to_physics(size / 2.0)));
+        let (area, resting) =
+            (block.aabb(&place), self.world.integration_parameters.prediction_distance());
+        let near = self
+            .actors_near(|bounds| bounds.intersects(&area))
+            .into_iter()
+            .filter_map(|id| self.solid_body(id));
+        let inside = near.filter(|&(_, pose, shape)| {
             matches!(contact(&place, &block, pose, shape, 0.0), Ok(Some(at)) if at.dist < -resting)
         });
         inside.map(|(actor, ..)| actor.clone()).collect()
     }
 
-    /// By the bodies themselves, since the broad phase only learns of a teleport at the next step.
-    fn solid_bodies(&self) -> impl Iterator<Item = (&AnyUserData, &Pose, &dyn Shape)> {
-        self.bodies.values().map(|&body| &self.world.bodies[body]).filter_map(|body| {
-            let handle = *body.colliders().first().filter(|_| body.is_enabled())?;
-            let collider = self.world.colliders.get(handle).filter(|at| !at.is_sensor())?;
-            Some((&self.owners.get(&handle)?.handle, body.position(), collider.shape()))
-        })
+    fn solid_body(&self, id: ActorId) -> Option<(&AnyUserData, &Pose, &dyn Shape)> {
+        let body = &self.world.bodies[*self.bodies.get(&id)?];
+        let handle = *body.colliders().first().filter(|_| body.is_enabled())?;
+        let collider = self.world.colliders.get(handle).filter(|at| !at.is_sensor())?;
+        Some((&self.owners.get(&handle)?.handle, body.position(), collider.shape()))
     }
 }

@@ -48,10 +48,20 @@ impl<S: ChunkSource> Streamer<S> {
     /// [`LiveMap::apply_delta`] for a delta from any streamer of this world. Its chunks that are
     /// not loaded go straight to the storage.
     pub fn apply_delta(&mut self, map: &mut LiveMap, delta: &[u8]) -> Result<(), StateError> {
+        self.apply_delta_within(map, delta, LiveMap::DELTA_MEMORY)
+    }
+
+    /// See [`LiveMap::apply_delta_within`].
+    pub fn apply_delta_within(
+        &mut self,
+        map: &mut LiveMap,
+        delta: &[u8],
+        memory: usize,
+    ) -> Result<(), StateError> {
         self.close_seams(map)?;
         let mut receiver =
             Incoming { streamer: self, records: Records::new(), replaced: BTreeSet::new() };
-        let (next, records) = (delta::apply(map, delta, &mut receiver), receiver.records);
+        let (next, records) = (delta::apply(map, delta, memory, &mut receiver), receiver.records);
         self.supply.tidy(map);
         let next = next?;
         self.archive.write(records)?;

@@ -131,6 +131,28 @@ pub(in crate::state) struct DeltaReader<'a> {
     pub(in crate::state) from: Option<u64>,
     /// The hash that it leads to.
     pub(in crate::state) to: u64,
+    pub(in crate::state) unpacked_bytes: usize,
+}
+
+impl Step {
+    /// About the most memory that it adds to a map.
+    pub(in crate::state) fn bytes_needed(&self, map: &LiveMap) -> usize {
+        /// Of four-byte cells, with its share of the pages and lists that hold it.
+        const PLANE: usize = 6 << 10;
+        let bytes = |plane: &PlaneName, patch: &Patch| {
+            PLANE * if plane.layer().is_some() { 1 } else { 2 } + size_of_val(&patch.free[..])
+        };
+        match self {
+            Step::Edit(Edit::Patches { patches, .. }) => {
+                patches.iter().map(|(plane, patch)| bytes(plane, patch)).sum()
+            }
+            Step::Edit(Edit::Version1(_)) => PLANE * (map.layers().len() + 1),
+            Step::Replace(record) => {
+                record.parts.iter().map(|part| bytes(&part.plane, &part.patch)).sum()
+            }
+            Step::Reset => 0,
+        }
+    }
 }
 
 impl DeltaReader<'_> {
@@ -138,9 +160,14 @@ impl DeltaReader<'_> {
     pub(in crate::state) fn open<T>(
         bytes: &[u8],
         map: &LiveMap,
+        memory: usize,
         read: impl FnOnce(DeltaReader<'_>) -> Result<T, StateError>,
     ) -> Result<T, StateError> {
-        let (version, body) = Envelope::DELTA.open(bytes)?;
+        let sealed = Envelope::DELTA.check(bytes)?;
+        let unpacked_bytes = Some(sealed.length)
+            .filter(|&length| length <= memory)
+            .ok_or(StateError::DeltaMemory(memory))?;
+        let (version, body) = sealed.unpack()?;
         let mut body = Reader::new(&body);
         if body.number::<u32>()? != mark(map, version) {
             return Err(DecodeError::OtherMap.into());
@@ -154,6 +181,7 @@ impl DeltaReader<'_> {
             last: None,
             from,
             to,
+            unpacked_bytes,
         })
     }
 

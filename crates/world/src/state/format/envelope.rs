@@ -1,14 +1,16 @@
 //! What goes round every body: its kind, a version, compression and a checksum.
 
 use super::{DecodeError, Reader, Writer};
-use miniz_oxide::{deflate, inflate};
 use std::borrow::Cow;
+use zlib_rs::{DeflateConfig, Inflate, InflateFlush, ReturnCode, Status};
 
 pub(in crate::state) const MAX_BODY: usize = 1 << 28;
 
 /// Compressing less than this costs more time than it saves bytes.
 const SMALL_BODY: usize = 512;
-const LEVEL: u8 = 3;
+const LEVEL: i32 = 3;
+/// zlib's `windowBits` for its largest window.
+const WINDOW_BITS: u8 = 15;
 
 /// The versions of records, heads and deltas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,8 +34,7 @@ impl Envelope {
     pub(in crate::state) const DELTA: Envelope = Envelope { magic: b"TWDL", name: "a delta" };
 
     pub(in crate::state) fn seal(&self, body: &[u8]) -> Vec<u8> {
-        let packed = (body.len() >= SMALL_BODY).then(|| deflate::compress_to_vec(body, LEVEL));
-        let packed = packed.filter(|packed| packed.len() < body.len());
+        let packed = (body.len() >= SMALL_BODY).then(|| deflate(body)).flatten();
         let mut sealed = Writer([&self.magic[..], &[Version::LATEST as u8]].concat());
         sealed.number(if packed.is_some() { body.len() as u64 } else { 0 });
         sealed.0.extend(packed.as_deref().unwrap_or(body));
@@ -46,6 +47,10 @@ impl Envelope {
         &self,
         bytes: &'a [u8],
     ) -> Result<(Version, Cow<'a, [u8]>), DecodeError> {
+        self.check(bytes)?.unpack()
+    }
+
+    pub(super) fn check<'a>(&self, bytes: &'a [u8]) -> Result<Sealed<'a>, DecodeError> {
         let version = match bytes.strip_prefix(self.magic).map(<[u8]>::first) {
             None | Some(Some(0)) => return Err(DecodeError::Foreign(self.name)),
             Some(None) => return Err(DecodeError::Checksum),
@@ -61,13 +66,58 @@ impl Envelope {
         let length = reader.checked("a length of 256 MiB at most", |reader| {
             Ok(Some(reader.number()?).filter(|&length: &usize| length <= MAX_BODY))
         })?;
+        Ok(Sealed { version, length, body: reader.rest() })
+    }
+}
+
+/// A body that is whole, and perhaps compressed.
+pub(super) struct Sealed<'a> {
+    version: Version,
+    /// What it unpacks to, or 0 if it is not compressed.
+    pub(super) length: usize,
+    body: &'a [u8],
+}
+
+impl<'a> Sealed<'a> {
+    pub(super) fn unpack(self) -> Result<(Version, Cow<'a, [u8]>), DecodeError> {
+        let Sealed { version, length, body } = self;
         if length == 0 {
-            return Ok((version, reader.rest().into()));
+            return Ok((version, body.into()));
         }
-        // The buffer grows with what comes out, so a false length allocates nothing.
-        let body = inflate::decompress_to_vec_with_limit(reader.rest(), length).ok();
         let fault =
             DecodeError::Malformed { offset: 0, expected: "DEFLATE data of the stated length" };
-        body.filter(|body| body.len() == length).map(|body| (version, body.into())).ok_or(fault)
+        inflate(body, length).map(|body| (version, body.into())).ok_or(fault)
+    }
+}
+
+/// Raw DEFLATE data, unless that would be no shorter.
+fn deflate(body: &[u8]) -> Option<Vec<u8>> {
+    let config = DeflateConfig {
+        level: LEVEL,
+        window_bits: -i32::from(WINDOW_BITS),
+        ..DeflateConfig::default()
+    };
+    let mut packed = vec![0; body.len() - 1];
+    let (stream, code) = zlib_rs::compress_slice(&mut packed, body, config);
+    (code == ReturnCode::Ok).then(|| stream.to_vec())
+}
+
+/// The body grows with what comes out, so a false `length` allocates nothing.
+fn inflate(packed: &[u8], length: usize) -> Option<Vec<u8>> {
+    let (mut stream, mut body) = (Inflate::new(false, WINDOW_BITS), Vec::new());
+    loop {
+        let filled = stream.total_out() as usize;
+        body.resize((length + 1).min(2 * filled + 4 * packed.len()), 0);
+        let status = stream.decompress(
+            &packed[stream.total_in() as usize..],
+            &mut body[filled..],
+            InflateFlush::NoFlush,
+        );
+        body.truncate(stream.total_out() as usize);
+        match status.ok()? {
+            Status::StreamEnd => return Some(body).filter(|body| body.len() == length),
+            _ if body.len() == filled => return None,
+            _ => {}
+        }
     }
 }

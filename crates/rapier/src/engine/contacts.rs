@@ -2,11 +2,11 @@
 //! another. This counts them, and reports only a body's first and last. Each trigger cell is
 //! counted on its own.
 
-use crate::MapColliders;
-use crate::shapes::{Slot, from_physics};
-use rapier2d::prelude::{
-    ColliderHandle, ColliderSet, CollisionEvent, NarrowPhase, RigidBodyHandle, Vector,
+use super::MapColliders;
+use super::rapier2d::prelude::{
+    ColliderHandle, ColliderSet, CollisionEvent, NarrowPhase, Real, RigidBodyHandle, Vector,
 };
+use super::shapes::{Slot, from_physics};
 use rustc_hash::FxHashMap;
 use tilewright_contour::Contact;
 use tilewright_grid::{CellPos, ChunkPos, Vec2};
@@ -39,7 +39,7 @@ pub struct Touch {
 pub struct MapContact {
     /// Whether it began or ended.
     pub phase: ContactPhase,
-    /// The map's [`crate::ColliderOptions::owner`].
+    /// The map's [`super::ColliderOptions::owner`].
     pub owner: u128,
     /// The body, if the collider has one. After an exit it may be gone.
     pub body: Option<RigidBodyHandle>,
@@ -143,13 +143,34 @@ impl MapColliders {
         self.contacts.report()
     }
 
+    /// Has the next [`MapColliders::contacts`] report that a collider went through one of the map's
+    /// within one step, which rapier does not notice of a kinematic body. `point` is where they met,
+    /// in the physics world.
+    pub fn note_crossing(
+        &mut self,
+        ours: ColliderHandle,
+        theirs: ColliderHandle,
+        point: Vector,
+        colliders: &ColliderSet,
+    ) {
+        let Some(own) = colliders.get(ours) else { return };
+        let pair = [ours, theirs];
+        if !self.contacts.pairs.contains_key(&pair)
+            && let Some(contact) =
+                self.entry(pair, colliders, point - own.translation(), Vector::ZERO)
+        {
+            self.contacts.start(pair, contact);
+            self.contacts.stop(pair);
+        }
+    }
+
     fn describe(
         &self,
         [ours, theirs]: [ColliderHandle; 2],
         colliders: &ColliderSet,
         narrow_phase: &NarrowPhase,
     ) -> Option<MapContact> {
-        let &(chunk, slot) = self.slots.get(&ours)?;
+        self.slots.get(&ours)?;
         let (own, other) = (colliders.get(ours)?, colliders.get(theirs)?);
         // Contacts that a one-way tile has let through are still among the manifolds.
         let solved = narrow_phase.contact_pair(ours, theirs).and_then(|pair| {
@@ -164,7 +185,7 @@ impl MapColliders {
                     .points
                     .iter()
                     .map(|point| if is_first { point.local_p1 } else { point.local_p2 });
-                let middle = points.sum::<Vector>() / manifold.points.len() as f32;
+                let middle = points.sum::<Vector>() / manifold.points.len() as Real;
                 (middle, if is_first { manifold.data.normal } else { -manifold.data.normal })
             }
             None => {
@@ -172,6 +193,19 @@ impl MapColliders {
                 (own.shape().project_local_point(center, own.is_sensor()).point, Vector::ZERO)
             }
         };
+        self.entry([ours, theirs], colliders, local, normal)
+    }
+
+    /// The start of a contact at a point of our collider.
+    fn entry(
+        &self,
+        [ours, theirs]: [ColliderHandle; 2],
+        colliders: &ColliderSet,
+        local: Vector,
+        normal: Vector,
+    ) -> Option<MapContact> {
+        let &(chunk, slot) = self.slots.get(&ours)?;
+        let (own, other) = (colliders.get(ours)?, colliders.get(theirs)?);
         Some(MapContact {
             phase: ContactPhase::Enter,
             owner: self.options.owner,

@@ -1,10 +1,10 @@
 //! Rays and overlaps. They go by the grid: a polyline is two-sided to rays, lets some through at
 //! its corners, and has no inside.
 
-use crate::MapColliders;
-use crate::shapes::to_physics;
-use parry2d::shape::ConvexPolygon;
-use rapier2d::prelude::{ColliderHandle, Pose, QueryPipeline};
+use super::MapColliders;
+use super::rapier2d::parry::shape::ConvexPolygon;
+use super::rapier2d::prelude::{ColliderHandle, Pose, QueryPipeline};
+use super::shapes::to_physics;
 use tilewright_contour::{Ray, RayHit};
 use tilewright_grid::CellPos;
 
@@ -12,7 +12,7 @@ use tilewright_grid::CellPos;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MapHit {
-    /// The map's [`crate::ColliderOptions::owner`].
+    /// The map's [`super::ColliderOptions::owner`].
     pub owner: u128,
     /// The cell, the normal and the world position.
     pub at: RayHit,
@@ -24,8 +24,8 @@ impl MapColliders {
         Some(MapHit { owner: self.options.owner, at: ray.cast(&self.solids)? })
     }
 
-    /// A collider that a block in `cell` would bury. Ask before you build: a body inside solid is
-    /// not pushed out. One that only rests against the cell does not count, nor does a sensor.
+    /// A collider that a block in `cell` would bury. Ask before you build: a body that is wholly
+    /// inside solid is held there. One that only rests against the cell does not count, nor does a sensor.
     pub fn collider_in_cell(
         &self,
         cell: CellPos,

@@ -1,6 +1,6 @@
-use crate::shapes::{Geometry, to_physics};
-use parry2d::math::Vector;
-use parry2d::shape::{Polyline, PolylineFlags, Shape, SharedShape};
+use super::rapier2d::parry::math::Vector;
+use super::rapier2d::parry::shape::{Polyline, PolylineFlags, Shape, SharedShape};
+use super::shapes::{Geometry, to_physics};
 use tilewright_contour::{Chain, Corner, Outlines};
 use tilewright_grid::Vec2;
 

@@ -1,20 +1,24 @@
 //! One move of a box: walking while it has ground, and flying while it has none.
 
+mod riding;
+
+use crate::platform::Surface;
 use crate::space::Space;
-use crate::sweep::Hit;
+use crate::sweep::{Crossing, Hit};
 use crate::vector::dot;
-use crate::{Contact, Moved, Mover};
+use crate::{Contact, Moved, Mover, PlatformTrigger};
 use tilewright_grid::{Bounds, Obstacles, Vec2};
 
-/// How often one flight or one stride is turned aside before it ends where it is.
-const MAX_TURNS: usize = 24;
-/// How many half cells one walk covers before it ends where it is: the side of the largest map.
-const MAX_STRIDES: usize = 1 << 17;
+/// How often in a row a box is turned aside without getting anywhere, before it counts as wedged.
+const MAX_IDLE_TURNS: usize = 24;
+/// The most strides and turns in one move. That is a walk of a million cells.
+pub(crate) const MAX_LEGS: u32 = 1 << 21;
 
 /// All lengths are map pixels.
 pub(crate) struct Journey<'a, O> {
     mover: &'a Mover,
     space: &'a Space<'a, O>,
+    surfaces: &'a [Surface<'a, O>],
     start: Bounds,
     gone: Vec2,
     /// The rise of the steepest ground for each pixel across.
@@ -22,26 +26,38 @@ pub(crate) struct Journey<'a, O> {
     step_height: f64,
     /// Ground that is this near is touched.
     nearness: f64,
+    legs: u32,
     moved: Moved,
 }
 
 impl<'a, O: Obstacles> Journey<'a, O> {
-    pub(crate) fn new(mover: &'a Mover, space: &'a Space<'a, O>, bounds: Bounds) -> Self {
+    pub(crate) fn new(
+        mover: &'a Mover,
+        space: &'a Space<'a, O>,
+        surfaces: &'a [Surface<'a, O>],
+        bounds: Bounds,
+    ) -> Self {
         Journey {
             mover,
             space,
+            surfaces,
             start: Bounds { min: space.localize(bounds.min), max: space.localize(bounds.max) },
             gone: Vec2::ZERO,
             // A slope of exactly the steepest angle is ground, however the tangent is rounded.
             gradient: libm::tan(mover.max_slope.to_radians()) + 1e-9,
             step_height: mover.step_height / space.scale,
             nearness: space.skin().y * 4.0,
+            legs: 0,
             moved: Moved { bounds, ..Moved::default() },
         }
     }
 
-    pub(crate) fn run(mut self, by: Vec2) -> Moved {
-        let way_out = self.space.way_out(self.start);
+    /// `None` if the move has too many legs.
+    pub(crate) fn run(mut self, by: Vec2) -> Option<Moved> {
+        if self.mover.rides && self.surfaces.iter().any(|surface| surface.moved != Vec2::ZERO) {
+            self.ride();
+        }
+        let way_out = self.way_out();
         self.sense(Vec2::ZERO);
         self.advance(way_out.unwrap_or_default());
         match way_out {
@@ -51,7 +67,9 @@ impl<'a, O: Obstacles> Journey<'a, O> {
         self.moved.bounds = self.moved.bounds.moved(self.gone * self.space.scale);
         self.moved.triggers.sort_unstable();
         self.moved.triggers.dedup();
-        self.moved
+        self.moved.platform_triggers.sort_unstable();
+        self.moved.platform_triggers.dedup();
+        (self.legs < MAX_LEGS).then_some(self.moved)
     }
 
     fn travel(&mut self, by: Vec2) {
@@ -59,7 +77,8 @@ impl<'a, O: Obstacles> Journey<'a, O> {
         if walks {
             self.settle(0.0);
         }
-        while turns < MAX_TURNS {
+        while turns < MAX_IDLE_TURNS && self.legs < MAX_LEGS {
+            let from = self.gone;
             if walks {
                 rest = self.walk(rest);
             }
@@ -67,7 +86,7 @@ impl<'a, O: Obstacles> Journey<'a, O> {
             self.note(contact);
             rest = rest * (1.0 - time);
             if !(walks && self.is_ground(contact.normal)) {
-                (rest, turns) = (self.deflect(rest, contact.normal), turns + 1);
+                (rest, turns) = (self.deflect(rest, contact.normal), self.idle_turns(turns, from));
                 // Going back on the move would make a box shake in a corner.
                 if dot(rest, by) <= 0.0 {
                     return;
@@ -89,7 +108,7 @@ impl<'a, O: Obstacles> Journey<'a, O> {
 
     /// Follows the ground in short strides, and gives what is left of the move where it ends.
     fn walk(&mut self, mut rest: Vec2) -> Vec2 {
-        for _ in 0..MAX_STRIDES {
+        while self.legs < MAX_LEGS {
             let Some(ground) = self.moved.ground else { return rest };
             if rest.x == 0.0 {
                 return Vec2::ZERO;
@@ -104,8 +123,9 @@ impl<'a, O: Obstacles> Journey<'a, O> {
 
     /// Goes so far across, up any slopes and steps on the way. False if something stops it.
     fn stride(&mut self, ground: Vec2, across: f64) -> bool {
-        let mut rest = along(ground, across);
-        for _ in 0..MAX_TURNS {
+        let (mut rest, mut turns) = (along(ground, across), 0);
+        loop {
+            let from = self.gone;
             let Some(Hit { time, contact }) = self.go(rest) else { return true };
             let across = rest.x * (1.0 - time);
             rest = if self.is_ground(contact.normal) {
@@ -116,8 +136,17 @@ impl<'a, O: Obstacles> Journey<'a, O> {
                 self.note(contact);
                 return false;
             };
+            turns = self.idle_turns(turns, from);
+            if turns == MAX_IDLE_TURNS || self.legs >= MAX_LEGS {
+                self.moved.wall = Some(contact);
+                return false;
+            }
         }
-        false
+    }
+
+    /// Counts a turn, unless the box has got anywhere since it was at `from`.
+    fn idle_turns(&self, turns: usize, from: Vec2) -> usize {
+        if (self.gone - from).length() > self.nearness { 0 } else { turns + 1 }
     }
 
     /// Goes up, across and down again, if that gets anywhere and does not end on a steep slope.
@@ -148,13 +177,46 @@ impl<'a, O: Obstacles> Journey<'a, O> {
 
     /// Goes straight until something is in the way.
     fn go(&mut self, by: Vec2) -> Option<Hit> {
+        self.legs += 1;
         let hit = self.sweep(self.gone, by);
         self.advance(by * hit.map_or(1.0, |hit| hit.time));
         hit
     }
 
     fn sweep(&self, from: Vec2, by: Vec2) -> Option<Hit> {
-        self.space.sweep(self.start.moved(from), by, !self.mover.drop_through)
+        self.first_hit(self.surfaces.iter(), from, by)
+    }
+
+    fn first_hit<'s>(
+        &self,
+        surfaces: impl Iterator<Item = &'s Surface<'a, O>>,
+        from: Vec2,
+        by: Vec2,
+    ) -> Option<Hit>
+    where
+        'a: 's,
+    {
+        let area = self.start.moved(from);
+        let hits = surfaces.filter_map(|surface| surface.sweep(area, by, self.mover.drop_through));
+        hits.min_by(|a, b| a.time.total_cmp(&b.time))
+    }
+
+    /// The shortest move along an axis that takes the box out of solid: zero if it is in none, and
+    /// `None` if its own size is not enough.
+    fn way_out(&self) -> Option<Vec2> {
+        let area = self.start.moved(self.gone);
+        let way = |by: Vec2| {
+            let mut crossings = Vec::new();
+            self.surfaces
+                .iter()
+                .for_each(|surface| surface.solid_crossings(area, by, &mut crossings));
+            Crossing::time_to_clear(&mut crossings).map(|time| by * time)
+        };
+        let Vec2 { x, y } = area.size();
+        let ways = [(0.0, -y), (-x, 0.0), (x, 0.0), (0.0, y)].map(|(x, y)| Vec2::new(x, y));
+        let shortest =
+            || ways.into_iter().filter_map(way).min_by(|a, b| a.length().total_cmp(&b.length()));
+        way(Vec2::ZERO).or_else(shortest)
     }
 
     fn advance(&mut self, by: Vec2) {
@@ -166,8 +228,13 @@ impl<'a, O: Obstacles> Journey<'a, O> {
 
     /// Notes the triggers on the way.
     fn sense(&mut self, by: Vec2) {
-        let triggers = &mut self.moved.triggers;
-        self.space.triggers(self.start.moved(self.gone), by, |piece| triggers.push(piece.cell));
+        let Moved { triggers, platform_triggers, .. } = &mut self.moved;
+        for surface in self.surfaces {
+            surface.triggers(self.start.moved(self.gone), by, |cell| match surface.platform {
+                None => triggers.push(cell),
+                Some(platform) => platform_triggers.push(PlatformTrigger { platform, cell }),
+            });
+        }
     }
 
     fn note(&mut self, contact: Contact) {

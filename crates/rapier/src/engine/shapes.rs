@@ -1,16 +1,18 @@
 //! Which colliders a chunk has, and their shapes.
 
-use crate::ColliderOptions;
-use crate::polyline::Line;
+use super::ColliderOptions;
+use super::polyline::Line;
+use super::rapier2d::parry::math::{Pose, Real, Vector};
+use super::rapier2d::parry::shape::{ConvexPolygon, Shape, SharedShape};
 use crate::solids::Solids;
-use parry2d::math::{Pose, Vector};
-use parry2d::shape::{ConvexPolygon, Shape, SharedShape};
 use std::collections::BTreeMap;
 use tilewright_contour::{Chains, Outlines};
-use tilewright_grid::{CellPos, CellRect, ChunkPos, Material, Obstacles, Solidity, Vec2, machine};
+use tilewright_grid::{
+    CellPos, CellRect, ChunkPos, Material, Obstacles, Side, Solidity, Vec2, machine,
+};
 
 pub(crate) fn to_physics(vector: Vec2) -> Vector {
-    Vector::new(vector.x as f32, vector.y as f32)
+    Vector::new(vector.x as Real, vector.y as Real)
 }
 
 pub(crate) fn from_physics(vector: Vector) -> Vec2 {
@@ -20,19 +22,20 @@ pub(crate) fn from_physics(vector: Vector) -> Vec2 {
 /// What one of a chunk's colliders is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Slot {
-    /// All of the surface that is alike. The numbers are the bits of `f32`s, which have an order.
-    Surface { solidity: Solidity, friction: u32, bounciness: u32 },
+    /// All of the surface that is alike. The numbers are the bits of `f64`s, which have an order.
+    /// Without a friction of its own it has the map's.
+    Surface { solidity: Solidity, facing: Side, friction: Option<u64>, bounciness: u64 },
     /// Each trigger cell is a sensor of its own, so that rapier reports each.
     Trigger(CellPos),
 }
 
 impl Slot {
     fn of_surface(material: Material, options: &ColliderOptions) -> Slot {
-        let bits = |own: Option<f64>, usual: f32| own.map_or(usual, |own| own as f32).to_bits();
         Slot::Surface {
             solidity: material.solidity,
-            friction: bits(material.friction, options.friction),
-            bounciness: bits(material.bounciness, options.bounciness),
+            facing: material.facing,
+            friction: material.friction.map(f64::to_bits),
+            bounciness: material.bounciness.unwrap_or(options.bounciness.into()).to_bits(),
         }
     }
 }

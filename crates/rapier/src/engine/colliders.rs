@@ -1,9 +1,10 @@
-use crate::contacts::Contacts;
-use crate::platforms::Fall;
-use crate::shapes::{Built, Geometry, Slot, Tracer, build_ahead, from_physics, to_physics};
+use super::burial::Burials;
+use super::contacts::Contacts;
+use super::platforms::Fall;
+use super::rapier2d::prelude::{ColliderHandle, RigidBodyBuilder, RigidBodyHandle, Vector};
+use super::shapes::{Built, Geometry, Slot, Tracer, build_ahead, from_physics, to_physics};
+use super::{ColliderOptions, PhysicsSets};
 use crate::solids::Solids;
-use crate::{ColliderOptions, PhysicsSets};
-use rapier2d::prelude::{ColliderHandle, RigidBodyBuilder, RigidBodyHandle, Vector};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use tilewright_grid::{CellPos, ChunkPos, Layout, Vec2};
@@ -58,9 +59,13 @@ pub struct MapColliders {
     pub(crate) slots: FxHashMap<ColliderHandle, (ChunkPos, Slot)>,
     pub(crate) falls: Vec<Fall>,
     pub(crate) contacts: Contacts,
+    pub(crate) burials: Burials,
+    /// `None` for the usual, which is toward larger y.
+    pub(crate) gravity: Option<Vector>,
     /// Ordered, since the order of changes to a physics world can reach its results.
     handles: BTreeMap<ChunkPos, Handles>,
     next_physics_origin: Vec2,
+    leaves_bodies_alone: bool,
     stale: Vec<ChunkPos>,
     tracer: Tracer,
     /// The colliders of the chunk that is being rebuilt.
@@ -80,8 +85,24 @@ impl MapColliders {
         self.next_physics_origin = origin;
     }
 
+    /// Says which way things fall, if that is not toward larger y. A map that moves carries what
+    /// stands on it, and without gravity nothing does.
+    pub fn set_gravity(&mut self, gravity: Vector) {
+        self.gravity = Some(gravity);
+    }
+
+    /// Says whether [`MapColliders::sync`] may carry, push and hold bodies, as it does by default.
+    pub fn set_moves_bodies(&mut self, moves_bodies: bool) {
+        self.leaves_bodies_alone = !moves_bodies;
+    }
+
     /// Brings the colliders up to date with the map's committed state. The cost follows the edits
-    /// since the last sync. Given a clone of the last map, it compares each chunk once.
+    /// since the last sync, and the bodies that are awake. Given a clone of the last map, it
+    /// compares each chunk once.
+    ///
+    /// If the map has moved by up to 16 cells, it takes along the dynamic bodies that stand on it and
+    /// pushes those in its way. A body that is partly in solid is pushed out. One that is wholly inside, or has no
+    /// way out, has its axes locked until it is free.
     pub fn sync<'a>(&mut self, map: &Map, physics: impl Into<PhysicsSets<'a>>) {
         let physics = &mut physics.into();
         let placement = Placement {
@@ -90,10 +111,18 @@ impl MapColliders {
             physics_origin: self.next_physics_origin,
             enabled: map.is_enabled(),
         };
-        let before = std::mem::replace(&mut self.placement, placement);
-        if placement != before {
-            self.place_bodies(physics);
+        let moved = placement.map_origin - self.placement.map_origin;
+        if moved != Vec2::ZERO
+            && !placement.layout.is_jump(moved)
+            && !self.leaves_bodies_alone
+            && self.placement.enabled
+            && placement.enabled
+            && placement.layout == self.placement.layout
+        {
+            self.place(Placement { map_origin: self.placement.map_origin, ..placement }, physics);
+            self.take_along(moved, physics);
         }
+        self.place(placement, physics);
         self.follow_falls(physics.bodies);
         if self.solids.is_redefined(map) {
             self.solids = Solids::new(map, self.options.frontier_is_wall);
@@ -108,6 +137,11 @@ impl MapColliders {
         while let Some(chunk) = self.stale.pop() {
             self.rebuild(chunk, built.pop(), physics);
         }
+        if self.leaves_bodies_alone {
+            self.burials.release_all(physics.bodies);
+        } else {
+            self.tend_buried(map, physics);
+        }
     }
 
     /// Takes the map's bodies out of the physics world. The next step's events still give the
@@ -118,6 +152,7 @@ impl MapColliders {
             .values()
             .for_each(|handles| physics.remove_body(handles.body));
         self.slots.clear();
+        self.burials.release_all(physics.bodies);
         self.solids = Solids::default();
     }
 
@@ -137,7 +172,10 @@ impl MapColliders {
         self.shapes_built
     }
 
-    fn place_bodies(&self, physics: &mut PhysicsSets<'_>) {
+    fn place(&mut self, placement: Placement, physics: &mut PhysicsSets<'_>) {
+        if std::mem::replace(&mut self.placement, placement) == placement {
+            return;
+        }
         for (chunk, handles) in &self.handles {
             if let Some(body) = physics.bodies.get_mut(handles.body) {
                 body.set_translation(self.placement.corner(chunk.origin()), false);

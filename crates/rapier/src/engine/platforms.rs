@@ -1,9 +1,9 @@
-//! One-way tiles. Their polylines face up, but rapier would still lift a body that is half through.
+//! One-way tiles. Their polylines face one way, but rapier would still lift a body that is half through.
 
-use crate::MapColliders;
-use crate::shapes::Slot;
-use rapier2d::prelude::*;
-use tilewright_grid::Solidity;
+use super::MapColliders;
+use super::rapier2d::prelude::*;
+use super::shapes::Slot;
+use tilewright_grid::{Side, Solidity};
 
 /// A body on its way down through a platform.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,7 @@ impl MapColliders {
         let Some(state) = bodies.get_mut(body) else { return };
         state.wake_up(true);
         let own = state.colliders().iter().filter_map(|&handle| colliders.get(handle));
-        let depth = own.map(|collider| self.grip(collider)).fold(0.0, f32::max);
+        let depth = own.map(|collider| self.grip(collider)).fold(0.0, Real::max);
         let through = self.placement.to_world(state.translation()).y + f64::from(depth) * 1.25;
         self.falls.retain(|fall| fall.body != body);
         self.falls.push(Fall { body, through, has_begun: false });
@@ -36,7 +36,7 @@ impl MapColliders {
     pub(crate) fn follow_falls(&mut self, bodies: &RigidBodySet) {
         self.falls.retain_mut(|fall| {
             let Some(body) = bodies.get(fall.body) else { return false };
-            let is_falling = body.linvel().y > self.placement.layout.cell_size() as f32 / 1000.0;
+            let is_falling = body.linvel().y > self.placement.layout.cell_size() as Real / 1000.0;
             let is_above = self.placement.to_world(body.translation()).y < fall.through;
             !std::mem::replace(&mut fall.has_begun, true) || is_falling && is_above
         });
@@ -44,34 +44,44 @@ impl MapColliders {
 
     /// How deep a collider may be in a platform that holds it. Rapier lets a landing one sink by up
     /// to half of its thickness.
-    fn grip(&self, collider: &Collider) -> f32 {
-        let cell = self.placement.layout.cell_size() as f32;
+    pub(super) fn grip(&self, collider: &Collider) -> Real {
+        let cell = self.placement.layout.cell_size() as Real;
         (collider.shape().ccd_thickness() * 0.75).clamp(cell * 0.05, cell * 0.5)
     }
 
-    fn is_platform(&self, collider: ColliderHandle) -> bool {
-        matches!(
-            self.slots.get(&collider),
-            Some((_, Slot::Surface { solidity: Solidity::OneWay, .. }))
-        )
+    /// The side that a collider holds on, if it is one of this map's one-way surfaces.
+    fn facing(&self, collider: ColliderHandle) -> Option<Side> {
+        match self.slots.get(&collider)? {
+            &(_, Slot::Surface { solidity: Solidity::OneWay, facing, .. }) => Some(facing),
+            _ => None,
+        }
+    }
+
+    /// Whether a body is on its way down through a collider.
+    pub(super) fn drops_through(
+        &self,
+        body: Option<RigidBodyHandle>,
+        collider: ColliderHandle,
+    ) -> bool {
+        self.falls.iter().any(|fall| Some(fall.body) == body)
+            && self.facing(collider) == Some(Side::Up)
     }
 }
 
-/// Pass the colliders as the hooks of every step if the map has one-way tiles, or call these from
-/// hooks of your own. They leave alone every pair that has no one-way tile of this map.
+/// Pass the colliders as the hooks of every step, or call these from hooks of your own. They are for
+/// one-way tiles and slick walls, and leave alone every pair that has no collider of this map.
 impl PhysicsHooks for MapColliders {
     fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
-        let drops = |fall: &Fall| {
-            self.is_platform(pair.collider1) && pair.rigid_body2 == Some(fall.body)
-                || self.is_platform(pair.collider2) && pair.rigid_body1 == Some(fall.body)
-        };
-        (!self.falls.iter().any(drops)).then(SolverFlags::default)
+        let drops = self.drops_through(pair.rigid_body2, pair.collider1)
+            || self.drops_through(pair.rigid_body1, pair.collider2);
+        (!drops).then(SolverFlags::default)
     }
 
     fn modify_solver_contacts(&self, pair: &mut ContactModificationContext<'_>) {
+        self.slicken_wall(pair);
         let (other, outward) = match [pair.collider1, pair.collider2] {
-            [first, second] if self.is_platform(first) => (second, 1.0),
-            [first, second] if self.is_platform(second) => (first, -1.0),
+            [first, second] if self.facing(first).is_some() => (second, 1.0),
+            [first, second] if self.facing(second).is_some() => (first, -1.0),
             _ => return,
         };
         let (other, bodies) = (&pair.colliders[other], pair.bodies);
@@ -88,7 +98,7 @@ impl PhysicsHooks for MapColliders {
         };
         let is_through = contacts.solver_contacts.iter().any(|at| depth(at) > self.grip(other));
         // In cells a second. A body at rest may rise by less while it is pushed out.
-        let rise = velocity.dot(up) / self.placement.layout.cell_size() as f32;
+        let rise = velocity.dot(up) / self.placement.layout.cell_size() as Real;
         if is_through || rise > 0.1 {
             contacts.solver_contacts.clear();
         }

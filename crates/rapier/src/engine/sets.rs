@@ -1,5 +1,5 @@
-use parry2d::query::DefaultQueryDispatcher;
-use rapier2d::prelude::*;
+use super::rapier2d::parry::query::DefaultQueryDispatcher;
+use super::rapier2d::prelude::*;
 
 /// The parts of a physics world that colliders are added to. A `&mut PhysicsWorld` converts into
 /// it; an engine that keeps the sets apart names them here.
@@ -52,6 +52,41 @@ impl PhysicsSets<'_> {
 
     pub(crate) fn remove_collider(&mut self, collider: ColliderHandle) {
         self.colliders.remove(collider, self.islands, self.bodies, self.soft_bodies, true);
+    }
+
+    /// The colliders that may reach into an area.
+    pub(crate) fn near(&self, area: Aabb) -> Vec<ColliderHandle> {
+        let queries = self.broad_phase.as_query_pipeline(
+            &DefaultQueryDispatcher,
+            self.bodies,
+            self.colliders,
+            QueryFilter::new().exclude_sensors(),
+        );
+        let found =
+            queries.intersect_aabb_conservative(area).filter(|(_, collider)| collider.is_enabled());
+        let mut handles: Vec<_> = found.map(|(handle, _)| handle).collect();
+        handles.sort_unstable_by_key(|handle| handle.into_raw_parts());
+        handles
+    }
+
+    /// The body of a collider, if forces move it.
+    pub(crate) fn dynamic_body_of(&self, collider: ColliderHandle) -> Option<RigidBodyHandle> {
+        self.colliders[collider].parent().filter(|&body| self.bodies[body].is_dynamic())
+    }
+
+    /// Those of a body's colliders that can stop it.
+    pub(crate) fn solid_colliders_of(
+        &self,
+        body: RigidBodyHandle,
+    ) -> impl Iterator<Item = &Collider> {
+        let all = self.bodies[body].colliders().iter().map(|&collider| &self.colliders[collider]);
+        all.filter(|collider| collider.is_enabled() && !collider.is_sensor())
+    }
+
+    /// Puts a body elsewhere, with the speed that it has.
+    pub(crate) fn shift(&mut self, handle: RigidBodyHandle, by: Vector) {
+        let body = &mut self.bodies[handle];
+        body.set_translation(body.translation() + by, true);
     }
 
     /// Lets queries see a collider's new shape or place before the next step, and wakes the bodies
