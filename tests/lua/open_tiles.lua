@@ -33,3 +33,11 @@ for flips, side in pairs({ [""] = "up", h = "up", v = "down", hv = "down", d = "
         expect(map:Raycast(4.5 - 3 * dx, 4.5 - 3 * dy, dx, dy, 6) ~= nil, from == side)
     end
 end
+
+-- Liquid that sleeps on one layer wakes when another is to hold it.
+map = new_map(1, 3)
+map:SetCell("solid", 0, 1, 1)
+map:SetLiquid(0, 0, "water", 255)
+while map:StepLiquid().active > 0 do end
+while map:StepLiquid({ solid = "over" }).active > 0 do end
+expect(map:GetLiquidAmount(0, 2), 255)

@@ -334,6 +334,7 @@ function Camera.GetViewSize() end
 ---@field actor ActorRef # The owner of the body or the map.
 ---@field point Vector2 # Where, in world units.
 ---@field normal Vector2 # The direction out of the surface.
+---@field platform? integer # Which of the platforms of `MoveBox` it is, unless it is the map itself.
 ---@field cell? Vector2 # The cell, if it met a map.
 
 ---All bodies and maps together. Any two numbers may be given as one `Vector2`.
@@ -565,6 +566,7 @@ function Watcher:Changes() end
 ---A cell that a moved box touched.
 ---@class CellContact: CellOverlap
 ---@field normal Vector2 # The direction out of the surface.
+---@field platform? integer # Which of the platforms of `MoveBox` it is, unless it is the map itself.
 
 ---The cell that a ray met.
 ---@class CellHit: CellContact

@@ -36,6 +36,16 @@ impl Default for StepOptions {
     }
 }
 
+impl StepOptions {
+    /// Refuses options that a step would refuse.
+    pub fn check(&self) -> Result<(), BudgetError> {
+        (1..=MAX_BUDGET)
+            .contains(&self.budget)
+            .then_some(())
+            .ok_or(BudgetError { found: self.budget })
+    }
+}
+
 /// A [`StepOptions::budget`] that is out of range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`budget` must be in 1..={MAX_BUDGET}, found {found}")]
@@ -105,9 +115,7 @@ impl LiquidGrid {
         options: &StepOptions,
         mut written: impl FnMut(ChunkPos, &Mask),
     ) -> Result<StepReport, BudgetError> {
-        if !(1..=MAX_BUDGET).contains(&options.budget) {
-            return Err(BudgetError { found: options.budget });
-        }
+        options.check()?;
         let mut within_world =
             |chunk: ChunkPos| if chunk.is_in_world() { blockers(chunk) } else { Mask::FULL };
         Ok(self.advance(&mut within_world, options, &mut written))

@@ -91,6 +91,11 @@ impl LiveMap {
         let blockers = |chunk| {
             blocking().fold(!map.known_cells(chunk), |all, id| all | map.walls_pending(id, chunk))
         };
+        step.options.check()?;
+        let before = self.last_step.replace(*step).unwrap_or(*step);
+        if (before.solid, before.options.level) != (step.solid, step.options.level) {
+            self.liquid.wake_all();
+        }
         let written = &mut self.written_liquid;
         let note = |chunk, cells: &Mask| written.push((chunk, *cells));
         let mut report = self.liquid.step_reporting(blockers, &step.options, note)?;

@@ -26,6 +26,8 @@ pub struct LiveMap {
     pub(crate) light_buffers: LightBuffers,
     /// What a step of the liquid has written. Between steps it keeps only its memory.
     pub(crate) written_liquid: Vec<(ChunkPos, Mask)>,
+    /// How the liquid was last stepped. What sleeps has come to rest under those rules.
+    pub(crate) last_step: Option<crate::LiquidStep>,
     pub(crate) ledger: Option<Ledger>,
     /// Where a loaded save meets an update of the map. Terrain that is defined later is fitted there.
     pub(crate) seams: Seams,
@@ -43,6 +45,7 @@ impl Clone for LiveMap {
             data: self.data.clone(),
             light_buffers: self.light_buffers.clone(),
             written_liquid: Vec::new(),
+            last_step: self.last_step,
             ledger: self.ledger.clone(),
             seams: self.seams.clone(),
             cursor: None,
@@ -87,6 +90,7 @@ impl LiveMap {
             light_buffers: LightBuffers::default(),
             data,
             written_liquid: Vec::new(),
+            last_step: None,
             ledger: None,
             seams: Seams::default(),
             cursor: None,

@@ -37,13 +37,15 @@ fn a_wall_that_appears_on_a_sleeping_body_pushes_it() {
 
 #[test]
 fn a_pushed_crate_comes_to_rest_and_one_without_friction_slides_on() {
-    let script = "function Probe:OnStart() Body():SetVelocity(2, 0) end
-        function Probe:OnQuit() print(('%.1f'):format(math.abs(Body():GetVelocity().x))) end";
-    for (friction, speed) in [(0.3, "0.0"), (0.0, "2.0")] {
+    let script = "function Probe:OnStart() Body():SetVelocity(SPEED, 0) end
+        function Probe:OnQuit() print(('%.2f'):format(math.abs(Body():GetVelocity().x))) end";
+    for (friction, push, speed) in [(0.3, 2.0, "0.00"), (0.0, 2.0, "2.00"), (0.0, 0.05, "0.05")] {
         let mut components = crate_at(2.0, 3.6);
         components["body"]["friction"] = json!(friction);
         assert_eq!(
-            Workshop::with_probe(components, &format!("{BODY}{script}")).play(300).ok(),
+            Workshop::with_probe(components, &format!("{BODY}SPEED = {push} {script}"))
+                .play(300)
+                .ok(),
             speed
         );
     }

@@ -84,6 +84,7 @@ fn register_physics(physics: &Namespace<'_>) -> Result<()> {
         let (from, direction) = (arguments.vector("from")?, arguments.vector("direction")?);
         let ray = Ray::new(from, direction, arguments.next("distance").number()?);
         let ray = ray.map_err(|error| Error::runtime(format!("Physics.Raycast: {error}")))?;
+        stage.build_new_maps();
         stage.physics.cast_ray(&ray).map(|spot| spot_table(lua, "actor", &spot)).transpose()
     })
 }

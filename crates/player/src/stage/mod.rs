@@ -75,6 +75,9 @@ pub(crate) struct Stage {
     /// The names that two script files have given to different tables, with those files.
     pub(crate) rival_types: HashMap<String, [String; 2]>,
     templates: HashMap<String, Rc<ActorPlan>>,
+    /// The maps that have no colliders yet. Many are made at one place and moved at once, and would
+    /// all be in each other's way there.
+    new_maps: Vec<ActorId>,
     actors_created: u64,
     /// How many all actors have together.
     components: usize,
@@ -101,6 +104,7 @@ impl Stage {
             by_name: HashMap::new(),
             rival_types: HashMap::new(),
             templates: HashMap::new(),
+            new_maps: Vec::new(),
             actors_created: 0,
             components: 0,
             next_uid: 1,
@@ -164,9 +168,19 @@ impl Stage {
         self.saves.resume_all()
     }
 
+    /// Gives the maps that were made in this tick their colliders, for a ray to meet.
+    pub(crate) fn build_new_maps(&mut self) {
+        for id in self.new_maps.drain(..) {
+            if let Some(map) = self.actors.get(&id).and_then(Actor::map) {
+                self.physics.sync_map(id, &map.lock());
+            }
+        }
+    }
+
     /// Steps the physics world against the committed maps, moves the actors with their bodies, and
     /// gives the collisions.
     fn step(&mut self) -> Result<Vec<Collision>, Runaway> {
+        self.new_maps.clear();
         for (&id, actor) in &self.actors {
             if let Some(map) = actor.map() {
                 self.physics.sync_map(id, &map.lock());

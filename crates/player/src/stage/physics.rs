@@ -18,6 +18,8 @@ use tilewright::prelude::{Map, Vec2};
 use tilewright::rapier::double::{ColliderOptions, MapColliders};
 
 const GRAVITY: Vector = Vector::new(0.0, 9.8);
+/// In units a second. A body without friction that is slower than this only trembles.
+const LEAST_SLIDE: f64 = 0.001;
 
 /// An actor as physics knows it. The handle outlives the actor, for the last exits.
 #[derive(Clone)]
@@ -209,13 +211,18 @@ impl Physics {
 
     /// Rapier stops whatever is slow for half a second, which is right only for a body at rest.
     fn keep_drifters_awake(&mut self) {
-        let PhysicsWorld { bodies, narrow_phase, .. } = &mut self.world;
+        let PhysicsWorld { bodies, colliders, narrow_phase, .. } = &mut self.world;
         let is_touching = |&collider: &ColliderHandle| {
             narrow_phase.contact_pairs_with(collider).any(ContactPair::has_any_active_contact)
         };
         for &handle in self.bodies.values() {
             let body = &bodies[handle];
-            if body.is_moving() && !body.is_sleeping() && !body.colliders().iter().any(is_touching)
+            let is_slick = |&collider: &ColliderHandle| colliders[collider].friction() == 0.0;
+            let slides =
+                || body.linvel().length() > LEAST_SLIDE && body.colliders().iter().all(is_slick);
+            if body.is_moving()
+                && !body.is_sleeping()
+                && (slides() || !body.colliders().iter().any(is_touching))
             {
                 bodies[handle].wake_up(true);
             }

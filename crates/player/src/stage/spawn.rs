@@ -215,7 +215,7 @@ impl Stage {
                     self.saves.resume(slot.actor).map_err(mlua::Error::runtime)?;
                 }
                 self.physics.add_map(slot.actor, actor.clone(), spec);
-                self.physics.sync_map(slot.actor, &map.lock());
+                self.new_maps.push(slot.actor);
                 Part::Tilemap { map, drawer: Box::default() }
             }
             ComponentSpec::Script(fields) => {

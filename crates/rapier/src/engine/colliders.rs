@@ -185,11 +185,12 @@ impl MapColliders {
             for collider in handles.all() {
                 if let Some(collider) = physics.colliders.get_mut(collider) {
                     collider.set_enabled(self.placement.enabled);
+                    // Rapier would do this at the next step, or now for every body that has moved.
+                    collider.set_translation(self.placement.corner(chunk.origin()));
                 }
             }
         }
         if self.placement.enabled {
-            physics.bodies.propagate_modified_body_positions_to_colliders(physics.colliders);
             self.colliders().for_each(|(_, collider)| physics.refresh_bounds(collider));
         }
     }

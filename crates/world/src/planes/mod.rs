@@ -107,6 +107,7 @@ impl LiveMap {
 
     /// Takes another map's planes that need no commit.
     pub(crate) fn take_planes_beside_layers(&mut self, other: &mut LiveMap) {
+        self.last_step = other.last_step;
         other.data.define_like(&self.data);
         if self.map.is_watched() {
             for plane in other.planes_beside_layers() {
