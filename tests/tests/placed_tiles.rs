@@ -279,12 +279,10 @@ fn row(drawer: &mut MapDrawer, map: &Map, textures: &Textures, x: f64) -> String
 #[test]
 fn free_tiles_stack_by_depth_across_chunks_until_their_cell_is_written() {
     let free = |x, id: u16, dx, alpha, depth| FreeTile {
-        cell: CellPos::new(x, 0),
-        tile: id.into(),
         dx,
-        dy: 0,
         alpha,
         depth,
+        ..FreeTile::new(CellPos::new(x, 0), id.into())
     };
     let stack = vec![
         free(31, 2, 1, 128, 1),

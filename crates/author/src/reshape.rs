@@ -61,7 +61,12 @@ impl Author {
         }
         let builder = map.builder_like(Extent::Bounded(rect)).layout(layout_for(map, rect));
         let layers = map.layers().map(|(_, layer)| cropped(layer, kept, by));
-        self.replace(rebuild(builder, layers, map.terrains().clone())?);
+        let mut terrains = map.terrains().clone();
+        if by != CellPos::default() {
+            // The levels of an LDtk project stay where they are, and so no longer fit the cells.
+            terrains = terrains.with_auto_layers([]);
+        }
+        self.replace(rebuild(builder, layers, terrains)?);
         Ok(())
     }
 
@@ -95,12 +100,14 @@ impl Author {
             return Err(ReshapeError::WangColor(removed.name().to_owned()));
         }
         let kept = own_terrains(self.map()).filter(|other| other.name() != removed.name());
-        self.rebuild_with(layers_of(self.map()).collect(), Terrains::new(kept)?)
+        let terrains = Terrains::new(kept)?.with_auto_layers(self.map().terrains().auto_layers());
+        self.rebuild_with(layers_of(self.map()).collect(), terrains)
     }
 
     /// The terrains that belong in the map's file: all but those of its tilesets' Wang sets.
     pub fn own_terrains(&self) -> Terrains {
-        Terrains::new(own_terrains(self.map())).expect("they come from one set")
+        let own = Terrains::new(own_terrains(self.map())).expect("they come from one set");
+        own.with_auto_layers(self.map().terrains().auto_layers())
     }
 
     fn rebuild_with(&mut self, layers: Vec<Layer>, terrains: Terrains) -> Result<(), ReshapeError> {

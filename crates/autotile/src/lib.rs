@@ -1,5 +1,5 @@
 //! Chooses each tile of a terrain from its neighbours: 16-tile terrains, 47-tile blob sets and
-//! Wang sets.
+//! Wang sets. [`rules`] has LDtk's auto-layers.
 //!
 //! The result depends only on which terrain is where, never on the order of painting.
 //!
@@ -23,6 +23,7 @@ mod fit;
 mod frame;
 mod paint;
 mod row;
+pub mod rules;
 mod sheet;
 mod state;
 mod terrain;

@@ -1,7 +1,9 @@
 use crate::row::Regular;
+use crate::rules::AutoLayer;
 use crate::wang::WangSet;
 use crate::{CellState, Connect, Terrain, TerrainKind, blob, variant};
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 use tilewright_grid::{CellPos, Tile};
 
 /// Ids below this are looked up in an array, and the rare larger ones in a hash table.
@@ -93,6 +95,7 @@ pub struct Terrains {
     /// Whether any terrain looks at the cells across its corners.
     pub(crate) any_sees_corners: bool,
     pub(crate) wang_sets: Vec<WangSet>,
+    pub(crate) auto_layers: Arc<[AutoLayer]>,
 }
 
 impl Terrains {

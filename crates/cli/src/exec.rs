@@ -2,10 +2,10 @@ use crate::convert::Saving;
 use crate::limits::ScriptLimits;
 use crate::map_file::Images;
 use crate::{Outcome, output};
-use std::path::PathBuf;
-use tilewright::format;
+use std::path::{Path, PathBuf};
+use tilewright::format::{self, Document};
 use tilewright::prelude::{LiveMap, Map, Textures};
-use tilewright_player::Limits;
+use tilewright_player::{Limits, Options};
 
 #[derive(clap::Args)]
 pub(crate) struct Exec {
@@ -35,21 +35,26 @@ impl Exec {
         let mut options = self.limits.options();
         options.limits.exec_ticks = self.max_ticks;
 
-        let map = LiveMap::new(document.map, document.terrains.clone())?;
-        for warning in map.warnings() {
-            output::message(format_args!("warning: {}: {warning}", self.file.display()));
-        }
-        let resource = self.file.file_name().unwrap_or_default().to_string_lossy();
-        let map = tilewright_player::exec(
-            map,
-            &resource,
-            self.images.of(&self.file),
-            &self.script,
-            &options,
-        )?;
+        let map = run_script(&document, &self.file, &self.images, &self.script, &options)?;
         (document.map, document.terrains) = (Map::clone(&map), map.terrains().clone());
         self.save.map_or(Ok(()), |path| {
             self.saving.save([&self.file, &path], &document, &self.images, map.state_beyond_files())
         })
     }
+}
+
+/// The map of a document after a script has run against it, with its edits committed.
+pub(crate) fn run_script(
+    document: &Document,
+    file: &Path,
+    images: &Images,
+    script: &Path,
+    options: &Options,
+) -> Result<LiveMap, Box<dyn std::error::Error>> {
+    let map = LiveMap::new(document.map.clone(), document.terrains.clone())?;
+    for warning in map.warnings() {
+        output::message(format_args!("warning: {}: {warning}", file.display()));
+    }
+    let resource = file.file_name().unwrap_or_default().to_string_lossy();
+    Ok(tilewright_player::exec(map, &resource, images.of(file), script, options)?)
 }

@@ -10,7 +10,7 @@ pub(crate) struct Images {
     /// The folder of a native map's images [default: `images` beside the map's `maps` folder, or beside the map]
     #[arg(long, value_name = "DIR")]
     images: Option<PathBuf>,
-    /// The one level of an LDtk project to open [default: all, at their places in the world]
+    /// The one level of an LDtk project, or map of a Tiled world, to open [default: all, at their places in the world]
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
 }

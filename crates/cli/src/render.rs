@@ -1,4 +1,6 @@
 use crate::backend::{BackendName, png_path};
+use crate::exec::run_script;
+use crate::limits::ScriptLimits;
 use crate::map_file::Images;
 use crate::{Outcome, progress};
 use std::path::PathBuf;
@@ -22,11 +24,16 @@ pub(crate) struct Render {
     /// Draw no object layers, image layers or background colour
     #[arg(long)]
     tiles_only: bool,
+    /// Run this script against the map first, as `exec` does, and commit its edits
+    #[arg(long, value_name = "FILE.lua")]
+    script: Option<PathBuf>,
     /// What draws
     #[arg(long, value_enum, default_value_t)]
     backend: BackendName,
     #[command(flatten)]
     images: Images,
+    #[command(flatten)]
+    limits: ScriptLimits,
 }
 
 /// A rectangle in map pixels.
@@ -76,7 +83,17 @@ fn parse_scale(text: &str) -> Result<f64, &'static str> {
 impl Render {
     pub(crate) fn run(self) -> Outcome {
         let mut textures = Textures::new();
-        let map = self.images.open(&self.file, &mut textures)?.map;
+        let document = self.images.open(&self.file, &mut textures)?;
+        let map = match &self.script {
+            Some(script) => Map::clone(&*run_script(
+                &document,
+                &self.file,
+                &self.images,
+                script,
+                &self.limits.options(),
+            )?),
+            None => document.map,
+        };
         let region = self.view.unwrap_or_else(|| {
             let pixels =
                 if self.tiles_only { View::tile_pixels(&map) } else { View::map_pixels(&map) };
@@ -95,7 +112,7 @@ impl Render {
         let frame = list.frame(&textures, view.size(), background.unwrap_or_default());
         let mut picture =
             progress::show("Drawing", &self.file, || self.backend.open()?.into_picture(&frame))?;
-        if matches!(Format::of(&self.file)?, Format::Tmx | Format::Tmj) {
+        if matches!(Format::of(&self.file)?, Format::Tmx | Format::Tmj | Format::World) {
             picture.round_like_tiled();
         }
         Ok(progress::show("Writing", &self.output, || {

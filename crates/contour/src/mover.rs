@@ -20,7 +20,8 @@ pub struct Mover {
     pub max_slope: f64,
     /// Whether it falls through one-way tiles that face up. One move that sinks into one is enough.
     pub drop_through: bool,
-    /// Whether the map is seen from above, so that the box never walks and only slides.
+    /// Whether the map is seen from above, so that the box never walks and only slides. Grids
+    /// that are not orthogonal need it.
     pub top_down: bool,
     /// Whether chunks that are not loaded are solid, as they are by default.
     pub frontier_is_wall: bool,
@@ -66,8 +67,8 @@ pub struct Moved {
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MoveError {
-    /// The grid is not orthogonal.
-    #[error(transparent)]
+    /// The box is to walk, on a grid that is not orthogonal.
+    #[error("without top_down, {0}")]
     Grid(#[from] WrongGrid),
     /// The box is out of range.
     #[error(transparent)]
@@ -112,8 +113,11 @@ impl Mover {
         bounds: Bounds,
         by: Vec2,
     ) -> Result<Moved, MoveError> {
-        obstacles.layout().require_orthogonal()?;
-        platforms.iter().enumerate().try_for_each(|(index, platform)| check(index, platform))?;
+        self.check_grid(obstacles)?;
+        platforms
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, platform)| check(self, index, platform))?;
         BoxError::check(bounds, obstacles.layout(), MIN_SIDE)?;
         if !by.fits_f32() {
             return Err(MoveError::Distance(by));
@@ -140,11 +144,19 @@ impl Mover {
             own.into_iter().chain(platforms.iter().enumerate().filter_map(surface)),
         ))
     }
+
+    fn check_grid(&self, obstacles: &impl Obstacles) -> Result<(), MoveError> {
+        if self.top_down { Ok(()) } else { Ok(obstacles.layout().require_orthogonal()?) }
+    }
 }
 
-fn check(index: usize, platform: &Platform<impl Obstacles>) -> Result<(), MoveError> {
+fn check(
+    mover: &Mover,
+    index: usize,
+    platform: &Platform<impl Obstacles>,
+) -> Result<(), MoveError> {
     match *platform {
-        Platform::Map(ref obstacles) => Ok(obstacles.layout().require_orthogonal()?),
+        Platform::Map(ref obstacles) => mover.check_grid(obstacles),
         Platform::Block { bounds, moved, .. } => {
             let is_finite = [bounds.min, bounds.max, moved].into_iter().all(Vec2::fits_f32);
             let has_area = bounds.size().x > 0.0 && bounds.size().y > 0.0;

@@ -1,6 +1,6 @@
 use crate::files::MapFile;
 use tilewright::prelude::MapDrawer;
-use tilewright::store::{Stamp, UnknownLayer};
+use tilewright::store::Stamp;
 use tilewright_author::Preview;
 use tilewright_player::TilemapView;
 
@@ -13,8 +13,8 @@ pub(crate) struct Instance {
     pub(crate) map: usize,
     pub(crate) preview: Preview,
     pub(crate) drawer: MapDrawer,
-    /// A layer that the Tilemap gives a role to, and that the map lacks.
-    pub(crate) missing_layer: Option<UnknownLayer>,
+    /// Why a layer cannot have the role that the Tilemap gives it.
+    pub(crate) role_problem: Option<String>,
     /// What the preview's definition stamp is while it has the Tilemap's roles.
     with_roles: Option<Stamp>,
 }
@@ -31,7 +31,7 @@ impl Instance {
             map,
             preview,
             drawer,
-            missing_layer: None,
+            role_problem: None,
             with_roles: None,
         };
         instance.sync(file);
@@ -43,7 +43,7 @@ impl Instance {
         if let Some(tilemap) = &self.tilemap
             && self.with_roles != Some(self.preview.map().definition_stamp())
         {
-            self.missing_layer = self.preview.adjust(|map| tilemap.assign_roles(map)).err();
+            self.role_problem = self.preview.adjust(|map| tilemap.assign_roles(map)).err();
             self.with_roles = Some(self.preview.map().definition_stamp());
         }
         for (id, layer) in file.map().layers() {

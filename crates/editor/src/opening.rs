@@ -51,7 +51,7 @@ impl Editor {
         self.tools.forget_map();
         self.canvas.start_over();
         if self.workspace.map().is_some_and(|map| map.is_read_only()) {
-            self.say("LDtk projects are only read. Saving asks for a Tiled file to write.");
+            self.say("LDtk projects and Tiled worlds are only read. Saving asks for a Tiled file to write.");
         }
     }
 

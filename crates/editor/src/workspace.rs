@@ -79,7 +79,7 @@ impl Workspace {
     /// Why the player would refuse the selected actor's Tilemap.
     pub(crate) fn problem_with(&self, tilemap: &TilemapView) -> Option<String> {
         let loaded = self.resources.get(&Resource::of(tilemap))?.clone();
-        loaded.err().or_else(|| Some(self.current()?.missing_layer.as_ref()?.to_string()))
+        loaded.err().or_else(|| self.current()?.role_problem.clone())
     }
 
     /// Has the next change of the scene load again what could not be loaded.

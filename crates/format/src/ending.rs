@@ -11,24 +11,33 @@ pub enum Format {
     Tmx,
     /// Tiled's JSON: `.tmj`, or any other `.json`.
     Tmj,
+    /// A Tiled world, whose maps are read as one: `.world`.
+    World,
     /// An LDtk project, which is only read: `.ldtk`.
     Ldtk,
 }
 
 impl Format {
+    /// Whether maps are only read from such files, and never written to them.
+    pub fn is_read_only(self) -> bool {
+        matches!(self, Format::World | Format::Ldtk)
+    }
+
     /// The format that a file's ending names, in any letter case.
     pub fn of(path: impl AsRef<Path>) -> Result<Format, LoadError> {
-        const ENDINGS: [(&str, Format); 5] = [
+        const ENDINGS: [(&str, Format); 6] = [
             (".tilemap.json", Format::Native),
             (".tmx", Format::Tmx),
             (".tmj", Format::Tmj),
             (".json", Format::Tmj),
+            (".world", Format::World),
             (".ldtk", Format::Ldtk),
         ];
         let name = path.as_ref().to_string_lossy().to_ascii_lowercase();
         let known = ENDINGS.into_iter().find(|(ending, _)| name.ends_with(ending));
         known.map(|(_, format)| format).ok_or_else(|| {
-            let cause = "a map's file name must end in .tilemap.json, .tmx, .tmj, .json or .ldtk";
+            let cause =
+                "a map's file name must end in .tilemap.json, .tmx, .tmj, .json, .world or .ldtk";
             LoadError::whole_file(path.as_ref(), LoadErrorKind::FileName, cause)
         })
     }

@@ -71,7 +71,7 @@ pub fn check_save_name(path: impl AsRef<Path>) -> Result<(), SaveError> {
 }
 
 fn writable(path: &Path) -> Result<Format, SaveError> {
-    let format = Format::of(path).ok().filter(|&format| format != Format::Ldtk);
+    let format = Format::of(path).ok().filter(|format| !format.is_read_only());
     let cause = "the name of a map to write must end in .tilemap.json, .tmx, .tmj or .json";
     format.ok_or_else(|| files::invalid(cause).into())
 }
@@ -122,7 +122,9 @@ fn write(
     options: &SaveOptions,
     losses: &mut Losses,
 ) -> Result<Option<native::AtlasFile>, SaveError> {
-    let document = &Document { terrains: storable_terrains(document, losses), ..document.clone() };
+    let (map, terrains) =
+        (document.map.with_objects_settled(), storable_terrains(document, losses));
+    let document = &Document { map, terrains, ..document.clone() };
     options.unwritten.iter().for_each(|what| losses.add(what));
     match writable(path)? {
         Format::Native => {
@@ -146,6 +148,7 @@ fn storable_terrains(document: &Document, losses: &mut Losses) -> Terrains {
     for blob in all().filter(|terrain| terrain.kind() == TerrainKind::Blob) {
         losses.add(format!("the blob set {:?}", blob.name()));
     }
+    losses.add_if(!document.terrains.auto_layers().is_empty(), "the rules of auto-layers");
     let kept = all().filter(|terrain| terrain.kind() == TerrainKind::Sides);
     Terrains::new(kept.cloned()).expect("they come from one set")
 }

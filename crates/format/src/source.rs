@@ -11,6 +11,12 @@ pub trait FileSource {
     /// The bytes of a file.
     fn read(&self, path: &str) -> io::Result<Cow<'_, [u8]>>;
 
+    /// The names of the files in a folder, which is empty for the current one. It is asked for
+    /// Tiled's project files, and for the patterns of a world. By default there are none.
+    fn list(&self, _folder: &str) -> io::Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
     /// The size of an image.
     fn image_size(&self, path: &str) -> io::Result<PixelSize> {
         files::image_size(Cursor::new(self.read(path)?))
@@ -49,6 +55,12 @@ impl Disk {
 impl FileSource for Disk {
     fn read(&self, path: &str) -> io::Result<Cow<'_, [u8]>> {
         files::read_bytes(self.allow(path)?).map(Cow::from)
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        let entries =
+            std::fs::read_dir(self.allow(if folder.is_empty() { "." } else { folder })?)?;
+        Ok(entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect())
     }
 
     fn image_size(&self, path: &str) -> io::Result<PixelSize> {

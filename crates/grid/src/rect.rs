@@ -42,6 +42,12 @@ impl CellRect {
         Self { min, end: CellPos::new(end.x.max(min.x), end.y.max(min.y)) }
     }
 
+    /// One cell alone.
+    #[inline]
+    pub fn of_cell(cell: CellPos) -> Self {
+        Self::between(cell, CellPos::new(cell.x.saturating_add(1), cell.y.saturating_add(1)))
+    }
+
     /// The cells of a chunk.
     #[inline]
     pub fn of_chunk(chunk: ChunkPos) -> Self {
@@ -123,6 +129,14 @@ impl CellRect {
             min: CellPos::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y)),
             end: CellPos::new(self.end.x.max(other.end.x), self.end.y.max(other.end.y)),
         }
+    }
+
+    /// This rectangle with `margin` more cells on every side, as far as coordinates go.
+    #[inline]
+    pub fn grown(self, margin: u32) -> CellRect {
+        let [left, top] = [self.min.x, self.min.y].map(|at| at.saturating_sub_unsigned(margin));
+        let [right, bottom] = [self.end.x, self.end.y].map(|at| at.saturating_add_unsigned(margin));
+        Self::between(CellPos::new(left, top), CellPos::new(right, bottom))
     }
 
     /// The row-major index of `cell`, if it lies inside.

@@ -1,8 +1,10 @@
 //! Coordinates and cells.
 
-use crate::{Argument, LuaMap, Vector2, footprints, layers, notes, objects};
+use crate::handle::Call;
+use crate::{Argument, LuaMap, Vector2, footprints, layers, levels, notes, objects};
 use mlua::{Lua, Result, Table, UserDataMethods, Value};
-use tilewright_grid::{Flips, Tile, Vec2};
+use tilewright_grid::{CellValue, Field, Flips, Tile, Vec2};
+use tilewright_store::Layer;
 
 /// The most cells that one call reads: the whole of the largest native map.
 const MAX_CELLS: u64 = 4_194_304;
@@ -20,6 +22,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     register_details(methods);
     footprints::register(methods);
     layers::register(methods);
+    levels::register(methods);
     notes::register(methods);
     objects::register(methods);
     methods.add_method("GetRevision", |_, this, ()| Ok(this.call("GetRevision")?.revision()));
@@ -74,35 +77,39 @@ fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
         let tile = map.tile_arg(&id, &flips)?;
         Ok(map.has_cells && map.set(layer, cell, tile).map_err(|error| map.fail(error))?)
     });
-    methods.add_method(
-        "GetCells",
-        |lua, this, (layer, x, y, width, height): (_, Value, Value, Value, Value)| {
-            let map = this.call("GetCells")?;
-            let (layer, rect) =
-                (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
-            let mut tiles = Vec::new();
-            if !rect.is_empty() {
-                map.require_cells()?;
-                let refuse = |fault| {
-                    map.fail(format_args!(
-                        "the {}x{} rectangle at {} {fault}",
-                        rect.width(),
-                        rect.height(),
-                        rect.origin()
-                    ))
-                };
-                if !map.extent().rect().encloses(rect) {
-                    return Err(refuse("is not wholly inside the map".to_owned()));
-                } else if rect.area() > MAX_CELLS {
-                    return Err(refuse(format!("has more than {MAX_CELLS} cells")));
-                } else if !rect.chunks().all(|chunk| map.is_loaded(chunk)) {
-                    return Err(refuse("is not wholly loaded".to_owned()));
-                }
-                map.layer(layer).tiles().read(rect, &mut tiles);
-            }
-            lua.create_sequence_from(tiles.into_iter().map(Tile::id))
-        },
-    );
+    methods.add_method("GetCells", |lua, this, arguments| {
+        let tiles = read_rect(&this.call("GetCells")?, arguments, Layer::tiles)?;
+        lua.create_sequence_from(tiles.into_iter().map(Tile::id))
+    });
+    methods.add_method("GetValues", |lua, this, arguments| {
+        lua.create_sequence_from(read_rect(&this.call("GetValues")?, arguments, Layer::values)?)
+    });
+}
+
+/// A rectangle of one of a layer's planes, row by row.
+fn read_rect<T: CellValue>(
+    map: &Call<'_>,
+    (layer, x, y, width, height): (Value, Value, Value, Value, Value),
+    plane: fn(&Layer) -> &Field<T>,
+) -> Result<Vec<T>> {
+    let (layer, rect) = (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
+    let mut cells = Vec::new();
+    if !rect.is_empty() {
+        map.require_cells()?;
+        let refuse = |fault| {
+            let (width, height) = (rect.width(), rect.height());
+            map.fail(format_args!("the {width}x{height} rectangle at {} {fault}", rect.origin()))
+        };
+        if !map.extent().rect().encloses(rect) {
+            return Err(refuse("is not wholly inside the map".to_owned()));
+        } else if rect.area() > MAX_CELLS {
+            return Err(refuse(format!("has more than {MAX_CELLS} cells")));
+        } else if !rect.chunks().all(|chunk| map.is_loaded(chunk)) {
+            return Err(refuse("is not wholly loaded".to_owned()));
+        }
+        plane(map.layer(layer)).read(rect, &mut cells);
+    }
+    Ok(cells)
 }
 
 /// What a cell has besides its tile's id.

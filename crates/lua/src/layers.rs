@@ -1,17 +1,19 @@
 //! Which layers show, and which collide.
 
+use crate::handle::Call;
 use crate::{Argument, LuaMap};
-use mlua::{Result, UserDataMethods, Value};
-use tilewright_store::{Role, Solids};
+use mlua::{Result, UserDataMethods, Value, Variadic};
+use tilewright_store::{AnyLayer, Role, SolidObjects, Solids};
 
 pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method("IsLayerVisible", |_, this, layer| {
         let map = this.call("IsLayerVisible")?;
-        Ok(map.layer(map.layer_arg(&layer)?).info().visible)
+        Ok(map.layer_info(any_layer(&map, map.arg("layer", &layer))?).visible)
     });
     methods.add_method("SetLayerVisible", |_, this, (layer, visible)| {
         let mut map = this.call("SetLayerVisible")?;
-        let (layer, visible) = (map.layer_arg(&layer)?, map.arg("visible", &visible).boolean()?);
+        let (layer, visible) =
+            (any_layer(&map, map.arg("layer", &layer))?, map.arg("visible", &visible).boolean()?);
         map.set_visible(layer, visible);
         Ok(())
     });
@@ -21,7 +23,14 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     });
     methods.add_method("SetLayerSolid", |_, this, (layer, rule): (_, Value)| {
         let mut map = this.call("SetLayerSolid")?;
-        let layer = map.layer_arg(&layer)?;
+        let layer = match any_layer(&map, map.arg("layer", &layer))? {
+            AnyLayer::Cells(layer) => layer,
+            AnyLayer::Scenery(place) => {
+                let rule = solid_objects(map.arg("rule", &rule))?;
+                map.set_solid_objects(place, rule);
+                return Ok(());
+            }
+        };
         match solids(map.arg("rule", &rule), map.all_solid(layer))? {
             Some(solids) => map.set_solids(layer, solids),
             None if map.layer(layer).role() == Role::Colliding => {
@@ -31,6 +40,27 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         }
         Ok(())
     });
+    methods.add_method("SortLayersByY", |_, this, names: Variadic<Value>| {
+        let mut map = this.call("SortLayersByY")?;
+        let layers = names.iter().map(|name| any_layer(&map, map.arg("layer", name)));
+        let layers = layers.collect::<Result<Vec<_>>>()?;
+        map.sort_by_y(&layers)
+            .ok_or_else(|| map.fail("expected the name of a layer, or of several"))
+    });
+}
+
+fn any_layer(map: &Call<'_>, name: Argument<'_>) -> Result<AnyLayer> {
+    let name = name.text().map_err(|_| name.refuse("a layer's name"))?;
+    map.any_layer(&name).map_err(|error| map.fail(error))
+}
+
+fn solid_objects(rule: Argument<'_>) -> Result<SolidObjects> {
+    Ok(match rule.value() {
+        Value::Boolean(true) => SolidObjects::All,
+        Value::Boolean(false) => SolidObjects::None,
+        Value::String(_) => SolidObjects::With(rule.text()?.to_owned()),
+        _ => return Err(rule.refuse("true, false or a property's name, for a layer of objects")),
+    })
 }
 
 fn solids(rule: Argument<'_>, all: Solids) -> Result<Option<Solids>> {

@@ -23,6 +23,7 @@ mod fog;
 mod footprints;
 mod handle;
 mod layers;
+mod levels;
 mod lifecycle;
 mod light;
 mod liquid;

@@ -1,10 +1,11 @@
 //! Tiled's objects and LDtk's entities, as plain tables in world units.
 
 use crate::cells::flips_table;
+use crate::handle::Call;
 use crate::{LuaMap, Vector2, notes};
 use mlua::{Lua, Result, Table, UserDataMethods, Value};
 use tilewright_grid::{Orientation, Vec2};
-use tilewright_store::{Content, Map, Object, Scenery, Shape};
+use tilewright_store::{Content, Map, Object, ObjectEdit, Scenery, Shape};
 
 pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method("GetObjectLayerNames", |lua, this, ()| {
@@ -27,10 +28,71 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
                 map.fail(format_args!("unknown object layer {:?}; the map has {known}", &**name))
             );
         }
+        let levels: Vec<_> = map.level_objects().collect();
         let objects =
-            layers.flat_map(|layer| layer.objects().iter().map(move |object| (layer, object)));
-        notes::list_of(lua, objects.map(|(layer, object)| table(lua, &map, layer, object)))
+            layers.flat_map(|layer| map.objects_in(layer).map(move |object| (layer, object)));
+        notes::list_of(
+            lua,
+            objects.map(|(layer, object)| {
+                table(
+                    lua,
+                    &map,
+                    layer,
+                    &object,
+                    object.level.and_then(|at| levels.get(at).copied()),
+                )
+            }),
+        )
     });
+    methods.add_method("GetObject", |lua, this, id| {
+        let map = this.call("GetObject")?;
+        let found = map.object(map.arg("id", &id).integer(0..=u32::MAX)?);
+        let described = found.map(|(layer, object)| {
+            table(
+                lua,
+                &map,
+                layer,
+                &object,
+                object.level.and_then(|at| map.level_objects().nth(at)),
+            )
+        });
+        described.transpose()
+    });
+    register_edits(methods);
+}
+
+fn register_edits(methods: &mut impl UserDataMethods<LuaMap>) {
+    methods.add_method("SetObjectVisible", |_, this, (id, visible)| {
+        let mut map = this.call_to_edit("SetObjectVisible")?;
+        let visible = map.arg("visible", &visible).boolean()?;
+        edit(&mut map, &id, |_, _, edit| edit.visible = Some(visible))
+    });
+    methods.add_method("MoveObject", |_, this, (id, x, y)| {
+        let mut map = this.call_to_edit("MoveObject")?;
+        let to = Vec2::new(map.arg("x", &x).number()?, map.arg("y", &y).number()?);
+        edit(&mut map, &id, |map, offset, edit| {
+            let (way, scale) = (to - map.origin(), map.pixels_per_unit());
+            edit.position =
+                Some(map.layout().unproject(Vec2::new(way.x * scale.x, way.y * scale.y) - offset));
+        })
+    });
+    methods.add_method("RemoveObject", |_, this, id| {
+        edit(&mut this.call_to_edit("RemoveObject")?, &id, |_, _, edit| edit.is_removed = true)
+    });
+}
+
+/// Changes an object unless it has been removed, and returns whether it did. `change` is also given
+/// the offset of the object's layer.
+fn edit(
+    map: &mut Call<'_>,
+    id: &Value,
+    change: impl FnOnce(&Map, Vec2, &mut ObjectEdit),
+) -> Result<bool> {
+    let (id, mut new) = (map.arg("id", id).integer(0..=u32::MAX)?, ObjectEdit::default());
+    map.edit_object(id, |own| new = *own).map_err(|error| map.fail(error))?;
+    let Some(offset) = map.object(id).map(|(layer, _)| layer.info.offset) else { return Ok(false) };
+    change(map, offset, &mut new);
+    map.edit_object(id, |own| *own = new).map(|()| true).map_err(|error| map.fail(error))
 }
 
 fn object_layers(map: &Map) -> impl Iterator<Item = &Scenery> {
@@ -46,7 +108,13 @@ fn size(map: &Map, object: &Object) -> Vec2 {
     }
 }
 
-fn table(lua: &Lua, map: &Map, layer: &Scenery, object: &Object) -> Result<Table> {
+fn table(
+    lua: &Lua,
+    map: &Map,
+    layer: &Scenery,
+    object: &Object,
+    level: Option<&Object>,
+) -> Result<Table> {
     let (at, size) = (map.object_position(layer, object), size(map, object));
     let numbers = [
         ("x", at.x),
@@ -60,6 +128,7 @@ fn table(lua: &Lua, map: &Map, layer: &Scenery, object: &Object) -> Result<Table
     table.raw_set("name", object.name.as_str())?;
     table.raw_set("class", object.properties.class())?;
     table.raw_set("layer", layer.info.name.as_str())?;
+    table.raw_set("level", level.map(|level| level.name.as_str()))?;
     table.raw_set("visible", object.visible)?;
     table.raw_set("properties", notes::table(lua, &object.properties)?)?;
     let set_points = |points: &[Vec2]| {

@@ -53,6 +53,7 @@ fn append(lua: &Lua, list: &Table, map: &LiveMap, plane: PlaneId, cells: &Region
     let (kind, name) = match plane {
         PlaneId::Tiles(layer) | PlaneId::Paint(layer) => ("tile", Some(map.layer(layer).name())),
         PlaneId::Values(layer) => ("value", Some(map.layer(layer).name())),
+        PlaneId::Tints(layer) => ("tint", Some(map.layer(layer).name())),
         PlaneId::Liquid => ("liquid", None),
         PlaneId::Fog => ("fog", None),
         // Data that waits for its definition is reported when that comes.

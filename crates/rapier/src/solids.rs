@@ -55,7 +55,7 @@ impl Solids {
             let collides = |layer| map.layer(layer).role() == Role::Colliding;
             let matters = |change: &&Change| match change.kind {
                 ChangeKind::Cells(plane) => plane.layer().is_some_and(collides),
-                kind => kind == ChangeKind::Streamed,
+                kind => matches!(kind, ChangeKind::Streamed | ChangeKind::Objects),
             };
             for change in changes.filter(matters) {
                 self.refresh(map, before.as_ref(), change.chunk, stale);
@@ -77,12 +77,15 @@ impl Solids {
         chunk: ChunkPos,
         stale: &mut Vec<ChunkPos>,
     ) {
-        if self.shaped.is_some() {
+        if self.shaped.is_some() || old.is_some() {
             if old.is_some_and(|old| has_same_cells(old, map, chunk)) {
                 return;
             }
             let area = changed_area(&pieces_of(old, chunk), &pieces_of(Some(map), chunk));
-            stale.extend(area.into_iter().flat_map(|area| self.cells_near(area).chunks()));
+            // The last piece of the map may have gone, and its reach with it.
+            let reach = self.reach().or_else(|| old?.obstacles().reach());
+            let near = |area| self.layout.cells_reaching(self.with_margin(area), reach).chunks();
+            stale.extend(area.into_iter().flat_map(near));
         }
         let plain =
             if map.is_loaded(chunk) { map.obstacles().plain_cells(chunk) } else { self.usual };
@@ -145,6 +148,7 @@ impl Solids {
 fn has_same_cells(old: &Map, new: &Map, chunk: ChunkPos) -> bool {
     let mut layers = old.layers().zip(new.layers());
     old.is_loaded(chunk) == new.is_loaded(chunk)
+        && old.has_same_objects(new, chunk)
         && layers.all(|((_, old), (_, new))| old.stamp(chunk) == new.stamp(chunk))
 }
 

@@ -52,4 +52,5 @@ pub use placed::{Look, PlacedBatch, PlacedTile, Run};
 pub use sprite::Sprite;
 pub use texture::{Blend, Sampler, Texture, TextureId, Textures, UpdateError, Version};
 pub use tile_grid::{GridAxis, GridSample, TileGrid};
+pub use tilewright_store::BlendMode;
 pub use view::{View, ViewError};

@@ -102,6 +102,8 @@ pub(crate) struct Strip {
     pub(crate) tiles: Range<u32>,
     /// In the map pixels of the tiles' feet.
     pub(crate) bounds: Bounds,
+    /// If their layer is sorted by y: the y at which they all stand, in the same pixels.
+    pub(crate) stands_at: Option<f64>,
     /// The id whose animation they play.
     pub(crate) animated: Option<u32>,
 }

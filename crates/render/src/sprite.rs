@@ -1,4 +1,4 @@
-use crate::{Quad, TextureId, View};
+use crate::{Blend, Quad, TextureId, View};
 use tilewright_grid::{PixelRect, PixelSize, Rgba, Vec2};
 
 /// A picture placed in the world, to draw between a map's layers.
@@ -22,6 +22,11 @@ pub struct Sprite {
     pub tint: Rgba,
     /// The sort key, on the same scale as a layer's sorting order.
     pub order: i64,
+    /// The world's y at which it stands, among the tiles and objects of a layer that has its order
+    /// and is sorted by y. By default that is its lowest point.
+    pub foot: Option<f64>,
+    /// How it is blended, if not as its texture says.
+    pub blend: Option<Blend>,
 }
 
 impl Sprite {
@@ -36,6 +41,8 @@ impl Sprite {
             degrees: 0.0,
             tint: Rgba::WHITE,
             order: 0,
+            foot: None,
+            blend: None,
         }
     }
 

@@ -2,6 +2,7 @@ use crate::{Picture, SizeError};
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use tilewright_grid::{PixelSize, Rgba};
+use tilewright_store::BlendMode;
 
 /// Names the contents of a texture or a batch. No version is issued twice in a process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +34,14 @@ pub enum Blend {
     Alpha,
     /// It multiplies the colour, as strongly as its alpha says, and leaves the alpha as it is.
     Multiply,
+    /// It mixes as a layer with this mode does, which is never [`BlendMode::Normal`].
+    Layer(BlendMode),
+}
+
+impl From<BlendMode> for Blend {
+    fn from(mode: BlendMode) -> Blend {
+        if mode == BlendMode::Normal { Blend::Alpha } else { Blend::Layer(mode) }
+    }
 }
 
 /// Names a texture in its [`Textures`], for as long as they live.

@@ -104,6 +104,8 @@ impl MapBuilder {
             revision: 0,
             stamp,
             definition_stamp: stamp,
+            objects: Default::default(),
+            object_bodies: Default::default(),
             bodies: Default::default(),
             changes: ChangeSet::default(),
             requests: Default::default(),
@@ -131,7 +133,9 @@ fn check_cells(map: &Map, layer: &Layer) -> Result<(), BuildError> {
         check_inside(chunk, plane.occupied())?;
         map.check_plane(plane).map_err(unknown)?;
     }
-    for (chunk, plane) in layer.values.planes().chain(layer.paint.planes()) {
+    for (chunk, plane) in
+        layer.values.planes().chain(layer.paint.planes()).chain(layer.tints.planes())
+    {
         check_inside(chunk, plane.occupied())?;
     }
     layer.free.iter().try_for_each(|free| map.check_tile(free.tile).map_err(unknown))

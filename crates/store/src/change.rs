@@ -23,7 +23,7 @@ pub struct ChunkChange {
     pub layer: LayerId,
     /// The chunk.
     pub chunk: ChunkPos,
-    /// The cells whose tile, value, Wang paint or free tiles are now others. Never empty.
+    /// The cells whose tile, value, tint, Wang paint or free tiles are now others. Never empty.
     pub cells: Mask,
 }
 

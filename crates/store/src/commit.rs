@@ -6,7 +6,7 @@ use crate::{
     PlaneId, Stamp,
 };
 use std::collections::BTreeMap;
-use tilewright_grid::{ChunkPos, Mask, Tile, Vec2};
+use tilewright_grid::{ChunkPos, Field, Mask, Tile, Vec2};
 
 /// Everything that waits for the next commit.
 #[derive(Clone, Debug)]
@@ -14,6 +14,7 @@ pub(crate) struct Requests {
     pub(crate) tiles: Pending<Tile>,
     pub(crate) values: Pending<u32>,
     pub(crate) paint: Pending<u32>,
+    pub(crate) tints: Pending<u32>,
     /// A chunk's layers to load, or `None` to evict it.
     residency: BTreeMap<ChunkPos, Option<Vec<LayerChunk>>>,
     pub(crate) origin: Vec2,
@@ -22,9 +23,34 @@ pub(crate) struct Requests {
 
 impl Default for Requests {
     fn default() -> Self {
-        let (tiles, values, paint, residency) = Default::default();
-        Self { tiles, values, paint, residency, origin: Vec2::ZERO, enabled: true }
+        let (tiles, values, paint, tints, residency) = Default::default();
+        Self { tiles, values, paint, tints, residency, origin: Vec2::ZERO, enabled: true }
     }
+}
+
+/// What a layer is to hold in a chunk, as a consequence of the last commit.
+#[derive(Clone, Debug)]
+pub struct Amendment {
+    /// The layer.
+    pub layer: LayerId,
+    /// The chunk.
+    pub chunk: ChunkPos,
+    /// The cells whose tiles or free tiles become others.
+    pub cells: Mask,
+    /// The new contents, which must be such as [`Map::load_chunk`] takes, with the same tints.
+    pub contents: LayerChunk,
+}
+
+/// Leaves one entry for each layer and chunk, in their order.
+fn merge(changes: &mut Vec<ChunkChange>) {
+    changes.sort_unstable_by_key(ChunkChange::place);
+    changes.dedup_by(|next, kept| {
+        let is_same_place = next.place() == kept.place();
+        if is_same_place {
+            kept.cells = kept.cells | next.cells;
+        }
+        is_same_place
+    });
 }
 
 impl Map {
@@ -54,7 +80,7 @@ impl Map {
         for layer in planes {
             let mut free = layer.free_tiles.as_deref().unwrap_or_default().iter();
             let held = *layer.tiles.occupied() | *layer.values.occupied() | *layer.paint.occupied();
-            let strays = held & !inside;
+            let strays = (held | *layer.tints.occupied()) & !inside;
             let is_inside =
                 |free: &FreeTile| free.cell.chunk() == chunk && inside.get(free.cell.local());
             if !strays.is_empty() || !free.clone().all(is_inside) {
@@ -68,15 +94,17 @@ impl Map {
 
     /// Whether a cell edit is queued, or a chunk waits to come or go.
     pub fn has_pending(&self) -> bool {
-        let Requests { tiles, values, paint, residency, .. } = &self.requests;
-        !(tiles.is_empty() && values.is_empty() && paint.is_empty() && residency.is_empty())
+        let Requests { tiles, values, paint, tints, residency, .. } = &self.requests;
+        !(tiles.is_empty()
+            && [values, paint, tints].into_iter().all(Pending::is_empty)
+            && residency.is_empty())
     }
 
     /// About how many bytes the queued cell edits take.
     #[inline]
     pub fn pending_bytes(&self) -> usize {
-        let Requests { tiles, values, paint, .. } = &self.requests;
-        (tiles.len() + values.len() + paint.len()) * size_of::<ChunkEdits<Tile>>()
+        let Requests { tiles, values, paint, tints, .. } = &self.requests;
+        (tiles.len() + values.len() + paint.len() + tints.len()) * size_of::<ChunkEdits<Tile>>()
     }
 
     /// Drops a chunk of a streamed map at the next commit, queued edits included.
@@ -111,6 +139,27 @@ impl Map {
         &self.changes
     }
 
+    /// Adds to the commit that was just made, before anybody else has seen the map.
+    #[doc(hidden)]
+    pub fn amend(&mut self, amendments: Vec<Amendment>) {
+        let was_revised = !self.changes.chunks.is_empty()
+            || self.extent != Extent::Streamed && !self.changes.loaded.is_empty();
+        for Amendment { layer, chunk, cells, contents } in amendments {
+            let own = &mut self.layers[layer.0];
+            let differing = |old: &Field<u32>, new| old.plane_or_empty(chunk).differing_cells(new);
+            let [values, paint] =
+                [differing(&own.values, &contents.values), differing(&own.paint, &contents.paint)];
+            own.replace_chunk(chunk, contents, self.stamp);
+            self.feed.record_layer(layer, chunk, [cells, values, paint, Mask::EMPTY]);
+            let cells = cells | values | paint;
+            if !cells.is_empty() && self.changes.loaded.binary_search(&chunk).is_err() {
+                self.changes.chunks.push(ChunkChange { layer, chunk, cells });
+            }
+        }
+        merge(&mut self.changes.chunks);
+        self.revision += u64::from(!was_revised && !self.changes.chunks.is_empty());
+    }
+
     /// A jump, or a first move of more than a cell, only puts the map in its place.
     fn note_move(&mut self, by: Vec2) {
         if self.last_move.is_some() || by != Vec2::ZERO {
@@ -126,7 +175,7 @@ impl Map {
     }
 
     fn commit_cells(&mut self) {
-        let Requests { tiles, values, paint, residency, .. } = &mut self.requests;
+        let Requests { tiles, values, paint, tints, residency, .. } = &mut self.requests;
         let (changes, feed) = (&mut self.changes.chunks, &mut self.feed);
         changes.clear();
         let mut note = |plane: fn(LayerId) -> PlaneId, layer, chunk, cells: Mask| {
@@ -153,14 +202,13 @@ impl Map {
                 note(PlaneId::Paint, id, chunk, edits.cells);
             }
         });
-        changes.sort_unstable_by_key(ChunkChange::place);
-        changes.dedup_by(|next, kept| {
-            let is_same_place = next.place() == kept.place();
-            if is_same_place {
-                kept.cells = kept.cells | next.cells;
+        tints.drain(|id, chunk, edits| {
+            if !residency.contains_key(&chunk) {
+                self.layers[id.0].tints.edit_plane(chunk, |plane| edits.apply(plane));
+                note(PlaneId::Tints, id, chunk, edits.cells);
             }
-            is_same_place
         });
+        merge(changes);
         for change in changes.iter() {
             self.layers[change.layer.0].restamp(change.chunk, self.stamp);
         }

@@ -2,13 +2,75 @@
 
 use crate::solids::SolidTest;
 use crate::{
-    EditError, Image, LayerId, Map, Object, Property, Role, Scenery, Solids, Stamp, TileInfo,
-    Tileset,
+    EditError, Image, LayerId, LayerInfo, LdtkLayer, Map, Object, Property, Role, Scenery,
+    SolidObjects, Solids, Stamp, TileInfo, Tileset, UnknownLayer,
 };
 use std::sync::Arc;
-use tilewright_grid::{CellPos, Tile, Vec2};
+use tilewright_grid::{CellPos, Orientation, Tile, Vec2};
+
+/// A layer of any kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AnyLayer {
+    /// One with cells.
+    Cells(LayerId),
+    /// The one at this place of [`MapInfo::scenery`](crate::MapInfo::scenery).
+    Scenery(usize),
+}
+
+impl From<LayerId> for AnyLayer {
+    fn from(layer: LayerId) -> AnyLayer {
+        AnyLayer::Cells(layer)
+    }
+}
 
 impl Map {
+    /// The layer that [`Map::layer_id`] finds, or else the one that [`Map::scenery`] does.
+    pub fn any_layer(&self, name: &str) -> Result<AnyLayer, UnknownLayer> {
+        self.layer_id(name).map(AnyLayer::Cells).or_else(|mut unknown| {
+            let place =
+                self.scenery(name).and_then(|layer| self.info.scenery.element_offset(layer));
+            unknown.known.extend(self.info.scenery.iter().map(|layer| layer.info.name.clone()));
+            place.map(AnyLayer::Scenery).ok_or(unknown)
+        })
+    }
+
+    /// The name, looks and properties of a layer.
+    pub fn layer_info(&self, layer: AnyLayer) -> &LayerInfo {
+        match layer {
+            AnyLayer::Cells(id) => self.layer(id).info(),
+            AnyLayer::Scenery(place) => &self.info.scenery[place].info,
+        }
+    }
+
+    fn describe_layer(&mut self, layer: AnyLayer, change: impl FnOnce(&mut LayerInfo)) {
+        match layer {
+            AnyLayer::Cells(id) => change(Arc::make_mut(&mut self.layers[id.0].info)),
+            AnyLayer::Scenery(place) => {
+                change(&mut Arc::make_mut(&mut self.info).scenery[place].info)
+            }
+        }
+    }
+
+    /// Gives some layers the sorting order of the highest of them, which it returns, and has them
+    /// drawn [from the top down](LayerInfo::is_sorted_by_y). It acts as [`Map::describe_tile`] does.
+    pub fn sort_by_y(&mut self, layers: &[AnyLayer]) -> Option<i32> {
+        let order = layers.iter().map(|&layer| self.layer_info(layer).sorting_order).max()?;
+        for &layer in layers {
+            self.describe_layer(layer, |info| {
+                (info.sorting_order, info.is_sorted_by_y) = (order, true)
+            });
+        }
+        self.redefine();
+        Some(order)
+    }
+
+    /// Says which objects collide in the layer at a place of [`MapInfo::scenery`](crate::MapInfo::scenery),
+    /// at once.
+    pub fn set_solid_objects(&mut self, place: usize, rule: SolidObjects) {
+        self.describe_layer(AnyLayer::Scenery(place), |info| info.solid_objects = rule);
+        self.redefine();
+    }
+
     /// The tileset that has a tile, and the tile's index in it.
     #[inline]
     pub fn tileset_of(&self, tile: Tile) -> Option<(&Tileset, u32)> {
@@ -52,6 +114,13 @@ impl Map {
         self.origin + self.pixels_to_units(self.layout.project(object.position) + layer.info.offset)
     }
 
+    /// The point of a tileset's tile objects that their positions name, from (0, 0) at the top left
+    /// to (1, 1).
+    pub fn tile_object_pivot(&self, set: &Tileset) -> Vec2 {
+        let is_isometric = matches!(self.layout.orientation(), Orientation::Isometric { .. });
+        set.info().object_pivot.unwrap_or(Vec2::new(if is_isometric { 0.5 } else { 0.0 }, 1.0))
+    }
+
     /// Every image that drawing the map needs. One may come more than once.
     pub fn images(&self) -> impl Iterator<Item = &Image> {
         let of_tiles = self.tilesets.iter().flat_map(Tileset::images);
@@ -74,8 +143,8 @@ impl Map {
     }
 
     /// Shows or hides a layer, at once. That rebuilds nothing.
-    pub fn set_visible(&mut self, layer: LayerId, visible: bool) {
-        Arc::make_mut(&mut self.layers[layer.0].info).visible = visible;
+    pub fn set_visible(&mut self, layer: impl Into<AnyLayer>, visible: bool) {
+        self.describe_layer(layer.into(), |info| info.visible = visible);
     }
 
     /// Gives a layer another role, at once.
@@ -92,7 +161,11 @@ impl Map {
 
     /// The rule that makes all of a layer solid: its values if it is an IntGrid, else its tiles.
     pub fn all_solid(&self, layer: LayerId) -> Solids {
-        if self.layer(layer).values.is_empty() { Solids::Tiles } else { Solids::AnyValue }
+        let layer = self.layer(layer);
+        let is_of_values = |ldtk: &LdtkLayer| ldtk.is_int_grid || ldtk.has_tiles_as_values();
+        let has_values =
+            !layer.values.is_empty() || layer.info.ldtk.as_deref().is_some_and(is_of_values);
+        if has_values { Solids::AnyValue } else { Solids::Tiles }
     }
 
     /// The stamp of the tilesets and of the layers' roles. A cache that has worked something out
@@ -103,7 +176,7 @@ impl Map {
     }
 
     pub(crate) fn redefine(&mut self) {
-        self.bodies = Default::default();
+        (self.bodies, self.object_bodies) = Default::default();
         for layer in &mut self.layers {
             layer.solids = SolidTest::new(layer.solids.rule.clone(), &self.tilesets);
         }

@@ -1,7 +1,8 @@
 //! The queue of edits to a [`Map`], and its pending view.
 
+use crate::commit::Requests;
 use crate::pending::Pending;
-use crate::{ChangeKind, ChangeSet, LayerId, Lookup, Map, Tileset};
+use crate::{ChangeKind, ChangeSet, LayerId, Lookup, Map, PlaneId, Tileset};
 use tilewright_grid::{CHUNK_AREA, CellPos, ChunkPos, Field, LocalPos, Mask, Plane, Tile, Vec2};
 
 /// Why an edit was refused. The queue is as it was.
@@ -229,7 +230,20 @@ impl Map {
     /// The chunks of a layer that have queued edits, in no particular order. One may come twice.
     pub fn pending_chunks(&self, layer: LayerId) -> impl Iterator<Item = ChunkPos> {
         let numbers = self.requests.values.chunks(layer).chain(self.requests.paint.chunks(layer));
-        self.requests.tiles.chunks(layer).chain(numbers)
+        self.requests.tiles.chunks(layer).chain(numbers).chain(self.requests.tints.chunks(layer))
+    }
+
+    /// The cells of a layer's plane that have queued edits, by chunk and in no particular order.
+    #[doc(hidden)]
+    pub fn queued_cells(&self, plane: PlaneId) -> Vec<(ChunkPos, Mask)> {
+        let Requests { tiles, values, paint, tints, .. } = &self.requests;
+        match plane {
+            PlaneId::Tiles(layer) => tiles.edited_on(layer),
+            PlaneId::Values(layer) => values.edited_on(layer),
+            PlaneId::Paint(layer) => paint.edited_on(layer),
+            PlaneId::Tints(layer) => tints.edited_on(layer),
+            PlaneId::Liquid | PlaneId::Fog | PlaneId::Data(_) => Vec::new(),
+        }
     }
 
     /// Forgets the queued cell edits.
@@ -238,6 +252,7 @@ impl Map {
         self.requests.tiles.drain(|_, _, _| {});
         self.requests.values.drain(|_, _, _| {});
         self.requests.paint.drain(|_, _, _| {});
+        self.requests.tints.drain(|_, _, _| {});
     }
 
     /// Tells the feed of every cell with a queued edit.

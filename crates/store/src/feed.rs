@@ -25,6 +25,8 @@ pub enum ChangeKind {
     Queued(LayerId),
     /// Terrain was painted there, on this layer of a streamed map.
     Painted(LayerId),
+    /// An object that collides came to lie there, or left.
+    Objects,
 }
 
 /// One entry of the change feed.
@@ -138,7 +140,7 @@ impl Feed {
     }
 
     /// Logs the changed cells of each of [`PlaneId::of_layer`].
-    pub(crate) fn record_layer(&mut self, layer: LayerId, chunk: ChunkPos, cells: [Mask; 3]) {
+    pub(crate) fn record_layer(&mut self, layer: LayerId, chunk: ChunkPos, cells: [Mask; 4]) {
         for (plane, cells) in PlaneId::of_layer(layer).into_iter().zip(cells) {
             self.record(ChangeKind::Cells(plane), chunk, || cells);
         }

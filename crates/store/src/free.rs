@@ -19,9 +19,47 @@ pub struct FreeTile {
     pub alpha: u8,
     /// Free tiles cover the layer's other tiles, and those of a lower depth.
     pub depth: u16,
+    /// What is cut off its picture, as at the edge of an LDtk level.
+    pub trim: Trim,
+    /// For a tile that a rule has laid, its place in the order of drawing. It counts for more than
+    /// the depth, so that tiles which are laid later fit in among the others.
+    pub turn: Option<RuleTurn>,
+}
+
+/// How many pixels are cut off each side of a tile's picture, before it is flipped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Trim {
+    /// The left and the top.
+    pub start: [u16; 2],
+    /// The right and the bottom.
+    pub end: [u16; 2],
+}
+
+/// When LDtk draws a tile of an auto-layer. Earlier turns sort first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RuleTurn {
+    /// The number of rules that are drawn before its own.
+    pub rank: u16,
+    /// The cell of its level where the rule fits.
+    pub origin: CellPos,
+    /// The number of tiles that the rule has laid for that cell before it.
+    pub nth: u16,
+    /// Whether it may overlap what the rule lays for other cells.
+    pub strays: bool,
 }
 
 impl FreeTile {
+    /// A whole and opaque tile that lies just on its cell, at the depth 0.
+    pub fn new(cell: CellPos, tile: Tile) -> FreeTile {
+        let (trim, turn) = Default::default();
+        FreeTile { cell, tile, dx: 0, dy: 0, alpha: u8::MAX, depth: 0, trim, turn }
+    }
+
+    /// Whether its cell could show it just as well, if nothing else lay there.
+    pub fn is_plain(&self) -> bool {
+        FreeTile { turn: None, ..*self } == FreeTile::new(self.cell, self.tile)
+    }
+
     /// The cells whose free tiles differ between two lists of one chunk.
     ///
     /// Unless the second list merely lacks all the tiles of some cells, that is every cell of either

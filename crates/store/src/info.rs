@@ -1,6 +1,7 @@
 //! What a map has besides its cells and tilesets. None of it changes while the map lives.
 
-use crate::{Image, Object, Properties, Shape};
+use crate::{Image, LdtkLayer, Neighbor, Object, Properties, Shape, SolidObjects};
+use std::sync::Arc;
 use tilewright_grid::{CellRect, Rgba, Vec2};
 
 /// What layers of every kind have. The looks include those of the groups that the layer is in.
@@ -27,6 +28,17 @@ pub struct LayerInfo {
     pub offset: Vec2,
     /// How fast it scrolls with the view: 1 as the map does, 0 not at all.
     pub parallax: Vec2,
+    /// Its own [`MapInfo::parallax_origin`], as each map of a Tiled world has one.
+    pub parallax_origin: Option<Vec2>,
+    /// How its colours mix with those under it.
+    pub blend: BlendMode,
+    /// Whether its tiles and objects, and the sprites of the same sorting order, are drawn from the
+    /// top of the map down, so that each covers what stands behind it.
+    pub is_sorted_by_y: bool,
+    /// For a layer of objects: those that collide.
+    pub solid_objects: SolidObjects,
+    /// For a layer of an LDtk project: how it lies in each level.
+    pub ldtk: Option<Arc<LdtkLayer>>,
 }
 
 impl LayerInfo {
@@ -43,6 +55,11 @@ impl LayerInfo {
             tint: Rgba::WHITE,
             offset: Vec2::ZERO,
             parallax: Vec2::new(1.0, 1.0),
+            parallax_origin: None,
+            blend: BlendMode::Normal,
+            is_sorted_by_y: false,
+            solid_objects: SolidObjects::None,
+            ldtk: None,
         }
     }
 
@@ -53,6 +70,39 @@ impl LayerInfo {
             path.strip_prefix(self.group.as_bytes()).and_then(|rest| rest.strip_prefix(b"/"));
         name == Some(self.name.as_bytes())
     }
+}
+
+/// How the colours of a layer mix with those under it. These are Tiled's modes, with the formulas of
+/// the W3C's "Compositing and Blending".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum BlendMode {
+    /// They cover them.
+    #[default]
+    Normal,
+    /// They are added.
+    Add,
+    /// They are multiplied, which darkens.
+    Multiply,
+    /// Their inverses are multiplied, which lightens.
+    Screen,
+    /// They multiply what is dark under them, and screen what is light.
+    Overlay,
+    /// The darker stays.
+    Darken,
+    /// The lighter stays.
+    Lighten,
+    /// They brighten what is under them.
+    ColorDodge,
+    /// They darken what is under them.
+    ColorBurn,
+    /// They multiply where they are dark, and screen where they are light.
+    HardLight,
+    /// A gentler [`BlendMode::HardLight`].
+    SoftLight,
+    /// The darker is taken from the lighter.
+    Difference,
+    /// A [`BlendMode::Difference`] with less contrast.
+    Exclusion,
 }
 
 /// The order in which a layer's objects are drawn.
@@ -97,7 +147,7 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    /// Its objects, if it has any.
+    /// Its objects as the file has them; see [`Map::objects_in`](crate::Map::objects_in).
     pub fn objects(&self) -> &[Object] {
         match &self.content {
             Content::Objects(objects, _) => objects,
@@ -159,4 +209,8 @@ pub struct MapInfo {
     pub layer_ids: Option<IdSource>,
     /// The object layers, image layers and groups.
     pub scenery: Vec<Scenery>,
+    /// For each level of an LDtk project, the levels that it touches.
+    pub neighbors: Vec<Vec<Neighbor>>,
+    /// What its file has that could not be used, in messages for its author.
+    pub left_out: Vec<String>,
 }

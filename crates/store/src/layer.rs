@@ -1,7 +1,7 @@
 use crate::free::FreeTiles;
 use crate::solids::SolidTest;
-use crate::{FreeTile, LayerInfo, Solids, Stamp};
-use std::sync::Arc;
+use crate::{FreeTile, LayerInfo, Solids, Stamp, TileInfo};
+use std::{collections::BTreeMap, sync::Arc};
 use tilewright_grid::{CellPos, ChunkMap, ChunkPos, Field, Mask, Plane, Tile};
 
 /// Names one layer of a map and of its clones.
@@ -52,18 +52,21 @@ pub struct LayerChunk {
     pub values: Plane<u32>,
     /// The Wang paint.
     pub paint: Plane<u32>,
+    /// The tints, as [`Layer::tints`] has them.
+    pub tints: Plane<u32>,
     /// The free tiles, by depth.
     pub free_tiles: Option<Arc<[FreeTile]>>,
 }
 
 impl LayerChunk {
     /// The cells in which two chunks differ, for each of [`PlaneId::of_layer`](crate::PlaneId::of_layer).
-    pub(crate) fn differing_cells(&self, other: &LayerChunk) -> [Mask; 3] {
+    pub(crate) fn differing_cells(&self, other: &LayerChunk) -> [Mask; 4] {
         let free = [self, other].map(|chunk| chunk.free_tiles.as_deref().unwrap_or_default());
         [
             self.tiles.differing_cells(&other.tiles) | FreeTile::differing_cells(free[0], free[1]),
             self.values.differing_cells(&other.values),
             self.paint.differing_cells(&other.paint),
+            self.tints.differing_cells(&other.tints),
         ]
     }
 }
@@ -74,7 +77,7 @@ impl From<Plane<Tile>> for LayerChunk {
     }
 }
 
-/// One named layer of cells. A cell has a tile; a *value*, as in an IntGrid; and *paint*, in which
+/// One named layer of cells. A cell has a tile; a *value*, as in an IntGrid; a tint; and *paint*, in which
 /// Wang sets note the colour that the cell was painted.
 #[derive(Clone, Debug)]
 pub struct Layer {
@@ -86,7 +89,10 @@ pub struct Layer {
     pub(crate) tiles: Field<Tile>,
     pub(crate) values: Field<u32>,
     pub(crate) paint: Field<u32>,
+    pub(crate) tints: Field<u32>,
     pub(crate) free: FreeTiles,
+    /// The shapes and materials of values.
+    pub(crate) value_infos: Arc<BTreeMap<u32, TileInfo>>,
     /// The stamp of every chunk that `stamps` does not list.
     first_stamp: Stamp,
     stamps: ChunkMap<Stamp>,
@@ -136,10 +142,10 @@ impl Layer {
         Layer { paint: paint.into(), ..self }
     }
 
-    /// This layer with no tile, value or paint in any cell.
+    /// This layer with nothing in any cell.
     pub fn emptied(self) -> Layer {
-        let (tiles, values, paint, free) = Default::default();
-        Layer { tiles, values, paint, free, ..self }
+        let (tiles, values, paint, tints, free) = Default::default();
+        Layer { tiles, values, paint, tints, free, ..self }
     }
 
     /// This layer with other free tiles. Each of their cells gets the topmost as its tile.
@@ -196,6 +202,12 @@ impl Layer {
         &self.paint
     }
 
+    /// The committed tints as numbers, which are 0 where there is none; see [`Layer::tint`].
+    #[inline]
+    pub fn tints(&self) -> &Field<u32> {
+        &self.tints
+    }
+
     /// The free tiles of a chunk, by depth.
     #[inline]
     pub fn free_tiles(&self, chunk: ChunkPos) -> &[FreeTile] {
@@ -249,7 +261,8 @@ impl Layer {
 
     /// The chunks that hold anything, in no particular order. One may come more than once.
     pub fn chunks(&self) -> impl Iterator<Item = ChunkPos> {
-        let with_numbers = self.values.planes().chain(self.paint.planes()).map(|(chunk, _)| chunk);
+        let numbers = self.values.planes().chain(self.paint.planes()).chain(self.tints.planes());
+        let with_numbers = numbers.map(|(chunk, _)| chunk);
         self.tiles.planes().map(|(chunk, _)| chunk).chain(with_numbers)
     }
 
@@ -259,6 +272,7 @@ impl Layer {
             tiles: self.tiles.plane_or_empty(chunk),
             values: self.values.plane_or_empty(chunk),
             paint: self.paint.plane_or_empty(chunk),
+            tints: self.tints.plane_or_empty(chunk),
             free_tiles: self.shared_free_tiles(chunk),
         }
     }
@@ -274,12 +288,14 @@ impl Layer {
         self.tiles.plane(chunk).is_some()
             || self.values.plane(chunk).is_some()
             || self.paint.plane(chunk).is_some()
+            || self.tints.plane(chunk).is_some()
     }
 
     pub(crate) fn replace_chunk(&mut self, chunk: ChunkPos, contents: LayerChunk, stamp: Stamp) {
         self.tiles.set_plane(chunk, contents.tiles);
         self.values.set_plane(chunk, contents.values);
         self.paint.set_plane(chunk, contents.paint);
+        self.tints.set_plane(chunk, contents.tints);
         self.free.set(chunk, contents.free_tiles);
         self.restamp(chunk, stamp);
     }
@@ -310,6 +326,8 @@ impl From<LayerInfo> for Layer {
             tiles: Field::new(),
             values: Field::new(),
             paint: Field::new(),
+            tints: Field::new(),
+            value_infos: Arc::default(),
             free: FreeTiles::default(),
             first_stamp: Stamp::next(),
             stamps: ChunkMap::new(),

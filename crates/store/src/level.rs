@@ -17,6 +17,37 @@ pub struct Level {
     pub in_world: Option<CellPos>,
 }
 
+/// A level that touches another. It need not be in the map.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Neighbor {
+    /// Its [`Level::id`].
+    pub id: String,
+    /// Its name.
+    pub name: String,
+    /// Where it lies, seen from the other.
+    pub direction: Direction,
+}
+
+/// Where a [`Neighbor`] lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the points of the compass need no words")]
+pub enum Direction {
+    North,
+    NorthEast,
+    East,
+    SouthEast,
+    South,
+    SouthWest,
+    West,
+    NorthWest,
+    /// At a lower depth of the world.
+    Below,
+    /// At a greater depth.
+    Above,
+    /// At the same depth, and in part at the same place.
+    Overlapping,
+}
+
 impl Level {
     /// The name of the object layer that has an object for each level.
     pub const LAYER: &str = "levels";
@@ -32,15 +63,21 @@ impl Level {
 }
 
 impl Map {
-    /// The levels of a map that was read or converted from an LDtk project. Other maps have none.
+    /// The object that stands for each of [`Map::levels`], as the file has it.
+    pub fn level_objects(&self) -> impl Iterator<Item = &Object> {
+        let objects = self.scenery(Level::LAYER).into_iter().flat_map(|layer| layer.objects());
+        objects.filter(|object| Level::is_described_by(object))
+    }
+
+    /// The levels of a map that was read or converted from an LDtk project or a Tiled world. Other
+    /// maps have none.
     pub fn levels(&self) -> impl Iterator<Item = Level> {
         let cell = self.tile_size();
         let cell_at = move |x: f64, y: f64| {
             let line = |pixel: f64, side: u32| (pixel / f64::from(side) - 0.5).ceil() as i32;
             CellPos::new(line(x, cell.width), line(y, cell.height))
         };
-        let objects = self.scenery(Level::LAYER).into_iter().flat_map(|layer| layer.objects());
-        objects.filter(|object| Level::is_described_by(object)).map(move |object| {
+        self.level_objects().map(move |object| {
             let (start, end) = (object.position, object.position + object.size);
             let cells = CellRect::between(cell_at(start.x, start.y), cell_at(end.x, end.y));
             let id = match object.properties.get("iid") {

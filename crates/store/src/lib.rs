@@ -34,9 +34,11 @@ mod free;
 mod image;
 mod info;
 mod layer;
+mod ldtk;
 mod level;
 mod map;
 mod object;
+mod object_edits;
 mod packed;
 mod pending;
 mod plane_id;
@@ -44,28 +46,36 @@ mod properties;
 mod restore;
 mod solids;
 mod tileset;
+mod tint;
 mod wang;
 
 pub use atlas::{Atlas, AtlasError, Gutters};
 pub use body::{BodyError, CollisionFault, Flaw, MapObstacles};
 pub use builder::{BuildError, MapBuilder};
 pub use change::{ChangeSet, ChunkChange, Stamp};
+#[doc(hidden)]
+pub use commit::Amendment;
+pub use describe::AnyLayer;
 pub use edit::{EditError, OriginError};
 pub use extent::{Extent, Lookup};
 pub use feed::{Change, ChangeKind, Cursor, Reread};
 pub use footprint::{Footprint, Misfit};
-pub use free::FreeTile;
+pub use free::{FreeTile, RuleTurn, Trim};
 pub use image::{Image, ImagePart};
-pub use info::{Content, IdSource, LayerInfo, MapInfo, ObjectOrder, RenderOrder, Repeat, Scenery};
+pub use info::{
+    BlendMode, Content, IdSource, LayerInfo, MapInfo, ObjectOrder, RenderOrder, Repeat, Scenery,
+};
 pub use layer::{Layer, LayerChunk, LayerId, Role};
-pub use level::Level;
+pub use ldtk::{Landing, LayerGrid, LdtkLayer, LevelPart};
+pub use level::{Direction, Level, Neighbor};
 pub use map::{Map, UnknownLayer};
-pub use object::{Object, Shape};
+pub use object::{Object, PictureFit, Shape};
+pub use object_edits::{ObjectEdit, ObjectError};
 #[doc(hidden)]
 pub use packed::Numbering;
 pub use plane_id::{DataId, PlaneId};
 pub use properties::{Properties, Property};
 pub use restore::OtherMap;
-pub use solids::Solids;
+pub use solids::{SolidObjects, Solids};
 pub use tileset::{AnimationFrame, TileFit, TileInfo, Tileset, TilesetInfo};
-pub use wang::{WangColor, WangKind, WangSet, WangTile};
+pub use wang::{Transformations, WangColor, WangKind, WangSet, WangTile};

@@ -14,7 +14,7 @@ use tilewright_grid::{
 #[error("unknown layer {name:?}; the map has {}", known.join(", "))]
 pub struct UnknownLayer {
     name: String,
-    known: Vec<String>,
+    pub(crate) known: Vec<String>,
 }
 
 /// Layers of tiles with a queue of edits.
@@ -38,6 +38,8 @@ pub struct Map {
     pub(crate) revision: u64,
     pub(crate) stamp: Stamp,
     pub(crate) definition_stamp: Stamp,
+    pub(crate) objects: crate::object_edits::ObjectEdits,
+    pub(crate) object_bodies: crate::body::ObjectCache,
     pub(crate) bodies: crate::body::BodyCache,
     /// What the last commit changed.
     pub(crate) changes: ChangeSet,
@@ -246,7 +248,7 @@ impl Hash for Map {
     fn hash<H: Hasher>(&self, state: &mut H) {
         for layer in &self.layers {
             layer.tiles.hash(state);
-            for numbers in [&layer.values, &layer.paint] {
+            for numbers in [&layer.values, &layer.paint, &layer.tints] {
                 if !numbers.is_empty() {
                     numbers.hash(state);
                 }

@@ -133,6 +133,12 @@ impl<T: CellValue> Pending<T> {
         self.slots.iter().map(|(&(layer, chunk), &slot)| (layer, chunk, &self.buffers[slot].cells))
     }
 
+    /// [`Pending::edited`] for one layer, without the masks that are empty.
+    pub(crate) fn edited_on(&self, layer: LayerId) -> Vec<(ChunkPos, Mask)> {
+        let own = self.edited().filter(|(id, _, cells)| *id == layer && !cells.is_empty());
+        own.map(|(_, chunk, cells)| (chunk, *cells)).collect()
+    }
+
     /// The chunks and layers that have a buffer.
     pub(crate) fn len(&self) -> usize {
         self.slots.len()

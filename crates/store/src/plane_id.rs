@@ -11,6 +11,8 @@ pub enum PlaneId {
     Values(LayerId),
     /// A layer's Wang paint.
     Paint(LayerId),
+    /// The tints of a layer's cells.
+    Tints(LayerId),
     /// The liquid.
     Liquid,
     /// The fog: which cells are revealed.
@@ -21,15 +23,23 @@ pub enum PlaneId {
 
 impl PlaneId {
     /// The planes of one layer.
-    pub fn of_layer(layer: LayerId) -> [PlaneId; 3] {
-        [PlaneId::Tiles(layer), PlaneId::Values(layer), PlaneId::Paint(layer)]
+    pub fn of_layer(layer: LayerId) -> [PlaneId; 4] {
+        [
+            PlaneId::Tiles(layer),
+            PlaneId::Values(layer),
+            PlaneId::Paint(layer),
+            PlaneId::Tints(layer),
+        ]
     }
 
     /// The layer that the plane is part of, if any.
     #[inline]
     pub fn layer(self) -> Option<LayerId> {
         match self {
-            PlaneId::Tiles(layer) | PlaneId::Values(layer) | PlaneId::Paint(layer) => Some(layer),
+            PlaneId::Tiles(layer)
+            | PlaneId::Values(layer)
+            | PlaneId::Paint(layer)
+            | PlaneId::Tints(layer) => Some(layer),
             PlaneId::Liquid | PlaneId::Fog | PlaneId::Data(_) => None,
         }
     }

@@ -17,6 +17,7 @@ impl Layer {
         let mut chunks = self.tiles.differences(&other.tiles);
         chunks.extend(self.values.differences(&other.values));
         chunks.extend(self.paint.differences(&other.paint));
+        chunks.extend(self.tints.differences(&other.tints));
         chunks.extend(self.free.lists.differences(&other.free.lists));
         chunks.sort_unstable();
         chunks.dedup();
@@ -30,11 +31,12 @@ impl Map {
     pub fn check_like(&self, other: &Map) -> Result<(), OtherMap> {
         let is_like = self.extent == other.extent
             && self.layers.iter().map(Layer::name).eq(other.layers.iter().map(Layer::name))
-            && self.tilesets.iter().map(Tileset::ids).eq(other.tilesets.iter().map(Tileset::ids));
+            && self.tilesets.iter().map(Tileset::ids).eq(other.tilesets.iter().map(Tileset::ids))
+            && self.has_objects_like(other);
         if is_like { Ok(()) } else { Err(OtherMap) }
     }
 
-    /// Takes at once the cells, loaded chunks, queued edits and revision of a clone. The origin,
+    /// Takes at once the cells, objects, loaded chunks, queued edits and revision of a clone. The origin,
     /// whether the map is enabled and what tiles mean stay as they are.
     ///
     /// To a cache it is one commit that changed the cells which differ.
@@ -46,6 +48,7 @@ impl Map {
         self.report_queued();
         (self.requests.origin, self.requests.enabled) = (origin, enabled);
         self.revision = clone.revision;
+        self.restore_objects(clone);
 
         let (stamp, moved) = (Stamp::next(), self.loaded.differences(&clone.loaded));
         self.changes.clear();
@@ -56,7 +59,7 @@ impl Map {
                 if is_edited || self.feed.is_read() {
                     let planes = layer.chunk(chunk).differing_cells(&theirs.chunk(chunk));
                     self.feed.record_layer(id, chunk, planes);
-                    let cells = planes[0] | planes[1] | planes[2];
+                    let cells = planes.into_iter().fold(Mask::EMPTY, |all, cells| all | cells);
                     self.changes.chunks.extend(is_edited.then_some(ChunkChange {
                         layer: id,
                         chunk,
@@ -67,6 +70,7 @@ impl Map {
             // Whole fields, so that the two share their pages again.
             (layer.tiles, layer.free) = (theirs.tiles.clone(), theirs.free.clone());
             (layer.values, layer.paint) = (theirs.values.clone(), theirs.paint.clone());
+            layer.tints = theirs.tints.clone();
             chunks.into_iter().for_each(|chunk| layer.restamp(chunk, stamp));
         }
         moved

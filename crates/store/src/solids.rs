@@ -1,6 +1,6 @@
 //! Which cells of a colliding layer are solid.
 
-use crate::{Properties, Property, Tileset};
+use crate::{Properties, Property, Role, Tileset};
 use std::{ops::Range, sync::Arc};
 use tilewright_grid::Tile;
 
@@ -17,6 +17,30 @@ pub enum Solids {
     AnyValue,
     /// Those with one of these values.
     Values(Vec<u32>),
+}
+
+/// Which objects of a layer collide.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SolidObjects {
+    /// None do.
+    #[default]
+    None,
+    /// All that have an area.
+    All,
+    /// Those for which this property is true.
+    With(String),
+}
+
+impl SolidObjects {
+    /// The rule that an imported layer gets from its name; see [`Role::from_name`].
+    pub fn from_name(layer: &str) -> SolidObjects {
+        if Role::from_name(layer) == Role::Colliding {
+            SolidObjects::All
+        } else {
+            SolidObjects::None
+        }
+    }
 }
 
 /// [`Solids`], with a property already looked up in the tilesets.

@@ -1,4 +1,4 @@
-use crate::{Atlas, Image, ImagePart, Object, Properties, WangSet};
+use crate::{Atlas, Image, ImagePart, Object, Properties, Transformations, WangSet};
 use std::{collections::BTreeMap, ops::Range};
 use tilewright_grid::{PixelRect, Vec2};
 
@@ -67,8 +67,14 @@ pub struct TilesetInfo {
     /// The point of a tile object that its position names, from (0, 0) at the top left to (1, 1).
     /// By default the bottom left, and on an isometric map the middle of the bottom.
     pub object_pivot: Option<Vec2>,
+    /// Whether a tile object of another shape than its picture shows that whole, with its proportions.
+    pub keeps_proportions: bool,
     /// Its Wang sets.
     pub wang_sets: Vec<WangSet>,
+    /// How those may flip and turn its tiles.
+    pub transformations: Transformations,
+    /// Whether it only stands in for ids that the map's file uses and that no tileset of it has.
+    pub is_stand_in: bool,
 }
 
 /// Tiles with the ids that they have in one map: the cells of an atlas, or a collection of tiles
@@ -169,6 +175,15 @@ impl Tileset {
     pub(crate) fn label(&self) -> &str {
         let image = self.atlas.as_ref().filter(|_| self.info.name.is_empty()).map(Atlas::image);
         image.map_or(&self.info.name, Image::path)
+    }
+}
+
+impl Tileset {
+    /// Whether two tilesets are the same but for the ids that their maps give them.
+    #[doc(hidden)]
+    pub fn is_like(&self, other: &Tileset) -> bool {
+        (self.count, &self.atlas, &self.info, &self.tiles)
+            == (other.count, &other.atlas, &other.info, &other.tiles)
     }
 }
 

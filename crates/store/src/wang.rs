@@ -1,7 +1,7 @@
 //! Tiled's Wang sets, as a tileset describes them. A live map turns them into terrains.
 
 use crate::Properties;
-use tilewright_grid::Rgba;
+use tilewright_grid::{Flips, Rgba};
 
 /// Which parts of a Wang set's tiles have a colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,4 +59,36 @@ pub struct WangSet {
     pub tiles: Vec<WangTile>,
     /// The class and the properties.
     pub properties: Properties,
+}
+
+/// How a tileset lets its Wang sets flip and turn tiles. By default they may not.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Transformations {
+    /// Whether left and right may change places.
+    pub flips_horizontally: bool,
+    /// Whether top and bottom may.
+    pub flips_vertically: bool,
+    /// Whether a tile may be turned by quarters.
+    pub rotates: bool,
+    /// Whether that is done only for the colours that no tile has as it is.
+    pub prefers_untransformed: bool,
+}
+
+impl Transformations {
+    /// The flips that it allows, besides none.
+    pub fn flips(self) -> Vec<Flips> {
+        let (across, down, diagonal) = (Flips::HORIZONTAL, Flips::VERTICAL, Flips::DIAGONAL);
+        let Transformations { flips_horizontally, flips_vertically, rotates, .. } = self;
+        let does_both = rotates && (flips_horizontally || flips_vertically);
+        let all = [
+            (diagonal | across, rotates),
+            (across | down, rotates || flips_horizontally && flips_vertically),
+            (diagonal | down, rotates),
+            (across, flips_horizontally || does_both),
+            (down, flips_vertically || does_both),
+            (diagonal, does_both),
+            (diagonal | across | down, does_both),
+        ];
+        all.into_iter().filter(|&(_, is_allowed)| is_allowed).map(|(flips, _)| flips).collect()
+    }
 }

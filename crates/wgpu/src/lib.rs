@@ -25,6 +25,7 @@ mod adapter;
 mod error;
 mod free_rows;
 mod heap;
+mod mix;
 mod offscreen;
 mod patch;
 mod pipelines;

@@ -1,9 +1,10 @@
 use crate::error::{GpuError, catching};
+use crate::mix::draws_for_cpu;
 use crate::patch::Area;
 use crate::{Counters, Gpu, Renderer, Target};
 use std::sync::mpsc;
 use tilewright_grid::{PixelSize, Rgba};
-use tilewright_render::{Backend, Frame, Picture};
+use tilewright_render::{Backend, CpuBackend, Frame, Picture};
 
 /// Blending needs premultiplied colours, and in eight bits a faint one cannot be divided back.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
@@ -118,6 +119,13 @@ impl Backend for GpuBackend {
 
     fn render(&mut self, frame: &Frame<'_>) -> Result<&Picture, GpuError> {
         let size = frame.size();
+        if size.width.max(size.height) > PART_SIDE && draws_for_cpu(frame) > 0 {
+            // Each part would have the CPU draw the whole picture.
+            let mut cpu = CpuBackend::new();
+            cpu.render(frame)?;
+            self.picture = cpu.into_picture();
+            return Ok(&self.picture);
+        }
         self.picture.reset(size, frame.background())?;
         let size = PixelSize::new(size.width.min(PART_SIDE), size.height.min(PART_SIDE));
         // An error drops the canvas, whose buffer may be left mapped.

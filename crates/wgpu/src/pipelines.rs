@@ -1,9 +1,10 @@
+use crate::error::{GpuError, catching};
+use crate::mix::Mix;
 use crate::patch::Patch;
 use crate::runs::RunPatch;
 use std::ops::Range;
 use tilewright_grid::Rgba;
-use tilewright_render::{Blend, Run, Sampler};
-use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
+use tilewright_render::{Run, Sampler};
 
 /// The attachments of the render passes that a [`crate::Renderer`] draws in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,75 +37,50 @@ impl Target {
     }
 }
 
-/// How a patch is filled. Each way has its pipeline.
+/// What a patch shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fill {
+pub(crate) enum Shape {
     Chunk,
     Run,
-    Nearest,
-    Linear,
-    NearestMultiply,
-    LinearMultiply,
+    Sprite(Sampler),
 }
 
-impl Fill {
-    const ALL: [Fill; 6] = [
-        Fill::Chunk,
-        Fill::Run,
-        Fill::Nearest,
-        Fill::Linear,
-        Fill::NearestMultiply,
-        Fill::LinearMultiply,
-    ];
+/// How a patch is filled. Each way has its pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Fill {
+    pub(crate) shape: Shape,
+    pub(crate) mix: Mix,
+}
 
-    pub(crate) fn of_sprites(sampler: Sampler, blend: Blend) -> Fill {
-        match (sampler, blend) {
-            (Sampler::Nearest, Blend::Multiply) => Fill::NearestMultiply,
-            (Sampler::Linear, Blend::Multiply) => Fill::LinearMultiply,
-            (Sampler::Nearest, _) => Fill::Nearest,
-            (Sampler::Linear, _) => Fill::Linear,
-        }
-    }
-
+impl Shape {
     /// The vertices of one instance.
     pub(crate) fn vertices(self) -> Range<u32> {
-        if self == Fill::Run { 0..6 * Run::MAX_TILES } else { 0..4 }
+        if self == Shape::Run { 0..6 * Run::MAX_TILES } else { 0..4 }
     }
 
     fn entry_point(self) -> &'static str {
         match self {
-            Fill::Chunk => "chunk",
-            Fill::Run => "placed",
-            Fill::Nearest | Fill::NearestMultiply => "nearest_sprite",
-            Fill::Linear | Fill::LinearMultiply => "linear_sprite",
-        }
-    }
-
-    fn blend(self) -> BlendState {
-        match self {
-            Fill::NearestMultiply | Fill::LinearMultiply => MULTIPLY,
-            Fill::Chunk | Fill::Run | Fill::Nearest | Fill::Linear => {
-                BlendState::PREMULTIPLIED_ALPHA_BLENDING
-            }
+            Shape::Chunk => "chunk",
+            Shape::Run => "placed",
+            Shape::Sprite(Sampler::Nearest) => "nearest_sprite",
+            Shape::Sprite(Sampler::Linear) => "linear_sprite",
         }
     }
 }
 
-const MULTIPLY: BlendState = {
-    let times_source = BlendComponent {
-        src_factor: BlendFactor::Zero,
-        dst_factor: BlendFactor::Src,
-        operation: BlendOperation::Add,
-    };
-    BlendState { color: times_source, alpha: times_source }
-};
-
+/// Those that most frames need are made at once, and the others when a frame first does.
 #[derive(Debug)]
-pub(crate) struct Pipelines([wgpu::RenderPipeline; Fill::ALL.len()]);
+pub(crate) struct Pipelines {
+    device: wgpu::Device,
+    module: wgpu::ShaderModule,
+    layout: wgpu::PipelineLayout,
+    target: Target,
+    made: Vec<(Fill, wgpu::RenderPipeline)>,
+}
 
 impl Pipelines {
     pub(crate) fn new(device: &wgpu::Device, heap: &wgpu::BindGroupLayout, target: Target) -> Self {
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some("tilewright"),
             source: wgpu::ShaderSource::Wgsl(
                 concat!(include_str!("shader.wgsl"), include_str!("runs.wgsl")).into(),
@@ -115,50 +91,73 @@ impl Pipelines {
             bind_group_layouts: &[Some(heap)],
             immediate_size: 0,
         });
-        Pipelines(Fill::ALL.map(|fill| {
-            let constants = &[
-                ("SRGB_TARGET", f64::from(target.format.is_srgb())),
-                ("MULTIPLY", f64::from(fill.blend() == MULTIPLY)),
-            ];
-            let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-            let (corner, buffer, topology) = match fill {
-                Fill::Run => {
-                    ("placed_corner", RunPatch::LAYOUT, wgpu::PrimitiveTopology::TriangleList)
-                }
-                _ => ("corner", Patch::LAYOUT, wgpu::PrimitiveTopology::TriangleStrip),
-            };
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some("tilewright"),
-                layout: Some(&layout),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: Some(corner),
-                    compilation_options: options.clone(),
-                    buffers: &[Some(buffer)],
-                },
-                primitive: wgpu::PrimitiveState { topology, ..Default::default() },
-                depth_stencil: target.depth_format.map(untouched_depth),
-                multisample: wgpu::MultisampleState {
-                    count: target.sample_count,
-                    ..Default::default()
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(fill.entry_point()),
-                    compilation_options: options,
-                    targets: &[Some(wgpu::ColorTargetState {
-                        blend: Some(fill.blend()),
-                        ..target.format.into()
-                    })],
-                }),
-                multiview_mask: None,
-                cache: None,
-            })
-        }))
+        let mut all =
+            Pipelines { device: device.clone(), module, layout, target, made: Vec::new() };
+        let sprites = [Sampler::Nearest, Sampler::Linear].map(Shape::Sprite);
+        let plain = [Shape::Chunk, Shape::Run]
+            .into_iter()
+            .chain(sprites)
+            .map(|shape| Fill { shape, mix: Mix::Cover });
+        let usual = plain.chain(sprites.map(|shape| Fill { shape, mix: Mix::Shade }));
+        all.made = usual.map(|fill| (fill, all.make(fill))).collect();
+        all
     }
 
-    pub(crate) fn get(&self, fill: Fill) -> &wgpu::RenderPipeline {
-        &self.0[fill as usize]
+    /// The number that [`Pipelines::get`] knows a pipeline by.
+    pub(crate) fn number_of(&mut self, fill: Fill) -> Result<usize, GpuError> {
+        if let Some(number) = self.made.iter().position(|&(known, _)| known == fill) {
+            return Ok(number);
+        }
+        self.made.push((fill, catching(&self.device, || self.make(fill))?));
+        Ok(self.made.len() - 1)
+    }
+
+    pub(crate) fn get(&self, number: usize) -> (Shape, &wgpu::RenderPipeline) {
+        let (fill, pipeline) = &self.made[number];
+        (fill.shape, pipeline)
+    }
+
+    fn make(&self, Fill { shape, mix }: Fill) -> wgpu::RenderPipeline {
+        let (target, module) = (self.target, &self.module);
+        let constants = &[
+            ("SRGB_TARGET", f64::from(target.format.is_srgb())),
+            ("MULTIPLY", f64::from(mix == Mix::Shade)),
+            ("WHITE", f64::from(mix == Mix::Clamp)),
+        ];
+        let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+        let (corner, buffer, topology) = match shape {
+            Shape::Run => {
+                ("placed_corner", RunPatch::LAYOUT, wgpu::PrimitiveTopology::TriangleList)
+            }
+            _ => ("corner", Patch::LAYOUT, wgpu::PrimitiveTopology::TriangleStrip),
+        };
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("tilewright"),
+            layout: Some(&self.layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(corner),
+                compilation_options: options.clone(),
+                buffers: &[Some(buffer)],
+            },
+            primitive: wgpu::PrimitiveState { topology, ..Default::default() },
+            depth_stencil: target.depth_format.map(untouched_depth),
+            multisample: wgpu::MultisampleState {
+                count: target.sample_count,
+                ..Default::default()
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(shape.entry_point()),
+                compilation_options: options,
+                targets: &[Some(wgpu::ColorTargetState {
+                    blend: Some(mix.state()),
+                    ..target.format.into()
+                })],
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
     }
 }
 

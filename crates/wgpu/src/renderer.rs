@@ -1,14 +1,19 @@
 use crate::error::{GpuError, catching};
 use crate::heap::Heap;
+use crate::mix::{Mix, draws_for_cpu};
 use crate::patch::{Area, Patch, PatchBuffer, Texels};
-use crate::pipelines::{Fill, Pipelines, Target};
+use crate::pipelines::{Fill, Pipelines, Shape, Target};
 use crate::rulers::{Marks, Rulers};
 use crate::runs::RunPatch;
 use crate::uploads::Uploads;
 use std::ops::{Range, RangeBounds};
 use std::sync::Weak;
 use std::sync::atomic::{AtomicU64, Ordering};
-use tilewright_render::{Batch, Draw, Frame, Geometry, PlacedBatch, TextureId, Textures};
+use tilewright_grid::{PixelRect, Rgba};
+use tilewright_render::{
+    Backend, Batch, CpuBackend, Draw, Frame, Geometry, PlacedBatch, Quad, Sampler, TextureId,
+    Textures,
+};
 
 /// What a [`Renderer`] has done since it was made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,8 +31,22 @@ pub struct Counters {
 #[derive(Debug)]
 struct Span {
     order: i64,
-    fill: Fill,
+    /// Its number in the [`Pipelines`].
+    pipeline: usize,
     patches: Range<u32>,
+}
+
+#[derive(Debug)]
+struct Backdrop {
+    cpu: CpuBackend,
+    textures: Textures,
+    upload: Uploads<TextureId>,
+}
+
+impl Backdrop {
+    fn new() -> Backdrop {
+        Backdrop { cpu: CpuBackend::new(), textures: Textures::new(), upload: Uploads::new() }
+    }
 }
 
 /// Draws frames in the caller's render passes, on the caller's device.
@@ -43,6 +62,8 @@ pub struct Renderer {
     chunks: Uploads<Weak<Batch>>,
     placed: Uploads<Weak<PlacedBatch>>,
     textures: Uploads<TextureId>,
+    /// What the CPU has drawn of the frame, if it had to.
+    backdrop: Option<Backdrop>,
     rulers: Rulers,
     patches: Vec<Patch>,
     patch_buffer: PatchBuffer,
@@ -68,6 +89,7 @@ impl Renderer {
                 chunks: Uploads::new(),
                 placed: Uploads::new(),
                 textures: Uploads::new(),
+                backdrop: None,
                 rulers: Rulers::default(),
                 patches: Vec::new(),
                 patch_buffer: PatchBuffer::new(device, queue),
@@ -122,9 +144,10 @@ impl Renderer {
         let count = self.spans[first..].partition_point(is_wanted);
         pass.set_bind_group(0, self.heap.bind_group(), &[]);
         pass.set_vertex_buffer(0, self.patch_buffer.buffer().slice(..));
-        for run in self.spans[first..][..count].chunk_by(|a, b| a.fill == b.fill) {
-            pass.set_pipeline(self.pipelines.get(run[0].fill));
-            pass.draw(run[0].fill.vertices(), run[0].patches.start..run[run.len() - 1].patches.end);
+        for run in self.spans[first..][..count].chunk_by(|a, b| a.pipeline == b.pipeline) {
+            let (shape, pipeline) = self.pipelines.get(run[0].pipeline);
+            pass.set_pipeline(pipeline);
+            pass.draw(shape.vertices(), run[0].patches.start..run[run.len() - 1].patches.end);
             self.draw_calls.fetch_add(1, Ordering::Relaxed);
         }
     }
@@ -160,16 +183,54 @@ impl Renderer {
             return Ok(());
         }
         self.rulers.start_frame();
-        for draw in frame.draws() {
+        let on_cpu = draws_for_cpu(frame);
+        self.add_backdrop(frame.first(on_cpu), screen)?;
+        for draw in frame.draws().skip(on_cpu) {
             let start = self.patches.len() as u32;
-            let fill = self.add_patches(&draw, frame.textures(), screen)?;
-            let patches = start..self.patches.len() as u32;
-            if !patches.is_empty() {
-                self.spans.push(Span { order: draw.order, fill, patches });
+            let shape = self.add_patches(&draw, frame.textures(), screen)?;
+            let mix = Mix::of(draw.blend, frame).unwrap_or(Mix::Cover);
+            self.add_span(draw.order, Fill { shape, mix }, start)?;
+            if mix == Mix::Add {
+                self.add_span(draw.order, Fill { shape, mix: Mix::Clamp }, start)?;
             }
         }
         self.rulers.free_unused(&mut self.heap);
         self.heap.shrink()
+    }
+
+    /// The span has the patches from `start` on.
+    fn add_span(&mut self, order: i64, fill: Fill, start: u32) -> Result<(), GpuError> {
+        let patches = start..self.patches.len() as u32;
+        if !patches.is_empty() {
+            self.spans.push(Span { order, pipeline: self.pipelines.number_of(fill)?, patches });
+        }
+        Ok(())
+    }
+
+    /// Has the CPU make some draws, and adds its picture at the order of the last.
+    fn add_backdrop(&mut self, frame: Frame<'_>, screen: &Area) -> Result<(), GpuError> {
+        if let Some(old) = &mut self.backdrop {
+            old.upload.free_all(&mut self.heap);
+        }
+        let Some(last) = frame.draws().last() else { return Ok(()) };
+        let Backdrop { cpu, textures, upload } = self.backdrop.get_or_insert_with(Backdrop::new);
+        let (size, texture) = (frame.size(), textures.insert("", cpu.render(&frame)?.clone()));
+        let texels = Texels {
+            address: upload.address(&mut self.heap, textures, texture)?,
+            pitch: size.width,
+        };
+        let (right, down) = ([size.width as f32, 0.0], [0.0, size.height as f32]);
+        let quad = Quad {
+            origin: [0.0; 2],
+            right,
+            down,
+            source: PixelRect::new(0, 0, size),
+            tint: Rgba::WHITE,
+        };
+        self.patches.extend(Patch::sprite(screen, &quad, texels));
+        // The picture has the background in it, which must not be laid over itself.
+        let mix = if frame.background().a == 0 { Mix::Cover } else { Mix::Replace };
+        self.add_span(last.order, Fill { shape: Shape::Sprite(Sampler::Nearest), mix }, 0)
     }
 
     fn add_patches(
@@ -177,7 +238,7 @@ impl Renderer {
         draw: &Draw<'_>,
         textures: &Textures,
         screen: &Area,
-    ) -> Result<Fill, GpuError> {
+    ) -> Result<Shape, GpuError> {
         let texels = Texels {
             address: self.textures.address(&mut self.heap, textures, draw.texture)?,
             pitch: textures[draw.texture].picture().size().width,
@@ -188,12 +249,12 @@ impl Renderer {
                 let batch = self.placed.address(&mut self.heap, &run.batch)?;
                 self.patches.push(RunPatch::patch((screen, grid), run, (batch, marks), texels));
             }
-            return Ok(Fill::Run);
+            return Ok(Shape::Run);
         }
         let Geometry::Tiles(grid, batches) = draw.geometry else {
             let sprites = draw.quads().filter_map(|quad| Patch::sprite(screen, &quad, texels));
             self.patches.extend(sprites);
-            return Ok(Fill::of_sprites(draw.sampler, draw.blend));
+            return Ok(Shape::Sprite(draw.sampler));
         };
         let ruler = self.rulers.get(&mut self.heap, Marks::Cells, grid, screen)?;
         for batch in batches {
@@ -202,6 +263,6 @@ impl Renderer {
                 self.patches.push(Patch::chunk(screen, &place, cells, texels, grid.tile_size));
             }
         }
-        Ok(Fill::Chunk)
+        Ok(Shape::Chunk)
     }
 }

@@ -2,6 +2,7 @@
 override SRGB_TARGET: bool;
 // Whether the blend multiplies the target by the colour, rather than covering it.
 override MULTIPLY: bool;
+override WHITE: bool;
 
 @group(0) @binding(0) var heap: texture_2d_array<u32>;
 
@@ -101,6 +102,9 @@ fn shaded(source: vec4u, at: vec2f, color: vec4f) -> vec4f {
 
 // What the pipeline's blend takes for an sRGB colour with straight alpha.
 fn blend_source(color: vec4f) -> vec4f {
+    if WHITE {
+        return vec4(1.0);
+    }
     if MULTIPLY {
         return vec4(for_target(mix(vec3(1.0), color.rgb, color.a)), 1.0);
     }

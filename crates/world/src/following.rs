@@ -74,7 +74,9 @@ impl Followers<'_> {
         };
         for Change { kind, chunk, cells, .. } in changes {
             match (kind, &mut self.ledger) {
-                (ChangeKind::Queued(_), _) => self.liquid.wake_around_cells(*chunk, cells),
+                (ChangeKind::Queued(_) | ChangeKind::Objects, _) => {
+                    self.liquid.wake_around_cells(*chunk, cells)
+                }
                 (ChangeKind::Painted(layer), Some(ledger)) => {
                     ledger.note_paint(map, *layer, *chunk, cells)
                 }

@@ -32,6 +32,7 @@ mod minimap;
 mod motion;
 mod paint;
 mod planes;
+mod rules;
 mod state;
 mod world;
 

@@ -89,7 +89,10 @@ impl LiveMap {
         let hardens_on =
             step.harden.map(|_| blocking().next().ok_or(StepError::NoSolidLayer)).transpose()?;
         let blockers = |chunk| {
-            blocking().fold(!map.known_cells(chunk), |all, id| all | map.walls_pending(id, chunk))
+            let objects = if step.solid.is_none() { map.object_walls(chunk) } else { Mask::EMPTY };
+            blocking().fold(objects | !map.known_cells(chunk), |all, id| {
+                all | map.walls_pending(id, chunk)
+            })
         };
         step.options.check()?;
         let before = self.last_step.replace(*step).unwrap_or(*step);

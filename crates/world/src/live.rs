@@ -2,12 +2,15 @@ use crate::data::DataPlanes;
 use crate::light::LightBuffers;
 use crate::paint::{Seams, add_wang_sets};
 use crate::state::Ledger;
+use crate::{PaintError, Region};
 use std::hash::{Hash, Hasher};
 use std::{ops::Deref, sync::Arc};
 use tilewright_autotile::Terrains;
-use tilewright_grid::{CellPos, CellRect, ChunkPos, Field, Mask, Tile, Vec2};
+use tilewright_grid::{CellPos, CellRect, ChunkPos, Field, Mask, Rgba, Tile, Vec2};
 use tilewright_liquid::LiquidGrid;
-use tilewright_store::{ChangeSet, Cursor, EditError, LayerId, Map, OriginError};
+use tilewright_store::{
+    ChangeSet, Cursor, EditError, LayerId, Map, ObjectEdit, ObjectError, OriginError,
+};
 
 const MAX_SAVED_SIDE: u32 = 65_536;
 const MAX_SAVED_CELLS: u64 = 1 << 26;
@@ -107,17 +110,37 @@ impl LiveMap {
     /// around it.
     pub fn set(&mut self, layer: LayerId, cell: CellPos, tile: Tile) -> Result<bool, EditError> {
         let changed = self.map.set(layer, cell, tile)?;
-        let changed =
-            changed | (self.terrains.has_wang_sets() && self.map.set_paint(layer, cell, 0));
+        let changed = changed | (self.has_paint() && self.map.set_paint(layer, cell, 0));
         self.catch_up_near(cell);
         Ok(changed)
     }
 
-    /// Queues a value as [`Map::set_value`] does, and wakes the liquid around it.
-    pub fn set_value(&mut self, layer: LayerId, cell: CellPos, value: u32) -> bool {
-        let changed = self.map.set_value(layer, cell, value);
-        self.catch_up_near(cell);
-        changed
+    /// Queues a cell's tint as [`Map::set_tint`] does.
+    pub fn set_tint(&mut self, layer: LayerId, cell: CellPos, tint: Rgba) -> bool {
+        self.map.set_tint(layer, cell, tint)
+    }
+
+    /// [`LiveMap::set_tint`] for any cells. It returns those that changed.
+    pub fn fill_tint(
+        &mut self,
+        layer: LayerId,
+        cells: &Region,
+        tint: Rgba,
+    ) -> Result<Region, PaintError> {
+        cells.check_size()?;
+        let write =
+            |(chunk, cells)| (chunk, self.map.set_tints_in_chunk(layer, chunk, cells, tint));
+        Ok(Region::from_masks(cells.masks().map(write)))
+    }
+
+    /// Hides, moves or removes an object at once; see [`Map::edit_object`]. That is a part of the
+    /// state, as a cell is.
+    pub fn edit_object(
+        &mut self,
+        id: u32,
+        change: impl FnOnce(&mut ObjectEdit),
+    ) -> Result<(), ObjectError> {
+        self.map.edit_object(id, change).map(|()| self.catch_up())
     }
 
     /// Queues a tile and commits, with whatever else was waiting.
@@ -146,9 +169,15 @@ impl LiveMap {
         self.map.discard_pending();
     }
 
-    /// Applies everything that waits; see [`Map::commit`].
+    /// Applies everything that waits; see [`Map::commit`]. LDtk's rules then lay the tiles round the
+    /// values that have changed, as a part of the same commit.
     pub fn commit(&mut self) -> &ChangeSet {
+        self.spread_queued_values();
         self.catch_up();
+        if self.has_rules() && self.map.has_pending() {
+            self.commit_with_rules();
+            return self.map.last_commit();
+        }
         self.map.commit()
     }
 

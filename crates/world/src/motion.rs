@@ -1,6 +1,7 @@
 //! Boxes that move through a map, and questions about its shapes.
 
 use crate::LiveMap;
+use std::num::NonZeroU32;
 use tilewright_contour::{
     BoxError, Chains, MoveError, Moved, Mover, Outlines, Overlap, Platform, Ray, RayHit, overlaps,
 };
@@ -8,7 +9,7 @@ use tilewright_grid::{
     Bounds, CellPos, CellRect, ChunkPos, Material, Obstacles, Orientation, Solidity, Tile, Vec2,
     machine,
 };
-use tilewright_store::{BodyError, LayerId, MapObstacles, Object, Role};
+use tilewright_store::{BodyError, LayerId, MapObstacles, Object};
 
 impl LiveMap {
     /// Gives a tile other collision shapes; see [`tilewright_store::Map::set_tile_shapes`].
@@ -21,6 +22,28 @@ impl LiveMap {
     pub fn set_tile_material(&mut self, tile: Tile, material: Material) -> Result<(), BodyError> {
         self.catch_up();
         self.map.set_tile_material(tile, material).map(|()| self.catch_up())
+    }
+
+    /// Gives a value other collision shapes; see [`tilewright_store::Map::set_value_shapes`].
+    pub fn set_value_shapes(
+        &mut self,
+        layer: LayerId,
+        value: NonZeroU32,
+        shapes: Vec<Object>,
+    ) -> Result<(), BodyError> {
+        self.catch_up();
+        self.map.set_value_shapes(layer, value, shapes).map(|()| self.catch_up())
+    }
+
+    /// Gives a value another material; see [`tilewright_store::Map::set_value_material`].
+    pub fn set_value_material(
+        &mut self,
+        layer: LayerId,
+        value: NonZeroU32,
+        material: Material,
+    ) -> Result<(), BodyError> {
+        self.catch_up();
+        self.map.set_value_material(layer, value, material).map(|()| self.catch_up())
     }
 
     /// Moves a box through the committed cells; see [`Mover::move_box`].
@@ -67,7 +90,7 @@ impl LiveMap {
     pub fn outline_count(&self) -> usize {
         /// The chunks that are worth a thread.
         const LEAST: u64 = 256;
-        let chunks = self.occupied_chunks(Role::Colliding);
+        let chunks = self.solid_chunks();
         machine::map_runs(&chunks, LEAST, |chunks| self.outlines_in(chunks)).into_iter().sum()
     }
 

@@ -151,14 +151,16 @@ proptest! {
         let floor = layer(&map, "Floor");
         let free = floor.free_tiles(ChunkPos::new(0, 0));
         let plain = map.extent().rect().cells().filter(|&cell| free.iter().all(|free| free.cell != cell));
-        let plain = plain.map(|cell| FreeTile { cell, tile: floor.tiles().get(cell), dx: 0, dy: 0, alpha: 255, depth: 0 });
+        let plain = plain.map(|cell| FreeTile::new(cell, floor.tiles().get(cell)));
         let drawn: Vec<_> = plain.filter(|free| !free.tile.is_empty()).chain(free.iter().copied()).map(|free| {
             (free.tile.id() as usize - 1, [free.cell.x * grid + i32::from(free.dx), (free.cell.y + 1) * grid - 16 + i32::from(free.dy)])
         }).collect();
-        prop_assert_eq!(drawn.len(), pixels.len());
+        let is_in_level = |corner: &&[i32; 2]| corner.iter().all(|at| (-15..4 * grid).contains(at));
+        prop_assert_eq!(drawn.len(), pixels.iter().filter(is_in_level).count());
         for (at, &(index, corner)) in drawn.iter().enumerate() {
             prop_assert_eq!(corner, pixels[index]);
-            let mut under = drawn[..at].iter().filter(|(_, other)| (0..2).all(|axis| corner[axis].abs_diff(other[axis]) < 16));
+            let overlap = |a: i32, b: i32| a.max(b).max(0) < (a.min(b) + 16).min(4 * grid);
+            let mut under = drawn[..at].iter().filter(|(_, other)| (0..2).all(|axis| overlap(corner[axis], other[axis])));
             prop_assert!(under.all(|&(other, _)| other < index));
         }
     }

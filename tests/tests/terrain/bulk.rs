@@ -64,7 +64,7 @@ fn pasted_terrain_joins_what_is_there_on_request() {
 #[test]
 fn a_fill_replaces_free_tiles() {
     let tile = Tile::from(PLAIN);
-    let free = FreeTile { cell: ORIGIN, tile, dx: 1, dy: 0, alpha: 255, depth: 0 };
+    let free = FreeTile { dx: 1, ..FreeTile::new(ORIGIN, tile) };
     let map = Map::builder(Extent::Unbounded).tileset(tileset(Vec::new()));
     let mut map =
         LiveMap::from(map.layer(Layer::new("a").with_free_tiles(vec![free])).build().unwrap());

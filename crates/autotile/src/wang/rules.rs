@@ -4,7 +4,7 @@ use super::{Group, WangId, WangSet};
 use crate::state::Ground;
 use crate::variant::Odds;
 use crate::{CellState, Terrain, TerrainKind, Terrains};
-use tilewright_grid::Tile;
+use tilewright_grid::{Flips, Tile};
 
 /// The description of a Wang set. Its tiles show whether it uses edges, corners or both.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,6 +12,8 @@ pub struct WangRules {
     name: String,
     colors: Vec<Color>,
     tiles: Vec<Entry>,
+    flips: Vec<Flips>,
+    flips_only_to_complete: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +47,16 @@ impl WangRules {
         let tile = Tile::from_bits(tile.id());
         self.tiles.push(Entry { tile, id: WangId::new(colors), probability });
         self
+    }
+
+    /// This set with each tile also under these flips, wherever its colours then fit.
+    pub fn with_flips(self, flips: Vec<Flips>) -> WangRules {
+        WangRules { flips, flips_only_to_complete: false, ..self }
+    }
+
+    /// [`WangRules::with_flips`] for just the colours that no tile has as it is.
+    pub fn completed_by_flips(self, flips: Vec<Flips>) -> WangRules {
+        WangRules { flips, flips_only_to_complete: true, ..self }
     }
 }
 
@@ -116,9 +128,13 @@ impl Terrains {
         for entry in rules.tiles.iter().filter(|entry| entry.id != WangId::NONE) {
             match self.problem_with(entry, &set) {
                 Some(problem) => problems.push((Some(entry.tile), problem)),
-                None => set.insert(entry),
+                None => {
+                    set.ids.insert(entry.tile.id(), entry.id);
+                    set.insert(entry);
+                }
             }
         }
+        set.insert_flipped(rules);
         if !set.groups.is_empty() {
             set.finish(&factors);
             for (color, number) in colors.iter().zip(1..=count) {
@@ -171,7 +187,6 @@ impl Terrains {
 
 impl WangSet {
     fn insert(&mut self, &Entry { tile, id, probability }: &Entry) {
-        self.ids.insert(tile.id(), id);
         let group = *self.group_of.entry(id).or_insert(self.groups.len());
         if group == self.groups.len() {
             self.groups.push(Group { id, ..Group::default() });
@@ -182,6 +197,23 @@ impl WangSet {
                 self.parts = self.parts.with_parts(parts);
             }
         }
+    }
+
+    fn insert_flipped(&mut self, rules: &WangRules) {
+        let own =
+            self.groups.iter().flat_map(|group| group.tiles.iter().map(|&tile| (group.id, tile)));
+        let flipped = own.flat_map(|(id, (tile, probability))| {
+            let entry = move |&flips| Entry {
+                tile: tile.with_flips(flips),
+                id: id.flipped(flips),
+                probability,
+            };
+            rules.flips.iter().map(entry)
+        });
+        let is_wanted = |entry: &Entry| {
+            !(rules.flips_only_to_complete && self.group_of.contains_key(&entry.id))
+        };
+        flipped.filter(is_wanted).collect::<Vec<_>>().iter().for_each(|entry| self.insert(entry));
     }
 
     /// `factors` holds the probability of each colour, from that of no colour.

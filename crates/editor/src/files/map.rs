@@ -54,7 +54,7 @@ impl MapFile {
     }
 
     pub(crate) fn is_read_only(&self) -> bool {
-        self.format == Format::Ldtk
+        self.format.is_read_only()
     }
 
     /// The ending of a file that can hold this map.

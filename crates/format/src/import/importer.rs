@@ -68,6 +68,14 @@ impl<'a> Importer<'a> {
         Ok(bytes)
     }
 
+    /// The names in a folder, sorted.
+    #[cfg(feature = "tiled")]
+    pub(crate) fn list(&self, folder: &str) -> Result<Vec<String>, Refusal> {
+        let names =
+            self.files.list(folder).map_err(|error| Refusal::new(Io, format!("{folder}: {error}")));
+        names.map(|names| BTreeSet::from_iter(names).into_iter().collect())
+    }
+
     /// The image in a file, with its real size.
     pub(crate) fn image(&mut self, path: &str) -> Result<Image, Refusal> {
         if !self.image_sizes.contains_key(path) {
@@ -101,6 +109,11 @@ impl<'a> Importer<'a> {
     pub(crate) fn spend_bytes(&mut self, bytes: usize) -> Result<(), Refusal> {
         let what = "bytes for its objects, its tilesets and the files that it names";
         spend(&mut self.bytes, bytes as u64, MAX_BYTES, what)
+    }
+
+    #[cfg(feature = "tiled")]
+    pub(crate) fn spend_properties(&mut self, properties: &Properties) -> Result<(), Refusal> {
+        self.spend_bytes(weight(properties))
     }
 
     pub(crate) fn spend_object(&mut self, object: &Object) -> Result<(), Refusal> {

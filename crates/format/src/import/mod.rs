@@ -20,13 +20,14 @@ pub(crate) fn read(
     let path = paths::to_text(file).ok_or_else(|| refuse(FileName, "the path is not Unicode"))?;
     let path = paths::tidy(&path);
     let bytes = files.read(&path).map_err(|error| LoadError::whole_file(file, Io, error))?;
-    let importer = Importer::new(files);
+    let importer = &mut Importer::new(files);
     let read = match format {
         Format::Native => Err(refuse(FileName, "a native map is loaded, not imported")),
         #[cfg(feature = "tiled")]
-        Format::Tmx | Format::Tmj => {
-            refuse_level(file, level).and_then(|()| crate::tiled::read(&path, &bytes, importer))
-        }
+        Format::Tmx | Format::Tmj => refuse_level(file, level)
+            .and_then(|()| crate::tiled::read([&path, &path], &bytes, importer)),
+        #[cfg(feature = "tiled")]
+        Format::World => crate::tiled::read_world(&path, &bytes, importer, level),
         #[cfg(feature = "ldtk")]
         Format::Ldtk => crate::ldtk::read(&path, &bytes, importer, level),
         #[allow(unreachable_patterns)]
@@ -38,7 +39,9 @@ pub(crate) fn read(
 
 pub(crate) fn refuse_level(file: &Path, level: Option<&str>) -> Result<(), LoadError> {
     level.map_or(Ok(()), |level| {
-        let cause = format!("asked for the level {level:?}, but only an LDtk project has levels");
+        let cause = format!(
+            "asked for the level {level:?}, but only an LDtk project or a Tiled world has levels"
+        );
         Err(LoadError::whole_file(file, OutOfRange, cause))
     })
 }

@@ -40,6 +40,12 @@ impl Fault {
         if self.path.is_empty() { self.in_part(label()) } else { self }
     }
 
+    /// What it says, without a place in the text.
+    #[cfg(feature = "tiled")]
+    pub(crate) fn message(&self) -> String {
+        format!("{}: {}", self.path, self.cause)
+    }
+
     pub(crate) fn locate(self, file: &Path, text: &[u8]) -> LoadError {
         let before = &text[..self.offset];
         let ends_line = |&at: &usize| text[at] == b'\n' || text.get(at + 1) != Some(&b'\n');

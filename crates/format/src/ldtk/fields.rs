@@ -5,7 +5,7 @@ use crate::import::Refusal;
 use serde_json::Value;
 use tilewright_store::{Properties, Property};
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     /// A point counts cells of `grid` pixels from the map pixel `origin`.
     pub(super) fn add_fields(
         &self,
@@ -14,7 +14,7 @@ impl Reader<'_> {
         origin: [i64; 2],
         grid: i64,
     ) -> Result<(), Refusal> {
-        for Field { identifier, kind, value } in fields {
+        for Field { identifier, kind, value, .. } in fields {
             let kind =
                 kind.strip_prefix("Array<").and_then(|kind| kind.strip_suffix('>')).unwrap_or(kind);
             let value = self.property(kind, value, origin, grid);

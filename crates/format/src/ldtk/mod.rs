@@ -1,9 +1,14 @@
 //! LDtk projects: one map with all levels at their places, or with one of them.
 
+mod aseprite;
 mod fields;
 mod layers;
+mod neighbors;
 mod objects;
 mod places;
+mod rule;
+mod rule_schema;
+mod rules;
 mod schema;
 mod tiles;
 mod tilesets;
@@ -13,27 +18,37 @@ use crate::LoadErrorKind::{Io, Limit, MissingField, OutOfRange, Syntax, WrongTyp
 use crate::error::Place;
 use crate::import::{Importer, MAX_LAYERS, Refusal, parse_color};
 use crate::{Document, LoadError, files, paths};
+use neighbors::LevelNames;
 use places::{Placed, Places};
+use rule::Release;
 use schema::{EntityDefinition, LayerDefinition, LayerInstance, LayerKind, Level, Project, World};
 use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
 use std::path::Path;
 use tilesets::Sheets;
+use tilewright_autotile::{Terrains, rules::AutoLayer};
 use tilewright_grid::{CellRect, Layout, Orientation, PixelSize, Rgba};
-use tilewright_store::{Content, IdSource, MapInfo, ObjectOrder, Scenery};
+use tilewright_store::{Content, IdSource, Image, MapInfo, ObjectOrder, Scenery, SolidObjects};
 
 /// What one load needs throughout.
-struct Reader<'a> {
+struct Reader<'a, 'b> {
     path: &'a str,
-    importer: Importer<'a>,
+    importer: &'a mut Importer<'b>,
     /// The side of the map's cells in pixels.
     cell: i64,
     bounds: CellRect,
+    release: Release,
+    layers: &'a [LayerDefinition],
+    levels: &'a [Placed],
     sheets: Sheets,
+    /// The images of backgrounds, by path.
+    backgrounds: BTreeMap<String, Image>,
+    auto_layers: Vec<AutoLayer>,
+    left_out: Vec<String>,
     /// The id of each entity by its iid.
     entity_ids: BTreeMap<&'a str, u32>,
     /// By uid.
-    entity_kinds: BTreeMap<u32, EntityDefinition>,
+    entity_kinds: BTreeMap<u32, &'a EntityDefinition>,
     next_id: u32,
 }
 
@@ -41,6 +56,8 @@ struct Reader<'a> {
 #[derive(Clone, Copy)]
 struct Piece<'a> {
     placed: &'a Placed,
+    /// The place of that among the levels.
+    level: usize,
     definition: &'a LayerDefinition,
     instance: &'a LayerInstance,
 }
@@ -60,29 +77,46 @@ impl Piece<'_> {
 pub(crate) fn read(
     path: &str,
     bytes: &[u8],
-    mut importer: Importer<'_>,
+    importer: &mut Importer<'_>,
     level: Option<&str>,
 ) -> Result<Document, LoadError> {
-    let Project { defs, default_grid_size, bg_color, world_layout, levels, mut worlds } =
-        parse(path, bytes)?;
+    let Project {
+        json_version,
+        defs,
+        default_grid_size,
+        bg_color,
+        world_layout,
+        levels,
+        mut worlds,
+    } = parse(path, bytes)?;
     let blame = |refusal| blame(path, String::new(), refusal);
     worlds.insert(0, World { identifier: "World".to_owned(), world_layout, levels });
+    let names = LevelNames::of(&worlds);
     let grids = grid_sizes(&defs.layers, default_grid_size).map_err(blame)?;
     let Places { mut levels, bounds } = Places::of(worlds, level, grids.clone()).map_err(blame)?;
-    levels
-        .iter_mut()
-        .try_for_each(|placed| read_own_file(path, &mut placed.level, &mut importer))?;
+    for placed in &mut levels {
+        read_own_file(path, &mut placed.level, importer)?;
+        placed.has_tiles = placed.level.layers().iter().any(|layer| layer.tiles().next().is_some());
+    }
 
     let pieces = pieces(path, &defs.layers, &levels)?;
-    let (sheets, builder) = Sheets::read(path, &defs.tilesets, &pieces, &mut importer, bounds)?;
+    let mut left_out = Vec::new();
+    let (sheets, builder) =
+        Sheets::read(path, &defs.tilesets, &pieces, importer, bounds, &mut left_out)?;
     let (cell, entity_ids) = (*grids.start(), objects::entity_ids(&pieces));
-    let entity_kinds = defs.entities.iter().map(|&kind| (kind.uid, kind)).collect();
+    let entity_kinds = defs.entities.iter().map(|kind| (kind.uid, kind)).collect();
     let mut reader = Reader {
         path,
         importer,
         cell: cell.into(),
         bounds,
+        release: Release::of(&json_version),
+        layers: &defs.layers,
+        levels: &levels,
         sheets,
+        backgrounds: BTreeMap::new(),
+        auto_layers: Vec::new(),
+        left_out,
         entity_ids,
         entity_kinds,
         next_id: 1,
@@ -95,6 +129,8 @@ pub(crate) fn read(
     for ((definition, pieces), order) in defs.layers.iter().rev().zip(&pieces).zip(lowest + 1..) {
         let looks = reader.layer_info(definition, pieces, order)?;
         if definition.kind == LayerKind::Entities {
+            let mut looks = looks;
+            looks.solid_objects = SolidObjects::from_name(&looks.name);
             let content =
                 Content::Objects(reader.entities(pieces, looks.visible)?, ObjectOrder::Listed);
             info.scenery.push(Scenery { info: looks, content });
@@ -102,7 +138,7 @@ pub(crate) fn read(
             builder = builder.layer(reader.layer(definition, pieces, looks)?);
         }
     }
-    let backgrounds = reader.levels(&levels, lowest)?;
+    let backgrounds = reader.level_objects(lowest)?;
     info.background = color(bg_color.as_deref()).map_err(blame)?;
     if level.is_some() {
         info.properties = backgrounds.objects()[0].properties.clone();
@@ -110,8 +146,10 @@ pub(crate) fn read(
     }
     info.layer_ids = Some(IdSource::Ldtk);
     info.scenery.insert(0, backgrounds);
+    info.neighbors = levels.iter().map(|placed| names.neighbors(&placed.level)).collect();
+    info.left_out = reader.left_out;
     let map = builder.info(info).build().map_err(|error| blame(Refusal::new(OutOfRange, error)))?;
-    Ok(Document::new(map, Default::default()))
+    Ok(Document::new(map, Terrains::default().with_auto_layers(reader.auto_layers)))
 }
 
 fn blame(file: &str, path: String, Refusal { kind, cause }: Refusal) -> LoadError {
@@ -193,7 +231,7 @@ fn pieces<'a>(
     let by_uid: BTreeMap<_, _> =
         layers.iter().rev().enumerate().map(|(place, layer)| (layer.uid, (place, layer))).collect();
     let mut pieces = vec![Vec::new(); layers.len()];
-    for placed in levels {
+    for (level, placed) in levels.iter().enumerate() {
         for instance in placed.level.layers() {
             let &(place, definition) = by_uid.get(&instance.layer_def_uid).ok_or_else(|| {
                 let cause = format!(
@@ -206,7 +244,7 @@ fn pieces<'a>(
                     Refusal::new(OutOfRange, cause),
                 )
             })?;
-            pieces[place].push(Piece { placed, definition, instance });
+            pieces[place].push(Piece { placed, level, definition, instance });
         }
     }
     Ok(pieces)

@@ -1,14 +1,16 @@
 //! Entities and levels as objects.
 
 use super::places::Placed;
-use super::schema::{BackgroundPlace, Entity, TileRect};
-use super::{Piece, Reader, blame, color};
+use super::schema::{BackgroundPlace, Entity, EntityDefinition, TileRect, TileRenderMode};
+use super::{Piece, Reader, aseprite, blame, color, opacity};
 use crate::LoadErrorKind::OutOfRange;
 use crate::import::Refusal;
 use crate::{LoadError, paths};
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use tilewright_grid::{PixelRect, PixelSize, Vec2};
-use tilewright_store::{Content, LayerInfo, Object, ObjectOrder, Property, Scenery, Shape};
+use tilewright_store::{
+    Content, LayerInfo, Object, ObjectOrder, PictureFit, Property, Scenery, Shape,
+};
 
 /// Entities count from 1 in the order in which they become objects. A field may refer to a later one.
 pub(super) fn entity_ids<'a>(layers: &[Vec<Piece<'a>>]) -> BTreeMap<&'a str, u32> {
@@ -22,7 +24,23 @@ fn pixels([x, y]: [i64; 2]) -> Vec2 {
     Vec2::new(x as f64, y as f64)
 }
 
-impl Reader<'_> {
+impl EntityDefinition {
+    fn fit(&self) -> PictureFit {
+        match self.tile_render_mode {
+            TileRenderMode::Stretch => PictureFit::Stretch,
+            TileRenderMode::FitInside => PictureFit::Inside,
+            TileRenderMode::Cover => PictureFit::Cover,
+            TileRenderMode::Repeat => PictureFit::Repeat,
+            TileRenderMode::FullSizeCropped => PictureFit::Cropped,
+            TileRenderMode::FullSizeUncropped => PictureFit::Uncropped,
+            TileRenderMode::NineSlice => {
+                PictureFit::NineSlice(self.nine_slice_borders[..].try_into().unwrap_or_default())
+            }
+        }
+    }
+}
+
+impl Reader<'_, '_> {
     pub(super) fn entities(
         &mut self,
         pieces: &[Piece<'_>],
@@ -45,14 +63,16 @@ impl Reader<'_> {
     fn entity(&mut self, piece: Piece<'_>, entity: &Entity) -> Result<Object, Refusal> {
         let mut object = Object::default();
         object.name.clone_from(&entity.identifier);
+        let unknown = EntityDefinition::default();
         let usual =
-            entity.def_uid.and_then(|uid| self.entity_kinds.get(&uid)).copied().unwrap_or_default();
+            entity.def_uid.and_then(|uid| self.entity_kinds.get(&uid).copied()).unwrap_or(&unknown);
         let (width, height) =
             (entity.width.unwrap_or(usual.width), entity.height.unwrap_or(usual.height));
         object.size = PixelSize::new(width, height).into();
         let [x, y] = entity.pivot.unwrap_or([usual.pivot_x, usual.pivot_y]).map(f64::from);
         let pivot = Vec2::new(x * object.size.x, y * object.size.y);
         object.position = pixels(piece.origin()) + pixels(entity.px.map(i64::from)) - pivot;
+        (object.pivot, object.level) = (Vec2::new(x, y), Some(piece.level));
         object.properties.set_class(&entity.identifier);
         object.properties.set("level", Property::Text(piece.placed.level.identifier.clone()));
         if !entity.tags.is_empty() {
@@ -69,6 +89,11 @@ impl Reader<'_> {
             piece.definition.grid_size.into(),
         )?;
         object.shape = entity.tile.as_ref().and_then(|tile| self.picture(tile)).unwrap_or_default();
+        if let Shape::Picture(part) = &object.shape {
+            (object.fit, object.opacity) = (usual.fit(), opacity(usual.tile_opacity)?);
+            let pieces = object.fit.most_pieces(part.rect().size(), PixelSize::new(width, height));
+            self.importer.spend_bytes(pieces.saturating_mul(size_of::<Object>()))?;
+        }
         self.finish(object)
     }
 
@@ -89,11 +114,11 @@ impl Reader<'_> {
     }
 
     /// A layer with an object for each level, and over that any background image.
-    pub(super) fn levels(&mut self, levels: &[Placed], order: i32) -> Result<Scenery, LoadError> {
+    pub(super) fn level_objects(&mut self, order: i32) -> Result<Scenery, LoadError> {
         let (mut info, mut objects, path) =
             (LayerInfo::new(tilewright_store::Level::LAYER), Vec::new(), self.path);
         info.sorting_order = order;
-        for placed in levels {
+        for placed in self.levels {
             let blame =
                 |refusal| blame(path, format!("level {:?}", placed.level.identifier), refusal);
             objects.push(self.level(placed).map_err(blame)?);
@@ -106,7 +131,7 @@ impl Reader<'_> {
 
     fn level(
         &mut self,
-        Placed { level, world, corner, in_world }: &Placed,
+        Placed { level, world, corner, in_world, .. }: &Placed,
     ) -> Result<Object, Refusal> {
         let mut object = Object::default();
         object.name.clone_from(&level.identifier);
@@ -133,7 +158,13 @@ impl Reader<'_> {
         file: &str,
         place: &BackgroundPlace,
     ) -> Result<Vec<Object>, Refusal> {
-        let image = self.importer.image(&paths::resolve(self.path, file))?;
+        let image = match self.backgrounds.entry(paths::resolve(self.path, file)) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(slot) => {
+                let image = aseprite::image(self.importer, slot.key())?;
+                slot.insert(image).clone()
+            }
+        };
         self.importer.spend_texture(&image)?;
         let mut object = |part: PixelRect, corner: Vec2, size: Vec2| {
             let mut object = Object::default();
@@ -143,20 +174,24 @@ impl Reader<'_> {
             self.finish(object)
         };
         let [left, top] = place.top_left_px;
+        let [x, y, width, height] = place.crop_rect.map(|pixels| pixels.round() as u32);
         if placed.level.bg_mode.as_deref() != Some("Repeat") {
-            let [x, y, width, height] = place.crop_rect.map(|pixels| pixels.round() as u32);
             let [across, down] =
                 [0, 1].map(|axis| f64::from(place.crop_rect[2 + axis] * place.scale[axis]));
             let (corner, size) = (Vec2::new(left.into(), top.into()), Vec2::new(across, down));
             return Ok(vec![object(PixelRect { x, y, width, height }, corner, size)?]);
         }
         let mut copies = Vec::new();
-        for row in repeats(top, image.size().height, placed.level.px_hei) {
-            for column in repeats(left, image.size().width, placed.level.px_wid) {
+        let Some(crop) = image.part(PixelRect { x, y, width, height }).map(|part| part.rect())
+        else {
+            return Ok(copies);
+        };
+        for row in repeats(top, crop.height, placed.level.px_hei) {
+            for column in repeats(left, crop.width, placed.level.px_wid) {
                 let size = PixelSize::new(column.length, row.length);
                 let corner = Vec2::new(column.in_level.into(), row.in_level.into());
                 copies.push(object(
-                    PixelRect::new(column.in_image, row.in_image, size),
+                    PixelRect::new(x + column.in_image, y + row.in_image, size),
                     corner,
                     size.into(),
                 )?);

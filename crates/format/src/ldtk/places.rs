@@ -15,10 +15,12 @@ pub(super) struct Placed {
     pub(super) corner: [i64; 2],
     /// The same in its world, if the author places levels there.
     pub(super) in_world: Option<[i64; 2]>,
+    /// Whether any layer has a tile in it. That is known once its own file is read.
+    pub(super) has_tiles: bool,
 }
 
 impl Placed {
-    fn end(&self, axis: usize) -> i64 {
+    pub(super) fn end(&self, axis: usize) -> i64 {
         self.corner[axis] + i64::from([self.level.px_wid, self.level.px_hei][axis])
     }
 
@@ -137,7 +139,8 @@ fn sheets(World { identifier, world_layout, levels }: World, step: i64) -> Vec<V
             Some(WorldLayout::LinearHorizontal) | None => [advance(level.px_wid), 0],
         };
         let is_free = matches!(world_layout, Some(WorldLayout::Free | WorldLayout::GridVania));
-        Placed { level, world: identifier.clone(), corner, in_world: is_free.then_some(corner) }
+        let in_world = is_free.then_some(corner);
+        Placed { level, world: identifier.clone(), corner, in_world, has_tiles: false }
     };
     let mut levels: Vec<_> = levels.into_iter().map(place).collect();
     levels.sort_by_key(|placed| placed.level.world_depth);

@@ -1,11 +1,14 @@
 //! The parts of LDtk's JSON that a map needs. What later versions added has a default.
 
+use super::rule_schema::RuleGroup;
 use serde::Deserialize;
 use serde_json::Value;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Project {
+    #[serde(default)]
+    pub(super) json_version: String,
     pub(super) defs: Definitions,
     pub(super) default_grid_size: u32,
     pub(super) bg_color: Option<String>,
@@ -41,8 +44,8 @@ pub(super) struct Definitions {
     pub(super) entities: Vec<EntityDefinition>,
 }
 
-/// What the entities of early projects do not repeat.
-#[derive(Clone, Copy, Default, Deserialize)]
+/// How entities of one kind look, and what those of early projects do not repeat.
+#[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(super) struct EntityDefinition {
     pub(super) uid: u32,
@@ -50,6 +53,25 @@ pub(super) struct EntityDefinition {
     pub(super) height: u32,
     pub(super) pivot_x: f32,
     pub(super) pivot_y: f32,
+    pub(super) tile_render_mode: TileRenderMode,
+    pub(super) tile_opacity: Option<f64>,
+    /// Clockwise from the top.
+    pub(super) nine_slice_borders: Vec<u16>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+pub(super) enum TileRenderMode {
+    Stretch,
+    Cover,
+    Repeat,
+    /// Early projects call it `Crop`.
+    #[serde(alias = "Crop")]
+    FullSizeCropped,
+    FullSizeUncropped,
+    NineSlice,
+    #[default]
+    #[serde(other)]
+    FitInside,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -78,19 +100,29 @@ pub(super) struct LayerDefinition {
     #[serde(default)]
     pub(super) parallax_factor_y: f64,
     #[serde(default)]
-    pub(super) tile_pivot_x: f32,
+    pub(super) tile_pivot_x: f64,
     #[serde(default)]
-    pub(super) tile_pivot_y: f32,
+    pub(super) tile_pivot_y: f64,
     pub(super) tileset_def_uid: Option<u32>,
     pub(super) auto_tileset_def_uid: Option<u32>,
     #[serde(default)]
     pub(super) int_grid_values: Vec<ValueDefinition>,
+    pub(super) parallax_scaling: Option<bool>,
+    #[serde(default)]
+    pub(super) auto_rule_groups: Vec<RuleGroup>,
+    pub(super) auto_source_layer_def_uid: Option<u32>,
+    pub(super) auto_tiles_killed_by_other_layer_uid: Option<u32>,
+    pub(super) biome_field_uid: Option<u32>,
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct ValueDefinition {
     pub(super) value: Option<u32>,
     pub(super) identifier: Option<String>,
+    pub(super) color: Option<String>,
+    #[serde(default)]
+    pub(super) group_uid: u32,
 }
 
 #[derive(Deserialize)]
@@ -111,6 +143,16 @@ pub(super) struct TilesetDefinition {
     pub(super) custom_data: Vec<CustomData>,
     #[serde(default)]
     pub(super) enum_tags: Vec<EnumTag>,
+    pub(super) cached_pixel_data: Option<PixelData>,
+    /// What came before `cached_pixel_data`: the ids of the opaque tiles.
+    pub(super) opaque_tiles: Option<Vec<u32>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct PixelData {
+    /// A `1` for each tile that is opaque, and a `0` for any other.
+    pub(super) opaque_tiles: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -132,6 +174,9 @@ pub(super) struct EnumTag {
 pub(super) struct Level {
     pub(super) identifier: String,
     pub(super) iid: Option<String>,
+    pub(super) uid: Option<u32>,
+    #[serde(rename = "__neighbours", default)]
+    pub(super) neighbours: Vec<Neighbour>,
     #[serde(default)]
     pub(super) world_x: i32,
     #[serde(default)]
@@ -152,6 +197,15 @@ pub(super) struct Level {
     pub(super) field_instances: Vec<Field>,
     /// None if the level has a file of its own.
     pub(super) layer_instances: Option<Vec<LayerInstance>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Neighbour {
+    pub(super) level_iid: Option<String>,
+    /// What came before `level_iid`.
+    pub(super) level_uid: Option<u32>,
+    pub(super) dir: String,
 }
 
 impl Level {
@@ -183,6 +237,10 @@ pub(super) struct LayerInstance {
     #[serde(default)]
     pub(super) px_offset_y: i32,
     pub(super) visible: Option<bool>,
+    #[serde(default)]
+    pub(super) seed: i64,
+    #[serde(default)]
+    pub(super) optional_rules: Vec<u32>,
     #[serde(default)]
     pub(super) int_grid_csv: Vec<u32>,
     /// What came before `int_grid_csv`.
@@ -219,7 +277,18 @@ pub(super) struct TileInstance {
     #[serde(default)]
     pub(super) f: u8,
     pub(super) a: Option<f64>,
+    #[serde(default)]
+    pub(super) d: TileSource,
 }
+
+/// For a tile of an auto-layer: the uid of its rule, and the index of the cell where that fits.
+/// Early projects have a third number.
+#[derive(Default, Deserialize)]
+pub(super) struct TileSource(
+    #[serde(default)] pub(super) Option<i64>,
+    #[serde(default)] pub(super) Option<i64>,
+    #[serde(default)] pub(super) serde::de::IgnoredAny,
+);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -261,4 +330,6 @@ pub(super) struct Field {
     pub(super) kind: String,
     #[serde(rename = "__value", default)]
     pub(super) value: Value,
+    #[serde(rename = "defUid")]
+    pub(super) def_uid: Option<u32>,
 }

@@ -1,12 +1,14 @@
-//! LDtk draws a list of tiles, each anywhere. A map draws its cells and then its free tiles by depth.
+//! LDtk draws a list of tiles, each anywhere. A map draws its cells and then its free tiles.
 
-use super::schema::{LayerKind, TileInstance};
+use super::schema::{TileInstance, TileSource};
 use super::{Piece, Reader, blame, opacity};
 use crate::LoadError;
 use crate::LoadErrorKind::{Limit, OutOfRange};
 use crate::import::Refusal;
-use tilewright_grid::{CellPos, CellRect, Field, Flips};
-use tilewright_store::{FreeTile, Layer};
+use std::collections::BTreeMap;
+use tilewright_autotile::rules::{AutoLayer, LevelRules};
+use tilewright_grid::{CellPos, Field, Flips};
+use tilewright_store::{FreeTile, Landing, Layer, LdtkLayer, RuleTurn};
 
 /// The tiles of one layer so far.
 #[derive(Default)]
@@ -24,24 +26,28 @@ impl Stacks {
     /// The tiles that are alone in their cells and cover no other become plain.
     fn into_layer(self, layer: Layer) -> Layer {
         let (Stacks { mut tiles, counts, ground, .. }, mut plain) = (self, Field::new());
-        let is_plain = |free: &mut FreeTile| {
-            (free.depth, free.dx, free.dy, free.alpha) == (0, 0, 0, u8::MAX)
-                && counts.get(free.cell) == 1
-        };
+        let is_plain = |free: &mut FreeTile| free.is_plain() && counts.get(free.cell) == 1;
         tiles.extract_if(.., is_plain).for_each(|free| plain.set(free.cell, free.tile));
         layer.with_tiles(plain).with_free_tiles(tiles).with_values(ground)
     }
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     /// `layer` with the tiles of its pieces.
-    pub(super) fn tiles(&mut self, pieces: &[Piece<'_>], layer: Layer) -> Result<Layer, LoadError> {
-        let (mut stacks, is_visible) = (Stacks::default(), layer.info().visible);
+    pub(super) fn tiles(
+        &mut self,
+        pieces: &[Piece<'_>],
+        layer: Layer,
+        rules: Option<&AutoLayer>,
+    ) -> Result<Layer, LoadError> {
+        let (mut stacks, ldtk) = (Stacks::default(), layer.info().ldtk.clone().unwrap_or_default());
         for &piece in pieces {
-            // One level may hide a layer that others show.
-            let is_hidden = is_visible && piece.instance.visible == Some(false);
+            let rules = rules.and_then(|rules| rules.levels[piece.level].as_ref());
+            let turns =
+                rules.and_then(|rules| turns(piece, rules, ldtk.parts[piece.level].tile_side));
+            let mut turns = turns.into_iter().flatten();
             for tile in piece.instance.tiles() {
-                let added = self.add(&mut stacks, piece, tile, is_hidden);
+                let added = self.add(&mut stacks, &ldtk, piece, tile, turns.next());
                 added.map_err(|refusal| blame(self.path, piece.label(), refusal))?;
             }
         }
@@ -51,49 +57,22 @@ impl Reader<'_> {
     fn add(
         &mut self,
         stacks: &mut Stacks,
+        ldtk: &LdtkLayer,
         piece: Piece<'_>,
         stated: &TileInstance,
-        is_hidden: bool,
+        turn: Option<RuleTurn>,
     ) -> Result<(), Refusal> {
         let sheet = piece.tileset_uid().and_then(|uid| self.sheets.0.get(&uid));
         let sheet = sheet.ok_or_else(|| {
             Refusal::new(OutOfRange, "it has tiles, but no tileset of the project")
         })?;
         let (tile, size) = sheet.tile_at(stated.src)?;
-        let (definition, size) = (piece.definition, [size.width, size.height].map(i64::from));
-        let is_flipped = |axis: usize| stated.f >> axis & 1 == 1;
-        let [left, top] = [0, 1].map(|axis| {
-            let pivot = [definition.tile_pivot_x, definition.tile_pivot_y][axis];
-            // A flip mirrors the tile within its cell, which shows if they differ in size.
-            let pivot = if is_flipped(axis) { 1.0 - pivot } else { pivot };
-            let slack = (pivot * (definition.grid_size as f32 - sheet.tile as f32)).round() as i32;
-            // A tile that the image's edge cuts lacks its other side when it is flipped.
-            let cut = if is_flipped(axis) { i64::from(sheet.tile) - size[axis] } else { 0 };
-            piece.origin()[axis] + i64::from(stated.px[axis]) + i64::from(slack) + cut
-        });
-        let (right, bottom) = (left + size[0], top + size[1]);
-
-        // A tile that hangs over the edge of the map belongs to the nearest cell.
-        let cell_at = |x: i64, y: i64| {
-            let line = |pixel: i64, lines: u32| {
-                pixel.div_euclid(self.cell).clamp(0, i64::from(lines) - 1) as i32
-            };
-            CellPos::new(line(x, self.bounds.width()), line(y, self.bounds.height()))
-        };
-        // Halfway between two cells it is the first, as for a value.
-        let middle = |start: i64, side: i64| start + (side.min(self.cell) - 1) / 2;
-        let cell = cell_at(middle(left, size[0]), middle(top.max(bottom - self.cell), size[1]));
-        let covered =
-            CellRect::between(cell_at(left, top), cell_at(right - 1, bottom - 1).offset(1, 1));
-        let shifts =
-            [left - i64::from(cell.x) * self.cell, bottom - i64::from(cell.y + 1) * self.cell];
-        let [Ok(dx), Ok(dy)] = shifts.map(i16::try_from) else {
-            let [x, y] = stated.px;
-            return Err(Refusal::new(
-                OutOfRange,
-                format!("the tile at pixel ({x}, {y}) is far outside the map"),
-            ));
-        };
+        let flip = |bit: u8, flip| if stated.f & bit != 0 { flip } else { Flips::NONE };
+        let tile = tile.with_flips(flip(1, Flips::HORIZONTAL) | flip(2, Flips::VERTICAL));
+        let part = &ldtk.parts[piece.level];
+        let alpha = if part.is_hidden { 0 } else { (opacity(stated.a)? * 255.0).round() as u8 };
+        let landing = ldtk.land(part, tile, size, stated.px.map(i64::from));
+        let Some(Landing { free, covered, filled }) = landing else { return Ok(()) };
 
         self.importer.spend_cells(&stacks.depths, covered)?;
         let depth = covered.cells().map(|cell| stacks.depths.get(cell)).max().unwrap_or(0);
@@ -101,19 +80,31 @@ impl Reader<'_> {
             Refusal::new(Limit, format!("more than {} tiles lie on each other", u16::MAX))
         })?;
         covered.cells().for_each(|cell| stacks.depths.set(cell, above));
-        stacks.counts.set(cell, stacks.counts.get(cell).min(1) + 1);
-
-        let flip = |axis, flip| if is_flipped(axis) { flip } else { Flips::NONE };
-        let tile = tile.with_flips(flip(0, Flips::HORIZONTAL) | flip(1, Flips::VERTICAL));
-        let alpha = if is_hidden { 0 } else { (opacity(stated.a)? * 255.0).round() as u8 };
-        if i64::from(definition.grid_size) > self.cell && definition.kind != LayerKind::IntGrid {
-            let end = cell_at(middle(right - self.cell, self.cell), bottom).offset(1, 0);
-            let first = cell_at(middle(left, size[0]), middle(top, size[1]));
-            let under =
-                CellRect::between(CellPos::new(cell.x, first.y), CellPos::new(end.x, cell.y + 1));
-            under.cells().for_each(|at| stacks.ground.set(at, tile.id()));
+        stacks.counts.set(free.cell, stacks.counts.get(free.cell).min(1) + 1);
+        if ldtk.has_tiles_as_values() {
+            filled.cells().for_each(|cell| stacks.ground.set(cell, tile.id()));
         }
-        stacks.tiles.push(FreeTile { cell, tile, dx, dy, alpha, depth });
+        stacks.tiles.push(FreeTile { alpha, depth, turn, ..free });
         Ok(())
     }
+}
+
+/// The turn of each stored tile, unless the tiles are not in the order of today's rules.
+fn turns(piece: Piece<'_>, rules: &LevelRules, tile_side: u32) -> Option<Vec<RuleTurn>> {
+    let is_oversize = tile_side != piece.definition.grid_size;
+    let ranked = rules.rules.rules().iter().rev().zip(0..);
+    let by_uid: BTreeMap<_, _> = ranked
+        .map(|(rule, rank)| (i64::from(rule.uid), (rank, is_oversize || rule.spread() > 0)))
+        .collect();
+    let (columns, mut turns) = (i64::from(piece.instance.columns), Vec::<RuleTurn>::new());
+    for TileInstance { d: TileSource(uid, index, _), .. } in piece.instance.tiles() {
+        let (&(rank, strays), index) = (by_uid.get(&(*uid)?)?, (*index)?);
+        let line = |line: Option<i64>| i32::try_from(line?).ok().filter(|&line| line >= 0);
+        let origin =
+            CellPos::new(line(index.checked_rem(columns))?, line(index.checked_div(columns))?);
+        let last = turns.last().filter(|last| (last.rank, last.origin) == (rank, origin));
+        let nth = last.map_or(Some(0), |last| last.nth.checked_add(1))?;
+        turns.push(RuleTurn { rank, origin, nth, strays });
+    }
+    turns.is_sorted().then_some(turns)
 }

@@ -1,5 +1,5 @@
 use super::schema::TilesetDefinition;
-use super::{Piece, blame};
+use super::{Piece, aseprite, blame};
 use crate::LoadErrorKind::{self, OutOfRange};
 use crate::import::{Importer, Refusal};
 use crate::{LoadError, paths};
@@ -17,6 +17,10 @@ pub(super) struct Sheet {
     size: PixelSize,
     gutters: Gutters,
     first_id: u32,
+    /// The columns that LDtk's own ids count with. The image may have grown since it was saved.
+    stated_columns: u32,
+    /// By LDtk's id.
+    opaque: BTreeSet<u32>,
 }
 
 /// By uid.
@@ -40,6 +44,7 @@ impl Sheets {
         pieces: &[Vec<Piece<'_>>],
         importer: &mut Importer<'_>,
         bounds: CellRect,
+        left_out: &mut Vec<String>,
     ) -> Result<(Sheets, MapBuilder), LoadError> {
         let with_tiles =
             pieces.iter().flatten().filter(|piece| piece.instance.tiles().next().is_some());
@@ -54,11 +59,15 @@ impl Sheets {
             let image = match definition
                 .rel_path
                 .as_ref()
-                .map(|file| importer.image(&paths::resolve(path, file)))
+                .map(|file| aseprite::image(importer, &paths::resolve(path, file)))
                 .transpose()
             {
                 // As in LDtk, an image that cannot be read harms only what shows it.
-                Err(_) if !used.contains(&definition.uid) => Ok(None),
+                Err(Refusal { cause, .. }) if !used.contains(&definition.uid) => {
+                    left_out
+                        .push(format!("tileset {:?} has no image: {cause}", definition.identifier));
+                    Ok(None)
+                }
                 image => image,
             };
             let sheet = image
@@ -94,7 +103,15 @@ impl Sheet {
         }
         let gutters =
             Gutters { margin: definition.padding.into(), spacing: definition.spacing.into() };
-        let sheet = Sheet { image, tile, size, gutters, first_id };
+        let flags = definition.cached_pixel_data.iter().flat_map(|data| &data.opaque_tiles);
+        let opaque =
+            flags.flat_map(|flags| flags.bytes().zip(0..)).filter(|&(flag, _)| flag == b'1');
+        let opaque = opaque
+            .map(|(_, id)| id)
+            .chain(definition.opaque_tiles.iter().flatten().copied())
+            .collect();
+        let mut sheet = Sheet { image, tile, size, gutters, first_id, stated_columns: 1, opaque };
+        sheet.stated_columns = sheet.tiles_along(definition.px_wid).max(1);
         if first_id + sheet.count() > Tile::MAX_ID {
             return Err(Refusal::new(
                 LoadErrorKind::Limit,
@@ -119,6 +136,26 @@ impl Sheet {
 
     fn count(&self) -> u32 {
         self.columns() * self.tiles_along(self.size.height)
+    }
+
+    /// The column and the row of the tile that LDtk knows by this id.
+    pub(super) fn place_of(&self, id: u32) -> [u32; 2] {
+        [id % self.stated_columns, id / self.stated_columns]
+    }
+
+    fn index_of(&self, id: u32) -> Option<u32> {
+        let [column, row] = self.place_of(id);
+        let is_there = column < self.columns() && row < self.tiles_along(self.size.height);
+        is_there.then(|| row * self.columns() + column)
+    }
+
+    /// The tile that LDtk knows by this id.
+    pub(super) fn tile_of(&self, id: u32) -> Option<Tile> {
+        self.index_of(id).map(|index| Tile::from_bits(self.first_id + index))
+    }
+
+    pub(super) fn is_opaque(&self, id: u32) -> bool {
+        self.opaque.contains(&id)
     }
 
     fn rect(&self, index: u32) -> PixelRect {
@@ -162,7 +199,8 @@ impl Sheet {
         let tags = definition.enum_tags.iter().flat_map(|tag| {
             tag.tile_ids.iter().map(|&index| (index, &*tag.enum_value_id, Property::Bool(true)))
         });
-        for (index, name, value) in data.chain(tags).filter(|&(index, ..)| index < self.count()) {
+        for (id, name, value) in data.chain(tags) {
+            let Some(index) = self.index_of(id) else { continue };
             importer.spend_bytes(4 * size_of::<TileInfo>() + name.len())?;
             tiles.entry(index).or_default().properties.set(name, value);
         }

@@ -6,8 +6,9 @@ use crate::LoadErrorKind::Count;
 use crate::import::Refusal;
 use std::collections::BTreeMap;
 use tilewright_grid::{CellPos, CellRect, Field, GridView};
+use tilewright_store::LayerGrid;
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     pub(super) fn values(&mut self, pieces: &[Piece<'_>]) -> Result<Field<u32>, LoadError> {
         let mut values = Field::new();
         for &piece in pieces {
@@ -19,7 +20,7 @@ impl Reader<'_> {
 
     /// Each cell of the map gets the value under its centre.
     fn add_values(&mut self, values: &mut Field<u32>, piece: Piece<'_>) -> Result<(), Refusal> {
-        let (instance, grid) = (piece.instance, i64::from(piece.definition.grid_size));
+        let (instance, side) = (piece.instance, piece.definition.grid_size);
         let (csv, count) =
             (&instance.int_grid_csv, u64::from(instance.columns) * u64::from(instance.rows));
         if !csv.is_empty() && csv.len() as u64 != count {
@@ -38,26 +39,17 @@ impl Reader<'_> {
         if csv.is_empty() && old.is_empty() {
             return Ok(());
         }
-        let ([left, top], cell) = (piece.origin(), self.cell);
-        let first_with_centre_past =
-            |pixel: i64| (pixel + (cell - 1) / 2).div_euclid(cell).clamp(0, i32::MAX.into()) as i32;
-        let corner = |columns: u32, rows: u32| {
-            CellPos::new(
-                first_with_centre_past(left + i64::from(columns) * grid),
-                first_with_centre_past(top + i64::from(rows) * grid),
-            )
-        };
-        let rect = CellRect::between(corner(0, 0), corner(instance.columns, instance.rows))
-            .intersection(self.bounds);
+        let grid = LayerGrid { origin: piece.origin(), side, map_side: self.cell as u32 };
+        let own = CellRect::new(CellPos::default(), instance.columns, instance.rows);
+        let rect = grid.map_cells(own.unwrap_or_default()).intersection(self.bounds);
         self.importer.spend_cells(values, rect)?;
 
-        let line =
-            |index: i32, start: i64| ((i64::from(index) * cell + cell / 2 - start) / grid) as u64;
         let mut band = Vec::new();
         for part in rect.bands() {
             values.read(part, &mut band);
             for (value, at) in band.iter_mut().zip(part.cells()) {
-                let index = line(at.y, top) * u64::from(instance.columns) + line(at.x, left);
+                let own = grid.own_cell(at);
+                let index = own.y as u64 * u64::from(instance.columns) + own.x as u64;
                 let stated = csv.get(index as usize).or_else(|| old.get(&index));
                 *value = stated.copied().filter(|&stated| stated != 0).unwrap_or(*value);
             }

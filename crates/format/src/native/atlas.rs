@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 use std::hash::Hasher;
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
-use tilewright_grid::{PixelSize, StateHasher};
-use tilewright_store::{Atlas, Gutters, Image, Map, Numbering};
+use tilewright_grid::{PixelSize, StateHasher, Tile};
+use tilewright_store::{Atlas, Gutters, Image, Layer, Map, Numbering, Role, TileFit};
 
 /// An image that a native map needs in its images folder.
 pub(crate) struct AtlasFile {
@@ -52,6 +52,8 @@ pub(super) fn whole(map: &Map) -> Option<&Atlas> {
     set.atlas().filter(|atlas| {
         let (image, tile) = (atlas.image(), atlas.tile_size());
         set.ids().start == 1
+            && map.layout().cell_pixels().is_none_or(|cell| cell == tile)
+            && !map.layers().any(|(_, layer)| needs_blank(layer))
             && atlas.gutters() == Gutters::default()
             && image.size()
                 == PixelSize::new(atlas.columns() * tile.width, atlas.rows() * tile.height)
@@ -128,11 +130,22 @@ fn grid(name: &str, columns: u32, rows: u32, tile: PixelSize) -> Result<Atlas, S
         .map_err(|error| SaveError::Unsupported(format!("so many tiles: {error}")))
 }
 
-/// Draws all tiles into one PNG image in which they keep their ids. Each has the room of the
-/// largest, and stands on its bottom-left corner.
+/// The id after a map's last, which a packed atlas leaves empty if the map has a hidden layer.
+pub(super) fn blank_id(map: &Map) -> u32 {
+    map.tilesets().last().map_or(1, |set| set.ids().end)
+}
+
+/// Whether a layer is hidden and yet has a role, so that its cells have to stay without showing.
+pub(super) fn needs_blank(layer: &Layer) -> bool {
+    !layer.info().visible && layer.role() != Role::Decoration
+}
+
+/// Draws all tiles into one PNG image in which they keep their ids. Each has the room of a cell,
+/// and stands on its bottom-left corner, so a larger one loses its top and its right.
 fn pack(document: &Document, path: &Path) -> Result<(Atlas, Vec<u8>), SaveError> {
     let sets = document.map.tilesets();
-    let count = sets.last().map_or(1, |set| set.ids().end - 1).max(1);
+    let has_blank = document.map.layers().any(|(_, layer)| needs_blank(layer));
+    let count = (blank_id(&document.map) - 1 + u32::from(has_blank)).max(1);
     let columns = count.isqrt();
     let tiles = || {
         sets.iter().flat_map(|set| {
@@ -140,9 +153,7 @@ fn pack(document: &Document, path: &Path) -> Result<(Atlas, Vec<u8>), SaveError>
                 .filter_map(move |index| Some((set.ids().start + index, set.picture(index)?)))
         })
     };
-    let room = tiles().fold(document.map.tile_size(), |room, (_, (_, rect))| {
-        PixelSize::new(room.width.max(rect.width), room.height.max(rect.height))
-    });
+    let room = document.map.tile_size();
     let slots = grid("", columns, count.div_ceil(columns), room)?;
     let mut packed = RgbaImage::new(slots.image().size().width, slots.image().size().height);
     let mut last: Option<(&Image, RgbaImage)> = None;
@@ -152,12 +163,22 @@ fn pack(document: &Document, path: &Path) -> Result<(Atlas, Vec<u8>), SaveError>
             _ => decode(image, &document.image_path(image, path))?,
         };
         let Some(slot) = slots.rect(id - 1) else { break };
-        let tile = pixels.view(rect.x, rect.y, rect.width, rect.height);
+        let mut tile = pixels.view(rect.x, rect.y, rect.width, rect.height).to_image();
+        let is_stretched = document.map.layout().cell_pixels().is_none()
+            || document
+                .map
+                .tileset_of(Tile::from_bits(id))
+                .is_some_and(|(set, _)| set.info().fit != TileFit::Own);
+        if is_stretched {
+            tile = imageops::resize(&tile, room.width, room.height, imageops::FilterType::Nearest);
+        }
+        let (width, height) = (tile.width().min(room.width), tile.height().min(room.height));
+        let kept = tile.view(0, tile.height() - height, width, height);
         imageops::replace(
             &mut packed,
-            &*tile,
+            &*kept,
             slot.x.into(),
-            (slot.y + room.height - rect.height).into(),
+            (slot.y + room.height - height).into(),
         );
         last = Some((image, pixels));
     }

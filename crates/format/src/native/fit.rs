@@ -7,7 +7,7 @@ use crate::{Document, SaveError, SaveOptions};
 use std::path::Path;
 use tilewright_grid::{CellPos, CellRect, Field, Flips, GridView, Layout, Orientation, Tile};
 use tilewright_store::{
-    Extent, Layer, LayerInfo, Map, Properties, Property, Solids, TileInfo, Tileset,
+    Extent, Layer, LayerInfo, Map, Properties, Property, Role, Solids, TileInfo, Tileset,
 };
 
 pub(crate) fn fit(
@@ -124,9 +124,14 @@ fn layers(map: &Map, window: CellRect, losses: &mut Losses) -> Vec<Layer> {
             continue;
         }
         note_layer(layer, &name, losses);
+        if !layer.info().visible && layer.role() == Role::Decoration {
+            continue;
+        }
+        let blank = atlas::needs_blank(layer).then(|| Tile::from_bits(atlas::blank_id(map)));
         let order = noted_order(layer).filter(|_| is_noted).unwrap_or(layer.sorting_order());
-        let layer =
-            Layer::new(&name).with_sorting_order(order).with_tiles(tiles(layer, window, losses));
+        let layer = Layer::new(&name)
+            .with_sorting_order(order)
+            .with_tiles(tiles(layer, window, blank, losses));
         match place {
             Some(place) => fitted[place] = Some(layer),
             None => fitted.push(Some(layer)),
@@ -168,6 +173,7 @@ fn note_layer(layer: &Layer, name: &str, losses: &mut Losses) {
         (!info.visible, "visibility"),
         (info.opacity != plain.opacity, "opacity"),
         (info.tint != plain.tint, "tint"),
+        (info.blend != plain.blend, "blend mode"),
         (info.offset != plain.offset, "offset"),
         (info.parallax != plain.parallax, "parallax"),
         (!layer.values().is_empty(), "values"),
@@ -180,8 +186,9 @@ fn note_layer(layer: &Layer, name: &str, losses: &mut Losses) {
     }
 }
 
-/// The tiles in `window`, moved to start at cell (0, 0) and without flips.
-fn tiles(layer: &Layer, window: CellRect, losses: &mut Losses) -> Field<Tile> {
+/// The tiles in `window`, moved to start at cell (0, 0) and without flips. A `blank` takes the place
+/// of them all.
+fn tiles(layer: &Layer, window: CellRect, blank: Option<Tile>, losses: &mut Losses) -> Field<Tile> {
     let (mut moved, mut band, mut has_flips) = (Field::new(), Vec::new(), false);
     for part in CellRect::sized(window.width() as u16, window.height() as u16).bands() {
         let start = window.origin().offset(0, part.origin().y);
@@ -189,7 +196,7 @@ fn tiles(layer: &Layer, window: CellRect, losses: &mut Losses) -> Field<Tile> {
         layer.tiles().read(CellRect::between(start, end), &mut band);
         for tile in &mut band {
             has_flips |= tile.flips() != Flips::NONE;
-            *tile = tile.with_flips(Flips::NONE);
+            *tile = blank.filter(|_| !tile.is_empty()).unwrap_or(tile.with_flips(Flips::NONE));
         }
         moved.write(GridView::new(part, &band).expect("the band has the area of its rectangle"));
     }

@@ -10,13 +10,18 @@ mod packing;
 mod read;
 mod syntax;
 mod words;
+mod world;
 mod write;
 
 pub(crate) use read::read;
+pub(crate) use world::read as read_world;
 pub(crate) use write::write;
 
+use crate::error::Place;
+use crate::{LoadError, LoadErrorKind, files};
 use element::Element;
 use std::collections::BTreeMap;
+use std::path::Path;
 use tilewright_store::{LayerInfo, Map};
 
 /// What a map's file had besides its cells.
@@ -27,4 +32,19 @@ pub(crate) struct Original {
     map: Map,
     /// What the tree's layers of every kind were read as, by id.
     layers: BTreeMap<u32, LayerInfo>,
+}
+
+/// Parses a project or a world, which have no XML form.
+fn json_file(path: &str, bytes: &[u8]) -> Result<serde_json::Value, LoadError> {
+    let path = Path::new(path);
+    let text = files::to_text(bytes, encoding_rs::UTF_8);
+    let text = text.map_err(|error| LoadError::whole_file(path, LoadErrorKind::Io, error))?;
+    serde_json::from_str(&text).map_err(|error| {
+        let (line, column, message) = (error.line(), error.column(), error.to_string());
+        let cause = message.trim_end_matches(&format!(" at line {line} column {column}"));
+        LoadError {
+            place: Some(Place { line, column }),
+            ..LoadError::whole_file(path, LoadErrorKind::Syntax, cause)
+        }
+    })
 }

@@ -1,7 +1,7 @@
 //! The words that Tiled has for the values of an attribute.
 
 use tilewright_grid::{Axis, Parity, Vec2};
-use tilewright_store::{ObjectOrder, RenderOrder, WangKind};
+use tilewright_store::{BlendMode, ObjectOrder, RenderOrder, WangKind};
 
 pub(super) type Words<T> = &'static [(&'static str, T)];
 
@@ -26,6 +26,22 @@ pub(super) const RENDER_ORDERS: Words<RenderOrder> = &[
 
 pub(super) const OBJECT_ORDERS: Words<ObjectOrder> =
     &[("topdown", ObjectOrder::TopDown), ("index", ObjectOrder::Listed)];
+
+pub(super) const BLEND_MODES: Words<BlendMode> = &[
+    ("normal", BlendMode::Normal),
+    ("add", BlendMode::Add),
+    ("multiply", BlendMode::Multiply),
+    ("screen", BlendMode::Screen),
+    ("overlay", BlendMode::Overlay),
+    ("darken", BlendMode::Darken),
+    ("lighten", BlendMode::Lighten),
+    ("color-dodge", BlendMode::ColorDodge),
+    ("color-burn", BlendMode::ColorBurn),
+    ("hard-light", BlendMode::HardLight),
+    ("soft-light", BlendMode::SoftLight),
+    ("difference", BlendMode::Difference),
+    ("exclusion", BlendMode::Exclusion),
+];
 
 pub(super) const WANG_KINDS: Words<WangKind> =
     &[("corner", WangKind::Corner), ("edge", WangKind::Edge), ("mixed", WangKind::Mixed)];

@@ -3,11 +3,13 @@
 mod lines;
 mod neighbors;
 mod orientation;
+mod slant;
 
 pub use orientation::{Axis, Orientation, Parity, Stagger};
 
 use crate::{Bounds, CellPos, CellRect, PixelSize, Vec2};
 use lines::Lines;
+use slant::Slant;
 use std::ops::Range;
 
 /// Why a layout is not possible.
@@ -23,6 +25,9 @@ pub enum LayoutError {
     /// The side of a hexagon is longer than its cell.
     #[error("found a hexagon's side of {0} pixels, which is longer than the cell")]
     HexSide(u32),
+    /// The skew of an oblique grid leaves its cells no area, or is too large.
+    #[error("found a skew of ({0}, {1}) pixels, but each part is at most {max}, and their product is less than a cell's area", max = Layout::MAX_CELL_SIDE)]
+    Skew(i32, i32),
 }
 
 /// Something that works on some grids only.
@@ -63,6 +68,12 @@ impl Layout {
             && side > stagger.lengthwise([cell.width, cell.height])[0]
         {
             return Err(LayoutError::HexSide(side));
+        }
+        if let Orientation::Oblique { skew_x, skew_y } = orientation
+            && (skew_x.unsigned_abs().max(skew_y.unsigned_abs()) > Self::MAX_CELL_SIDE
+                || i64::from(skew_x * skew_y) >= cell.area() as i64)
+        {
+            return Err(LayoutError::Skew(skew_x, skew_y));
         }
         Ok(Layout { orientation, cell_size: 1.0, pixels: Some(cell) })
     }
@@ -157,6 +168,9 @@ impl Layout {
     /// others too: a line or two at its edges, and on an isometric grid its own four corners.
     pub fn cells_in(self, area: Bounds) -> CellRect {
         let slack = if self.orientation == Orientation::Orthogonal { 0.0 } else { 1.0 };
+        // The box of a slanted cell may overlap cells that are far from it.
+        let margin = self.slant().map_or(Vec2::ZERO, |_| self.cell_box());
+        let area = Bounds { min: area.min - margin, max: area.max + margin };
         let corners = area.corners().map(|corner| self.locate(self.to_pixels(corner)));
         let Bounds { min, max } =
             Bounds::around(corners.map(|[x, y]| Vec2::new(x, y))).unwrap_or_default();
@@ -178,6 +192,7 @@ impl Layout {
                 (x - y - 1.0) * size.x / 2.0 + self.top_corner(rows),
                 (x + y) * size.y / 2.0,
             ),
+            _ if let Some(slant) = self.slant() => slant.point(x, y) - slant.first_corner(),
             _ => Vec2::new(x * size.x, y * size.y),
         }
     }
@@ -186,17 +201,53 @@ impl Layout {
     #[inline]
     pub fn box_pixels(self) -> Vec2 {
         let PixelSize { width, height } = self.pixels.unwrap_or(PixelSize::new(1, 1));
+        if let Orientation::Oblique { skew_x, skew_y } = self.orientation {
+            return PixelSize::new(width + skew_x.unsigned_abs(), height + skew_y.unsigned_abs())
+                .into();
+        }
         let kept = if self.orientation.stagger().is_some() { !1 } else { !0 };
         PixelSize::new(width & kept, height & kept).into()
     }
 
-    /// The map pixel that an object's position stands for. Only an isometric map has another space
-    /// for objects: it runs along the cells' two axes, with a cell's height for each cell.
+    /// The point that a tile stands on with its bottom left, in map pixels from its cell's corner.
+    #[inline]
+    pub fn foot_pixels(self) -> Vec2 {
+        self.slant().map_or(Vec2::new(0.0, self.box_pixels().y), |it| it.first_corner() + it.down)
+    }
+
+    /// The map pixel that an object's position stands for. On two grids it runs along the cells'
+    /// axes: on an isometric one with a cell's height for each cell, and on an oblique one as if
+    /// that had no skew.
     pub fn project(self, object: Vec2) -> Vec2 {
+        if let Some(slant) = self.slant() {
+            return slant.point(object.x / slant.right.x, object.y / slant.down.y);
+        }
         let Orientation::Isometric { rows } = self.orientation else { return object };
         let size = self.box_pixels();
         let Vec2 { x, y } = object / size.y;
         Vec2::new((x - y) * size.x / 2.0 + self.top_corner(rows), (x + y) * size.y / 2.0)
+    }
+
+    /// The inverse of [`Layout::project`].
+    pub fn unproject(self, pixel: Vec2) -> Vec2 {
+        if let Some(slant) = self.slant() {
+            let [x, y] = slant.cells_to(pixel);
+            return Vec2::new(x * slant.right.x, y * slant.down.y);
+        }
+        let Orientation::Isometric { rows } = self.orientation else { return pixel };
+        let size = self.box_pixels();
+        let across = (pixel.x - self.top_corner(rows)) * size.y / size.x;
+        Vec2::new(pixel.y + across, pixel.y - across)
+    }
+
+    #[inline]
+    fn slant(self) -> Option<Slant> {
+        let Orientation::Oblique { skew_x, skew_y } = self.orientation else { return None };
+        let cell = Vec2::from(self.pixels?);
+        Some(Slant {
+            right: Vec2::new(cell.x, skew_y.into()),
+            down: Vec2::new(skew_x.into(), cell.y),
+        })
     }
 
     #[inline]
@@ -224,6 +275,7 @@ impl Layout {
                 let (across, down) = ((point.x - self.top_corner(rows)) * size.y, point.y * size.x);
                 [down + across, down - across].map(|part| (part / (size.x * size.y)).floor())
             }
+            _ if let Some(slant) = self.slant() => slant.cells_to(point).map(f64::floor),
             _ => [(point.x / size.x).floor(), (point.y / size.y).floor()],
         }
     }

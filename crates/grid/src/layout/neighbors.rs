@@ -19,6 +19,7 @@ impl Layout {
                     corners[1..].reverse();
                 }
             }
+            _ if let Some(slant) = self.slant() => corners[..4].copy_from_slice(&slant.corners()),
             _ => corners[..4].copy_from_slice(&[
                 Vec2::new(size.x / 2.0, 0.0),
                 Vec2::new(size.x, size.y / 2.0),

@@ -20,6 +20,13 @@ pub enum Orientation {
         /// The length in pixels of the two sides that run along the stagger's axis.
         side: u32,
     },
+    /// Parallelograms in rows and columns. Tiles are still drawn upright.
+    Oblique {
+        /// How many pixels each row lies to the right of the one above.
+        skew_x: i32,
+        /// How many pixels each column lies below the one to its left.
+        skew_y: i32,
+    },
 }
 
 impl Orientation {
@@ -30,6 +37,7 @@ impl Orientation {
             Orientation::Isometric { .. } => "isometric",
             Orientation::Staggered(_) => "staggered",
             Orientation::Hexagonal { .. } => "hexagonal",
+            Orientation::Oblique { .. } => "oblique",
         }
     }
 
@@ -40,7 +48,9 @@ impl Orientation {
             Orientation::Staggered(stagger) | Orientation::Hexagonal { stagger, .. } => {
                 Some(stagger)
             }
-            Orientation::Orthogonal | Orientation::Isometric { .. } => None,
+            Orientation::Orthogonal
+            | Orientation::Isometric { .. }
+            | Orientation::Oblique { .. } => None,
         }
     }
 }

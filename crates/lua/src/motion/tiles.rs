@@ -1,10 +1,11 @@
-//! What a tile is like to collide with.
+//! What a tile or a value is like to collide with.
 
 use super::material_table;
 use crate::handle::Call;
 use crate::options::Options;
 use crate::{Argument, LuaMap};
 use mlua::{Result, UserDataMethods, Value};
+use std::num::NonZeroU32;
 use tilewright_grid::{Material, Solidity, Tile, Vec2};
 use tilewright_store::{Object, Shape};
 
@@ -23,6 +24,26 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         let map = this.call("GetTileMaterial")?;
         material_table(lua, map.tile_material(known_tile(&map, &id, 1)?))
     });
+    methods.add_method("SetValueShapes", |_, this, (layer, value, shapes)| {
+        let mut map = this.call("SetValueShapes")?;
+        let (layer, value) = (map.layer_arg(&layer)?, value_arg(&map, &value)?);
+        let shapes = map.arg("shapes", &shapes).list(shape)?;
+        map.set_value_shapes(layer, value, shapes).map_err(|error| map.fail(error))
+    });
+    methods.add_method("SetValueMaterial", |_, this, (layer, value, material)| {
+        let mut map = this.call("SetValueMaterial")?;
+        let (layer, value) = (map.layer_arg(&layer)?, value_arg(&map, &value)?);
+        let material = read_material(&map, &material)?;
+        map.set_value_material(layer, value, material).map_err(|error| map.fail(error))
+    });
+    methods.add_method("GetValueMaterial", |lua, this, (layer, value)| {
+        let map = this.call("GetValueMaterial")?;
+        material_table(lua, map.value_material(map.layer_arg(&layer)?, value_arg(&map, &value)?))
+    });
+}
+
+fn value_arg(map: &Call<'_>, value: &Value) -> Result<NonZeroU32> {
+    Ok(NonZeroU32::MIN.saturating_add(map.arg("value", value).integer(1..=u32::MAX)? - 1))
 }
 
 pub(super) fn known_tile(map: &Call<'_>, id: &Value, least: u32) -> Result<Tile> {

@@ -42,7 +42,7 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     });
 }
 
-fn write_options(map: &Call<'_>, value: &Value, known: &[&str]) -> Result<WriteOptions> {
+pub(super) fn write_options(map: &Call<'_>, value: &Value, known: &[&str]) -> Result<WriteOptions> {
     let (options, mut write) = (Options::new(map, value, known)?, WriteOptions::default());
     options.set("skip_empty", &mut write.skip_empty, |value| value.boolean())?;
     options.set("reframe", &mut write.reframe, |value| value.boolean())?;

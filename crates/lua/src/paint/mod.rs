@@ -3,6 +3,7 @@
 mod arrays;
 mod fills;
 mod terrain;
+mod values;
 
 pub(crate) use arrays::array;
 
@@ -15,6 +16,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     arrays::register(methods);
     fills::register(methods);
     terrain::register(methods);
+    values::register(methods);
 }
 
 impl Call<'_> {

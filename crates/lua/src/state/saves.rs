@@ -35,6 +35,7 @@ fn describe(lua: &Lua, SetAside { reason, cells, .. }: &SetAside) -> Result<Tabl
         SetAsideReason::Layer(name) => ("layer", Some(name), None),
         SetAsideReason::Tile { tileset, index } => ("tile", Some(tileset), Some(*index)),
         SetAsideReason::Level(name) => ("level", Some(name), None),
+        SetAsideReason::Object(name) => ("object", Some(name), None),
         SetAsideReason::Data(name) => ("data", Some(name), None),
         _ => ("outside", None, None),
     };

@@ -1,10 +1,11 @@
 //! `Actor`, `Scene`, and the methods of an actor.
 
 use super::Namespace;
-use crate::project::actors::Uid;
+use crate::project::actors::{Overrides, Uid};
 use crate::stage::{ActorId, Component, SharedStage};
+use serde_json::Value as Json;
 use tilewright::lua::Argument;
-use tilewright::lua::mlua::{Lua, ObjectLike, Result, UserData, UserDataMethods, Value};
+use tilewright::lua::mlua::{Lua, ObjectLike, Result, Table, UserData, UserDataMethods, Value};
 
 pub(super) fn register(lua: &Lua, shared: &SharedStage) -> Result<()> {
     let actors = Namespace::open(lua, shared, "Actor")?;
@@ -16,7 +17,8 @@ pub(super) fn register(lua: &Lua, shared: &SharedStage) -> Result<()> {
     actors.add("Instantiate", move |lua, stage, arguments| {
         stage.canvas.memory.as_ref().map_or(Ok(()), |limit| limit.require(0))?;
         let name = arguments.next("template");
-        stage.instantiate(lua, &this, &name.text()?).map_err(|error| name.fail(error))
+        let overrides = arguments.next("overrides").optional().map(overrides).transpose()?;
+        stage.instantiate(lua, &this, &name.text()?, overrides).map_err(|error| name.fail(error))
     })?;
     actors.add("Destroy", |_, stage, arguments| {
         stage.doom(arguments.next("actor").userdata::<ActorRef>("an actor")?.id);
@@ -29,6 +31,63 @@ pub(super) fn register(lua: &Lua, shared: &SharedStage) -> Result<()> {
         stage.prepare(lua, &scene.actors).map_err(|error| name.fail(error))?;
         stage.next_scene = Some(scene);
         Ok(())
+    })
+}
+
+fn overrides(argument: Argument<'_>) -> Result<Overrides> {
+    let mut overrides = Overrides::default();
+    for (key, value) in json_fields(argument, argument.table()?, 0)? {
+        match value {
+            Json::String(level) if key == "level" => overrides.level = Some(level),
+            Json::Object(fields) => _ = overrides.components.insert(key, fields),
+            Json::Array(nothing) if nothing.is_empty() => {}
+            _ => {
+                return Err(argument.fail(format_args!(
+                    "{key}: expected a table of a component's fields, or a level's name as `level`"
+                )));
+            }
+        }
+    }
+    Ok(overrides)
+}
+
+fn json_fields(
+    argument: Argument<'_>,
+    table: &Table,
+    depth: usize,
+) -> Result<serde_json::Map<String, Json>> {
+    let field = |pair: Result<(Value, Value)>| match pair? {
+        (Value::String(key), value) => {
+            Ok((key.to_str()?.to_owned(), json(argument, value, depth + 1)?))
+        }
+        _ => Err(argument.fail("expected a name as each key")),
+    };
+    table.pairs().map(field).collect()
+}
+
+/// A value as a template would have it.
+fn json(argument: Argument<'_>, value: Value, depth: usize) -> Result<Json> {
+    /// It ends a table that contains itself.
+    const MAX_DEPTH: usize = 8;
+    Ok(match value {
+        Value::Boolean(flag) => flag.into(),
+        Value::Integer(number) => number.into(),
+        Value::Number(number) if number.is_finite() => number.into(),
+        Value::String(text) => text.to_str()?.to_owned().into(),
+        Value::Table(_) if depth > MAX_DEPTH => {
+            return Err(
+                argument.fail(format_args!("it has more than {MAX_DEPTH} tables in each other"))
+            );
+        }
+        Value::Table(list) if list.raw_len() > 0 || list.is_empty() => list
+            .sequence_values()
+            .map(|item| json(argument, item?, depth + 1))
+            .collect::<Result<_>>()?,
+        Value::Table(fields) => json_fields(argument, &fields, depth)?.into(),
+        other => {
+            return Err(argument
+                .fail(format_args!("found a {} that a template cannot hold", other.type_name())));
+        }
     })
 }
 

@@ -47,6 +47,41 @@ struct ActorFile {
     components: Object<Object<Value>>,
 }
 
+/// What a script changes about a template, for one actor.
+#[derive(Default)]
+pub(crate) struct Overrides {
+    /// The level that its Tilemap shows.
+    pub(crate) level: Option<String>,
+    /// By the key of a component: the fields that go over the template's.
+    pub(crate) components: BTreeMap<String, serde_json::Map<String, Value>>,
+}
+
+impl Overrides {
+    fn apply(self, components: &mut Object<Object<Value>>) -> Result<(), String> {
+        for (key, fields) in self.components {
+            if !components.0.contains_key(&key) && !fields.contains_key("type") {
+                let known: Vec<_> = components.0.keys().map(String::as_str).collect();
+                return Err(format!(
+                    "the template has no component {key:?}; it has {}",
+                    known.join(", ")
+                ));
+            }
+            components.0.entry(key).or_default().0.extend(fields);
+        }
+        if let Some(level) = self.level {
+            let tilemap = components
+                .0
+                .values_mut()
+                .find(|fields| fields.0.get("type").is_some_and(|it| it == "Tilemap"));
+            tilemap
+                .ok_or("the template has no Tilemap to give a level")?
+                .0
+                .insert("level".to_owned(), level.into());
+        }
+        Ok(())
+    }
+}
+
 /// Where an actor was written.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Source {
@@ -145,8 +180,15 @@ impl Project {
         Ok(plans)
     }
 
-    pub(crate) fn template(&self, name: &str) -> Result<ActorPlan, PlayError> {
-        let (actor, source) = self.read_template(name)?;
+    pub(crate) fn template(
+        &self,
+        name: &str,
+        overrides: Overrides,
+    ) -> Result<ActorPlan, PlayError> {
+        let (mut actor, source) = self.read_template(name)?;
+        overrides
+            .apply(&mut actor.components)
+            .map_err(|cause| PlayError::file(&source.file, cause))?;
         let name = actor.name.clone().or_else(|| Some(name.to_owned()));
         self.plan(ActorFile { uid: None, name, ..actor }, source)
     }

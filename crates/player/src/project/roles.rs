@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use std::{collections::BTreeMap, num::NonZeroU32};
 use tilewright::prelude::{LiveMap, Role};
-use tilewright::store::{Solids, UnknownLayer};
+use tilewright::store::{LayerInfo, SolidObjects, Solids};
 
 /// Layers by name: one, a list, or an object with a rule for each. `None` stands for all of a layer.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -46,14 +46,22 @@ impl TryFrom<Value> for NamedLayers {
 
 impl NamedLayers {
     /// Gives `role` to every layer with one of these names, and takes it from the others.
-    pub(crate) fn assign(&self, role: Role, map: &mut LiveMap) -> Result<(), UnknownLayer> {
-        self.0.keys().try_for_each(|name| map.layer_id(name).map(drop))?;
+    pub(crate) fn assign(&self, role: Role, map: &mut LiveMap) -> Result<(), String> {
+        for name in self.0.keys() {
+            let found = if role == Role::Colliding {
+                map.any_layer(name).map(drop)
+            } else {
+                map.layer_id(name).map(drop)
+            };
+            found.map_err(|error| error.to_string())?;
+        }
+        if role == Role::Colliding {
+            self.assign_objects(map)?;
+        }
         for id in map.layers().map(|(id, _)| id).collect::<Vec<_>>() {
             let layer = map.layer(id);
-            let is_named =
-                |name: &String| layer.name() == name || layer.info().has_path(name.as_bytes());
-            match self.0.iter().find(|(name, _)| is_named(name)) {
-                Some((_, rule)) => {
+            match self.rule_for(layer.info()) {
+                Some(rule) => {
                     map.set_solids(id, rule.clone().unwrap_or_else(|| map.all_solid(id)));
                     map.set_role(id, role);
                 }
@@ -62,5 +70,27 @@ impl NamedLayers {
             }
         }
         Ok(())
+    }
+
+    fn assign_objects(&self, map: &mut LiveMap) -> Result<(), String> {
+        for place in 0..map.info().scenery.len() {
+            let info = &map.info().scenery[place].info;
+            let rule = match self.rule_for(info) {
+                None => SolidObjects::None,
+                Some(None) => SolidObjects::All,
+                Some(Some(Solids::TilesWith(property))) => SolidObjects::With(property.clone()),
+                Some(_) if map.layer_id(&info.name).is_ok() => SolidObjects::None,
+                Some(_) => return Err(format!("layer {:?} has objects, and no values", info.name)),
+            };
+            if rule != info.solid_objects {
+                map.set_solid_objects(place, rule);
+            }
+        }
+        Ok(())
+    }
+
+    fn rule_for(&self, layer: &LayerInfo) -> Option<&Option<Solids>> {
+        let is_named = |name: &String| layer.name == *name || layer.has_path(name.as_bytes());
+        self.0.iter().find(|(name, _)| is_named(name)).map(|(_, rule)| rule)
     }
 }

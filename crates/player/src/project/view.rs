@@ -8,7 +8,6 @@ use crate::PlayError;
 use std::path::{Path, PathBuf};
 use tilewright::format::Folder;
 use tilewright::prelude::{LiveMap, Rgba, Role, Vec2};
-use tilewright::store::UnknownLayer;
 
 /// A project's files, read without running any script.
 #[derive(Clone, Debug)]
@@ -48,7 +47,7 @@ pub struct TilemapView {
 
 impl TilemapView {
     /// Gives an instance of its map the backdrop and the solid layers that it names, if any.
-    pub fn assign_roles(&self, map: &mut LiveMap) -> Result<(), UnknownLayer> {
+    pub fn assign_roles(&self, map: &mut LiveMap) -> Result<(), String> {
         let named = [(&self.backdrop, Role::Backdrop), (&self.solid, Role::Colliding)];
         named
             .into_iter()

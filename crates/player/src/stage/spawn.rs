@@ -3,7 +3,7 @@
 use super::scripts::resume_after_on_destroy;
 use super::{Actor, ActorId, Component, Part, Pose, SharedStage, Stage, Status};
 use crate::api::{self, ActorRef, component_ref};
-use crate::project::actors::{ActorPlan, ScenePlan, Uid};
+use crate::project::actors::{ActorPlan, Overrides, ScenePlan, Uid};
 use crate::project::components::{ComponentPlan, ComponentSpec, Resource, TilemapSpec};
 use crate::saves::{Birth, NewMap};
 use crate::{PlayError, terminal};
@@ -23,7 +23,10 @@ impl Stage {
     /// The template with this name, read on first use.
     fn template(&mut self, name: &str) -> Result<Rc<ActorPlan>, PlayError> {
         if !self.templates.contains_key(name) {
-            self.templates.insert(name.to_owned(), Rc::new(self.project.template(name)?));
+            self.templates.insert(
+                name.to_owned(),
+                Rc::new(self.project.template(name, Overrides::default())?),
+            );
         }
         Ok(self.templates[name].clone())
     }
@@ -79,14 +82,26 @@ impl Stage {
         lua: &Lua,
         this: &SharedStage,
         name: &str,
+        overrides: Option<Overrides>,
     ) -> Result<Option<AnyUserData>, PlayError> {
-        let plan = self.template(name)?;
+        let usual = self.template(name)?;
+        let plan = match overrides {
+            Some(overrides) => Rc::new(self.project.template(name, overrides)?),
+            None => usual.clone(),
+        };
+        // Each level has saves of its own, in whichever order a game makes them.
+        let other_map = plan
+            .tilemap()
+            .filter(|spec| usual.tilemap().is_none_or(|it| it.resource() != spec.resource()));
+        let birth = other_map.map_or(name.to_owned(), |spec| {
+            format!("{name} {} {}", spec.map_resource, spec.level.as_deref().unwrap_or_default())
+        });
         if plan.tilemap().is_some_and(|spec| self.saves.is_taken(spec)) {
             return Err(plan
                 .source
                 .error("components", "another Tilemap that is alive has the same save"));
         }
-        self.spawn(lua, this, std::slice::from_ref(&plan), Some(name))
+        self.spawn(lua, this, std::slice::from_ref(&plan), Some(&birth))
     }
 
     /// Makes an actor of each plan, and gives the last one's handle.

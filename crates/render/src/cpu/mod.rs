@@ -1,4 +1,5 @@
 mod blend;
+mod modes;
 mod placed;
 mod quads;
 mod rows;
@@ -69,7 +70,9 @@ impl Painter {
                     let above = frame.draws().skip(index + 1);
                     self.tiles.paint(&mut band, texture, grid, batches, above);
                 }
-                Geometry::Placed(grid, runs) => self.placed.paint(&mut band, texture, grid, runs),
+                Geometry::Placed(grid, runs) => {
+                    self.placed.paint(&mut band, texture, grid, runs, draw.blend)
+                }
                 Geometry::Quads(quads) => {
                     for quad in quads {
                         self.quads.paint(&mut band, texture, quad, draw.sampler, draw.blend);

@@ -1,8 +1,8 @@
 //! Paints placed tiles.
 
-use super::blend;
 use super::rows::{Area, Band, copy_tile, put_row};
-use crate::{Coverage, GridAxis, Look, Picture, Run, TileGrid};
+use super::{blend, modes};
+use crate::{Blend, Coverage, GridAxis, Look, Picture, Run, TileGrid};
 use fearless_simd::dispatch;
 use std::ops::Range;
 use tilewright_grid::{Rgba, Vec2, machine};
@@ -66,6 +66,7 @@ pub(super) struct PlacedPainter {
     /// How far into the texture each column of a tile on screen reads.
     offsets: Vec<usize>,
     texels: Vec<Rgba>,
+    blend: Blend,
 }
 
 impl PlacedPainter {
@@ -75,7 +76,9 @@ impl PlacedPainter {
         texture: &Picture,
         grid: &TileGrid,
         runs: &[Run],
+        blend: Blend,
     ) {
+        self.blend = blend;
         let screen = target.screen;
         let measured = [self.x.marks.len(), self.y.marks.len()].map(|pixels| pixels as u32);
         if self.grid.replace(*grid) != Some(*grid) || measured != [screen.width, screen.height] {
@@ -112,7 +115,7 @@ impl PlacedPainter {
             );
             let fits = u + stamp.area.columns.len() <= source.width as usize
                 && v + stamp.area.rows.len() <= source.height as usize;
-            if is_copy && fits && tint == Rgba::WHITE {
+            if is_copy && fits && tint == Rgba::WHITE && self.blend == Blend::Alpha {
                 let first =
                     (source.y as usize + v) * texture.size().width as usize + source.x as usize + u;
                 copy_tile(target, stamp.area, texture, first, look.coverage);
@@ -121,6 +124,14 @@ impl PlacedPainter {
             } else {
                 self.paint_turned(target, texture, &stamp);
             }
+        }
+    }
+
+    #[inline(always)]
+    fn put_row(&self, target: &mut [Rgba], source: &[Rgba], coverage: Coverage) {
+        match self.blend {
+            Blend::Layer(mode) => modes::mix_row(mode, target, source),
+            _ => put_row(target, source, coverage),
         }
     }
 
@@ -161,7 +172,7 @@ impl PlacedPainter {
                     blend::tint(&mut self.texels, stamp.tint);
                 }
             }
-            put_row(&mut target.rows_from(y)[columns.clone()], &self.texels, coverage);
+            self.put_row(&mut target.rows_from(y)[columns.clone()], &self.texels, coverage);
         }
         self.offsets = offsets;
     }
@@ -183,7 +194,7 @@ impl PlacedPainter {
                     Rgba::TRANSPARENT
                 }
             }));
-            blend::alpha(&mut target.rows_from(y)[columns.clone()], &texels);
+            self.put_row(&mut target.rows_from(y)[columns.clone()], &texels, Coverage::TRANSLUCENT);
         }
         self.texels = texels;
     }

@@ -1,6 +1,6 @@
 //! Paints sprites: a row of texels is gathered, tinted, and blended into the target.
 
-use super::{blend, rows::Band};
+use super::{blend, modes, rows::Band};
 use crate::draw::TIE_BIAS;
 use crate::{Blend, Picture, Quad, Sampler};
 use fearless_simd::{Level, dispatch};
@@ -83,6 +83,7 @@ impl Paint<'_> {
         dispatch!(self.level, _ => match self.blend {
             Blend::Alpha => blend::alpha_in_spans(target, source),
             Blend::Multiply => blend::multiply(target, source),
+            Blend::Layer(mode) => modes::mix_row(mode, target, source),
         });
     }
 }

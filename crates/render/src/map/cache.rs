@@ -28,6 +28,15 @@ pub(super) struct Batches {
     pub(super) placed: Option<Arc<PlacedBatch>>,
 }
 
+/// The tiles of one layer in one chunk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Patch {
+    pub(super) layer: LayerId,
+    pub(super) chunk: ChunkPos,
+    /// The level that it is cut to, if each level of the layer is drawn at a place of its own.
+    pub(super) level: Option<u32>,
+}
+
 #[derive(Clone, Debug)]
 struct Cached {
     stamp: Stamp,
@@ -40,7 +49,7 @@ struct Cached {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Cache {
-    chunks: FxHashMap<(LayerId, ChunkPos), Cached>,
+    chunks: FxHashMap<Patch, Cached>,
     placer: Placer,
     frames: u64,
     in_view: usize,
@@ -53,12 +62,8 @@ impl Cache {
     }
 
     /// Notes that a chunk is in view, and says how it can be drawn. `None` if it has no tiles.
-    pub(super) fn touch(
-        &mut self,
-        (map, catalog): (&Map, &Catalog),
-        id: LayerId,
-        chunk: ChunkPos,
-    ) -> Option<Mode> {
+    pub(super) fn touch(&mut self, (map, catalog): (&Map, &Catalog), patch: Patch) -> Option<Mode> {
+        let Patch { layer: id, chunk, .. } = patch;
         let (stamp, plane) = (map.layer(id).stamp(chunk)?, map.layer(id).tiles().plane(chunk)?);
         let fresh = || {
             let sticks_out = |tile: Tile| {
@@ -68,7 +73,7 @@ impl Cache {
                 || map.layout().require_orthogonal().is_ok() && plane.select(sticks_out).is_empty();
             Cached { stamp, last_drawn: 0, fills, batches: [None, None] }
         };
-        let cached = self.chunks.entry((id, chunk)).or_insert_with(fresh);
+        let cached = self.chunks.entry(patch).or_insert_with(fresh);
         if cached.stamp != stamp {
             *cached = fresh();
         }
@@ -81,26 +86,33 @@ impl Cache {
     pub(super) fn batches(
         &mut self,
         (map, catalog): (&Map, &Catalog),
-        id: LayerId,
-        chunk: ChunkPos,
+        patch: Patch,
         mode: Mode,
     ) -> Option<&Batches> {
-        let (slot, layer) =
-            (&mut self.chunks.get_mut(&(id, chunk))?.batches[mode as usize], map.layer(id));
+        let (chunk, layer) = (patch.chunk, map.layer(patch.layer));
+        let slot = &mut self.chunks.get_mut(&patch)?.batches[mode as usize];
         if slot.is_none() {
             let plane = layer.tiles().plane(chunk)?;
-            let (mut cells, mut batches) = (plain_cells(layer, chunk), Batches::default());
+            let part = layer
+                .info()
+                .ldtk
+                .as_ref()
+                .zip(patch.level)
+                .map(|(it, level)| &it.parts[level as usize]);
+            let within = part.map_or(Mask::FULL, |part| part.cells().mask_in(chunk));
+            let (mut cells, mut batches) = (plain_cells(layer, chunk) & within, Batches::default());
             if mode == Mode::Grid {
                 let moving = match catalog.animations.is_empty() {
                     true => Mask::EMPTY,
                     false => plane.select(|tile| catalog.animations.contains_key(&tile.id())),
                 };
-                batches.on_grid = on_grid((map, catalog), chunk, plane, &(cells & !moving));
-                cells = cells & moving;
+                let placed = moving | *layer.tints().occupied(chunk);
+                batches.on_grid = on_grid((map, catalog), chunk, plane, &(cells & !placed));
+                cells = cells & placed;
             }
             if !cells.is_empty() || !layer.free_tiles(chunk).is_empty() {
                 batches.placed =
-                    Some(self.placer.build((map, catalog), layer, chunk, &cells).into());
+                    Some(self.placer.build((map, catalog), layer, chunk, [&cells, &within]).into());
             }
             self.built += batches.on_grid.len() as u64 + u64::from(batches.placed.is_some());
             *slot = Some(batches);
@@ -110,7 +122,7 @@ impl Cache {
 
     pub(super) fn end_frame(&mut self, map: &Map) {
         if map.extent() == tilewright_store::Extent::Streamed {
-            self.chunks.retain(|&(_, chunk), _| map.is_loaded(chunk));
+            self.chunks.retain(|patch, _| map.is_loaded(patch.chunk));
         }
         if self.chunks.len() > 2 * self.in_view + SPARE_CHUNKS {
             self.chunks.retain(|_, cached| cached.last_drawn == self.frames);

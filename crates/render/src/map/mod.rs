@@ -1,16 +1,20 @@
 mod cache;
 mod catalog;
+mod fitting;
 mod placing;
+mod pose;
 mod scenery;
 mod tiles;
+mod values;
 
 use crate::{DrawList, Textures, TileGrid, View};
 use catalog::Catalog;
+use pose::Pose;
 use scenery::SceneryDrawer;
 use std::time::Duration;
 use tiles::TileDrawer;
-use tilewright_grid::{Bounds, PixelSize, Rgba, Vec2};
-use tilewright_store::{LayerInfo, Map};
+use tilewright_grid::{PixelSize, Vec2};
+use tilewright_store::Map;
 
 /// Why a map could not be drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -91,7 +95,9 @@ impl MapDrawer {
         }
         let scene = Scene { map, catalog: &self.catalog, textures, view, options: self.options };
         for (id, layer) in map.layers() {
-            if let Some(pose) = scene.pose(layer.info()) {
+            for pose in scene.poses(layer.info()) {
+                pose.announce(list);
+                values::draw(&scene, id, pose, list);
                 self.tiles.draw(&scene, id, pose, list);
             }
         }
@@ -107,33 +113,6 @@ struct Scene<'a> {
     textures: &'a Textures,
     view: &'a View,
     options: DrawOptions,
-}
-
-/// Where and how a layer shows in this frame.
-#[derive(Clone, Copy)]
-struct Pose {
-    /// The world position of its map pixel (0, 0).
-    origin: Vec2,
-    /// What the view shows, in world units from there.
-    visible: Bounds,
-    tint: Rgba,
-    order: i64,
-}
-
-impl Scene<'_> {
-    /// `None` for a layer that cannot be seen.
-    fn pose(&self, layer: &LayerInfo) -> Option<Pose> {
-        let (map, shown) = (self.map, self.view.bounds());
-        let mut origin = map.origin() + map.pixels_to_units(past_halves(layer.offset));
-        if self.options.parallax {
-            let fixed = map.origin() + map.pixels_to_units(map.info().parallax_origin);
-            let Vec2 { x, y } = shown.center() - fixed;
-            origin += Vec2::new(x * (1.0 - layer.parallax.x), y * (1.0 - layer.parallax.y));
-        }
-        let (visible, tint) = (shown.moved(-origin), layer.tint.faded(layer.opacity));
-        let is_seen = layer.visible && tint.a > 0 && origin.fits_f32();
-        is_seen.then_some(Pose { origin, visible, tint, order: layer.sorting_order.into() })
-    }
 }
 
 /// Tiled rounds a picture at half a pixel to the right and down, where our rule for ties would

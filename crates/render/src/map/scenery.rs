@@ -1,11 +1,16 @@
 //! Draws image layers, and the objects that have a picture, as sprites.
 
 use super::catalog::texture_of;
+use super::fitting::{Fitted, fitted};
+use super::placing::SORT_OFFSET;
 use super::{DrawError, Pose, Scene, past_halves};
 use crate::{DrawList, Sprite, TextureId};
 use std::ops::Range;
-use tilewright_grid::{Flips, Orientation, Tile, Vec2};
-use tilewright_store::{Content, Image, Map, Object, ObjectOrder, Repeat, Scenery, Shape, TileFit};
+use tilewright_grid::{Flips, Tile, Vec2};
+use tilewright_store::{
+    Content, Image, Map, Object, ObjectOrder, PictureFit, Property, Repeat, Scenery, Shape, Stamp,
+    TileFit,
+};
 
 pub(super) const MAX_REPEATS: u64 = 1 << 20;
 
@@ -13,44 +18,57 @@ pub(super) const MAX_REPEATS: u64 = 1 << 20;
 pub(super) struct SceneryDrawer {
     /// For each layer, the places of its objects with a picture, from back to front.
     orders: Vec<Vec<usize>>,
+    /// That of the objects that they were made for.
+    stamp: Option<Stamp>,
 }
 
 impl SceneryDrawer {
     pub(super) fn new(map: &Map) -> SceneryDrawer {
         let order = |layer: &Scenery| {
-            let objects = layer.objects();
-            let is_drawn = |object: &Object| {
-                object.visible
-                    && matches!(object.shape, Shape::Tile(_) | Shape::Picture(_) | Shape::Fill(_))
+            let drawn = |at: usize| {
+                let is_pictured = matches!(
+                    layer.objects()[at].shape,
+                    Shape::Tile(_) | Shape::Picture(_) | Shape::Fill(_)
+                );
+                let object = is_pictured.then(|| map.object_in(layer, at))??;
+                object.visible.then(|| (at, map.layout().project(object.position).y))
             };
-            let mut order: Vec<_> =
-                (0..objects.len()).filter(|&at| is_drawn(&objects[at])).collect();
+            let mut order: Vec<_> = (0..layer.objects().len()).filter_map(drawn).collect();
             if let Content::Objects(_, ObjectOrder::TopDown) = layer.content {
-                let y = |at: usize| map.layout().project(objects[at].position).y;
-                order.sort_by(|&a, &b| y(a).total_cmp(&y(b)));
+                order.sort_by(|a, b| a.1.total_cmp(&b.1));
             }
-            order
+            order.into_iter().map(|(at, _)| at).collect()
         };
-        SceneryDrawer { orders: map.info().scenery.iter().map(order).collect() }
+        SceneryDrawer {
+            orders: map.info().scenery.iter().map(order).collect(),
+            stamp: map.objects_stamp(),
+        }
     }
 
-    pub(super) fn draw(&self, scene: &Scene<'_>, list: &mut DrawList) -> Result<(), DrawError> {
+    pub(super) fn draw(&mut self, scene: &Scene<'_>, list: &mut DrawList) -> Result<(), DrawError> {
+        if self.stamp != scene.map.objects_stamp() {
+            *self = SceneryDrawer::new(scene.map);
+        }
         for (layer, order) in scene.map.info().scenery.iter().zip(&self.orders) {
-            let Some(pose) = scene.pose(&layer.info) else { continue };
-            if let Content::Image(image, repeat) = &layer.content {
-                let too_many = || DrawError::Repeats(layer.info.name.clone());
-                let copies = copies(scene, pose, image, *repeat).ok_or_else(too_many)?;
-                let texture = texture_of(image, scene.textures)?;
-                let size = scene.map.pixels_to_units(image.size().into());
-                for [x, y] in copies {
-                    let corner = pose.origin + Vec2::new(x as f64 * size.x, y as f64 * size.y);
-                    let sprite = Sprite::new(texture, corner, size);
-                    let sprite = Sprite { tint: pose.tint, order: pose.order, ..sprite };
-                    list.sprite(&sprite, scene.textures, scene.view);
+            for pose in scene.poses(&layer.info) {
+                pose.announce(list);
+                if let Content::Image(image, repeat) = &layer.content {
+                    let too_many = || DrawError::Repeats(layer.info.name.clone());
+                    let copies = copies(scene, pose, image, *repeat).ok_or_else(too_many)?;
+                    let texture = texture_of(image, scene.textures)?;
+                    let size = scene.map.pixels_to_units(image.size().into());
+                    for [x, y] in copies {
+                        let corner = pose.origin + Vec2::new(x as f64 * size.x, y as f64 * size.y);
+                        let sprite = pose.dress(Sprite::new(texture, corner, size));
+                        list.sprite(&sprite, scene.textures, scene.view);
+                    }
+                }
+                for object in order.iter().filter_map(|&at| scene.map.object_in(layer, at)) {
+                    if pose.level.is_none_or(|level| object.level == Some(level as usize)) {
+                        draw_object(scene, pose, &object, list);
+                    }
                 }
             }
-            let sprites = order.iter().filter_map(|&at| sprite(scene, pose, &layer.objects()[at]));
-            sprites.for_each(|sprite| list.sprite(&sprite, scene.textures, scene.view));
         }
         Ok(())
     }
@@ -75,27 +93,54 @@ fn copies(
         .then(|| rows.flat_map(move |y| columns.clone().map(move |x| [x, y])))
 }
 
-fn sprite(scene: &Scene<'_>, pose: Pose, object: &Object) -> Option<Sprite> {
+fn draw_object(scene: &Scene<'_>, pose: Pose, object: &Object, list: &mut DrawList) {
     let position = past_halves(scene.map.layout().project(object.position));
     let plain = Sprite::new(TextureId::WHITE, position, object.size);
-    // In map pixels until the end.
-    let sprite = match &object.shape {
-        Shape::Tile(tile) => tile_sprite(scene, *tile, plain)?,
-        Shape::Picture(part) => {
-            let texture = scene.textures.id(part.image().name())?;
-            Sprite { texture, source: Some(part.rect()), ..plain }
-        }
-        Shape::Fill(color) => Sprite { tint: *color, ..plain },
-        _ => return None,
+    let foot = pose.is_sorted_by_y.then(|| {
+        let stands_at = Vec2::new(0.0, position.y + standing(scene.map, object));
+        pose.origin.y + scene.map.pixels_to_units(stands_at).y * pose.scale
+    });
+    // It takes a sprite that counts in map pixels.
+    let mut add = |sprite: Sprite| {
+        let sprite = Sprite {
+            position: pose.origin + scene.map.pixels_to_units(sprite.position) * pose.scale,
+            size: scene.map.pixels_to_units(sprite.size) * pose.scale,
+            degrees: object.degrees + sprite.degrees,
+            foot,
+            ..sprite
+        };
+        let mut sprite = pose.dress(sprite);
+        sprite.tint = sprite.tint.faded(object.opacity);
+        list.sprite(&sprite, scene.textures, scene.view);
     };
-    Some(Sprite {
-        position: pose.origin + scene.map.pixels_to_units(sprite.position),
-        size: scene.map.pixels_to_units(sprite.size),
-        degrees: object.degrees + sprite.degrees,
-        tint: sprite.tint.times(pose.tint).faded(object.opacity),
-        order: pose.order,
-        ..sprite
-    })
+    match &object.shape {
+        Shape::Tile(tile) => tile_sprite(scene, *tile, plain).into_iter().for_each(add),
+        Shape::Picture(part) => {
+            let Some(texture) = scene.textures.id(part.image().name()) else { return };
+            let whole = Sprite { texture, source: Some(part.rect()), ..plain };
+            if object.fit == PictureFit::Stretch {
+                return add(whole);
+            }
+            for Fitted { source, corner, size } in fitted(object, part.rect()) {
+                let pivot = Vec2::new(-corner.x / size.x, -corner.y / size.y);
+                add(Sprite { source: Some(source), size, pivot, ..whole });
+            }
+        }
+        Shape::Fill(color) => add(Sprite { tint: *color, ..plain }),
+        _ => {}
+    }
+}
+
+/// How many pixels below its position an object stands.
+fn standing(map: &Map, object: &Object) -> f64 {
+    let own = object
+        .properties
+        .get(SORT_OFFSET)
+        .and_then(Property::as_number)
+        .filter(|it| it.is_finite());
+    let set = if let Shape::Tile(tile) = object.shape { map.tileset_of(tile) } else { None };
+    let pivot = set.map_or(0.0, |(set, _)| map.tile_object_pivot(set).y);
+    (1.0 - pivot) * object.size.y + own.unwrap_or(0.0)
 }
 
 fn tile_sprite(scene: &Scene<'_>, tile: Tile, plain: Sprite) -> Option<Sprite> {
@@ -105,12 +150,10 @@ fn tile_sprite(scene: &Scene<'_>, tile: Tile, plain: Sprite) -> Option<Sprite> {
     let texels = Vec2::from(frame.rect.size());
     let room = if plain.size == Vec2::ZERO { own.rect.size().into() } else { plain.size };
     let mut size = room;
-    if set.info().fit == TileFit::Contain {
+    if set.info().fit == TileFit::Contain || set.info().keeps_proportions {
         size = texels * (room.x / texels.x).min(room.y / texels.y);
     }
-    let is_isometric = matches!(scene.map.layout().orientation(), Orientation::Isometric { .. });
-    let pivot =
-        set.info().object_pivot.unwrap_or(Vec2::new(if is_isometric { 0.5 } else { 0.0 }, 1.0));
+    let pivot = scene.map.tile_object_pivot(set);
     // From the position to the middle of the picture, before the object's own turn.
     let (offset, has) = (set.info().offset, |flip| tile.flips().contains(flip));
     let mut middle = Vec2::new(

@@ -1,6 +1,6 @@
 //! Finds the chunks of a tile layer that are in view, and adds their batches to the list.
 
-use super::cache::{Cache, Mode};
+use super::cache::{Cache, Mode, Patch};
 use super::catalog::Pictures;
 use super::placing::{cell_box, corner};
 use super::{Pose, Scene};
@@ -9,7 +9,7 @@ use crate::placed::Turn;
 use crate::{Batch, DrawList, GridAxis, PlacedBatch, Run, TextureId, TileGrid};
 use std::sync::Arc;
 use tilewright_grid::{Bounds, CHUNK_AREA, CellRect, ChunkPos, PixelSize, Rgba, Vec2};
-use tilewright_store::{Layer, LayerId};
+use tilewright_store::{BlendMode, Layer, LayerId};
 
 /// Past this many chunks in view, listing a layer's chunks is cheaper than asking for each.
 const MANY_CHUNKS: u64 = 1 << 16;
@@ -22,16 +22,29 @@ pub(super) struct TileDrawer {
     chunks: Vec<ChunkPos>,
     /// With the place of their tileset.
     on_grid: Vec<(usize, Arc<Batch>)>,
-    runs: Vec<(Turn, TextureId, Run)>,
+    runs: Vec<Waiting>,
+}
+
+/// A run that waits for its turn.
+#[derive(Clone, Debug)]
+struct Waiting {
+    turn: Turn,
+    texture: TextureId,
+    run: Run,
+    /// See [`Strip::stands_at`](crate::placed::Strip::stands_at). This counts from the grid's start.
+    stands_at: Option<f64>,
 }
 
 impl TileDrawer {
     pub(super) fn draw(&mut self, scene: &Scene<'_>, id: LayerId, pose: Pose, list: &mut DrawList) {
         let (map, known) = (scene.map, (scene.map, scene.catalog));
         let anchor = self.find_chunks(scene, map.layer(id), pose.visible);
-        let mut mode = if pose.tint == Rgba::WHITE { Mode::Grid } else { Mode::Placed };
+        let patch = |chunk| Patch { layer: id, chunk, level: pose.level };
+        let is_plain =
+            pose.tint == Rgba::WHITE && pose.blend == BlendMode::Normal && !pose.is_sorted_by_y;
+        let mut mode = if is_plain { Mode::Grid } else { Mode::Placed };
         self.chunks.retain(|&chunk| {
-            let possible = self.cache.touch(known, id, chunk);
+            let possible = self.cache.touch(known, patch(chunk));
             mode = possible.filter(|&only| only == Mode::Placed).unwrap_or(mode);
             possible.is_some()
         });
@@ -43,14 +56,18 @@ impl TileDrawer {
         let screen =
             Bounds { min: in_pixels(Vec2::ZERO), max: in_pixels(scene.view.size().into()) };
         for &chunk in &self.chunks {
-            let Some(batches) = self.cache.batches(known, id, chunk, mode) else { continue };
+            let Some(batches) = self.cache.batches(known, patch(chunk), mode) else { continue };
             self.on_grid.extend(batches.on_grid.iter().cloned());
             if let Some(batch) = &batches.placed {
                 let corner = corner(map, chunk.origin()) - corner(map, anchor.origin());
                 self.runs.extend(runs(scene, batch, corner, screen, pose.tint));
             }
         }
-        self.submit(scene, Canvas { order: pose.order, grid, textures: scene.textures }, list);
+        self.submit(
+            scene,
+            Canvas { order: pose.order, blend: pose.blend.into(), grid, textures: scene.textures },
+            list,
+        );
     }
 
     fn submit(&mut self, scene: &Scene<'_>, canvas: Canvas<'_>, list: &mut DrawList) {
@@ -64,8 +81,11 @@ impl TileDrawer {
                 list.batch(batch, Canvas { grid, ..canvas }, texture);
             }
         }
-        self.runs.sort_unstable_by_key(|(turn, _, run)| (*turn, run.tiles.start));
-        self.runs.drain(..).for_each(|(_, texture, run)| list.run(run, canvas, texture));
+        self.runs.sort_unstable_by_key(|waiting| (waiting.turn, waiting.run.tiles.start));
+        for Waiting { texture, run, stands_at, .. } in self.runs.drain(..) {
+            let foot = stands_at.map(|y| canvas.grid.y.start + y * canvas.grid.zoom().y);
+            list.run(run, canvas, texture, foot);
+        }
     }
 
     /// Lists the chunks whose tiles may reach into `visible`, and returns one near its top left.
@@ -94,8 +114,8 @@ impl TileDrawer {
 /// The grid in map pixels.
 fn grid(scene: &Scene<'_>, pose: Pose, anchor: ChunkPos) -> TileGrid {
     let (layout, size) = (scene.map.layout(), cell_box(scene.map));
-    let start = scene.view.to_screen(pose.origin + layout.corner(anchor.origin()));
-    let step = scene.view.to_pixels(layout.cell_box());
+    let start = scene.view.to_screen(pose.origin + layout.corner(anchor.origin()) * pose.scale);
+    let step = scene.view.to_pixels(layout.cell_box() * pose.scale);
     // A cell's height is a quotient in world units, which must not spoil a scale of exactly one.
     let axis = |start, step: f64, pixels: f64| {
         let is_unscaled = (step - pixels).abs() <= pixels * 4.0 * f64::EPSILON;
@@ -112,13 +132,14 @@ fn runs<'a>(
     corner: Vec2,
     screen: Bounds,
     tint: Rgba,
-) -> impl Iterator<Item = (Turn, TextureId, Run)> + 'a {
+) -> impl Iterator<Item = Waiting> + 'a {
     let visible = screen.moved(-corner);
     batch.strips.iter().filter(move |strip| strip.bounds.overlaps(visible)).map(move |strip| {
         let animation = strip.animated.and_then(|id| scene.catalog.animations.get(&id));
         let frame = animation.map_or(0, |frames| frames.frame_at(scene.options.time)) as u32;
         let look = batch.tiles[strip.tiles.start as usize].look + frame;
         let run = Run { batch: batch.clone(), tiles: strip.tiles.clone(), frame, corner, tint };
-        (strip.turn, batch.looks[look as usize].texture, run)
+        let stands_at = strip.stands_at.map(|y| corner.y + y);
+        Waiting { turn: strip.turn, texture: batch.looks[look as usize].texture, run, stands_at }
     })
 }

@@ -4,10 +4,11 @@ use super::fault::Place;
 use super::notes::{Notes, with_material};
 use super::outline::Fit;
 use super::{CollisionFault, table};
-use crate::{EditError, Map, Object, Properties, Shape};
-use tilewright_grid::{Bounds, Material, Tile, Vec2};
+use crate::{EditError, LayerId, Map, Object, Properties, Shape, TileInfo};
+use std::{num::NonZeroU32, sync::Arc};
+use tilewright_grid::{Bounds, Flips, Material, Tile, Vec2};
 
-/// Why a tile did not get a shape or a material. It is as it was.
+/// Why a tile or a value did not get a shape or a material. It is as it was.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BodyError {
@@ -44,8 +45,7 @@ impl Map {
     /// it fills its cell. It acts as [`Map::describe_tile`] does, but refuses a bad shape.
     pub fn set_tile_shapes(&mut self, tile: Tile, shapes: Vec<Object>) -> Result<(), BodyError> {
         let (set, index) = self.tileset_of(tile).ok_or_else(|| self.unknown_tile(tile))?;
-        table::check_together(self, &shapes)
-            .map_err(|flaw| Place::Shapes(set, index).fault(flaw))?;
+        table::check_together(&shapes).map_err(|flaw| Place::Shapes(set, index).fault(flaw))?;
         let fit = Fit::new(self.layout, set, index, self.tile_size().into());
         for (number, shape) in shapes.iter().enumerate() {
             let place = Place::Shape(set, index, number);
@@ -66,6 +66,60 @@ impl Map {
         let properties = with_material(before, material);
         check_notes(&properties, Place::Tile(set, index))?;
         Ok(self.describe_tile(tile, |info| info.properties = properties)?)
+    }
+
+    /// Gives the cells that have a value on a layer other collision shapes, in pixels from the top left
+    /// of such a cell. They take the place of its tile's. It acts as [`Map::set_tile_shapes`] does.
+    pub fn set_value_shapes(
+        &mut self,
+        layer: LayerId,
+        value: NonZeroU32,
+        shapes: Vec<Object>,
+    ) -> Result<(), BodyError> {
+        let place = Place::Value(self.layer(layer).name(), value.get());
+        let fit = Fit::of_value(self.layout, table::value_size(self, layer));
+        table::check_together(&shapes).map_err(|flaw| place.fault(flaw))?;
+        for shape in &shapes {
+            check_notes(&shape.properties, place)?;
+            fit.polygons(shape, Flips::NONE).map_err(|flaw| place.fault(flaw))?;
+        }
+        self.describe_value(layer, value, |info| info.shapes = shapes);
+        Ok(())
+    }
+
+    /// Gives the cells that have a value on a layer a material, which counts for more than their
+    /// tiles' do. It acts as [`Map::set_tile_material`] does.
+    pub fn set_value_material(
+        &mut self,
+        layer: LayerId,
+        value: NonZeroU32,
+        material: Material,
+    ) -> Result<(), BodyError> {
+        if material.facing != tilewright_grid::Side::Up {
+            return Err(BodyError::Facing);
+        }
+        let properties = with_material(Properties::NONE, material);
+        check_notes(&properties, Place::Value(self.layer(layer).name(), value.get()))?;
+        self.describe_value(layer, value, |info| info.properties = properties);
+        Ok(())
+    }
+
+    /// The material that a value was given.
+    pub fn value_material(&self, layer: LayerId, value: NonZeroU32) -> Material {
+        let info = self.layer(layer).value_infos.get(&value.get());
+        info.map(|info| Notes::read(&info.properties, drop).material()).unwrap_or_default()
+    }
+
+    fn describe_value(
+        &mut self,
+        layer: LayerId,
+        value: NonZeroU32,
+        change: impl FnOnce(&mut TileInfo),
+    ) {
+        change(
+            Arc::make_mut(&mut self.layers[layer.0].value_infos).entry(value.get()).or_default(),
+        );
+        self.redefine();
     }
 
     /// What the properties of a tile and of its tileset make it.

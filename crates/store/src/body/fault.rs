@@ -1,7 +1,6 @@
-use super::outline::{MAX_CORNERS, MAX_REACH, MAX_SHAPES};
+use super::outline::{MAX_CORNERS, MAX_OBJECT_REACH, MAX_REACH, MAX_SHAPES};
 use crate::{Map, Tileset};
 use std::fmt;
-use tilewright_grid::WrongGrid;
 
 /// What is wrong with a shape, a property or an offset.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -28,9 +27,14 @@ pub enum Flaw {
     /// The friction or the bounciness is no number in range.
     #[error("{0} must be a number from 0 to {max}", max = super::notes::MAX_COEFFICIENT)]
     Coefficient(&'static str),
-    /// Shapes need an orthogonal grid.
-    #[error(transparent)]
-    Grid(#[from] WrongGrid),
+    /// An object is too large, or no number.
+    #[error(
+        "it does not stay within {MAX_OBJECT_REACH} cells of its position, or that is far outside the world"
+    )]
+    TooLarge,
+    /// The objects before it cover as much as all may.
+    #[error("the objects that collide cover too much of the world together")]
+    TooMuch,
 }
 
 /// Something that a map says about collision and that cannot be used. The map works without it:
@@ -61,6 +65,8 @@ impl std::error::Error for CollisionFault {}
 pub(super) enum Place<'a> {
     Layer(&'a str),
     Offset(&'a str),
+    Value(&'a str, u32),
+    Object(&'a str, u32),
     Tileset(&'a Tileset),
     Tile(&'a Tileset, u32),
     Shapes(&'a Tileset, u32),
@@ -78,6 +84,8 @@ impl fmt::Display for Place<'_> {
         match *self {
             Place::Layer(name) => write!(f, "layer {name:?}"),
             Place::Offset(name) => write!(f, "{}, offset", Place::Layer(name)),
+            Place::Value(name, value) => write!(f, "{}, value {value}", Place::Layer(name)),
+            Place::Object(name, id) => write!(f, "{}, object {id}", Place::Layer(name)),
             Place::Tileset(set) => write!(f, "tileset {:?}", set.label()),
             Place::Tile(set, index) => {
                 write!(f, "tile {index} of {} (id {})", Place::Tileset(set), set.first_id + index)
@@ -92,8 +100,8 @@ impl fmt::Display for Place<'_> {
 
 impl Map {
     /// The shapes, collision properties and offsets that are left out, each with a message that
-    /// names its tile or layer. None of them stops the map from working.
+    /// names its tile, object or layer. None of them stops the map from working.
     pub fn collision_faults(&self) -> &[CollisionFault] {
-        &self.body_table().faults
+        &self.object_index().faults
     }
 }

@@ -1,8 +1,10 @@
-//! What a tile is like to collide with.
+//! What a tile, a value or an object is like to collide with.
 
 mod edit;
 mod fault;
 mod notes;
+mod object_index;
+mod object_shapes;
 mod obstacles;
 mod openness;
 mod outline;
@@ -11,5 +13,6 @@ mod table;
 
 pub use edit::BodyError;
 pub use fault::{CollisionFault, Flaw};
+pub(crate) use object_index::ObjectCache;
 pub use obstacles::MapObstacles;
 pub(crate) use table::BodyCache;

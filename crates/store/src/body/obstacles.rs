@@ -1,25 +1,37 @@
 //! A map as the geometry sees it.
 
 use super::notes::Notes;
-use super::table::{LayerBody, Table};
+use super::object_index::ObjectIndex;
+use super::table::{Filling, LayerBody, Table};
 use crate::{Extent, LayerId, Map, Role};
 use tilewright_grid::{
     Bounds, CellPos, CellRect, ChunkPos, Flips, Layout, Mask, Obstacles, Piece, Side, Solidity,
     Tile, Vec2,
 };
 
-/// The committed cells of a map's colliding layers, with their shapes, materials and offsets.
+/// The committed cells of a map's colliding layers and its colliding objects, with their shapes,
+/// materials and offsets.
 #[derive(Clone, Copy, Debug)]
 pub struct MapObstacles<'a> {
     map: &'a Map,
     table: &'a Table,
+    objects: Option<&'a ObjectIndex>,
 }
 
 impl Map {
     /// What there is to collide with.
     #[inline]
     pub fn obstacles(&self) -> MapObstacles<'_> {
-        MapObstacles { map: self, table: self.body_table() }
+        MapObstacles { map: self, table: self.body_table(), objects: self.solid_objects() }
+    }
+
+    /// The chunks with anything on a colliding layer, or with a colliding object, row by row.
+    pub fn solid_chunks(&self) -> Vec<ChunkPos> {
+        let mut chunks = self.occupied_chunks(Role::Colliding);
+        chunks.extend(self.object_index().chunks());
+        chunks.sort();
+        chunks.dedup();
+        chunks
     }
 
     /// What one tile would add to [`Map::obstacles`] as a solid cell of a layer. That is nothing
@@ -36,14 +48,21 @@ impl<'a> MapObstacles<'a> {
     /// The plain cells of a chunk.
     #[inline]
     pub fn plain_cells(&self, chunk: ChunkPos) -> Mask {
+        let objects = self.plain_objects(chunk).copied().unwrap_or_default();
         if self.table.reach.is_none() {
-            return self.map.occupied(Role::Colliding, chunk);
+            return objects | self.map.occupied(Role::Colliding, chunk);
         }
-        self.table.layers.iter().fold(Mask::EMPTY, |all, body| {
+        self.table.layers.iter().fold(objects, |all, body| {
             let (layer, is_plain) = (self.map.layer(body.id), |at| self.table.is_plain(body, at));
             let tiles = layer.tiles.plane(chunk).cloned().unwrap_or_default();
-            all | layer.solid_cells(chunk) & tiles.select(is_plain)
+            let described = body.described_cells(|| layer.values.plane_or_empty(chunk));
+            all | layer.solid_cells(chunk) & tiles.select(is_plain) & !described
         })
+    }
+
+    #[inline]
+    fn plain_objects(&self, chunk: ChunkPos) -> Option<&'a Mask> {
+        Some(&self.objects?.cut(self.map.layout, chunk)?.plain)
     }
 
     /// [`Obstacles::pieces`], for as long as the map is borrowed.
@@ -56,31 +75,44 @@ impl<'a> MapObstacles<'a> {
                 let filled = *layer.tiles.occupied(chunk) | *layer.values.occupied(chunk);
                 for at in (wanted & filled).cells() {
                     let tile = tiles.map_or(Tile::EMPTY, |tiles| tiles.get(at));
-                    if !self.table.is_plain(body, tile) && layer.is_solid(chunk.cell(at)) {
-                        self.visit_tile(body, chunk.cell(at), tile, &mut visit);
+                    let cell = chunk.cell(at);
+                    let value = if body.values.is_empty() { 0 } else { layer.values.get(cell) };
+                    let filling = Filling { tile, value };
+                    if !self.table.is_plain_with(body, filling) && layer.is_solid(cell) {
+                        self.visit_cell(body, cell, filling, &mut visit);
                     }
                 }
             }
         }
+        if let Some(objects) = self.objects {
+            objects.visit_pieces(self.map.layout, cells, visit);
+        }
     }
 
-    fn visit_tile(
+    fn visit_cell(
         self,
-        layer: &LayerBody,
+        layer: &'a LayerBody,
         cell: CellPos,
-        tile: Tile,
+        filling: Filling,
         mut visit: impl FnMut(Piece<'a>),
     ) {
-        let body = self.table.body(tile);
-        let shared = body.map_or(layer.notes, |body| body.notes.or(layer.notes));
+        let is_described = filling.value != 0 && layer.values.contains_key(&filling.value);
+        if is_described {
+            let whole = self.map.value_cells(layer.id, cell);
+            if cell != CellPos::new(whole.columns().start, whole.rows().end - 1) {
+                return;
+            }
+        }
+        // A value faces up, however the rules have flipped its art.
+        let flips = if is_described { Flips::NONE } else { filling.tile.flips() };
         let place = self.map.layout.corner_pixels(cell) + layer.offset;
-        let parts = body.map_or(&[][..], |body| body.parts(tile));
+        let (parts, shared) = self.table.parts(layer, filling);
         let whole = parts.is_empty().then_some((&self.table.cell, Notes::default()));
         let parts = parts.iter().map(|part| (&part.corners, part.notes)).chain(whole);
         for ((corners, notes), rank) in parts.zip((layer.id.0 as u64 + 1) << 32..) {
             let mut material = notes.or(shared).material();
             if material.solidity == Solidity::OneWay {
-                material.facing = top_of(tile.flips(), self.map.layout);
+                material.facing = top_of(flips, self.map.layout);
             }
             visit(Piece { cell, place, corners, material, rank });
         }
@@ -112,13 +144,14 @@ impl Obstacles for MapObstacles<'_> {
         self.table.layers.iter().any(|body| {
             let layer = self.map.layer(body.id);
             layer.is_solid(cell)
-                && (self.table.reach.is_none() || self.table.is_plain(body, layer.tiles.get(cell)))
-        })
+                && (self.table.reach.is_none()
+                    || self.table.is_plain_with(body, body.filling(layer, cell)))
+        }) || self.plain_objects(cell.chunk()).is_some_and(|cells| cells.get(cell.local()))
     }
 
     fn chunks(&self) -> Vec<ChunkPos> {
         if self.map.extent != Extent::Streamed {
-            return self.map.occupied_chunks(Role::Colliding);
+            return self.map.solid_chunks();
         }
         let around = |at: ChunkPos| (0..9).map(move |n| at.offset(n % 3 - 1, n / 3 - 1));
         let mut chunks: Vec<_> = self.map.loaded.iter().flat_map(|(at, _)| around(at)).collect();
@@ -149,7 +182,10 @@ impl Obstacles for MapObstacles<'_> {
 
     #[inline]
     fn reach(&self) -> Option<Bounds> {
-        self.table.reach
+        match (self.table.reach, self.objects.and_then(|objects| objects.reach(self.map.layout))) {
+            (Some(tiles), Some(objects)) => Some(tiles.union(objects)),
+            (tiles, objects) => tiles.or(objects),
+        }
     }
 
     fn pieces<'a>(&'a self, cells: CellRect, visit: impl FnMut(Piece<'a>)) {
@@ -187,7 +223,7 @@ impl Obstacles for OneTile<'_> {
 
     fn pieces<'a>(&'a self, cells: CellRect, visit: impl FnMut(Piece<'a>)) {
         if let Some(layer) = self.layer.filter(|_| cells.contains(self.cell)) {
-            self.all.visit_tile(layer, self.cell, self.tile, visit);
+            self.all.visit_cell(layer, self.cell, Filling { tile: self.tile, value: 0 }, visit);
         }
     }
 }

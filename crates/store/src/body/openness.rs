@@ -1,46 +1,51 @@
 //! Solid cells that things pass all the same: triggers, and one-way tiles.
 
 use super::notes::Notes;
-use super::table::Table;
+use super::table::{Filling, LayerBody, Table};
 use crate::{LayerId, Map, Role};
 use tilewright_grid::{CellPos, ChunkPos, Mask, Plane, Solidity, Tile};
 
 impl Table {
-    /// Whether any part of a tile on a layer has a solidity that passes `test`.
-    fn has_part(&self, layer: LayerId, tile: Tile, test: impl Fn(Solidity) -> bool) -> bool {
-        let of_layer = self
-            .layers
-            .iter()
-            .find(|body| body.id == layer)
-            .map_or(Notes::default(), |body| body.notes);
-        let Some(body) = self.body(tile) else { return test(of_layer.material().solidity) };
-        let passes = |notes: Notes| test(notes.or(body.notes).or(of_layer).material().solidity);
-        match body.parts(tile) {
-            [] => passes(Notes::default()),
-            parts => parts.iter().any(|part| passes(part.notes)),
+    /// Whether any part of a solid cell has a solidity that passes `test`.
+    fn has_part(
+        &self,
+        layer: &LayerBody,
+        filling: Filling,
+        test: impl Fn(Solidity) -> bool,
+    ) -> bool {
+        let (parts, shared) = self.parts(layer, filling);
+        let passes = |notes: Notes| test(notes.or(shared).material().solidity);
+        if parts.is_empty() {
+            passes(Notes::default())
+        } else {
+            parts.iter().any(|part| passes(part.notes))
         }
     }
 }
 
 impl Map {
-    /// Whether a cell is solid on any colliding layer. A trigger is not.
+    /// Whether a cell is solid on any colliding layer, or has its centre in a colliding object. A
+    /// trigger is not solid.
     #[inline]
     pub fn is_solid(&self, cell: CellPos) -> bool {
         let table = self.body_table();
+        let in_object = || self.solid_objects()?.cut(self.layout, cell.chunk());
         table.layers.iter().any(|body| {
             let (layer, stops) = (self.layer(body.id), |solidity| solidity != Solidity::Trigger);
             layer.is_solid(cell)
-                && (!table.has_open_parts || table.has_part(body.id, layer.tiles.get(cell), stops))
-        })
+                && (!table.has_open_parts || table.has_part(body, body.filling(layer, cell), stops))
+        }) || in_object().is_some_and(|cut| cut.solid.get(cell.local()))
     }
 
-    /// The committed cells of a chunk that cast a shadow: those that are solid on any colliding
-    /// layer, but for triggers and one-way tiles.
+    /// The committed cells of a chunk that cast a shadow: those that are solid, but for triggers and
+    /// one-way tiles.
     #[inline]
     pub fn walls(&self, chunk: ChunkPos) -> Mask {
         let layers = self.layers().filter(|(_, layer)| layer.role() == Role::Colliding);
-        layers.fold(Mask::EMPTY, |all, (id, layer)| {
-            all | self.closed(id, layer.solid_cells(chunk), || layer.tiles.plane_or_empty(chunk))
+        layers.fold(self.object_walls(chunk), |all, (id, layer)| {
+            let (tiles, values) =
+                (|| layer.tiles.plane_or_empty(chunk), || layer.values.plane_or_empty(chunk));
+            all | self.closed(id, layer.solid_cells(chunk), tiles, values)
         })
     }
 
@@ -48,26 +53,41 @@ impl Map {
     /// ones, but for triggers and one-way tiles.
     #[inline]
     pub fn walls_pending(&self, layer: LayerId, chunk: ChunkPos) -> Mask {
-        self.closed(layer, self.solid_pending(layer, chunk), || self.tiles_pending(layer, chunk))
+        let (tiles, values) =
+            (|| self.tiles_pending(layer, chunk), || self.values_pending(layer, chunk));
+        self.closed(layer, self.solid_pending(layer, chunk), tiles, values)
     }
 
     #[inline]
-    fn closed(&self, layer: LayerId, solid: Mask, tiles: impl FnOnce() -> Plane<Tile>) -> Mask {
+    fn closed(
+        &self,
+        layer: LayerId,
+        solid: Mask,
+        tiles: impl FnOnce() -> Plane<Tile>,
+        values: impl Fn() -> Plane<u32>,
+    ) -> Mask {
         let table = self.body_table();
         if !table.has_open_parts || solid.is_empty() {
             return solid;
         }
+        // A layer that does not collide may still hold liquid, and then says nothing of its own.
+        let silent = LayerBody::silent(layer);
+        let body = table.layers.iter().find(|body| body.id == layer).unwrap_or(&silent);
         let mut last = None;
+        let mut is_closed = |filling| match last {
+            Some((same, is_closed)) if same == filling => is_closed,
+            _ => {
+                last.insert((filling, table.has_part(body, filling, |it| it == Solidity::Solid))).1
+            }
+        };
+        let tiles = tiles();
+        if body.values.is_empty() {
+            return solid & tiles.select(|tile| is_closed(Filling { tile, value: 0 }));
+        }
+        let values = values();
         solid
-            & tiles().select(|tile| match last {
-                Some((same, is_closed)) if same == tile => is_closed,
-                _ => {
-                    last.insert((
-                        tile,
-                        table.has_part(layer, tile, |solidity| solidity == Solidity::Solid),
-                    ))
-                    .1
-                }
+            & Mask::from_fn(|cell| {
+                is_closed(Filling { tile: tiles.get(cell), value: values.get(cell) })
             })
     }
 }

@@ -5,7 +5,7 @@ use super::Flaw;
 use tilewright_grid::{Bounds, Vec2};
 
 /// Above zero where the way from `a` over `b` to `c` turns clockwise on a y-down screen.
-fn turn(a: Vec2, b: Vec2, c: Vec2) -> f64 {
+pub(super) fn turn(a: Vec2, b: Vec2, c: Vec2) -> f64 {
     (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)
 }
 

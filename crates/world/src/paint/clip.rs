@@ -1,6 +1,7 @@
 //! Copy and paste.
 
 use super::draft::{Draft, pending_sheet};
+use crate::rules::RULED;
 use crate::{LiveMap, PaintError, Region, WriteOptions};
 use std::collections::BTreeMap;
 use tilewright_autotile::CellState;
@@ -93,6 +94,8 @@ impl LiveMap {
             let values = self.values_pending(layer, chunk);
             clip.states.extend(cells.cells().map(|cell| {
                 let CellState { tile, paint } = sheet.get(cell);
+                // The copy is a tile like any other, wherever it is pasted.
+                let paint = if paint == RULED { 0 } else { paint };
                 ClipCell { tile, value: values.get(cell), paint }
             }));
         }

@@ -15,7 +15,6 @@ pub use clip::{Clip, ClipCell};
 pub use error::PaintError;
 pub use fill::{Brush, WriteOptions};
 pub use region::Region;
-pub(crate) use region::grown;
 pub(crate) use seams::{Seams, neighbor_reach};
 pub use wang::WangSetFault;
 pub(crate) use wang::add_wang_sets;

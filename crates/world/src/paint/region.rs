@@ -53,6 +53,22 @@ impl Region {
         }
     }
 
+    /// Adds a rectangle of any size.
+    pub(crate) fn insert_rect(&mut self, rect: CellRect) {
+        rect.chunks().for_each(|chunk| self.insert_mask(chunk, &rect.mask_in(chunk)));
+    }
+
+    /// Adds the cells of another region.
+    pub(crate) fn add(&mut self, other: &Region) {
+        other.masks().for_each(|(chunk, cells)| self.insert_mask(chunk, cells));
+    }
+
+    pub(crate) fn from_masks(masks: impl IntoIterator<Item = (ChunkPos, Mask)>) -> Region {
+        let mut region = Region::new();
+        masks.into_iter().for_each(|(chunk, cells)| region.insert_mask(chunk, &cells));
+        region
+    }
+
     /// The chunks with their cells, row by row. No mask is empty.
     pub fn masks(&self) -> impl ExactSizeIterator<Item = (ChunkPos, &Mask)> {
         self.masks.iter().map(|(&chunk, cells)| (chunk, cells))
@@ -89,11 +105,11 @@ impl Region {
 
     /// Every chunk that has a cell within `margin` of the region, and perhaps a few that touch them.
     pub(super) fn chunks_within(&self, margin: u32) -> BTreeSet<ChunkPos> {
-        let near = |(chunk, cells)| grown(bounds_in(chunk, cells), margin).chunks();
+        let near = |(chunk, cells)| bounds_in(chunk, cells).grown(margin).chunks();
         self.masks().flat_map(near).collect()
     }
 
-    pub(super) fn check_size(&self) -> Result<(), PaintError> {
+    pub(crate) fn check_size(&self) -> Result<(), PaintError> {
         check_counts(self.len(), self.masks.len())
     }
 }
@@ -106,14 +122,6 @@ pub(super) fn check_counts(cells: u64, chunks: usize) -> Result<(), PaintError> 
     } else {
         Ok(())
     }
-}
-
-/// `rect` with `margin` more cells on every side, as far as coordinates go.
-pub(crate) fn grown(rect: CellRect, margin: u32) -> CellRect {
-    let (columns, rows) = (rect.columns(), rect.rows());
-    let [left, top] = [columns.start, rows.start].map(|at| at.saturating_sub_unsigned(margin));
-    let [right, bottom] = [columns.end, rows.end].map(|at| at.saturating_add_unsigned(margin));
-    CellRect::between(CellPos::new(left, top), CellPos::new(right, bottom))
 }
 
 /// The rectangle from `first` to `last`, both included as far as coordinates go.

@@ -1,6 +1,6 @@
 //! Rectangles, circles and lines as regions.
 
-use super::region::{check_counts, grown, spanning};
+use super::region::check_counts;
 use crate::{PaintError, Region};
 use tilewright_grid::{Axis, CellPos, CellRect, ChunkPos, Layout, Mask, Orientation};
 
@@ -13,7 +13,7 @@ impl Region {
     /// The cells of a rectangle.
     pub fn rect(rect: CellRect) -> Result<Region, PaintError> {
         check_counts(rect.area(), rect.chunks().take(Region::MAX_CHUNKS + 1).count())?;
-        Ok(Region::from_masks(rect, |chunk| rect.mask_in(chunk)))
+        Ok(Region::of_area(rect, |chunk| rect.mask_in(chunk)))
     }
 
     /// The cells whose centre is at most `radius` from that of `center`, where neighbours are 1
@@ -23,14 +23,14 @@ impl Region {
             return Err(PaintError::Radius(radius));
         }
         let reach = if layout.orientation().stagger().is_some() { 2 * radius } else { radius };
-        let square = grown(spanning(center, center), reach).intersection(CellRect::WORLD);
+        let square = CellRect::of_cell(center).grown(reach).intersection(CellRect::WORLD);
         let (middle, skew) = (layout.to_axes(center), skew(layout));
         let is_inside = |cell| {
             let place = layout.to_axes(cell);
             let (dx, dy) = (place.x - middle.x, place.y - middle.y);
             dx * dx + dy * dy + skew * dx * dy <= (radius * radius) as i32
         };
-        Ok(Region::from_masks(square, |chunk| Mask::from_fn(|cell| is_inside(chunk.cell(cell)))))
+        Ok(Region::of_area(square, |chunk| Mask::from_fn(|cell| is_inside(chunk.cell(cell)))))
     }
 
     /// A shortest chain of cells from `from` to `to` that keeps to the straight line. Each shares
@@ -40,7 +40,7 @@ impl Region {
         if length > Region::MAX_LINE {
             return Err(PaintError::LineLength(length));
         }
-        if !grown(CellRect::WORLD, Region::MAX_LINE).contains(from) {
+        if !CellRect::WORLD.grown(Region::MAX_LINE).contains(from) {
             return Ok(Region::new());
         }
         // The ends are sorted, so that both directions give the same cells.
@@ -67,10 +67,8 @@ impl Region {
         }
     }
 
-    fn from_masks(area: CellRect, mask_at: impl Fn(ChunkPos) -> Mask) -> Region {
-        let mut region = Region::new();
-        area.chunks().for_each(|chunk| region.insert_mask(chunk, &mask_at(chunk)));
-        region
+    fn of_area(area: CellRect, mask_at: impl Fn(ChunkPos) -> Mask) -> Region {
+        Region::from_masks(area.chunks().map(|chunk| (chunk, mask_at(chunk))))
     }
 }
 

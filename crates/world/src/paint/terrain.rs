@@ -2,7 +2,6 @@
 
 use super::draft::Draft;
 use super::neighbor_reach;
-use super::region::grown;
 use crate::{LiveMap, PaintError, Region};
 use std::sync::Arc;
 use tilewright_autotile::{CellState, Reach, Terrain, TerrainId};
@@ -84,7 +83,8 @@ impl LiveMap {
     }
 
     /// Chooses the terrain tiles of a rectangle again from the pending view, queues those that
-    /// differ, and returns their cells. Cells that are not loaded count as connected.
+    /// differ, and returns their cells. Cells that are not loaded count as connected. On an
+    /// auto-layer it runs the rules, whose tiles show after the commit.
     pub fn reframe(&mut self, layer: LayerId, rect: CellRect) -> Result<Region, PaintError> {
         self.reframe_region(layer, &self.region_of(rect)?)
     }
@@ -101,7 +101,7 @@ impl LiveMap {
         let (whole, inset) = (CellRect::of_chunk(chunk), depth as i32);
         let end = CellPos::new(whole.columns().end, whole.rows().end).offset(-inset, -inset);
         let inner = CellRect::between(whole.origin().offset(inset, inset), end);
-        let (outer, mut border) = (grown(whole, depth), Region::new());
+        let (outer, mut border) = (whole.grown(depth), Region::new());
         for near in outer.chunks().filter(|_| chunk.is_in_world()) {
             border.insert_mask(near, &(outer.mask_in(near) & !inner.mask_in(near)));
         }
@@ -112,7 +112,9 @@ impl LiveMap {
     pub fn reframe_region(&mut self, layer: LayerId, cells: &Region) -> Result<Region, PaintError> {
         self.layout().require_four_sides()?;
         cells.check_size()?;
-        if self.terrains.iter().len() == 0 {
+        if self.is_auto_layer(layer) {
+            return Ok(self.queue_rules(layer, cells));
+        } else if self.terrains.iter().len() == 0 {
             return Ok(Region::new());
         }
         let mut draft = Draft::new(layer);
@@ -131,7 +133,7 @@ impl LiveMap {
     }
 
     #[inline]
-    fn has_paint(&self) -> bool {
-        self.terrains.has_wang_sets()
+    pub(crate) fn has_paint(&self) -> bool {
+        self.terrains.has_wang_sets() || self.has_rules()
     }
 }

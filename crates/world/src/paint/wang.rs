@@ -62,6 +62,11 @@ fn rules(tileset: &Tileset, set: &WangSet) -> WangRules {
     let rules = set.colors.iter().fold(WangRules::new(&set.name), |rules, color| {
         rules.with_color(&color.name, color.probability)
     });
+    let allowed = tileset.info().transformations;
+    let rules = match allowed.prefers_untransformed {
+        true => rules.completed_by_flips(allowed.flips()),
+        false => rules.with_flips(allowed.flips()),
+    };
     // A set whose kind was changed in Tiled may still have colours on the other parts.
     let is_used = |part: usize| match set.kind {
         WangKind::Corner => part % 2 == 1,

@@ -1,11 +1,12 @@
 //! Planes of any type, seen as one number for each cell.
 
 use std::any::Any;
+use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 use tilewright_grid::{CellValue, ChunkPos, Field, LocalPos, Mask, Plane, Tile};
 use tilewright_liquid::Liquid;
-use tilewright_store::{FreeTile, Layer};
+use tilewright_store::{FreeTile, Layer, Trim};
 
 /// What one plane holds in one chunk. A clone copies no cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -138,13 +139,27 @@ impl Cells {
         });
         if let Cells::Tiles(_, list) = self {
             let old = list.iter().flat_map(|list| list.iter().copied());
-            let mut new: Vec<_> = old
-                .filter(|old| !cells.get(old.cell.local()))
-                .chain(free.iter().copied())
+            let (replaced, mut new): (Vec<_>, _) = old.partition(|old| cells.get(old.cell.local()));
+            // Version 1 stored no trims or turns, so a tile that is the same otherwise keeps its own.
+            let bare = |free: FreeTile| FreeTile { trim: Trim::default(), turn: None, ..free };
+            let whole: HashMap<_, _> = replaced
+                .into_iter()
+                .filter(|_| !free.is_empty())
+                .map(|old| (bare(old), old))
                 .collect();
+            new.extend(free.iter().map(|free| whole.get(free).unwrap_or(free)));
             new.sort_by_key(|free| free.depth);
             *list = (!new.is_empty()).then(|| new.into());
         }
+    }
+
+    /// These cells with some of them empty.
+    pub(crate) fn without(mut self, cells: &Mask) -> Cells {
+        let cells = *cells & *self.occupied();
+        if !cells.is_empty() {
+            self.write(&cells, std::iter::empty(), &[]);
+        }
+        self
     }
 }
 

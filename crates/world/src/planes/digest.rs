@@ -18,10 +18,9 @@ impl LiveMap {
     /// The sum of the digests of all committed chunks that are in memory.
     pub(crate) fn digest(&self) -> u64 {
         let terms = self.planes().flat_map(|plane| {
-            let field = self.field(plane);
-            field.chunks().into_iter().map(move |chunk| {
-                term(plane, chunk, &field.cells(chunk), |values| {
-                    self.field(values).cells(chunk).plane()
+            self.field(plane).chunks().into_iter().map(move |chunk| {
+                term(plane, chunk, &self.state_cells(plane, chunk), |values| {
+                    self.state_cells(values, chunk).plane()
                 })
             })
         });
@@ -56,7 +55,7 @@ impl Cells {
         }
         let mut hasher = StateHasher::default();
         plain.hash(&mut hasher);
-        for &FreeTile { cell, tile, dx, dy, alpha, depth } in self.free_tiles() {
+        for &FreeTile { cell, tile, dx, dy, alpha, depth, .. } in self.free_tiles() {
             (cell.x, cell.y, tile.bits(), dx, dy, alpha, depth).hash(&mut hasher);
         }
         hasher.finish()

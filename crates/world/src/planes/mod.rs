@@ -26,6 +26,7 @@ fn hash_number(plane: PlaneId) -> u64 {
         PlaneId::Tiles(layer) => 2 * layer.index() as u64 + 2,
         PlaneId::Values(layer) => 2 * layer.index() as u64 + 3,
         PlaneId::Paint(layer) => StateHasher::of(&(layer.index(), u64::MAX)),
+        PlaneId::Tints(layer) => StateHasher::of(&(layer.index(), u64::MAX - 1)),
         PlaneId::Data(data) => data.0,
     }
 }
@@ -56,6 +57,7 @@ impl LiveMap {
             PlaneId::Tiles(layer) => self.map.layer(layer),
             PlaneId::Values(layer) => self.map.layer(layer).values(),
             PlaneId::Paint(layer) => self.map.layer(layer).paint(),
+            PlaneId::Tints(layer) => self.map.layer(layer).tints(),
             PlaneId::Liquid => self.liquid.cells(),
             PlaneId::Fog => &self.revealed,
             PlaneId::Data(data) => self.data.field(data),
@@ -77,6 +79,7 @@ impl LiveMap {
             (layer.tiles, layer.free_tiles) = contents.tiles(id);
             layer.values = contents.plane(PlaneId::Values(id));
             layer.paint = contents.plane(PlaneId::Paint(id));
+            layer.tints = contents.plane(PlaneId::Tints(id));
             layer
         };
         self.map.layers().map(layer_chunk).collect()
@@ -132,7 +135,7 @@ impl LiveMap {
 
     /// The committed contents of a chunk.
     pub(crate) fn contents(&self, chunk: ChunkPos) -> Contents {
-        let planes = self.planes().map(|plane| (plane, self.field(plane).cells(chunk)));
+        let planes = self.planes().map(|plane| (plane, self.state_cells(plane, chunk)));
         Contents::new(planes, self.liquid.active_cells(chunk))
     }
 

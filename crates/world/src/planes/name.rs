@@ -10,6 +10,7 @@ use tilewright_store::PlaneId;
 pub(crate) enum PlaneName {
     Tiles(usize),
     Values(usize),
+    Tints(usize),
     Liquid,
     Fog,
     Data(Definition),
@@ -28,6 +29,7 @@ impl PlaneName {
         Some(match plane {
             PlaneId::Tiles(layer) | PlaneId::Paint(layer) => Self::Tiles(layer.index()),
             PlaneId::Values(layer) => Self::Values(layer.index()),
+            PlaneId::Tints(layer) => Self::Tints(layer.index()),
             PlaneId::Liquid => Self::Liquid,
             PlaneId::Fog => Self::Fog,
             PlaneId::Data(data) => Self::Data(map.data.definition(data)?.clone()),
@@ -40,6 +42,7 @@ impl PlaneName {
         match self {
             Self::Tiles(place) => layer(place).map(PlaneId::Tiles),
             Self::Values(place) => layer(place).map(PlaneId::Values),
+            Self::Tints(place) => layer(place).map(PlaneId::Tints),
             Self::Liquid => Some(PlaneId::Liquid),
             Self::Fog => Some(PlaneId::Fog),
             Self::Data(definition) => Some(PlaneId::Data(map.data.expect(definition)?.id)),
@@ -54,20 +57,22 @@ impl PlaneName {
             Self::Fog => 2,
             Self::Tiles(place) => FIRST_LAYER + PER_LAYER * place,
             Self::Values(place) => FIRST_LAYER + PER_LAYER * place + 1,
+            Self::Tints(place) => FIRST_LAYER + PER_LAYER * place + 2,
         }
     }
 
     /// The inverse of [`PlaneName::number`], for all but data.
     pub(crate) fn from_number(number: usize) -> Option<PlaneName> {
         let place = number.saturating_sub(FIRST_LAYER) / PER_LAYER;
-        let all = [Self::Liquid, Self::Fog, Self::Tiles(place), Self::Values(place)];
+        let all =
+            [Self::Liquid, Self::Fog, Self::Tiles(place), Self::Values(place), Self::Tints(place)];
         all.into_iter().find(|name| name.number() == number)
     }
 
     /// The place of its layer, if it has one.
     pub(crate) fn layer(&self) -> Option<usize> {
         match self {
-            Self::Tiles(place) | Self::Values(place) => Some(*place),
+            Self::Tiles(place) | Self::Values(place) | Self::Tints(place) => Some(*place),
             Self::Liquid | Self::Fog | Self::Data(_) => None,
         }
     }
@@ -77,6 +82,7 @@ impl PlaneName {
         match self {
             Self::Tiles(_) => Self::Tiles(place),
             Self::Values(_) => Self::Values(place),
+            Self::Tints(_) => Self::Tints(place),
             Self::Liquid | Self::Fog | Self::Data(_) => self.clone(),
         }
     }
@@ -85,7 +91,7 @@ impl PlaneName {
     pub(crate) fn holds(&self, code: u64) -> bool {
         match self {
             Self::Tiles(_) => true,
-            Self::Values(_) => u32::try_from(code).is_ok(),
+            Self::Values(_) | Self::Tints(_) => u32::try_from(code).is_ok(),
             Self::Liquid => code.try_into().ok().and_then(Liquid::from_code).is_some(),
             Self::Fog => code <= 1,
             Self::Data(definition) => definition.data_type.holds(code),

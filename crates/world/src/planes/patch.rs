@@ -2,6 +2,7 @@
 
 use super::{Cells, Contents, PlaneName};
 use crate::LiveMap;
+use crate::rules::RULED;
 use std::collections::BTreeMap;
 use tilewright_autotile::CellState;
 use tilewright_grid::{ChunkPos, LocalPos, Mask, Tile};
@@ -116,6 +117,18 @@ impl Contents {
             _ => 0,
         };
         let codes = || patch.codes.iter().map(|code| code ^ shift).cycle();
+        // On a layer that has lost its rules, the cells that they had laid show what its file has.
+        if let PlaneId::Tiles(layer) = plane
+            && patch.codes.iter().any(|&code| state_of(code).paint == RULED)
+            && !map.is_auto_layer(layer)
+        {
+            let mut own = patch.cells;
+            patch.entries().for_each(|(cell, code)| own.set(cell, state_of(code).paint != RULED));
+            if !own.is_empty() {
+                self.apply(map, name, plane, &patch.within(&own));
+            }
+            return;
+        }
         let mut cells = self.get_or_empty(map, plane);
         cells.write(&patch.cells, codes(), &patch.free);
         self.set(plane, cells);

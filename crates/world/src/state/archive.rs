@@ -1,11 +1,12 @@
 //! A storage as a map sees it: checked records, in the terms of today's map.
 
 use super::format::{Endless, Head, MAX_DATA, Version};
+use super::objects::{ObjectKey, SavedObject, lost_objects, saved_objects};
 use super::past::{Records, Timeline};
 use super::record::{Part, Record, Role};
-use super::update::{Legend, Legends, SetAside, Tally, Translated};
+use super::update::{Legend, Legends, SetAside, SetAsideReason, Tally, Translated};
 use super::{DecodeError, StateError};
-use crate::LiveMap;
+use crate::{LiveMap, Region};
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tilewright_grid::{ChunkPos, StateHasher};
@@ -90,6 +91,8 @@ pub(super) struct Archive {
     pub(super) timeline: Arc<Timeline>,
     /// The game's data in the last save.
     pub(super) data: Option<Vec<u8>>,
+    /// The changes to objects that today's map lacks. Every later save keeps them.
+    lost_objects: Vec<SavedObject>,
 }
 
 fn roll_term(chunk: ChunkPos) -> u64 {
@@ -120,6 +123,10 @@ impl Archive {
                 roll,
                 timeline: Arc::default(),
                 data,
+                lost_objects: head
+                    .as_ref()
+                    .map(|it| lost_objects(map, &it.objects))
+                    .unwrap_or_default(),
             },
             head,
         ))
@@ -195,7 +202,12 @@ impl Archive {
                 tally.add(map, self.legends.translate(map, &record.parts));
             }
         }
-        Ok(tally.finish())
+        let lost = self.lost_objects.iter().map(|SavedObject { key, .. }| match key {
+            ObjectKey::Id(id) => SetAsideReason::Object(id.to_string()),
+            ObjectKey::Iid(iid) => SetAsideReason::Object(iid.clone()),
+        });
+        let lost = lost.map(|reason| SetAside { reason, cells: Region::new() });
+        Ok(tally.finish().into_iter().chain(lost).collect())
     }
 
     /// The error for a chunk whose record is at fault.
@@ -240,6 +252,7 @@ impl Archive {
             liquid_bed: Some(liquid_bed),
             activity: map.liquid.activity(),
             data: data.to_vec(),
+            objects: saved_objects(map).chain(self.lost_objects.iter().cloned()).collect(),
         };
         self.storage.lock().promote(&head.to_bytes()).map_err(StateError::Write)?;
         self.data = Some(head.data);

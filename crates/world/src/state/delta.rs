@@ -4,6 +4,7 @@
 //! endless world, and empty chunks in any other map.
 
 use super::format::{DeltaReader, DeltaWriter, Edit, Step};
+use super::objects::{ObjectKey, SavedObject, resume_objects};
 use super::record::{Changed, Record, Role};
 use super::{DecodeError, StateError};
 use crate::LiveMap;
@@ -129,7 +130,14 @@ pub(super) fn apply(
         unmentioned
             .into_iter()
             .try_for_each(|chunk| receiver.take(&mut next, chunk, Step::Reset))?;
-        let activity = delta.activity()?;
+        let (activity, objects) = delta.rest()?;
+        if delta.from.is_none() {
+            resume_objects(&mut next.map, &[]);
+        }
+        for SavedObject { key, edit } in objects {
+            let ObjectKey::Id(id) = key else { return Err(DecodeError::OtherMap.into()) };
+            next.map.edit_object(id, |own| *own = edit).map_err(|_| DecodeError::OtherMap)?;
+        }
         next.commit();
         receiver.finish(&mut next)?;
         next.commit();

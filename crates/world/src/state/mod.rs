@@ -5,6 +5,7 @@ mod delta;
 mod endless;
 mod error;
 mod format;
+mod objects;
 mod past;
 mod record;
 mod saved;

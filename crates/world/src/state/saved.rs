@@ -2,6 +2,7 @@
 
 use super::archive::{Archive, SharedStorage, View};
 use super::format::{Head, Version};
+use super::objects::resume_objects;
 use super::record::{Changed, Part, Record};
 use super::update::{Merge, liquid_bed};
 use super::{SetAside, StateError};
@@ -116,10 +117,15 @@ impl SavedMap {
         }
         merge.chunks.iter().for_each(|(&chunk, contents)| next.put(chunk, contents));
         next.commit();
+        resume_objects(&mut next.map, &head.objects);
+        next.skip_changes();
         let bed = self.liquid_bed(&next);
         head.resume_liquid(&mut next.liquid, bed);
         next.seams = merge.seams(&next);
         next.refit(&next.seams.clone(), Reach::Marked);
+        if is_outdated {
+            next.fit_rules_to(&self.base);
+        }
         next.commit();
 
         self.archive.revert(head)?;

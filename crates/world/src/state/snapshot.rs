@@ -1,5 +1,6 @@
 //! Snapshots and the state hash.
 
+use super::objects::objects_digest;
 use super::past::Past;
 use super::{StateError, delta};
 use crate::LiveMap;
@@ -72,13 +73,13 @@ impl LiveMap {
         Ok(self.adopt(next)?)
     }
 
-    /// A hash of every plane, as the queued edits will leave it. It is the same on every machine
+    /// A hash of every plane, as the queued edits will leave it, and of the changed objects. It is the same on every machine
     /// and in every release, whichever chunks are loaded.
     ///
     /// It reads only the cells of chunks that were written since it was last asked for.
     pub fn state_hash(&self) -> u64 {
         let seed = self.ledger.as_ref().map_or(0, |ledger| ledger.seed);
-        StateHasher::of(&(self.settled().world_digest(), seed))
+        StateHasher::of(&(self.settled().world_digest().wrapping_add(objects_digest(self)), seed))
     }
 
     /// The sum of the digests of all committed chunks. In an endless world, that of their changes.

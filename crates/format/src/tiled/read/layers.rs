@@ -1,11 +1,14 @@
 use super::{Reader, cells, properties, tilesets::Tilesets};
 use crate::LoadErrorKind::{Limit, OutOfRange};
 use crate::import::MAX_LAYERS;
-use crate::json::{Fault, Parsed};
-use crate::tiled::{Element, words::OBJECT_ORDERS};
+use crate::json::Parsed;
+use crate::tiled::{
+    Element,
+    words::{BLEND_MODES, OBJECT_ORDERS},
+};
 use std::collections::{BTreeMap, BTreeSet};
 use tilewright_grid::{CellRect, Field, Rgba, Tile, Vec2};
-use tilewright_store::{Content, Layer, LayerInfo, Map, Object, Repeat, Role, Scenery};
+use tilewright_store::{Content, Layer, LayerInfo, Object, Repeat, Role, Scenery, SolidObjects};
 
 /// The layers of a map, in the order of its file.
 #[derive(Default)]
@@ -18,10 +21,8 @@ pub(super) struct Layers {
 }
 
 pub(super) struct TileLayer {
-    info: LayerInfo,
+    pub(super) info: LayerInfo,
     pub(super) tiles: Field<Tile>,
-    /// Where its element starts.
-    offset: usize,
 }
 
 impl TileLayer {
@@ -38,21 +39,11 @@ impl TileLayer {
         let cells = cells.map(|cell| CellRect::between(cell, cell.offset(1, 1)));
         cells.fold(CellRect::default(), CellRect::union)
     }
-
-    /// The first tile that none of a map's tilesets has.
-    pub(super) fn unknown_tile(&self, map: &Map) -> Option<Fault> {
-        self.tiles.planes().find_map(|(chunk, plane)| {
-            let cell = plane.select(|tile| map.check_tile(tile).is_err()).cells().next()?;
-            let error = map.check_tile(plane.get(cell)).err()?;
-            let layer = Element::at("layer", self.offset).with("name", &self.info.name);
-            Some(layer.fault(OutOfRange, format!("the gid of cell {}: {error}", chunk.cell(cell))))
-        })
-    }
 }
 
 /// A walk through the layers of one map.
-struct Walk<'a, 'b> {
-    reader: &'a mut Reader<'b>,
+struct Walk<'a, 'b, 'c> {
+    reader: &'a mut Reader<'b, 'c>,
     path: &'a str,
     tilesets: &'a Tilesets,
     /// Those of the tile layers ahead, by id.
@@ -61,7 +52,7 @@ struct Walk<'a, 'b> {
     found: Layers,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     /// Reads the layers, and takes their cells out of the tree.
     pub(super) fn layers(
         &mut self,
@@ -72,8 +63,9 @@ impl Reader<'_> {
         bounds: Option<CellRect>,
     ) -> Parsed<Layers> {
         let Numbering { drawn, has_own_ids } = number_layers(map)?;
+        number_objects(map);
         let (next_order, found) = (1 - drawn as i32, Layers { has_own_ids, ..Layers::default() });
-        let cells = cells::of_layers(map, text, bounds, &mut self.importer)?;
+        let cells = cells::of_layers(map, text, bounds, self.importer)?;
         let mut walk = Walk { reader: self, path, tilesets, cells, next_order, found };
         walk.children(map, &LayerInfo::new(""), "")?;
         Ok(walk.found)
@@ -120,12 +112,37 @@ fn number_layers(map: &mut Element) -> Parsed<Numbering> {
     Ok(Numbering { drawn, has_own_ids: taken.len() > all })
 }
 
-impl Walk<'_, '_> {
+/// Gives each object of an early map an id, as Tiled does.
+fn number_objects(map: &mut Element) {
+    fn each(parent: &mut Element, visit: &mut impl FnMut(&mut Element)) {
+        for layer in parent.children.iter_mut().filter(|child| child.is_layer()) {
+            layer.all_mut("object").for_each(&mut *visit);
+            each(layer, visit);
+        }
+    }
+    let id_of = |element: &Element, name| {
+        element.integer(name, 0..=u32::MAX).map(Option::unwrap_or_default)
+    };
+    let mut last = id_of(map, "nextobjectid").unwrap_or(0).saturating_sub(1);
+    each(map, &mut |object| last = last.max(id_of(object, "id").unwrap_or(0)));
+    each(map, &mut |object| {
+        if matches!(id_of(object, "id"), Ok(0)) {
+            last = last.saturating_add(1);
+            object.set("id", last);
+        }
+    });
+}
+
+impl Walk<'_, '_, '_> {
     fn children(&mut self, parent: &mut Element, around: &LayerInfo, group: &str) -> Parsed<()> {
         for element in parent.children.iter_mut().filter(|child| child.is_layer()) {
             let paid = self.reader.importer.spend_bytes(2 * group.len());
             paid.map_err(|refusal| element.blame(refusal))?;
             let mut info = info(element, around)?;
+            self.reader.complete(&mut info.properties, element)?;
+            if element.name == "objectgroup" {
+                info.solid_objects = SolidObjects::from_name(&info.name);
+            }
             (info.group, info.sorting_order) = (group.to_owned(), self.next_order);
             self.found.infos.insert(info.source_id, info.clone());
             if element.name == "group" {
@@ -138,9 +155,9 @@ impl Walk<'_, '_> {
             if element.name == "layer" {
                 let tiles = self.cells.remove(&info.source_id).unwrap_or_default();
                 cells::strip(element);
-                self.found.tiles.push(TileLayer { info, tiles, offset: element.offset });
+                self.found.tiles.push(TileLayer { info, tiles });
             } else {
-                let content = self.content(element)?;
+                let content = self.content(element, info.visible)?;
                 let scenery = Scenery { info, content };
                 state_sizes(element, scenery.objects());
                 self.found.scenery.push(scenery);
@@ -149,11 +166,18 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    fn content(&mut self, layer: &Element) -> Parsed<Content> {
+    fn content(&mut self, layer: &Element, is_visible: bool) -> Parsed<Content> {
         if layer.name == "imagelayer" {
             let repeats = |name| layer.flag(name).map(Option::unwrap_or_default);
             let repeat = Repeat { x: repeats("repeatx")?, y: repeats("repeaty")? };
-            let image = self.reader.image(self.path, layer)?;
+            let image = match self.reader.image(self.path, layer)? {
+                Err(fault) if is_visible => return Err(fault),
+                Err(fault) => {
+                    self.reader.left_out.push(format!("{}; its layer is hidden", fault.message()));
+                    None
+                }
+                Ok(image) => image,
+            };
             return Ok(image.map_or(Content::Empty, |image| Content::Image(image, repeat)));
         }
         let objects =
@@ -179,6 +203,7 @@ fn info(layer: &Element, around: &LayerInfo) -> Parsed<LayerInfo> {
     info.visible = layer.flag("visible")?.unwrap_or(true) && around.visible;
     info.opacity = layer.opacity()?.unwrap_or(1.0) * around.opacity;
     info.tint = layer.color("tintcolor")?.unwrap_or(Rgba::WHITE).times(around.tint);
+    info.blend = layer.word("mode", BLEND_MODES)?.unwrap_or_default();
     info.offset = layer.vector(["offsetx", "offsety"], 0.0)? + around.offset;
     let parallax = layer.vector(["parallaxx", "parallaxy"], 1.0)?;
     info.parallax = Vec2::new(parallax.x * around.parallax.x, parallax.y * around.parallax.y);

@@ -1,9 +1,12 @@
 //! Makes a map of a tree.
 
 mod cells;
+mod classes;
 mod csv;
 mod layers;
+mod lost;
 mod objects;
+mod project;
 mod properties;
 mod templates;
 mod tileset;
@@ -14,39 +17,59 @@ use super::words::{AXES, PARITIES, RENDER_ORDERS};
 use super::{Element, Original, syntax};
 use crate::LoadErrorKind::{OutOfRange, Terrain};
 use crate::error::shortened;
-use crate::import::{Importer, MAX_SIDE};
-use crate::json::{Fault, Parsed};
+use crate::import::{Importer, MAX_SIDE, Refusal};
+use crate::json::Parsed;
 use crate::{Document, LoadError, native};
+use classes::Classes;
 use layers::{Layers, TileLayer};
+use lost::Lost;
+use std::path::Path;
 use templates::Templates;
 use tilewright_grid::{CellPos, CellRect, Layout, Orientation, PixelSize, Stagger};
-use tilewright_store::{BuildError, Extent, IdSource, Level, Map, MapBuilder, MapInfo};
+use tilewright_store::{BuildError, Extent, IdSource, Level, Map, MapBuilder, MapInfo, Properties};
 
 /// What one load needs in every file that it reads.
-struct Reader<'a> {
-    /// The map's file.
-    path: &'a str,
-    importer: Importer<'a>,
+struct Reader<'a, 'b> {
+    /// The file that file properties start from: the map's, or that of its world.
+    base: &'a str,
+    importer: &'a mut Importer<'b>,
     templates: Templates,
+    classes: Classes,
+    lost: Vec<Lost>,
+    left_out: Vec<String>,
 }
 
+/// Reads the map at `path`, with file properties that start from `base`.
 pub(crate) fn read(
-    path: &str,
+    [path, base]: [&str; 2],
     bytes: &[u8],
-    importer: Importer<'_>,
+    importer: &mut Importer<'_>,
 ) -> Result<Document, LoadError> {
-    let mut reader = Reader { path, importer, templates: Templates::default() };
-    syntax::parse(path, bytes, "map", |tree, text| reader.document(path, tree, text))
+    let mut left_out = Vec::new();
+    let classes = project::classes_for([path, base], importer, &mut left_out)
+        .map_err(|Refusal { kind, cause }| LoadError::whole_file(Path::new(path), kind, cause))?;
+    let (templates, lost) = Default::default();
+    let mut reader = Reader { base, importer, templates, classes, lost, left_out };
+    syntax::parse(path, bytes, "map", |mut tree, text| {
+        reader.adopt(path, &mut tree);
+        reader.document(path, tree, text)
+    })
 }
 
-impl Reader<'_> {
-    /// Makes the file properties in the tree of another file start from the map, as its own do.
+impl Reader<'_, '_> {
+    /// Gives the members of classes in a file's tree their types, and its file properties their start.
     fn adopt(&self, path: &str, tree: &mut Element) {
-        tree.visit(&mut |element| {
-            if element.get("type") == Some("file") {
-                element.rebase("value", path, self.path);
-            }
+        tree.visit(&mut |element| match element.get("type") {
+            Some("file") if path != self.base => element.rebase("value", path, self.base),
+            Some("class") => self.classes.type_members(element),
+            _ => {}
         });
+    }
+
+    /// Adds the defaults of their classes to the properties of an element.
+    fn complete(&mut self, properties: &mut Properties, element: &Element) -> Parsed<()> {
+        self.classes.complete(properties);
+        self.importer.spend_properties(properties).map_err(|refusal| element.blame(refusal))
     }
 
     fn document(&mut self, path: &str, mut tree: Element, text: &str) -> Parsed<Document> {
@@ -56,6 +79,7 @@ impl Reader<'_> {
         let end = CellPos::new(side("width")? as i32, side("height")? as i32);
         let declared = CellRect::between(CellPos::default(), end);
         let mut info = info(&tree)?;
+        self.complete(&mut info.properties, &tree)?;
 
         let tilesets = self.tilesets(path, &mut tree)?;
         let (terrains, frame_on_load) = native::notes::autotile(&info.properties, &tilesets.map)
@@ -80,11 +104,27 @@ impl Reader<'_> {
             tiles.iter_mut().for_each(|layer| terrains.frame(extent.rect(), &mut layer.tiles));
         }
 
-        let builder = tilesets.map.builder_like(extent).layout(layout).info(info);
-        let place = |error| place(error, &tree, &tiles, &tilesets.map);
-        let bare = builder.clone().build().map_err(place)?;
-        let map = tiles.iter().map(TileLayer::to_layer).fold(builder, MapBuilder::layer);
-        let map = map.build().map_err(place)?;
+        let build = |tilesets: &Map, info: MapInfo| {
+            let builder = tilesets.builder_like(extent).layout(layout).info(info);
+            let bare = builder.clone().build()?;
+            Ok::<_, BuildError>((
+                bare,
+                tiles.iter().map(TileLayer::to_layer).fold(builder, MapBuilder::layer).build()?,
+            ))
+        };
+        // The builder is the quickest to find that every cell's tile is known, as it is in most maps.
+        info.left_out.clone_from(&self.left_out);
+        let is_whole =
+            self.lost.is_empty() && !lost::has_stale_objects(&info.scenery, &tilesets.map);
+        let (bare, map) = match is_whole.then(|| build(&tilesets.map, info.clone())) {
+            Some(Ok(built)) => built,
+            _ => {
+                let tilesets =
+                    self.make_up_for_losses(&tree, &tilesets.map, &tiles, &info.scenery)?;
+                info.left_out.clone_from(&self.left_out);
+                build(&tilesets, info).map_err(|error| tree.fault(OutOfRange, error))?
+            }
+        };
         let original = Original { tree, map: bare, layers: infos };
         Ok(Document {
             terrains,
@@ -108,8 +148,12 @@ fn layout(map: &Element) -> Parsed<Layout> {
             let side = map.integer("hexsidelength", 0..=u32::MAX)?.unwrap_or(0);
             Orientation::Hexagonal { stagger: stagger()?, side }
         }
+        "oblique" => {
+            let skew = |name| map.integer(name, i32::MIN..=i32::MAX).map(Option::unwrap_or_default);
+            Orientation::Oblique { skew_x: skew("skewx")?, skew_y: skew("skewy")? }
+        }
         other => {
-            let wanted = "orthogonal, isometric, staggered or hexagonal";
+            let wanted = "orthogonal, isometric, staggered, hexagonal or oblique";
             let cause = format!("found the orientation {:?}, expected {wanted}", shortened(other));
             return Err(map.fault(OutOfRange, cause));
         }
@@ -126,10 +170,4 @@ fn info(map: &Element) -> Parsed<MapInfo> {
     info.render_order = map.word("renderorder", RENDER_ORDERS)?.unwrap_or_default();
     info.parallax_origin = map.vector(["parallaxoriginx", "parallaxoriginy"], 0.0)?;
     Ok(info)
-}
-
-/// The builder finds an unknown tile fastest, but knows neither its cell nor its element.
-fn place(error: BuildError, map: &Element, layers: &[TileLayer], tilesets: &Map) -> Fault {
-    let unknown = layers.iter().find_map(|layer| layer.unknown_tile(tilesets));
-    unknown.unwrap_or_else(|| map.fault(OutOfRange, error))
 }

@@ -6,7 +6,7 @@ use crate::tiled::element::Element;
 use tilewright_grid::{Tile, Vec2};
 use tilewright_store::{Map, Object, Shape};
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     /// An object of a layer in the map's file `path`.
     pub(super) fn object(
         &mut self,
@@ -24,7 +24,7 @@ impl Reader<'_> {
             let first_id = tilesets.first_ids[&file.absolute];
             let id = first_id + tile.id() - 1;
             let in_map = Tile::new(id).filter(|&tile| {
-                tilesets.map.tileset_of(tile).is_some_and(|(set, _)| set.ids().start == first_id)
+                tilesets.map.tileset_of(tile).is_none_or(|(set, _)| set.ids().start == first_id)
             });
             let missing =
                 || format!("its template has tile {}, which {} lacks", tile.id() - 1, file.path);
@@ -33,9 +33,9 @@ impl Reader<'_> {
                 .with_flips(tile.flips());
         }
         if let Shape::Tile(tile) = object.shape {
-            tilesets.map.check_tile(tile).map_err(|error| element.fault(OutOfRange, error))?;
             inherit_from_tile(&mut object, tile, &tilesets.map);
         }
+        self.classes.complete(&mut object.properties);
         self.importer.spend_object(&object).map_err(|refusal| element.blame(refusal))?;
         Ok(object)
     }
@@ -50,6 +50,7 @@ impl Reader<'_> {
             object.shape = Shape::Rectangle;
             object.position.y -= object.size.y;
         }
+        self.classes.complete(&mut object.properties);
         self.importer.spend_object(&object).map_err(|refusal| element.blame(refusal))?;
         Ok(object)
     }

@@ -33,7 +33,7 @@ pub(super) struct Templates {
     chain: Vec<String>,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     /// The template of an object in the file `path`, if it has one.
     pub(super) fn template_of(
         &mut self,

@@ -1,48 +1,72 @@
 //! One tileset, its tiles and its images.
 
+use super::lost::Lost;
 use super::{Reader, properties, wang};
 use crate::LoadErrorKind::{self, OutOfRange};
 use crate::import::Refusal;
 use crate::json::Parsed;
 use crate::tiled::{Element, packing, syntax, words::PIVOTS};
 use crate::{files, paths};
-use std::io::Cursor;
+use std::{io::Cursor, path::Path};
 use tilewright_grid::{PixelRect, PixelSize, StateHasher, Tile, Vec2};
 use tilewright_store::{
     AnimationFrame, Atlas, Gutters, Image, ImagePart, TileFit, TileInfo, Tileset, TilesetInfo,
+    Transformations,
 };
 
-impl Reader<'_> {
-    pub(super) fn tileset_file(&mut self, path: &str) -> Result<Tileset, Refusal> {
+impl Reader<'_, '_> {
+    /// The tileset in a file, which an element of the map names.
+    pub(super) fn tileset_file(
+        &mut self,
+        path: &str,
+        named_by: &Element,
+    ) -> Result<Tileset, Refusal> {
         let bytes = self.importer.read(path)?;
-        Ok(syntax::parse(path, &bytes, "tileset", |mut tree, _| {
+        Ok(syntax::parse(path, &bytes, "tileset", |mut tree, text| {
             if tree.get("source").is_some() {
                 return Err(
                     tree.fault(LoadErrorKind::Cycle, "a tileset's own file may not name another")
                 );
             }
             self.adopt(path, &mut tree);
-            self.tileset(path, &tree)
+            let known = self.lost.len();
+            let set = self.tileset(path, &tree)?;
+            for Lost { tiles, fault } in self.lost.split_off(known) {
+                let fault = named_by.blame(fault.locate(Path::new(path), text.as_bytes()).into());
+                self.lost.push(Lost { tiles, fault });
+            }
+            Ok(set)
         })?)
     }
 
     /// The tileset that an element of the file `path` describes.
     pub(super) fn tileset(&mut self, path: &str, element: &Element) -> Parsed<Tileset> {
-        let tiles = element
-            .all("tile")
-            .map(|tile| Ok((tile.require("id", 0..=Tile::MAX_ID - 1)?, self.tile(path, tile)?)));
+        let tiles = element.all("tile").map(|tile| {
+            let index = tile.require("id", 0..=Tile::MAX_ID - 1)?;
+            Ok((index, self.tile(path, tile, index)?))
+        });
         let tiles: Vec<_> = tiles.collect::<Parsed<_>>()?;
         let set = match self.image(path, element)? {
-            Some(image) => match atlas(element, image)? {
+            Ok(Some(image)) => match atlas(element, image)? {
                 Some(atlas) => Tileset::from(atlas).with_tiles(tiles),
                 None => Tileset::collection([]),
             },
-            None => Tileset::collection(tiles),
+            Ok(None) => Tileset::collection(tiles),
+            Err(fault) => {
+                self.lost.push(Lost { tiles: 0..u32::MAX, fault });
+                Tileset::collection([])
+            }
         };
-        Ok(set.with_info(info(element)?))
+        let mut info = info(element)?;
+        self.complete(&mut info.properties, element)?;
+        for set in &mut info.wang_sets {
+            let colors = set.colors.iter_mut().map(|color| &mut color.properties);
+            colors.chain([&mut set.properties]).try_for_each(|own| self.complete(own, element))?;
+        }
+        Ok(set.with_info(info))
     }
 
-    fn tile(&mut self, path: &str, element: &Element) -> Parsed<TileInfo> {
+    fn tile(&mut self, path: &str, element: &Element, index: u32) -> Parsed<TileInfo> {
         self.importer
             .spend_bytes(size_of::<TileInfo>())
             .map_err(|refusal| element.blame(refusal))?;
@@ -52,8 +76,12 @@ impl Reader<'_> {
         let mut early = early.unwrap_or_default();
         early.set_class("");
         tile.properties = properties::over(early, element)?;
+        self.complete(&mut tile.properties, element)?;
         tile.probability = wang::probability(element)?;
-        tile.picture = self.image(path, element)?.map(|image| part(element, &image)).transpose()?;
+        match self.image(path, element)? {
+            Ok(image) => tile.picture = image.map(|image| part(element, &image)).transpose()?,
+            Err(fault) => self.lost.push(Lost { tiles: index..index + 1, fault }),
+        }
         tile.animation = element.listed("animation", "frame").map(frame).collect::<Parsed<_>>()?;
         let shapes = element.listed("objectgroup", "object");
         tile.shapes =
@@ -61,21 +89,25 @@ impl Reader<'_> {
         Ok(tile)
     }
 
-    /// The image of a tileset, a tile or an image layer, if it has one.
-    pub(super) fn image(&mut self, path: &str, owner: &Element) -> Parsed<Option<Image>> {
-        let Some(element) = owner.child("image") else { return Ok(None) };
+    /// The image of a tileset, a tile or an image layer, if it has one. The inner error is that of
+    /// a file which cannot be read, and which the map may be able to do without.
+    pub(super) fn image(&mut self, path: &str, owner: &Element) -> Parsed<Parsed<Option<Image>>> {
+        let Some(element) = owner.child("image") else { return Ok(Ok(None)) };
         let image = match (element.get("source"), element.child("data")) {
             (Some(source), _) => self.importer.image(&paths::resolve(path, source)),
             (None, Some(data)) => embedded(data),
-            (None, None) => return Ok(None),
+            (None, None) => return Ok(Ok(None)),
         };
         let blame = |refusal| element.blame(refusal).in_part(owner.label());
-        let mut image = image.map_err(blame)?;
+        let mut image = match image {
+            Ok(image) => image,
+            Err(refusal) => return Ok(Err(blame(refusal))),
+        };
         if let Some(key) = element.color("trans")? {
             image = image.with_color_key(key);
         }
         self.importer.spend_texture(&image).map_err(blame)?;
-        Ok(Some(image))
+        Ok(Ok(Some(image)))
     }
 }
 
@@ -135,6 +167,16 @@ fn info(element: &Element) -> Parsed<TilesetInfo> {
         (Some("grid"), _) => TileFit::Stretch,
         _ => TileFit::Own,
     };
+    info.keeps_proportions = element.get("fillmode") == Some("preserve-aspect-fit");
+    if let Some(stated) = element.child("transformations") {
+        let flag = |name| stated.flag(name).map(Option::unwrap_or_default);
+        info.transformations = Transformations {
+            flips_horizontally: flag("hflip")?,
+            flips_vertically: flag("vflip")?,
+            rotates: flag("rotate")?,
+            prefers_untransformed: flag("preferuntransformed")?,
+        };
+    }
     info.object_pivot = element.word("objectalignment", PIVOTS)?.flatten();
     info.wang_sets = element.listed("wangsets", "wangset").map(wang::set).collect::<Parsed<_>>()?;
     Ok(info)

@@ -1,6 +1,7 @@
 //! The table of a map's tilesets.
 
 use super::Reader;
+use super::lost::{Lost, is_loss};
 use crate::LoadErrorKind::{Limit, OutOfRange};
 use crate::json::Parsed;
 use crate::paths;
@@ -18,7 +19,7 @@ pub(super) struct Tilesets {
     pub(super) first_ids: BTreeMap<String, u32>,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     pub(super) fn tilesets(&mut self, path: &str, map: &mut Element) -> Parsed<Tilesets> {
         let (mut sets, mut first_ids) = (Vec::<(u32, Tileset)>::new(), BTreeMap::new());
         let check_count = |count: usize, at: &Element| match count {
@@ -27,6 +28,8 @@ impl Reader<'_> {
                 Err(at.fault(Limit, format!("the map passes the limit of {MAX_TILESETS} tilesets")))
             }
         };
+        // The first id of the tileset that each loss is in.
+        let mut owners = Vec::new();
         for element in map.all("tileset") {
             check_count(sets.len(), element)?;
             let first_id = element.require("firstgid", 1..=Tile::MAX_ID)?;
@@ -37,11 +40,19 @@ impl Reader<'_> {
                 }
                 Some(file) => {
                     first_ids.entry(paths::absolute(&file)).or_insert(first_id);
-                    self.tileset_file(&file).map_err(|refusal| element.blame(refusal))?
+                    match self.tileset_file(&file, element) {
+                        Err(refusal) if is_loss(&refusal) => {
+                            self.lost
+                                .push(Lost { tiles: 0..u32::MAX, fault: element.blame(refusal) });
+                            Tileset::collection([])
+                        }
+                        set => set.map_err(|refusal| element.blame(refusal))?,
+                    }
                 }
                 None => self.tileset(path, element)?,
             };
             sets.push((first_id, set));
+            owners.resize(self.lost.len(), first_id);
         }
         sets.sort_by_key(|&(first_id, _)| first_id);
 
@@ -59,8 +70,10 @@ impl Reader<'_> {
                     sets.last().map_or(1, |(first, set)| first + set.ids().len().max(1) as u32);
                 sets.push((
                     first_id,
-                    self.tileset_file(&file.path).map_err(|refusal| object.blame(refusal))?,
+                    self.tileset_file(&file.path, object)
+                        .map_err(|refusal| object.blame(refusal))?,
                 ));
+                owners.resize(self.lost.len(), first_id);
                 first_ids.insert(file.absolute.clone(), first_id);
                 let source = paths::reference(path, &file.path);
                 added.push(
@@ -76,6 +89,11 @@ impl Reader<'_> {
         // An image may have grown since the map was saved, and the next tileset keeps its ids.
         let ends: Vec<_> =
             sets.iter().skip(1).map(|&(first_id, _)| first_id).chain([u32::MAX]).collect();
+        for (Lost { tiles, .. }, first_id) in self.lost.iter_mut().zip(owners) {
+            let end = ends[ends.partition_point(|&end| end <= first_id)];
+            *tiles = first_id.saturating_add(tiles.start).min(end)
+                ..first_id.saturating_add(tiles.end).min(end);
+        }
         let builder = sets
             .into_iter()
             .zip(ends)

@@ -5,7 +5,7 @@ use crate::native::notes;
 use crate::tiled::Element;
 use crate::tiled::words::{OBJECT_ORDERS, word_for};
 use std::collections::BTreeMap;
-use tilewright_store::{Content, Layer, Property, Role, Scenery, Solids};
+use tilewright_store::{Content, Layer, Object, Property, Role, Scenery, SolidObjects, Solids};
 
 impl<'a> Writer<'a> {
     pub(super) fn layers(&mut self, tree: &mut Element) {
@@ -58,6 +58,11 @@ impl<'a> Writer<'a> {
             Content::Image(..) => &["imagelayer"],
             _ => &["group", "imagelayer"],
         };
+        let (name, is_of_objects) =
+            (&scenery.info.name, matches!(scenery.content, Content::Objects(..)));
+        let is_usual =
+            !is_of_objects || scenery.info.solid_objects == SolidObjects::from_name(name);
+        self.losses.add_if(!is_usual, &format!("the role of layer {name:?}"));
         let mut item = outline.claim(&scenery.info, kinds);
         let read =
             self.original.filter(|_| item.was_read()).map(|original| &original.map.info().scenery);
@@ -72,10 +77,10 @@ impl<'a> Writer<'a> {
                 let mut old: BTreeMap<_, _> =
                     elements.zip(old).map(|(element, old)| (old.id, (old, element))).collect();
                 for object in objects {
-                    let same = old.remove(&object.id).filter(|(old, _)| *old == object);
-                    element
-                        .children
-                        .push(same.map_or_else(|| self.object(object), |(_, element)| element));
+                    let kept = old
+                        .remove(&object.id)
+                        .and_then(|(old, element)| updated(element, old, object));
+                    element.children.push(kept.unwrap_or_else(|| self.object(object)));
                 }
                 element.set_or_remove("draworder", word_for(OBJECT_ORDERS, *order));
             }
@@ -90,4 +95,17 @@ impl<'a> Writer<'a> {
         }
         item
     }
+}
+
+/// The element that was read as `old`, if it can describe an object that was at most moved or hidden.
+fn updated(mut element: Element, old: &Object, new: &Object) -> Option<Element> {
+    let mut moved = old.clone();
+    (moved.position, moved.visible) = (new.position, new.visible);
+    if new.position != old.position {
+        element = element.with("x", new.position.x).with("y", new.position.y);
+    }
+    if new.visible != old.visible {
+        element.set("visible", u8::from(new.visible));
+    }
+    (moved == *new).then_some(element)
 }

@@ -3,6 +3,7 @@
 use super::properties;
 use crate::import::color_text;
 use crate::tiled::Element;
+use crate::tiled::words::{BLEND_MODES, word_for};
 use tilewright_grid::{Rgba, Vec2};
 use tilewright_store::LayerInfo;
 
@@ -46,6 +47,9 @@ impl Nested<'_> {
             };
             let tint = Rgba::new(own(0), own(1), own(2), own(3));
             element.set_or_remove("tintcolor", (tint != Rgba::WHITE).then(|| color_text(tint)));
+        }
+        if layer.blend != old.layer.blend {
+            element.set_or_remove("mode", word_for(BLEND_MODES, layer.blend));
         }
         if self.differs(old, |info| info.offset) {
             element.set_vector(["offsetx", "offsety"], layer.offset - group.offset, 0.0);

@@ -90,6 +90,10 @@ impl Writer<'_> {
         if let Orientation::Hexagonal { side, .. } = orientation {
             tree.set("hexsidelength", side);
         }
+        if let Orientation::Oblique { skew_x, skew_y } = orientation {
+            tree.set_unless("skewx", skew_x, 0);
+            tree.set_unless("skewy", skew_y, 0);
+        }
         if let Some(stagger) = orientation.stagger() {
             tree.set("staggeraxis", word_for(AXES, stagger.axis).unwrap_or_default());
             tree.set("staggerindex", word_for(PARITIES, stagger.shifted).unwrap_or_default());

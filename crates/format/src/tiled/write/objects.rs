@@ -47,7 +47,7 @@ impl Writer<'_> {
         if self.map.layout().orientation() != Orientation::Orthogonal {
             return Vec::new();
         }
-        tiles.sort_by_key(|free| free.depth);
+        tiles.sort_by_key(|free| (free.turn, free.depth));
         tiles.into_iter().map(|free| self.free_tile(free)).collect()
     }
 

@@ -5,7 +5,7 @@ use crate::tiled::words::{PIVOTS, WANG_KINDS, word_for};
 use crate::tiled::{Element, packing};
 use std::path::Path;
 use tilewright_grid::{PixelSize, Vec2};
-use tilewright_store::{Image, TileFit, TileInfo, Tileset, WangSet};
+use tilewright_store::{Image, TileFit, TileInfo, Tileset, Transformations, WangSet};
 
 impl Writer<'_> {
     /// A tileset that was read stays as it was written, and in its own file if it has one. One whose
@@ -14,9 +14,10 @@ impl Writer<'_> {
         let mut kept: Vec<_> =
             tree.children.extract_if(.., |child| child.name == "tileset").collect();
         kept.sort_by_key(|element| element.integer("firstgid", 0..=u32::MAX).ok());
+        let is_real = |set: &&Tileset| !set.info().is_stand_in;
         let read = self.original.map_or(&[][..], |original| original.map.tilesets());
-        let mut kept: Vec<_> = read.iter().zip(kept).collect();
-        for set in self.map.tilesets() {
+        let mut kept: Vec<_> = read.iter().filter(is_real).zip(kept).collect();
+        for set in self.map.tilesets().iter().filter(is_real) {
             let same = kept.iter().position(|(old, _)| {
                 (old.ids(), old.atlas(), &old.info().name)
                     == (set.ids(), set.atlas(), &set.info().name)
@@ -59,12 +60,21 @@ impl Writer<'_> {
         );
         element.set_or_remove(
             "fillmode",
-            (info.fit == TileFit::Contain).then_some("preserve-aspect-fit"),
+            (info.fit == TileFit::Contain || info.keeps_proportions)
+                .then_some("preserve-aspect-fit"),
         );
         if info.offset != Vec2::ZERO {
             element
                 .children
                 .push(Element::new("tileoffset").with("x", info.offset.x).with("y", info.offset.y));
+        }
+        if info.transformations != Transformations::default() {
+            let (allowed, mut stated) = (info.transformations, Element::new("transformations"));
+            stated.set("hflip", u8::from(allowed.flips_horizontally));
+            stated.set("vflip", u8::from(allowed.flips_vertically));
+            stated.set("rotate", u8::from(allowed.rotates));
+            stated.set("preferuntransformed", u8::from(allowed.prefers_untransformed));
+            element.children.push(stated);
         }
         let mut element = properties::with(element, &info.properties);
         element.children.extend(image.map(|image| self.image(image)));

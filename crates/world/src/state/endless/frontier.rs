@@ -6,7 +6,7 @@
 use super::supply::around;
 use super::{Ledger, Streamer};
 use crate::LiveMap;
-use crate::paint::{grown, neighbor_reach};
+use crate::paint::neighbor_reach;
 use crate::state::{ChunkSource, StateError};
 use std::collections::BTreeSet;
 use tilewright_autotile::Reach;
@@ -22,7 +22,7 @@ impl Ledger {
     /// Notes those of some painted cells that have a chunk in sight which is not loaded.
     pub(crate) fn note_paint(&mut self, map: &Map, layer: LayerId, chunk: ChunkPos, cells: &Mask) {
         for absent in around(chunk, 1).filter(|&near| !map.is_loaded(near)) {
-            let edge = grown(CellRect::of_chunk(absent), sight(map)).mask_in(chunk);
+            let edge = CellRect::of_chunk(absent).grown(sight(map)).mask_in(chunk);
             self.open_seams.insert(layer, chunk, &(*cells & edge));
         }
     }

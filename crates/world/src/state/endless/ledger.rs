@@ -12,7 +12,7 @@ use tilewright_grid::{ChunkMap, ChunkPos, Mask};
 /// It travels with the map, so a snapshot has it too.
 #[derive(Clone, Debug)]
 pub(crate) struct Ledger {
-    pub(in crate::state) seed: u64,
+    pub(crate) seed: u64,
     /// Added to the digests of the loaded chunks, it gives the sum of every chunk's change. So a
     /// chunk that comes or goes leaves the hash as it is.
     pub(in crate::state) balance: u64,

@@ -154,7 +154,7 @@ impl<S: ChunkSource> Streamer<S> {
         scratch.refit(seams, Reach::Marked);
         scratch.commit();
         for plane in seams.layers().flat_map(|(layer, _)| PlaneId::of_layer(layer)) {
-            contents.set(plane, scratch.field(plane).cells(chunk));
+            contents.set(plane, scratch.state_cells(plane, chunk));
         }
         Ok(contents)
     }

@@ -4,6 +4,7 @@ use super::{Ledger, Streamer};
 use crate::LiveMap;
 use crate::state::archive::{Archive, SharedStorage, View};
 use crate::state::format::{Endless, Head};
+use crate::state::objects::resume_objects;
 use crate::state::update::liquid_bed;
 use crate::state::{ChunkSource, SetAside, StateError};
 use std::mem;
@@ -109,6 +110,7 @@ impl<S: ChunkSource> Streamer<S> {
         next.ledger =
             Some(Ledger { balance: digest, ..Ledger::new(seed, self.archive.timeline.clone()) });
         next.liquid = LiquidGrid::new();
+        resume_objects(&mut next.map, head.map_or(&[], |head| &head.objects));
         self.supply.prepare(|| loaded.clone());
         for chunk in loaded {
             let arrival = self.assemble(&mut next, View::Saved, chunk)?;

@@ -82,7 +82,7 @@ impl<S: ChunkSource> Supply<S> {
         let mut base = self.original(chunk)?;
         scratch.commit();
         for plane in scratch.planes().filter(|plane| plane.layer().is_some()) {
-            base.set(plane, scratch.field(plane).cells(chunk));
+            base.set(plane, scratch.state_cells(plane, chunk));
         }
         Ok(base)
     }

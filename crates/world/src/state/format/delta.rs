@@ -5,6 +5,7 @@ use super::{DecodeError, Envelope, MAX_BODY, Reader, Version, Writer};
 use crate::LiveMap;
 use crate::planes::{Contents, Patch, PlaneName};
 use crate::state::StateError;
+use crate::state::objects::{ObjectKey, SavedObject, changed_edits};
 use crate::state::record::Record;
 use tilewright_grid::{ChunkPos, Mask};
 use tilewright_liquid::Activity;
@@ -60,7 +61,10 @@ fn mark(map: &LiveMap, version: Version) -> u32 {
     crc32fast::hash(&bytes.0)
 }
 
-pub(in crate::state) struct DeltaWriter(Writer);
+pub(in crate::state) struct DeltaWriter {
+    body: Writer,
+    objects: Vec<SavedObject>,
+}
 
 impl DeltaWriter {
     /// Starts the delta between two states, or of the whole of the second.
@@ -70,7 +74,10 @@ impl DeltaWriter {
         body.number(from.is_some().into());
         from.iter().for_each(|from| body.word(from.state_hash()));
         body.word(to.state_hash());
-        DeltaWriter(body)
+        let objects = changed_edits(from.map(|from| &from.map), to).into_iter();
+        let objects =
+            objects.map(|(id, edit)| SavedObject { key: ObjectKey::Id(id), edit }).collect();
+        DeltaWriter { body, objects }
     }
 
     /// Chunks must come row by row, here and in the next two calls.
@@ -99,9 +106,10 @@ impl DeltaWriter {
     }
 
     pub(in crate::state) fn finish(mut self, activity: &Activity) -> Result<Vec<u8>, StateError> {
-        self.0.number(END.into());
-        self.0.activity(activity);
-        self.check_size().map(|()| Envelope::DELTA.seal(&self.0.0))
+        self.body.number(END.into());
+        self.body.activity(activity);
+        self.body.objects(&self.objects);
+        self.check_size().map(|()| Envelope::DELTA.seal(&self.body.0))
     }
 
     fn step(
@@ -110,14 +118,14 @@ impl DeltaWriter {
         chunk: ChunkPos,
         write: impl FnOnce(&mut Writer),
     ) -> Result<(), StateError> {
-        self.0.number(step.into());
-        self.0.chunk(chunk);
-        write(&mut self.0);
+        self.body.number(step.into());
+        self.body.chunk(chunk);
+        write(&mut self.body);
         self.check_size()
     }
 
     fn check_size(&self) -> Result<(), StateError> {
-        if self.0.0.len() > MAX_BODY { Err(StateError::DeltaTooLarge) } else { Ok(()) }
+        if self.body.0.len() > MAX_BODY { Err(StateError::DeltaTooLarge) } else { Ok(()) }
     }
 }
 
@@ -214,9 +222,11 @@ impl DeltaReader<'_> {
         Ok(Some((chunk, step)))
     }
 
-    /// What follows the last step.
-    pub(in crate::state) fn activity(&mut self) -> Result<Activity, DecodeError> {
+    /// What follows the last step: the liquid that may move, and the objects that change, by their ids.
+    pub(in crate::state) fn rest(&mut self) -> Result<(Activity, Vec<SavedObject>), DecodeError> {
         let activity = self.body.activity()?;
-        self.body.end().map(|()| activity)
+        let objects =
+            if self.version == Version::One { Vec::new() } else { self.body.objects()? };
+        self.body.end().map(|()| (activity, objects))
     }
 }

@@ -1,4 +1,5 @@
 use super::{DecodeError, Envelope, Reader, Version, Writer};
+use crate::state::objects::SavedObject;
 use crate::state::update::Legend;
 use tilewright_grid::ChunkPos;
 use tilewright_liquid::{Activity, LiquidGrid};
@@ -19,6 +20,7 @@ pub(in crate::state) struct Head {
     pub(in crate::state) liquid_bed: Option<u64>,
     pub(in crate::state) activity: Activity,
     pub(in crate::state) data: Vec<u8>,
+    pub(in crate::state) objects: Vec<SavedObject>,
 }
 
 /// What only the save of an endless world has.
@@ -52,6 +54,7 @@ impl Head {
         }
         body.activity(&self.activity);
         body.bytes(&self.data);
+        body.objects(&self.objects);
         Envelope::HEAD.seal(&body.0)
     }
 
@@ -72,7 +75,8 @@ impl Head {
             false => None,
         };
         let (activity, data) = (body.activity()?, body.bytes()?.to_vec());
+        let objects = if version == Version::One { Vec::new() } else { body.objects()? };
         body.end()?;
-        Ok(Head { version, legends, roll, endless, liquid_bed, activity, data })
+        Ok(Head { version, legends, roll, endless, liquid_bed, activity, data, objects })
     }
 }

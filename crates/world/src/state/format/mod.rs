@@ -4,6 +4,7 @@ mod delta;
 mod envelope;
 mod head;
 mod legend;
+mod objects;
 mod patch;
 mod record;
 mod version1;

@@ -4,8 +4,12 @@ use super::{DecodeError, Reader, Writer};
 use crate::DataType;
 use crate::data::Definition;
 use crate::planes::{Patch, PlaneName};
-use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, ChunkPos, LocalPos, Tile};
-use tilewright_store::FreeTile;
+use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, CellPos, ChunkPos, LocalPos, Tile};
+use tilewright_store::{FreeTile, RuleTurn, Trim};
+
+/// These are added to the depth of a free tile if its trim follows, or its turn.
+const TRIMMED: u64 = 1 << 16;
+const HAS_TURN: u64 = 1 << 17;
 
 impl Writer {
     pub(super) fn patch(&mut self, plane: &PlaneName, patch: &Patch) {
@@ -28,7 +32,25 @@ impl Writer {
         self.signed(free.dx.into());
         self.signed(free.dy.into());
         self.number(free.alpha.into());
-        self.number(free.depth.into());
+        let (is_trimmed, has_turn) = (free.trim != Trim::default(), free.turn.is_some());
+        self.number(
+            u64::from(free.depth)
+                + u64::from(is_trimmed) * TRIMMED
+                + u64::from(has_turn) * HAS_TURN,
+        );
+        if is_trimmed {
+            [free.trim.start, free.trim.end]
+                .as_flattened()
+                .iter()
+                .for_each(|&cut| self.number(cut.into()));
+        }
+        if let Some(RuleTurn { rank, origin, nth, strays }) = free.turn {
+            self.number(rank.into());
+            self.signed(origin.x);
+            self.signed(origin.y);
+            self.number(nth.into());
+            self.number(strays.into());
+        }
     }
 }
 
@@ -71,14 +93,23 @@ impl Reader<'_> {
             let index = this.checked("a cell of the chunk", |this| {
                 Ok(Some(this.number()?).filter(|&index: &usize| index < CHUNK_AREA))
             })?;
-            Ok(FreeTile {
-                cell: chunk.cell(LocalPos::new(index, index / CHUNK_SIDE)),
-                tile: Tile::from_bits(this.number()?),
-                dx: this.signed()?,
-                dy: this.signed()?,
-                alpha: this.number()?,
-                depth: this.number()?,
-            })
+            let cell = chunk.cell(LocalPos::new(index, index / CHUNK_SIDE));
+            let mut free = FreeTile::new(cell, Tile::from_bits(this.number()?));
+            (free.dx, free.dy, free.alpha) = (this.signed()?, this.signed()?, this.number()?);
+            let depth = this.checked("a depth with its flags", |this| {
+                Ok(Some(this.number()?).filter(|&depth: &u64| depth < 2 * HAS_TURN))
+            })?;
+            free.depth = depth as u16;
+            if depth & TRIMMED != 0 {
+                let start = [this.number()?, this.number()?];
+                free.trim = Trim { start, end: [this.number()?, this.number()?] };
+            }
+            if depth & HAS_TURN != 0 {
+                let (rank, origin) = (this.number()?, CellPos::new(this.signed()?, this.signed()?));
+                let (nth, strays) = (this.number()?, this.number::<u8>()? != 0);
+                free.turn = Some(RuleTurn { rank, origin, nth, strays });
+            }
+            Ok(free)
         })
     }
 

@@ -112,7 +112,7 @@ impl OldChunk {
                 PlaneId::Fog => FOG,
                 PlaneId::Tiles(layer) => LAYERS + 3 * layer.index(),
                 PlaneId::Values(layer) | PlaneId::Paint(layer) => LAYERS + 3 * layer.index() + 1,
-                PlaneId::Data(_) => continue,
+                PlaneId::Tints(_) | PlaneId::Data(_) => continue,
             };
             let codes = cells.codes(cells.occupied()).into_iter();
             old.plane_mut(tag).write(cells.occupied(), codes, cells.free_tiles());

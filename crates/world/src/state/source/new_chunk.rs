@@ -1,5 +1,6 @@
 use crate::data::DataPlanes;
 use crate::planes::{Cells, Contents};
+use crate::rules::RULED;
 use crate::{Data, DataError, DataValue, LiveMap};
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -28,7 +29,12 @@ pub struct NewChunk {
 
 impl NewChunk {
     pub(in crate::state) fn new(map: Arc<LiveMap>, seed: u64, position: ChunkPos) -> NewChunk {
-        let (layers, data) = (vec![LayerChunk::default(); map.layers().len()], map.data.clone());
+        let empty = |(id, _)| {
+            let mut layer = LayerChunk::default();
+            layer.paint = Plane::uniform(if map.is_auto_layer(id) { RULED } else { 0 });
+            layer
+        };
+        let (layers, data) = (map.layers().map(empty).collect(), map.data.clone());
         NewChunk { position, seed, map, layers, liquid: Plane::default(), data, free: Vec::new() }
     }
 
@@ -74,10 +80,15 @@ impl NewChunk {
         blend(blend(at(0, 0), at(1, 0), across), blend(at(0, 1), at(1, 1), across), down)
     }
 
-    /// Writes a tile.
+    /// Writes a tile. On an auto-layer it takes the place of what the rules lay, unless it is empty.
     #[inline]
     pub fn set(&mut self, layer: LayerId, cell: CellPos, tile: Tile) {
-        self.set_state(layer, cell, tile.into());
+        let is_left_to_rules = tile.is_empty() && self.map.is_auto_layer(layer);
+        self.set_state(
+            layer,
+            cell,
+            CellState { tile, paint: if is_left_to_rules { RULED } else { 0 } },
+        );
     }
 
     /// Writes a terrain, or clears the cell for `None`. Its tile is chosen later.
@@ -86,11 +97,11 @@ impl NewChunk {
         self.set_state(layer, cell, self.map.terrains().coat(terrain));
     }
 
-    /// Writes a cell's value.
+    /// Writes a cell's value, from which LDtk's rules lay the tiles of the layers that it feeds.
     #[inline]
     pub fn set_value(&mut self, layer: LayerId, cell: CellPos, value: u32) {
-        if let Some(local) = self.local(cell) {
-            self.layers[layer.index()].values.set(local, value);
+        for cell in self.map.value_cells(layer, cell).intersection(self.rect()).cells() {
+            self.layers[layer.index()].values.set(cell.local(), value);
         }
     }
 
@@ -181,16 +192,22 @@ impl NewChunk {
         self.free.sort_by_key(|(layer, free)| (*layer, free.depth));
         for list in self.free.chunk_by(|a, b| a.0 == b.0) {
             let layer = &mut self.layers[list[0].0.index()];
-            list.iter().for_each(|(_, free)| layer.tiles.set(free.cell.local(), free.tile));
+            for (_, free) in list {
+                layer.tiles.set(free.cell.local(), free.tile);
+                if layer.paint.get(free.cell.local()) == RULED {
+                    layer.paint.set(free.cell.local(), 0);
+                }
+            }
             layer.free_tiles = Some(list.iter().map(|&(_, free)| free).collect());
         }
-        let layers = self.map.layers().zip(self.layers).flat_map(|((id, _), layer)| {
+        let map = &self.map;
+        let layers = map.layers().zip(self.layers).flat_map(|((id, _), layer)| {
             let LayerChunk { tiles, values, paint, free_tiles, .. } = layer;
-            PlaneId::of_layer(id).into_iter().zip([
-                Cells::Tiles(tiles, free_tiles),
-                Cells::U32(values),
-                Cells::U32(paint),
-            ])
+            let all =
+                [Cells::Tiles(tiles, free_tiles), Cells::U32(values), Cells::U32(paint.clone())];
+            let planes = PlaneId::of_layer(id).into_iter().zip(all);
+            planes
+                .map(move |(plane, cells)| (plane, map.without_art(plane, cells, |_| Some(&paint))))
         });
         let data =
             self.data.ids().map(|id| (PlaneId::Data(id), self.data.field(id).cells(self.position)));

@@ -1,6 +1,6 @@
 //! Laying the player's changes over a base that an update may have changed too.
 
-use crate::paint::{Seams, grown, neighbor_reach};
+use crate::paint::{Seams, neighbor_reach};
 use crate::planes::{Contents, state_code};
 use crate::state::record::{Part, Role};
 use crate::state::{DecodeError, StateError};
@@ -117,7 +117,7 @@ impl Merge {
 /// The sum of `base_digest` over the chunks in and round the map's liquid. While an update leaves
 /// that as it is, resting liquid has no reason to move.
 pub(in crate::state) fn liquid_bed(map: &LiveMap, base_digest: impl Fn(ChunkPos) -> u64) -> u64 {
-    let around = |(chunk, _)| grown(CellRect::of_chunk(chunk), 1).chunks();
+    let around = |(chunk, _)| CellRect::of_chunk(chunk).grown(1).chunks();
     let bed: BTreeSet<_> = map.liquid.cells().planes().flat_map(around).collect();
     bed.into_iter().map(base_digest).fold(0, u64::wrapping_add)
 }

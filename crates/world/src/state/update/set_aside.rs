@@ -36,6 +36,8 @@ pub enum SetAsideReason {
     Outside,
     /// The game has not defined the data with this name, or has given it another type.
     Data(String),
+    /// The object with this id, or the LDtk entity with this iid, is gone. It has no cells.
+    Object(String),
 }
 
 /// Collects what is set aside in a whole save.

@@ -2,6 +2,7 @@
 
 use super::pairs::{Age, Pairs};
 use super::{Legend, TilesetKey};
+use crate::rules::RULED;
 use tilewright_autotile::{CellState, Paint};
 use tilewright_grid::Tile;
 use tilewright_store::{Map, Numbering};
@@ -123,7 +124,7 @@ impl TileMatch {
         };
         Some(CellState {
             tile: self.tile(old, today, map, state.tile)?,
-            paint: paint.map_or(0, Paint::bits),
+            paint: if state.paint == RULED { RULED } else { paint.map_or(0, Paint::bits) },
         })
     }
 

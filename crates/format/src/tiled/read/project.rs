@@ -1,0 +1,64 @@
+//! Finding the `.tiled-project` file that a map belongs to.
+
+use super::classes::Classes;
+use crate::import::{Importer, Refusal};
+use crate::paths;
+use crate::tiled::json_file;
+use serde_json::Value;
+
+const ENDING: &str = ".tiled-project";
+
+struct Project {
+    path: String,
+    types: Value,
+    /// Whether the map lies in one of its folders.
+    has_map: bool,
+}
+
+/// The classes of the project in the folder of `map`, or else of the nearest above it that has the
+/// map in its folders. Paths come to start from the file `base`.
+pub(super) fn classes_for(
+    [map, base]: [&str; 2],
+    importer: &mut Importer<'_>,
+    left_out: &mut Vec<String>,
+) -> Result<Classes, Refusal> {
+    let whole = paths::absolute(map);
+    for steps in 0..whole.matches('/').count().max(1) {
+        let folder = paths::resolve(map, &"../".repeat(steps));
+        let names = importer.list(&folder).unwrap_or_default().into_iter();
+        let files = names.filter(|name| name.to_ascii_lowercase().ends_with(ENDING));
+        let files =
+            files.map(|name| paths::resolve(map, &format!("{}{name}", "../".repeat(steps))));
+        let mut projects =
+            files.map(|path| read(path, &whole, importer)).collect::<Result<Vec<_>, _>>()?;
+        if steps > 0 || projects.iter().any(|project| project.has_map) {
+            projects.retain(|project| project.has_map);
+        }
+        let Some(first) = projects.first() else { continue };
+        if let Some(other) = projects.iter().find(|other| other.types != first.types) {
+            left_out.push(format!(
+                "it may belong to {} or to {}, whose classes differ, so it has no defaults from either",
+                first.path, other.path
+            ));
+            break;
+        }
+        return Classes::new(&first.types, [&first.path, base], importer);
+    }
+    Ok(Classes::default())
+}
+
+/// `map` is the path from the top of the file system.
+fn read(path: String, map: &str, importer: &mut Importer<'_>) -> Result<Project, Refusal> {
+    let mut file = json_file(&path, &importer.read(&path)?)?;
+    let mut folders = file["folders"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let holds_map = |folder| {
+        let folder = paths::absolute(&paths::resolve(&path, folder));
+        map.starts_with(&format!("{}/", folder.trim_end_matches('/')))
+    };
+    let has_map = folders.any(holds_map);
+    Ok(Project {
+        types: file.get_mut("propertyTypes").map(Value::take).unwrap_or_default(),
+        has_map,
+        path,
+    })
+}

@@ -1,0 +1,198 @@
+//! The objects of a map as a game has hidden, moved and removed them.
+
+use crate::{Content, Map, Object, Scenery, Stamp};
+use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
+use tilewright_grid::Vec2;
+
+/// How an object differs from what the map's file says. The default is no difference.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ObjectEdit {
+    /// Whether it is gone: it is not listed or drawn, and does not collide.
+    pub is_removed: bool,
+    /// Its [`Object::visible`], if that is another.
+    pub visible: Option<bool>,
+    /// Its [`Object::position`], if that is another.
+    pub position: Option<Vec2>,
+}
+
+/// Why an object was left as it is.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ObjectError {
+    /// No object has this id.
+    #[error("the map has no object with the id {0}")]
+    Unknown(u32),
+    /// The position is not finite.
+    #[error("found the position ({:?}, {:?}), but it must fit 32-bit floats", .0.x, .0.y)]
+    Position(Vec2),
+}
+
+/// Where an object is in [`MapInfo::scenery`](crate::MapInfo::scenery).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Slot {
+    pub(crate) layer: u32,
+    pub(crate) index: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ObjectEdits {
+    /// None is the default.
+    by_slot: Arc<BTreeMap<Slot, ObjectEdit>>,
+    /// By id. Of objects that share one, it has the first.
+    slots: Arc<OnceLock<FxHashMap<u32, Slot>>>,
+    stamp: Option<Stamp>,
+}
+
+impl ObjectEdit {
+    fn applied_to(self, object: &Object) -> Option<Object> {
+        (!self.is_removed).then(|| Object {
+            visible: self.visible.unwrap_or(object.visible),
+            position: self.position.unwrap_or(object.position),
+            ..object.clone()
+        })
+    }
+}
+
+impl Map {
+    /// The objects of one of the map's layers as they are now. [`Scenery::objects`] has them as the
+    /// file does.
+    pub fn objects_in<'a>(&'a self, layer: &'a Scenery) -> impl Iterator<Item = Cow<'a, Object>> {
+        (0..layer.objects().len()).filter_map(move |index| self.object_in(layer, index))
+    }
+
+    /// The object at a place of [`Scenery::objects`] as it is now, unless it has been removed.
+    #[inline]
+    pub fn object_in<'a>(&'a self, layer: &'a Scenery, index: usize) -> Option<Cow<'a, Object>> {
+        let object = layer.objects().get(index)?;
+        let slot = |layer| Slot { layer: layer as u32, index: index as u32 };
+        match self
+            .info
+            .scenery
+            .element_offset(layer)
+            .and_then(|it| self.objects.by_slot.get(&slot(it)))
+        {
+            Some(edit) => edit.applied_to(object).map(Cow::Owned),
+            None => Some(Cow::Borrowed(object)),
+        }
+    }
+
+    /// The object with an id as it is now, and its layer, unless it has been removed.
+    pub fn object(&self, id: u32) -> Option<(&Scenery, Cow<'_, Object>)> {
+        let slot = self.slot_of(id)?;
+        let layer = &self.info.scenery[slot.layer as usize];
+        Some((layer, self.object_in(layer, slot.index as usize)?))
+    }
+
+    /// Hides, moves or removes an object at once, or undoes that.
+    pub fn edit_object(
+        &mut self,
+        id: u32,
+        change: impl FnOnce(&mut ObjectEdit),
+    ) -> Result<(), ObjectError> {
+        let slot = self.slot_of(id).ok_or(ObjectError::Unknown(id))?;
+        let (mut edit, own) = (self.edit_at(slot), self.authored(slot));
+        change(&mut edit);
+        if let Some(position) = edit.position.filter(|position| !position.fits_f32()) {
+            return Err(ObjectError::Position(position));
+        }
+        // Adding 0 turns -0 into 0, which would else differ from it in hashes.
+        edit.position = edit.position.map(|it| it + Vec2::ZERO).filter(|&it| it != own.position);
+        edit.visible = edit.visible.filter(|&visible| visible != own.visible);
+        self.put_edit(slot, edit);
+        Ok(())
+    }
+
+    /// The objects that differ from the file, as that has them, and how each differs.
+    pub fn object_edits(&self) -> impl ExactSizeIterator<Item = (&Object, ObjectEdit)> {
+        self.objects.by_slot.iter().map(|(&slot, &edit)| (self.authored(slot), edit))
+    }
+
+    /// A stamp that is another whenever the objects are. It is `None` before the first edit.
+    #[inline]
+    pub fn objects_stamp(&self) -> Option<Stamp> {
+        self.objects.stamp
+    }
+
+    /// This map with its edited objects as its own, as a file would hold it.
+    #[doc(hidden)]
+    pub fn with_objects_settled(&self) -> Map {
+        let mut settled = self.clone();
+        if self.objects.by_slot.is_empty() {
+            return settled;
+        }
+        for place in
+            BTreeSet::from_iter(self.objects.by_slot.keys().map(|slot| slot.layer as usize))
+        {
+            if let Content::Objects(objects, _) =
+                &mut Arc::make_mut(&mut settled.info).scenery[place].content
+            {
+                *objects =
+                    self.objects_in(&self.info.scenery[place]).map(Cow::into_owned).collect();
+            }
+        }
+        settled.objects = ObjectEdits::default();
+        settled.redefine();
+        settled
+    }
+
+    /// Takes the edits of a clone.
+    pub(crate) fn restore_objects(&mut self, clone: &Map) {
+        if !Arc::ptr_eq(&self.objects.by_slot, &clone.objects.by_slot) {
+            let slots = self.objects.by_slot.keys().chain(clone.objects.by_slot.keys());
+            for slot in BTreeSet::from_iter(slots.copied()) {
+                self.put_edit(slot, clone.edit_at(slot));
+            }
+            self.objects.by_slot = clone.objects.by_slot.clone();
+        }
+    }
+
+    /// Whether the edits of one map can be those of another.
+    pub(crate) fn has_objects_like(&self, other: &Map) -> bool {
+        let count = |layer: &Scenery| layer.objects().len();
+        other.objects.by_slot.is_empty()
+            || self.info.scenery.iter().map(count).eq(other.info.scenery.iter().map(count))
+    }
+
+    fn put_edit(&mut self, slot: Slot, edit: ObjectEdit) {
+        let before = self.edit_at(slot);
+        if before == edit {
+            return;
+        }
+        let edits = Arc::make_mut(&mut self.objects.by_slot);
+        if edit == ObjectEdit::default() {
+            edits.remove(&slot);
+        } else {
+            edits.insert(slot, edit);
+        }
+        self.stamp = Stamp::next();
+        self.objects.stamp = Some(self.stamp);
+        if (before.is_removed, before.position) != (edit.is_removed, edit.position) {
+            self.move_object_body(slot);
+        }
+    }
+
+    fn edit_at(&self, slot: Slot) -> ObjectEdit {
+        self.objects.by_slot.get(&slot).copied().unwrap_or_default()
+    }
+
+    fn authored(&self, slot: Slot) -> &Object {
+        &self.info.scenery[slot.layer as usize].objects()[slot.index as usize]
+    }
+
+    fn slot_of(&self, id: u32) -> Option<Slot> {
+        let index = || {
+            let mut slots = FxHashMap::default();
+            for (scenery, layer) in self.info.scenery.iter().zip(0..) {
+                for (object, index) in scenery.objects().iter().zip(0..) {
+                    slots.entry(object.id).or_insert(Slot { layer, index });
+                }
+            }
+            slots
+        };
+        self.objects.slots.get_or_init(index).get(&id).copied()
+    }
+}
