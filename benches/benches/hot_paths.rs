@@ -3,7 +3,6 @@
 use criterion::Criterion;
 use std::cell::LazyCell;
 use std::time::Duration;
-use tilewright_benches::ROWS;
 
 fn main() {
     tilewright_benches::use_threads(1);
@@ -12,7 +11,7 @@ fn main() {
         .warm_up_time(Duration::from_secs(1))
         .measurement_time(Duration::from_secs(3));
     let mut criterion = quick.configure_from_args();
-    for row in ROWS {
+    for row in tilewright_benches::rows() {
         // Lazily, so that a filter spares the other rows their preparation.
         let mut contest = LazyCell::new(row.prepare);
         criterion.bench_function(row.name, |bench| bench.iter_custom(&mut contest.ours));

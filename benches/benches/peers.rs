@@ -6,7 +6,7 @@
 use serde::Serialize;
 use std::path::Path;
 use std::time::Duration;
-use tilewright_benches::{Contest, Job, ROWS, Row};
+use tilewright_benches::{Contest, Job, Row, rows};
 
 const TURNS: usize = 11;
 const TURN: Duration = Duration::from_millis(40);
@@ -60,8 +60,7 @@ fn main() -> std::io::Result<()> {
         "| Row | Ours | Limit | Against | Theirs | Ratio | Target |\n|---|--:|--:|---|--:|--:|--:|"
     );
     let mut table = Vec::new();
-    for row in
-        ROWS.iter().filter(|row| wanted.is_empty() || wanted.iter().any(|name| name == row.name))
+    for row in rows().filter(|row| wanted.is_empty() || wanted.iter().any(|name| name == row.name))
     {
         let measured = measure(row);
         let time = |ns: f64| format!("{:.1?}", Duration::from_nanos(ns.round() as u64));

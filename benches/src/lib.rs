@@ -3,7 +3,7 @@
 
 mod rows;
 
-pub use rows::ROWS;
+pub use rows::rows;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};

@@ -55,6 +55,12 @@ impl FileSource for Memory {
         self.0.get(path).map(Cow::from).ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        let files = self.0.keys().map(|path| path.rsplit_once('/').unwrap_or(("", path)));
+        let own = files.filter(|(parent, _)| *parent == folder.trim_end_matches('/'));
+        Ok(own.map(|(_, name)| name.to_owned()).collect())
+    }
+
     fn image_size(&self, path: &str) -> io::Result<PixelSize> {
         if path.contains("missing") {
             Err(io::ErrorKind::NotFound.into())

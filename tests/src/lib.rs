@@ -9,6 +9,7 @@ pub mod loader;
 pub mod manual;
 pub mod maps;
 pub mod reference_painter;
+pub mod rules;
 pub mod saved_text;
 pub mod stored_bytes;
 pub mod terrain;

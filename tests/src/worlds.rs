@@ -61,7 +61,10 @@ pub fn plain(chunk: &mut NewChunk) -> Result<(), SourceError> {
     chunk.set_value(ground, cell, 70_000);
     for (id, depth) in [(50, 2), (51, 1)] {
         let tile = Tile::from(id).with_flips(Flips::DIAGONAL);
-        chunk.add_free_tile(ground, FreeTile { dx: -3, dy: 200, alpha: 128, depth, ..FreeTile::new(cell, tile) });
+        chunk.add_free_tile(
+            ground,
+            FreeTile { dx: -3, dy: 200, alpha: 128, depth, ..FreeTile::new(cell, tile) },
+        );
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ mod edits;
 mod grids;
 mod loading;
 mod motion;
+mod rules;
 mod scripts;
 mod simulation;
 mod snapshots;
@@ -13,6 +14,7 @@ use crate::{Contest, Row};
 use tilewright::format::Encoding;
 use tilewright_oracles::light::LightScene;
 use tilewright_oracles::scenes::{STANDARD, Scene};
+use tilewright_oracles::shared_folder;
 
 const fn row(name: &'static str, peer: &'static str, target: f64, prepare: fn() -> Contest) -> Row {
     Row { name, peer, target: Some(target), prepare, traffic: None }
@@ -38,8 +40,14 @@ fn all_solid() -> Scene {
     Scene::from_fn(STANDARD, |_| 1)
 }
 
-/// Every row, in the table's order.
-pub const ROWS: &[Row] = &[
+/// Every row, in the table's order. The one on public maps needs `TILEWRIGHT_SHARED`.
+pub fn rows() -> impl Iterator<Item = &'static Row> {
+    ROWS.iter().chain(shared_folder().map(|_| &RULES))
+}
+
+static RULES: Row = row("rules", "plain", 10.0, rules::gridvania);
+
+const ROWS: &[Row] = &[
     moving(
         row("load_native", "serde_json into Vec<u32>", 1.5, loading::native),
         loading::native_traffic,

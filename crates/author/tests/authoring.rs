@@ -39,7 +39,8 @@ fn author_on(grid: Orientation, rect: CellRect) -> Author {
     let (mut values, mut free) = (Field::new(), Vec::new());
     for cell in CellRect::sized(40, 40).cells().step_by(7) {
         values.set(cell, 3);
-        let stacked = |depth| FreeTile { dx: 2, alpha: 128, depth, ..FreeTile::new(cell, 60.into()) };
+        let stacked =
+            |depth| FreeTile { dx: 2, alpha: 128, depth, ..FreeTile::new(cell, 60.into()) };
         free.extend([0, 1].map(stacked));
     }
     let map = Map::builder(Extent::Bounded(rect))

@@ -211,8 +211,9 @@ function Actor.Find(name) end
 
 ---Makes an actor from `actor_templates/NAME.template`.
 ---@param template string
+---@param overrides? table<string, table|string> # Fields for its components by their keys, and the `level` of its Tilemap.
 ---@return ActorRef
-function Actor.Instantiate(template) end
+function Actor.Instantiate(template, overrides) end
 
 ---Removes an actor and its children after this tick's updates.
 ---@param actor ActorRef
@@ -473,8 +474,9 @@ function Debug.Log(...) end
 ---@field name string # The name that the author gave it.
 ---@field class string # Its class, or `""`.
 ---@field layer string # The name of its layer.
+---@field level? string # The name of its level.
 ---@field properties Properties # Its custom properties.
----@field visible boolean # Whether the author left it showing.
+---@field visible boolean # Whether it is drawn.
 ---@field shape "rectangle"|"ellipse"|"capsule"|"point"|"polygon"|"polyline"|"text"|"tile" # What kind of object it is.
 ---@field x number # In world units.
 ---@field y number # In world units.
@@ -485,6 +487,25 @@ function Debug.Log(...) end
 ---@field tile? integer # The id of a tile object.
 ---@field flips? Flips # The flips of a tile object.
 ---@field text? string # The words of a text object.
+
+---A level that touches another.
+---@class Neighbor
+---@field name string # Its name, which `Actor.Instantiate` takes as `level`.
+---@field iid string # What stays the same when it is renamed.
+---@field direction "n"|"ne"|"e"|"se"|"s"|"sw"|"w"|"nw"|"above"|"below"|"overlapping" # Where it lies.
+
+---A level of an LDtk project, or a map of a Tiled world.
+---@class Level
+---@field name string # The name that the author gave it.
+---@field iid string # What stays the same when it is renamed.
+---@field properties Properties # Its fields.
+---@field x integer # Its first column in the map.
+---@field y integer # Its first row in the map.
+---@field width integer # In cells.
+---@field height integer # In cells.
+---@field world_x? integer # Its first column in its world, unless the layout is linear.
+---@field world_y? integer # Its first row in its world.
+---@field neighbors Neighbor[] # The levels that touch it.
 
 ---A new terrain.
 ---@class TerrainOptions
@@ -519,7 +540,7 @@ function Debug.Log(...) end
 ---@class Change
 ---@field x integer # Its column.
 ---@field y integer # Its row.
----@field kind "tile"|"value"|"liquid"|"fog"|"data" # What of it has changed.
+---@field kind "tile"|"value"|"tint"|"liquid"|"fog"|"data" # What of it has changed.
 ---@field name? string # The layer, or the data.
 
 ---Learns what changes in a map.
@@ -533,7 +554,7 @@ function Watcher:Changes() end
 
 ---Changes in a save that have no place in the map since an update.
 ---@class SetAside
----@field kind "layer"|"tile"|"level"|"outside"|"data" # What is gone.
+---@field kind "layer"|"tile"|"level"|"object"|"outside"|"data" # What is gone.
 ---@field name? string # The layer, the tileset, the level or the data.
 ---@field index? integer # A tile's index in its tileset, from 0.
 ---@field count integer # The number of cells.
@@ -796,7 +817,7 @@ local Snapshot = {}
 ---@field width integer # In cells.
 ---@field height integer # In cells.
 ---@field infinite boolean # Whether it has no bounds.
----@field orientation "orthogonal"|"isometric"|"staggered"|"hexagonal" # Its grid.
+---@field orientation "orthogonal"|"isometric"|"oblique"|"staggered"|"hexagonal" # Its grid.
 ---@field cell_size number # The width of a cell in world units.
 ---@field tile_width integer # The width of a cell in map pixels.
 ---@field tile_height integer # The height of a cell in map pixels.
@@ -873,6 +894,11 @@ function Tilemap:SetLayerVisible(layer, visible) end
 ---@param rule boolean|string|integer[]
 function Tilemap:SetLayerSolid(layer, rule) end
 
+---Has some layers, and the sprites with the order that it returns, drawn from the top of the screen down.
+---@param ... string
+---@return integer order
+function Tilemap:SortLayersByY(...) end
+
 ---Whether any colliding layer fills a cell.
 ---@param x integer
 ---@param y integer
@@ -925,6 +951,51 @@ function Tilemap:GetValue(layer, x, y) end
 ---@param value integer
 ---@return boolean
 function Tilemap:SetValue(layer, x, y, value) end
+
+---The IntGrid values of a rectangle inside the map, row by row.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@return integer[]
+function Tilemap:GetValues(layer, x, y, width, height) end
+
+---Queues a rectangle of IntGrid values, row by row.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@param values integer[]
+---@param options? SetTerrainsOptions
+---@return integer changed
+function Tilemap:SetValues(layer, x, y, width, height, values, options) end
+
+---Queues one IntGrid value for a rectangle.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@param value integer
+---@return integer changed
+function Tilemap:FillValues(layer, x, y, width, height, value) end
+
+---The colour that multiplies a cell's tiles, or nil outside the map.
+---@param layer string
+---@param x integer
+---@param y integer
+---@return Color?
+function Tilemap:GetCellTint(layer, x, y) end
+
+---Queues a tint for a cell, or takes it off. False outside the map, or if nothing would change.
+---@param layer string
+---@param x integer
+---@param y integer
+---@param color? Color
+---@return boolean
+function Tilemap:SetCellTint(layer, x, y, color) end
 
 -- Terrain and bulk edits
 
@@ -1082,6 +1153,33 @@ function Tilemap:GetObjectLayerNames() end
 ---@return MapObject[]
 function Tilemap:GetObjects(layer) end
 
+---The object with an id, or nil.
+---@param id integer
+---@return MapObject?
+function Tilemap:GetObject(id) end
+
+---Shows or hides an object. False if it has been removed.
+---@param id integer
+---@param visible boolean
+---@return boolean
+function Tilemap:SetObjectVisible(id, visible) end
+
+---Moves an object to a position in world units. False if it has been removed.
+---@param id integer
+---@param x number
+---@param y number
+---@return boolean
+function Tilemap:MoveObject(id, x, y) end
+
+---Removes an object. False if it has been removed before.
+---@param id integer
+---@return boolean
+function Tilemap:RemoveObject(id) end
+
+---The levels of an LDtk project, or the maps of a Tiled world.
+---@return Level[]
+function Tilemap:GetLevels() end
+
 -- Collision. A box is its centre and its size, in world units.
 
 ---Replaces a tile's collision shapes. With none it fills its cell.
@@ -1098,6 +1196,24 @@ function Tilemap:GetTileMaterial(id) end
 ---@param id integer
 ---@param material Material
 function Tilemap:SetTileMaterial(id, material) end
+
+---Replaces the collision shapes of an IntGrid value. With none it fills its cell.
+---@param layer string
+---@param value integer
+---@param shapes TileShape[]
+function Tilemap:SetValueShapes(layer, value, shapes) end
+
+---What an IntGrid value is like to touch.
+---@param layer string
+---@param value integer
+---@return Material
+function Tilemap:GetValueMaterial(layer, value) end
+
+---Replaces all of an IntGrid value's material.
+---@param layer string
+---@param value integer
+---@param material Material
+function Tilemap:SetValueMaterial(layer, value, material) end
 
 ---Moves a box, given by its centre and size, as far as the map lets it.
 ---@param x number

@@ -25,15 +25,8 @@ impl Instance {
         // A layer is painted where it is shown.
         drawer.options.parallax = false;
         let (actor, tilemap) = owner.unzip();
-        let mut instance = Instance {
-            actor,
-            tilemap,
-            map,
-            preview,
-            drawer,
-            role_problem: None,
-            with_roles: None,
-        };
+        let mut instance =
+            Instance { actor, tilemap, map, preview, drawer, role_problem: None, with_roles: None };
         instance.sync(file);
         instance
     }

@@ -145,17 +145,13 @@ fn a_material_comes_from_the_shape_then_the_tile_the_tileset_and_the_layer() {
 }
 
 #[test]
-fn bad_properties_offsets_and_grids_are_named() {
+fn bad_properties_and_offsets_are_named() {
     let mut layer = LayerInfo::new("solid");
     layer.offset.x = 1e9;
     let shared = [("friction", Property::Text("ice".to_owned()))].into_iter().collect();
-    let mut map = map_with(layouts()[2], shared, layer);
-    let shapes = vec![Object::rectangle(square(4.0))];
-    assert!(map.set_tile_shapes(TILE, shapes.clone()).is_err());
-    map.describe_tile(TILE, |info| info.shapes = shapes).unwrap();
+    let map = map_with(layouts()[2], shared, layer);
     let expected = [
         "tileset \"rocks\": friction must be a number from 0 to 1000",
-        "tile 2 of tileset \"rocks\" (id 3), collision shapes: this needs an orthogonal map, but the map is isometric",
         "layer \"solid\", offset: it does not stay within 64 cells of its own",
     ];
     assert_eq!(faults(&map), expected);

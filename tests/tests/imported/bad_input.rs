@@ -30,7 +30,7 @@ fn data(attributes: &str, text: &str) -> Memory {
 
 #[test]
 fn a_missing_file_is_named_with_the_element_that_wants_it() {
-    let external = r#"<tileset firstgid="90" source="sets/b.tsx"/>"#;
+    let external = r#"<tileset firstgid="90" source="sets/b.tsx"/><objectgroup><object gid="94"/></objectgroup>"#;
     assert_refused(map(external), "a.tmx", Io, &["tileset, line 3, column 1: sets/b.tsx: "]);
     let set = r#"<tileset name="b"><tile id="4"><image source="missing.png"/></tile></tileset>"#;
     let words = ["sets/b.tsx: tile 4, line 1, column 32: sets/missing.png"];
@@ -49,7 +49,6 @@ fn a_missing_file_is_named_with_the_element_that_wants_it() {
 fn bad_cells_name_their_layer() {
     let (csv, zlib) = (r#"encoding="csv""#, r#"encoding="base64" compression="zlib""#);
     for (files, kind, words) in [
-        (data(csv, "1,2,3,81"), OutOfRange, "cell (1, 1): tile id 81 is in no tileset"),
         (data(csv, "1,2,3"), Count, "found 3 cells of data, expected width * height = 4"),
         (data(csv, "1,2,3,4,5,6"), Count, "found 6 cells"),
         (data(csv, ""), Count, "found 0 cells"),
@@ -68,8 +67,6 @@ fn bad_cells_name_their_layer() {
     ] {
         assert_refused(files, "a.tmx", kind, &["layer \"Roof\", line ", words]);
     }
-    let object = r#"<objectgroup><object name="Door" gid="99"/></objectgroup>"#;
-    assert_refused(map(object), "a.tmx", OutOfRange, &["object \"Door\"", "99"]);
 }
 
 #[test]
@@ -129,8 +126,8 @@ fn what_is_unknown_is_no_error_unless_it_is_the_orientation() {
             .load("a.tmx")
             .is_ok()
     );
-    let oblique = Memory::default().with("a.tmx", tmx(SIZE, "").replace("orthogonal", "oblique"));
-    assert_refused(oblique, "a.tmx", OutOfRange, &["orientation \"oblique\""]);
+    let round = Memory::default().with("a.tmx", tmx(SIZE, "").replace("orthogonal", "round"));
+    assert_refused(round, "a.tmx", OutOfRange, &["orientation \"round\""]);
 }
 
 #[test]

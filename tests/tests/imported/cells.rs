@@ -84,7 +84,7 @@ fn plain(text: &str) -> Option<Vec<Tile>> {
     let text = text.trim_ascii();
     let gids =
         text.strip_suffix(',').unwrap_or(text).split(',').map(|gid| gid.trim_ascii().parse().ok());
-    gids.map(|gid| gid.map(Tile::from_bits).filter(|tile| tile.id() <= 80)).collect()
+    gids.map(|gid| gid.map(Tile::from_bits)).collect()
 }
 
 proptest! {

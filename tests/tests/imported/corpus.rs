@@ -15,17 +15,6 @@ fn every_public_map_has_its_tiles_and_survives_a_save() {
         let field = |name| row[head.iter().position(|&known| known == name).unwrap()];
         let path = corpus.join(field("path"));
         let opened = tilewright::open_document(&path, &Default::default(), &mut Textures::new());
-        let marks = format!("{} {} {}", field("orientation"), field("features"), field("ref_note"));
-        let faults = [
-            ("oblique", "\"oblique\""),
-            ("missing-files", "os error"),
-            ("gid", "is in no tileset"),
-        ];
-        if let Some((_, cause)) = faults.iter().find(|(mark, _)| marks.contains(mark)) {
-            let error = opened.map(drop).unwrap_err().to_string();
-            assert!(error.contains(field("path")) && error.contains(cause), "{error}");
-            continue;
-        }
         let document = opened.unwrap();
         let tiles: u64 = document.map.layers().map(|(_, layer)| layer.tile_count()).sum();
         assert_eq!(tiles.to_string(), field("tiles"), "{}", field("path"));

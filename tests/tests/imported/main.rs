@@ -4,7 +4,10 @@ mod bad_input;
 mod cells;
 mod corpus;
 mod ldtk;
+mod lost;
+mod projects;
 mod reading;
+mod worlds;
 mod writing;
 
 use std::path::{Path, PathBuf};

@@ -235,8 +235,8 @@ fn a_root_confines_paths_and_links() {
         fs::write(&file, format!(r#"{head}<tileset firstgid="1" source="{source}"/></map>"#))
             .unwrap();
         assert!(format::load(&file, &LoadOptions::default()).is_ok());
-        let error = format::load(&file, &options).err().map(|error| error.to_string());
-        assert_eq!(error.map(|error| error.contains("leads out of")), (!is_inside).then_some(true));
+        let map = format::load(&file, &options).unwrap().map;
+        assert_eq!(map.info().left_out.concat().contains("leads out of"), !is_inside);
     }
 }
 

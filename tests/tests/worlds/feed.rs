@@ -19,6 +19,7 @@ fn read(map: &LiveMap, plane: PlaneId, cell: CellPos) -> u32 {
         PlaneId::Tiles(id) => map.layer(id).tiles().get(cell).bits(),
         PlaneId::Values(id) => map.layer(id).values().get(cell),
         PlaneId::Paint(id) => map.layer(id).paint().get(cell),
+        PlaneId::Tints(id) => map.layer(id).tint(cell).r.into(),
         PlaneId::Liquid => map.liquid().get(cell).code().into(),
         PlaneId::Fog => map.is_revealed(cell).into(),
         PlaneId::Data(_) => map.data(map.find_data("heat").unwrap(), cell).unwrap_or(0),

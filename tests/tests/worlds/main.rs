@@ -8,6 +8,7 @@ mod frontier;
 mod history;
 mod killed;
 mod model;
+mod objects;
 mod owner;
 mod samples;
 mod saving;

@@ -187,8 +187,8 @@ fn the_schema_takes_the_maps_that_the_loader_takes() {
 fn bash_completes_commands_and_flags() {
     let shop = Workshop::empty();
     shop.write("complete.bash", shop.run(&["completions", "bash"]).ok());
-    let script = "source complete.bash; COMP_WORDS=(tilewright render --sc); COMP_CWORD=2
-        _tilewright tilewright --sc render; echo ${COMPREPLY[*]}";
+    let script = "source complete.bash; COMP_WORDS=(tilewright render --sca); COMP_CWORD=2
+        _tilewright tilewright --sca render; echo ${COMPREPLY[*]}";
     match Command::new("bash").args(["-c", script]).current_dir(shop.path("")).output() {
         Ok(output) => assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), "--scale"),
         Err(_) => say_skipped("bash is not installed"),

@@ -46,7 +46,8 @@ fn what_would_be_lost_is_named_and_needs_lossy() {
     let info = parsed(&shop.run(&["info", "a.tilemap.json"]).ok());
     assert_eq!(
         (&info["layers"][1], &info["tiles"]),
-        (&json!({"name": "solid", "tiles": 2}), &json!(13))
+        (&json!({"name": "solid", "tiles": 2}), &json!(12)),
+        "the hidden roof is left out"
     );
     // The packed atlas has the tiles of every tileset under their old ids.
     for view in ["0,32,48,16", "16,0,16,16"].map(|view| ["--tiles-only", "--view", view]) {
@@ -72,7 +73,8 @@ fn an_ldtk_project_is_described_scripted_and_converted() {
         rendered(&shop, "a.tmx", &["--view", "0,16,32,16"]).get(24, 8)
             == rendered(&shop, &world, &["--view", "0,16,32,16"]).get(24, 8)
     );
-    shop.run(&["info", "a.tmx", "--level", "East"]).fails(&["only an LDtk project has levels"]);
+    shop.run(&["info", "a.tmx", "--level", "East"])
+        .fails(&["only an LDtk project or a Tiled world has levels"]);
 }
 
 #[test]

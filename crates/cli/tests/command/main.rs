@@ -10,6 +10,7 @@ mod display;
 mod editor;
 mod fast_bodies;
 mod games;
+mod imported;
 mod lifecycle;
 mod limits;
 mod losses;

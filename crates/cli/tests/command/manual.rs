@@ -90,9 +90,13 @@ fn every_lua_example_runs_in_a_game() {
         }
         let wall = if text.contains("MakeEndless") { "\"rock\"" } else { "\"wall\"" };
         shop.write("maps/farm.tilemap.json", map.to_string().replace("\"wall\"", wall));
-        let tilemap = json!({"type": "Tilemap", "map_resource": "farm.tilemap.json"});
-        let components =
-            json!({"example": {"type": "Example"}, "game": {"type": "Game"}, "map": tilemap});
+        shop.copy("quarry/maps", "maps");
+        shop.copy("quarry/images", "images");
+        let resource = if page.ends_with("rules.md") { "quarry.ldtk" } else { "farm.tilemap.json" };
+        let tilemap = json!({"type": "Tilemap", "map_resource": resource});
+        let components = json!({
+            "example": {"type": "Example"}, "game": {"type": "Game"}, "map": tilemap, "sprite": {"type": "SpriteRenderer"},
+        });
         shop.scene("farm", json!([{"name": "world", "components": components}]));
         let script = format!(
             "Example, Game = {{}}, {{}}

@@ -112,6 +112,6 @@ fn bad_boxes_moves_and_grids_are_refused() {
     let error = Mover::default().move_box(&diamonds.obstacles(), unit_box(0.0, 0.0), Vec2::ZERO);
     assert_eq!(
         error.unwrap_err().to_string(),
-        "this needs an orthogonal map, but the map is isometric"
+        "without top_down, this needs an orthogonal map, but the map is isometric"
     );
 }

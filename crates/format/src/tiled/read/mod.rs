@@ -17,13 +17,12 @@ use super::words::{AXES, PARITIES, RENDER_ORDERS};
 use super::{Element, Original, syntax};
 use crate::LoadErrorKind::{OutOfRange, Terrain};
 use crate::error::shortened;
-use crate::import::{Importer, MAX_SIDE, Refusal};
+use crate::import::{Importer, MAX_SIDE};
 use crate::json::Parsed;
 use crate::{Document, LoadError, native};
 use classes::Classes;
 use layers::{Layers, TileLayer};
 use lost::Lost;
-use std::path::Path;
 use templates::Templates;
 use tilewright_grid::{CellPos, CellRect, Layout, Orientation, PixelSize, Stagger};
 use tilewright_store::{BuildError, Extent, IdSource, Level, Map, MapBuilder, MapInfo, Properties};
@@ -46,8 +45,7 @@ pub(crate) fn read(
     importer: &mut Importer<'_>,
 ) -> Result<Document, LoadError> {
     let mut left_out = Vec::new();
-    let classes = project::classes_for([path, base], importer, &mut left_out)
-        .map_err(|Refusal { kind, cause }| LoadError::whole_file(Path::new(path), kind, cause))?;
+    let classes = project::classes_for([path, base], importer, &mut left_out);
     let (templates, lost) = Default::default();
     let mut reader = Reader { base, importer, templates, classes, lost, left_out };
     syntax::parse(path, bytes, "map", |mut tree, text| {

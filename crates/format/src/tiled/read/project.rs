@@ -1,6 +1,7 @@
 //! Finding the `.tiled-project` file that a map belongs to.
 
 use super::classes::Classes;
+use crate::LoadErrorKind::OutOfRange;
 use crate::import::{Importer, Refusal};
 use crate::paths;
 use crate::tiled::json_file;
@@ -16,12 +17,20 @@ struct Project {
 }
 
 /// The classes of the project in the folder of `map`, or else of the nearest above it that has the
-/// map in its folders. Paths come to start from the file `base`.
+/// map in its folders. Paths come to start from the file `base`. Tiled opens a map without its
+/// project too, so a fault in that is only noted in `left_out`.
 pub(super) fn classes_for(
-    [map, base]: [&str; 2],
+    paths: [&str; 2],
     importer: &mut Importer<'_>,
     left_out: &mut Vec<String>,
-) -> Result<Classes, Refusal> {
+) -> Classes {
+    find_classes(paths, importer).unwrap_or_else(|refusal| {
+        left_out.push(format!("it has no class defaults: {}", refusal.cause));
+        Classes::default()
+    })
+}
+
+fn find_classes([map, base]: [&str; 2], importer: &mut Importer<'_>) -> Result<Classes, Refusal> {
     let whole = paths::absolute(map);
     for steps in 0..whole.matches('/').count().max(1) {
         let folder = paths::resolve(map, &"../".repeat(steps));
@@ -36,11 +45,9 @@ pub(super) fn classes_for(
         }
         let Some(first) = projects.first() else { continue };
         if let Some(other) = projects.iter().find(|other| other.types != first.types) {
-            left_out.push(format!(
-                "it may belong to {} or to {}, whose classes differ, so it has no defaults from either",
-                first.path, other.path
-            ));
-            break;
+            let (first, other) = (&first.path, &other.path);
+            let cause = format!("it may belong to {first} or to {other}, whose classes differ");
+            return Err(Refusal::new(OutOfRange, cause));
         }
         return Classes::new(&first.types, [&first.path, base], importer);
     }
