@@ -130,8 +130,9 @@ fn a_walker_passes_behind_a_tree_and_in_front_of_it() {
         .textures
         .insert("walker", Picture::filled(PixelSize::new(1, 1), Rgba::WHITE).unwrap());
     for (top, expected) in [(0.75, [OVER, UNDER, OVER]), (1.25, [Rgba::WHITE; 3])] {
-        scene.sprites =
-            vec![Sprite { order, ..Sprite::new(white, Vec2::new(0.0, top), Vec2::new(4.0, 2.0)) }];
+        let mut walker = Sprite::new(white, Vec2::new(0.0, top), Vec2::new(4.0, 2.0));
+        walker.order = order;
+        scene.sprites = vec![walker];
         assert_eq!(scene.pixels(gpu, [[8, 28], [8, 36], [40, 28]]), expected);
     }
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tilewright::format;
 use tilewright::prelude::*;
 use tilewright::store::{FreeTile, Property, Shape};
-use tilewright_oracles::seeded;
+use tilewright_oracles::{seeded, shared_folder};
 use tilewright_tests::imported::{FIXTURES, Memory};
 
 const WORLD: &str = "imported/maps/world.ldtk";
@@ -261,4 +261,31 @@ fn a_background_that_repeats_covers_its_level_once() {
     assert_eq!(copies.iter().map(|it| it.size.x * it.size.y).sum::<f64>(), 96.0 * 32.0);
     let Shape::Picture(part) = &copies[3].shape else { panic!() };
     assert_eq!((copies[3].position, part.rect().x, part.rect().y), (Vec2::new(40.0, 8.0), 0, 0));
+}
+
+#[test]
+fn an_aseprite_file_gives_its_pixels_and_no_damage_to_it_panics() {
+    let Some(case) = shared_folder().map(|shared| shared.join("cases/import/aseprite-tileset"))
+    else {
+        return;
+    };
+    let [aseprite, png] = ["ase.ldtk", "png.ldtk"].map(|name| {
+        let textures = &mut Textures::new();
+        tilewright::picture(&tilewright::open(case.join(name), textures).unwrap(), textures)
+            .unwrap()
+    });
+    assert!(aseprite.pixels() == png.pixels());
+
+    let [project, sprite] =
+        ["ase.ldtk", "t.aseprite"].map(|name| std::fs::read(case.join(name)).unwrap());
+    for (place, byte) in (0..sprite.len()).flat_map(|place| [(place, 0), (place, 2), (place, 0x85)])
+    {
+        let mut damaged = sprite.clone();
+        damaged[place] = byte;
+        if let Err(error) =
+            Memory::default().with("a.ldtk", &project).with("t.aseprite", damaged).load("a.ldtk")
+        {
+            assert!(error.to_string().starts_with("a.ldtk"), "{error}");
+        }
+    }
 }

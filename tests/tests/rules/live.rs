@@ -6,7 +6,7 @@ use crate::{
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use std::num::NonZeroU32;
-use tilewright::grid::Material;
+use tilewright::grid::{Material, Solidity};
 use tilewright::prelude::*;
 use tilewright::store::Object;
 use tilewright_oracles::seeded;
@@ -117,7 +117,7 @@ fn a_value_has_its_own_material_and_shapes() {
     assert_eq!([stop(&map, 4.0, 4.0), stop(&map, 8.0, -4.0)], [5.5, 7.0]);
 
     let mut one_way = Material::default();
-    one_way.one_way = true;
+    one_way.solidity = Solidity::OneWay;
     map.set_value_material(layer, plank, one_way).unwrap();
     assert_eq!([stop(&map, 4.0, 4.0), stop(&map, 8.0, -4.0)], [5.5, 4.0]);
 

@@ -2,6 +2,7 @@
 
 use crate::LoadErrorKind;
 use crate::import::{Importer, Refusal};
+use aseprite_loader::binary::blend_mode::BlendMode;
 use aseprite_loader::binary::chunks::layer::{LayerFlags, LayerType};
 use aseprite_loader::binary::{chunk::Chunk, color_depth::ColorDepth, raw_file::parse_raw_file};
 use aseprite_loader::loader::{AsepriteFile, LayerSelection};
@@ -27,13 +28,16 @@ pub(super) fn image(importer: &mut Importer<'_>, path: &str) -> Result<Image, Re
     let chunks = || raw.frames.iter().flat_map(|frame| &frame.chunks);
     let layers = chunks().filter(|chunk| matches!(chunk, Chunk::Layer(_))).count();
     importer.spend_bytes((layers * raw.frames.len()).saturating_mul(size_of::<Chunk<'_>>()))?;
-    // The crate cannot draw the one, and panics on the other.
+    // The crate cannot draw the first of these, and panics on the others.
     for chunk in chunks() {
         match chunk {
             Chunk::Layer(layer)
                 if !matches!(layer.layer_type, LayerType::Normal | LayerType::Group) =>
             {
                 return Err(refuse(&"it has a tilemap layer; convert that to a plain layer"));
+            }
+            Chunk::Layer(layer) if matches!(layer.blend_mode, BlendMode::Unknown(_)) => {
+                return Err(refuse(&"a layer has an unknown blend mode"));
             }
             Chunk::Cel(cel) if usize::from(cel.layer_index) >= layers => {
                 return Err(refuse(&"a cel lies on a layer that is not there"));

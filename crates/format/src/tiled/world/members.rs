@@ -5,6 +5,7 @@ use crate::import::{Importer, Refusal};
 use crate::paths;
 use regex_lite::Regex;
 use serde_json::Value;
+use tilewright_grid::Vec2;
 
 const MAX_MAPS: usize = 16_384;
 
@@ -16,11 +17,14 @@ pub(super) struct Member {
     pub(super) in_world: [i32; 2],
     /// The same in the map that is made.
     pub(super) corner: [i32; 2],
+    /// Its size in pixels, if the world states that.
+    pub(super) size: Option<Vec2>,
 }
 
 impl Member {
-    fn new(file: &str, corner: [i32; 2]) -> Member {
-        Member { file: file.to_owned(), in_world: corner, corner }
+    fn new(file: &str, corner: [i32; 2], [width, height]: [i32; 2]) -> Member {
+        let size = (width > 0 && height > 0).then(|| Vec2::new(width.into(), height.into()));
+        Member { file: file.to_owned(), in_world: corner, corner, size }
     }
 
     /// The name of its file without the folder and the ending.
@@ -43,8 +47,10 @@ pub(super) fn of(
             at,
         })
     };
-    let listed = entries("maps")
-        .map(|it| Ok(Member::new(it.text("fileName")?, [it.pixels("x", 0)?, it.pixels("y", 0)?])));
+    let listed = entries("maps").map(|it| {
+        let size = [it.pixels("width", 0)?, it.pixels("height", 0)?];
+        Ok(Member::new(it.text("fileName")?, [it.pixels("x", 0)?, it.pixels("y", 0)?], size))
+    });
     let mut members = listed.collect::<Result<Vec<_>, Refusal>>()?;
     let names = entries("patterns")
         .next()
@@ -106,6 +112,10 @@ impl<'a> Entry<'a> {
         }
         let steps = [self.pixels("multiplierX", 1)?, self.pixels("multiplierY", 1)?];
         let offsets = [self.pixels("offsetX", 0)?, self.pixels("offsetY", 0)?];
+        let size = [
+            self.pixels("mapWidth", steps[0].saturating_abs())?,
+            self.pixels("mapHeight", steps[1].saturating_abs())?,
+        ];
         // Editors leave copies such as `a.tmx.bak`, which a loose pattern fits too.
         let maps = names.iter().filter(|name| {
             matches!(crate::Format::of(name), Ok(crate::Format::Tmx | crate::Format::Tmj))
@@ -123,7 +133,7 @@ impl<'a> Entry<'a> {
                     format!("it gives {name} no place that fits 32 bits"),
                 )
             };
-            Ok(Member::new(name, corner.ok_or_else(far)?))
+            Ok(Member::new(name, corner.ok_or_else(far)?, size))
         };
         maps.filter_map(|name| Some((name, pattern.captures(name)?))).map(member).collect()
     }

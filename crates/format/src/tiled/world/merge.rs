@@ -2,7 +2,7 @@
 
 use super::layers::{Filling, Stack, WorldLayer};
 use super::members::Member;
-use super::neighbors::neighbors;
+use super::neighbors::pixels_of;
 use crate::Document;
 use crate::LoadErrorKind::{Limit, OutOfRange};
 use crate::import::{Importer, MAX_LAYERS, MAX_SIDE, Refusal};
@@ -11,8 +11,8 @@ use tilewright_grid::{
     Axis, Bounds, CellPos, CellRect, Field, Layout, Mask, Orientation, Tile, Vec2,
 };
 use tilewright_store::{
-    Content, Extent, Layer, LayerInfo, Level, Map, MapInfo, Object, ObjectOrder, Properties,
-    Property, Role, Scenery, Shape, Tileset,
+    Content, Extent, Layer, LayerInfo, Level, Map, MapInfo, Neighbor, Object, ObjectOrder,
+    Properties, Property, Role, Scenery, Shape, Tileset,
 };
 
 pub(super) struct Merged<'a> {
@@ -239,10 +239,8 @@ impl<'a> Merged<'a> {
 
     fn add_level(&mut self, by: &Move<'_>) {
         let (map, mut level) = (by.map, Object::default());
-        let own = map.bounds_of(map.content_rect());
-        let scale = map.layout().units_per_pixel();
-        (level.position, level.size) = (corner_of(by.member) + own.min / scale, own.size() / scale);
-        let area = Bounds::from_min_size(level.position, level.size);
+        let area = pixels_of(map).moved(corner_of(by.member));
+        (level.position, level.size) = (area.min, area.size());
         let inside = |pixels: Vec2, step: f64| {
             (pixels + Vec2::new(step, step)) * self.layout.units_per_pixel()
         };
@@ -270,7 +268,7 @@ impl<'a> Merged<'a> {
         self.levels.push(level);
     }
 
-    pub(super) fn finish(mut self) -> Result<Map, Refusal> {
+    pub(super) fn finish(mut self, neighbors: Vec<Vec<Neighbor>>) -> Result<Map, Refusal> {
         let (width, height) = (self.cells.width(), self.cells.height());
         if self.is_bounded && width.max(height) > MAX_SIDE {
             let cause = format!(
@@ -284,7 +282,7 @@ impl<'a> Merged<'a> {
             .tilesets
             .iter()
             .fold(builder, |all, &(first_id, set)| all.tileset_at(first_id, set.clone()));
-        self.info.neighbors = neighbors(&self.levels);
+        self.info.neighbors = neighbors;
         self.levels.iter_mut().zip(self.last_object + 1..).for_each(|(level, id)| level.id = id);
         let levels = Filling::Scenery(Content::Objects(self.levels, ObjectOrder::Listed));
         self.stack

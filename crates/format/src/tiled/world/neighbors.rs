@@ -1,43 +1,59 @@
 //! Which maps of a world touch which.
 
+use super::members::Member;
 use std::cmp::Ordering::{self, Equal, Greater, Less};
-use tilewright_store::{Direction, Neighbor, Object, Property};
+use tilewright_grid::{Bounds, Vec2};
+use tilewright_store::{Direction, Map, Neighbor};
 
 /// The most neighbours that are listed for one map. Only maps that lie on each other have more.
 const MAX_NEIGHBORS: usize = 256;
 
-/// For the object of each level, the levels that touch it.
-pub(super) fn neighbors(levels: &[Object]) -> Vec<Vec<Neighbor>> {
-    let of = |level: &Object| {
-        let others = levels.iter().filter(|other| !std::ptr::eq(*other, level));
-        others.filter_map(|other| neighbor(level, other)).take(MAX_NEIGHBORS).collect()
-    };
-    levels.iter().map(of).collect()
+/// A map with the pixels that it covers in its world.
+pub(super) struct Placed<'a> {
+    member: &'a Member,
+    area: Bounds,
+}
+
+/// The pixels that a map covers, from its own origin.
+pub(super) fn pixels_of(map: &Map) -> Bounds {
+    let (own, scale) = (map.bounds_of(map.content_rect()), map.layout().units_per_pixel());
+    Bounds { min: own.min / scale, max: own.max / scale }
+}
+
+impl Member {
+    pub(super) fn covering(&self, pixels: Bounds) -> Placed<'_> {
+        let corner = Vec2::new(self.in_world[0].into(), self.in_world[1].into());
+        Placed { member: self, area: pixels.moved(corner) }
+    }
+}
+
+/// The maps that touch the one at a place of the list.
+pub(super) fn neighbors(all: &[Placed<'_>], place: usize) -> Vec<Neighbor> {
+    let others = all[..place].iter().chain(&all[place + 1..]);
+    others.filter_map(|other| neighbor(all[place].area, other)).take(MAX_NEIGHBORS).collect()
 }
 
 /// On which side of a span another lies, if they touch or overlap.
-fn side([start, length]: [f64; 2], [other_start, other_length]: [f64; 2]) -> Option<Ordering> {
-    match (other_start + other_length - start, start + length - other_start) {
+fn side([start, end]: [f64; 2], [other_start, other_end]: [f64; 2]) -> Option<Ordering> {
+    match (other_end - start, end - other_start) {
         (0.0, _) => Some(Less),
         (_, 0.0) => Some(Greater),
         (before, after) => (before > 0.0 && after > 0.0).then_some(Equal),
     }
 }
 
-fn neighbor(level: &Object, other: &Object) -> Option<Neighbor> {
-    let across = side([level.position.x, level.size.x], [other.position.x, other.size.x])?;
-    let direction =
-        match (across, side([level.position.y, level.size.y], [other.position.y, other.size.y])?) {
-            (Equal, Less) => Direction::North,
-            (Greater, Less) => Direction::NorthEast,
-            (Greater, Equal) => Direction::East,
-            (Greater, Greater) => Direction::SouthEast,
-            (Equal, Greater) => Direction::South,
-            (Less, Greater) => Direction::SouthWest,
-            (Less, Equal) => Direction::West,
-            (Less, Less) => Direction::NorthWest,
-            (Equal, Equal) => Direction::Overlapping,
-        };
-    let Property::Text(id) = other.properties.get("iid")? else { return None };
-    Some(Neighbor { id: id.clone(), name: other.name.clone(), direction })
+fn neighbor(own: Bounds, Placed { member, area }: &Placed<'_>) -> Option<Neighbor> {
+    let across = side([own.min.x, own.max.x], [area.min.x, area.max.x])?;
+    let direction = match (across, side([own.min.y, own.max.y], [area.min.y, area.max.y])?) {
+        (Equal, Less) => Direction::North,
+        (Greater, Less) => Direction::NorthEast,
+        (Greater, Equal) => Direction::East,
+        (Greater, Greater) => Direction::SouthEast,
+        (Equal, Greater) => Direction::South,
+        (Less, Greater) => Direction::SouthWest,
+        (Less, Equal) => Direction::West,
+        (Less, Less) => Direction::NorthWest,
+        (Equal, Equal) => Direction::Overlapping,
+    };
+    Some(Neighbor { id: member.file.clone(), name: member.name().to_owned(), direction })
 }
