@@ -4,8 +4,10 @@ mod edits;
 mod grids;
 mod loading;
 mod motion;
+mod paths;
 mod rules;
 mod scripts;
+mod sight;
 mod simulation;
 mod snapshots;
 mod terrain;
@@ -78,6 +80,13 @@ const ROWS: &[Row] = &[
     ),
     row("liquid", "plain queue and sort", 4.0, simulation::dam_break),
     row("snapshot", "copying the cells", 20.0, snapshots::after_one_edit),
+    row("path", "the pathfinding crate's A*", 80.0, paths::uniform),
+    row("path_noisy", "the pathfinding crate's A*", 4.0, paths::noisy),
+    row("path_weighted", "the pathfinding crate's A*", 5.0, paths::weighted),
+    row("path_unreachable", "the pathfinding crate's A*", 100_000.0, paths::unreachable),
+    row("regions_edit", "hierarchical_pathfinding", 100.0, paths::regions_edit),
+    row("flow_field", "bracket-pathfinding", 12.0, paths::flow_field),
+    row("sight", "doryen-fov", 5.0, sight::radius_30),
     untargeted("terrain_fill", "set_terrain for each cell", terrain::bulk),
     untargeted("terrain_linear", "100 fills of 100x100", || terrain::linear("t0")),
     untargeted("blob_linear", "100 fills of 100x100", || terrain::linear("blob")),

@@ -216,6 +216,18 @@ impl Halo {
         self.rows[(y + 1) as usize] >> (x + 1) & 1 != 0
     }
 
+    /// The row `y`, from -1 to 32. Its bit 0 is the column -1.
+    #[inline(always)]
+    pub fn row(&self, y: i32) -> u64 {
+        self.rows[(y + 1) as usize]
+    }
+
+    /// Turns one of the chunk's own cells on or off.
+    #[inline]
+    pub fn toggle(&mut self, cell: LocalPos) {
+        self.rows[cell.y() + 1] ^= 2 << cell.x();
+    }
+
     /// The chunk's own cells.
     #[inline(always)]
     pub fn center(&self) -> Mask {

@@ -1,8 +1,8 @@
 //! `ComputeMap`, and the fog that it can show.
 
-use crate::LuaMap;
 use crate::options::Options;
 use crate::textures::write_image;
+use crate::{LuaMap, sight};
 use mlua::{UserDataMethods, Value};
 use tilewright_render::{Blend, Sampler};
 use tilewright_store::Extent;
@@ -49,10 +49,16 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
             }
         },
     );
-    methods.add_method("RevealMap", |_, this, (x, y, radius)| {
+    methods.add_method("RevealMap", |_, this, (x, y, radius, options)| {
         let mut map = this.call("RevealMap")?;
-        let (center, radius) =
-            (map.cell_arg(&x, &y)?, map.arg("radius", &radius).integer(0..=1024)?);
+        let (center, options) =
+            (map.cell_arg(&x, &y)?, Options::new(&map, &options, &["seen_only"])?);
+        if options.get("seen_only", |it| it.boolean())? == Some(true) {
+            let sight = sight::compute(&map, center, &radius)?;
+            map.reveal_seen(&sight);
+            return Ok(());
+        }
+        let radius = map.arg("radius", &radius).integer(0..=1024)?;
         if map.has_cells {
             map.reveal(center, radius).map_err(|error| map.fail(error))
         } else {

@@ -1,6 +1,7 @@
 use crate::{Argument, LuaSource, MemoryLimit};
 use crate::{
-    cells, data, fog, lifecycle, light, liquid, motion, paint, properties, state, watcher,
+    cells, data, fog, lifecycle, light, liquid, motion, navigation, paint, properties, sight,
+    state, watcher,
 };
 use mlua::{Error, Function, Result, UserData, UserDataFields, UserDataMethods, Value};
 use std::ops::{Deref, DerefMut};
@@ -242,7 +243,9 @@ impl UserData for LuaMap {
         light::register(methods);
         liquid::register(methods);
         motion::register(methods);
+        navigation::register(methods);
         paint::register(methods);
+        sight::register(methods);
         state::register(methods);
         watcher::register(methods);
     }
@@ -297,6 +300,16 @@ impl<M: Deref<Target = LiveMap>> CallOn<M> {
     pub(crate) fn cell_arg(&self, x: &Value, y: &Value) -> Result<CellPos> {
         let all = i32::MIN..=i32::MAX;
         Ok(CellPos::new(self.arg("x", x).integer(all.clone())?, self.arg("y", y).integer(all)?))
+    }
+
+    /// The cells (`x1`, `y1`) and (`x2`, `y2`).
+    #[inline]
+    pub(crate) fn ends_arg(&self, [x1, y1, x2, y2]: [&Value; 4]) -> Result<[CellPos; 2]> {
+        let line = |name, value| self.arg(name, value).integer(i32::MIN..=i32::MAX);
+        Ok([
+            CellPos::new(line("x1", x1)?, line("y1", y1)?),
+            CellPos::new(line("x2", x2)?, line("y2", y2)?),
+        ])
     }
 
     #[inline(always)]

@@ -57,9 +57,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
             options.set("resolution", &mut picture.resolution, |value| value.integer(1..=16))?;
             options.get("colors", |table| {
                 table.entries(|name, value| {
-                    let kind = LiquidKind::from_name(name).ok_or_else(|| {
-                        value.fail(format_args!("unknown liquid; expected {KINDS}"))
-                    })?;
+                    let kind = kind_named(name, value)?;
                     value.color(4..=4).map(|color| picture.set_color(kind, color))
                 })
             })?;
@@ -115,6 +113,12 @@ fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
 fn liquid_at(map: &Call<'_>, x: &Value, y: &Value) -> Result<Liquid> {
     let cell = map.cell_arg(x, y)?;
     Ok(if map.has_cells { map.liquid().get(cell) } else { Liquid::NONE })
+}
+
+/// The kind that the key of a table's `entry` names.
+pub(crate) fn kind_named(key: &str, entry: Argument<'_>) -> Result<LiquidKind> {
+    LiquidKind::from_name(key)
+        .ok_or_else(|| entry.fail(format_args!("unknown liquid; expected {KINDS}")))
 }
 
 fn kind(name: Argument<'_>) -> Result<LiquidKind> {

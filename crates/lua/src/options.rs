@@ -12,9 +12,17 @@ pub(crate) struct Options<'a> {
 impl<'a> Options<'a> {
     /// Nil counts as an empty table.
     pub(crate) fn new(call: &Call<'_>, value: &'a Value, known: &[&str]) -> Result<Self> {
-        let argument = call.arg("options", value).optional();
-        let options =
-            Options { call: call.name, table: argument.map(Argument::table).transpose()? };
+        Options::inside(call.name, call.arg("options", value), known)
+    }
+
+    /// The options in an argument of a call, or in one of its options.
+    pub(crate) fn inside(
+        call: &'static str,
+        argument: Argument<'a>,
+        known: &[&str],
+    ) -> Result<Self> {
+        let argument = argument.optional();
+        let options = Options { call, table: argument.map(Argument::table).transpose()? };
         let check = |name: &str, _: Argument<'_>| match known.contains(&name) {
             true => Ok(()),
             false => Err(options.fail(format_args!(

@@ -38,9 +38,11 @@ pub use tilewright_light as light;
 pub use tilewright_liquid as liquid;
 #[cfg(feature = "lua")]
 pub use tilewright_lua as lua;
+pub use tilewright_path as path;
 #[cfg(any(feature = "rapier", feature = "rapier-f64"))]
 pub use tilewright_rapier as rapier;
 pub use tilewright_render as render;
+pub use tilewright_sight as sight;
 pub use tilewright_store as store;
 pub use tilewright_stream as stream;
 #[cfg(feature = "wgpu")]

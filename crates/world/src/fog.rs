@@ -3,6 +3,7 @@
 use crate::{LiveMap, NotBounded};
 use std::iter;
 use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, GridView, Mask};
+use tilewright_sight::Sight;
 use tilewright_store::{ChangeKind, PlaneId};
 
 const MAX_RADIUS: u32 = 1024;
@@ -41,18 +42,25 @@ impl LiveMap {
         };
         let square = CellRect::between(corner(-(radius as i32)), corner(radius as i32 + 1));
         for chunk in square.intersection(self.map.extent().rect()).chunks() {
-            let new = disc(center, radius, chunk)
-                & self.map.known_cells(chunk)
-                & !*self.revealed.occupied(chunk);
-            if !new.is_empty() {
-                self.revealed.edit_plane(chunk, |plane| {
-                    plane.set_cells(&new, |_| true);
-                    plane.compact();
-                });
-                self.map.report(ChangeKind::Cells(PlaneId::Fog), chunk, || new);
-            }
+            self.reveal_cells(chunk, disc(center, radius, chunk));
         }
         Ok(())
+    }
+
+    /// Reveals at once the cells of a sight from [`LiveMap::compute_sight`].
+    pub fn reveal_seen(&mut self, sight: &Sight) {
+        sight.masks().for_each(|(chunk, cells)| self.reveal_cells(chunk, cells));
+    }
+
+    fn reveal_cells(&mut self, chunk: ChunkPos, cells: Mask) {
+        let new = cells & self.map.known_cells(chunk) & !*self.revealed.occupied(chunk);
+        if !new.is_empty() {
+            self.revealed.edit_plane(chunk, |plane| {
+                plane.set_cells(&new, |_| true);
+                plane.compact();
+            });
+            self.map.report(ChangeKind::Cells(PlaneId::Fog), chunk, || new);
+        }
     }
 
     /// Whether a cell has been revealed. One outside the map never is.

@@ -30,9 +30,11 @@ mod liquid;
 mod live;
 mod minimap;
 mod motion;
+mod navigation;
 mod paint;
 mod planes;
 mod rules;
+mod sight;
 mod state;
 mod world;
 
@@ -43,6 +45,7 @@ pub use light::Lighting;
 pub use liquid::{LiquidPictureError, LiquidStep, LiquidTextError, StepError};
 pub use live::{LiveMap, NotBounded};
 pub use minimap::{MapColors, MapPictureError};
+pub use navigation::{CostRule, CostSource, MapNavigator, NavigationError, Passage};
 pub use paint::{Brush, Clip, ClipCell, PaintError, Region, WangSetFault, WriteOptions};
 pub use state::{
     ChunkSource, DecodeError, NewChunk, Prefab, PrefabError, Prefabs, SavedMap, SetAside,

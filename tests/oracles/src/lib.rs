@@ -9,7 +9,9 @@ pub mod grids;
 pub mod light;
 pub mod liquid;
 pub mod native;
+pub mod paths;
 pub mod scenes;
+pub mod sight;
 
 use proptest::test_runner::{Config, RngSeed};
 use std::fmt::Display;

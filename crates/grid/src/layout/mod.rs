@@ -99,11 +99,16 @@ impl Layout {
         self.require(self.orientation == Orientation::Orthogonal, "an orthogonal")
     }
 
+    /// Whether its cells are hexagons.
+    #[inline]
+    pub fn has_hexagons(self) -> bool {
+        matches!(self.orientation, Orientation::Hexagonal { .. })
+    }
+
     /// Refuses hexagons.
     #[inline]
     pub fn require_four_sides(self) -> Result<(), WrongGrid> {
-        let holds = !matches!(self.orientation, Orientation::Hexagonal { .. });
-        self.require(holds, "an orthogonal, isometric or staggered")
+        self.require(!self.has_hexagons(), "an orthogonal, isometric or staggered")
     }
 
     #[inline]

@@ -62,8 +62,31 @@ impl Layout {
         CellPos::new(x, y)
     }
 
+    /// [`Layout::to_axes`], mirrored if need be so that the two further neighbours of a hexagon are
+    /// always at (1, -1) and (-1, 1). An algorithm on these places serves every grid.
+    #[inline]
+    pub fn to_lattice(self, cell: CellPos) -> CellPos {
+        self.mirrored(self.to_axes(cell))
+    }
+
+    /// The cell at a place that [`Layout::to_lattice`] gives.
+    #[inline]
+    pub fn from_lattice(self, place: CellPos) -> CellPos {
+        self.from_axes(self.mirrored(place))
+    }
+
+    #[inline]
+    fn mirrored(self, place: CellPos) -> CellPos {
+        match self.orientation {
+            Orientation::Hexagonal { stagger, .. } if stagger.axis == Axis::X => {
+                CellPos::new(!place.x, place.y)
+            }
+            _ => place,
+        }
+    }
+
     fn sides(self) -> usize {
-        if matches!(self.orientation, Orientation::Hexagonal { .. }) { 6 } else { 4 }
+        if self.has_hexagons() { 6 } else { 4 }
     }
 }
 

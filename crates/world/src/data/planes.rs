@@ -122,7 +122,7 @@ impl DataPlanes {
     }
 
     #[inline]
-    pub(super) fn find(&self, name: &str) -> Result<&Definition, DataError> {
+    pub(crate) fn find(&self, name: &str) -> Result<&Definition, DataError> {
         let defined =
             || self.0.iter().filter(|plane| plane.is_defined).map(|plane| &plane.definition);
         defined().find(|definition| &*definition.name == name).ok_or_else(|| DataError::Unknown {

@@ -1,0 +1,105 @@
+//! The options of `Navigator`.
+
+use super::walker::Walker;
+use crate::handle::Call;
+use crate::options::Options;
+use crate::{Argument, liquid};
+use mlua::{Result, Value};
+use tilewright_path::{CellCost, Diagonals, MAX_SIZE, NavigatorOptions, SideOptions};
+use tilewright_world::{CostRule, CostSource, MapNavigator, Passage};
+
+pub(super) fn walker(map: &Call<'_>, value: &Value) -> Result<Walker> {
+    let options = Options::new(map, value, &["diagonals", "size", "costs", "side_view"])?;
+    let size = options.get("size", |it| it.integer(1..=MAX_SIZE))?.unwrap_or(1);
+    let costs = options.get("costs", |it| costs(map, it))?.unwrap_or_default();
+    let side_view = options.get("side_view", |it| side_view(map, it, size))?.flatten();
+    let walker = match (side_view, options.get("diagonals", diagonals)?) {
+        (Some(_), Some(_)) => return Err(options.fail("a side view has no `diagonals`")),
+        (Some(side), None) => {
+            MapNavigator::side_view(map, side, costs).map(|it| Walker::Side(it.into()))
+        }
+        (None, diagonals) => {
+            let mut chosen = NavigatorOptions::default();
+            (chosen.size, chosen.diagonals) = (size, diagonals.unwrap_or_default());
+            MapNavigator::top_down(map, chosen, costs).map(|it| Walker::TopDown(it.into()))
+        }
+    };
+    walker.map_err(|error| map.fail(error))
+}
+
+fn diagonals(value: Argument<'_>) -> Result<Diagonals> {
+    match value.value() {
+        Value::Boolean(true) => Ok(Diagonals::RoundCorners),
+        Value::Boolean(false) => Ok(Diagonals::None),
+        _ if value.is_word("none") => Ok(Diagonals::None),
+        _ if value.is_word("cutting") => Ok(Diagonals::CutCorners),
+        _ => Err(value.refuse("true, \"none\" or \"cutting\"")),
+    }
+}
+
+fn side_view(map: &Call<'_>, value: Argument<'_>, size: u32) -> Result<Option<SideOptions>> {
+    let mut chosen = SideOptions::default();
+    (chosen.width, chosen.height) = (size, size);
+    if let Value::Boolean(is_on) = value.value() {
+        return Ok(is_on.then_some(chosen));
+    }
+    let options = Options::inside(
+        map.name,
+        value,
+        &["height", "step_height", "jump_height", "jump_reach", "max_fall"],
+    )?;
+    let count = |value: Argument<'_>| value.integer(0..=u32::MAX);
+    options.set("height", &mut chosen.height, count)?;
+    options.set("step_height", &mut chosen.step_height, |it| it.number())?;
+    options.set("jump_height", &mut chosen.jump_height, count)?;
+    options.set("jump_reach", &mut chosen.jump_reach, count)?;
+    options.set("max_fall", &mut chosen.max_fall, count)?;
+    Ok(Some(chosen))
+}
+
+fn costs(map: &Call<'_>, value: Argument<'_>) -> Result<Vec<CostRule>> {
+    let options = Options::inside(map.name, value, &["terrain", "property", "data", "liquid"])?;
+    let terrain = |name: &str, cost: Argument<'_>| {
+        map.terrains().id(name).map(CostSource::Terrain).map_err(|error| cost.fail(error))
+    };
+    let liquid =
+        |name: &str, cost: Argument<'_>| liquid::kind_named(name, cost).map(CostSource::Liquid);
+    let rules = [
+        options.get("terrain", |table| by_name(table, terrain))?,
+        options.get("property", |value| numbers_or_by_name(value, CostSource::Property))?,
+        options.get("data", |value| numbers_or_by_name(value, CostSource::Data))?,
+        options.get("liquid", |table| by_name(table, liquid))?,
+    ];
+    Ok(rules.into_iter().flatten().flatten().collect())
+}
+
+/// A name alone says that each cell costs its own number.
+fn numbers_or_by_name(
+    value: Argument<'_>,
+    source: fn(String) -> CostSource,
+) -> Result<Vec<CostRule>> {
+    match value.text() {
+        Ok(name) => {
+            Ok(vec![CostRule { source: source(name.to_owned()), passage: Passage::CostsItsNumber }])
+        }
+        Err(_) => by_name(value, |name, _| Ok(source(name.to_owned()))),
+    }
+}
+
+fn by_name(
+    table: Argument<'_>,
+    source: impl Fn(&str, Argument<'_>) -> Result<CostSource>,
+) -> Result<Vec<CostRule>> {
+    let mut rules = Vec::new();
+    table.entries(|name, cost| {
+        let number = cost.number().ok().and_then(|number| CellCost::new(number).ok());
+        let passage = match number {
+            Some(number) => Passage::Costs(number),
+            None if *cost.value() == Value::Boolean(false) => Passage::Blocked,
+            None => return Err(cost.refuse("a cost from 0.01 to 500, or false")),
+        };
+        rules.push(CostRule { source: source(name, cost)?, passage });
+        Ok(())
+    })?;
+    Ok(rules)
+}

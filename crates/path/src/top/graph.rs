@@ -1,0 +1,93 @@
+//! The grid as a flood sees it, and the choice between a flood and jumps.
+
+use super::grid::Grid;
+use crate::moves::{WAYS, onward, ways_in};
+use crate::search::{Graph, Node, Spread};
+use crate::{Beyond, CellCost, NoPath, PathOptions, Search};
+use tilewright_grid::{CellPos, ChunkPos, Mask};
+
+impl Graph for Grid {
+    fn cheapest(&self) -> CellCost {
+        self.lowest_cost()
+    }
+
+    fn slot(&self, chunk: ChunkPos) -> u32 {
+        self.slot_of(chunk)
+    }
+
+    fn is_endless(&self, slot: u32) -> bool {
+        let cells = &self.chunk(slot).cells;
+        self.beyond == Beyond::Open && cells.costs.is_none() && cells.open == Mask::FULL
+    }
+
+    #[inline(always)]
+    fn expand<const BACK: bool>(&self, spread: &mut Spread<'_, Self, BACK>, node: Node, cost: u64) {
+        let (chunk, local, cell) = (self.chunk(spread.slot(node)), node.local(), spread.cell(node));
+        let (own_cost, around) = (chunk.cells.cost(local), chunk.open_around(local));
+        let steps = if BACK && self.can_jump {
+            onward(spread.way_to(node), around)
+        } else {
+            self.moves.allowed(around)
+        };
+        let is_inner = (1..31).contains(&local.x()) && (1..31).contains(&local.y());
+        if is_inner && !BACK {
+            for (way, [dx, dy]) in
+                WAYS.into_iter().enumerate().filter(|(way, _)| steps >> way & 1 == 1)
+            {
+                let near = node.inner_neighbor(way);
+                let cost = cost + chunk.cells.cost(near.local()).times(self.moves.length(way));
+                spread.offer(near, cell.offset(dx, dy), cost, way);
+            }
+        } else {
+            for way in ways_in(steps) {
+                let near =
+                    if is_inner { node.inner_neighbor(way) } else { spread.beside(node, way) };
+                let entered = if BACK {
+                    own_cost
+                } else {
+                    self.chunk(spread.slot(near)).cells.cost(near.local())
+                };
+                let [dx, dy] = WAYS[way];
+                spread.offer(
+                    near,
+                    cell.offset(dx, dy),
+                    cost + entered.times(self.moves.length(way)),
+                    way,
+                );
+            }
+        }
+        if chunk.link_ends.get(local) {
+            for (to, link) in self.links.from(cell).filter(|&(to, _)| self.cost_at(to).is_some()) {
+                spread.offer_hop(cell, to, cost + link.0);
+            }
+        }
+    }
+}
+
+impl Grid {
+    /// Writes the path between two cells of one region.
+    pub(super) fn search(
+        &self,
+        from: CellPos,
+        goal: CellPos,
+        options: PathOptions,
+        search: &mut Search,
+    ) -> Result<(), NoPath> {
+        let Search { flood, jumps, estimate, path } = search;
+        estimate.aim(goal, self.moves, self.lowest_cost(), &self.links);
+        if self.can_jump {
+            let end = jumps.find(self, from, estimate, options.cell_budget());
+            jumps.trace(
+                end.or_else(|why| options.nearest.then(|| jumps.nearest(estimate)).ok_or(why))?,
+                path,
+            );
+        } else {
+            let end = flood.find(self, from, estimate, options.cell_budget()).map(|()| goal);
+            flood.trace(
+                end.or_else(|why| options.nearest.then(|| flood.nearest(estimate)).ok_or(why))?,
+                path,
+            );
+        }
+        Ok(())
+    }
+}

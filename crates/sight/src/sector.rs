@@ -1,0 +1,128 @@
+//! The four or six sectors round an eye. In each, sight goes from one row of cells to the next.
+
+use tilewright_grid::Layout;
+
+/// A direction within a sector: so many half columns for each `depth` rows.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slope {
+    halves: i32,
+    depth: i32,
+}
+
+impl Slope {
+    /// Toward the edge between a column and the one before it.
+    #[inline]
+    pub(crate) fn before(column: i32, depth: i32) -> Slope {
+        Slope { halves: 2 * column - 1, depth }
+    }
+
+    #[inline]
+    pub(crate) fn to_center(column: i32, depth: i32) -> Slope {
+        Slope { halves: 2 * column, depth }
+    }
+
+    #[inline]
+    pub(crate) fn is_below(self, other: Slope) -> bool {
+        self.halves * other.depth < other.halves * self.depth
+    }
+
+    #[inline]
+    fn mirrored(self) -> Slope {
+        Slope { halves: -self.halves, ..self }
+    }
+
+    /// The column that lies just past it in a row.
+    #[inline]
+    fn column_after(self, depth: i32) -> i32 {
+        // No slope is below -1, so adding the row's depth keeps the division unsigned.
+        ((self.halves * depth + self.depth * (2 * depth + 1)) as u32 / (2 * self.depth) as u32)
+            as i32
+            - depth
+    }
+}
+
+/// The directions from `start` to `end` in which nothing has blocked sight so far.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Beam {
+    pub(crate) start: Slope,
+    pub(crate) end: Slope,
+}
+
+impl Beam {
+    /// The first and the last column of a row that it falls on.
+    #[inline]
+    pub(crate) fn columns(self, depth: i32) -> [i32; 2] {
+        [self.start.column_after(depth), -self.end.mirrored().column_after(depth)]
+    }
+
+    #[inline]
+    pub(crate) fn starts_past_center(self, column: i32, depth: i32) -> bool {
+        Slope::to_center(column, depth).is_below(self.start)
+    }
+
+    #[inline]
+    pub(crate) fn ends_before_center(self, column: i32, depth: i32) -> bool {
+        self.end.is_below(Slope::to_center(column, depth))
+    }
+}
+
+/// Its offsets are those of `Layout::to_lattice`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sector {
+    /// From one row to the next.
+    pub(crate) outward: [i32; 2],
+    /// From one column to the next.
+    pub(crate) along: [i32; 2],
+    /// The first column of the row at depth 1. The last is 1.
+    first_column: i32,
+}
+
+const fn square(outward: [i32; 2], along: [i32; 2]) -> Sector {
+    Sector { outward, along, first_column: -1 }
+}
+
+const fn hexagon(outward: [i32; 2], along: [i32; 2]) -> Sector {
+    Sector { outward, along, first_column: 0 }
+}
+
+pub(crate) const OF_SQUARES: [Sector; 4] = [
+    square([0, 1], [1, 0]),
+    square([0, -1], [1, 0]),
+    square([1, 0], [0, 1]),
+    square([-1, 0], [0, 1]),
+];
+
+const OF_HEXAGONS: [Sector; 6] = [
+    hexagon([1, 0], [-1, 1]),
+    hexagon([0, 1], [-1, 0]),
+    hexagon([-1, 1], [0, -1]),
+    hexagon([-1, 0], [1, -1]),
+    hexagon([0, -1], [1, 0]),
+    hexagon([1, -1], [0, 1]),
+];
+
+impl Sector {
+    pub(crate) fn all(layout: Layout) -> &'static [Sector] {
+        if layout.has_hexagons() { &OF_HEXAGONS } else { &OF_SQUARES }
+    }
+
+    #[inline]
+    pub(crate) fn whole_beam(self) -> Beam {
+        Beam { start: Slope::to_center(self.first_column, 1), end: Slope::to_center(1, 1) }
+    }
+
+    #[inline]
+    pub(crate) fn offset(self, column: i32, depth: i32) -> [i32; 2] {
+        [0, 1].map(|axis| depth * self.outward[axis] + column * self.along[axis])
+    }
+
+    /// The column and the depth of an offset, if it lies in this sector.
+    pub(crate) fn locate(self, offset: [i32; 2]) -> Option<[i32; 2]> {
+        let cross = |a: [i32; 2], b: [i32; 2]| a[0] * b[1] - a[1] * b[0];
+        let turn = cross(self.outward, self.along);
+        let (column, depth) =
+            (cross(self.outward, offset) * turn, cross(offset, self.along) * turn);
+        (depth > 0 && (self.first_column * depth..=depth).contains(&column))
+            .then_some([column, depth])
+    }
+}

@@ -1,0 +1,214 @@
+//! Navigators that follow a map through its change feed.
+
+mod costs;
+mod floors;
+mod shapes;
+mod walls;
+
+pub use costs::{CostRule, CostSource, Passage};
+
+use crate::{DataError, LiveMap, Region};
+use costs::Costs;
+use tilewright_grid::{CellRect, Obstacles, WrongGrid};
+use tilewright_path::{
+    Beyond, MAX_CHUNKS, NavError, Navigator, NavigatorOptions, SideNavigator, SideOptions,
+};
+use tilewright_store::{Change, ChangeKind, Cursor, Extent, PlaneId, Role};
+
+/// Why a navigator cannot follow a map.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NavigationError {
+    /// An option is out of range, or the map is too large.
+    #[error(transparent)]
+    Navigator(#[from] NavError),
+    /// A side view was asked for on a grid that is not orthogonal.
+    #[error("for a side view, {0}")]
+    Grid(#[from] WrongGrid),
+    /// A rule names data that the map does not define.
+    #[error(transparent)]
+    Data(#[from] DataError),
+    /// A rule names data of a type that is no number.
+    #[error("the data {0:?} gives no cost, since it is neither a number nor a `bool`")]
+    DataType(String),
+    /// A rule would give a cost to all the empty cells of a map without bounds.
+    #[error("on an infinite map, the data {0:?} needs the default 0 or false to give a cost")]
+    DataDefault(String),
+}
+
+/// A [`Navigator`] or a [`SideNavigator`] that follows the committed cells of a map, with its liquid and data.
+///
+/// ```
+/// # use tilewright_grid::{CellPos, CellRect, PixelSize, Tile};
+/// # use tilewright_store::{Atlas, Extent, Layer, Map, Role};
+/// # let atlas = Atlas::new("tiles.png", 4, 4, PixelSize::new(8, 8))?;
+/// # let layer = Layer::new("solid").with_role(Role::Colliding);
+/// # let map = Map::builder(Extent::Bounded(CellRect::sized(9, 1))).tileset(atlas).layer(layer).build()?;
+/// # let mut map = tilewright_world::LiveMap::from(map);
+/// use tilewright_world::MapNavigator;
+///
+/// let mut walker = MapNavigator::top_down(&map, Default::default(), Vec::new())?;
+/// let (west, east) = (CellPos::new(0, 0), CellPos::new(8, 0));
+/// assert!(walker.follow(&map)?.is_connected(west, east));
+///
+/// map.set_now(map.layer_id("solid")?, CellPos::new(4, 0), Tile::from(1))?;
+/// assert!(!walker.follow(&map)?.is_connected(west, east));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct MapNavigator<N: Follower> {
+    navigator: N,
+    options: N::Options,
+    rules: Vec<CostRule>,
+    cursor: Cursor,
+    /// What the revisions of its earlier navigators came to.
+    earlier_revisions: u64,
+}
+
+/// What the two kinds of navigator do in their own ways. No other type can have it.
+pub trait Follower: Sized {
+    type Options: Copy;
+
+    /// One with no cells, and with the links of the one that it replaces.
+    fn start(
+        map: &LiveMap,
+        options: Self::Options,
+        beyond: Beyond,
+        old: Option<&Self>,
+    ) -> Result<Self, NavigationError>;
+
+    fn read(&mut self, map: &LiveMap, costs: &Costs<'_>, cells: &Region) -> Result<(), NavError>;
+
+    fn revision(&self) -> u64;
+}
+
+impl MapNavigator<Navigator> {
+    /// For a map that is seen from above. What lies beyond its cells follows from the map.
+    pub fn top_down(
+        map: &LiveMap,
+        options: NavigatorOptions,
+        costs: Vec<CostRule>,
+    ) -> Result<Self, NavigationError> {
+        Self::new(map, options, costs)
+    }
+}
+
+impl MapNavigator<SideNavigator> {
+    /// For a walker with gravity. What lies beyond its cells follows from the map.
+    pub fn side_view(
+        map: &LiveMap,
+        options: SideOptions,
+        costs: Vec<CostRule>,
+    ) -> Result<Self, NavigationError> {
+        Self::new(map, options, costs)
+    }
+}
+
+impl<N: Follower> MapNavigator<N> {
+    fn new(
+        map: &LiveMap,
+        options: N::Options,
+        rules: Vec<CostRule>,
+    ) -> Result<Self, NavigationError> {
+        let navigator = read_whole(map, options, &Costs::new(map, &rules)?, None)?;
+        Ok(MapNavigator { navigator, options, rules, cursor: map.cursor(), earlier_revisions: 0 })
+    }
+
+    /// The navigator, after it has taken in what has changed in the map. Add links to it, but leave its cells alone.
+    #[inline]
+    pub fn follow(&mut self, map: &LiveMap) -> Result<&mut N, NavigationError> {
+        if map.has_changes(&self.cursor) {
+            // After a failure, the next call starts anew.
+            self.read_changes(map).inspect_err(|_| self.cursor = Cursor::default())?;
+        }
+        Ok(&mut self.navigator)
+    }
+
+    /// A number that rises whenever [`MapNavigator::follow`] or a link changes what a search may find.
+    #[inline]
+    pub fn revision(&self) -> u64 {
+        self.earlier_revisions + self.navigator.revision()
+    }
+
+    fn read_changes(&mut self, map: &LiveMap) -> Result<(), NavigationError> {
+        let costs = Costs::new(map, &self.rules)?;
+        match map.changes(&mut self.cursor) {
+            Ok(changes) => {
+                self.navigator.read(map, &costs, &changed_cells(map, &costs, changes))?
+            }
+            Err(_) => {
+                let new = read_whole(map, self.options, &costs, Some(&self.navigator))?;
+                (self.earlier_revisions, self.navigator) = (self.revision() + 1, new);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn read_whole<N: Follower>(
+    map: &LiveMap,
+    options: N::Options,
+    costs: &Costs<'_>,
+    old: Option<&N>,
+) -> Result<N, NavigationError> {
+    let mut cells = Region::new();
+    let beyond = match map.extent() {
+        Extent::Bounded(rect) if rect.chunks().nth(MAX_CHUNKS).is_some() => {
+            return Err(NavError::TooLarge.into());
+        }
+        Extent::Bounded(rect) => {
+            cells.insert_rect(rect);
+            Beyond::Nothing
+        }
+        Extent::Streamed => {
+            let loaded = map.obstacles().chunks().into_iter().filter(|&chunk| map.is_loaded(chunk));
+            loaded.for_each(|chunk| cells.insert_rect(CellRect::of_chunk(chunk)));
+            Beyond::NotLoaded
+        }
+        _ => {
+            let margin = shapes::margin(map);
+            map.solid_chunks()
+                .into_iter()
+                .for_each(|chunk| cells.insert_rect(CellRect::of_chunk(chunk).grown(margin)));
+            let costly = map
+                .planes()
+                .filter(|&plane| costs.reads(plane))
+                .flat_map(|plane| map.field(plane).chunks());
+            costly.for_each(|chunk| cells.insert_rect(CellRect::of_chunk(chunk)));
+            Beyond::Open
+        }
+    };
+    let mut navigator = N::start(map, options, beyond, old)?;
+    navigator.read(map, costs, &cells)?;
+    Ok(navigator)
+}
+
+/// The cells that some changes may have made other to a walker.
+fn changed_cells<'a>(
+    map: &LiveMap,
+    costs: &Costs<'_>,
+    changes: impl Iterator<Item = &'a Change>,
+) -> Region {
+    let (mut all, margin) = (Region::new(), shapes::margin(map));
+    for Change { kind, chunk, cells, .. } in changes {
+        let margin = match *kind {
+            ChangeKind::Cells(PlaneId::Tiles(layer) | PlaneId::Values(layer))
+                if map.layer(layer).role() == Role::Colliding =>
+            {
+                margin
+            }
+            ChangeKind::Streamed => margin,
+            // The map has no margin any more if that was its last object.
+            ChangeKind::Objects => margin.max(shapes::LEAST_MARGIN),
+            ChangeKind::Cells(plane) if costs.reads(plane) => 0,
+            _ => continue,
+        };
+        if margin == 0 {
+            all.insert_mask(*chunk, cells);
+        } else {
+            let near = Region::in_chunk(*chunk, cells).bounds().grown(margin);
+            all.insert_rect(near.intersection(map.extent().rect()));
+        }
+    }
+    all
+}
