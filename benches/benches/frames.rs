@@ -29,9 +29,9 @@ fn report(name: &str, input: impl Fn(u64) -> Controls) -> Fallible<()> {
     ticks.sort();
     let at = |times: &[Duration], percent: usize| times[(times.len() - 1) * percent / 100];
     let [median, high, worst] = [50, 99, 100].map(|percent| at(&whole, percent));
-    let tick = at(&ticks, 50);
+    let [tick, worst_tick] = [50, 100].map(|percent| at(&ticks, percent));
     println!(
-        "| `{name}` | {start_up:.0?} | {tick:.1?} | {median:.1?} | {high:.1?} | {worst:.1?} |"
+        "| `{name}` | {start_up:.0?} | {tick:.1?} | {worst_tick:.1?} | {median:.1?} | {high:.1?} | {worst:.1?} |"
     );
     Ok(())
 }
@@ -39,11 +39,15 @@ fn report(name: &str, input: impl Fn(u64) -> Controls) -> Fallible<()> {
 fn main() -> Fallible<()> {
     tilewright_benches::use_threads(1);
     let lake = Replay::load(format!("{REPOSITORY}/fixtures/caves_lake.jsonl"))?;
+    let walls = Replay::load(format!("{REPOSITORY}/fixtures/colony_walls.jsonl"))?;
     let mut right = Controls::default();
     right.set_key("right".parse()?, true);
-    println!("| Game | Start-up | Median tick | Median frame | 99th percentile | Worst frame |");
-    println!("|---|--:|--:|--:|--:|--:|");
+    println!(
+        "| Game | Start-up | Median tick | Worst tick | Median frame | 99th percentile | Worst frame |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|");
     report("caves", |frame| lake.at(frame))?;
     report("town", |_| Controls::default())?;
-    report("endless", |_| right)
+    report("endless", |_| right)?;
+    report("colony", |frame| walls.at(frame))
 }

@@ -488,6 +488,151 @@ function Debug.Log(...) end
 ---@field flips? Flips # The flips of a tile object.
 ---@field text? string # The words of a text object.
 
+---What cells cost to enter, from 0.01 to 500. False blocks.
+---@class Costs
+---@field terrain? table<string, number|false> # By the name of a terrain.
+---@field property? string|table<string, number|false> # A tile property that holds the cost, or costs for properties that are true.
+---@field data? string|table<string, number|false> # The data that holds the cost, or costs for data that is not 0.
+---@field liquid? table<LiquidKind, number|false> # By the kind of liquid.
+
+---What a walker with gravity can do, in cells.
+---@class SideView
+---@field height? integer # The rows that it covers. The default is `size`.
+---@field step_height? number # The highest step that it walks up or down, from 0 to 1. The default is 0.
+---@field jump_height? integer # The highest ledge that it jumps onto. The default is 3.
+---@field jump_reach? integer # The columns that it crosses in its highest jump. The default is 4.
+---@field max_fall? integer # The most rows that it goes down at once. The default is 64.
+
+---How a walker moves.
+---@class NavigatorOptions
+---@field diagonals? boolean|"none"|"cutting" # By default it steps diagonally, and cuts no corner.
+---@field size? integer # The side of the square of cells that it covers. The default is 1.
+---@field costs? Costs # What cells cost, where that is not 1.
+---@field side_view? boolean|SideView # For a walker with gravity.
+
+---How to search.
+---@class PathOptions
+---@field budget? integer # The most cells that the search may visit.
+---@field nearest? boolean # In place of a failure, gives a path to the nearest cell that can be reached.
+---@field any_angle? boolean # Gives only the cells where the path turns.
+
+---How a walker with gravity gets to the next cell.
+---@class Step
+---@field kind "walk"|"slope"|"step"|"fall"|"drop"|"jump"|"link" # What it does.
+---@field height? number # How many cells high it jumps.
+---@field rise? number # How many cells it rises before it steers.
+
+---How far a flow field reaches.
+---@class FieldOptions
+---@field limit? number # The highest cost that it has.
+
+---What `RevealMap` reveals.
+---@class RevealOptions
+---@field seen_only? boolean # Only the cells that are in sight.
+
+---The way from every cell to the cheapest of some goals. It follows the map.
+---@class FlowField
+local FlowField = {}
+
+---The cell to go to, or nil on a goal and where there is no way.
+---@param x integer
+---@param y integer
+---@return integer? x
+---@return integer? y
+---@return Step? step
+function FlowField:Next(x, y) end
+
+---What it costs from a cell to its goal, or nil.
+---@param x integer
+---@param y integer
+---@return number?
+function FlowField:Cost(x, y) end
+
+---All the cells that a walker can go between.
+---@class Region
+---@field id integer # It follows from its first cell.
+---@field size? integer # The number of its cells, unless it has no end.
+---@field enclosed boolean # Whether it has blocked cells all round.
+---@field x integer # Its first column.
+---@field y integer # Its first row.
+---@field width integer # In cells.
+---@field height integer # In cells.
+local Region = {}
+
+---The cells that it has now, as `x, y, ...`.
+---@return integer[]
+function Region:GetCells() end
+
+---Finds paths over a map, and follows its edits.
+---@class Navigator
+local Navigator = {}
+
+---The cheapest path as `x, y, ...` and its cost, or nil and the reason. A side view also gives its steps.
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+---@param options? PathOptions
+---@return integer[]? path
+---@return number|"unreachable"|"budget"|"not loaded" cost
+---@return Step[]? steps
+function Navigator:FindPath(x1, y1, x2, y2, options) end
+
+---Whether a walker can still follow a path.
+---@param path integer[]
+---@return boolean
+function Navigator:IsClear(path) end
+
+---Joins two cells both ways at a cost.
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+---@param cost number
+function Navigator:AddLink(x1, y1, x2, y2, cost) end
+
+---Removes a link, and says whether there was one.
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+---@return boolean
+function Navigator:RemoveLink(x1, y1, x2, y2) end
+
+---A field that leads to the cheapest of some goals, given as `x, y, ...`.
+---@param goals integer[]
+---@param options? FieldOptions
+---@return FlowField
+function Navigator:FlowField(goals, options) end
+
+---Whether there is a path between two cells.
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+---@return boolean
+function Navigator:IsConnected(x1, y1, x2, y2) end
+
+---A cell's region, or nil if it is blocked.
+---@param x integer
+---@param y integer
+---@return Region?
+function Navigator:GetRegion(x, y) end
+
+---What one cell saw when it was asked.
+---@class Sight
+local Sight = {}
+
+---Whether a cell is seen.
+---@param x integer
+---@param y integer
+---@return boolean
+function Sight:Sees(x, y) end
+
+---The cells that are seen, as `x, y, ...`.
+---@return integer[]
+function Sight:GetCells() end
+
 ---A level that touches another.
 ---@class Neighbor
 ---@field name string # Its name, which `Actor.Instantiate` takes as `level`.
@@ -1307,7 +1452,28 @@ function Tilemap:ComputeMap(x, y, width, height, options) end
 ---@param x integer
 ---@param y integer
 ---@param radius integer
-function Tilemap:RevealMap(x, y, radius) end
+---@param options? RevealOptions
+function Tilemap:RevealMap(x, y, radius, options) end
+
+---What a cell sees within a radius.
+---@param x integer
+---@param y integer
+---@param radius integer
+---@return Sight
+function Tilemap:ComputeSight(x, y, radius) end
+
+---Whether two cells see each other.
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+---@return boolean
+function Tilemap:CanSee(x1, y1, x2, y2) end
+
+---A navigator for one kind of walker. Make it once, and keep it.
+---@param options? NavigatorOptions
+---@return Navigator
+function Tilemap:Navigator(options) end
 
 ---Whether the fog was lifted from a cell.
 ---@param x integer

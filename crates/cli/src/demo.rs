@@ -13,6 +13,8 @@ pub(crate) enum BuiltIn {
     Town,
     /// Survive in a world without edges that keeps what you break
     Endless,
+    /// Wall in rooms while 300 colonists find their ways round them
+    Colony,
     /// A few hills and nothing else, to start from
     Blank,
 }
@@ -24,6 +26,7 @@ impl BuiltIn {
             BuiltIn::Caves => "caves",
             BuiltIn::Town => "town",
             BuiltIn::Endless => "endless",
+            BuiltIn::Colony => "colony",
             BuiltIn::Blank => "blank",
         }
     }
@@ -32,10 +35,12 @@ impl BuiltIn {
         static CAVES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demos/caves");
         static TOWN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demos/town");
         static ENDLESS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demos/endless");
+        static COLONY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demos/colony");
         static BLANK: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demos/blank");
         match self {
             BuiltIn::Blank => &BLANK,
             BuiltIn::Caves => &CAVES,
+            BuiltIn::Colony => &COLONY,
             BuiltIn::Town => &TOWN,
             BuiltIn::Endless => &ENDLESS,
         }

@@ -57,6 +57,7 @@ impl Editor {
             Command::Grid => Some(!self.canvas.hides_grid),
             Command::Colliders => Some(self.canvas.shows_colliders),
             Command::Light => Some(self.canvas.shows_light),
+            Command::Regions => Some(self.canvas.navigation.shows_regions),
             Command::Play => Some(self.sandbox.is_playing()),
             Command::Use(tool) => Some(self.tools.tool == tool),
             _ => None,
@@ -112,6 +113,7 @@ impl Editor {
             C::Grid => self.canvas.hides_grid ^= true,
             C::Colliders => self.canvas.shows_colliders ^= true,
             C::Light => self.canvas.shows_light ^= true,
+            C::Regions => self.canvas.navigation.shows_regions ^= true,
             C::Play if self.sandbox.is_playing() => {
                 self.sandbox.stop(&mut self.workspace);
                 if self.tools.tool.needs_play() {

@@ -30,6 +30,7 @@ pub(crate) enum Command {
     Grid,
     Colliders,
     Light,
+    Regions,
     Play,
     Larger,
     Smaller,
@@ -46,7 +47,7 @@ pub(crate) const MENUS: [(&str, &[&[Command]]); 4] = [
         &[&[Undo, Redo], &[Cut, Copy, Paste, Delete], &[SelectAll, Deselect], &[Larger, Smaller]],
     ),
     ("Map", &[&[Resize], &[AddLayer, RemoveLayer], &[AddTerrain, RemoveTerrain], &[AddTilemap]]),
-    ("View", &[&[ZoomIn, ZoomOut, Fit], &[Grid, Colliders, Light], &[Play]]),
+    ("View", &[&[ZoomIn, ZoomOut, Fit], &[Grid, Colliders, Light, Regions], &[Play]]),
 ];
 
 const PLAIN: Modifiers = Modifiers::NONE;
@@ -78,6 +79,7 @@ const SHORTCUTS: &[(Command, Modifiers, Key)] = &[
     (Grid, PLAIN, Key::G),
     (Colliders, PLAIN, Key::C),
     (Light, PLAIN, Key::L),
+    (Regions, PLAIN, Key::N),
     (Play, PLAIN, Key::P),
     (Larger, PLAIN, Key::CloseBracket),
     (Smaller, PLAIN, Key::OpenBracket),
@@ -88,6 +90,7 @@ const SHORTCUTS: &[(Command, Modifiers, Key)] = &[
     (Use(Tool::Pick), PLAIN, Key::I),
     (Use(Tool::Select), PLAIN, Key::S),
     (Use(Tool::Move), PLAIN, Key::M),
+    (Use(Tool::Path), PLAIN, Key::T),
     (Use(Tool::Water), PLAIN, Key::W),
     (Use(Tool::Ball), PLAIN, Key::O),
 ];
@@ -120,6 +123,7 @@ impl Command {
             Grid => "Grid",
             Colliders => "Colliders",
             Light => "Light",
+            Regions => "Regions",
             Play => "Play",
             Larger => "Larger brush",
             Smaller => "Smaller brush",
@@ -130,6 +134,7 @@ impl Command {
             Use(Tool::Pick) => "Eyedropper",
             Use(Tool::Select) => "Select",
             Use(Tool::Move) => "Move actors",
+            Use(Tool::Path) => "Try a path",
             Use(Tool::Water) => "Pour water",
             Use(Tool::Ball) => "Drop a ball",
         }
@@ -155,6 +160,7 @@ impl Command {
             Use(tool) => tool.hint(),
             Colliders => "The shapes that the physics engine gets.",
             Light => "Sky light, and a torch at the pointer.",
+            Regions => "A colour for each set of cells that a walker can go between.",
             Play => "Runs water and balls on a copy of the map. You can go on painting.",
             _ => return title,
         };

@@ -22,14 +22,15 @@ pub(crate) enum Tool {
     Pick,
     Select,
     Move,
+    Path,
     Water,
     Ball,
 }
 
 impl Tool {
-    pub(crate) const ALL: [Tool; 9] = {
+    pub(crate) const ALL: [Tool; 10] = {
         use Tool::*;
-        [Brush, Eraser, Rectangle, Fill, Pick, Select, Move, Water, Ball]
+        [Brush, Eraser, Rectangle, Fill, Pick, Select, Move, Path, Water, Ball]
     };
 
     pub(crate) fn needs_play(self) -> bool {
@@ -45,6 +46,9 @@ impl Tool {
             Tool::Pick => "Click a cell to paint with what it has.",
             Tool::Select => "Drag to select cells, then copy, cut or delete them.",
             Tool::Move => "Drag a map or a marker. Shift frees maps from the grid.",
+            Tool::Path => {
+                "Drag from a start to a goal. The path follows your edits, and a click takes it away."
+            }
             Tool::Water => "Hold the button to pour water. It is not saved.",
             Tool::Ball => "Click to drop a ball. It is not saved.",
         }

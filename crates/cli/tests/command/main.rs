@@ -17,6 +17,7 @@ mod losses;
 mod manual;
 mod maps;
 mod memory;
+mod paths;
 mod platforms;
 mod quitting;
 mod real_files;

@@ -52,7 +52,7 @@ impl Cells<'_> {
     }
 
     /// The part of `rect` in view, with room to spare so that a cut edge is not.
-    fn seen(&self, rect: CellRect) -> CellRect {
+    pub(super) fn seen(&self, rect: CellRect) -> CellRect {
         let (Bounds { min, max }, spare) = (self.camera.bounds(), self.layout.cell_box() * 2.0);
         let area = Bounds { min: min - spare, max: max + spare }.moved(-self.origin);
         self.layout.cells_in(area).intersection(rect)
@@ -62,6 +62,24 @@ impl Cells<'_> {
     fn lattice(&self, (x, y): (i32, i32)) -> Pos2 {
         let corner = self.layout.outline().next().unwrap_or_default();
         self.camera.to_screen(self.origin + self.layout.corner(CellPos::new(x, y)) + corner)
+    }
+
+    pub(super) fn center(&self, cell: CellPos) -> Pos2 {
+        self.camera.to_screen(self.origin + self.layout.center(cell))
+    }
+
+    pub(super) fn fill(&self, cells: impl Iterator<Item = (CellPos, Color32)>) {
+        let mut mesh = egui::Mesh::default();
+        for (cell, color) in cells {
+            let (first, start) =
+                (mesh.vertices.len() as u32, self.origin + self.layout.corner(cell));
+            self.layout.outline().for_each(|corner| {
+                mesh.colored_vertex(self.camera.to_screen(start + corner), color)
+            });
+            (first + 2..mesh.vertices.len() as u32)
+                .for_each(|corner| mesh.add_triangle(first, corner - 1, corner));
+        }
+        self.painter.add(mesh);
     }
 
     fn edges(&self, cell: CellPos, stroke: Stroke, is_wanted: impl Fn(CellPos) -> bool) {

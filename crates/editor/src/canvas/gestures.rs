@@ -26,6 +26,7 @@ pub(super) enum Kind {
     Rectangle(Pen, CellPos),
     Select(CellPos),
     Pour,
+    Path(CellPos),
     Move { actor: usize, from: Vec2, step: Option<Vec2> },
 }
 
@@ -109,6 +110,10 @@ impl Editor {
                 tools.selection = None;
                 Some(Kind::Select(cell))
             }
+            Tool::Path => {
+                self.canvas.navigation.ends = None;
+                Some(Kind::Path(cell))
+            }
             Tool::Water => {
                 self.pour_at(cell);
                 Some(Kind::Pour)
@@ -129,6 +134,9 @@ impl Editor {
             (Kind::Stroke(pen), Some(cell)) => {
                 self.canvas.last_painted = Some(cell);
                 self.workspace.map_mut()?.author.stroke_to(pen, cell)?;
+            }
+            (Kind::Path(first), Some(cell)) => {
+                self.canvas.navigation.ends = (cell != first).then_some([first, cell])
             }
             (Kind::Select(first), Some(cell)) => {
                 let rect = spanning(first, cell)

@@ -4,6 +4,7 @@ mod camera;
 mod cells;
 mod gestures;
 mod input;
+mod navigation;
 mod overlay;
 mod picture;
 mod screen;
@@ -26,6 +27,7 @@ pub(crate) struct Canvas {
     pub(crate) hides_grid: bool,
     pub(crate) shows_colliders: bool,
     pub(crate) shows_light: bool,
+    pub(crate) navigation: navigation::Navigation,
     /// The cell of the painted layer that the pointer is over.
     pub(crate) hovered: Option<CellPos>,
     pointer: Option<Pos2>,
@@ -40,6 +42,7 @@ pub(crate) struct Canvas {
 impl Canvas {
     pub(crate) fn start_over(&mut self) {
         (self.gesture, self.last_painted, self.drawn) = (None, None, None);
+        self.navigation.ends = None;
         self.camera.fit_again();
     }
 
@@ -78,6 +81,8 @@ impl Editor {
             }
             Err(failure) => self.report(Err(failure)),
         }
+        let outcome = self.draw_navigation(&painter);
+        self.report(outcome);
         self.draw_overlays(&painter);
         if response.hovered() || response.dragged() {
             ui.ctx().set_cursor_icon(self.cursor(ui));

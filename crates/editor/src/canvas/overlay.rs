@@ -12,7 +12,7 @@ use tilewright_player::ActorView;
 
 const SOLID: Color32 = Color32::from_rgb(80, 255, 140);
 const TRIGGER: Color32 = Color32::from_rgb(255, 120, 230);
-const SHADOW: Color32 = Color32::from_black_alpha(170);
+pub(super) const SHADOW: Color32 = Color32::from_black_alpha(170);
 /// More lines than this would be a blur, and slow.
 const MAX_SEGMENTS: usize = 60_000;
 
@@ -144,7 +144,7 @@ fn edges(shape: &dyn Shape, pose: Pose, add: &mut dyn FnMut([Vector; 2])) {
     }
 }
 
-fn label(painter: &Painter, left: Pos2, text: &str, color: Color32) {
+pub(super) fn label(painter: &Painter, left: Pos2, text: &str, color: Color32) {
     let text = painter.layout_no_wrap(text.to_owned(), egui::FontId::proportional(12.0), color);
     let rect = egui::Align2::LEFT_CENTER.anchor_size(left, text.size());
     painter.rect_filled(rect.expand2(vec2(3.0, 1.0)), 3, SHADOW);

@@ -18,7 +18,7 @@ impl Editor {
             ui.set_style(plain);
             for group in [
                 &[Command::Save, Command::Undo, Command::Redo][..],
-                &[Command::Grid, Command::Colliders, Command::Light],
+                &[Command::Grid, Command::Colliders, Command::Light, Command::Regions],
                 &[Command::Play],
             ] {
                 ui.separator();

@@ -148,3 +148,17 @@ fn the_first_brush_stands_out_from_what_the_map_shows() {
     user.click("Remove terrain").click("Tile 2").key(Key::F).drag(&[(1, 1)]).save();
     assert_eq!(folder.edit(MAP).drag(&[(5, 5)]).color_at((5, 5)), Rgba::WHITE);
 }
+
+#[test]
+fn a_tried_path_and_the_regions_follow_each_stroke() {
+    let folder = Folder::new();
+    let mut user = folder.edit(MAP);
+    let cost = |user: &User| {
+        Some(user.editor().canvas.navigation.path()?.as_ref().ok()?.cost().in_cells().round())
+    };
+    assert_eq!(cost(user.click("Regions").key(Key::T).drag(&[(2, 1), (12, 1)])), Some(10.0));
+    assert_eq!(cost(user.key(Key::B).drag(&[(7, 0), (7, 4)])), Some(13.0));
+    assert_eq!(cost(user.drag(&[(7, 4), (7, 11)])), None);
+    assert_eq!(cost(user.undo()), Some(13.0));
+    assert!(user.key(Key::T).drag(&[(3, 3)]).editor().canvas.navigation.path().is_none());
+}

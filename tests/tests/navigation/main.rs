@@ -1,0 +1,4 @@
+//! Navigators and sight in a live map.
+
+mod following;
+mod side_view;
