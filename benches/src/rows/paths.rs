@@ -23,6 +23,10 @@ pub(super) fn maps() -> Vec<PathMap> {
 /// Does some of a map's work, and returns how many queries that was.
 pub(super) type Round = Box<dyn FnMut() -> usize>;
 
+pub(super) fn count_done<T>(results: impl Iterator<Item = T>) -> usize {
+    results.fold(0, |count, result| (black_box(result), count + 1).1)
+}
+
 /// Our round and the peer's for each map. Each side always does whole rounds, and so the same work.
 pub(super) fn over_maps(rounds: impl IntoIterator<Item = (Round, Round)>) -> Contest {
     let job = |mut rounds: Vec<Round>| -> Job {
@@ -125,8 +129,8 @@ fn path_rounds(costs: Costs, queries: impl Iterator<Item = Query>) -> (Round, Ro
     }
     let same = queries.clone();
     (
-        Box::new(move || queries.iter().map(|&query| black_box(find(query))).count()),
-        Box::new(move || same.iter().map(|&query| black_box(costs.astar(query))).count()),
+        Box::new(move || count_done(queries.iter().map(|&query| find(query)))),
+        Box::new(move || count_done(same.iter().map(|&query| costs.astar(query)))),
     )
 }
 

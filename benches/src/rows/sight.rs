@@ -1,6 +1,6 @@
 //! What is seen from open cells of the maps for paths.
 
-use super::paths::{Round, maps, over_maps};
+use super::paths::{Round, count_done, maps, over_maps};
 use crate::Contest;
 use doryen_fov::{FovAlgorithm, FovRecursiveShadowCasting, MapData};
 use std::collections::BTreeSet;
@@ -44,24 +44,17 @@ pub(super) fn radius_30() -> Contest {
         let mut data = MapData::new(map.rect.width() as usize, map.rect.height() as usize);
         data.transparent = map.walls.iter().map(|is_wall| !is_wall).collect();
         let (same, mut caster) = (eyes.clone(), FovRecursiveShadowCasting::new());
-        let ours = move || {
-            eyes.iter()
-                .map(|&eye| black_box(&mut sight).compute(Layout::default(), &walls, eye, RADIUS))
-                .count()
-        };
+        let ours =
+            move || {
+                count_done(eyes.iter().map(|&eye| {
+                    black_box(&mut sight).compute(Layout::default(), &walls, eye, RADIUS)
+                }))
+            };
         // The peer is spared the clearing of its last result.
         let peer = move || {
-            same.iter()
-                .map(|eye| {
-                    caster.compute_fov(
-                        &mut data,
-                        eye.x as usize,
-                        eye.y as usize,
-                        RADIUS as usize,
-                        true,
-                    )
-                })
-                .count()
+            count_done(same.iter().map(|eye| {
+                caster.compute_fov(&mut data, eye.x as usize, eye.y as usize, RADIUS as usize, true)
+            }))
         };
         (Box::new(ours) as Round, Box::new(peer) as Round)
     }))

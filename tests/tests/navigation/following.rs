@@ -45,11 +45,11 @@ fn rules(map: &LiveMap) -> Vec<CostRule> {
 
 /// The cells within a few steps of one, as the map's own calls describe them.
 fn maze_round(map: &LiveMap, center: CellPos) -> Maze {
-    let (ground, heat) = (map.layer_id("ground").unwrap(), map.find_data::<u8>("heat").unwrap());
+    let (mud, heat) = (map.terrains().id("t0").ok(), map.find_data::<u8>("heat").unwrap());
     let cost = |cell| {
         let is_open =
             map.is_known(cell) && !map.is_solid(cell) && map.liquid().get(cell).kind().is_none();
-        let mud = if map.terrain(ground, cell) == map.terrains().id("t0").ok() { 2.5 } else { 1.0 };
+        let mud = if map.layers().any(|(id, _)| map.terrain(id, cell) == mud) { 2.5 } else { 1.0 };
         Some((cell, f64::max(mud, map.data(heat, cell)?.into()))).filter(|_| is_open)
     };
     let costs = CellRect::of_cell(center).grown(26).cells().filter_map(cost).collect();

@@ -103,7 +103,8 @@ impl<'a> Walker<'a> {
                 fall + GRAVITY * TICK
             };
             if moved.ground.is_some() && way.abs() < 1e-4 {
-                return (f64::from(to.y) - 0.01..f64::from(to.y) + 1.01)
+                // Between two slopes, a box that is narrower than its cells sits a little lower.
+                return (f64::from(to.y) - 0.01..f64::from(to.y) + 1.16)
                     .contains(&self.bounds.max.y);
             }
         }
@@ -219,4 +220,14 @@ proptest! {
             prop_assert_eq!(field.cost(cell).map(Cost::in_cells), plain.get(&cell).copied());
         }
     }
+}
+
+#[test]
+fn the_mover_steps_into_a_tunnel_that_is_lower_than_its_step() {
+    let (map, mut options) = (drawn(&["..#", "...", "._#", "###"]), SideOptions::default());
+    (options.step_height, options.jump_height) = (1.0, 0);
+    assert_eq!(
+        walk(&map, options, CellPos::new(0, 2), CellPos::new(2, 1)),
+        Ok(vec![StepKind::Step; 2])
+    );
 }

@@ -143,6 +143,6 @@ fn the_colony_harvests_gains_a_room_and_resumes_from_its_save() {
         ])
         .ok();
     let (counts, wheat) = played.rsplit_once(' ').unwrap();
-    assert!(counts == "300 0 9 12" && wheat.parse::<u32>().unwrap() > 50, "{played}");
+    assert!(counts == "300 0 9 12" && wheat.parse::<u32>().unwrap() > 30, "{played}");
     assert_eq!(shop.play_saved(1).ok(), played);
 }

@@ -149,13 +149,23 @@ impl<'a, O: Obstacles> Journey<'a, O> {
         if (self.gone - from).length() > self.nearness { 0 } else { turns + 1 }
     }
 
-    /// Goes up, across and down again, if that gets anywhere and does not end on a steep slope.
+    /// Takes a step at its full height, or else at the lowest opening in the wall.
     fn step_up(&mut self, across: f64) -> Option<f64> {
+        let up = Vec2::new(0.0, -self.step_height);
+        self.step_over(up, across).or_else(|| {
+            let into_wall = Vec2::new(across.signum() * self.space.cell.x / 64.0, 0.0);
+            let opening = (up.y < 0.0).then(|| self.way_to_clear(self.gone + into_wall, up))??;
+            self.step_over(opening, across)
+        })
+    }
+
+    /// Goes up, across and down again, if that gets anywhere and does not end on a steep slope.
+    fn step_over(&mut self, up: Vec2, across: f64) -> Option<f64> {
         let free = |from: Vec2, by: Vec2| {
             let hit = self.sweep(from, by);
             (by * hit.map_or(1.0, |hit| hit.time), hit)
         };
-        let (up, _) = free(self.gone, Vec2::new(0.0, -self.step_height));
+        let (up, _) = free(self.gone, up);
         let (over, _) = free(self.gone + up, Vec2::new(across, 0.0));
         let (down, landing) = free(self.gone + up + over, -up);
         let is_step = up.y < 0.0
@@ -204,19 +214,19 @@ impl<'a, O: Obstacles> Journey<'a, O> {
     /// The shortest move along an axis that takes the box out of solid: zero if it is in none, and
     /// `None` if its own size is not enough.
     fn way_out(&self) -> Option<Vec2> {
-        let area = self.start.moved(self.gone);
-        let way = |by: Vec2| {
-            let mut crossings = Vec::new();
-            self.surfaces
-                .iter()
-                .for_each(|surface| surface.solid_crossings(area, by, &mut crossings));
-            Crossing::time_to_clear(&mut crossings).map(|time| by * time)
-        };
-        let Vec2 { x, y } = area.size();
+        let way = |by| self.way_to_clear(self.gone, by);
+        let Vec2 { x, y } = self.start.size();
         let ways = [(0.0, -y), (-x, 0.0), (x, 0.0), (0.0, y)].map(|(x, y)| Vec2::new(x, y));
         let shortest =
             || ways.into_iter().filter_map(way).min_by(|a, b| a.length().total_cmp(&b.length()));
         way(Vec2::ZERO).or_else(shortest)
+    }
+
+    /// The least part of a move after which the box is in no solid, if there is any.
+    fn way_to_clear(&self, from: Vec2, by: Vec2) -> Option<Vec2> {
+        let (area, mut crossings) = (self.start.moved(from), Vec::new());
+        self.surfaces.iter().for_each(|surface| surface.solid_crossings(area, by, &mut crossings));
+        Crossing::time_to_clear(&mut crossings).map(|time| by * time)
     }
 
     fn advance(&mut self, by: Vec2) {

@@ -78,10 +78,12 @@ impl SideCell {
             }
             (SideCell::Floor(first, a), SideCell::Floor(second, b)) => {
                 let heights = [0, 1].map(|edge| first.heights[edge].max(second.heights[edge]));
-                SideCell::Floor(
-                    Floor { heights, is_one_way: first.is_one_way && second.is_one_way },
-                    a.max(b),
-                )
+                let is_one_way = first.is_one_way && second.is_one_way;
+                let both = Floor { heights, is_one_way };
+                // A one-way floor above a solid one is neither.
+                let is_one_floor =
+                    first.is_one_way == second.is_one_way || first == both || second == both;
+                if is_one_floor { SideCell::Floor(both, a.max(b)) } else { Obstacle }
             }
         }
     }

@@ -25,12 +25,13 @@ impl SideNavigator {
 
     /// The rows of a column that a step from a cell may end in.
     fn rows_after(&self, cell: CellPos, x: i32) -> RangeInclusive<i32> {
-        cell.y - self.options.jump_height as i32 - 1..=self.end_of_shaft(CellPos::new(x, cell.y), 1)
+        cell.y - self.options.jump_height.max(1) as i32 - 1
+            ..=self.end_of_shaft(CellPos::new(x, cell.y), 1)
     }
 
     /// The rows that a step to a cell may start in.
     fn rows_before(&self, cell: CellPos) -> RangeInclusive<i32> {
-        self.end_of_shaft(cell, -1) - 1..=cell.y + self.options.jump_height as i32 + 1
+        self.end_of_shaft(cell, -1) - 1..=cell.y + self.options.jump_height.max(1) as i32 + 1
     }
 
     /// Whether a step from a cell may end where nothing is loaded.

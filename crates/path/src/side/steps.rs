@@ -52,6 +52,8 @@ pub(super) struct Stand {
     pub(super) cell: CellPos,
     /// At the left and at the right edge.
     levels: [i64; 2],
+    /// The bottom of the cell that has the floor.
+    base: i64,
     is_one_way: bool,
     cost: CellCost,
 }
@@ -95,8 +97,13 @@ impl SideNavigator {
         let levels = floor.heights.map(|height| base + i64::from(height));
         let cost =
             [own.cost()?, floor_cost].into_iter().filter(|&cost| cost != CellCost::ONE).max();
-        let stand =
-            Stand { cell, levels, is_one_way: floor.is_one_way, cost: cost.unwrap_or_default() };
+        let stand = Stand {
+            cell,
+            levels,
+            base,
+            is_one_way: floor.is_one_way,
+            cost: cost.unwrap_or_default(),
+        };
         self.has_room(stand, stand.top(), i64::MIN).then_some(stand)
     }
 
@@ -160,7 +167,13 @@ impl SideNavigator {
         let kind = match rise {
             0 if [from, to].iter().all(|it| it.levels[0] == it.levels[1]) => StepKind::Walk,
             0 => StepKind::Slope,
-            1.. if rise > step || to.is_one_way => return None,
+            // It passes through a one-way floor, and under one that its body does not meet.
+            1.. if rise > step
+                || to.is_one_way
+                || to.base + SPARE > from.levels[edge] + self.body() =>
+            {
+                return None;
+            }
             _ if -rise > step => StepKind::Fall,
             _ => StepKind::Step,
         };

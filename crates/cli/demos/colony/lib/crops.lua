@@ -1,7 +1,7 @@
 -- Wheat. Its age is the game's own data in each cell, so it is saved with the map.
 
 local STAGES = { "sprouts", "shoots", "stalks", "wheat" }
-local DAYS_A_STAGE = 8
+local DAYS_A_STAGE = 30
 local RIPE = 1 + (#STAGES - 1) * DAYS_A_STAGE
 
 local Crops = {}

@@ -1,6 +1,6 @@
--- Finds the rooms, and tints the floor of each.
+-- Finds the rooms, gives each a floor, and tints that.
 
-local LARGEST = 500 -- cells
+local SMALLEST, LARGEST = 5, 400 -- cells
 local COLORS = { { 255, 205, 190 }, { 195, 215, 255 }, { 205, 250, 195 }, { 255, 240, 165 }, { 235, 200, 255 }, { 180, 245, 240 } }
 
 local Rooms = {}
@@ -18,11 +18,15 @@ end
 
 function Rooms:At(x, y)
     local region = self.navigator:GetRegion(x, y)
-    return region and region.enclosed and region.size <= LARGEST and region or nil
+    return region and region.enclosed and region.size >= SMALLEST and region.size <= LARGEST and region or nil
 end
 
 function Rooms:Tint(cells, color)
-    for i = 1, #cells, 2 do self.map:SetCellTint("ground", cells[i], cells[i + 1], color) end
+    for i = 1, #cells, 2 do
+        local x, y = cells[i], cells[i + 1]
+        if self.map:GetTerrain("ground", x, y) == "grass" then self.map:SetTerrain("ground", x, y, "floor") end
+        self.map:SetCellTint("ground", x, y, color)
+    end
 end
 
 function Rooms:LookAt(x, y)

@@ -63,12 +63,12 @@ end
 function Walker:TakeJob()
     local colony = self.colony
     self:Wait(math.random(5, 30))
-    if not self.load and math.random() < 0.12 then
+    if not self.load and math.random() < 0.05 then
         self.field = colony.fields.shore
     elseif self.load == "sheaf" then
         self.field = colony.fields.store
     else
-        self.goal = colony:FreePlace(self.load and colony.seats or math.random() < 0.6 and colony.plots or colony.beds)
+        self.goal = self.load and colony:FreePlace(colony.seats) or colony:FreePlace(math.random() < 0.8 and colony.plots or colony.beds)
         self.path, self.step = self.goal and colony:PathTo(self.x, self.y, self.goal), 1
         if self.path then self.goal.is_taken = true else self.goal = nil end
     end
