@@ -22,10 +22,11 @@ impl BitLines {
 
     #[inline]
     pub(crate) fn set_mask(&mut self, [along, across]: [usize; 2], mask: &Mask) {
-        let lines =
-            self.bytes[self.line_bytes * across * CHUNK_SIDE..].chunks_exact_mut(self.line_bytes);
-        for (line, row) in lines.zip(mask.rows) {
-            line[4 * along..][..4].copy_from_slice(&row.to_le_bytes());
+        let first = self.line_bytes * across * CHUNK_SIDE + 4 * along;
+        let bytes = &mut self.bytes[first..];
+        for (y, row) in mask.rows.iter().enumerate() {
+            *bytes[y * self.line_bytes..].first_chunk_mut().expect("the chunk is inside") =
+                row.to_le_bytes();
         }
     }
 

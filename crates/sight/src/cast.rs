@@ -1,7 +1,7 @@
 //! Shadowcasting in one sector, on many cells of a row at a time.
 
 use crate::bits::READ_BITS;
-use crate::sector::{Beam, Slope};
+use crate::sector::{Beam, Edge, Slope};
 
 /// The cells of a sector. Bit 0 is the cell in `column`, and there are [`READ_BITS`] at most.
 pub(crate) trait Rows {
@@ -11,60 +11,60 @@ pub(crate) trait Rows {
     fn light(&mut self, column: i32, depth: i32, cells: u64);
 }
 
-/// A beam that waits to be followed from a row on.
+/// The directions in which nothing has blocked sight before a row.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Branch {
-    beam: Beam,
+    start: Edge,
+    end: Edge,
     depth: i32,
 }
 
 /// Lights what a beam falls on. `reaches` has for each depth the furthest column within the radius.
 #[inline(always)]
 pub(crate) fn cast(rows: &mut impl Rows, beam: Beam, reaches: &[i32], waiting: &mut Vec<Branch>) {
-    waiting.push(Branch { beam, depth: 1 });
-    while let Some(Branch { mut beam, depth }) = waiting.pop() {
-        for (&reach, depth) in reaches.iter().skip(depth as usize).zip(depth..) {
-            match cast_row(rows, beam, depth, reach, waiting) {
-                Some(rest) => beam = rest,
-                None => break,
-            }
+    waiting.push(Branch { start: Edge::new(beam.start), end: Edge::new(beam.end), depth: 1 });
+    while let Some(mut branch) = waiting.pop() {
+        while let Some(&reach) = reaches.get(branch.depth as usize)
+            && let Some(start) = cast_row(rows, branch, reach, waiting)
+        {
+            (branch.start, branch.depth) = (start, branch.depth + 1);
         }
     }
 }
 
-/// Returns the last of the beams that get through a row. The others wait.
+/// Returns the new start of the beam that keeps the old end, if one gets through. The others wait.
 #[inline(always)]
 fn cast_row(
     rows: &mut impl Rows,
-    beam: Beam,
-    depth: i32,
+    branch: Branch,
     reach: i32,
     waiting: &mut Vec<Branch>,
-) -> Option<Beam> {
-    let [first, last] = beam.columns(depth);
-    let [first, last] = [first.max(-reach), last.min(reach)];
-    let (mut start, mut column, mut was_wall) = (beam.start, first, None);
+) -> Option<Edge> {
+    let Branch { mut start, end, depth } = branch;
+    // An open cell at either end is seen only if the beam has its centre.
+    let ((first, misses_first), (last, misses_last)) = (start.first(depth), end.last(depth));
+    let (mut hides_first, hides_last) =
+        (misses_first & (first >= -reach), misses_last & (last <= reach));
+    let (mut column, last, mut was_wall) = (first.max(-reach), last.min(reach), None);
     while column <= last {
         let count = (last - column + 1).min(READ_BITS);
         let all = (1 << count) - 1;
         let walls = rows.walls(column, depth, count) & all;
-        // An open cell at either end is seen only if the beam has its centre.
-        let hidden = u64::from(column == first && beam.starts_past_center(first, depth))
-            | u64::from(column + count > last && beam.ends_before_center(last, depth))
-                << (count - 1);
+        let hidden =
+            u64::from(hides_first) | u64::from(hides_last & (column + count > last)) << (count - 1);
         rows.light(column, depth, walls | all & !hidden);
         let mut edges = (walls ^ (walls << 1 | was_wall.unwrap_or(walls & 1))) & all;
         while edges != 0 {
             let bit = edges.trailing_zeros();
-            let edge = Slope::before(column + bit as i32, depth);
+            let edge = Edge::new(Slope::before(column + bit as i32, depth));
             if walls >> bit & 1 == 1 {
-                waiting.push(Branch { beam: Beam { start, end: edge }, depth: depth + 1 });
+                waiting.push(Branch { start, end: edge, depth: depth + 1 });
             } else {
                 start = edge;
             }
             edges &= edges - 1;
         }
-        (column, was_wall) = (column + count, Some(walls >> (count - 1)));
+        (column, was_wall, hides_first) = (column + count, Some(walls >> (count - 1)), false);
     }
-    (was_wall == Some(0)).then_some(Beam { start, end: beam.end })
+    (was_wall == Some(0)).then_some(start)
 }

@@ -41,6 +41,49 @@ impl Slope {
     }
 }
 
+/// Where a slope of up to [`MAX_RADIUS`](crate::MAX_RADIUS) rows crosses each row, without a division for each.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    /// In 2^-32 columns for each row.
+    step: i64,
+}
+
+impl Edge {
+    const COLUMN: i64 = 1 << 32;
+    /// More than all rounding, and less than any other distance from a tie.
+    const SLACK: i64 = 1 << 19;
+
+    #[inline]
+    pub(crate) fn new(slope: Slope) -> Edge {
+        Edge { step: i64::from(slope.halves) * HALF_OVER[slope.depth as usize] }
+    }
+
+    /// As the start of a beam: the first column that it falls on, and whether it misses the centre of that.
+    #[inline]
+    pub(crate) fn first(self, depth: i32) -> (i32, bool) {
+        let at = self.step * i64::from(depth);
+        let column = (at + Self::COLUMN / 2 + Self::SLACK) >> 32;
+        (column as i32, at - Self::SLACK > column << 32)
+    }
+
+    /// The same as the end of a beam.
+    #[inline]
+    pub(crate) fn last(self, depth: i32) -> (i32, bool) {
+        let (column, misses_center) = Edge { step: -self.step }.first(depth);
+        (-column, misses_center)
+    }
+}
+
+/// Half a column over each depth.
+static HALF_OVER: [i64; crate::MAX_RADIUS as usize + 1] = {
+    let (mut table, mut depth) = ([0; _], 1);
+    while depth <= crate::MAX_RADIUS as usize {
+        table[depth] = Edge::COLUMN / 2 / depth as i64;
+        depth += 1;
+    }
+    table
+};
+
 /// The directions from `start` to `end` in which nothing has blocked sight so far.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Beam {

@@ -44,6 +44,21 @@ proptest! {
 }
 
 #[test]
+fn the_greatest_radius_is_exact_too() {
+    let (layout, eye, mut sight) = (Layout::default(), CellPos::new(0, 0), Sight::new());
+    let rect = CellRect::of_cell(eye).grown(256);
+    for seed in 0..3 {
+        let cells = scattered(seed, rect, 700);
+        let walls = GridView::new(rect, &cells).unwrap();
+        sight.compute(layout, &walls, eye, 256).unwrap();
+        assert!(
+            BTreeSet::from_iter(sight.cells())
+                == seen_from(layout, |cell| walls.get(cell) == Some(true), eye, 256)
+        );
+    }
+}
+
+#[test]
 fn all_the_walls_of_a_room_are_seen_and_nothing_behind_them() {
     let (room, mut walls, mut sight) = (CellRect::sized(9, 5), Field::new(), Sight::new());
     room.grown(1).cells().for_each(|cell| walls.set(cell, !room.contains(cell)));
