@@ -51,7 +51,7 @@ fn play(script: &[u8]) -> u64 {
                 map.set_terrain(layer, cell, terrain).expect("the grid is orthogonal");
             }
             5..9 => assert_eq!(map.set_terrain(layer, cell, terrain), Ok(false)),
-            9 => map.set_liquid(cell, Liquid::new(LiquidKind::ALL[usize::from(x) % 3], value)),
+            9 => map.set_liquid(cell, Liquid::new(LiquidKind::BUILT_IN[usize::from(x) % 3], value)),
             10 => {
                 let total = |map: &LiveMap| {
                     map.liquid().total(LiquidKind::Water) + map.liquid().total(LiquidKind::Honey)

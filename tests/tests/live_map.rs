@@ -93,3 +93,25 @@ fn liquid_and_fog_work_far_out_on_a_map_that_has_no_saved_text() {
     assert!(map.is_revealed(far.offset(-2, 0)) && dry != wet && wet != StateHasher::of(&map));
     assert!(map.save_liquid().is_err() && map.save_revealed().is_err());
 }
+
+#[test]
+fn a_tile_glows_by_its_property_and_a_wrong_one_is_named() {
+    use tilewright::store::Property;
+    let mut map =
+        tilewright_tests::worlds::blank(Extent::Bounded(CellRect::sized(1, 1)), Layout::default());
+    let (tile, mut lighting, mut pixels) = (Tile::from(60), Lighting::default(), Vec::new());
+    lighting.options.sky = 0.0;
+    map.set_now(map.layer_id("ground").unwrap(), CellPos::new(0, 0), tile).unwrap();
+    for (value, light) in [
+        (Property::Color(Rgba::opaque(255, 51, 0)), [255, 51, 0]),
+        (Property::Text("1, 0.2,0".into()), [255, 51, 0]),
+        (Property::Int(1), [255; 3]),
+        (Property::Text("bright".into()), [0; 3]),
+    ] {
+        map.describe_tile(tile, |info| info.properties.set("light_glow", value)).unwrap();
+        map.compute_light(CellRect::sized(1, 1), &lighting, &mut pixels).unwrap();
+        assert_eq!([pixels[0].r, pixels[0].g, pixels[0].b], light);
+    }
+    let warnings: Vec<_> = map.warnings().iter().map(ToString::to_string).collect();
+    assert!(warnings.len() == 1 && warnings[0].starts_with("tile 60: `light_glow` must be"));
+}

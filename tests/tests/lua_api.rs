@@ -61,7 +61,19 @@ macro_rules! scripts {
     )*};
 }
 
-scripts!(cells, terrain, light, liquid, fog, worlds, data, motion, platforms, open_tiles);
+scripts!(
+    own_liquids,
+    cells,
+    terrain,
+    light,
+    liquid,
+    fog,
+    worlds,
+    data,
+    motion,
+    platforms,
+    open_tiles
+);
 
 #[test]
 fn a_clip_keeps_paint_and_values_apart_and_one_of_version_1_has_its_paint_among_its_values() {

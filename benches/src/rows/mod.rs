@@ -79,6 +79,7 @@ const ROWS: &[Row] = &[
         || 1024 * 1024 * (2 + 32) / 8,
     ),
     row("liquid", "plain queue and sort", 4.0, simulation::dam_break),
+    row("sand", "plain", 4.0, simulation::sand),
     row("snapshot", "copying the cells", 20.0, snapshots::after_one_edit),
     row("path", "the pathfinding crate's A*", 80.0, paths::uniform),
     row("path_noisy", "the pathfinding crate's A*", 4.0, paths::noisy),
@@ -102,4 +103,5 @@ const ROWS: &[Row] = &[
     untargeted("edit_step_slopes", "plain cells", motion::edit),
     untargeted("write_png", "the png crate", drawing::png_file),
     worst_case("liquid_all_wet", simulation::all_wet),
+    untargeted("sand_in_a_map", "plain, with no tiles", simulation::sand_in_a_map),
 ];

@@ -9,7 +9,7 @@
 ---A tile's id, which is written as it is, or a terrain's name, which is painted. `""` erases.
 ---@alias Brush integer|string
 
----@alias LiquidKind "water"|"lava"|"honey"
+---@alias LiquidKind "water"|"lava"|"honey"|string
 
 ---What a map's author noted, by name.
 ---@alias Properties table<string, any>
@@ -167,6 +167,7 @@ local SpriteRenderer = {}
 ---@field bounciness number # The share of its speed that a bounce gives back.
 ---@field fixed_rotation boolean # Whether it never turns.
 ---@field is_trigger boolean # Whether it only reports overlaps, and stops nothing.
+---@field floats boolean # Whether liquid lifts and slows it.
 local Rigidbody = {}
 
 ---A copy of its centre in the world.
@@ -833,9 +834,61 @@ function Watcher:Changes() end
 
 ---What a step of liquid did.
 ---@class LiquidStepResult
----@field active integer # The cells that may still move.
+---@field active integer # The cells of liquid that may still move, and those of terrain that have just fallen.
 ---@field hardened integer[] # The cells where lava hardened, as `x, y, x, y, ...`.
 ---@field lost integer # The amount that was buried with nowhere to go.
+---@field evaporated integer # The amount that has dried up.
+---@field reactions Reacted[] # Every reaction that has happened, in order.
+---@field kinds table<LiquidKind, LiquidBalance> # For each kind whose total has changed, why.
+
+---One reaction that has happened.
+---@class Reacted
+---@field a string # The name of its first side.
+---@field b string # The name of its second side.
+---@field x integer # The column of `a`.
+---@field y integer # The row of `a`.
+---@field b_x integer # The column of `b`.
+---@field b_y integer # The row of `b`.
+---@field made? string # The name of what has appeared.
+
+---Why the total of one kind has changed in a step.
+---@class LiquidBalance
+---@field lost integer # The amount that was buried.
+---@field evaporated integer # The amount that has dried up.
+---@field used integer # The amount that reactions have used up.
+---@field made integer # The amount that reactions have made.
+
+---How a tile or a liquid affects light.
+---@class Optics
+---@field glow? number|number[]|false # The `{r, g, b}` with which it shines. Over 1 shines further.
+---@field decay? number|number[]|false # The share of each colour that leaves its cell, from 0 to 1.
+
+---How a kind of liquid behaves. What is left out stays as it is.
+---@class LiquidOptions: Optics
+---@field density? number # A denser kind sinks through a lighter one. Water has 1.
+---@field interval? integer # It moves once in so many steps.
+---@field pressure? boolean # Whether it finds one level through U-tubes and under walls.
+---@field evaporation? integer # A film of this amount or less dries up.
+
+---What happens where two sides touch.
+---@class ReactionOptions
+---@field terrain? string # The terrain that appears.
+---@field liquid? LiquidKind # The liquid that appears.
+---@field amount? integer # How much of that liquid. By default as much as its cell has just lost.
+---@field a_loses? integer # The amount that `a` loses in a step, by default all.
+---@field b_loses? integer # The amount that `b` loses in a step, by default none.
+
+---How a terrain falls.
+---@class FallingOptions
+---@field slide? boolean # Whether it also slides into piles, as it does by default.
+
+---The liquid in a box.
+---@class Submerged
+---@field share number # The share of the box that is under the surface, from 0 to 1.
+---@field kind LiquidKind|"" # The kind at its lowest point.
+---@field density number # The mean density of that liquid.
+---@field flow_x number # Where it flows, from -1 for left to 1 for right.
+---@field flow_y number # How much of it falls, from 0 to 1.
 
 ---A block of the map's present cells, to build an endless world from.
 ---@class Prefab
@@ -1440,6 +1493,11 @@ function Tilemap:SortFootprints(footprints) end
 ---@param options LightOptions
 function Tilemap:ComputeLight(x, y, width, height, options) end
 
+---Says how a tile, or every tile of a terrain, glows and dims light.
+---@param id integer|string
+---@param options? Optics
+function Tilemap:SetTileLight(id, options) end
+
 ---Writes a minimap of a rectangle of cells to an image.
 ---@param x integer
 ---@param y integer
@@ -1518,7 +1576,33 @@ function Tilemap:GetLiquids(x, y, width, height) end
 ---@param amount? integer
 function Tilemap:SetLiquid(x, y, kind, amount) end
 
----Lets all liquid flow for one step.
+---Adds a kind of liquid or changes one, and returns its number in the codes of `GetLiquids`.
+---@param name string
+---@param options? LiquidOptions
+---@return integer
+function Tilemap:DefineLiquid(name, options) end
+
+---Says what happens where a liquid touches another, or a terrain. False removes the reaction.
+---@param a string
+---@param b string
+---@param options? ReactionOptions|false
+function Tilemap:DefineReaction(a, b, options) end
+
+---Makes a terrain fall at each `StepLiquid`. False makes it stay again.
+---@param layer string
+---@param terrain string
+---@param options? FallingOptions|false
+function Tilemap:SetFalling(layer, terrain, options) end
+
+---The liquid in a box, by its centre and its size in world units.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@return Submerged
+function Tilemap:GetSubmerged(x, y, width, height) end
+
+---Lets all liquid flow, and all falling terrain fall, for one step.
 ---@param options? LiquidStepOptions
 ---@return LiquidStepResult
 function Tilemap:StepLiquid(options) end

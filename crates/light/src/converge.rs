@@ -62,8 +62,7 @@ impl Frontier {
             if light < *strips.light_at(place, channel.into()) {
                 continue;
             }
-            let solid = strips.is_solid(place);
-            let passed = light * if solid { options.solid_decay } else { options.air_decay };
+            let passed = light * strips.decay_at(place, channel.into(), options);
             for cell in Side::ALL.map(|side| cell.neighbor(side)) {
                 let Some(place) = strips.shape.place_of(cell) else { continue };
                 let held = strips.light_at(place, channel.into());

@@ -38,4 +38,10 @@ pub enum LightError {
     /// The colour of the source in this cell is not finite.
     #[error("`sources` must hold finite numbers, but the colour of the source at {0} does not")]
     LightSource(CellPos),
+    /// A part of a glow is negative or not finite.
+    #[error("`glow` must hold finite numbers of at least 0, found {0}")]
+    Glow(f32),
+    /// A part of a material's decay is not in 0..=1.
+    #[error("`decay` must hold numbers between 0 and 1, found {0}")]
+    Decay(f32),
 }

@@ -2,12 +2,12 @@ use crate::converge::{Frontier, SWEPT_ROUNDS};
 use crate::pixels::{Canvas, Pixels};
 use crate::strips::{Place, Strips};
 use crate::sweep::{Backward, Forward, Seed};
-use crate::{LightError, LightOptions, LightSource, Media, Rounds};
+use crate::{LightError, LightOptions, LightSource, Materials, Media, Optics, Rounds};
 use fearless_simd::{Simd, dispatch};
-use tilewright_grid::{CellRect, ChunkPos, Rgba, machine};
+use tilewright_grid::{CellRect, ChunkPos, Mask, Rgba, machine};
 
 /// Computes light. Keep one between frames: it holds only buffers, about 13 bytes for each cell
-/// of the largest rectangle so far, and allocates only to grow them.
+/// of the largest rectangle so far, or 25 if a material has its own decay, and allocates only to grow them.
 #[derive(Clone, Debug, Default)]
 pub struct Lighter {
     strips: Strips,
@@ -15,6 +15,8 @@ pub struct Lighter {
     lamps: Vec<Lamp>,
     frontier: Frontier,
     line_pixels: Vec<Pixels>,
+    /// The cells of each material in one chunk.
+    found: Vec<Mask>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,20 +42,82 @@ impl Lighter {
     pub fn compute(
         &mut self,
         view: CellRect,
-        mut media: impl FnMut(ChunkPos) -> Media,
+        media: impl FnMut(ChunkPos) -> Media,
         sources: &[LightSource],
         options: &LightOptions,
         pixels: &mut Vec<Rgba>,
     ) -> Result<(), LightError> {
-        self.strips.load(options.region(view, sources)?, options, &mut media);
+        self.compute_with(view, media, Materials::new(&[], |_, _| {}), sources, options, pixels)
+    }
+
+    /// [`Lighter::compute`], with materials that glow or have their own decay.
+    ///
+    /// ```
+    /// use tilewright_grid::{CellRect, Mask, Rgba};
+    /// use tilewright_light::{LightOptions, Lighter, Materials, Media, Optics};
+    ///
+    /// let optics = [Optics::glowing([1.0; 3]), Optics::tinting([0.9, 0.2, 0.2])];
+    /// let (ore, red_glass) = (CellRect::sized(1, 1), CellRect::sized(2, 2));
+    /// let materials = Materials::new(&optics, |chunk, cells: &mut [Mask]| {
+    ///     cells.copy_from_slice(&[ore.mask_in(chunk), red_glass.mask_in(chunk)]);
+    /// });
+    /// let (view, options, mut pixels) = (CellRect::sized(2, 1), LightOptions::default(), Vec::new());
+    /// Lighter::new().compute_with(view, |_| Media::default(), materials, &[], &options, &mut pixels)?;
+    /// assert_eq!(pixels, [Rgba::opaque(255, 255, 255), Rgba::opaque(230, 51, 51)]);
+    /// # Ok::<(), tilewright_light::LightError>(())
+    /// ```
+    pub fn compute_with(
+        &mut self,
+        view: CellRect,
+        mut media: impl FnMut(ChunkPos) -> Media,
+        mut materials: Materials<'_, impl FnMut(ChunkPos, &mut [Mask])>,
+        sources: &[LightSource],
+        options: &LightOptions,
+        pixels: &mut Vec<Rgba>,
+    ) -> Result<(), LightError> {
+        self.strips.load(options.region(view, sources, materials.optics)?, options, &mut media);
+        self.lamps.clear();
+        self.place_materials(materials.optics, &mut materials.find, options);
         self.place_lamps(sources);
         pixels.resize(view.area() as usize, Rgba::TRANSPARENT);
         self.dispatch(view, options, pixels);
         Ok(())
     }
 
+    fn place_materials(
+        &mut self,
+        materials: &[Optics],
+        find: &mut dyn FnMut(ChunkPos, &mut [Mask]),
+        options: &LightOptions,
+    ) {
+        let shape = self.strips.shape;
+        for chunk in shape.region.chunks().filter(|_| !materials.is_empty()) {
+            self.found.clear();
+            self.found.resize(materials.len(), Mask::EMPTY);
+            find(chunk, &mut self.found);
+            let (inside, mut tinted) = (shape.region.mask_in(chunk), Mask::EMPTY);
+            for (optics, cells) in
+                materials.iter().zip(&self.found).filter(|(_, cells)| !cells.is_empty())
+            {
+                let cells = *cells & inside;
+                if optics.glow != [0.0; 3] {
+                    shape.visit(chunk, &cells, |place| {
+                        self.lamps.push(Lamp { place, color: optics.glow })
+                    });
+                }
+                if let Some(decay) = optics.decay.filter(|_| !cells.is_empty()) {
+                    self.strips.tint(chunk, &(cells & !tinted), options, |_| decay);
+                    let least = |before: [f32; 3]| {
+                        [0, 1, 2].map(|channel| before[channel].min(decay[channel]))
+                    };
+                    self.strips.tint(chunk, &(cells & tinted), options, least);
+                    tinted = tinted | cells;
+                }
+            }
+        }
+    }
+
     fn place_lamps(&mut self, sources: &[LightSource]) {
-        self.lamps.clear();
         self.lamps.extend(sources.iter().filter_map(|&LightSource { cell, color }| {
             Some(Lamp { place: self.strips.shape.place_of(cell)?, color })
         }));

@@ -1,4 +1,4 @@
-use crate::LightError;
+use crate::{LightError, Optics};
 use tilewright_grid::{CellPos, CellRect};
 
 pub(crate) const MAX_SIDE: u32 = 1024;
@@ -83,7 +83,9 @@ impl LightOptions {
         &self,
         view: CellRect,
         sources: &[LightSource],
+        materials: &[Optics],
     ) -> Result<CellRect, LightError> {
+        materials.iter().try_for_each(Optics::check)?;
         let require = |holds: bool, error| if holds { Ok(()) } else { Err(error) };
         let is_share = |value| (0.0..=1.0).contains(&value);
         require((1..=MAX_SIDE).contains(&view.width()), LightError::Width(view.width()))?;
@@ -103,7 +105,7 @@ impl LightOptions {
         }
         let margin = match self.margin {
             Margin::Cells(cells) => cells,
-            Margin::Auto => self.reach(sources).min(room_around(view)),
+            Margin::Auto => self.reach(sources, materials).min(room_around(view)),
         };
         require(margin <= MAX_MARGIN, LightError::Margin(margin))?;
         grow(view, margin).ok_or(LightError::Origin(view.origin()))
@@ -118,9 +120,12 @@ impl LightOptions {
     }
 
     /// The most cells that any light travels before it is lost in the darkness.
-    fn reach(&self, sources: &[LightSource]) -> u32 {
-        let brightest = sources.iter().flat_map(|source| source.color).fold(self.sky, f32::max);
-        let decay = self.air_decay.max(self.solid_decay);
+    fn reach(&self, sources: &[LightSource], materials: &[Optics]) -> u32 {
+        let glows = materials.iter().flat_map(|optics| optics.glow);
+        let brightest =
+            sources.iter().flat_map(|source| source.color).chain(glows).fold(self.sky, f32::max);
+        let decays = materials.iter().filter_map(|optics| optics.decay).flatten();
+        let decay = decays.fold(self.air_decay.max(self.solid_decay), f32::max);
         let fading = std::iter::successors(Some(brightest * decay), |light| Some(light * decay));
         fading.take(MAX_MARGIN as usize).take_while(|&light| light > self.darkness()).count() as u32
     }

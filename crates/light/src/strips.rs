@@ -18,7 +18,7 @@
 
 use crate::{LightOptions, Media};
 use std::array;
-use tilewright_grid::{CellPos, CellRect, ChunkPos};
+use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Mask};
 
 pub(crate) const LANES: usize = 8;
 /// Columns in one word of a mask.
@@ -72,6 +72,22 @@ impl Shape {
         self.region.contains(cell).then(|| Place { line: y + lane + 1, column, lane })
     }
 
+    /// Gives the places of some cells of a chunk, which must lie in the region.
+    #[inline]
+    pub(crate) fn visit(self, chunk: ChunkPos, cells: &Mask, mut visit: impl FnMut(Place)) {
+        let (corner, origin) = (CellRect::of_chunk(chunk).origin(), self.region.origin());
+        let columns: [_; CHUNK_SIDE] = array::from_fn(|x| {
+            let (x, width) = ((corner.x + x as i32).abs_diff(origin.x), self.columns as u32);
+            ((x / width) as usize, (x % width) as usize)
+        });
+        for (y, &row) in cells.rows.iter().enumerate() {
+            let y = (corner.y + y as i32).abs_diff(origin.y) as usize;
+            for (lane, column) in Mask::columns(row).map(|x| columns[x]) {
+                visit(Place { line: y + lane + 1, column, lane });
+            }
+        }
+    }
+
     /// The cell that is kept at a place, unless that is padding.
     #[inline]
     pub(crate) fn cell_at(self, Place { line, column, lane }: Place) -> Option<CellPos> {
@@ -90,6 +106,8 @@ pub(crate) struct Strips {
     pub(crate) light: Vec<Column>,
     /// What leaves the line that was swept last, and so reaches the next.
     pub(crate) leaving: Vec<Column>,
+    /// The decay of each cell, laid out as the light is. Empty unless a cell has its own.
+    pub(crate) decay: Vec<Column>,
     solid_rows: BitRows,
     sky_rows: BitRows,
 }
@@ -104,6 +122,7 @@ impl Strips {
     ) {
         let shape = Shape::of(region);
         self.shape = shape;
+        self.decay.clear();
         self.light.resize(self.light.len().max(shape.lines() * shape.columns), Column::default());
         self.leaving.resize(shape.columns, Column::default());
 
@@ -124,8 +143,53 @@ impl Strips {
         self.sky_rows.skew(shape, &mut self.sky);
     }
 
-    pub(crate) fn is_solid(&self, Place { line, column, lane }: Place) -> bool {
-        self.solid[line * self.shape.words() + column / WORD][lane] >> (column % WORD) & 1 != 0
+    /// Changes the decay of some cells of a chunk.
+    pub(crate) fn tint(
+        &mut self,
+        chunk: ChunkPos,
+        cells: &Mask,
+        options: &LightOptions,
+        change: impl Fn([f32; 3]) -> [f32; 3],
+    ) {
+        if cells.is_empty() {
+            return;
+        } else if self.decay.is_empty() {
+            self.list_decays(options);
+        }
+        self.shape.visit(chunk, cells, |Place { line, column, lane }| {
+            let [r, g, b] = &mut self.decay[line * self.shape.columns + column].0;
+            [r[lane], g[lane], b[lane]] = change([r[lane], g[lane], b[lane]]);
+        });
+    }
+
+    /// Writes out the decay of air and solid. No light leaves padding, since a material may dim more than both.
+    fn list_decays(&mut self, options: &LightOptions) {
+        let Shape { region, columns } = self.shape;
+        for (line, words) in self.solid.chunks_exact(self.shape.words()).enumerate() {
+            let widths: [u32; LANES] = array::from_fn(|lane| {
+                let has_row = line.wrapping_sub(lane + 1) < region.height() as usize;
+                u32::from(has_row) * region.width().saturating_sub((lane * columns) as u32)
+            });
+            self.decay.extend((0..columns).map(|column| {
+                let word = &words[column / WORD];
+                let shares = array::from_fn(|lane| {
+                    let is_solid = word[lane] >> (column % WORD) & 1 != 0;
+                    let share = if is_solid { options.solid_decay } else { options.air_decay };
+                    if (column as u32) < widths[lane] { share } else { 0.0 }
+                });
+                Column([shares; 3])
+            }));
+        }
+    }
+
+    /// The share of one colour that leaves a cell.
+    pub(crate) fn decay_at(&self, place: Place, channel: usize, options: &LightOptions) -> f32 {
+        let Place { line, column, lane } = place;
+        if let Some(own) = self.decay.get(line * self.shape.columns + column) {
+            return own.0[channel][lane];
+        }
+        let word = self.solid[line * self.shape.words() + column / WORD][lane];
+        if word >> (column % WORD) & 1 != 0 { options.solid_decay } else { options.air_decay }
     }
 
     #[inline]

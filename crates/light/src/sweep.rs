@@ -90,6 +90,16 @@ impl Column {
     }
 
     #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> Rgb<S> {
+        let [red, green, blue] = &self.0;
+        [
+            f32x8::load_array_ref(simd, red),
+            f32x8::load_array_ref(simd, green),
+            f32x8::load_array_ref(simd, blue),
+        ]
+    }
+
+    #[inline(always)]
     fn store<S: Simd>(&mut self, light: Rgb<S>) {
         for (channel, light) in self.0.iter_mut().zip(light) {
             light.store_array(channel);
@@ -121,6 +131,20 @@ impl<S: Simd, const FORWARD: bool> Sweep<S, FORWARD> {
     /// Sweeps one line, which must be the next in this sweep's direction.
     #[inline(always)]
     pub(crate) fn line(&mut self, strips: &mut Strips, line: usize, visitor: &mut impl Visit<S>) {
+        match strips.decay.is_empty() {
+            true => self.line_of::<false>(strips, line, visitor),
+            false => self.line_of::<true>(strips, line, visitor),
+        }
+    }
+
+    /// `TINTED` says that the strips list the decay of each cell.
+    #[inline(always)]
+    fn line_of<const TINTED: bool>(
+        &mut self,
+        strips: &mut Strips,
+        line: usize,
+        visitor: &mut impl Visit<S>,
+    ) {
         let (columns, words) = (strips.shape.columns, strips.shape.words());
         let light = &mut strips.light[line * columns..][..columns];
 
@@ -139,12 +163,16 @@ impl<S: Simd, const FORWARD: bool> Sweep<S, FORWARD> {
             let mut solid = Bits::new::<FORWARD>(self.simd, &strips.solid[bits], span.len());
             visitor.start_word(&strips.sky[bits]);
             let (light, leaving) = (&mut light[span.clone()], &mut strips.leaving[span.clone()]);
+            let decays = if TINTED { &strips.decay[line * columns..][span.clone()] } else { &[] };
             for step in 0..light.len() {
                 let at = if FORWARD { step } else { light.len() - 1 - step };
-                let decay = solid.choose(self.solid_decay, self.air_decay);
+                let decay = match TINTED {
+                    true => decays[at].load(self.simd),
+                    false => [solid.choose(self.solid_decay, self.air_decay); 3],
+                };
                 let arriving = leaving[at].brightened(carried);
                 let [r, g, b] = visitor.visit(span.start + at, &mut light[at], arriving);
-                carried = [r * decay, g * decay, b * decay];
+                carried = [r * decay[0], g * decay[1], b * decay[2]];
                 leaving[at].store(carried);
             }
         }

@@ -1,9 +1,9 @@
 //! The tuned light against the plain one, and the rule itself.
 
-use crate::{LightOptions, LightSource, Lighter, Margin, Media, Medium, Rounds};
+use crate::{LightOptions, LightSource, Lighter, Margin, Materials, Media, Medium, Optics, Rounds};
 use proptest::prelude::*;
 use tilewright_grid::{CellPos, CellRect, GridView, Mask, Rgba, StateHasher, machine};
-use tilewright_oracles::light::{Lamp, LightScene, PlainLight, Settings};
+use tilewright_oracles::light::{Lamp, LightScene, Material, PlainLight, Settings};
 use tilewright_oracles::{scenes::Scene, seeded};
 
 fn rect(x: i32, y: i32, width: u32, height: u32) -> CellRect {
@@ -40,7 +40,15 @@ fn tuned(lighter: &mut Lighter, scene: &LightScene, options: &LightOptions) -> V
     let sources: Vec<_> =
         scene.lamps.iter().map(|lamp| LightSource::new(lamp.cell, lamp.color)).collect();
     let mut pixels = vec![Rgba::TRANSPARENT; 100];
-    lighter.compute(scene.view, media, &sources, options, &mut pixels).unwrap();
+    let optics: Vec<_> =
+        scene.materials.iter().map(|it| Optics { glow: it.glow, decay: it.decay }).collect();
+    let materials = Materials::new(&optics, |chunk, found: &mut [Mask]| {
+        for (found, material) in found.iter_mut().zip(&scene.materials) {
+            let cells = material.cells.iter().filter(|cell| cell.chunk() == chunk);
+            cells.for_each(|cell| found.set(cell.local(), true));
+        }
+    });
+    lighter.compute_with(scene.view, media, materials, &sources, options, &mut pixels).unwrap();
     pixels
 }
 
@@ -50,6 +58,7 @@ fn dungeon(map: CellRect, lamp: CellPos, is_solid: impl Fn(CellPos) -> bool) -> 
         solid: Scene::from_fn(map, |cell| is_solid(cell).into()),
         ground: Scene::from_fn(map, |_| 1),
         lamps: vec![Lamp { cell: lamp, color: [1.0; 3] }],
+        materials: Vec::new(),
         view: map,
     }
 }
@@ -58,17 +67,37 @@ fn brightness() -> impl Strategy<Value = f32> {
     prop_oneof![12 => 0.0..2.0f32, 1 => Just(0.0), 1 => Just(1e-40), 1 => Just(f32::MAX)]
 }
 
+/// A block of cells near the origin.
+fn material() -> impl Strategy<Value = Material> {
+    let glow = prop_oneof![Just([0.0; 3]), prop::array::uniform3(brightness())];
+    let share = prop_oneof![6 => 0.0..1.0f32, 1 => Just(0.0), 1 => Just(1.0)];
+    let decay = prop::option::weighted(0.7, prop::array::uniform3(share));
+    (-8..40, -8..30, 1..40u32, 1..30u32, glow, decay).prop_map(|(x, y, w, h, glow, decay)| {
+        Material { cells: rect(x, y, w, h).cells().collect(), glow, decay }
+    })
+}
+
 fn scene() -> impl Strategy<Value = LightScene> {
     let width = prop_oneof![1 => Just(1u32), 4 => 1..70u32, 1 => 250..300u32];
     let height = prop_oneof![1 => Just(1u32), 4 => 1..50u32];
     let color = prop::array::uniform3(prop_oneof![9 => brightness(), 1 => Just(-1.0)]);
     let lamps = prop::collection::vec((-8..75, -8..55, color), 0..12);
-    (-70..20, -50..30, width, height, lamps, any::<u32>()).prop_map(|(x, y, w, h, lamps, seed)| {
-        let mut scene = LightScene::cave(rect(-60, -40, 300, 90), rect(x, y, w, h), 3, seed.into());
-        let lamp = |(dx, dy, color)| Lamp { cell: CellPos::new(x + dx, y + dy), color };
-        scene.lamps.extend(lamps.into_iter().map(lamp));
-        scene
-    })
+    let materials = prop_oneof![Just(Vec::new()), prop::collection::vec(material(), 1..5)];
+    (-70..20, -50..30, width, height, lamps, materials, any::<u32>()).prop_map(
+        |(x, y, w, h, lamps, materials, seed)| {
+            let mut scene =
+                LightScene::cave(rect(-60, -40, 300, 90), rect(x, y, w, h), 3, seed.into());
+            let lamp = |(dx, dy, color)| Lamp { cell: CellPos::new(x + dx, y + dy), color };
+            scene.lamps.extend(lamps.into_iter().map(lamp));
+            scene.materials = materials;
+            scene
+                .materials
+                .iter_mut()
+                .flat_map(|it| &mut it.cells)
+                .for_each(|cell| *cell = cell.offset(x, y));
+            scene
+        },
+    )
 }
 
 fn settings() -> impl Strategy<Value = Settings> {

@@ -2,7 +2,7 @@
 
 use crate::cell_set::CellSet;
 use crate::schedule::Schedule;
-use crate::{Liquid, LiquidGrid};
+use crate::{Liquid, LiquidGrid, vector};
 use std::collections::BTreeMap;
 use std::iter;
 use tilewright_grid::{CHUNK_SIDE, ChunkPos, Mask, Plane};
@@ -16,6 +16,8 @@ pub type ActiveCells = BTreeMap<ChunkPos, Mask>;
 pub struct Activity {
     /// The steps taken.
     pub steps: u64,
+    /// Stands for the kinds and reactions of the last step, and is 0 for the built-in ones. A step with others wakes all liquid.
+    pub rules: u64,
     /// The cells that each step left over when it ran out of budget, oldest first.
     pub queues: Vec<ActiveCells>,
     /// The cells that come after those.
@@ -23,16 +25,27 @@ pub struct Activity {
 }
 
 impl LiquidGrid {
+    /// The steps taken.
+    pub fn steps(&self) -> u64 {
+        self.schedule.step
+    }
+
     /// The step count and the active cells.
     pub fn activity(&self) -> Activity {
         let list = |set: &CellSet| set.chunks().map(|(chunk, cells)| (chunk, *cells)).collect();
-        let Schedule { step, woken, queues } = &self.schedule;
-        Activity { steps: *step, queues: queues.iter().map(list).collect(), woken: list(woken) }
+        let Schedule { step, rules, woken, queues } = &self.schedule;
+        Activity {
+            steps: *step,
+            rules: *rules,
+            queues: queues.iter().map(list).collect(),
+            woken: list(woken),
+        }
     }
 
     /// Replaces the step count and the active cells. A cell in two queues keeps its first place.
     pub fn resume(&mut self, activity: &Activity) {
-        let mut schedule = Schedule { step: activity.steps, ..Schedule::default() };
+        let mut schedule =
+            Schedule { step: activity.steps, rules: activity.rules, ..Schedule::default() };
         let mut queued = CellSet::default();
         for cells in &activity.queues {
             let mut queue = CellSet::default();
@@ -61,6 +74,9 @@ impl LiquidGrid {
         iter::once(&mut *woken).chain(&mut *queues).for_each(|set| set.remove(chunk, &Mask::FULL));
         queues.retain(|queue| !queue.is_empty());
         woken.add(chunk, *active & *liquid.occupied());
+        self.kinds_held = self
+            .kinds_held
+            .with(vector::kinds_in(Some(&liquid).filter(|it| !it.occupied().is_empty())));
         self.cells.set_plane(chunk, liquid);
         self.sheets.forget(chunk);
     }

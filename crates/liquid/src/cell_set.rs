@@ -21,6 +21,10 @@ impl CellSet {
         self.masks.values().map(|cells| u64::from(vector::count(cells))).sum()
     }
 
+    pub(crate) fn chunk_count(&self) -> usize {
+        self.masks.len()
+    }
+
     /// The chunks that hold any of the cells, in an order that must not reach a result.
     pub(crate) fn chunks(&self) -> impl Iterator<Item = (ChunkPos, &Mask)> {
         self.masks.iter().map(|(&chunk, cells)| (chunk, cells))
@@ -62,6 +66,15 @@ impl CellSet {
         });
         // A clone copies the whole table, so it must not stay as large as the last flood.
         self.masks.shrink_to(4 * self.masks.len());
+    }
+}
+
+impl CellSet {
+    /// The cells of some batches.
+    pub(crate) fn of_batches(batches: &[Batch]) -> CellSet {
+        let mut all = CellSet::default();
+        batches.iter().flat_map(Batch::patches).for_each(|patch| all.add(patch.chunk, patch.cells));
+        all
     }
 }
 

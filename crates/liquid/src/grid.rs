@@ -1,7 +1,8 @@
+use crate::liquid::KindSet;
 use crate::schedule::Schedule;
 use crate::step::Buffers;
 use crate::workspace::Sheets;
-use crate::{Liquid, LiquidKind};
+use crate::{DefineError, Liquid, LiquidKind, Liquids, vector};
 use std::hash::{Hash, Hasher};
 use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Field, Halo, Mask, Side};
 
@@ -35,6 +36,9 @@ impl SizeError {
 #[derive(Clone, Debug, Default)]
 pub struct LiquidGrid {
     pub(crate) cells: Field<Liquid>,
+    pub(crate) liquids: Liquids,
+    /// Every kind that it holds, and perhaps some that it has held.
+    pub(crate) kinds_held: KindSet,
     pub(crate) schedule: Schedule,
     pub(crate) sheets: Sheets,
     pub(crate) buffers: Buffers,
@@ -44,6 +48,55 @@ impl LiquidGrid {
     /// A dry grid that has taken no step.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// The same, with these kinds and reactions.
+    pub fn with_liquids(liquids: Liquids) -> Self {
+        LiquidGrid { liquids, ..Self::default() }
+    }
+
+    /// The kinds and the reactions.
+    #[inline]
+    pub fn liquids(&self) -> &Liquids {
+        &self.liquids
+    }
+
+    /// The kinds and the reactions, to define more. The next step wakes what that may stir.
+    pub fn liquids_mut(&mut self) -> &mut Liquids {
+        &mut self.liquids
+    }
+
+    /// Takes another table. Its own kinds keep their names, and get the numbers that those have there.
+    pub fn change_liquids(&mut self, mut liquids: Liquids) -> Result<(), DefineError> {
+        let mut numbers = Vec::from(LiquidKind::BUILT_IN);
+        for (_, name) in self.liquids.own_names() {
+            numbers.push(liquids.reserve(name)?);
+        }
+        self.liquids = liquids;
+        if numbers.iter().zip(1..).any(|(kind, number)| kind.number() != number) {
+            let renumbered = |kind: LiquidKind| {
+                numbers.get(usize::from(kind.number()) - 1).copied().unwrap_or(kind)
+            };
+            let cell = |held: Liquid| held.map_kind(renumbered);
+            self.cells.edit_planes(|planes| {
+                planes
+                    .iter_mut()
+                    .for_each(|(_, plane)| plane.edit(|cells| *cells = cells.map(cell)))
+            });
+            self.kinds_held = self
+                .kinds_held
+                .kinds()
+                .map(|kind| KindSet::of(renumbered(kind)))
+                .fold(KindSet::default(), KindSet::with);
+            self.sheets = Sheets::default();
+        }
+        Ok(())
+    }
+
+    /// The kinds that a chunk holds, each with its cells.
+    pub fn kinds_in(&self, chunk: ChunkPos) -> impl Iterator<Item = (LiquidKind, Mask)> {
+        let plane = self.cells.plane(chunk);
+        vector::kinds_in(plane).kinds().map(move |kind| (kind, vector::cells_of(plane, kind)))
     }
 
     /// What a cell holds.
@@ -62,6 +115,7 @@ impl LiquidGrid {
     pub fn set(&mut self, cell: CellPos, liquid: Liquid) {
         if CellRect::WORLD.contains(cell) && self.get(cell) != liquid {
             self.cells.set(cell, liquid);
+            self.hold(liquid);
             self.sheets.forget(cell.chunk());
             self.schedule.wake(cell, &self.cells);
             for side in Side::ALL {
@@ -81,8 +135,14 @@ impl LiquidGrid {
             plane.compact();
             changed
         });
+        self.hold(liquid);
         self.sheets.forget(chunk);
         self.schedule.wake_changed(chunk, &changed, &self.cells);
+    }
+
+    #[inline]
+    pub(crate) fn hold(&mut self, liquid: Liquid) {
+        self.kinds_held = self.kinds_held.with(liquid.kind().map(KindSet::of).unwrap_or_default());
     }
 
     /// Whether any of the 3x3 cells around `cell` holds liquid.

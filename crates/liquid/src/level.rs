@@ -10,15 +10,12 @@ use tilewright_grid::{CellPos, Mask, Side};
 
 const FULL: u8 = u8::MAX;
 
-/// Levels the runs that hold a cell of the batches, once each and in the order of service, until
+/// Levels the runs that hold a served cell, once each and in the order of service, until
 /// they have cost `budget` cells. It returns a cell of each run that must wait for a later step.
-pub(crate) fn level(batches: &[Batch], budget: u32, workspace: &mut Workspace<'_>) -> Vec<CellPos> {
-    let mut served = CellSet::default();
-    batches.iter().flat_map(Batch::patches).for_each(|patch| served.add(patch.chunk, patch.cells));
-
+pub(crate) fn level(served: &CellSet, budget: u32, workspace: &mut Workspace<'_>) -> Vec<CellPos> {
     let (mut last, mut spent) = (None::<Run>, 0);
     let (mut waiting, mut last_waiting) = (Vec::new(), None);
-    for cell in Batch::select(&served, |_| Mask::FULL).cells() {
+    for cell in Batch::select(served, |_| Mask::FULL).cells() {
         if last.as_ref().is_some_and(|run| run.y == cell.y && run.columns.contains(&cell.x)) {
             continue;
         } else if spent < budget.max(1) as usize {

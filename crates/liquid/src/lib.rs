@@ -1,6 +1,6 @@
-//! Water, lava and honey that fall and spread on a grid of cells, seen from the side.
+//! Liquids that fall, spread, layer, climb and react on a grid of cells, seen from the side, and sand.
 //!
-//! Only liquid that may move costs time, nothing evaporates, and the same start gives the same
+//! Only what may move costs time, every unit is accounted for, and the same start gives the same
 //! result on every machine. The terrain stays yours: a step asks for it a chunk at a time.
 //!
 //! ```
@@ -19,13 +19,21 @@
 
 mod activity;
 mod cell_set;
+mod editing;
 mod flow;
 mod grid;
+mod layering;
 mod level;
 mod liquid;
+mod liquids;
 mod picture;
+mod pressure;
+mod reaction;
+mod report;
+mod sand;
 mod schedule;
 mod step;
+mod submerged;
 mod text;
 mod vector;
 mod workspace;
@@ -33,6 +41,11 @@ mod workspace;
 pub use activity::{ActiveCells, Activity};
 pub use grid::{LiquidGrid, SizeError};
 pub use liquid::{Liquid, LiquidKind};
+pub use liquids::{DefineError, LiquidProperties, Liquids, UnknownLiquid};
 pub use picture::{LiquidColors, PictureError};
-pub use step::{BudgetError, StepOptions, StepReport};
+pub use reaction::{Reacted, Reaction, Substance};
+pub use report::{Balance, StepReport};
+pub use sand::{GrainMoves, Grains, Sand};
+pub use step::{BudgetError, StepOptions, Surroundings};
+pub use submerged::Submerged;
 pub use text::LoadError;

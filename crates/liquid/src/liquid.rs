@@ -1,42 +1,66 @@
 use std::fmt;
 
-/// A kind of liquid. Kinds never mix.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum LiquidKind {
-    /// Moves at every step.
-    Water = 1,
-    /// Moves at every third step, and hardens where it touches water.
-    Lava = 2,
-    /// Moves at every fourth step.
-    Honey = 3,
+/// A kind of liquid: a number from 1 to 127, which a grid's [`Liquids`](crate::Liquids) give a meaning.
+/// A cell holds only one kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LiquidKind(pub(crate) u8);
+
+#[allow(non_upper_case_globals, reason = "they are used as the variants of an enum are")]
+impl LiquidKind {
+    /// It has the density 1, and moves at every step.
+    pub const Water: LiquidKind = LiquidKind(1);
+    /// It has the density 3, moves at every third step, and is used up where it touches water.
+    pub const Lava: LiquidKind = LiquidKind(2);
+    /// It has the density 1.4, and moves at every fourth step.
+    pub const Honey: LiquidKind = LiquidKind(3);
+    /// The kinds that every grid has, with the same numbers.
+    pub const BUILT_IN: [LiquidKind; 3] = [Self::Water, Self::Lava, Self::Honey];
+    pub(crate) const MAX: u8 = 127;
+
+    /// Its number.
+    #[inline]
+    pub const fn number(self) -> u8 {
+        self.0
+    }
+
+    /// Whether it is one of [`LiquidKind::BUILT_IN`].
+    #[inline]
+    pub const fn is_built_in(self) -> bool {
+        self.0 <= Self::Honey.0
+    }
 }
 
-impl LiquidKind {
-    /// Every kind, in the order of their codes.
-    pub const ALL: &[LiquidKind] = &[LiquidKind::Water, LiquidKind::Lava, LiquidKind::Honey];
+/// Some kinds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct KindSet(pub(crate) u128);
 
-    /// `"water"`, `"lava"` or `"honey"`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            LiquidKind::Water => "water",
-            LiquidKind::Lava => "lava",
-            LiquidKind::Honey => "honey",
-        }
+impl KindSet {
+    #[inline]
+    pub(crate) fn of(kind: LiquidKind) -> KindSet {
+        KindSet(1 << kind.0)
     }
 
-    /// The kind with exactly this [`name`](Self::name).
-    pub fn from_name(name: &str) -> Option<LiquidKind> {
-        LiquidKind::ALL.iter().copied().find(|kind| kind.name() == name)
+    #[inline]
+    pub(crate) fn contains(self, kind: LiquidKind) -> bool {
+        self.0 >> kind.0 & 1 == 1
     }
 
-    /// Whether this kind moves in a step, counted from 1.
-    pub(crate) fn is_due(self, step: u64) -> bool {
-        match self {
-            LiquidKind::Water => true,
-            LiquidKind::Lava => step.is_multiple_of(3),
-            LiquidKind::Honey => step.is_multiple_of(4),
-        }
+    #[inline]
+    pub(crate) fn with(self, other: KindSet) -> KindSet {
+        KindSet(self.0 | other.0)
+    }
+
+    #[inline]
+    pub(crate) fn has_several(self) -> bool {
+        self.0 & self.0.wrapping_sub(1) != 0
+    }
+
+    pub(crate) fn kinds(mut self) -> impl Iterator<Item = LiquidKind> {
+        std::iter::from_fn(move || {
+            let kind = (self.0 != 0).then(|| LiquidKind(self.0.trailing_zeros() as u8))?;
+            self.0 &= self.0 - 1;
+            Some(kind)
+        })
     }
 }
 
@@ -45,7 +69,7 @@ impl LiquidKind {
 /// ```
 /// use tilewright_liquid::{LiquidKind, Liquid};
 ///
-/// let lava = Liquid::new(LiquidKind::from_name("lava").unwrap(), 7);
+/// let lava = Liquid::new(LiquidKind::Lava, 7);
 /// assert_eq!(lava.code(), 2 * 256 + 7);
 /// assert_eq!(Liquid::new(LiquidKind::Lava, 0).kind(), None);
 /// ```
@@ -59,7 +83,7 @@ impl Liquid {
     /// Some liquid, or [`NONE`](Self::NONE) if `amount` is 0.
     #[inline]
     pub const fn new(kind: LiquidKind, amount: u8) -> Liquid {
-        if amount == 0 { Liquid::NONE } else { Liquid((kind as u16) << 8 | amount as u16) }
+        if amount == 0 { Liquid::NONE } else { Liquid((kind.0 as u16) << 8 | amount as u16) }
     }
 
     /// A full cell.
@@ -74,7 +98,7 @@ impl Liquid {
         (code == 0 || liquid.kind().is_some() && liquid.amount() > 0).then_some(liquid)
     }
 
-    /// `kind * 256 + amount`, where water is 1, lava 2 and honey 3. A dry cell is 0.
+    /// `kind * 256 + amount`, with the kind's number: water is 1, lava 2 and honey 3. A dry cell is 0.
     #[inline]
     pub const fn code(self) -> u16 {
         self.0
@@ -83,10 +107,8 @@ impl Liquid {
     /// The kind, unless the cell is dry.
     #[inline]
     pub const fn kind(self) -> Option<LiquidKind> {
-        match self.0 >> 8 {
-            1 => Some(LiquidKind::Water),
-            2 => Some(LiquidKind::Lava),
-            3 => Some(LiquidKind::Honey),
+        match (self.0 >> 8) as u8 {
+            number @ 1..=LiquidKind::MAX => Some(LiquidKind(number)),
             _ => None,
         }
     }
@@ -97,17 +119,23 @@ impl Liquid {
         self.0 as u8
     }
 
+    /// As much of the kind that `change` gives for this one.
+    #[inline]
+    pub fn map_kind(self, change: impl FnOnce(LiquidKind) -> LiquidKind) -> Liquid {
+        self.kind().map_or(self, |kind| Liquid::new(change(kind), self.amount()))
+    }
+
     /// The amount here, if `kind` can join it: the cell is dry or holds the same kind.
     #[inline]
     pub(crate) fn open_to(self, kind: LiquidKind) -> Option<u8> {
-        (self == Liquid::NONE || self.0 >> 8 == kind as u16).then_some(self.amount())
+        (self == Liquid::NONE || self.0 >> 8 == u16::from(kind.0)).then_some(self.amount())
     }
 }
 
 impl fmt::Debug for Liquid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.kind() {
-            Some(kind) => write!(f, "{kind:?}({})", self.amount()),
+            Some(kind) => write!(f, "{} of kind {}", self.amount(), kind.0),
             None => f.write_str("Dry"),
         }
     }

@@ -14,7 +14,7 @@ pub struct LiquidColors {
     /// The pixels along the side of a cell, from 1 to 16. The default is 8.
     pub resolution: u32,
     /// By the kind's code; no kind has the code 0.
-    colors: [Rgba; LiquidKind::ALL.len() + 1],
+    colors: [Rgba; LiquidKind::MAX as usize + 1],
 }
 
 impl Default for LiquidColors {
@@ -26,7 +26,7 @@ impl Default for LiquidColors {
 impl LiquidColors {
     /// Gives a kind a colour. One without is not drawn.
     pub fn set_color(&mut self, kind: LiquidKind, color: Rgba) {
-        self.colors[kind as usize] = color;
+        self.colors[usize::from(kind.number())] = color;
     }
 }
 

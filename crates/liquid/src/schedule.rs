@@ -1,9 +1,8 @@
 //! Which cells are active, and whose turn it is.
 
 use crate::cell_set::{Batch, CellSet};
-use crate::vector::Kinds;
 use crate::workspace::Sheets;
-use crate::{Liquid, LiquidKind};
+use crate::{Liquid, LiquidKind, Liquids, vector};
 use std::mem;
 use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Field, Mask, Side};
 
@@ -16,6 +15,8 @@ use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Field, Mask, Side};
 pub(crate) struct Schedule {
     /// The steps taken, including the one under way.
     pub(crate) step: u64,
+    /// The [`Liquids::fingerprint`] of the last step. What sleeps has come to rest under those rules.
+    pub(crate) rules: u64,
     /// Cells that were wet when they woke, and come after every queue.
     pub(crate) woken: CellSet,
     /// Oldest first. No queue is empty, and no cell is in two.
@@ -33,7 +34,7 @@ impl Schedule {
 
     /// Forgets every active cell and wakes all that are wet.
     pub(crate) fn restart(&mut self, liquid: &Field<Liquid>) {
-        *self = Schedule { step: self.step, ..Schedule::default() };
+        *self = Schedule { step: self.step, rules: self.rules, ..Schedule::default() };
         liquid.planes().for_each(|(chunk, plane)| self.woken.add(chunk, *plane.occupied()));
     }
 
@@ -72,16 +73,18 @@ impl Schedule {
     /// They can be chosen before anything moves, because flow empties no cell but the one served.
     pub(crate) fn take_turns<'b>(
         &mut self,
-        (liquid, sheets): (&Field<Liquid>, &Sheets),
+        (liquid, sheets, liquids): (&Field<Liquid>, &Sheets, &Liquids),
         mut budget: u32,
         batches: &'b mut Vec<Batch>,
     ) -> &'b [Batch] {
         self.tidy(liquid);
         let step = self.step;
+        let is_water_due = liquids.is_due(LiquidKind::Water, step);
         let due = |chunk| {
-            let kinds = sheets.may_hold_slow(chunk).then(|| Kinds::of(liquid.plane(chunk)))?;
-            let idle = LiquidKind::ALL.iter().filter(|kind| !kind.is_due(step));
-            Some(idle.fold(Mask::FULL, |due, &kind| due & !kinds.cells(kind)))
+            let plane =
+                (!is_water_due || sheets.may_hold_others(chunk)).then(|| liquid.plane(chunk))?;
+            let idle = vector::kinds_in(plane).kinds().filter(|&kind| !liquids.is_due(kind, step));
+            Some(idle.fold(Mask::FULL, |due, kind| due & !vector::cells_of(plane, kind)))
         };
         batches.resize_with(self.queues.len() + 1, Batch::default);
         let mut taken = 0;

@@ -1,11 +1,12 @@
 //! One step, from start to end.
 
-use crate::cell_set::Batch;
-use crate::vector::Kinds;
-use crate::workspace::{Blockers, Workspace, Written};
-use crate::{Liquid, LiquidGrid, LiquidKind, flow, level};
-use rustc_hash::FxHashMap;
-use tilewright_grid::{CellPos, ChunkPos, Halo, Mask, Side};
+use crate::cell_set::{Batch, CellSet};
+use crate::editing::Editing;
+use crate::liquid::KindSet;
+use crate::workspace::Workspace;
+use crate::{Liquid, LiquidGrid, LiquidKind, StepReport, flow, level, vector};
+use std::{iter, mem};
+use tilewright_grid::{ChunkPos, Mask, Side};
 
 const MAX_BUDGET: u32 = 10_000_000;
 
@@ -23,7 +24,7 @@ pub struct StepOptions {
     ///
     /// After movement, each horizontal run of cells that cannot fall, and that holds a served
     /// cell, shares its liquid evenly with the open cell at either end. A run that is flat already
-    /// tops itself up from the liquid lying on it. Nothing ever climbs.
+    /// tops itself up from the liquid lying on it.
     ///
     /// A run costs its length from what the served cells have left of the budget. Once that is used
     /// up the other runs wait, but a step always levels one.
@@ -53,18 +54,46 @@ pub struct BudgetError {
     found: u32,
 }
 
-/// What a step did.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct StepReport {
-    /// The cells that had their turn.
-    pub served: u32,
-    /// The wet cells that are still active. At 0, nothing moves until something is woken.
-    pub active: u64,
-    /// The cells whose lava met water and is gone, sorted by x and then y.
-    pub hardened: Vec<CellPos>,
-    /// The units of liquid that were in blocked cells and found no room next to them.
-    pub lost: u64,
+/// The terrain round the liquid.
+pub trait Surroundings {
+    /// The cells of a chunk that liquid cannot enter, which should include those outside the map. It
+    /// may be asked for a chunk again, and is not asked at all while the liquid rests.
+    fn blockers(&mut self, chunk: ChunkPos) -> Mask;
+
+    /// The cells of a chunk that hold a [`Substance::Solid`](crate::Substance::Solid) of a reaction.
+    fn solid_cells(&mut self, _solid: u32, _chunk: ChunkPos) -> Mask {
+        Mask::EMPTY
+    }
+
+    /// Is told of the cells whose liquid a step has replaced. A chunk may come more than once, and so
+    /// may a cell that ends as it began.
+    fn written(&mut self, _chunk: ChunkPos, _cells: &Mask) {}
+}
+
+/// Terrain that only blocks.
+struct Blockers<F>(F);
+
+impl<F: FnMut(ChunkPos) -> Mask> Surroundings for Blockers<F> {
+    fn blockers(&mut self, chunk: ChunkPos) -> Mask {
+        self.0(chunk)
+    }
+}
+
+/// Some terrain, with all blocked that is outside the world.
+struct InWorld<'a, S>(&'a mut S);
+
+impl<S: Surroundings> Surroundings for InWorld<'_, S> {
+    fn blockers(&mut self, chunk: ChunkPos) -> Mask {
+        if chunk.is_in_world() { self.0.blockers(chunk) } else { Mask::FULL }
+    }
+
+    fn solid_cells(&mut self, solid: u32, chunk: ChunkPos) -> Mask {
+        self.0.solid_cells(solid, chunk)
+    }
+
+    fn written(&mut self, chunk: ChunkPos, cells: &Mask) {
+        self.0.written(chunk, cells);
+    }
 }
 
 /// Working memory, which a snapshot does not copy.
@@ -72,7 +101,7 @@ pub struct StepReport {
 pub(crate) struct Buffers {
     batches: Vec<Batch>,
     reaches: Vec<flow::Reach>,
-    /// The chunks that were active in this step and may hold lava.
+    /// The chunks that were active in this step, and may hold liquid that reacts.
     stirred: Vec<ChunkPos>,
 }
 
@@ -83,9 +112,7 @@ impl Clone for Buffers {
 }
 
 impl LiquidGrid {
-    /// Advances one step. `blockers` gives the cells of a chunk that liquid cannot enter, which
-    /// should include those outside the map. It may be asked for a chunk again, and is not asked
-    /// at all while the liquid rests.
+    /// Advances one step, among the cells that `blockers` gives; see [`Surroundings::blockers`].
     ///
     /// 1. Woken liquid in a blocked cell is pushed down, left, right and up, as far as those cells
     ///    have room.
@@ -93,7 +120,9 @@ impl LiquidGrid {
     ///    falls as far as the cell below has room, then shares evenly with the sides that hold at
     ///    least 2 less, and keeps the remainder.
     /// 3. Pools are levelled, if [`StepOptions::level`] is set.
-    /// 4. Lava with water on any of its four sides is removed and reported.
+    /// 4. Where kinds meet, the denser sinks, and a smaller amount is pushed aside or up.
+    /// 5. Kinds with pressure move toward one level, and films of those that evaporate dry up.
+    /// 6. The reactions run, in their order.
     ///
     /// A cell that changes wakes itself and its four neighbours for the next step.
     ///
@@ -104,133 +133,178 @@ impl LiquidGrid {
         blockers: impl FnMut(ChunkPos) -> Mask,
         options: &StepOptions,
     ) -> Result<StepReport, BudgetError> {
-        self.step_reporting(blockers, options, |_, _| {})
+        self.step_in(&mut Blockers(blockers), options)
     }
 
-    /// [`step`](Self::step), which also tells `written` of the cells whose liquid it replaced.
-    /// A chunk may come more than once, and so may a cell that ends as it began.
-    pub fn step_reporting(
+    /// [`step`](Self::step), for terrain that reacts or wants to know what has changed.
+    pub fn step_in(
         &mut self,
-        mut blockers: impl FnMut(ChunkPos) -> Mask,
+        surroundings: &mut impl Surroundings,
         options: &StepOptions,
-        mut written: impl FnMut(ChunkPos, &Mask),
     ) -> Result<StepReport, BudgetError> {
         options.check()?;
-        let mut within_world =
-            |chunk: ChunkPos| if chunk.is_in_world() { blockers(chunk) } else { Mask::FULL };
-        Ok(self.advance(&mut within_world, options, &mut written))
+        self.schedule.count_step();
+        if mem::replace(&mut self.schedule.rules, self.liquids.fingerprint()) != self.schedule.rules
+        {
+            self.wake_all();
+        }
+        Ok(if self.schedule.is_idle() {
+            StepReport::default()
+        } else {
+            self.advance(&mut InWorld(surroundings), options)
+        })
     }
 
     fn advance(
         &mut self,
-        blockers: Blockers<'_>,
+        surroundings: &mut dyn Surroundings,
         options: &StepOptions,
-        written: Written<'_>,
     ) -> StepReport {
-        self.schedule.count_step();
-        if self.schedule.is_idle() {
-            return StepReport::default();
+        let mut report = StepReport::default();
+        if self.has_trapped_cells(surroundings) {
+            Editing::new(self, surroundings, &mut report).push_out();
         }
-        let lost = self.push_out(blockers, written);
         self.note_stirred();
+        let [pressed, drying] = [
+            self.liquids.among(self.kinds_held, |kind| kind.pressure),
+            self.liquids.among(self.kinds_held, |kind| kind.evaporation > 0),
+        ];
+        let needs_served = options.level
+            || self.kinds_held.has_several()
+            || pressed.with(drying) != KindSet::default();
 
-        let Buffers { batches, reaches, .. } = &mut self.buffers;
-        let batches =
-            self.schedule.take_turns((&self.cells, &self.sheets), options.budget, batches);
-        let served = batches.iter().map(Batch::len).sum::<u64>() as u32;
+        let (Buffers { batches, reaches, .. }, blockers) =
+            (&mut self.buffers, &mut |chunk| surroundings.blockers(chunk));
+        let batches = self.schedule.take_turns(
+            (&self.cells, &self.sheets, &self.liquids),
+            options.budget,
+            batches,
+        );
+        report.served = batches.iter().map(Batch::len).sum::<u64>() as u32;
         let mut workspace = Workspace::new(&mut self.sheets, &self.cells, blockers);
         batches.iter().for_each(|batch| flow::serve(batch, &mut workspace, reaches));
-        let spare = options.budget - served;
+        let (served, spare) = (
+            CellSet::of_batches(if needs_served { batches } else { &[] }),
+            options.budget - report.served,
+        );
         let waiting =
-            if options.level { level::level(batches, spare, &mut workspace) } else { Vec::new() };
-        self.sheets.commit(&mut self.cells, &mut self.schedule, written);
+            if options.level { level::level(&served, spare, &mut workspace) } else { Vec::new() };
+        self.sheets.commit(&mut self.cells, &mut self.schedule, &mut |chunk, cells| {
+            surroundings.written(chunk, cells)
+        });
         waiting.into_iter().for_each(|cell| self.schedule.wake(cell, &self.cells));
 
-        self.note_stirred();
-        let hardened = self.harden(written);
+        let mut editing = Editing::new(self, surroundings, &mut report);
+        if editing.grid.kinds_held.has_several() {
+            editing.layer(&served);
+        }
+        // By name, so that the order of their definitions does not show.
+        let mut pressed: Vec<_> = pressed
+            .kinds()
+            .filter(|&kind| editing.grid.liquids.is_due(kind, editing.grid.schedule.step))
+            .collect();
+        pressed.sort_by_key(|&kind| editing.grid.liquids.name(kind));
+        pressed.into_iter().for_each(|kind| editing.equalize(kind, &served));
+        editing.evaporate(drying, &served);
+        editing.run_reactions();
+        drop(editing);
 
         self.schedule.tidy(&self.cells);
         if self.schedule.is_idle() {
             (self.sheets, self.buffers) = Default::default();
         }
-        StepReport { served, active: self.schedule.len(), hardened, lost }
-    }
-
-    fn set_reporting(&mut self, cell: CellPos, liquid: Liquid, written: Written<'_>) {
-        if self.get(cell) != liquid {
-            self.set(cell, liquid);
-            written(cell.chunk(), &Mask::of_cell(cell.local()));
-        }
+        StepReport { active: self.schedule.len(), ..report }
     }
 
     fn note_stirred(&mut self) {
-        let woken = self.schedule.woken.chunks().map(|(chunk, _)| chunk);
-        self.buffers.stirred.extend(woken.filter(|&chunk| self.sheets.may_hold_slow(chunk)));
+        let mut reacting =
+            self.liquids.reactions().iter().filter_map(|reaction| reaction.liquid_side());
+        let does_water_react = reacting.any(|(_, kind)| kind == LiquidKind::Water);
+        let active =
+            iter::once(&self.schedule.woken).chain(&self.schedule.queues).flat_map(CellSet::chunks);
+        let chunks = active.map(|(chunk, _)| chunk);
+        self.buffers
+            .stirred
+            .extend(chunks.filter(|&chunk| does_water_react || self.sheets.may_hold_others(chunk)));
     }
 
-    /// Empties the woken cells that are blocked, and returns the amount that had nowhere to go.
-    fn push_out(&mut self, blockers: Blockers<'_>, written: Written<'_>) -> u64 {
-        let mut workspace = Workspace::new(&mut self.sheets, &self.cells, &mut *blockers);
-        if self
-            .schedule
+    fn has_trapped_cells(&mut self, surroundings: &mut dyn Surroundings) -> bool {
+        let blockers = &mut |chunk| surroundings.blockers(chunk);
+        let mut workspace = Workspace::new(&mut self.sheets, &self.cells, blockers);
+        self.schedule
             .woken
             .chunks()
-            .all(|(at, cells)| (*cells & *workspace.blocked(at)).is_empty())
+            .any(|(at, cells)| !(*cells & *workspace.blocked(at)).is_empty())
+    }
+}
+
+impl Editing<'_> {
+    /// Empties the woken cells that are blocked.
+    fn push_out(&mut self) {
+        for cell in
+            Batch::select(&self.grid.schedule.woken, |chunk| self.surroundings.blockers(chunk))
+                .cells()
         {
-            return 0;
-        }
-        let trapped = Batch::select(&self.schedule.woken, &mut *blockers);
-        let mut terrain = FxHashMap::default();
-        let mut lost = 0;
-        for cell in trapped.cells() {
-            let liquid = self.get(cell);
-            let Some(kind) = liquid.kind() else { continue };
-            let mut left = liquid.amount();
-            for to in [Side::Down, Side::Left, Side::Right, Side::Up].map(|s| cell.neighbor(s)) {
-                let blocked = terrain.entry(to.chunk()).or_insert_with(|| blockers(to.chunk()));
-                if let Some(held) = self.get(to).open_to(kind)
-                    && !blocked.get(to.local())
-                {
-                    let moved = left.min(u8::MAX - held);
-                    self.set_reporting(to, Liquid::new(kind, held + moved), written);
-                    left -= moved;
+            let Some(kind) = self.get(cell).kind() else { continue };
+            for to in
+                [Side::Down, Side::Left, Side::Right, Side::Up].map(|side| cell.neighbor(side))
+            {
+                if let Some(held) = self.amount_for(to, kind) {
+                    self.pour(cell, to, self.get(cell).amount().min(u8::MAX - held));
                 }
             }
-            self.set_reporting(cell, Liquid::NONE, written);
-            lost += u64::from(left);
+            if let lost @ 1.. = u64::from(self.get(cell).amount()) {
+                self.set(cell, Liquid::NONE);
+                self.report.lost += lost;
+                self.report.balance_of(kind).lost += lost;
+            }
         }
-        lost
     }
 
-    /// Removes the lava that touches water. Whatever brought the two together woke the lava, so
-    /// it lies in one of the stirred chunks.
-    fn harden(&mut self, written: Written<'_>) -> Vec<CellPos> {
-        let kinds = |chunk| Kinds::of(self.cells.plane(chunk));
-        let mut hardened = Vec::new();
-        self.buffers.stirred.sort_unstable();
-        self.buffers.stirred.dedup();
-        for chunk in self.buffers.stirred.drain(..) {
-            let own = kinds(chunk);
-            let lava = own.cells(LiquidKind::Lava);
-            if lava.is_empty() {
-                continue;
-            }
-            let is_touched =
-                |next| Side::ALL.iter().any(|&s| chunk.neighbor(s) == next && lava.touches(s));
-            let water = Halo::gather(chunk, |next| match next {
-                _ if next == chunk => own.cells(LiquidKind::Water),
-                _ if is_touched(next) => kinds(next).cells(LiquidKind::Water),
-                _ => Mask::EMPTY,
-            });
-            let wetted = Side::ALL.iter().fold(Mask::EMPTY, |all, &side| all | water.beside(side));
-            let cells = lava & wetted;
-            if !cells.is_empty() {
-                hardened.extend(cells.cells().map(|local| chunk.cell(local)));
-                written(chunk, &cells);
+    fn evaporate(&mut self, kinds: KindSet, served: &CellSet) {
+        let cells_in = |chunk| {
+            kinds.kinds().fold(Mask::EMPTY, |all, kind| {
+                all | vector::cells_of(self.grid.cells.plane(chunk), kind)
+            })
+        };
+        for cell in (kinds != KindSet::default())
+            .then(|| Batch::select(served, cells_in))
+            .iter()
+            .flat_map(Batch::cells)
+        {
+            let film = self.get(cell);
+            if let Some(kind) = film
+                .kind()
+                .filter(|&kind| film.amount() <= self.grid.liquids.properties(kind).evaporation)
+                && self.get(cell.neighbor(Side::Up)) == Liquid::NONE
+                && self.is_blocked(cell.neighbor(Side::Down))
+            {
+                self.set(cell, Liquid::NONE);
+                self.report.balance_of(kind).evaporated += u64::from(film.amount());
             }
         }
-        hardened.sort_unstable_by_key(|cell| (cell.x, cell.y));
-        hardened.iter().for_each(|&cell| self.set(cell, Liquid::NONE));
-        hardened
+    }
+
+    /// Whatever brought two sides together has woken the liquid, so that lies in a stirred chunk.
+    fn run_reactions(&mut self) {
+        let (liquids, mut spent, mut noted_after) =
+            (self.grid.liquids.clone(), CellSet::default(), None);
+        for &reaction in liquids.reactions() {
+            if !reaction.liquid_side().is_some_and(|(_, kind)| self.grid.kinds_held.contains(kind))
+            {
+                continue;
+            } else if noted_after.replace(self.report.reactions.len())
+                != Some(self.report.reactions.len())
+            {
+                self.grid.note_stirred();
+                self.grid.buffers.stirred.sort_unstable();
+                self.grid.buffers.stirred.dedup();
+            }
+            let stirred = mem::take(&mut self.grid.buffers.stirred);
+            self.react(reaction, &stirred, &mut spent);
+            self.grid.buffers.stirred = stirred;
+        }
+        self.grid.buffers.stirred.clear();
+        self.report.hardened.sort_unstable_by_key(|cell| (cell.x, cell.y));
     }
 }

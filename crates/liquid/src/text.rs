@@ -1,13 +1,14 @@
-//! Saved text: row-major runs such as `12:0,3:511,1:640`.
+//! Saved text: row-major runs such as `12:0,3:511,1:640`. If there are kinds besides the built-in
+//! ones, their names come first, as in `acid,oil;12:0,3:1279`, and they have the numbers from 4 on.
 
-use crate::{Liquid, LiquidGrid, SizeError};
-use std::iter;
+use crate::{DefineError, Liquid, LiquidGrid, LiquidKind, SizeError};
+use std::{borrow::Cow, iter};
 use tilewright_grid::{CellRect, Field, GridView};
 
 const MAX_SAVED_SIDE: u32 = 65_536;
 
 /// Why saved text was refused. Nothing was changed. Offsets count bytes from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
     /// The rectangle is empty or too large.
@@ -16,6 +17,9 @@ pub enum LoadError {
     /// The rectangle reaches past [`CellRect::WORLD`].
     #[error("the rectangle reaches past the cells that a map can hold")]
     OutsideWorld,
+    /// The names at its start cannot be those of kinds.
+    #[error("before the `;`: {0}")]
+    Names(#[from] DefineError),
     /// A run is not `count:code` with a positive count.
     #[error("at byte {offset}: expected a run `count:code` whose count is a positive integer")]
     Run {
@@ -23,8 +27,12 @@ pub enum LoadError {
         offset: usize,
     },
     /// A code stands for no liquid.
-    #[error("at byte {offset}: expected the code 0, or kind (1..=3) * 256 + amount (1..=255)")]
+    #[error(
+        "at byte {offset}: expected the code 0, or kind (1..={kinds}) * 256 + amount (1..=255)"
+    )]
     Code {
+        /// The number of kinds, with those that the text names.
+        kinds: usize,
         /// Where the code starts.
         offset: usize,
     },
@@ -73,8 +81,22 @@ impl LiquidGrid {
                 }
             }
         }
-        let mut text: String =
-            runs.iter().map(|run| format!("{}:{},", run.count, run.liquid.code())).collect();
+        let mut own: Vec<_> = runs
+            .iter()
+            .filter_map(|run| run.liquid.kind())
+            .filter(|kind| !kind.is_built_in())
+            .collect();
+        own.sort_unstable_by_key(|&kind| self.liquids.name(kind));
+        own.dedup();
+        let code = |liquid: Liquid| match own.iter().position(|&kind| liquid.kind() == Some(kind)) {
+            Some(place) => {
+                (LiquidKind::BUILT_IN.len() + 1 + place) << 8 | usize::from(liquid.amount())
+            }
+            None => liquid.code().into(),
+        };
+        let mut text = Vec::from_iter(own.iter().map(|&kind| self.liquids.name(kind))).join(",");
+        text.extend((!own.is_empty()).then_some(';'));
+        text.extend(runs.iter().map(|run| format!("{}:{},", run.count, code(run.liquid))));
         text.pop();
         Ok(text)
     }
@@ -90,9 +112,16 @@ impl LiquidGrid {
         if !CellRect::WORLD.encloses(map) {
             return Err(LoadError::OutsideWorld);
         }
-        check(text, map.area())?;
+        let (mut liquids, mut kinds) = (self.liquids.clone(), Cow::from(&LiquidKind::BUILT_IN));
+        let start = text.find(';').map_or(0, |end| end + 1);
+        for name in text[..start].strip_suffix(';').into_iter().flat_map(|names| names.split(',')) {
+            kinds.to_mut().push(liquids.reserve(name)?);
+        }
+        check(runs(text, start, &kinds), map.area())?;
+        self.liquids = liquids;
+        runs(text, start, &kinds).flatten().for_each(|(_, run)| self.hold(run.liquid));
 
-        let runs = runs(text).flatten();
+        let runs = runs(text, start, &kinds).flatten();
         let mut cells = runs.flat_map(|(_, run)| iter::repeat_n(run.liquid, run.count as usize));
         let mut values = Vec::new();
         (self.cells, self.sheets) = (Field::new(), Default::default());
@@ -107,9 +136,12 @@ impl LiquidGrid {
 }
 
 /// Reads the whole text without allocating, so that a false count costs nothing.
-fn check(text: &str, area: u64) -> Result<(), LoadError> {
+fn check(
+    runs: impl Iterator<Item = Result<(usize, Run), LoadError>>,
+    area: u64,
+) -> Result<(), LoadError> {
     let mut covered = 0;
-    for run in runs(text) {
+    for run in runs {
         let (offset, Run { count, .. }) = run?;
         if count > area - covered {
             return Err(LoadError::TooLong { offset, area });
@@ -119,16 +151,26 @@ fn check(text: &str, area: u64) -> Result<(), LoadError> {
     if covered < area { Err(LoadError::TooShort { covered, area }) } else { Ok(()) }
 }
 
-/// Each run with the offset where it starts.
-fn runs(text: &str) -> impl Iterator<Item = Result<(usize, Run), LoadError>> {
-    let mut next = 0;
-    text.split(',').map(move |run| {
+/// Each run from the byte `start` on, with the offset where it starts. `kinds` has those of the text's numbers.
+fn runs(
+    text: &str,
+    start: usize,
+    kinds: &[LiquidKind],
+) -> impl Iterator<Item = Result<(usize, Run), LoadError>> {
+    let mut next = start;
+    text[start..].split(',').map(move |run| {
         let offset = next;
         next += run.len() + 1;
         let (count, code) = run.split_once(':').ok_or(LoadError::Run { offset })?;
-        let bad_code = LoadError::Code { offset: offset + count.len() + 1 };
+        let bad_code = LoadError::Code { kinds: kinds.len(), offset: offset + count.len() + 1 };
         let count = number(count).filter(|&count| count > 0).ok_or(LoadError::Run { offset })?;
         let liquid = number(code).and_then(|code| Liquid::from_code(code.try_into().ok()?));
+        let liquid = liquid.and_then(|liquid| match liquid.kind() {
+            Some(kind) => {
+                Some(Liquid::new(*kinds.get(usize::from(kind.number()) - 1)?, liquid.amount()))
+            }
+            None => Some(liquid),
+        });
         Ok((offset, Run { count, liquid: liquid.ok_or(bad_code)? }))
     })
 }

@@ -1,45 +1,41 @@
 //! Tests and copies of whole rows of cells, in vectors.
 
+use crate::liquid::KindSet;
 use crate::workspace::{BLOCKED, Row};
 use crate::{Liquid, LiquidKind};
 use fearless_simd::{Simd, dispatch, mask16x32, prelude::*, u16x32};
 use std::array;
 use tilewright_grid::{CHUNK_SIDE, LocalPos, Mask, Plane, machine};
 
-/// The kind of every cell of a chunk, as the two bits of its number.
-#[derive(Default)]
-pub(crate) struct Kinds {
-    low: Mask,
-    high: Mask,
+/// The kinds that a chunk holds.
+pub(crate) fn kinds_in(plane: Option<&Plane<Liquid>>) -> KindSet {
+    let Some(plane) = plane else { return KindSet::default() };
+    let highest = LiquidKind((all_bits(plane) >> 8) as u8);
+    // A number with one bit is not made of others.
+    if highest.0.is_power_of_two() {
+        return KindSet::of(highest);
+    }
+    let (mut kinds, mut left) = (KindSet::default(), *plane.occupied());
+    while let Some(kind) = left.cells().next().and_then(|cell| plane.get(cell).kind()) {
+        (kinds, left) = (kinds.with(KindSet::of(kind)), left & !cells_of(Some(plane), kind));
+    }
+    kinds
 }
 
-impl Kinds {
-    pub(crate) fn of(plane: Option<&Plane<Liquid>>) -> Kinds {
-        let Some(plane) = plane else { return Kinds::default() };
-        let all = all_bits(plane);
-        // Most chunks hold water alone or lava alone, and the plane has that mask already.
-        let occupied_if = |bit: u16| if all & bit != 0 { *plane.occupied() } else { Mask::EMPTY };
-        match plane.dense() {
-            Some(cells) if all >> 8 == 0b11 => {
-                dispatch!(machine::simd(), simd => kinds(simd, cells.as_chunks().0))
-            }
-            _ => Kinds { low: occupied_if(0x100), high: occupied_if(0x200) },
+/// The cells of a chunk that hold a kind.
+pub(crate) fn cells_of(plane: Option<&Plane<Liquid>>, kind: LiquidKind) -> Mask {
+    match plane.map(|plane| (plane, plane.dense())) {
+        Some((_, Some(cells))) => {
+            dispatch!(machine::simd(), simd => cells_with(simd, cells.as_chunks().0, kind))
         }
-    }
-
-    #[inline]
-    pub(crate) fn cells(&self, kind: LiquidKind) -> Mask {
-        match kind {
-            LiquidKind::Water => self.low & !self.high,
-            LiquidKind::Lava => self.high & !self.low,
-            LiquidKind::Honey => self.low & self.high,
-        }
+        Some((plane, None)) if plane.get(LocalPos::new(0, 0)).kind() == Some(kind) => Mask::FULL,
+        _ => Mask::EMPTY,
     }
 }
 
-/// Whether a chunk holds lava or honey.
-pub(crate) fn holds_slow(plane: Option<&Plane<Liquid>>) -> bool {
-    plane.is_some_and(|plane| all_bits(plane) & 0x200 != 0)
+/// Whether a chunk holds anything but water.
+pub(crate) fn holds_others(plane: Option<&Plane<Liquid>>) -> bool {
+    plane.is_some_and(|plane| all_bits(plane) >> 9 != 0)
 }
 
 /// The bits that are set in any code.
@@ -67,16 +63,12 @@ fn union<S: Simd>(_: S, rows: &[[Liquid; CHUNK_SIDE]]) -> u16 {
 }
 
 #[inline(always)]
-fn kinds<S: Simd>(simd: S, rows: &[[Liquid; CHUNK_SIDE]]) -> Kinds {
-    let mut kinds = Kinds::default();
-    for ((row, low), high) in rows.iter().zip(&mut kinds.low.rows).zip(&mut kinds.high.rows) {
-        let codes = load(simd, row);
-        let numbers = (codes >> 8).split();
-        let numbers = numbers.0.saturating_narrow(numbers.1);
-        *low = (numbers & 1).simd_eq(1).to_bitmask() as u32;
-        *high = (numbers & 2).simd_eq(2).to_bitmask() as u32;
+fn cells_with<S: Simd>(simd: S, rows: &[[Liquid; CHUNK_SIDE]], kind: LiquidKind) -> Mask {
+    let mut cells = Mask::EMPTY;
+    for (row, cells) in rows.iter().zip(&mut cells.rows) {
+        *cells = (load(simd, row) >> 8).simd_eq(u16::from(kind.0)).to_bitmask() as u32;
     }
-    kinds
+    cells
 }
 
 /// Copies a chunk's codes into working rows, and marks the blocked ones.
@@ -165,15 +157,15 @@ mod tests {
         let random = |seed, index: usize| noise(seed, CellPos::new(index as i32, 0)) as usize;
         let cells = array::from_fn(|index| {
             let amount = [0, 1, 2, 3, 253, 254, 255][random(1, index) % 7];
-            Liquid::new(LiquidKind::ALL[random(2, index / 4) % 3], amount)
+            Liquid::new(LiquidKind::BUILT_IN[random(2, index / 4) % 3], amount)
         });
         let plane = Plane::from_values(&cells);
         let blocked = Mask::from_fn(|cell| random(3, cell.index()) % 5 == 0);
 
         machine::on_every_level(|level| {
-            let kinds = dispatch!(level, simd => kinds(simd, cells.as_chunks().0));
-            for &kind in LiquidKind::ALL {
-                assert_eq!(kinds.cells(kind), plane.select(|cell| cell.kind() == Some(kind)));
+            for kind in LiquidKind::BUILT_IN {
+                let found = dispatch!(level, simd => cells_with(simd, cells.as_chunks().0, kind));
+                assert_eq!(found, plane.select(|cell| cell.kind() == Some(kind)));
             }
 
             let mut rows = [[BLOCKED; _]; _];

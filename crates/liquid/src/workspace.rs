@@ -30,7 +30,7 @@ pub(crate) struct Sheet {
     /// The step that opened it last, or `None` if the chunk was written to since.
     opened: Option<u64>,
     /// False if it surely holds nothing but water.
-    may_hold_slow: bool,
+    may_hold_others: bool,
 }
 
 impl Sheet {
@@ -40,7 +40,7 @@ impl Sheet {
         blocked: Mask::EMPTY,
         changed: Mask::EMPTY,
         opened: None,
-        may_hold_slow: false,
+        may_hold_others: false,
     };
 }
 
@@ -65,11 +65,11 @@ impl Sheets {
         }
     }
 
-    /// False if the chunk surely holds neither lava nor honey.
+    /// False if the chunk surely holds nothing but water.
     #[inline]
-    pub(crate) fn may_hold_slow(&self, chunk: ChunkPos) -> bool {
+    pub(crate) fn may_hold_others(&self, chunk: ChunkPos) -> bool {
         let sheet = self.index.get(&chunk).map(|&index| &self.list[index]);
-        sheet.is_none_or(|sheet| sheet.opened.is_none() || sheet.may_hold_slow)
+        sheet.is_none_or(|sheet| sheet.opened.is_none() || sheet.may_hold_others)
     }
 
     /// Writes back what changed, and wakes it. That ends the step.
@@ -79,12 +79,12 @@ impl Sheets {
         schedule: &mut Schedule,
         written: Written<'_>,
     ) {
-        let has_slow = self.open.iter().any(|&index| self.list[index].may_hold_slow);
+        let has_others = self.open.iter().any(|&index| self.list[index].may_hold_others);
         self.open.retain(|&index| !self.list[index].changed.is_empty());
         for &index in &self.open {
             let sheet = &mut self.list[index];
             liquid.edit_plane(sheet.chunk, |plane| vector::copy_out(&sheet.rows, plane));
-            sheet.may_hold_slow = has_slow && vector::holds_slow(liquid.plane(sheet.chunk));
+            sheet.may_hold_others = has_others && vector::holds_others(liquid.plane(sheet.chunk));
         }
         for index in self.open.drain(..) {
             let sheet = &mut self.list[index];
@@ -171,7 +171,7 @@ impl<'a> Workspace<'a> {
         if sheet.opened.is_none() || !(blocked ^ sheet.blocked).is_empty() {
             let plane = self.liquid.plane(sheet.chunk);
             vector::copy_in(plane, &blocked, &mut sheet.rows);
-            (sheet.blocked, sheet.may_hold_slow) = (blocked, vector::holds_slow(plane));
+            (sheet.blocked, sheet.may_hold_others) = (blocked, vector::holds_others(plane));
         }
         sheet.opened = Some(self.sheets.step);
         self.sheets.open.push(index);

@@ -1,4 +1,4 @@
-//! `ComputeLight`.
+//! The light calls.
 
 use crate::options::Options;
 use crate::textures::write_image;
@@ -6,7 +6,7 @@ use crate::{Argument, LuaMap};
 use mlua::{Result, UserDataMethods, Value};
 use std::ops::RangeInclusive;
 use tilewright_grid::CellPos;
-use tilewright_light::{LightSource, Margin, Rounds};
+use tilewright_light::{LightSource, Margin, Optics, Rounds};
 use tilewright_render::{Blend, Sampler};
 use tilewright_world::Lighting;
 
@@ -66,6 +66,40 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
             })
         },
     );
+    methods.add_method("SetTileLight", |_, this, (tile, options): (Value, Value)| {
+        let mut map = this.call("SetTileLight")?;
+        map.require_cells()?;
+        let tiles = match tile.is_string() {
+            true => map.terrains().get(map.terrain_arg(map.arg("id", &tile))?).frames().concat(),
+            false => vec![map.tile_arg(&tile, &Value::Nil)?],
+        };
+        let optics =
+            read_optics(&Options::new(&map, &options, &["glow", "decay"])?, Optics::default())?;
+        tiles
+            .into_iter()
+            .try_for_each(|tile| map.set_tile_light(tile, optics).map_err(|error| map.fail(error)))
+    });
+}
+
+/// Some optics, as the options `glow` and `decay` change them.
+pub(crate) fn read_optics(options: &Options<'_>, mut optics: Optics) -> Result<Optics> {
+    options.set("glow", &mut optics.glow, |value| Ok(channels(value)?.unwrap_or_default()))?;
+    options.set("decay", &mut optics.decay, channels)?;
+    optics.check().map(|()| optics).map_err(|error| options.fail(error))
+}
+
+/// Red, green and blue, one number for all three, or false for none.
+fn channels(value: Argument<'_>) -> Result<Option<[f32; 3]>> {
+    let numbers = match value.value() {
+        Value::Boolean(false) => return Ok(None),
+        Value::Table(_) => value.list(|number| Ok(number.number()? as f32))?,
+        _ => vec![value.number()? as f32; 3],
+    };
+    let count = numbers.len();
+    numbers
+        .try_into()
+        .map(Some)
+        .map_err(|_| value.fail(format_args!("found {count} numbers, expected {{r, g, b}}")))
 }
 
 fn word_or_count<T>(

@@ -56,11 +56,11 @@ pub mod prelude {
     pub use crate::grid::{
         Bounds, CellPos, CellRect, ChunkPos, Flips, Layout, PixelSize, Rgba, Side, Tile, Vec2,
     };
-    pub use crate::light::LightSource;
-    pub use crate::liquid::{Liquid, LiquidColors, LiquidKind};
+    pub use crate::light::{LightSource, Optics};
+    pub use crate::liquid::{Liquid, LiquidColors, LiquidKind, LiquidProperties, Reaction};
     pub use crate::render::{
         Backend, Blend, CpuBackend, DrawList, MapDrawer, Picture, Sampler, Sprite, Textures, View,
     };
     pub use crate::store::{Atlas, Extent, Layer, LayerId, Lookup, Map, Role};
-    pub use crate::world::{Brush, Lighting, LiquidStep, LiveMap, MapColors};
+    pub use crate::world::{Brush, Fall, Lighting, LiquidStep, LiveMap, MapColors};
 }

@@ -1,6 +1,6 @@
 //! What tiles and layers mean, and what of that was left out.
 
-use crate::{LiveMap, WangSetFault};
+use crate::{LiveMap, OpticsFault, WangSetFault};
 use tilewright_grid::Tile;
 use tilewright_store::{
     AnyLayer, CollisionFault, EditError, LayerId, PlaneId, Role, SolidObjects, Solids, TileInfo,
@@ -16,6 +16,9 @@ pub enum Warning {
     /// A tile or a colour of a Wang set.
     #[error(transparent)]
     Wang(WangSetFault),
+    /// A tile's glow or decay.
+    #[error(transparent)]
+    Light(OpticsFault),
     /// Something in its file, such as a rule or an image.
     #[error("{0}")]
     File(String),
@@ -41,7 +44,8 @@ impl LiveMap {
         });
         let left_out = self.info().left_out.iter().cloned().map(Warning::File);
         let wang = self.wang_faults().into_iter().map(Warning::Wang);
-        left_out.chain(collisions).chain(wang).chain(outdated).collect()
+        let light = self.optics_faults().into_iter().map(Warning::Light);
+        left_out.chain(collisions).chain(wang).chain(light).chain(outdated).collect()
     }
 
     /// The state that it has and that no map file holds, in words.
@@ -72,6 +76,7 @@ impl LiveMap {
         change: impl FnOnce(&mut TileInfo),
     ) -> Result<(), EditError> {
         self.catch_up();
+        self.light_buffers.forget_tiles();
         self.map.describe_tile(tile, change).map(|()| self.catch_up())
     }
 

@@ -1,13 +1,16 @@
 use crate::data::DataPlanes;
 use crate::light::LightBuffers;
+use crate::liquid::FallingLayer;
 use crate::paint::{Seams, add_wang_sets};
 use crate::state::Ledger;
 use crate::{PaintError, Region};
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::{ops::Deref, sync::Arc};
 use tilewright_autotile::Terrains;
 use tilewright_grid::{CellPos, CellRect, ChunkPos, Field, Mask, Rgba, Tile, Vec2};
-use tilewright_liquid::LiquidGrid;
+use tilewright_light::Optics;
+use tilewright_liquid::{LiquidGrid, LiquidKind};
 use tilewright_store::{
     ChangeSet, Cursor, EditError, LayerId, Map, ObjectEdit, ObjectError, OriginError,
 };
@@ -31,6 +34,9 @@ pub struct LiveMap {
     pub(crate) written_liquid: Vec<(ChunkPos, Mask)>,
     /// How the liquid was last stepped. What sleeps has come to rest under those rules.
     pub(crate) last_step: Option<crate::LiquidStep>,
+    pub(crate) falling: BTreeMap<LayerId, FallingLayer>,
+    /// The kinds that glow or tint.
+    pub(crate) liquid_optics: BTreeMap<LiquidKind, Optics>,
     pub(crate) ledger: Option<Ledger>,
     /// Where a loaded save meets an update of the map. Terrain that is defined later is fitted there.
     pub(crate) seams: Seams,
@@ -49,6 +55,8 @@ impl Clone for LiveMap {
             light_buffers: self.light_buffers.clone(),
             written_liquid: Vec::new(),
             last_step: self.last_step,
+            falling: self.falling.clone(),
+            liquid_optics: self.liquid_optics.clone(),
             ledger: self.ledger.clone(),
             seams: self.seams.clone(),
             cursor: None,
@@ -94,6 +102,8 @@ impl LiveMap {
             data,
             written_liquid: Vec::new(),
             last_step: None,
+            falling: BTreeMap::new(),
+            liquid_optics: BTreeMap::new(),
             ledger: None,
             seams: Seams::default(),
             cursor: None,

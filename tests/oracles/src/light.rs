@@ -12,6 +12,17 @@ pub struct Lamp {
     pub color: [f32; 3],
 }
 
+/// Cells that glow, or have their own decay.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    /// Where it is.
+    pub cells: Vec<CellPos>,
+    /// Red, green and blue.
+    pub glow: [f32; 3],
+    /// The share of each that leaves it.
+    pub decay: Option<[f32; 3]>,
+}
+
 /// The numbers of the rule. The default is the manual's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
@@ -51,6 +62,8 @@ pub struct LightScene {
     pub ground: Scene,
     /// The sources.
     pub lamps: Vec<Lamp>,
+    /// What lies among the blocks.
+    pub materials: Vec<Material>,
     /// The cells to light.
     pub view: CellRect,
 }
@@ -74,6 +87,7 @@ impl LightScene {
             solid: Scene::cave(map, seed),
             ground: Scene::from_fn(map, |cell| (!is_open(cell)).into()),
             lamps: (0..lamps).map(lamp).collect(),
+            materials: Vec::new(),
             view,
         }
     }
@@ -97,6 +111,8 @@ impl LightScene {
 pub struct PlainLight {
     light: Vec<[f32; 3]>,
     decay: Vec<f32>,
+    /// Empty in a scene without materials.
+    own_decay: Vec<Option<[f32; 3]>>,
 }
 
 impl PlainLight {
@@ -147,23 +163,41 @@ impl PlainLight {
         }
         for lamp in &scene.lamps {
             if let Some(index) = region.index_of(lamp.cell) {
-                pull(&mut self.light[index], lamp.color, 1.0);
+                pull(&mut self.light[index], lamp.color, [1.0; 3]);
+            }
+        }
+        self.own_decay.clear();
+        for Material { cells, glow, decay } in &scene.materials {
+            self.own_decay.resize(self.light.len(), None);
+            for index in cells.iter().filter_map(|&cell| region.index_of(cell)) {
+                pull(&mut self.light[index], *glow, [1.0; 3]);
+                let least =
+                    |a: [f32; 3], b: [f32; 3]| [0, 1, 2].map(|channel| a[channel].min(b[channel]));
+                self.own_decay[index] =
+                    self.own_decay[index].into_iter().chain(*decay).reduce(least);
             }
         }
     }
 
     fn round(&mut self, width: usize) {
-        let (light, decay) = (&mut self.light[..], &self.decay[..]);
+        let PlainLight { light, decay, own_decay } = self;
+        match own_decay.is_empty() {
+            true => Self::sweep(light, width, |at| [decay[at]; 3]),
+            false => Self::sweep(light, width, |at| own_decay[at].unwrap_or([decay[at]; 3])),
+        }
+    }
+
+    fn sweep(light: &mut [[f32; 3]], width: usize, decay: impl Fn(usize) -> [f32; 3]) {
         let height = light.len() / width;
         for y in 0..height {
             for x in 0..width {
                 let at = y * width + x;
                 let mut here = light[at];
                 if y > 0 {
-                    pull(&mut here, light[at - width], decay[at - width]);
+                    pull(&mut here, light[at - width], decay(at - width));
                 }
                 if x > 0 {
-                    pull(&mut here, light[at - 1], decay[at - 1]);
+                    pull(&mut here, light[at - 1], decay(at - 1));
                 }
                 light[at] = here;
             }
@@ -173,10 +207,10 @@ impl PlainLight {
                 let at = y * width + x;
                 let mut here = light[at];
                 if y + 1 < height {
-                    pull(&mut here, light[at + width], decay[at + width]);
+                    pull(&mut here, light[at + width], decay(at + width));
                 }
                 if x + 1 < width {
-                    pull(&mut here, light[at + 1], decay[at + 1]);
+                    pull(&mut here, light[at + 1], decay(at + 1));
                 }
                 light[at] = here;
             }
@@ -184,8 +218,8 @@ impl PlainLight {
     }
 }
 
-fn pull(to: &mut [f32; 3], from: [f32; 3], decay: f32) {
-    for (to, from) in to.iter_mut().zip(from) {
+fn pull(to: &mut [f32; 3], from: [f32; 3], decay: [f32; 3]) {
+    for ((to, from), decay) in to.iter_mut().zip(from).zip(decay) {
         *to = max(*to, from * decay);
     }
 }

@@ -85,7 +85,7 @@ proptest! {
                 1 => _ = world.set_value(id, cell, number as u32),
                 2 => _ = world.set_terrain(id, cell, terrain),
                 3 => _ = world.fill_circle(id, cell, 2, Tile::from(terrain::PLAIN)),
-                4 => pour(&mut world, rect(cell.x, cell.y, 2, 1), LiquidKind::ALL[number % 2]),
+                4 => pour(&mut world, rect(cell.x, cell.y, 2, 1), LiquidKind::BUILT_IN[number % 2]),
                 5 => _ = flow(&mut world, 2),
                 6 => world.reveal(cell, 2).unwrap(),
                 7 => _ = world.fill_data(heat, rect(cell.x, cell.y, 3, 2), number as u32 % 4),

@@ -19,7 +19,7 @@ fn play(map: &mut LiveMap, tick: i32) {
     map.set(layer, cell, if tick % 3 == 0 { BRICK } else { Tile::EMPTY }).unwrap();
     map.set_value(layer, cell.offset(1, 0), tick as u32);
     map.reveal(cell, 4).unwrap();
-    pour(map, rect(cell.x, cell.y, 9, 2), LiquidKind::ALL[tick as usize % 3]);
+    pour(map, rect(cell.x, cell.y, 9, 2), LiquidKind::BUILT_IN[tick as usize % 3]);
     flow(map, 1);
 }
 

@@ -7,6 +7,7 @@ mod formats;
 mod frontier;
 mod history;
 mod killed;
+mod liquids;
 mod model;
 mod objects;
 mod owner;

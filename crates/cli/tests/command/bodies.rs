@@ -103,3 +103,26 @@ fn two_bodies_a_billion_units_apart_move_alike() {
     );
     assert_eq!(shop.play(120).ok(), "0.6000 0.6000");
 }
+
+#[test]
+fn a_body_floats_by_its_density_and_sinks_when_the_water_goes() {
+    let script = "local function flood(kind)
+            local map = Actor.Find('terrain'):GetComponent('Tilemap')
+            for x = 0, 69 do for y = 1, 3 do map:SetLiquid(x, y, kind, 255) end end
+        end
+        function Probe:OnUpdate()
+            if Frame() == 100 then flood('water') end
+            if Frame() == 900 or Frame() == 999 then print(('%.1f'):format(Body():GetPosition().y)); flood('') end
+        end";
+    for (field, value, rest) in [
+        ("density", json!(0.5), "1.0"),
+        ("density", json!(2), "3.6"),
+        ("floats", json!(false), "3.6"),
+    ] {
+        let mut body = crate_at(2.0, 3.5);
+        body["body"]["density"] = json!(0.5);
+        body["body"][field] = value;
+        let shop = Workshop::with_probe(body, &format!("{BODY}{script}"));
+        assert_eq!(shop.play(1000).ok(), format!("{rest}\n3.6"));
+    }
+}

@@ -1,12 +1,14 @@
 //! The liquid crate as its users see it.
 
+mod kinds;
 mod oracle;
 mod picture;
 mod rule;
+mod sand;
 mod text;
 
-use tilewright_grid::{CellPos, CellRect, Field};
-use tilewright_liquid::{Liquid, LiquidGrid, LiquidKind, StepOptions, StepReport};
+use tilewright_grid::{CellPos, CellRect, ChunkPos, Field, Mask};
+use tilewright_liquid::{Liquid, LiquidGrid, LiquidKind, StepOptions, StepReport, Surroundings};
 use tilewright_oracles::liquid::LiquidScene;
 
 /// A bounded map with its liquid.
@@ -16,6 +18,19 @@ struct Tank {
     solid: Field<bool>,
     grid: LiquidGrid,
     options: StepOptions,
+}
+
+/// The terrain of a tank. Every block is the solid of any reaction.
+struct Blocks<'a>(CellRect, &'a Field<bool>);
+
+impl Surroundings for Blocks<'_> {
+    fn blockers(&mut self, chunk: ChunkPos) -> Mask {
+        *self.1.occupied(chunk) | !self.0.mask_in(chunk)
+    }
+
+    fn solid_cells(&mut self, _: u32, chunk: ChunkPos) -> Mask {
+        *self.1.occupied(chunk)
+    }
 }
 
 impl Tank {
@@ -53,8 +68,7 @@ impl Tank {
     }
 
     fn step(&mut self) -> StepReport {
-        let blockers = |chunk| *self.solid.occupied(chunk) | !self.rect.mask_in(chunk);
-        self.grid.step(blockers, &self.options).unwrap()
+        self.grid.step_in(&mut Blocks(self.rect, &self.solid), &self.options).unwrap()
     }
 
     fn settle(&mut self) {

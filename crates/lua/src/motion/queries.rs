@@ -39,6 +39,25 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         let center = pair(&map, ["x", "y"], [&x, &y])?;
         overlaps(lua, &map, around(center, size_arg(&map, [&width, &height])?))
     });
+    methods.add_method("GetSubmerged", |lua, this, (x, y, width, height)| {
+        let map = this.call("GetSubmerged")?;
+        let (center, size) =
+            (pair(&map, ["x", "y"], [&x, &y])?, size_arg(&map, [&width, &height])?);
+        if size.x <= 0.0 || size.y <= 0.0 {
+            return Err(map.fail("`width` and `height` must be above 0"));
+        }
+        let found = map.submerged(around(center, size)).map_err(|error| map.fail(error))?;
+        let found = if map.has_cells { found } else { Default::default() };
+        let numbers = [
+            ("share", found.share),
+            ("density", found.density),
+            ("flow_x", found.flow.x),
+            ("flow_y", found.flow.y),
+        ];
+        let table = lua.create_table_from(numbers)?;
+        table.raw_set("kind", found.kind.map_or("", |kind| map.liquids().name(kind)))?;
+        Ok(table)
+    });
     methods.add_method("OverlapPoint", |lua, this, (x, y)| {
         let map = this.call("OverlapPoint")?;
         overlaps(lua, &map, around(pair(&map, ["x", "y"], [&x, &y])?, Vec2::ZERO))

@@ -62,8 +62,9 @@ fn costs(map: &Call<'_>, value: Argument<'_>) -> Result<Vec<CostRule>> {
     let terrain = |name: &str, cost: Argument<'_>| {
         map.terrains().id(name).map(CostSource::Terrain).map_err(|error| cost.fail(error))
     };
-    let liquid =
-        |name: &str, cost: Argument<'_>| liquid::kind_named(name, cost).map(CostSource::Liquid);
+    let liquid = |name: &str, cost: Argument<'_>| {
+        liquid::kind_named(map.liquids(), name, cost).map(CostSource::Liquid)
+    };
     let rules = [
         options.get("terrain", |table| by_name(table, terrain))?,
         options.get("property", |value| numbers_or_by_name(value, CostSource::Property))?,

@@ -122,7 +122,8 @@ impl UserData for Chunk {
             let call = this.call("chunk:SetLiquid");
             call.layout().require_orthogonal().map_err(|error| call.fail(error))?;
             let cell = call.cell_arg(&x, &y)?;
-            let liquid = read_liquid(call.arg("kind", &kind), call.arg("amount", &amount))?;
+            let liquid =
+                read_liquid(call.liquids(), call.arg("kind", &kind), call.arg("amount", &amount))?;
             this.0.set_liquid(cell, liquid);
             Ok(())
         });

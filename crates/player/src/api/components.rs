@@ -190,6 +190,7 @@ impl UserData for Rigidbody {
         Self::add_setting(fields, "bounciness", |spec| spec.bounciness.0);
         Self::add_setting(fields, "fixed_rotation", |spec| spec.fixed_rotation);
         Self::add_setting(fields, "is_trigger", |spec| spec.is_trigger);
+        Self::add_setting(fields, "floats", |spec| spec.floats);
         fields.add_field_method_get("gravity_scale", |_, this| Ok(this.body()?.gravity_scale()));
         fields.add_field_method_set("gravity_scale", |_, this, value| {
             let value = Argument::new("Rigidbody", "gravity_scale", &value);

@@ -174,6 +174,8 @@ pub(crate) struct BodySpec {
     pub(crate) bounciness: NonNegative,
     pub(crate) fixed_rotation: bool,
     pub(crate) is_trigger: bool,
+    /// Whether liquid lifts and slows it.
+    pub(crate) floats: bool,
 }
 
 impl BodySpec {
@@ -196,6 +198,7 @@ impl Default for BodySpec {
             bounciness: NonNegative(0.0),
             fixed_rotation: false,
             is_trigger: false,
+            floats: true,
         }
     }
 }

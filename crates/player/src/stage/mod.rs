@@ -183,7 +183,9 @@ impl Stage {
         self.new_maps.clear();
         for (&id, actor) in &self.actors {
             if let Some(map) = actor.map() {
-                self.physics.sync_map(id, &map.lock());
+                let map = map.lock();
+                self.physics.sync_map(id, &map);
+                self.physics.dip_bodies(&map);
             }
         }
         self.park_bodies();

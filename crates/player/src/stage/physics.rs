@@ -1,6 +1,7 @@
 //! The physics world, and which actor each thing in it belongs to.
 
 mod bounces;
+mod buoyancy;
 mod collisions;
 mod places;
 mod queries;
@@ -70,6 +71,7 @@ pub(crate) struct Physics {
     /// How the bodies that can move began the present step.
     starts: sweeps::Starts,
     bounces: bounces::Bounces,
+    floaters: buoyancy::Floaters,
     /// The map of each pair of colliders that touch, since a map's may be gone when they part.
     touched_maps: HashMap<[ColliderHandle; 2], ActorId>,
     owners: HashMap<ColliderHandle, Owner>,
@@ -103,6 +105,7 @@ impl Physics {
             bodies: BTreeMap::new(),
             starts: Default::default(),
             bounces: Default::default(),
+            floaters: Default::default(),
             touched_maps: HashMap::new(),
             owners: HashMap::new(),
             removed: Vec::new(),
@@ -188,11 +191,15 @@ impl Physics {
         );
         self.owners.insert(collider, Owner { id, handle });
         self.bodies.insert(id, body);
+        if spec.floats && !spec.is_trigger && matches!(spec.body_type, BodyType::Dynamic) {
+            self.floaters.insert(id, Default::default());
+        }
         places::note_move(&mut self.world, body);
         body
     }
 
     pub(super) fn remove_body(&mut self, id: ActorId) {
+        self.floaters.remove(&id);
         if let Some(body) = self.bodies.remove(&id) {
             self.removed.extend(self.world.bodies[body].colliders());
             self.world.remove_body(body);
@@ -230,6 +237,7 @@ impl Physics {
     }
 
     pub(super) fn step(&mut self) -> Vec<Collision> {
+        self.lift_bodies();
         self.keep_drifters_awake();
         self.starts.note(&self.world, self.bodies.values().copied());
         self.world.step_with_events(&Platforms(&self.maps), &self.collector);

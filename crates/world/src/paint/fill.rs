@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use crate::{LiveMap, PaintError, Region};
 use tilewright_autotile::{CellState, Reach, TerrainId, Terrains};
-use tilewright_grid::{CellPos, CellRect, GridView, Mask, Tile};
+use tilewright_grid::{CellPos, CellRect, ChunkPos, GridView, Mask, Tile};
 use tilewright_store::LayerId;
 
 /// What a fill puts in each cell.
@@ -70,6 +70,19 @@ impl LiveMap {
             });
         }
         Ok(self.queue(draft, reach))
+    }
+
+    /// Paints several terrains in one pass, on a grid that has been checked.
+    pub(crate) fn paint_chunks(
+        &mut self,
+        layer: LayerId,
+        coats: &[(ChunkPos, Mask, Option<TerrainId>)],
+    ) {
+        let mut draft = Draft::new(layer);
+        for (chunk, cells, terrain) in coats.iter().filter(|(_, cells, _)| !cells.is_empty()) {
+            draft.write(&self.map, *chunk, cells, |_| self.terrains.coat(*terrain));
+        }
+        self.queue(draft, Some(Reach::Neighbors));
     }
 
     /// Paints a rectangle. Only its part inside the map counts toward the size of an edit.

@@ -1,15 +1,17 @@
 //! Each chunk's share of the state hash. `docs/saves.md` defines it, and it may never change.
 
+use super::kinds::liquid_term;
 use super::{Cells, Contents, hash_number};
 use crate::LiveMap;
 use std::hash::{Hash, Hasher};
 use tilewright_grid::{ChunkPos, Plane, StateHasher};
+use tilewright_liquid::Liquids;
 use tilewright_store::{FreeTile, PlaneId};
 
 impl Contents {
-    /// The chunk's term in [`LiveMap::digest`]. It is 0 for an empty chunk.
-    pub(crate) fn digest(&self, chunk: ChunkPos) -> u64 {
-        let term = |(plane, cells)| term(plane, chunk, cells, |values| self.plane(values));
+    /// The chunk's term in [`LiveMap::digest`]. It is 0 for an empty chunk. `liquids` is its map's table.
+    pub(crate) fn digest(&self, chunk: ChunkPos, liquids: &Liquids) -> u64 {
+        let term = |(plane, cells)| term(plane, chunk, cells, liquids, |values| self.plane(values));
         self.planes().map(term).fold(0, u64::wrapping_add)
     }
 }
@@ -19,7 +21,7 @@ impl LiveMap {
     pub(crate) fn digest(&self) -> u64 {
         let terms = self.planes().flat_map(|plane| {
             self.field(plane).chunks().into_iter().map(move |chunk| {
-                term(plane, chunk, &self.state_cells(plane, chunk), |values| {
+                term(plane, chunk, &self.state_cells(plane, chunk), self.liquids(), |values| {
                     self.state_cells(values, chunk).plane()
                 })
             })
@@ -33,12 +35,14 @@ fn term(
     plane: PlaneId,
     chunk: ChunkPos,
     cells: &Cells,
+    liquids: &Liquids,
     values_of: impl FnOnce(PlaneId) -> Plane<u32>,
 ) -> u64 {
     match plane {
         PlaneId::Paint(layer) => {
             paint_term(layer, chunk, cells.plane(), values_of(PlaneId::Values(layer)))
         }
+        PlaneId::Liquid => liquid_term(hash_number(plane), chunk, cells.plane(), liquids),
         _ => cells.term(hash_number(plane), chunk),
     }
 }

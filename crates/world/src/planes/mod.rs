@@ -6,11 +6,13 @@
 mod cells;
 mod contents;
 mod digest;
+mod kinds;
 mod name;
 mod patch;
 
 pub(crate) use cells::{AnyField, Cells, Code};
 pub(crate) use contents::Contents;
+pub(crate) use kinds::KindNames;
 pub(crate) use name::PlaneName;
 pub(crate) use patch::{Patch, state_code, state_of};
 

@@ -1,8 +1,8 @@
 //! What saves and deltas call a plane.
 
+use super::KindNames;
 use crate::LiveMap;
 use crate::data::Definition;
-use tilewright_liquid::Liquid;
 use tilewright_store::PlaneId;
 
 /// A plane, apart from any map. A layer goes by its place, and its paint goes with its tiles.
@@ -11,7 +11,7 @@ pub(crate) enum PlaneName {
     Tiles(usize),
     Values(usize),
     Tints(usize),
-    Liquid,
+    Liquid(KindNames),
     Fog,
     Data(Definition),
 }
@@ -23,6 +23,10 @@ const PER_LAYER: usize = 4;
 impl PlaneName {
     /// The number of all data, which its definition follows.
     pub(crate) const DATA: usize = 0;
+    /// The number of liquid that has kinds of the game's own, whose names follow.
+    pub(crate) const NAMED_LIQUID: usize = 3;
+    /// Liquid of the built-in kinds.
+    pub(crate) const LIQUID: PlaneName = PlaneName::Liquid(KindNames(Vec::new()));
 
     /// `None` for data that the map does not have.
     pub(crate) fn of(map: &LiveMap, plane: PlaneId) -> Option<PlaneName> {
@@ -30,20 +34,22 @@ impl PlaneName {
             PlaneId::Tiles(layer) | PlaneId::Paint(layer) => Self::Tiles(layer.index()),
             PlaneId::Values(layer) => Self::Values(layer.index()),
             PlaneId::Tints(layer) => Self::Tints(layer.index()),
-            PlaneId::Liquid => Self::Liquid,
+            PlaneId::Liquid => Self::Liquid(KindNames::of(map.liquid.liquids())),
             PlaneId::Fog => Self::Fog,
             PlaneId::Data(data) => Self::Data(map.data.definition(data)?.clone()),
         })
     }
 
-    /// The plane in a map, which makes room for data that it does not know.
+    /// The plane in a map, which makes room for data and kinds of liquid that it does not know.
     pub(crate) fn find_in(&self, map: &mut LiveMap) -> Option<PlaneId> {
         let layer = |place: &usize| map.layers().nth(*place).map(|(id, _)| id);
         match self {
             Self::Tiles(place) => layer(place).map(PlaneId::Tiles),
             Self::Values(place) => layer(place).map(PlaneId::Values),
             Self::Tints(place) => layer(place).map(PlaneId::Tints),
-            Self::Liquid => Some(PlaneId::Liquid),
+            Self::Liquid(names) => {
+                names.reserve_in(map.liquid.liquids_mut()).map(|()| PlaneId::Liquid)
+            }
             Self::Fog => Some(PlaneId::Fog),
             Self::Data(definition) => Some(PlaneId::Data(map.data.expect(definition)?.id)),
         }
@@ -53,7 +59,8 @@ impl PlaneName {
     pub(crate) fn number(&self) -> usize {
         match self {
             Self::Data(_) => Self::DATA,
-            Self::Liquid => 1,
+            Self::Liquid(names) if names.0.is_empty() => 1,
+            Self::Liquid(_) => Self::NAMED_LIQUID,
             Self::Fog => 2,
             Self::Tiles(place) => FIRST_LAYER + PER_LAYER * place,
             Self::Values(place) => FIRST_LAYER + PER_LAYER * place + 1,
@@ -61,11 +68,11 @@ impl PlaneName {
         }
     }
 
-    /// The inverse of [`PlaneName::number`], for all but data.
+    /// The inverse of [`PlaneName::number`], for all that nothing follows.
     pub(crate) fn from_number(number: usize) -> Option<PlaneName> {
         let place = number.saturating_sub(FIRST_LAYER) / PER_LAYER;
         let all =
-            [Self::Liquid, Self::Fog, Self::Tiles(place), Self::Values(place), Self::Tints(place)];
+            [Self::LIQUID, Self::Fog, Self::Tiles(place), Self::Values(place), Self::Tints(place)];
         all.into_iter().find(|name| name.number() == number)
     }
 
@@ -73,7 +80,7 @@ impl PlaneName {
     pub(crate) fn layer(&self) -> Option<usize> {
         match self {
             Self::Tiles(place) | Self::Values(place) | Self::Tints(place) => Some(*place),
-            Self::Liquid | Self::Fog | Self::Data(_) => None,
+            Self::Liquid(_) | Self::Fog | Self::Data(_) => None,
         }
     }
 
@@ -83,7 +90,7 @@ impl PlaneName {
             Self::Tiles(_) => Self::Tiles(place),
             Self::Values(_) => Self::Values(place),
             Self::Tints(_) => Self::Tints(place),
-            Self::Liquid | Self::Fog | Self::Data(_) => self.clone(),
+            Self::Liquid(_) | Self::Fog | Self::Data(_) => self.clone(),
         }
     }
 
@@ -92,7 +99,7 @@ impl PlaneName {
         match self {
             Self::Tiles(_) => true,
             Self::Values(_) | Self::Tints(_) => u32::try_from(code).is_ok(),
-            Self::Liquid => code.try_into().ok().and_then(Liquid::from_code).is_some(),
+            Self::Liquid(names) => names.holds(code),
             Self::Fog => code <= 1,
             Self::Data(definition) => definition.data_type.holds(code),
         }

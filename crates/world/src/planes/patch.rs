@@ -116,7 +116,11 @@ impl Contents {
             (PlaneName::Data(then), Some(PlaneName::Data(now))) => then.default ^ now.default,
             _ => 0,
         };
-        let codes = || patch.codes.iter().map(|code| code ^ shift).cycle();
+        let translate = |&code: &u64| match name {
+            PlaneName::Liquid(names) => names.translate(code, map.liquid.liquids()),
+            _ => code ^ shift,
+        };
+        let codes = || patch.codes.iter().map(translate).cycle();
         // On a layer that has lost its rules, the cells that they had laid show what its file has.
         if let PlaneId::Tiles(layer) = plane
             && patch.codes.iter().any(|&code| state_of(code).paint == RULED)

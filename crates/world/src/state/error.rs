@@ -37,6 +37,9 @@ pub enum StateError {
     /// The storage with this name holds an endless world, which needs a [`Streamer`](super::Streamer).
     #[error("{0}: this is the save of an endless world, and the map is not endless")]
     EndlessSave(String),
+    /// A snapshot of another map has kinds of liquid for which there is no room.
+    #[error(transparent)]
+    Liquids(#[from] tilewright_liquid::DefineError),
     /// The game's data has this many bytes.
     #[error("the game's data may have {MAX_DATA} bytes at most, found {0}")]
     DataTooLarge(usize),

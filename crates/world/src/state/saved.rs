@@ -91,7 +91,7 @@ impl SavedMap {
         parts.extend(self.set_aside.get(&chunk).into_iter().flatten().cloned());
         // The head has the liquid that may move, and only an endless world needs the change.
         Ok((!parts.is_empty()).then(|| Record {
-            base: base.digest(chunk),
+            base: base.digest(chunk, self.base.liquids()),
             parts,
             ..Record::default()
         }))
@@ -105,7 +105,7 @@ impl SavedMap {
             let Some(stored) = self.archive.read(map, View::Saved, chunk)? else { continue };
             is_outdated |= stored.version == Version::One
                 || stored.is_translated
-                || stored.record.base != self.base.contents(chunk).digest(chunk);
+                || stored.record.base != self.base.contents(chunk).digest(chunk, map.liquids());
             let original = |near| Ok(Some(self.base.contents(near)));
             merge.add(&mut next, &stored.record.parts, original, |cause| {
                 self.archive.refuse(chunk, cause)
@@ -134,10 +134,10 @@ impl SavedMap {
             self.outdated = [saved, next.differences(&self.base)].concat();
         }
         (self.staged, self.set_aside) = (next.clone(), set_aside);
-        Ok(map.adopt(next)?)
+        map.adopt(next)
     }
 
     fn liquid_bed(&self, map: &LiveMap) -> u64 {
-        liquid_bed(map, |chunk| self.base.contents(chunk).digest(chunk))
+        liquid_bed(map, |chunk| self.base.contents(chunk).digest(chunk, map.liquids()))
     }
 }

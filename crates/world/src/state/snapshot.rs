@@ -7,7 +7,7 @@ use crate::LiveMap;
 use std::borrow::Cow;
 use std::sync::Arc;
 use tilewright_grid::StateHasher;
-use tilewright_store::{Extent, OtherMap};
+use tilewright_store::Extent;
 
 /// All of a map's planes and its queued edits at one moment. It shares the cells with the map until
 /// the map changes them, and can be restored any number of times.
@@ -28,7 +28,11 @@ impl Snapshot {
     /// Without `from` they hold the whole state, and apply to any state of a map like this one.
     pub fn delta(&self, from: Option<&Snapshot>) -> Result<Vec<u8>, StateError> {
         self.map.refuse_streamed()?;
-        delta::encode(from.map(|from| from.map.settled()).as_deref(), &self.map.settled())
+        let mut from = from.map(|from| from.map.settled());
+        if let Some(from) = from.as_mut().filter(|from| from.liquids() != self.map.liquids()) {
+            from.to_mut().liquid.change_liquids(self.map.liquids().clone())?;
+        }
+        delta::encode(from.as_deref(), &self.map.settled())
     }
 }
 
@@ -40,7 +44,7 @@ impl LiveMap {
     }
 
     /// Goes back, or forward, to a snapshot of this map or of one like it, at once. The origin,
-    /// whether the map is enabled, and what tiles, terrains and data mean stay as they are.
+    /// whether the map is enabled, and what tiles, terrains, liquids and data mean stay as they are.
     ///
     /// An endless map takes only its own snapshots, whatever has been evicted, saved or loaded
     /// since. The chunks that were loaded then are loaded again.
@@ -53,7 +57,7 @@ impl LiveMap {
             (Some(now), Some(then)) => then.take_over_from(now, snapshot.past.as_ref())?,
             _ => return Err(StateError::ForeignSnapshot),
         }
-        Ok(self.adopt(next)?)
+        self.adopt(next)
     }
 
     /// The most bytes that [`LiveMap::apply_delta`] lets a delta unpack to.
@@ -70,13 +74,14 @@ impl LiveMap {
     pub fn apply_delta_within(&mut self, delta: &[u8], memory: usize) -> Result<(), StateError> {
         self.refuse_streamed()?;
         let next = delta::apply(self, delta, memory, &mut delta::InMemory)?;
-        Ok(self.adopt(next)?)
+        self.adopt(next)
     }
 
     /// A hash of every plane, as the queued edits will leave it, and of the changed objects. It is the same on every machine
     /// and in every release, whichever chunks are loaded.
     ///
-    /// It reads only the cells of chunks that were written since it was last asked for.
+    /// It reads only the cells of chunks that were written since it was last asked for, and those of
+    /// chunks that hold liquid if the game has kinds of its own.
     pub fn state_hash(&self) -> u64 {
         let seed = self.ledger.as_ref().map_or(0, |ledger| ledger.seed);
         StateHasher::of(&(self.settled().world_digest().wrapping_add(objects_digest(self)), seed))
@@ -97,7 +102,8 @@ impl LiveMap {
     }
 
     /// Takes the state of another map, as one change to the caches.
-    pub(crate) fn adopt(&mut self, mut other: LiveMap) -> Result<(), OtherMap> {
+    pub(crate) fn adopt(&mut self, mut other: LiveMap) -> Result<(), StateError> {
+        other.liquid.change_liquids(self.liquids().clone())?;
         other.catch_up();
         self.map.restore(&other.map)?;
         self.take_planes_beside_layers(&mut other);

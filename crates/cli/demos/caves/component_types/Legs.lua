@@ -24,7 +24,7 @@ function Legs:OnUpdate()
     local liquid = self.world.map:GetLiquidAmount(cell.x, cell.y) > 100 and self.world.map:GetLiquid(cell.x, cell.y)
     if liquid == "lava" or Input.GetKeyDown("r") then
         return self:Land(self.world.start)
-    elseif self:IsSolid(cell.x, cell.y) then -- lava has hardened on him
+    elseif self:IsSolid(cell.x, cell.y) then -- lava has hardened on him, or sand has buried him
         return self:Land(at)
     end
 

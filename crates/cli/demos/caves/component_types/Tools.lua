@@ -38,13 +38,13 @@ end
 function Tools:Dig(x, y)
     local block, behind = self.map:GetTerrain("solid", x, y), self.map:GetTerrain("ground", x, y)
     if block == nil or block == "bedrock" then return end
-    self.world:Decorate(x, y, "")
+    self.map:SetTerrain("decor", x, y, "")
     if block ~= "" then
         self.map:SetTerrain("solid", x, y, "")
         self.mined[block] = (self.mined[block] or 0) + 1
         self:Scatter(x, y, block)
         local above = self.map:GetTerrain("decor", x, y - 1)
-        if above and not above:find("torch") then self.world:Decorate(x, y - 1, "") end
+        if above and not above:find("torch") then self.map:SetTerrain("decor", x, y - 1, "") end
     elseif behind == "trunk" or behind == "leaves" then
         self.map:SetTerrain("ground", x, y, "")
         self:Scatter(x, y, behind)
@@ -54,14 +54,14 @@ end
 function Tools:Place(x, y, item)
     if self.map:GetCell("solid", x, y) ~= 0 then return end
     if item.kind == "decor" then
-        self.world:Decorate(x, y, item.name)
+        self.map:SetTerrain("decor", x, y, item.name)
     elseif item.kind == "liquid" then
         self.map:SetLiquid(x, y, item.name, 255)
     else
         -- A body inside a block is not pushed out, so never build on the miner.
         local gap = self.map:GetCellCenter(x, y) - self.body:GetPosition()
         if math.abs(gap.x) < 0.86 and math.abs(gap.y) < 1.26 then return end
-        self.world:Decorate(x, y, "")
+        self.map:SetTerrain("decor", x, y, "")
         self.map:SetTerrain("solid", x, y, item.name)
     end
 end

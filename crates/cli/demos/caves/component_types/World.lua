@@ -5,8 +5,6 @@ local generate, things = require("lib.generate"), require("lib.things")
 
 local SAVE_EVERY = 3600 -- ticks
 local LIGHT_MARGIN = 24 -- cells
-local LAMP_COLUMN = 32 -- lamps are filed by column, so that only the near ones are looked at
-local LAVA = 2 -- its number in GetLiquids
 local LIQUID_ORDER, LIGHT_ORDER = 20, 40
 
 World = { seed = 1 }
@@ -15,10 +13,11 @@ function World:OnStart()
     self.map = self.actor:GetComponent("Tilemap")
     self.sky = self.actor:GetComponent("Sky")
     self.miner = Actor.Find("miner"):GetComponent("Rigidbody")
+    self:DefineNature()
     -- All that the game remembers besides the map, which has resumed its save by itself.
     self.progress = self.map:GetSavedData()
     if not self.progress then
-        self.progress = { lamps = {}, mined = {}, hour = self.sky.hour }
+        self.progress = { mined = {}, hour = self.sky.hour }
         local start = generate(self)
         self.progress.start = { x = start.x, y = start.y }
     end
@@ -30,6 +29,15 @@ function World:OnStart()
     Physics.SetGravity(0, 50)
 end
 
+-- A save holds no definitions, so they are made at each start.
+function World:DefineNature()
+    for _, liquid in ipairs(things.liquids) do self.map:DefineLiquid(liquid.name, liquid.nature) end
+    self.map:DefineReaction("lava", "water", { terrain = "obsidian" })
+    self.map:DefineReaction("oil", "lava", { a_loses = 8 }) -- it burns away
+    self.map:SetFalling("solid", "sand")
+    for terrain, color in pairs(things.glow) do self.map:SetTileLight(terrain, { glow = color }) end
+end
+
 function World:Save()
     local at = self.miner:GetPosition()
     self.progress.miner, self.progress.hour = { x = at.x, y = at.y }, self.sky.hour
@@ -38,19 +46,8 @@ end
 
 World.OnQuit = World.Save
 
--- Puts a decoration in a cell, or takes it away for "".
-function World:Decorate(x, y, name)
-    self.map:SetTerrain("decor", x, y, name)
-    local column = self.progress.lamps[x // LAMP_COLUMN] or {}
-    self.progress.lamps[x // LAMP_COLUMN] = column
-    for index = #column, 1, -1 do
-        if column[index].x == x and column[index].y == y then table.remove(column, index) end
-    end
-    if things.glow[name] then table.insert(column, { x = x, y = y, name = name }) end
-end
-
 function World:OnUpdate()
-    self.map:StepLiquid({ harden = "obsidian" })
+    self.map:StepLiquid()
     if Application.GetFrame() % SAVE_EVERY == SAVE_EVERY - 1 then
         -- A full disk is no reason to stop playing: the next try may work.
         local saved, problem = pcall(self.Save, self)
@@ -79,44 +76,14 @@ function World:OnLateUpdate()
     -- Lamps just off screen shine in, but the air beside the world must not carry the sky down.
     local left, right = math.max(x - LIGHT_MARGIN, 0), math.min(x + width + LIGHT_MARGIN, self.map.width)
     x, y, width, height = left, y - LIGHT_MARGIN, right - left, height + 2 * LIGHT_MARGIN
+    local head = self.miner:GetPosition()
     self.map:ComputeLight(x, y, width, height, {
         image = "dynamic:light",
         sky = self.sky:Brightness(),
         solid_decay = 0.68,
         ambient = 0.05,
         open_ground = { "trunk", "leaves" },
-        sources = self:Sources(x, y, width, height),
+        sources = { head.x, head.y - 0.5, 0.5, 0.47, 0.38 }, -- the helmet
     })
     Image.DrawEx("dynamic:light", x, y, 0, 100, 100, 0, 0, 255, 255, 255, 255, LIGHT_ORDER)
-end
-
--- Everything that shines in a rectangle: the helmet, lamps and lava.
-function World:Sources(left, top, width, height)
-    local frame, head = Application.GetFrame(), self.miner:GetPosition()
-    local sources = { head.x, head.y - 0.5, 0.5, 0.47, 0.38 }
-    local function add(x, y, r, g, b)
-        local n = #sources
-        sources[n + 1], sources[n + 2], sources[n + 3], sources[n + 4], sources[n + 5] = x, y, r, g, b
-    end
-
-    for column = left // LAMP_COLUMN, (left + width) // LAMP_COLUMN do
-        for _, lamp in ipairs(self.progress.lamps[column] or {}) do
-            local flicker = 1 - math.abs((frame + lamp.x * 7) % 40 - 20) * 0.003
-            local color = things.glow[lamp.name]
-            add(lamp.x, lamp.y, color[1] * flicker, color[2] * flicker, color[3] * flicker)
-        end
-    end
-
-    if frame % 6 == 0 or not self.lava then -- lava is slow, so looking for it now and then will do
-        self.lava = {}
-        local codes = self.map:GetLiquids(left, top, width, height)
-        for index = 1, #codes do
-            if codes[index] >> 8 == LAVA then
-                local heat = math.min(1, 0.2 + (codes[index] & 255) / 128)
-                table.insert(self.lava, { x = left + (index - 1) % width, y = top + (index - 1) // width, heat = heat })
-            end
-        end
-    end
-    for _, cell in ipairs(self.lava) do add(cell.x, cell.y, 1.15 * cell.heat, 0.7 * cell.heat, 0.35 * cell.heat) end
-    return sources
 end

@@ -32,7 +32,8 @@ local function lay_rock()
             if y >= height - 3 then
                 rock[first + x] = "bedrock"
             elseif depth >= 0 and not is_cave then
-                rock[first + x] = depth == 0 and "grass" or depth < 7 + bump * 8 and "dirt" or vein[x] > 0.86 and ore or "stone"
+                rock[first + x] = depth == 0 and "grass" or depth < 7 + bump * 8 and "dirt" or vein[x] > 0.86 and ore
+                    or vein[x] < 0.09 and depth < 60 and "sand" or "stone"
             else
                 rock[first + x] = ""
             end
@@ -62,20 +63,53 @@ local function pool(center_x, top, radius, depth, kind, lining)
     end)
 end
 
+local function spill_oil(center_x, top, radius)
+    for x = center_x - radius, center_x + radius do map:SetLiquid(x, top, "oil", 255) end
+end
+
 local function scatter_pools()
     for x = 30, width - 30, 28 do
         for y = 135, height - 30, 40 do
             if math.random() < 0.45 then
                 local top, radius = y + math.random(-9, 9), math.random(5, 9)
                 oval(x, top - 2, radius + 2, 4, carve)
-                pool(x, top, radius, 3, y > 240 and "lava" or math.random() < 0.15 and "honey" or "water", "stone")
+                local kind = y > 240 and "lava" or math.random() < 0.15 and "honey" or "water"
+                pool(x, top, radius, 3, kind, "stone")
+                if kind == "water" and radius > 7 then spill_oil(x, top, radius) end
             end
         end
     end
 end
 
+-- A tower of water, whose pipe runs under the ground and rises into a basin with some oil in it.
+local SPRING = {
+    "    #~#",
+    "    #~#",
+    "    #~#",
+    "    #~#",
+    "    #~#",
+    "#  ##~#",
+    "#  ##~#",
+    "#oo##~#",
+    "##.##~#",
+    "##.##~#",
+    "##...~#",
+    "#######",
+}
+
+local function build_spring(left, top)
+    local liquids = { ["~"] = "water", o = "oil" }
+    for row, line in ipairs(SPRING) do
+        for column = 1, #line do
+            local x, y, mark = left + column - 1, top + row - 1, line:sub(column, column)
+            rock[at(x, y)] = mark == "#" and "brick" or ""
+            if liquids[mark] then map:SetLiquid(x, y, liquids[mark], 255) end
+        end
+    end
+end
+
 -- A lake over a grotto with lava in it, and a shaft that leads down there.
-local function build_camp(world)
+local function build_camp()
     oval(CAMP_X + 6, CAMP_Y + 13, 30, 7, function(x, y)
         if rock[at(x, y)] == "" then rock[at(x, y)] = "stone" end
     end)
@@ -84,8 +118,12 @@ local function build_camp(world)
     for step = 0, 12 do oval(CAMP_X - 26 + step, CAMP_Y - 1 + step, 2, 2, carve) end
     pool(CAMP_X + 12, CAMP_Y, 8, 4, "water", "sand")
     pool(CAMP_X + 15, CAMP_Y + 16, 6, 2, "lava", "stone")
+    build_spring(CAMP_X + 23, CAMP_Y - 8)
+    -- The roof of the grotto has a pocket of sand, which caves in, and its floor a seam of gold.
+    oval(CAMP_X - 5, CAMP_Y + 7, 2, 2, function(x, y) rock[at(x, y)] = "sand" end)
+    oval(CAMP_X - 12, CAMP_Y + 17, 3, 1, function(x, y) rock[at(x, y)] = "gold" end)
     for _, lamp in ipairs({ { -3, -1, "torch" }, { -18, 7, "torch" }, { -9, 12, "blue_torch" }, { 1, 12, "green_torch" }, { 23, 12, "pink_torch" } }) do
-        world:Decorate(CAMP_X + lamp[1], CAMP_Y + lamp[2], lamp[3])
+        map:SetTerrain("decor", CAMP_X + lamp[1], CAMP_Y + lamp[2], lamp[3])
     end
 end
 
@@ -95,7 +133,7 @@ local function plant_tree(x)
     oval(x, top - 1, math.random(2, 3), 2, function(leaf_x, leaf_y) map:SetTerrain("ground", leaf_x, leaf_y, "leaves") end)
 end
 
-local function grow_plants(world)
+local function grow_plants()
     local next_tree = 5
     for x = 0, width - 1 do
         local chance = math.random()
@@ -104,13 +142,13 @@ local function grow_plants(world)
                 plant_tree(x)
                 next_tree = x + math.random(8, 15)
             elseif chance < 0.6 then
-                world:Decorate(x, surface[x] - 1, chance < 0.18 and "flower" or "tuft")
+                map:SetTerrain("decor", x, surface[x] - 1, chance < 0.18 and "flower" or "tuft")
             end
         end
         for y = surface[x] + 20, height - 2 do
             local cell = y * width + x + 1
             if rock[cell] == "" and rock[cell + width] ~= "" and math.random() < 0.05 and map:GetLiquid(x, y) == "" then
-                world:Decorate(x, y, y > 200 and "crystal" or "mushroom")
+                map:SetTerrain("decor", x, y, y > 200 and "crystal" or "mushroom")
             end
         end
     end
@@ -138,8 +176,8 @@ return function(world)
     raise_hills()
     lay_rock()
     scatter_pools()
-    build_camp(world)
-    grow_plants(world)
+    build_camp()
+    grow_plants()
     build_walls()
     map:SetTerrains("solid", 0, 0, width, height, rock)
     surface, rock = nil, nil

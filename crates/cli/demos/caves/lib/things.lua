@@ -10,12 +10,21 @@ things.colors = {
     trunk = { 128, 88, 58 }, dirt_wall = { 70, 48, 30 }, stone_wall = { 54, 55, 62 },
 }
 
-things.liquid_colors = { water = { 45, 125, 235, 170 }, lava = { 255, 110, 25, 245 }, honey = { 235, 170, 40, 215 } }
+things.liquids = {
+    { name = "water", color = { 45, 125, 235, 170 }, nature = { pressure = true, decay = { 0.82, 0.88, 0.91 } } },
+    { name = "lava", color = { 255, 110, 25, 245 }, nature = { glow = { 1.15, 0.7, 0.35 } } },
+    { name = "honey", color = { 235, 170, 40, 215 }, nature = {} },
+    { name = "oil", color = { 70, 45, 80, 235 }, nature = { density = 0.8, interval = 2, decay = 0.7 } },
+}
 
--- The light that a decoration gives.
+things.liquid_colors = {}
+for _, liquid in ipairs(things.liquids) do things.liquid_colors[liquid.name] = liquid.color end
+
+-- The light that a decoration or an ore gives.
 things.glow = {
     torch = { 1.35, 1.0, 0.6 }, blue_torch = { 0.4, 0.75, 1.4 }, green_torch = { 0.4, 1.3, 0.55 },
     pink_torch = { 1.35, 0.45, 1.15 }, mushroom = { 0.2, 0.65, 0.85 }, crystal = { 0.65, 0.35, 0.95 },
+    gold = { 0.95, 0.75, 0.25 },
 }
 
 things.ores = { "coal", "copper", "gold" }

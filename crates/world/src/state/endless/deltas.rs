@@ -84,7 +84,7 @@ impl<S: ChunkSource> Streamer<S> {
 
     fn change(&self, state: State<'_>, chunk: ChunkPos) -> Result<u64, StateError> {
         match state.map.resident(chunk) {
-            Some(resident) => Ok(resident.change(chunk, &state.map.contents(chunk))),
+            Some(resident) => Ok(resident.change(state.map, chunk, &state.map.contents(chunk))),
             None => Ok(self.stored(state, chunk)?.map_or(0, |record| record.change)),
         }
     }
@@ -147,7 +147,7 @@ impl<S: ChunkSource> Incoming<'_, S> {
     ) -> Result<(), StateError> {
         let stored = self.streamer.archive.read(map, View::Staged, chunk)?;
         let old_change = match map.resident(chunk) {
-            Some(resident) => resident.change(chunk, &map.contents(chunk)),
+            Some(resident) => resident.change(map, chunk, &map.contents(chunk)),
             None => stored.as_ref().map_or(0, |stored| stored.record.change),
         };
         if record.is_none() && old_change == 0 {
@@ -191,7 +191,7 @@ impl<S: ChunkSource> Receiver for Incoming<'_, S> {
             Step::Edit(edit) => {
                 let Arrival { contents, resident } =
                     self.streamer.assemble(map, View::Staged, chunk)?;
-                let old_change = resident.change(chunk, &contents);
+                let old_change = resident.change(map, chunk, &contents);
                 let after = delta::edited(map, chunk, contents, edit)?;
                 let record = self.streamer.record(map, chunk, &after, &resident)?;
                 self.stage(map, chunk, old_change, record);
@@ -210,8 +210,8 @@ impl<S: ChunkSource> Receiver for Incoming<'_, S> {
             self.replaced.iter().flat_map(|&chunk| around(chunk, reach)).collect::<BTreeSet<_>>()
         {
             let Some(resident) = map.resident(chunk) else { continue };
-            let is_untouched =
-                resident.stored_active.is_none() && resident.is_stored(chunk, &map.contents(chunk));
+            let is_untouched = resident.stored_active.is_none()
+                && resident.is_stored(map, chunk, &map.contents(chunk));
             if is_untouched || self.replaced.contains(&chunk) {
                 let arrival = self.streamer.assemble(map, View::Over(&self.records), chunk)?;
                 map.dismiss(chunk);

@@ -73,13 +73,13 @@ impl PartialEq for Resident {
 
 impl Resident {
     /// What the chunk adds to the world's digest when it has these contents.
-    pub(super) fn change(&self, chunk: ChunkPos, contents: &Contents) -> u64 {
-        contents.digest(chunk).wrapping_sub(self.origin.pristine)
+    pub(super) fn change(&self, map: &LiveMap, chunk: ChunkPos, contents: &Contents) -> u64 {
+        contents.digest(chunk, map.liquids()).wrapping_sub(self.origin.pristine)
     }
 
     /// Whether the chunk may go without a write when it has these contents.
-    pub(super) fn is_stored(&self, chunk: ChunkPos, contents: &Contents) -> bool {
-        self.stored_digest == Some(contents.digest(chunk))
+    pub(super) fn is_stored(&self, map: &LiveMap, chunk: ChunkPos, contents: &Contents) -> bool {
+        self.stored_digest == Some(contents.digest(chunk, map.liquids()))
             && self.stored_active.is_none_or(|active| active == contents.active)
     }
 }
@@ -140,8 +140,8 @@ impl LiveMap {
 
     /// Loads a chunk at the next commit.
     pub(super) fn admit(&mut self, chunk: ChunkPos, Arrival { contents, resident }: Arrival) {
-        let ledger = self.ledger();
-        ledger.balance = ledger.balance.wrapping_sub(contents.digest(chunk));
+        let (digest, ledger) = (contents.digest(chunk, self.liquids()), self.ledger());
+        ledger.balance = ledger.balance.wrapping_sub(digest);
         ledger.residents.insert(chunk, resident);
         self.put(chunk, &contents);
         self.liquid.wake_border(chunk);
@@ -149,7 +149,7 @@ impl LiveMap {
 
     /// Evicts a loaded chunk at the next commit.
     pub(super) fn dismiss(&mut self, chunk: ChunkPos) {
-        let (digest, ledger) = (self.contents(chunk).digest(chunk), self.ledger());
+        let (digest, ledger) = (self.contents(chunk).digest(chunk, self.liquids()), self.ledger());
         ledger.balance = ledger.balance.wrapping_add(digest);
         ledger.residents.remove(chunk);
         self.map.evict_chunk(chunk).expect("a loaded chunk is part of a streamed map");

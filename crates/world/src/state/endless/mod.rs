@@ -21,6 +21,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use supply::Supply;
 use tilewright_grid::CellRect;
+use tilewright_liquid::LiquidGrid;
 use tilewright_store::{BuildError, ChangeSet, Extent};
 use tilewright_stream::{Margins, Planner, Storage, ViewError, ViewerId};
 
@@ -216,5 +217,6 @@ fn blank(like: &LiveMap) -> Result<LiveMap, StateError> {
     map.set_origin(like.origin()).map_err(|_| BuildError::TooLarge)?;
     map.set_enabled(like.is_enabled());
     map.commit();
-    Ok(LiveMap::from_parts(map, like.terrains, like.data.emptied()))
+    let liquid = LiquidGrid::with_liquids(like.liquids().clone());
+    Ok(LiveMap { liquid, ..LiveMap::from_parts(map, like.terrains, like.data.emptied()) })
 }

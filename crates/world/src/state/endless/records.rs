@@ -19,7 +19,7 @@ use tilewright_grid::{ChunkPos, Mask};
 use tilewright_store::PlaneId;
 
 impl<S: ChunkSource> Streamer<S> {
-    /// Makes a chunk from its base and its record. `map` only makes room for data that it lacks.
+    /// Makes a chunk from its base and its record. `map` only makes room for data and liquids that it lacks.
     pub(super) fn assemble(
         &mut self,
         map: &mut LiveMap,
@@ -31,7 +31,7 @@ impl<S: ChunkSource> Streamer<S> {
         merge.chunks.insert(chunk, base.clone());
         let (mut kept, mut is_outdated) = (Vec::new(), false);
         if let Some(Stored { record, is_translated, .. }) = &mut stored {
-            is_outdated = *is_translated || record.base != base.digest(chunk);
+            is_outdated = *is_translated || record.base != base.digest(chunk, map.liquids());
             // The chunk's own seams have been fitted, and count again only after another update.
             kept.extend(record.parts.extract_if(.., |part| {
                 !is_outdated && part.role == Role::Seam && part.chunk == chunk
@@ -55,7 +55,8 @@ impl<S: ChunkSource> Streamer<S> {
                 .flat_map(|seams| self.seam_parts(seams, chunk)),
         );
 
-        let (digest, is_merged) = (contents.digest(chunk), is_outdated || !seams.is_empty());
+        let (digest, is_merged) =
+            (contents.digest(chunk, map.liquids()), is_outdated || !seams.is_empty());
         let mut origin = Origin { base, pristine: digest, is_merged, kept };
         let (mut stored_digest, mut stored_active) = (Some(digest), None);
         if let Some(Stored { record, set_aside, version, .. }) = stored {
@@ -86,9 +87,9 @@ impl<S: ChunkSource> Streamer<S> {
             false => changed.edits(),
         };
         parts.extend(kept.iter().cloned());
-        let (change, active) = (resident.change(chunk, contents), contents.active);
+        let (change, active) = (resident.change(map, chunk, contents), contents.active);
         Ok((change != 0 || !parts.is_empty()).then(|| Record {
-            base: base.digest(chunk),
+            base: base.digest(chunk, map.liquids()),
             change,
             active,
             parts,

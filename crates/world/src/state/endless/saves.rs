@@ -19,7 +19,7 @@ pub(crate) struct Resumed {
 
 fn bed_of(map: &LiveMap) -> u64 {
     liquid_bed(map, |chunk| {
-        map.resident(chunk).map_or(0, |resident| resident.origin.base.digest(chunk))
+        map.resident(chunk).map_or(0, |resident| resident.origin.base.digest(chunk, map.liquids()))
     })
 }
 
@@ -109,7 +109,7 @@ impl<S: ChunkSource> Streamer<S> {
             .unwrap_or(Endless { seed: self.seed(), digest: 0, loaded });
         next.ledger =
             Some(Ledger { balance: digest, ..Ledger::new(seed, self.archive.timeline.clone()) });
-        next.liquid = LiquidGrid::new();
+        next.liquid = LiquidGrid::with_liquids(map.liquids().clone());
         resume_objects(&mut next.map, head.map_or(&[], |head| &head.objects));
         self.supply.prepare(|| loaded.clone());
         for chunk in loaded {

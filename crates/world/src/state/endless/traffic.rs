@@ -64,7 +64,7 @@ impl<S: ChunkSource> Streamer<S> {
             leaving = self.planner.surplus().to_vec();
             leaving.retain(|&chunk| {
                 let is_stored =
-                    |resident: &Resident| resident.is_stored(chunk, &map.contents(chunk));
+                    |resident: &Resident| resident.is_stored(map, chunk, &map.contents(chunk));
                 map.is_loaded(chunk)
                     && !edited.contains(&chunk)
                     && map.resident(chunk).is_some_and(is_stored)
@@ -87,13 +87,14 @@ impl<S: ChunkSource> Streamer<S> {
         let (mut records, mut residents) = (Records::new(), Vec::new());
         for &chunk in chunks {
             let contents = map.contents(chunk);
-            let Some(resident) = map.resident(chunk).filter(|it| !it.is_stored(chunk, &contents))
+            let Some(resident) =
+                map.resident(chunk).filter(|it| !it.is_stored(map, chunk, &contents))
             else {
                 continue;
             };
             let record = self.record(map, chunk, &contents, resident)?;
             let (stored_digest, stored_active) =
-                (Some(contents.digest(chunk)), record.as_ref().map(|it| it.active));
+                (Some(contents.digest(chunk, map.liquids())), record.as_ref().map(|it| it.active));
             residents.push((
                 chunk,
                 Resident { origin: resident.origin.clone(), stored_digest, stored_active },

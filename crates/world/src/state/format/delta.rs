@@ -108,7 +108,7 @@ impl DeltaWriter {
     pub(in crate::state) fn finish(mut self, activity: &Activity) -> Result<Vec<u8>, StateError> {
         self.body.number(END.into());
         self.body.activity(activity);
-        self.body.objects(&self.objects);
+        self.body.ending(&self.objects, activity);
         self.check_size().map(|()| Envelope::DELTA.seal(&self.body.0))
     }
 
@@ -224,9 +224,12 @@ impl DeltaReader<'_> {
 
     /// What follows the last step: the liquid that may move, and the objects that change, by their ids.
     pub(in crate::state) fn rest(&mut self) -> Result<(Activity, Vec<SavedObject>), DecodeError> {
-        let activity = self.body.activity()?;
-        let objects =
-            if self.version == Version::One { Vec::new() } else { self.body.objects()? };
+        let mut activity = self.body.activity()?;
+        let objects = if self.version == Version::One {
+            Vec::new()
+        } else {
+            self.body.ending(&mut activity)?
+        };
         self.body.end().map(|()| (activity, objects))
     }
 }

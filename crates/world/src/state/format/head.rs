@@ -54,7 +54,7 @@ impl Head {
         }
         body.activity(&self.activity);
         body.bytes(&self.data);
-        body.objects(&self.objects);
+        body.ending(&self.objects, &self.activity);
         Envelope::HEAD.seal(&body.0)
     }
 
@@ -74,8 +74,9 @@ impl Head {
             }),
             false => None,
         };
-        let (activity, data) = (body.activity()?, body.bytes()?.to_vec());
-        let objects = if version == Version::One { Vec::new() } else { body.objects()? };
+        let (mut activity, data) = (body.activity()?, body.bytes()?.to_vec());
+        let objects =
+            if version == Version::One { Vec::new() } else { body.ending(&mut activity)? };
         body.end()?;
         Ok(Head { version, legends, roll, endless, liquid_bed, activity, data, objects })
     }

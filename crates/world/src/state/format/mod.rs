@@ -1,10 +1,10 @@
 //! The bytes of chunk records, heads of saves and deltas. `docs/saves.md` describes them.
 
 mod delta;
+mod ending;
 mod envelope;
 mod head;
 mod legend;
-mod objects;
 mod patch;
 mod record;
 mod version1;
@@ -46,8 +46,8 @@ pub enum DecodeError {
     /// A save has lost or gained chunks, or its head, since it was made.
     #[error("it is damaged: its chunks are not the ones that were saved")]
     Incomplete,
-    /// They bring more kinds of data than a map can keep waiting.
-    #[error("it has too many kinds of data that the game does not define")]
+    /// They bring more kinds of data or liquid than a map can keep waiting.
+    #[error("it has too many kinds of data or liquid that the game does not define")]
     TooMuchData,
     /// A save is of a bounded map, and an endless world was to resume it.
     #[error("it is of a map that is not endless, and this is an endless world")]

@@ -3,8 +3,9 @@
 use super::{DecodeError, Reader, Writer};
 use crate::DataType;
 use crate::data::Definition;
-use crate::planes::{Patch, PlaneName};
+use crate::planes::{KindNames, Patch, PlaneName};
 use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, CellPos, ChunkPos, LocalPos, Tile};
+use tilewright_liquid::Liquids;
 use tilewright_store::{FreeTile, RuleTurn, Trim};
 
 /// These are added to the depth of a free tile if its trim follows, or its turn.
@@ -13,7 +14,23 @@ const HAS_TURN: u64 = 1 << 17;
 
 impl Writer {
     pub(super) fn patch(&mut self, plane: &PlaneName, patch: &Patch) {
+        match plane {
+            PlaneName::Liquid(names) if !names.0.is_empty() => {
+                let (names, codes) = names.narrowed(&patch.codes);
+                self.whole_patch(
+                    &PlaneName::Liquid(names),
+                    &Patch::new(patch.cells, codes, Vec::new()),
+                );
+            }
+            _ => self.whole_patch(plane, patch),
+        }
+    }
+
+    fn whole_patch(&mut self, plane: &PlaneName, patch: &Patch) {
         self.number(plane.number() as u64);
+        if let (PlaneName::Liquid(names), PlaneName::NAMED_LIQUID) = (plane, plane.number()) {
+            self.list(&names.0, |body, name| body.text(name));
+        }
         if let PlaneName::Data(Definition { name, data_type, default, .. }) = plane {
             self.text(name);
             self.number(data_type.number().into());
@@ -64,6 +81,7 @@ impl Reader<'_> {
         let plane = self.checked("a plane of the map", |this| {
             let plane = match this.number()? {
                 PlaneName::DATA => this.definition()?.map(PlaneName::Data),
+                PlaneName::NAMED_LIQUID => this.kind_names()?.map(PlaneName::Liquid),
                 number => PlaneName::from_number(number),
             };
             Ok(plane.filter(|plane| plane.layer().is_none_or(|layer| layer < layers)))
@@ -111,6 +129,15 @@ impl Reader<'_> {
             }
             Ok(free)
         })
+    }
+
+    fn kind_names(&mut self) -> Result<Option<KindNames>, DecodeError> {
+        let names = KindNames(self.short_list(|this| this.text().map(Into::into))?);
+        let mut table = Liquids::default();
+        Ok(names
+            .reserve_in(&mut table)
+            .map(|()| KindNames::of(&table))
+            .filter(|read| *read == names))
     }
 
     fn definition(&mut self) -> Result<Option<Definition>, DecodeError> {

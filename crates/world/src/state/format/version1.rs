@@ -58,7 +58,7 @@ struct OldChunk(BTreeMap<usize, Cells>);
 
 fn plane_of(tag: usize) -> PlaneName {
     match tag {
-        LIQUID => PlaneName::Liquid,
+        LIQUID => PlaneName::LIQUID,
         FOG => PlaneName::Fog,
         _ if (tag - LAYERS).is_multiple_of(3) => PlaneName::Tiles((tag - LAYERS) / 3),
         _ => PlaneName::Values((tag - LAYERS) / 3),
@@ -122,7 +122,7 @@ impl OldChunk {
 
     fn plane_mut(&mut self, tag: usize) -> &mut Cells {
         self.0.entry(tag).or_insert_with(|| match plane_of(tag) {
-            PlaneName::Liquid => Cells::Liquid(Plane::default()),
+            PlaneName::Liquid(_) => Cells::Liquid(Plane::default()),
             PlaneName::Fog => Cells::Flags(Plane::default()),
             PlaneName::Tiles(_) => Cells::Tiles(Plane::default(), None),
             _ => Cells::U32(Plane::default()),
@@ -167,7 +167,7 @@ impl OldChunk {
             }
             None => Patch::uniform(cells, 0),
         };
-        let mut patches = vec![(PlaneName::Liquid, whole(LIQUID)), (PlaneName::Fog, whole(FOG))];
+        let mut patches = vec![(PlaneName::LIQUID, whole(LIQUID)), (PlaneName::Fog, whole(FOG))];
         for layer in 0..shape.layers {
             let [mut tiles, mut values] = [0, 1].map(|place| whole(LAYERS + 3 * layer + place));
             let is_paint =

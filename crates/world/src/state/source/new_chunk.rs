@@ -110,9 +110,10 @@ impl NewChunk {
         self.free.extend(self.local(tile.cell).map(|_| (layer, tile)));
     }
 
-    /// Writes a cell's liquid, which wakes when the chunk is loaded.
+    /// Writes a cell's liquid, which wakes when the chunk is loaded. It does nothing for a kind that
+    /// [`NewChunk::map`] lacks.
     pub fn set_liquid(&mut self, cell: CellPos, liquid: Liquid) {
-        if let Some(local) = self.local(cell) {
+        if let Some(local) = self.local(cell).filter(|_| self.map.can_hold(liquid)) {
             self.liquid.set(local, liquid);
         }
     }

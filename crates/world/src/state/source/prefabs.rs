@@ -76,7 +76,13 @@ impl Prefab {
             }
         }
         for cell in source.cells() {
-            chunk.set_liquid(cell.offset(dx, dy), self.map.liquid().get(cell));
+            let held = self.map.liquid().get(cell);
+            if let Some(kind) = held.kind() {
+                let same = chunk.map().liquids().kind(self.map.liquids().name(kind))?;
+                chunk.set_liquid(cell.offset(dx, dy), held.map_kind(|_| same));
+            } else {
+                chunk.set_liquid(cell.offset(dx, dy), held);
+            }
             chunk.copy_data(&self.map, cell, cell.offset(dx, dy));
         }
         Ok(())

@@ -1,5 +1,13 @@
 //! Plain liquid, and scenes to pour it into.
 
+mod meeting;
+mod pressure;
+mod rules;
+mod sand;
+
+pub use rules::{PlainKind, PlainReaction, SOLID};
+pub use sand::{Grain, PlainSand};
+
 use crate::scenes::{Scene, is_rock, noise};
 use std::mem;
 use tilewright_grid::{CellPos, CellRect};
@@ -56,10 +64,10 @@ pub struct Outcome {
     pub active: u64,
     /// The cells that hardened, by x and then y.
     pub hardened: Vec<CellPos>,
-    /// The lava that they held.
-    pub hardened_amount: u64,
-    /// The water, lava and honey that found no room.
-    pub lost: [u64; 3],
+    /// The liquid that found no room.
+    pub lost: u64,
+    /// The cells of the two sides of each reaction.
+    pub reactions: Vec<[CellPos; 2]>,
 }
 
 /// The rule as it is written: flat arrays, and a queue that is sorted at every step.
@@ -68,6 +76,12 @@ pub struct Outcome {
 /// cells in the order of service.
 #[derive(Clone, Debug)]
 pub struct PlainLiquid {
+    /// The kinds, from the number 1 on. At first they are the built-in ones.
+    pub kinds: Vec<PlainKind>,
+    /// The reactions. At first there is just that of lava and water.
+    pub reactions: Vec<PlainReaction>,
+    /// A bit for each kind that it has held.
+    held: u128,
     rect: CellRect,
     stride: usize,
     codes: Vec<u16>,
@@ -88,6 +102,9 @@ impl PlainLiquid {
         let stride = rect.width() as usize + 2;
         let area = stride * (rect.height() as usize + 2);
         let mut plain = PlainLiquid {
+            kinds: PlainKind::BUILT_IN.into(),
+            reactions: vec![PlainReaction::HARDENING],
+            held: 0,
             rect,
             stride,
             codes: vec![0; area],
@@ -134,13 +151,12 @@ impl PlainLiquid {
         self.drop_dry_waiters();
 
         let mut fresh = mem::take(&mut self.fresh);
-        let mut lava = Vec::new();
+        let is_plain = self.held & !1 == 1 << 1
+            && self.kinds[0] == PlainKind::BUILT_IN[0]
+            && self.reactions == [PlainReaction::HARDENING];
         for at in self.woken.drain(..) {
             self.is_woken[at as usize] = false;
             let code = self.codes[at as usize];
-            if kind(code) == LAVA {
-                lava.push(at);
-            }
             if code != 0 && !self.is_waiting[at as usize] {
                 fresh.push(at);
             }
@@ -160,7 +176,7 @@ impl PlainLiquid {
                 outcome.served += 1;
                 self.is_waiting[at as usize] = false;
                 self.flow(at as usize);
-                if level {
+                if level || !is_plain {
                     served.push(at);
                 }
                 false
@@ -176,7 +192,8 @@ impl PlainLiquid {
 
         served.sort_unstable();
         let (mut levelled_to, mut spent, mut last_waiting) = (0, 0, None);
-        for at in served.into_iter().map(|at| at as usize) {
+        let served: Vec<_> = served.into_iter().map(|at| at as usize).collect();
+        for &at in served.iter().filter(|_| level) {
             let own = kind(self.codes[at]);
             if at < levelled_to || !self.rests(at, own) {
                 continue;
@@ -188,7 +205,12 @@ impl PlainLiquid {
             }
         }
 
-        self.harden(lava, &mut outcome);
+        if !is_plain {
+            self.layer(&served);
+            self.equalize(&served);
+            self.evaporate(&served);
+            self.react(&mut outcome);
+        }
         self.drop_dry_waiters();
         let is_active = |&&at: &&u32| self.codes[at as usize] != 0 && !self.is_waiting[at as usize];
         let waiting: usize = self.waiting.iter().map(Vec::len).sum();
@@ -213,7 +235,7 @@ impl PlainLiquid {
                 }
             }
             self.write(at, 0);
-            outcome.lost[usize::from(kind / 256 - 1)] += u64::from(left);
+            outcome.lost += u64::from(left);
         }
     }
 
@@ -278,25 +300,6 @@ impl PlainLiquid {
         start..end
     }
 
-    /// `suspects` holds the lava that was awake when the step began.
-    fn harden(&mut self, mut suspects: Vec<u32>, outcome: &mut Outcome) {
-        suspects.extend(self.woken.iter().filter(|&&at| kind(self.codes[at as usize]) == LAVA));
-        for at in suspects.into_iter().map(|at| at as usize) {
-            let neighbors = [at - self.stride, at - 1, at + 1, at + self.stride];
-            if kind(self.codes[at]) == LAVA
-                && neighbors.iter().any(|&at| kind(self.codes[at]) == WATER)
-            {
-                let (x, y) = ((at % self.stride) as i32, (at / self.stride) as i32);
-                outcome
-                    .hardened
-                    .push(CellPos::new(self.rect.origin().x + x - 1, self.rect.rows().end - y));
-                outcome.hardened_amount += u64::from(amount(self.codes[at]));
-                self.write(at, 0);
-            }
-        }
-        outcome.hardened.sort_unstable_by_key(|cell| (cell.x, cell.y));
-    }
-
     fn drop_dry_waiters(&mut self) {
         self.waiting.retain_mut(|queue| {
             queue.retain(|&at| {
@@ -308,11 +311,7 @@ impl PlainLiquid {
     }
 
     fn is_due(&self, at: usize) -> bool {
-        match kind(self.codes[at]) {
-            LAVA => self.steps.is_multiple_of(3),
-            HONEY => self.steps.is_multiple_of(4),
-            _ => true,
-        }
+        self.codes[at] == 0 || self.steps.is_multiple_of(self.kind_of(self.codes[at]).interval)
     }
 
     /// The amount in a cell, if liquid of this kind can enter it.
@@ -324,6 +323,7 @@ impl PlainLiquid {
     fn write(&mut self, at: usize, code: u16) {
         if self.codes[at] != code {
             self.codes[at] = code;
+            self.held |= 1 << (code >> 8);
             for at in [at - self.stride, at - 1, at, at + 1, at + self.stride] {
                 self.wake(at);
             }
@@ -335,6 +335,11 @@ impl PlainLiquid {
             self.is_woken[at] = true;
             self.woken.push(at as u32);
         }
+    }
+
+    fn cell(&self, at: usize) -> CellPos {
+        let (x, y) = ((at % self.stride) as i32, (at / self.stride) as i32);
+        CellPos::new(self.rect.origin().x + x - 1, self.rect.rows().end - y)
     }
 
     fn index(&self, cell: CellPos) -> usize {

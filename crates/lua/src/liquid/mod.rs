@@ -1,23 +1,26 @@
 //! The liquid calls.
 
+mod definitions;
+mod report;
+
 use crate::handle::Call;
 use crate::options::Options;
 use crate::textures::write_image;
 use crate::{Argument, LuaMap};
-use mlua::{Lua, Result, Table, UserDataMethods, Value};
-use tilewright_liquid::{Liquid, LiquidColors, LiquidKind, StepReport};
+use mlua::{Result, UserDataMethods, Value};
+use report::report_table;
+use tilewright_liquid::{Liquid, LiquidColors, LiquidKind, Liquids, StepReport};
 use tilewright_render::{Blend, Sampler};
 use tilewright_world::LiquidStep;
 
-const KINDS: &str = "\"water\", \"lava\" or \"honey\"";
-
 pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     register_cells(methods);
+    definitions::register(methods);
     methods.add_method("StepLiquid", |lua, this, options| {
         let mut map = this.call("StepLiquid")?;
         let options = Options::new(&map, &options, &["solid", "harden", "budget", "level"])?;
         if !map.has_cells {
-            return report_table(lua, &StepReport::default());
+            return report_table(lua, &map, &StepReport::default());
         }
         let mut step = LiquidStep::default();
         step.solid = options
@@ -25,7 +28,8 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         step.harden = options.get("harden", |name| map.terrain_or_none_arg(name))?.flatten();
         options.set("budget", &mut step.options.budget, |value| value.integer(1..=10_000_000))?;
         options.set("level", &mut step.options.level, |value| value.boolean())?;
-        report_table(lua, &map.step_liquid(&step).map_err(|error| map.fail(error))?)
+        let report = map.step_liquid(&step).map_err(|error| map.fail(error))?;
+        report_table(lua, &map, &report)
     });
     methods.add_method("LiquidFromTerrain", |_, this, (layer, terrains)| {
         let mut map = this.call("LiquidFromTerrain")?;
@@ -34,11 +38,17 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         let (layer, mut pairs) = (map.layer_arg(&layer)?, Vec::new());
         map.arg("terrains", &terrains).entries(|key, value| {
             // The manual's example reads both ways round, so a pair that fits only as kind = terrain is taken so.
-            pairs.push(match (map.terrains().id(key), kind(value), LiquidKind::from_name(key)) {
-                (Ok(terrain), Ok(kind), _) => (terrain, kind),
-                (_, _, Some(kind)) => (map.terrain_arg(value)?, kind),
-                (terrain, kind, None) => (terrain.map_err(|error| value.fail(error))?, kind?),
-            });
+            pairs.push(
+                match (
+                    map.terrains().id(key),
+                    kind(map.liquids(), value),
+                    map.liquids().kind(key).ok(),
+                ) {
+                    (Ok(terrain), Ok(kind), _) => (terrain, kind),
+                    (_, _, Some(kind)) => (map.terrain_arg(value)?, kind),
+                    (terrain, kind, None) => (terrain.map_err(|error| value.fail(error))?, kind?),
+                },
+            );
             Ok(())
         })?;
         Ok(pairs
@@ -57,7 +67,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
             options.set("resolution", &mut picture.resolution, |value| value.integer(1..=16))?;
             options.get("colors", |table| {
                 table.entries(|name, value| {
-                    let kind = kind_named(name, value)?;
+                    let kind = kind_named(map.liquids(), name, value)?;
                     value.color(4..=4).map(|color| picture.set_color(kind, color))
                 })
             })?;
@@ -84,14 +94,18 @@ fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
         let mut map = this.call("SetLiquid")?;
         map.layout().require_orthogonal().map_err(|error| map.fail(error))?;
         let cell = map.cell_arg(&x, &y)?;
-        let liquid = read_liquid(map.arg("kind", &name), map.arg("amount", &amount))?;
+        let liquid =
+            read_liquid(map.liquids(), map.arg("kind", &name), map.arg("amount", &amount))?;
         if map.has_cells {
             map.set_liquid(cell, liquid);
         }
         Ok(())
     });
-    methods.add_method("GetLiquid", |_, this, (x, y)| {
-        Ok(liquid_at(&this.call("GetLiquid")?, &x, &y)?.kind().map_or("", LiquidKind::name))
+    methods.add_method("GetLiquid", |lua, this, (x, y)| {
+        let map = this.call("GetLiquid")?;
+        lua.create_string(
+            liquid_at(&map, &x, &y)?.kind().map_or("", |kind| map.liquids().name(kind)),
+        )
     });
     methods.add_method("GetLiquidAmount", |_, this, (x, y)| {
         Ok(liquid_at(&this.call("GetLiquidAmount")?, &x, &y)?.amount())
@@ -116,28 +130,34 @@ fn liquid_at(map: &Call<'_>, x: &Value, y: &Value) -> Result<Liquid> {
 }
 
 /// The kind that the key of a table's `entry` names.
-pub(crate) fn kind_named(key: &str, entry: Argument<'_>) -> Result<LiquidKind> {
-    LiquidKind::from_name(key)
-        .ok_or_else(|| entry.fail(format_args!("unknown liquid; expected {KINDS}")))
+pub(crate) fn kind_named(liquids: &Liquids, key: &str, entry: Argument<'_>) -> Result<LiquidKind> {
+    liquids
+        .kind(key)
+        .map_err(|_| entry.fail(format_args!("unknown liquid; expected {}", choices(liquids))))
 }
 
-fn kind(name: Argument<'_>) -> Result<LiquidKind> {
-    name.text().ok().and_then(|text| LiquidKind::from_name(&text)).ok_or_else(|| name.refuse(KINDS))
+fn kind(liquids: &Liquids, name: Argument<'_>) -> Result<LiquidKind> {
+    name.text()
+        .ok()
+        .and_then(|text| liquids.kind(&text).ok())
+        .ok_or_else(|| name.refuse(choices(liquids)))
 }
 
-fn report_table(lua: &Lua, report: &StepReport) -> Result<Table> {
-    let table = lua.create_table_from([("active", report.active), ("lost", report.lost)])?;
-    table.raw_set(
-        "hardened",
-        lua.create_sequence_from(report.hardened.iter().flat_map(|cell| [cell.x, cell.y]))?,
-    )?;
-    Ok(table)
+fn choices(liquids: &Liquids) -> String {
+    let mut names: Vec<_> =
+        liquids.kinds().map(|kind| format!("{:?}", liquids.name(kind))).collect();
+    let last = names.pop().unwrap_or_default();
+    format!("{} or {last}", names.join(", "))
 }
 
-pub(crate) fn read_liquid(name: Argument<'_>, amount: Argument<'_>) -> Result<Liquid> {
+pub(crate) fn read_liquid(
+    liquids: &Liquids,
+    name: Argument<'_>,
+    amount: Argument<'_>,
+) -> Result<Liquid> {
     if name.is_word("") {
         amount.optional().map(|amount| amount.integer(0..=u8::MAX)).transpose()?;
         return Ok(Liquid::NONE);
     }
-    Ok(Liquid::new(kind(name)?, amount.integer(0..=u8::MAX)?))
+    Ok(Liquid::new(kind(liquids, name)?, amount.integer(0..=u8::MAX)?))
 }

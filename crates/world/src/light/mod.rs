@@ -1,7 +1,14 @@
+//! A live map's light.
+
+mod materials;
+
+pub use materials::{OpticsError, OpticsFault};
+
 use crate::LiveMap;
+use materials::TileOptics;
 use tilewright_autotile::{TerrainId, Terrains};
-use tilewright_grid::{CellPos, CellRect, ChunkPos, PixelSize, Rgba};
-use tilewright_light::{LightError, LightOptions, LightSource, Lighter, Media};
+use tilewright_grid::{CellPos, CellRect, ChunkPos, Mask, PixelSize, Rgba};
+use tilewright_light::{LightError, LightOptions, LightSource, Lighter, Materials, Media, Optics};
 use tilewright_store::{Map, Role};
 
 /// What lights a map. Start from the default and set fields.
@@ -18,7 +25,19 @@ pub struct Lighting {
 
 /// Working memory, which a clone of the map does not copy.
 #[derive(Debug, Default)]
-pub(crate) struct LightBuffers(Lighter);
+pub(crate) struct LightBuffers {
+    lighter: Lighter,
+    /// What the tiles' properties say, once that has been read.
+    tiles: Option<TileOptics>,
+    /// The materials of the tiles, and then those of the liquids.
+    materials: Vec<Optics>,
+}
+
+impl LightBuffers {
+    pub(crate) fn forget_tiles(&mut self) {
+        self.tiles = None;
+    }
+}
 
 impl Clone for LightBuffers {
     fn clone(&self) -> Self {
@@ -31,7 +50,8 @@ impl LiveMap {
     /// pixel a cell, to be multiplied over the picture. Returns their size.
     ///
     /// The sky shines above the map, and in every cell with no solid and no backdrop. Beside and
-    /// below the map, and where it is not loaded, there is dark air.
+    /// below the map, and where it is not loaded, there is dark air. Tiles and liquids glow and tint as
+    /// [`LiveMap::set_tile_light`] and [`LiveMap::set_liquid_light`] say.
     pub fn compute_light(
         &mut self,
         rect: CellRect,
@@ -40,7 +60,29 @@ impl LiveMap {
     ) -> Result<PixelSize, LightError> {
         self.map.layout().require_orthogonal()?;
         let media = |chunk| media(&self.map, &self.terrains, &lighting.open_ground, chunk);
-        self.light_buffers.0.compute(rect, media, &lighting.sources, &lighting.options, pixels)?;
+        let LightBuffers { lighter, tiles, materials } = &mut self.light_buffers;
+        let tiles = &*tiles.get_or_insert_with(|| TileOptics::read(&self.map));
+        materials.clone_from(&tiles.materials);
+        materials.extend(self.liquid_optics.values());
+        let find = |chunk, cells: &mut [Mask]| {
+            let (of_tiles, of_liquids) = cells.split_at_mut(tiles.materials.len());
+            tiles.find(&self.map, chunk, of_tiles);
+            if !of_liquids.is_empty() {
+                for (kind, cells) in self.liquid.kinds_in(chunk) {
+                    if let Some(place) = self.liquid_optics.keys().position(|&lit| lit == kind) {
+                        of_liquids[place] = cells & !self.map.walls(chunk);
+                    }
+                }
+            }
+        };
+        lighter.compute_with(
+            rect,
+            media,
+            Materials::new(materials, find),
+            &lighting.sources,
+            &lighting.options,
+            pixels,
+        )?;
         Ok(PixelSize::new(rect.width(), rect.height()))
     }
 }

@@ -1,14 +1,19 @@
-//! Changed objects, as bytes. They end a head or a delta, which has nothing in their place if there are none.
+//! The end of a head or a delta: the changed objects, and then what stands for the liquid's rules. It
+//! stops where nothing but defaults would follow.
 
 use super::{DecodeError, Reader, Writer};
 use crate::state::objects::{HIDDEN, MOVED, ObjectKey, REMOVED, SHOWN, SavedObject, flags};
 use tilewright_grid::Vec2;
+use tilewright_liquid::Activity;
 use tilewright_store::ObjectEdit;
 
 impl Writer {
-    pub(super) fn objects(&mut self, objects: &[SavedObject]) {
-        if !objects.is_empty() {
+    pub(super) fn ending(&mut self, objects: &[SavedObject], activity: &Activity) {
+        if !objects.is_empty() || activity.rules != 0 {
             self.list(objects, Writer::object);
+        }
+        if activity.rules != 0 {
+            self.word(activity.rules);
         }
     }
 
@@ -24,12 +29,19 @@ impl Writer {
 }
 
 impl Reader<'_> {
-    pub(super) fn objects(&mut self) -> Result<Vec<SavedObject>, DecodeError> {
+    pub(super) fn ending(
+        &mut self,
+        activity: &mut Activity,
+    ) -> Result<Vec<SavedObject>, DecodeError> {
         if self.rest().is_empty() {
             return Ok(Vec::new());
         }
         self.checked("the end, or a list of objects", |this| {
-            Ok(Some(this.list(Reader::object)?).filter(|list: &Vec<_>| !list.is_empty()))
+            let objects: Vec<_> = this.list(Reader::object)?;
+            if !this.rest().is_empty() {
+                activity.rules = this.word()?;
+            }
+            Ok((!objects.is_empty() || activity.rules != 0).then_some(objects))
         })
     }
 

@@ -1,0 +1,186 @@
+//! Liquids of different kinds that meet: the denser sinks, and none dams another.
+//!
+//! Each move lowers or evens out the liquid that makes it. It moves liquid that is as dense or denser
+//! only sideways, and whole. So from the densest kind on, each comes to rest.
+
+use crate::cell_set::{Batch, CellSet};
+use crate::editing::Editing;
+use crate::liquid::KindSet;
+use crate::{Liquid, LiquidKind, vector};
+use rustc_hash::FxHashSet;
+use std::ops::Range;
+use tilewright_grid::{CellPos, ChunkPos, Mask, Side};
+
+const FULL: u8 = u8::MAX;
+/// A liquid with fewer units than this creeps under a lighter one only if that has no more.
+const LEAST_TO_LIFT: u8 = 32;
+
+impl Editing<'_> {
+    /// Works on each *stretch*, a row of wet cells with no gap, that holds a served cell.
+    pub(crate) fn layer(&mut self, served: &CellSet) {
+        let mixed = self.mixed_chunks(served);
+        let cells =
+            Batch::select(
+                served,
+                |chunk| if mixed.contains(&chunk) { Mask::FULL } else { Mask::EMPTY },
+            );
+        let mut last: Option<(i32, Range<i32>)> = None;
+        for cell in cells.cells() {
+            let is_dry = |x| self.get(CellPos::new(x, cell.y)) == Liquid::NONE;
+            if is_dry(cell.x)
+                || last
+                    .as_ref()
+                    .is_some_and(|(y, columns)| *y == cell.y && columns.contains(&cell.x))
+            {
+                continue;
+            }
+            let start = (i32::MIN..cell.x).rfind(|&x| is_dry(x)).map_or(cell.x, |x| x + 1);
+            let columns = start..(cell.x..i32::MAX).find(|&x| is_dry(x)).unwrap_or(cell.x);
+            self.layer_stretch(cell.y, columns.clone());
+            last = Some((cell.y, columns));
+        }
+    }
+
+    /// The served chunks whose stretches may have several kinds in, above or below them. Moves can
+    /// carry a kind upward within a step, so all chunks above such a one count too.
+    fn mixed_chunks(&self, served: &CellSet) -> FxHashSet<ChunkPos> {
+        let cells = &self.grid.cells;
+        let (mut mixed, mut seen) = (FxHashSet::default(), FxHashSet::default());
+        let mut chunks: Vec<_> = served.chunks().map(|(chunk, _)| chunk).collect();
+        chunks.sort_unstable_by(|a, b| b.cmp(a));
+        for chunk in chunks {
+            if seen.contains(&chunk) {
+                continue;
+            }
+            let end = |side| {
+                let next =
+                    |&at: &ChunkPos| cells.occupied(at).touches(side).then(|| at.neighbor(side));
+                std::iter::successors(Some(chunk), next).last().unwrap_or(chunk).x
+            };
+            let row = (end(Side::Left)..=end(Side::Right)).map(|x| ChunkPos::new(x, chunk.y));
+            let near = row.clone().flat_map(|at| [-1, 0, 1].map(|dy| at.offset(0, dy)));
+            let kinds = near
+                .clone()
+                .map(|at| vector::kinds_in(cells.plane(at)))
+                .fold(KindSet::default(), KindSet::with);
+            if kinds.has_several() || near.clone().any(|at| mixed.contains(&at)) {
+                mixed.extend(row.clone());
+            }
+            seen.extend(row.filter(|&at| {
+                cells.occupied(at).touches(Side::Left) && cells.occupied(at).touches(Side::Right)
+            }));
+        }
+        mixed
+    }
+
+    fn layer_stretch(&mut self, y: i32, columns: Range<i32>) {
+        let cells = columns.clone().map(|x| CellPos::new(x, y));
+        for cell in cells.clone() {
+            let below = cell.neighbor(Side::Down);
+            if let Some(kind) = self.get(cell).kind()
+                && self.holds_lighter(below, kind)
+                && self.may_move(cell, kind)
+            {
+                self.swap(cell, below);
+            }
+        }
+        cells.clone().for_each(|cell| self.press_aside(cell, Side::Right));
+        cells.clone().rev().for_each(|cell| self.press_aside(cell, Side::Left));
+        self.press_down(cells.clone().chain([CellPos::new(columns.end, y)]));
+        self.press_down(cells.rev().chain([CellPos::new(columns.start - 1, y)]));
+    }
+
+    #[inline]
+    pub(crate) fn holds_lighter(&self, cell: CellPos, kind: LiquidKind) -> bool {
+        self.get(cell)
+            .kind()
+            .is_some_and(|other| other != kind && self.grid.liquids.is_lighter(other, kind))
+    }
+
+    /// Whether a kind is due. If it is not, the cell waits for that.
+    fn may_move(&mut self, cell: CellPos, kind: LiquidKind) -> bool {
+        let is_due = self.grid.liquids.is_due(kind, self.grid.schedule.step);
+        if !is_due {
+            self.wake(cell);
+        }
+        is_due
+    }
+
+    /// Lets a cell get past the other kinds beside it.
+    fn press_aside(&mut self, cell: CellPos, side: Side) {
+        let (own, next) = (self.get(cell), cell.neighbor(side));
+        let Some(kind) = own.kind().filter(|&kind| self.get(next).open_to(kind).is_none()) else {
+            return;
+        };
+        let line = std::iter::successors(Some(next), |at| Some(at.neighbor(side)));
+
+        // It sinks at the first place where it can, through liquid that is lighter.
+        let is_lower = |at: &CellPos| {
+            let held = self.get(*at);
+            self.holds_lighter(*at, kind) || held.kind() == Some(kind) && held.amount() < FULL
+        };
+        let mut floors = line
+            .clone()
+            .take_while(|&at| self.holds_lighter(at, kind))
+            .map(|at| at.neighbor(Side::Down));
+        if let Some(lower) = floors.find(is_lower) {
+            match self.get(lower).open_to(kind) {
+                _ if !self.may_move(cell, kind) => {}
+                Some(held) => self.pour(cell, lower, own.amount().min(FULL - held)),
+                None => self.swap(cell, lower),
+            }
+            return;
+        }
+
+        let is_smaller = |at: CellPos| {
+            self.get(at).open_to(kind).is_none() && self.get(at).amount() < own.amount()
+        };
+        let beyond = line.clone().find(|&at| !is_smaller(at)).unwrap_or(next);
+        let (above, pushed) = (next.neighbor(Side::Up), self.get(next));
+        match self.amount_for(beyond, kind).filter(|&held| own.amount().saturating_sub(held) >= 2) {
+            Some(_) if !self.may_move(cell, kind) => {}
+            Some(0) => {
+                self.shift(next, beyond);
+                self.pour(cell, next, own.amount() / 2);
+            }
+            Some(held) => self.pour(cell, beyond, (own.amount() - held) / 2),
+            None => {
+                let room_above = pushed
+                    .kind()
+                    .and_then(|other| self.amount_for(above, other))
+                    .map(|held| FULL - held);
+                if self.holds_lighter(next, kind)
+                    && own.amount() >= pushed.amount().clamp(2, LEAST_TO_LIFT)
+                    && room_above >= Some(pushed.amount())
+                    && self.may_move(cell, kind)
+                {
+                    self.pour(next, above, pushed.amount());
+                    self.pour(cell, next, own.amount() / 2);
+                }
+            }
+        }
+    }
+
+    /// Lets the liquid above a stretch get past the cells that are not full, to room further along.
+    fn press_down(&mut self, cells: impl Iterator<Item = CellPos>) {
+        let mut pressing: Option<(CellPos, LiquidKind)> = None;
+        for cell in cells {
+            let held = self.get(cell);
+            if let Some((source, kind)) = pressing.filter(|&(_, kind)| held.open_to(kind).is_some())
+            {
+                pressing = None;
+                if held.amount() < FULL && !self.is_blocked(cell) && self.may_move(source, kind) {
+                    let target =
+                        if held == Liquid::NONE { source.neighbor(Side::Down) } else { cell };
+                    self.shift(target, cell);
+                    self.pour(source, target, self.get(source).amount().min(FULL - held.amount()));
+                }
+                continue;
+            }
+            let above = cell.neighbor(Side::Up);
+            let other = self.get(above).kind().filter(|&kind| held.open_to(kind).is_none());
+            pressing =
+                other.map(|kind| (above, kind)).or(pressing).filter(|_| held.amount() < FULL);
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! The table of kinds, and of the reactions between them.
+
+use crate::liquid::KindSet;
+use crate::{LiquidKind, Reaction};
+use std::sync::{Arc, LazyLock};
+use tilewright_grid::StateHasher;
+
+const MAX_NAME: usize = 64;
+const MAX_INTERVAL: u32 = 1024;
+const MAX_DENSITY: f64 = 1000.0;
+const MAX_REACTIONS: usize = 1024;
+
+/// How a kind behaves. Start from the default, which is water's, and set fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LiquidProperties {
+    /// Above 0, up to 1000. A denser kind sinks through a lighter one.
+    pub density: f64,
+    /// It moves at every step whose number this divides. From 1 to 1024.
+    pub interval: u32,
+    /// Whether all of it that is connected finds one level, through U-tubes and under walls.
+    pub pressure: bool,
+    /// A film of this many units or fewer dries up, if it lies on a block with nothing on top.
+    pub evaporation: u8,
+}
+
+impl Default for LiquidProperties {
+    fn default() -> LiquidProperties {
+        LiquidProperties { density: 1.0, interval: 1, pressure: false, evaporation: 0 }
+    }
+}
+
+/// Why a kind or a reaction was refused. Nothing has changed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DefineError {
+    /// The name is not allowed.
+    #[error(
+        "found the name {0:?}, expected 1 to {MAX_NAME} bytes of letters, digits, `_`, `-` and inner spaces"
+    )]
+    Name(String),
+    /// The density is out of range.
+    #[error("found a density of {0}, but it must be above 0, and {MAX_DENSITY} at most")]
+    Density(f64),
+    /// The interval is out of range.
+    #[error("found an interval of {0}, but it must be from 1 to {MAX_INTERVAL}")]
+    Interval(u32),
+    /// There is no number left for a kind.
+    #[error(
+        "a map may have {} kinds of liquid at most, with those that its save names",
+        LiquidKind::MAX
+    )]
+    TooManyKinds,
+    /// There are too many reactions.
+    #[error("a map may have {MAX_REACTIONS} reactions at most")]
+    TooManyReactions,
+    /// The two sides of a reaction are the same, or neither is a liquid.
+    #[error("a reaction needs a liquid, and another liquid or a terrain")]
+    Reactants,
+    /// A reaction would never end.
+    #[error("one side of a reaction must lose something, and must not be what appears")]
+    Endless,
+}
+
+/// A name that no kind has.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("unknown liquid {name:?}; the map has {}", known.join(", "))]
+pub struct UnknownLiquid {
+    name: String,
+    known: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Entry {
+    name: Arc<str>,
+    /// `None` while only saved liquid names it.
+    properties: Option<LiquidProperties>,
+}
+
+/// The kinds of a grid, and its reactions. A kind keeps its number for as long as the table lives.
+/// A clone copies nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Liquids(Arc<Table>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Table {
+    /// By the kind's number, less 1.
+    entries: Vec<Entry>,
+    reactions: Vec<Reaction>,
+    /// See [`Liquids::fingerprint`].
+    fingerprint: u64,
+}
+
+static BUILT_IN: LazyLock<Liquids> = LazyLock::new(|| {
+    let entry = |name: &str, density, interval| {
+        let properties =
+            Some(LiquidProperties { density, interval, ..LiquidProperties::default() });
+        Entry { name: name.into(), properties }
+    };
+    let entries = vec![entry("water", 1.0, 1), entry("lava", 3.0, 3), entry("honey", 1.4, 4)];
+    let reactions = vec![Reaction::new(LiquidKind::Lava, LiquidKind::Water)];
+    Liquids(Arc::new(Table { entries, reactions, fingerprint: 0 }))
+});
+
+/// Water, lava and honey, and the reaction in which water uses up lava.
+impl Default for Liquids {
+    fn default() -> Liquids {
+        BUILT_IN.clone()
+    }
+}
+
+impl Liquids {
+    fn entries(&self) -> impl Iterator<Item = (LiquidKind, &Entry)> {
+        (1..).map(LiquidKind).zip(&self.0.entries)
+    }
+
+    #[inline]
+    fn entry(&self, kind: LiquidKind) -> Option<&Entry> {
+        self.0.entries.get(usize::from(kind.0) - 1)
+    }
+
+    /// The kinds that have been defined.
+    pub fn kinds(&self) -> impl Iterator<Item = LiquidKind> {
+        self.entries().filter(|(_, entry)| entry.properties.is_some()).map(|(kind, _)| kind)
+    }
+
+    /// The kind that has been defined with a name.
+    pub fn kind(&self, name: &str) -> Result<LiquidKind, UnknownLiquid> {
+        let known = || self.kinds().map(|kind| self.name(kind).to_owned()).collect();
+        let found = self.kinds().find(|&kind| self.name(kind) == name);
+        found.ok_or_else(|| UnknownLiquid { name: name.to_owned(), known: known() })
+    }
+
+    /// A kind's name. It is empty for a kind that only another table has.
+    #[inline]
+    pub fn name(&self, kind: LiquidKind) -> &str {
+        self.entry(kind).map_or("", |entry| &entry.name)
+    }
+
+    /// How a kind behaves. One that has not been defined has the default.
+    #[inline]
+    pub fn properties(&self, kind: LiquidKind) -> LiquidProperties {
+        self.entry(kind).and_then(|entry| entry.properties).unwrap_or_default()
+    }
+
+    /// The reactions, in the order in which a step tries them.
+    pub fn reactions(&self) -> &[Reaction] {
+        &self.0.reactions
+    }
+
+    /// Adds a kind, or gives the one with this name other properties.
+    pub fn define(
+        &mut self,
+        name: &str,
+        properties: LiquidProperties,
+    ) -> Result<LiquidKind, DefineError> {
+        if !(f64::MIN_POSITIVE..=MAX_DENSITY).contains(&properties.density) {
+            return Err(DefineError::Density(properties.density));
+        } else if !(1..=MAX_INTERVAL).contains(&properties.interval) {
+            return Err(DefineError::Interval(properties.interval));
+        }
+        let kind = self.reserve(name)?;
+        self.change(|table| table.entries[usize::from(kind.0) - 1].properties = Some(properties));
+        Ok(kind)
+    }
+
+    /// The kind with a name, which gets a number if it has none. Saved liquid needs that before a game
+    /// has defined its kinds.
+    pub fn reserve(&mut self, name: &str) -> Result<LiquidKind, DefineError> {
+        if let Some(kind) = self.reserved(name) {
+            return Ok(kind);
+        }
+        let is_allowed = |letter: char| letter.is_alphanumeric() || "_- ".contains(letter);
+        if !(1..=MAX_NAME).contains(&name.len())
+            || name.trim() != name
+            || !name.chars().all(is_allowed)
+        {
+            return Err(DefineError::Name(name.to_owned()));
+        } else if self.0.entries.len() == usize::from(LiquidKind::MAX) {
+            return Err(DefineError::TooManyKinds);
+        }
+        Arc::make_mut(&mut self.0).entries.push(Entry { name: name.into(), properties: None });
+        Ok(LiquidKind(self.0.entries.len() as u8))
+    }
+
+    /// The kind with a name, whether it has been defined or only reserved.
+    pub fn reserved(&self, name: &str) -> Option<LiquidKind> {
+        self.entries().find(|(_, entry)| *entry.name == *name).map(|(kind, _)| kind)
+    }
+
+    /// The name of each kind but the built-in ones, whether it has been defined or only reserved.
+    pub fn own_names(&self) -> impl Iterator<Item = (LiquidKind, &Arc<str>)> {
+        self.entries().skip(LiquidKind::BUILT_IN.len()).map(|(kind, entry)| (kind, &entry.name))
+    }
+
+    /// Adds a reaction, or replaces the one between the same two sides.
+    pub fn define_reaction(&mut self, reaction: Reaction) -> Result<(), DefineError> {
+        reaction.check()?;
+        match self.0.reactions.iter().position(|known| known.is_between(reaction.a, reaction.b)) {
+            Some(place) => self.change(|table| table.reactions[place] = reaction),
+            None if self.0.reactions.len() == MAX_REACTIONS => {
+                return Err(DefineError::TooManyReactions);
+            }
+            None => self.change(|table| table.reactions.push(reaction)),
+        }
+        Ok(())
+    }
+
+    /// Removes the reaction between two sides, if there is one.
+    pub fn remove_reaction(
+        &mut self,
+        a: impl Into<crate::Substance>,
+        b: impl Into<crate::Substance>,
+    ) {
+        let (a, b) = (a.into(), b.into());
+        self.change(|table| table.reactions.retain(|known| !known.is_between(a, b)));
+    }
+
+    fn change(&mut self, change: impl FnOnce(&mut Table)) {
+        change(Arc::make_mut(&mut self.0));
+        Arc::make_mut(&mut self.0).fingerprint = self.digest().wrapping_sub(BUILT_IN.digest());
+    }
+
+    fn digest(&self) -> u64 {
+        let of_kind = |kind| {
+            let LiquidProperties { density, interval, pressure, evaporation } =
+                self.properties(kind);
+            StateHasher::of(&(self.name(kind), density.to_bits(), interval, pressure, evaporation))
+        };
+        let of_reactions = self.0.reactions.iter().map(|reaction| reaction.digest(self));
+        self.kinds().map(of_kind).chain(of_reactions).fold(0, u64::wrapping_add)
+    }
+
+    /// It differs for tables under which liquid comes to rest differently, whatever their order. It
+    /// is 0 for the default.
+    #[inline]
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.0.fingerprint
+    }
+
+    /// Whether a kind moves in a step, counted from 1.
+    #[inline]
+    pub(crate) fn is_due(&self, kind: LiquidKind, step: u64) -> bool {
+        step.is_multiple_of(self.properties(kind).interval.into())
+    }
+
+    #[inline]
+    pub(crate) fn is_lighter(&self, kind: LiquidKind, than: LiquidKind) -> bool {
+        self.properties(kind).density < self.properties(than).density
+    }
+
+    /// Those of some kinds whose properties pass a test.
+    pub(crate) fn among(&self, kinds: KindSet, test: impl Fn(LiquidProperties) -> bool) -> KindSet {
+        kinds
+            .kinds()
+            .filter(|&kind| test(self.properties(kind)))
+            .map(KindSet::of)
+            .fold(KindSet::default(), KindSet::with)
+    }
+}

@@ -1,0 +1,213 @@
+//! Bringing connected liquid to one level.
+//!
+//! A *body* is the connected full cells of one kind. Its highest top cells give to the lowest cells
+//! beside it that have room, half their difference at most. Each move lowers the liquid, so it ends.
+//!
+//! Bodies are found a chunk at a time, and from the top down. Most steps look at only a few chunks of
+//! a large one, and keep a cell awake until a later step has seen all of it.
+
+use crate::cell_set::{Batch, CellSet};
+use crate::editing::Editing;
+use crate::{Liquid, LiquidKind, vector};
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Halo, Mask, Side};
+
+const FULL: u8 = u8::MAX;
+/// The most units that one cell gives or gets in a step.
+const RATE: u8 = 64;
+/// The chunks of a body that every turn may look at. Every second turn has twice as many, every
+/// fourth four times as many, and so on.
+const CHUNKS_A_TURN: usize = 32;
+/// The most cells of lighter liquid that a body lifts.
+const MAX_LIFTED: usize = 32;
+
+/// The cells of a chunk that matter to one kind.
+#[derive(Clone, Copy)]
+struct Conductors {
+    full: Mask,
+    /// Those, and the films of liquid that is no lighter, which do not part a body.
+    all: Mask,
+}
+
+/// The search for the bodies of one kind in one step.
+struct Survey {
+    kind: LiquidKind,
+    conductors: FxHashMap<ChunkPos, Conductors>,
+    /// The cells that a body of this step has.
+    taken: CellSet,
+}
+
+/// The height of the surface of some liquid, in units.
+fn head(cell: CellPos, amount: u8) -> i64 {
+    i64::from(amount) - i64::from(FULL) * i64::from(cell.y)
+}
+
+/// The cells of `within` that are joined to any of `seeds`.
+fn flood(seeds: &Mask, within: &Mask) -> Mask {
+    let along_row = |seeds: u32, within: u32| {
+        let upward =
+            |seeds: u32, within: u32| (within.wrapping_add(seeds) ^ within) & within | seeds;
+        upward(seeds, within) | upward(seeds.reverse_bits(), within.reverse_bits()).reverse_bits()
+    };
+    let mut found = *seeds & *within;
+    loop {
+        let (before, mut last) = (found, 0);
+        for y in (0..CHUNK_SIDE).chain((0..CHUNK_SIDE).rev()) {
+            last = along_row((found.rows[y] | last) & within.rows[y], within.rows[y]);
+            found.rows[y] = last;
+        }
+        if found == before || found == *within {
+            return found;
+        }
+    }
+}
+
+impl Editing<'_> {
+    pub(crate) fn equalize(&mut self, kind: LiquidKind, served: &CellSet) {
+        let turn = self.grid.schedule.step / u64::from(self.grid.liquids.properties(kind).interval);
+        let allowance = CHUNKS_A_TURN << turn.trailing_zeros().min(20);
+        let mut survey =
+            Survey { kind, conductors: FxHashMap::default(), taken: CellSet::default() };
+        let seeds = Batch::select(served, |chunk| self.conductors(&mut survey, chunk).full);
+        let mut bodies = Vec::new();
+        for patch in seeds.patches() {
+            while let Some(seed) =
+                (patch.cells & !survey.taken.cells_in(patch.chunk)).cells().next()
+            {
+                bodies.push(self.body_at(patch.chunk.cell(seed), allowance, &mut survey));
+            }
+        }
+        // Bodies may share a cell with room, so their order must not follow from the chunks.
+        bodies.sort_by_cached_key(|body| {
+            body.chunks().filter_map(|(chunk, cells)| Some(chunk.cell(cells.cells().next()?))).min()
+        });
+        bodies.iter().for_each(|body| self.level_body(body, kind));
+    }
+
+    fn conductors(&self, survey: &mut Survey, chunk: ChunkPos) -> Conductors {
+        *survey.conductors.entry(chunk).or_insert_with(|| {
+            let Some(plane) = self.grid.cells.plane(chunk) else {
+                return Conductors { full: Mask::EMPTY, all: Mask::EMPTY };
+            };
+            let (kind, full) =
+                (survey.kind, plane.select(|held| held == Liquid::full(survey.kind)));
+            let heavy = vector::kinds_in(Some(plane))
+                .kinds()
+                .filter(|&other| other != kind && !self.grid.liquids.is_lighter(other, kind));
+            let films = heavy.map(|other| {
+                plane.select(|held| held.kind() == Some(other) && held.amount() < FULL)
+            });
+            Conductors { full, all: films.fold(full, |all, films| all | films) }
+        })
+    }
+
+    /// The full cells of a body, as far as they are in the first so many chunks that a search comes to.
+    fn body_at(&mut self, seed: CellPos, allowance: usize, survey: &mut Survey) -> CellSet {
+        let (mut body, mut is_whole) = (CellSet::default(), true);
+        let mut waiting = BTreeMap::from([(seed.chunk(), Mask::of_cell(seed.local()))]);
+        while let Some((chunk, seeds)) = waiting.pop_first() {
+            let (conductors, taken, own) = (
+                self.conductors(survey, chunk),
+                survey.taken.cells_in(chunk),
+                body.cells_in(chunk),
+            );
+            is_whole &= (seeds & taken & !own).is_empty();
+            let found = flood(&seeds, &(conductors.all & !taken));
+            if found.is_empty() {
+                continue;
+            } else if own.is_empty() && body.chunk_count() == allowance {
+                is_whole = false;
+                break;
+            }
+            body.add(chunk, found);
+            survey.taken.add(chunk, found);
+            for side in Side::ALL.into_iter().filter(|&side| found.touches(side)) {
+                let seeds = waiting.entry(chunk.neighbor(side)).or_default();
+                *seeds = *seeds | across(&found, side);
+            }
+        }
+        if !is_whole {
+            self.wake(seed);
+        }
+        body.retain(|chunk| &survey.conductors[&chunk].full);
+        body
+    }
+
+    fn level_body(&mut self, body: &CellSet, kind: LiquidKind) {
+        let (mut tops, mut outlets) = (Vec::new(), Vec::new());
+        for (chunk, cells) in body.chunks() {
+            let near =
+                Halo::gather(
+                    chunk,
+                    |at| if at.y <= chunk.y { body.cells_in(at) } else { Mask::EMPTY },
+                );
+            for side in [Side::Up, Side::Left, Side::Right] {
+                for cell in (*cells & !near.beside(side)).cells().map(|cell| chunk.cell(cell)) {
+                    let next = cell.neighbor(side);
+                    let held = self.amount_for(next, kind);
+                    match (side, held) {
+                        (Side::Up, Some(FULL)) => {}
+                        (Side::Up, Some(amount @ 1..)) => {
+                            tops.push((Reverse(head(next, amount)), next))
+                        }
+                        (Side::Up, _) => tops.push((Reverse(head(cell, FULL)), cell)),
+                        _ => {}
+                    }
+                    let held =
+                        held.or((side == Side::Up && self.holds_lighter(next, kind)).then_some(0));
+                    outlets.extend(
+                        held.filter(|&held| held < FULL).map(|held| (head(next, held), next)),
+                    );
+                }
+            }
+        }
+        tops.sort_unstable();
+        outlets.sort_unstable();
+        outlets.dedup();
+        let mut tops = tops.into_iter().map(|(_, cell)| cell).peekable();
+        for (_, outlet) in outlets {
+            let mut wanted = RATE;
+            while let Some(&top) = tops.peek().filter(|_| wanted > 0) {
+                let [has, held] =
+                    [top, outlet].map(|cell| self.get(cell).open_to(kind).unwrap_or(0));
+                let half = ((head(top, has) - head(outlet, held)) / 2).clamp(0, FULL.into()) as u8;
+                let moved = half.min(has).min(FULL - held).min(wanted);
+                if has > 0 && (moved == 0 || !self.make_room(outlet, kind)) {
+                    break;
+                } else if has > 0 {
+                    self.pour(top, outlet, moved);
+                }
+                wanted -= moved;
+                tops.next();
+            }
+        }
+    }
+
+    /// Lifts any lighter liquid out of a cell, and returns whether the cell is then open to a kind.
+    fn make_room(&mut self, cell: CellPos, kind: LiquidKind) -> bool {
+        let mut column = std::iter::successors(Some(cell), |at| Some(at.neighbor(Side::Up)))
+            .take(MAX_LIFTED + 1);
+        match column.find(|&at| !self.holds_lighter(at, kind)) {
+            Some(top) if top == cell => self.get(cell).open_to(kind).is_some(),
+            Some(top) if self.amount_for(top, kind) == Some(0) => {
+                self.shift(cell, top);
+                true
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The cells of the next chunk that lie beside some cells.
+fn across(cells: &Mask, side: Side) -> Mask {
+    const LAST: usize = CHUNK_SIDE - 1;
+    Mask::from_rows(|y| match side {
+        Side::Up if y == LAST => cells.rows[0],
+        Side::Down if y == 0 => cells.rows[LAST],
+        Side::Left => cells.rows[y] << LAST,
+        Side::Right => cells.rows[y] >> LAST,
+        _ => 0,
+    })
+}

@@ -1,0 +1,76 @@
+//! How much of a box lies in liquid.
+
+use crate::{Liquid, LiquidGrid, LiquidKind};
+use tilewright_grid::{Bounds, CellPos, CellRect, ChunkPos, Mask, Side, Vec2};
+
+/// The liquid in a box.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Submerged {
+    /// The share of the box that is under the surface, from 0 to 1.
+    pub share: f64,
+    /// The mean density of that part, or 0 if there is none.
+    pub density: f64,
+    /// The kind at the lowest point of that part.
+    pub kind: Option<LiquidKind>,
+    /// The mean of where that liquid is about to go: -1, 0 or 1 along each axis. It is 0 at rest.
+    pub flow: Vec2,
+}
+
+impl LiquidGrid {
+    /// The liquid in a box, which counts in cells. A cell is filled as [`LiquidGrid::draw`] shows it.
+    /// `blockers` is as for a step. The time follows the chunks that the box touches.
+    pub fn submerged(
+        &self,
+        bounds: Bounds,
+        mut blockers: impl FnMut(ChunkPos) -> Mask,
+    ) -> Submerged {
+        let (min, max) = (bounds.min, bounds.max);
+        let cells = CellRect::between(
+            CellPos::new(min.x.floor() as i32, min.y.floor() as i32),
+            CellPos::new(max.x.ceil() as i32, max.y.ceil() as i32),
+        );
+        let (mut sum, mut lowest, mut last) = (Submerged::default(), i32::MIN, None);
+        let mut amount_for = |cell: CellPos, kind| {
+            last.take_if(|(chunk, _)| *chunk != cell.chunk());
+            let (_, blocked) = last.get_or_insert_with(|| (cell.chunk(), blockers(cell.chunk())));
+            self.get(cell).open_to(kind).filter(|_| !blocked.get(cell.local())).map(i32::from)
+        };
+        for chunk in cells.intersection(CellRect::WORLD).chunks() {
+            for cell in (*self.cells.occupied(chunk) & cells.mask_in(chunk))
+                .cells()
+                .map(|cell| chunk.cell(cell))
+            {
+                let (held, x, y) = (self.get(cell), f64::from(cell.x), f64::from(cell.y));
+                let is_covered = self.get(cell.neighbor(Side::Up)) != Liquid::NONE;
+                let surface =
+                    if is_covered { y } else { y + 1.0 - f64::from(held.amount()) / 255.0 };
+                let area =
+                    (max.x.min(x + 1.0) - min.x.max(x)) * (max.y.min(y + 1.0) - min.y.max(surface));
+                let Some(kind) = held.kind().filter(|_| area > 0.0) else { continue };
+                let [left, right] = [Side::Left, Side::Right].map(|side| {
+                    amount_for(cell.neighbor(side), kind)
+                        .is_some_and(|other| other + 2 <= held.amount().into())
+                });
+                let falls =
+                    amount_for(cell.neighbor(Side::Down), kind).is_some_and(|below| below < 255);
+                sum.flow += Vec2::new(f64::from(right) - f64::from(left), falls.into()) * area;
+                sum.density += self.liquids.properties(kind).density * area;
+                sum.share += area;
+                if cell.y > lowest {
+                    (lowest, sum.kind) = (cell.y, Some(kind));
+                }
+            }
+        }
+        if sum.kind.is_none() {
+            return sum;
+        }
+        let share = (sum.share / (bounds.size().x * bounds.size().y)).min(1.0);
+        Submerged {
+            share,
+            density: sum.density / sum.share,
+            kind: sum.kind,
+            flow: sum.flow / sum.share,
+        }
+    }
+}

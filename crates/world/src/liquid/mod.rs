@@ -1,0 +1,173 @@
+//! A live map's liquid, and the terrain that falls through it.
+
+mod falling;
+mod step;
+
+pub(crate) use falling::FallingLayer;
+pub use falling::{Fall, FallError};
+pub use step::{LiquidStep, StepError};
+
+use crate::{LiveMap, NotBounded};
+use tilewright_autotile::TerrainId;
+use tilewright_grid::{Bounds, CellPos, CellRect, Mask, PixelSize, Rgba, WrongGrid};
+use tilewright_liquid::{
+    DefineError, Liquid, LiquidColors, LiquidGrid, LiquidKind, LiquidProperties, Liquids,
+    LoadError, PictureError, Reaction, Submerged, Substance,
+};
+use tilewright_store::{ChangeKind, LayerId, PlaneId};
+
+const WRITTEN: ChangeKind = ChangeKind::Cells(PlaneId::Liquid);
+
+/// Why liquid could not be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LiquidPictureError {
+    /// The map is not orthogonal.
+    #[error(transparent)]
+    Grid(#[from] WrongGrid),
+    /// The rectangle or the resolution is out of range.
+    #[error(transparent)]
+    Picture(#[from] PictureError),
+}
+
+/// Why saved liquid was refused. Nothing has changed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LiquidTextError {
+    /// The map has no saved text.
+    #[error(transparent)]
+    Map(#[from] NotBounded),
+    /// The text is malformed or does not cover the map.
+    #[error(transparent)]
+    Text(#[from] LoadError),
+}
+
+impl LiveMap {
+    /// The liquid, for reading.
+    #[inline]
+    pub fn liquid(&self) -> &LiquidGrid {
+        &self.liquid
+    }
+
+    /// The kinds of liquid, and the reactions.
+    #[inline]
+    pub fn liquids(&self) -> &Liquids {
+        self.liquid.liquids()
+    }
+
+    /// Adds a kind of liquid, or gives the one with this name other properties. Definitions are no
+    /// part of the state, so a game makes them at each start, and before it streams.
+    pub fn define_liquid(
+        &mut self,
+        name: &str,
+        properties: LiquidProperties,
+    ) -> Result<LiquidKind, DefineError> {
+        self.liquid.liquids_mut().define(name, properties)
+    }
+
+    /// Adds a reaction, or replaces the one between the same two sides. [`LiveMap::substance_of`] gives
+    /// its terrains. One reacts on any layer, and appears on the first that blocks liquid.
+    pub fn define_reaction(&mut self, reaction: Reaction) -> Result<(), DefineError> {
+        let is_known = |substance| match substance {
+            Substance::Liquid(kind) => self.can_hold(Liquid::full(kind)),
+            Substance::Solid(_) => self.terrain_of(substance).is_some(),
+        };
+        if ![reaction.a, reaction.b].into_iter().chain(reaction.makes).all(is_known) {
+            return Err(DefineError::Reactants);
+        }
+        self.liquid.liquids_mut().define_reaction(reaction)
+    }
+
+    /// Removes the reaction between two sides, if there is one.
+    pub fn remove_reaction(&mut self, a: impl Into<Substance>, b: impl Into<Substance>) {
+        self.liquid.liquids_mut().remove_reaction(a, b);
+    }
+
+    /// A terrain as a part of a [`Reaction`].
+    pub fn substance_of(&self, terrain: TerrainId) -> Substance {
+        Substance::Solid(terrain.index() as u32)
+    }
+
+    /// The inverse of [`LiveMap::substance_of`].
+    pub fn terrain_of(&self, substance: Substance) -> Option<TerrainId> {
+        step::terrain_of(&self.terrains, substance)
+    }
+
+    /// Replaces a cell's liquid at once. It does nothing where the map has no cell, or for a kind that
+    /// only another map has.
+    pub fn set_liquid(&mut self, cell: CellPos, liquid: Liquid) {
+        if self.map.is_known(cell) && self.can_hold(liquid) && self.liquid.get(cell) != liquid {
+            self.liquid.set(cell, liquid);
+            self.map.report(WRITTEN, cell.chunk(), || Mask::of_cell(cell.local()));
+            self.watch_edits();
+        }
+    }
+
+    pub(crate) fn can_hold(&self, liquid: Liquid) -> bool {
+        liquid.kind().is_none_or(|kind| kind.is_built_in() || !self.liquids().name(kind).is_empty())
+    }
+
+    /// The liquid in a box of the world.
+    pub fn submerged(&self, bounds: Bounds) -> Result<Submerged, WrongGrid> {
+        self.map.layout().require_orthogonal()?;
+        let in_cells = |point| (point - self.map.origin()) / self.map.layout().cell_size();
+        let solid = self.last_step.and_then(|step| step.solid);
+        let cells = Bounds { min: in_cells(bounds.min), max: in_cells(bounds.max) };
+        Ok(self.liquid.submerged(cells, |chunk| step::blockers(&self.map, solid, chunk)))
+    }
+
+    /// Fills every cell of a terrain with liquid at once, and queues the removal of the terrain.
+    /// It goes by the pending view, and returns the number of cells.
+    pub fn liquid_from_terrain(
+        &mut self,
+        layer: LayerId,
+        terrain: TerrainId,
+        kind: LiquidKind,
+    ) -> u64 {
+        let committed = self.map.layer(layer).tiles().planes().map(|(chunk, _)| chunk);
+        let mut chunks: Vec<_> = committed.chain(self.map.pending_chunks(layer)).collect();
+        chunks.sort_unstable();
+        chunks.dedup();
+        chunks.retain(|_| self.can_hold(Liquid::full(kind)));
+        let mut count = 0;
+        for chunk in chunks {
+            let mut cells = Mask::EMPTY;
+            for local in self.map.occupied_pending(layer, chunk).cells() {
+                if self.terrain_pending(layer, chunk.cell(local)) == Some(terrain) {
+                    self.stroke(layer, chunk.cell(local), None);
+                    cells.set(local, true);
+                }
+            }
+            self.liquid.fill(chunk, &cells, Liquid::full(kind));
+            self.map.report(WRITTEN, chunk, || cells);
+            self.watch_edits();
+            count += u64::from(cells.count());
+        }
+        count
+    }
+
+    /// Replaces the contents of `pixels` with a picture of the liquid in `rect`, and returns its size.
+    pub fn compute_liquid(
+        &self,
+        rect: CellRect,
+        options: &LiquidColors,
+        pixels: &mut Vec<Rgba>,
+    ) -> Result<PixelSize, LiquidPictureError> {
+        self.map.layout().require_orthogonal()?;
+        Ok(self.liquid.draw(rect, options, pixels)?)
+    }
+
+    /// The liquid as row-major runs `count:code`, after the names of any kinds that are not built in.
+    pub fn save_liquid(&self) -> Result<String, NotBounded> {
+        self.liquid.save(self.saved_rect()?).map_err(|_| NotBounded)
+    }
+
+    /// Replaces all liquid with text from [`LiveMap::save_liquid`], and wakes it.
+    pub fn load_liquid(&mut self, text: &str) -> Result<(), LiquidTextError> {
+        let before = self.liquid.cells().clone();
+        self.liquid.load(self.saved_rect()?, text)?;
+        self.report_changes(PlaneId::Liquid, &before);
+        self.watch_edits();
+        Ok(())
+    }
+}
