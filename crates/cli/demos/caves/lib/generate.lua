@@ -33,7 +33,7 @@ local function lay_rock()
                 rock[first + x] = "bedrock"
             elseif depth >= 0 and not is_cave then
                 rock[first + x] = depth == 0 and "grass" or depth < 7 + bump * 8 and "dirt" or vein[x] > 0.86 and ore
-                    or vein[x] < 0.09 and depth < 60 and "sand" or "stone"
+                    or vein[x] < 0.09 and depth < 60 and abs(x - CAMP_X) > 30 and "sand" or "stone"
             else
                 rock[first + x] = ""
             end
@@ -116,7 +116,7 @@ local function build_camp()
     oval(CAMP_X + 10, CAMP_Y + 13, 15, 3, carve)
     oval(CAMP_X - 6, CAMP_Y + 12, 9, 2, carve)
     for step = 0, 12 do oval(CAMP_X - 26 + step, CAMP_Y - 1 + step, 2, 2, carve) end
-    pool(CAMP_X + 12, CAMP_Y, 8, 4, "water", "sand")
+    pool(CAMP_X + 12, CAMP_Y, 8, 4, "water", "stone")
     pool(CAMP_X + 15, CAMP_Y + 16, 6, 2, "lava", "stone")
     build_spring(CAMP_X + 23, CAMP_Y - 8)
     -- The roof of the grotto has a pocket of sand, which caves in, and its floor a seam of gold.
