@@ -827,7 +827,7 @@ function Watcher:Changes() end
 
 ---How `StepLiquid` steps.
 ---@class LiquidStepOptions
----@field solid? string # The layer that holds liquid back, `"solid"` by default.
+---@field solid? string # The one layer that holds liquid back. By default every colliding layer does.
 ---@field harden? string # The terrain that lava becomes beside water.
 ---@field budget? integer # The most cells to serve in this step.
 ---@field level? boolean # Whether pools come to rest flat, as they do by default.
