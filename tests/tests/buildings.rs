@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use tilewright::grid::{Bounds, GridView, Orientation};
 use tilewright::prelude::*;
-use tilewright::render::{Standing, depth_sort};
-use tilewright::store::{Footprint, Misfit, Property};
+use tilewright::render::{DepthItem, depth_sort};
+use tilewright::store::{Footprint, FootprintError, Property};
 use tilewright_oracles::{grids, scenes::noise, seeded};
 use tilewright_tests::maps;
 
@@ -15,7 +15,7 @@ fn ground(x: f64, y: f64, width: f64, height: f64) -> Bounds {
 /// The order of `grounds` when they are given in an order that `seed` shuffles.
 fn sorted(grounds: &[Bounds], seed: u64) -> Vec<usize> {
     let mut items: Vec<_> =
-        grounds.iter().enumerate().map(|(id, &ground)| Standing { id, ground }).collect();
+        grounds.iter().enumerate().map(|(id, &ground)| DepthItem { id, ground }).collect();
     items.sort_by_key(|item| noise(seed, CellPos::new(item.id as i32, 0)));
     depth_sort(&mut items);
     items.iter().map(|item| item.id).collect()
@@ -99,13 +99,13 @@ fn a_footprint_is_a_diamond_that_fits_where_nothing_is() {
             footprint.check(&map, Some("Collidable"), [near_rock(-9, 0), near_rock(1, 3)])
         };
         if let Orientation::Hexagonal { .. } = layout.orientation() {
-            assert!(matches!(check(near_rock(1, 0)), Err(Misfit::Grid(_))));
+            assert!(matches!(check(near_rock(1, 0)), Err(FootprintError::Grid(_))));
             continue;
         }
         assert_eq!(check(near_rock(1, 1)), Ok(()));
-        assert_eq!(check(near_rock(-2, -1)), Err(Misfit::Blocked(rock)));
-        assert_eq!(check(near_rock(1, 2)), Err(Misfit::Overlaps(1)));
-        assert!(matches!(check(near_rock(-20, 0)), Err(Misfit::Outside(_))));
+        assert_eq!(check(near_rock(-2, -1)), Err(FootprintError::Blocked(rock)));
+        assert_eq!(check(near_rock(1, 2)), Err(FootprintError::Overlaps(1)));
+        assert!(matches!(check(near_rock(-20, 0)), Err(FootprintError::Outside(_))));
         assert_eq!(near_rock(0, 0).check(&map, None, []), Ok(()));
         if layout.orientation() != Orientation::Orthogonal {
             let half_cells = |cell| (layout.center(cell) - layout.center(rock)) * 4.0;

@@ -12,7 +12,7 @@ use tilewright::rapier::{
     MapColliders,
     rapier2d::prelude::{ColliderHandle, PhysicsWorld},
 };
-use tilewright::render::{Standing, depth_sort};
+use tilewright::render::{DepthItem, depth_sort};
 use tilewright_oracles::light::LightScene;
 use tilewright_oracles::liquid::{LAVA, LiquidScene, WATER};
 use tilewright_oracles::scenes::{Scene, noise};
@@ -257,7 +257,7 @@ fn buildings(rect: CellRect) -> Work {
 
 fn sort_by_depth(grounds: impl Iterator<Item = Bounds>) -> Work {
     let mut items: Vec<_> =
-        grounds.enumerate().map(|(id, ground)| Standing { id, ground }).collect();
+        grounds.enumerate().map(|(id, ground)| DepthItem { id, ground }).collect();
     let sort = move || {
         depth_sort(&mut items);
         items

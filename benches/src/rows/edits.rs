@@ -78,7 +78,7 @@ pub(super) fn step() -> Contest {
     STANDARD.chunks().for_each(|chunk| boxes.rebuild(&peer_digger.map, chunk, &mut peer));
     let mut step_ours = move |world: &mut PhysicsWorld| {
         digger.edit();
-        colliders.sync(&digger.map, &mut *world);
+        colliders.sync(&digger.map, world);
         world.step();
     };
     let mut step_peer = move |world: &mut PhysicsWorld| {

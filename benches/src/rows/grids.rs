@@ -2,7 +2,7 @@ use super::drawing::SCREEN;
 use crate::{Contest, Job, job, job_on};
 use tilewright::grid::{CellPos, Orientation, Stagger};
 use tilewright::prelude::*;
-use tilewright::render::{Standing, depth_sort};
+use tilewright::render::{DepthItem, depth_sort};
 use tilewright_oracles::{grids, scenes::Scene};
 use tilewright_tests::maps;
 
@@ -55,7 +55,7 @@ fn view(orientation: Orientation, cell: PixelSize) -> Job {
 pub(super) fn buildings() -> Contest {
     let town = grids::town(10_000, 1);
     let items: Vec<_> =
-        town.iter().enumerate().map(|(id, &ground)| Standing { id, ground }).collect();
+        town.iter().enumerate().map(|(id, &ground)| DepthItem { id, ground }).collect();
     let mut sorted = items.clone();
     depth_sort(&mut sorted);
     assert!(sorted.iter().map(|item| item.id).eq(grids::back_to_front(&town)));

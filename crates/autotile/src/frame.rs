@@ -1,7 +1,7 @@
 //! Framing whole layers, a chunk at a time.
 
 use crate::row::Joins;
-use crate::{Connect, Reach, Sheet, TerrainId, TerrainKind, Terrains};
+use crate::{Connect, LayerCells, Reach, TerrainId, TerrainKind, Terrains};
 use tilewright_grid::{
     CHUNK_SIDE, CellRect, ChunkPos, Field, GridView, Layout, LengthError, Mask, Side, Tile, machine,
 };
@@ -105,7 +105,7 @@ impl Terrains {
             let (tiles, known) = (tiles.plane(at).cloned().unwrap_or_default(), bounds.mask_in(at));
             let is_blob = |tile| self.kind_of(tile) == Some(TerrainKind::Blob);
             let marked = if at == chunk { tiles.select(is_blob) } else { Mask::EMPTY };
-            Sheet { tiles, known, marked, ..Sheet::default() }
+            LayerCells { tiles, known, marked, ..LayerCells::default() }
         };
         let framed = self.frame_sheet(Layout::default(), chunk, Reach::Marked, sheet_at);
         tiles.set_plane(chunk, framed.tiles);

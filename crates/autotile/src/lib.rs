@@ -21,10 +21,10 @@
 mod blob;
 mod fit;
 mod frame;
+mod layer_cells;
 mod paint;
 mod row;
 pub mod rules;
-mod sheet;
 mod state;
 mod terrain;
 mod terrains;
@@ -32,8 +32,8 @@ mod variant;
 mod wang;
 mod window;
 
+pub use layer_cells::{LayerCells, Reach};
 pub use paint::Stroke;
-pub use sheet::{Reach, Sheet};
 pub use state::{CellState, Paint};
 pub use terrain::{Connect, Terrain, TerrainKind};
 pub use terrains::{TerrainError, TerrainId, Terrains, UnknownTerrain};

@@ -1,9 +1,9 @@
-//! A chunk with the margin round it, gathered from nine sheets.
+//! A chunk with the margin round it, gathered from nine chunks.
 
-use crate::Sheet;
+use crate::LayerCells;
 use tilewright_grid::{CHUNK_SIDE, CellValue, LocalPos, Mask, Plane, Side};
 
-pub(crate) const MARGIN: usize = Sheet::MARGIN as usize;
+pub(crate) const MARGIN: usize = LayerCells::MARGIN as usize;
 const SIDE: usize = CHUNK_SIDE + 2 * MARGIN;
 
 /// One bit for each cell of a chunk and its margin: bit `x` of row `y`.
@@ -32,17 +32,17 @@ impl Bits {
     }
 }
 
-/// Three rows of three sheets.
-pub(crate) type Block<'a> = [[&'a Sheet; 3]; 3];
+/// Three rows of three chunks.
+pub(crate) type Block<'a> = [[&'a LayerCells; 3]; 3];
 
-/// The rows of the middle chunk and its margin: the sheets that each runs through, and its place there.
-fn rows_of(block: Block<'_>) -> impl Iterator<Item = ([&Sheet; 3], usize)> {
+/// The rows of the middle chunk and its margin: the chunks that each runs through, and its place there.
+fn rows_of(block: Block<'_>) -> impl Iterator<Item = ([&LayerCells; 3], usize)> {
     let first = CHUNK_SIDE - MARGIN;
     (first..first + SIDE).map(move |y| (block[y / CHUNK_SIDE], y % CHUNK_SIDE))
 }
 
 #[inline(always)]
-pub(crate) fn gather_bits(block: Block<'_>, row_of: impl Fn(&Sheet, usize) -> u32) -> Bits {
+pub(crate) fn gather_bits(block: Block<'_>, row_of: impl Fn(&LayerCells, usize) -> u32) -> Bits {
     let mut bits = [0; SIDE];
     for (bits, (sheets, y)) in bits.iter_mut().zip(rows_of(block)) {
         let [left, middle, right] = sheets.map(|sheet| u64::from(row_of(sheet, y)));
@@ -54,7 +54,7 @@ pub(crate) fn gather_bits(block: Block<'_>, row_of: impl Fn(&Sheet, usize) -> u3
 #[inline(always)]
 pub(crate) fn gather<T: CellValue>(
     block: Block<'_>,
-    plane: fn(&Sheet) -> &Plane<T>,
+    plane: fn(&LayerCells) -> &Plane<T>,
 ) -> [[T; SIDE]; SIDE] {
     let mut rows = [[T::default(); SIDE]; SIDE];
     for (row, ([left, middle, right], y)) in rows.iter_mut().zip(rows_of(block)) {

@@ -2,7 +2,7 @@
 
 use crate::edges::{Edge, Scratch};
 use crate::space::Space;
-use crate::vector::{cross, dot, faces, unit};
+use crate::vector::{faces, unit};
 use std::cmp::Ordering;
 use std::ops::Range;
 use tilewright_grid::{
@@ -90,7 +90,7 @@ impl Chains {
         let (Some(first), Some(last)) = (run.first(), run.last()) else { return };
         let (start, mut heading) = (self.corners.len(), is_closed.then_some(last.heading));
         for edge in run {
-            if heading.replace(edge.heading).is_none_or(|old| cross(old, edge.heading) != 0.0) {
+            if heading.replace(edge.heading).is_none_or(|old| old.cross(edge.heading) != 0.0) {
                 self.corners.push(edge.from * space.scale);
             }
         }
@@ -141,7 +141,7 @@ fn reversed(edge: Edge) -> Edge {
 
 /// Rises with the angle of a clockwise turn, from -2 to 2.
 fn sharpness(from: &Edge, to: &Edge) -> f64 {
-    let (sin, cos) = (cross(from.heading, to.heading), dot(from.heading, to.heading));
+    let (sin, cos) = (from.heading.cross(to.heading), from.heading.dot(to.heading));
     (1.0 - cos / (sin.abs() + cos.abs())) * if sin > 0.0 { 1.0 } else { -1.0 }
 }
 

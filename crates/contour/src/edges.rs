@@ -2,7 +2,7 @@
 //! lie in or against other solid are cut away. On the pieces' lattice every test here is exact.
 
 use crate::space::{Space, edges_of};
-use crate::vector::{cross, dot, faces, grown, outward, unit};
+use crate::vector::{faces, grown, outward, unit};
 use tilewright_grid::{Bounds, CellPos, Material, Obstacles, Piece, Solidity, Vec2};
 
 /// A place where something meets a map.
@@ -31,9 +31,9 @@ impl Contact {
         let (point, mut best) = (space.localize(point), None::<(f64, Contact)>);
         space.edges_in(grown(Bounds::from_min_size(point, Vec2::ZERO), space.cell / 4.0), |edge| {
             let (along, contact) = (edge.to - edge.from, edge.contact());
-            let share = (dot(point - edge.from, along) / dot(along, along)).clamp(0.0, 1.0);
+            let share = ((point - edge.from).dot(along) / along.dot(along)).clamp(0.0, 1.0);
             let distance = (edge.from + along * share - point).length() / space.cell.x;
-            let score = distance - dot(contact.normal, normal) / 64.0;
+            let score = distance - contact.normal.dot(normal) / 64.0;
             if distance <= 0.25 && best.is_none_or(|(least, _)| score < least) {
                 best = Some((score, contact));
             }
@@ -159,11 +159,11 @@ fn hidden_by(other: &Piece<'_>, piece: &Piece<'_>, [from, to]: [Vec2; 2]) -> Opt
     let standing = |at: &Piece<'_>| (at.material.solidity == Solidity::Solid, at.rank, at.cell);
     let (mut enter, mut leave) = (Share::START, Share::END);
     for [start, end] in edges_of(other) {
-        let (first, last) = (cross(end - start, from - start), cross(end - start, to - start));
+        let (first, last) = ((end - start).cross(from - start), (end - start).cross(to - start));
         let crossing = Share { part: first, whole: first - last };
         if first == 0.0 && last == 0.0 {
             // Back to back, both edges go. Of two that face the same way, one stays.
-            if dot(end - start, to - from) > 0.0 && standing(other) < standing(piece) {
+            if (end - start).dot(to - from) > 0.0 && standing(other) < standing(piece) {
                 return None;
             }
         } else if first <= 0.0 && last <= 0.0 {

@@ -1,6 +1,6 @@
 use crate::Contact;
 use crate::space::{Space, swept};
-use crate::vector::{cross, grown};
+use crate::vector::grown;
 use std::ops::Range;
 use tilewright_grid::{Bounds, CellPos, Material, Obstacles, Orientation, Side, Vec2};
 
@@ -124,8 +124,8 @@ fn nearest_edge(
     let area = grown(swept(start, velocity, &span), Vec2::new(slack, slack));
     space.edges_in(area, |edge| {
         let (along, away) = (edge.to - edge.from, edge.from - start.min);
-        let (facing, length) = (cross(velocity, along), along.length());
-        let (time, share) = (cross(away, along) / facing, cross(away, velocity) / facing);
+        let (facing, length) = (velocity.cross(along), along.length());
+        let (time, share) = (away.cross(along) / facing, away.cross(velocity) / facing);
         let is_crossed = facing < 0.0 && (-slack..=length + slack).contains(&(share * length));
         let is_in_time = (-slack * space.scale..=span.end).contains(&time);
         if is_crossed && is_in_time && best.is_none_or(|(least, _)| time < least) {

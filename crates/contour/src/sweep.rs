@@ -6,7 +6,7 @@
 
 use crate::Contact;
 use crate::space::{Space, edges_of, swept};
-use crate::vector::{cross, dot, grown, outward, touch, unit};
+use crate::vector::{grown, outward, touch, unit};
 use std::ops::Range;
 use tilewright_grid::{Bounds, Material, Obstacles, Piece, Side, Solidity, Vec2};
 
@@ -42,9 +42,9 @@ impl Crossing {
         for (point, normal) in upright.into_iter().chain(slanted) {
             let gap = |Bounds { min, max }| {
                 let x = if normal.x > 0.0 { min.x } else { max.x };
-                dot(Vec2::new(x, if normal.y > 0.0 { min.y } else { max.y }) - point, normal)
+                (Vec2::new(x, if normal.y > 0.0 { min.y } else { max.y }) - point).dot(normal)
             };
-            let approach = -dot(by, normal);
+            let approach = -by.dot(normal);
             let (deep, shallow) = (gap(core) / approach, gap(area) / approach);
             if approach == 0.0 && gap(core) >= 0.0 {
                 return None;
@@ -60,7 +60,7 @@ impl Crossing {
     /// Whether it comes from outside to the side on which a one-way piece holds.
     pub(crate) fn lands_on(&self, material: Material, drops_through: bool) -> bool {
         let is_passed = drops_through && material.facing == Side::Up;
-        !is_passed && self.enter >= 0.0 && dot(self.normal, material.facing.normal()) > 0.0
+        !is_passed && self.enter >= 0.0 && self.normal.dot(material.facing.normal()) > 0.0
     }
 
     pub(crate) fn hit(&self, piece: &Piece<'_>) -> Hit {
@@ -151,9 +151,9 @@ impl<O: Obstacles> Space<'_, O> {
     ) -> bool {
         let (bounds, there) = (piece.bounds(), area.moved(by * at.arrive.max(0.0)));
         let up = piece.material.facing.normal();
-        let height = dot(bounds.min, up).max(dot(bounds.max, up));
-        let mut top = edges_of(piece).map(|[from, _]| from).filter(|&at| dot(at, up) == height);
-        let tip = top.next().filter(|_| top.next().is_none() && cross(at.normal, up) == 0.0);
+        let height = bounds.min.dot(up).max(bounds.max.dot(up));
+        let mut top = edges_of(piece).map(|[from, _]| from).filter(|&at| at.dot(up) == height);
+        let tip = top.next().filter(|_| top.next().is_none() && at.normal.cross(up) == 0.0);
         let mut is_through = false;
         self.pieces_in(bounds, |other| {
             let has_tip = tip

@@ -1,14 +1,5 @@
 use tilewright_grid::{Bounds, Side, Vec2};
 
-pub(crate) fn dot(a: Vec2, b: Vec2) -> f64 {
-    a.x * b.x + a.y * b.y
-}
-
-/// Above zero if `b` heads clockwise of `a` on a y-down screen.
-pub(crate) fn cross(a: Vec2, b: Vec2) -> f64 {
-    a.x * b.y - a.y * b.x
-}
-
 /// The outward normal of an edge, as long as the edge. Adding zero keeps -0 from users.
 pub(crate) fn outward(heading: Vec2) -> Vec2 {
     Vec2::new(heading.y + 0.0, 0.0 - heading.x)
@@ -16,7 +7,7 @@ pub(crate) fn outward(heading: Vec2) -> Vec2 {
 
 /// Whether an edge's outward normal leans to a side.
 pub(crate) fn faces(heading: Vec2, side: Side) -> bool {
-    dot(outward(heading), side.normal()) > 0.0
+    outward(heading).dot(side.normal()) > 0.0
 }
 
 pub(crate) fn unit(vector: Vec2) -> Vec2 {

@@ -91,7 +91,7 @@ impl Palette<'_> {
                 memory.zoom =
                     (memory.zoom + ui.input(|input| input.zoom_delta()).log2()).clamp(0.0, 2.5);
             }
-            let sheet = Sheet::new(&sets[memory.tileset], width, memory.zoom);
+            let sheet = TileSlots::new(&sets[memory.tileset], width, memory.zoom);
             let scroll = egui::ScrollArea::both().id_salt(memory.tileset).auto_shrink(false);
             scroll
                 .show(ui, |ui| {
@@ -151,7 +151,7 @@ struct Memory {
 }
 
 /// Where a tileset's tiles lie in the palette. Its slots count row by row.
-struct Sheet<'a> {
+struct TileSlots<'a> {
     set: &'a Tileset,
     /// The indices of a collection, whose gaps are left out.
     collected: Vec<u32>,
@@ -160,15 +160,15 @@ struct Sheet<'a> {
     side: f32,
 }
 
-impl<'a> Sheet<'a> {
-    fn new(set: &'a Tileset, width: f32, zoom: f32) -> Sheet<'a> {
+impl<'a> TileSlots<'a> {
+    fn new(set: &'a Tileset, width: f32, zoom: f32) -> TileSlots<'a> {
         let collected: Vec<_> = set.indices().take_while(|_| set.atlas().is_none()).collect();
         let (columns, count) = match set.atlas() {
             Some(atlas) => (atlas.columns(), set.ids().len() as u32),
             None => ((width / SIDES.end()).max(1.0) as u32, collected.len() as u32),
         };
         let side = (width / columns as f32).clamp(*SIDES.start(), *SIDES.end()) * zoom.exp2();
-        Sheet { set, collected, columns, count, side: side.floor() }
+        TileSlots { set, collected, columns, count, side: side.floor() }
     }
 
     fn size(&self) -> egui::Vec2 {

@@ -2,6 +2,8 @@ use crate::{CellRect, Vec2};
 
 /// An upright rectangle with real corners, in world units unless its user says otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub struct Bounds {
     /// The top-left corner.
     pub min: Vec2,

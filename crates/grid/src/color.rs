@@ -3,6 +3,7 @@ use bytemuck::{Pod, Zeroable};
 /// An 8-bit sRGB colour whose alpha is not premultiplied.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C, align(4))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rgba {
     /// Red.
     pub r: u8,

@@ -18,6 +18,7 @@
 mod bounds;
 mod chunk_map;
 mod color;
+mod conversions;
 mod field;
 mod hash;
 mod layout;

@@ -4,6 +4,8 @@ use std::fmt;
 
 /// A width and a height in pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub struct PixelSize {
     /// Pixels across.
     pub width: u32,

@@ -8,6 +8,7 @@ pub const CHUNK_AREA: usize = CHUNK_SIDE * CHUNK_SIDE;
 
 /// One of the four sides of a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Side {
     /// Toward smaller y.
     #[default]
@@ -59,6 +60,8 @@ macro_rules! position {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[repr(C)]
         pub struct $name {
             /// The column.
             pub x: i32,

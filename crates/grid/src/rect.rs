@@ -12,6 +12,9 @@ pub struct RectError {
 
 /// A rectangle of cells. It may be empty, and its exclusive ends always fit in `i32`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "crate::conversions::Corners"))]
+#[repr(C)]
 pub struct CellRect {
     min: CellPos,
     end: CellPos,

@@ -2,6 +2,8 @@ use std::ops;
 
 /// A position or a distance, in world units unless its user says otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub struct Vec2 {
     /// Toward the right.
     pub x: f64,
@@ -23,6 +25,34 @@ impl Vec2 {
     pub fn length(self) -> f64 {
         // Not `hypot`, whose last bit depends on the platform's maths library.
         (self.x * self.x + self.y * self.y).sqrt()
+    }
+
+    /// The distance to another position.
+    pub fn distance(self, other: Vec2) -> f64 {
+        (other - self).length()
+    }
+
+    /// The dot product.
+    #[inline]
+    pub fn dot(self, other: Vec2) -> f64 {
+        self.x * other.x + self.y * other.y
+    }
+
+    /// The cross product. It is above zero if `other` points clockwise of this vector on the screen.
+    #[inline]
+    pub fn cross(self, other: Vec2) -> f64 {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// The vector of length 1 with the same direction, or `None` if this vector has no direction.
+    pub fn normalized(self) -> Option<Vec2> {
+        Some(self.length()).filter(|length| length.is_normal()).map(|length| self / length)
+    }
+
+    /// The position that lies a share of the way from this one to another.
+    #[inline]
+    pub fn lerp(self, other: Vec2, share: f64) -> Vec2 {
+        self + (other - self) * share
     }
 
     /// Whether both parts are finite numbers, even as the `f32` of physics and drawing.
@@ -92,14 +122,25 @@ impl ops::SubAssign for Vec2 {
     }
 }
 
-impl From<[f64; 2]> for Vec2 {
-    fn from([x, y]: [f64; 2]) -> Vec2 {
-        Vec2 { x, y }
+impl ops::Mul<Vec2> for f64 {
+    type Output = Vec2;
+
+    #[inline]
+    fn mul(self, vector: Vec2) -> Vec2 {
+        vector * self
     }
 }
 
-impl From<Vec2> for [f64; 2] {
-    fn from(Vec2 { x, y }: Vec2) -> [f64; 2] {
-        [x, y]
+impl ops::MulAssign<f64> for Vec2 {
+    #[inline]
+    fn mul_assign(&mut self, factor: f64) {
+        *self = *self * factor;
+    }
+}
+
+impl ops::DivAssign<f64> for Vec2 {
+    #[inline]
+    fn div_assign(&mut self, divisor: f64) {
+        *self = *self / divisor;
     }
 }

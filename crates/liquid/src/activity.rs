@@ -78,7 +78,7 @@ impl LiquidGrid {
             .kinds_held
             .with(vector::kinds_in(Some(&liquid).filter(|it| !it.occupied().is_empty())));
         self.cells.set_plane(chunk, liquid);
-        self.sheets.forget(chunk);
+        self.copies.forget(chunk);
     }
 
     /// Wakes the liquid on both sides of a chunk's border. Call it when the chunk stops blocking.

@@ -2,7 +2,7 @@
 
 use crate::cell_set::{Batch, Patch, rows_upward};
 use crate::vector;
-use crate::workspace::{Row, Sheet, Workspace};
+use crate::workspace::{Row, WorkingCopy, Workspace};
 use tilewright_grid::{CHUNK_SIDE, Mask, Side};
 
 const LAST: usize = CHUNK_SIDE - 1;
@@ -12,19 +12,19 @@ pub(crate) fn serve(batch: &Batch, workspace: &mut Workspace<'_>, reaches: &mut 
     for band in batch.bands() {
         reaches.clear();
         reaches.extend(band.iter().map(|patch| Reach::open(patch, workspace)));
-        let sheets = workspace.sheets();
+        let copies = workspace.copies();
         for y in rows_upward() {
             for reach in &*reaches {
                 if reach.cells.rows[y] != 0 {
-                    serve_row(sheets, reach, y);
+                    serve_row(copies, reach, y);
                 }
             }
         }
     }
 }
 
-/// A patch with the sheets that it can flow into. On a border that it does not touch, its own
-/// sheet stands in for the neighbour and is never used as one.
+/// A patch with the working copies that it can flow into. On a border that it does not touch, its own
+/// working copy stands in for the neighbour and is never used as one.
 #[derive(Debug)]
 pub(crate) struct Reach {
     cells: Mask,
@@ -37,7 +37,7 @@ pub(crate) struct Reach {
 impl Reach {
     fn open(patch: &Patch, workspace: &mut Workspace<'_>) -> Reach {
         let own = workspace.open(patch.chunk);
-        let cells = patch.cells & !workspace.sheets()[own].blocked;
+        let cells = patch.cells & !workspace.copies()[own].blocked;
         let columns = cells.rows.iter().fold(0, |all, row| all | row);
         let mut open = |side, border: u32| match border {
             0 => own,
@@ -50,21 +50,21 @@ impl Reach {
 
 /// Serves row `y` of a patch, with the cells beside the row lent to its ends.
 #[inline]
-fn serve_row(sheets: &mut [Sheet], reach: &Reach, y: usize) {
+fn serve_row(copies: &mut [WorkingCopy], reach: &Reach, y: usize) {
     let cells = reach.cells.rows[y];
     if cells & 1 != 0 {
-        sheets[reach.own].rows[y][0] = sheets[reach.left].rows[y][CHUNK_SIDE];
+        copies[reach.own].rows[y][0] = copies[reach.left].rows[y][CHUNK_SIDE];
     }
     if cells >> LAST != 0 {
-        sheets[reach.own].rows[y][CHUNK_SIDE + 1] = sheets[reach.right].rows[y][1];
+        copies[reach.own].rows[y][CHUNK_SIDE + 1] = copies[reach.right].rows[y][1];
     }
 
     let (row, floor, floor_changed) = if y < LAST {
-        let sheet = &mut sheets[reach.own];
-        let (upper, lower) = sheet.rows.split_at_mut(y + 1);
-        (&mut upper[y], &mut lower[0], &mut sheet.changed.rows[y + 1])
+        let copy = &mut copies[reach.own];
+        let (upper, lower) = copy.rows.split_at_mut(y + 1);
+        (&mut upper[y], &mut lower[0], &mut copy.changed.rows[y + 1])
     } else {
-        let [own, below] = sheets
+        let [own, below] = copies
             .get_disjoint_mut([reach.own, reach.below])
             .expect("a patch with cells in its last row has opened the chunk below");
         (&mut own.rows[y], &mut below.rows[0], &mut below.changed.rows[0])
@@ -72,14 +72,14 @@ fn serve_row(sheets: &mut [Sheet], reach: &Reach, y: usize) {
     let changes = flow_row(row, floor, cells);
     *floor_changed |= changes.floor;
 
-    sheets[reach.own].changed.rows[y] |= (changes.row >> 1) as u32;
+    copies[reach.own].changed.rows[y] |= (changes.row >> 1) as u32;
     if changes.row & 1 != 0 {
-        sheets[reach.left].rows[y][CHUNK_SIDE] = sheets[reach.own].rows[y][0];
-        sheets[reach.left].changed.rows[y] |= 1 << LAST;
+        copies[reach.left].rows[y][CHUNK_SIDE] = copies[reach.own].rows[y][0];
+        copies[reach.left].changed.rows[y] |= 1 << LAST;
     }
     if changes.row >> (CHUNK_SIDE + 1) != 0 {
-        sheets[reach.right].rows[y][1] = sheets[reach.own].rows[y][CHUNK_SIDE + 1];
-        sheets[reach.right].changed.rows[y] |= 1;
+        copies[reach.right].rows[y][1] = copies[reach.own].rows[y][CHUNK_SIDE + 1];
+        copies[reach.right].changed.rows[y] |= 1;
     }
 }
 

@@ -1,7 +1,7 @@
 use crate::liquid::KindSet;
 use crate::schedule::Schedule;
 use crate::step::Buffers;
-use crate::workspace::Sheets;
+use crate::workspace::WorkingCopies;
 use crate::{DefineError, Liquid, LiquidKind, Liquids, vector};
 use std::hash::{Hash, Hasher};
 use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Field, Halo, Mask, Side};
@@ -40,7 +40,7 @@ pub struct LiquidGrid {
     /// Every kind that it holds, and perhaps some that it has held.
     pub(crate) kinds_held: KindSet,
     pub(crate) schedule: Schedule,
-    pub(crate) sheets: Sheets,
+    pub(crate) copies: WorkingCopies,
     pub(crate) buffers: Buffers,
 }
 
@@ -88,7 +88,7 @@ impl LiquidGrid {
                 .kinds()
                 .map(|kind| KindSet::of(renumbered(kind)))
                 .fold(KindSet::default(), KindSet::with);
-            self.sheets = Sheets::default();
+            self.copies = WorkingCopies::default();
         }
         Ok(())
     }
@@ -116,7 +116,7 @@ impl LiquidGrid {
         if CellRect::WORLD.contains(cell) && self.get(cell) != liquid {
             self.cells.set(cell, liquid);
             self.hold(liquid);
-            self.sheets.forget(cell.chunk());
+            self.copies.forget(cell.chunk());
             self.schedule.wake(cell, &self.cells);
             for side in Side::ALL {
                 self.schedule.wake(cell.neighbor(side), &self.cells);
@@ -136,7 +136,7 @@ impl LiquidGrid {
             changed
         });
         self.hold(liquid);
-        self.sheets.forget(chunk);
+        self.copies.forget(chunk);
         self.schedule.wake_changed(chunk, &changed, &self.cells);
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Halo, Mask};
 
 const LAST: usize = CHUNK_SIDE - 1;
-const NO_SHEET: usize = usize::MAX;
+const NO_COPY: usize = usize::MAX;
 
 /// What a chunk holds, to a [`Sand`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -88,22 +88,22 @@ impl GrainMoves {
 #[derive(Clone, Debug, Default)]
 pub struct Sand {
     awake: BTreeSet<ChunkPos>,
-    sheets: Vec<Sheet>,
+    copies: Vec<WorkingCopy>,
     places: FxHashMap<ChunkPos, usize>,
-    /// The sheets of the row of chunks that is being served.
+    /// The working copies of the row of chunks that is being served.
     band: Vec<usize>,
     moves: Vec<GrainMoves>,
 }
 
 /// The working copy of one chunk.
 #[derive(Clone, Debug)]
-struct Sheet {
+struct WorkingCopy {
     /// Those that have not moved yet.
     falling: Mask,
     sliding: Mask,
     free: Mask,
     moves: GrainMoves,
-    /// The sheets beside and below it, row by row, as far as they have been asked for.
+    /// The working copies beside and below it, row by row, as far as they have been asked for.
     near: [usize; 6],
     is_in_band: bool,
 }
@@ -133,18 +133,18 @@ impl Sand {
     /// Takes the step with this number, and returns the moves for you to make. `grains` is asked once
     /// for each chunk that is needed.
     pub fn step(&mut self, step: u64, mut grains: impl FnMut(ChunkPos) -> Grains) -> &[GrainMoves] {
-        self.sheets.clear();
+        self.copies.clear();
         self.places.clear();
         while let Some(&lowest) = self.awake.last() {
             self.band.clear();
             while let Some(chunk) = self.awake.last().copied().filter(|chunk| chunk.y == lowest.y) {
                 self.awake.pop_last();
-                let sheet = self.open(chunk, &mut grains);
-                self.enter_band(sheet);
+                let copy = self.open(chunk, &mut grains);
+                self.enter_band(copy);
             }
             (0..CHUNK_SIDE).rev().for_each(|y| self.serve_row(y, step, &mut grains));
             for place in 0..self.band.len() {
-                let GrainMoves { chunk, ways, .. } = &self.sheets[self.band[place]].moves;
+                let GrainMoves { chunk, ways, .. } = &self.copies[self.band[place]].moves;
                 self.wake_beside(
                     chunk.offset(0, -1),
                     ways.iter().fold(0, |all, way| all | way.rows[0]),
@@ -152,7 +152,7 @@ impl Sand {
             }
         }
         self.moves.clear();
-        let moves = self.sheets.iter().map(|sheet| sheet.moves);
+        let moves = self.copies.iter().map(|copy| copy.moves);
         self.moves.extend(moves.filter(|moves| !(moves.left() | moves.arrived).is_empty()));
         self.awake.extend(
             self.moves.iter().filter(|moves| !moves.arrived.is_empty()).map(|moves| moves.chunk),
@@ -172,53 +172,53 @@ impl Sand {
             };
             let (free, moves) =
                 (!(blocked | falling), GrainMoves { chunk, ..GrainMoves::default() });
-            self.sheets.push(Sheet {
+            self.copies.push(WorkingCopy {
                 falling,
                 sliding,
                 free,
                 moves,
-                near: [NO_SHEET; 6],
+                near: [NO_COPY; 6],
                 is_in_band: false,
             });
-            self.sheets.len() - 1
+            self.copies.len() - 1
         })
     }
 
     #[inline(always)]
     fn near(
         &mut self,
-        sheet: usize,
+        copy: usize,
         [dx, dy]: [i32; 2],
         grains: &mut impl FnMut(ChunkPos) -> Grains,
     ) -> usize {
         let place = (3 * dy + dx + 1) as usize;
-        if self.sheets[sheet].near[place] == NO_SHEET {
-            self.sheets[sheet].near[place] =
-                self.open(self.sheets[sheet].moves.chunk.offset(dx, dy), grains);
+        if self.copies[copy].near[place] == NO_COPY {
+            self.copies[copy].near[place] =
+                self.open(self.copies[copy].moves.chunk.offset(dx, dy), grains);
         }
-        self.sheets[sheet].near[place]
+        self.copies[copy].near[place]
     }
 
     #[inline]
     fn enter_band(&mut self, place: usize) {
-        let sheet = &mut self.sheets[place];
-        if !std::mem::replace(&mut sheet.is_in_band, true) && !sheet.falling.is_empty() {
+        let copy = &mut self.copies[place];
+        if !std::mem::replace(&mut copy.is_in_band, true) && !copy.falling.is_empty() {
             self.band.push(place);
         }
     }
 
-    /// A cell that a grain leaves helps no other in its row, so the order of the sheets does not matter.
+    /// A cell that a grain leaves helps no other in its row, so the order of the working copies does not matter.
     fn serve_row(&mut self, y: usize, step: u64, grains: &mut impl FnMut(ChunkPos) -> Grains) {
         let (count, mut stuck) = (self.band.len(), 0);
         for place in 0..count {
             let own = self.band[place];
-            if self.sheets[own].falling.rows[y] != 0 {
+            if self.copies[own].falling.rows[y] != 0 {
                 let below = if y == LAST { self.near(own, [0, 1], grains) } else { own };
-                let fallen = self.sheets[own].falling.rows[y]
-                    & self.sheets[below].free.rows[(y + 1) % CHUNK_SIDE];
+                let fallen = self.copies[own].falling.rows[y]
+                    & self.copies[below].free.rows[(y + 1) % CHUNK_SIDE];
                 self.arrive(below, y, fallen);
                 self.leave(own, y, 0, fallen, grains);
-                stuck |= self.sheets[own].falling.rows[y] & self.sheets[own].sliding.rows[y];
+                stuck |= self.copies[own].falling.rows[y] & self.copies[own].sliding.rows[y];
             }
         }
         if stuck != 0 {
@@ -237,13 +237,13 @@ impl Sand {
         dx: i32,
         grains: &mut impl FnMut(ChunkPos) -> Grains,
     ) {
-        let stuck = self.sheets[own].falling.rows[y] & self.sheets[own].sliding.rows[y];
+        let stuck = self.copies[own].falling.rows[y] & self.copies[own].sliding.rows[y];
         if stuck == 0 {
             return;
         }
         let (dy, next_y) = (i32::from(y == LAST), (y + 1) % CHUNK_SIDE);
         let below = if y == LAST { self.near(own, [0, 1], grains) } else { own };
-        let free = self.sheets[own].free.rows[y] & self.sheets[below].free.rows[next_y];
+        let free = self.copies[own].free.rows[y] & self.copies[below].free.rows[next_y];
         let arrived = free & if dx < 0 { stuck >> 1 } else { stuck << 1 };
         self.arrive(below, y, arrived);
         let mut slid = if dx < 0 { arrived << 1 } else { arrived >> 1 };
@@ -251,9 +251,9 @@ impl Sand {
         let (edge, far_edge) = if dx < 0 { (1, 1 << LAST) } else { (1 << LAST, 1) };
         if stuck & edge != 0 {
             let beside = self.near(own, [dx, 0], grains);
-            if self.sheets[beside].free.rows[y] & far_edge != 0 {
+            if self.copies[beside].free.rows[y] & far_edge != 0 {
                 let target = self.near(own, [dx, dy], grains);
-                if self.sheets[target].free.rows[next_y] & far_edge != 0 {
+                if self.copies[target].free.rows[next_y] & far_edge != 0 {
                     self.arrive(target, y, far_edge);
                     slid |= edge;
                 }
@@ -264,10 +264,10 @@ impl Sand {
 
     /// Fills cells of the row under `y`.
     #[inline(always)]
-    fn arrive(&mut self, sheet: usize, y: usize, cells: u32) {
-        let (sheet, y) = (&mut self.sheets[sheet], (y + 1) % CHUNK_SIDE);
-        sheet.free.rows[y] &= !cells;
-        sheet.moves.arrived.rows[y] |= cells;
+    fn arrive(&mut self, copy: usize, y: usize, cells: u32) {
+        let (copy, y) = (&mut self.copies[copy], (y + 1) % CHUNK_SIDE);
+        copy.free.rows[y] &= !cells;
+        copy.moves.arrived.rows[y] |= cells;
     }
 
     #[inline(always)]
@@ -279,10 +279,10 @@ impl Sand {
         cells: u32,
         grains: &mut impl FnMut(ChunkPos) -> Grains,
     ) {
-        let sheet = &mut self.sheets[own];
-        sheet.falling.rows[y] &= !cells;
-        sheet.free.rows[y] |= cells;
-        sheet.moves.ways[(dx + 1) as usize].rows[y] = cells;
+        let copy = &mut self.copies[own];
+        copy.falling.rows[y] &= !cells;
+        copy.free.rows[y] |= cells;
+        copy.moves.ways[(dx + 1) as usize].rows[y] = cells;
         // A grain of the next chunk, one row up, may slide into a cell at the border.
         for (edge, dx) in [(1, -1), (1 << LAST, 1)] {
             if cells & edge != 0 {

@@ -1,7 +1,7 @@
 //! Which cells are active, and whose turn it is.
 
 use crate::cell_set::{Batch, CellSet};
-use crate::workspace::Sheets;
+use crate::workspace::WorkingCopies;
 use crate::{Liquid, LiquidKind, Liquids, vector};
 use std::mem;
 use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Field, Mask, Side};
@@ -73,7 +73,7 @@ impl Schedule {
     /// They can be chosen before anything moves, because flow empties no cell but the one served.
     pub(crate) fn take_turns<'b>(
         &mut self,
-        (liquid, sheets, liquids): (&Field<Liquid>, &Sheets, &Liquids),
+        (liquid, copies, liquids): (&Field<Liquid>, &WorkingCopies, &Liquids),
         mut budget: u32,
         batches: &'b mut Vec<Batch>,
     ) -> &'b [Batch] {
@@ -82,7 +82,7 @@ impl Schedule {
         let is_water_due = liquids.is_due(LiquidKind::Water, step);
         let due = |chunk| {
             let plane =
-                (!is_water_due || sheets.may_hold_others(chunk)).then(|| liquid.plane(chunk))?;
+                (!is_water_due || copies.may_hold_others(chunk)).then(|| liquid.plane(chunk))?;
             let idle = vector::kinds_in(plane).kinds().filter(|&kind| !liquids.is_due(kind, step));
             Some(idle.fold(Mask::FULL, |due, kind| due & !vector::cells_of(plane, kind)))
         };

@@ -176,12 +176,12 @@ impl LiquidGrid {
         let (Buffers { batches, reaches, .. }, blockers) =
             (&mut self.buffers, &mut |chunk| surroundings.blockers(chunk));
         let batches = self.schedule.take_turns(
-            (&self.cells, &self.sheets, &self.liquids),
+            (&self.cells, &self.copies, &self.liquids),
             options.budget,
             batches,
         );
         report.served = batches.iter().map(Batch::len).sum::<u64>() as u32;
-        let mut workspace = Workspace::new(&mut self.sheets, &self.cells, blockers);
+        let mut workspace = Workspace::new(&mut self.copies, &self.cells, blockers);
         batches.iter().for_each(|batch| flow::serve(batch, &mut workspace, reaches));
         let (served, spare) = (
             CellSet::of_batches(if needs_served { batches } else { &[] }),
@@ -189,7 +189,7 @@ impl LiquidGrid {
         );
         let waiting =
             if options.level { level::level(&served, spare, &mut workspace) } else { Vec::new() };
-        self.sheets.commit(&mut self.cells, &mut self.schedule, &mut |chunk, cells| {
+        self.copies.commit(&mut self.cells, &mut self.schedule, &mut |chunk, cells| {
             surroundings.written(chunk, cells)
         });
         waiting.into_iter().for_each(|cell| self.schedule.wake(cell, &self.cells));
@@ -211,7 +211,7 @@ impl LiquidGrid {
 
         self.schedule.tidy(&self.cells);
         if self.schedule.is_idle() {
-            (self.sheets, self.buffers) = Default::default();
+            (self.copies, self.buffers) = Default::default();
         }
         StepReport { active: self.schedule.len(), ..report }
     }
@@ -225,12 +225,12 @@ impl LiquidGrid {
         let chunks = active.map(|(chunk, _)| chunk);
         self.buffers
             .stirred
-            .extend(chunks.filter(|&chunk| does_water_react || self.sheets.may_hold_others(chunk)));
+            .extend(chunks.filter(|&chunk| does_water_react || self.copies.may_hold_others(chunk)));
     }
 
     fn has_trapped_cells(&mut self, surroundings: &mut dyn Surroundings) -> bool {
         let blockers = &mut |chunk| surroundings.blockers(chunk);
-        let mut workspace = Workspace::new(&mut self.sheets, &self.cells, blockers);
+        let mut workspace = Workspace::new(&mut self.copies, &self.cells, blockers);
         self.schedule
             .woken
             .chunks()

@@ -124,7 +124,7 @@ impl LiquidGrid {
         let runs = runs(text, start, &kinds).flatten();
         let mut cells = runs.flat_map(|(_, run)| iter::repeat_n(run.liquid, run.count as usize));
         let mut values = Vec::new();
-        (self.cells, self.sheets) = (Field::new(), Default::default());
+        (self.cells, self.copies) = (Field::new(), Default::default());
         for band in map.bands() {
             values.clear();
             values.extend(cells.by_ref().take(band.area() as usize));

@@ -18,11 +18,11 @@ pub(crate) type Written<'a> = &'a mut dyn FnMut(ChunkPos, &Mask);
 /// The codes of one row of a chunk, between two spare places for the cells beside it.
 pub(crate) type Row = [u16; CHUNK_SIDE + 2];
 
-/// The steps that a sheet outlives its last use, since slow liquids need theirs only in some.
+/// The steps that a working copy outlives its last use, since slow liquids need theirs only in some.
 const KEPT_STEPS: u64 = 8;
 
 /// The working copy of one chunk. Between steps it holds what the chunk does.
-pub(crate) struct Sheet {
+pub(crate) struct WorkingCopy {
     chunk: ChunkPos,
     pub(crate) rows: [Row; CHUNK_SIDE],
     pub(crate) blocked: Mask,
@@ -33,8 +33,8 @@ pub(crate) struct Sheet {
     may_hold_others: bool,
 }
 
-impl Sheet {
-    const BLANK: Sheet = Sheet {
+impl WorkingCopy {
+    const BLANK: WorkingCopy = WorkingCopy {
         chunk: ChunkPos::new(0, 0),
         rows: [[0; _]; _],
         blocked: Mask::EMPTY,
@@ -44,10 +44,10 @@ impl Sheet {
     };
 }
 
-/// The sheets of the chunks where liquid has moved lately.
+/// The working copies of the chunks where liquid has moved lately.
 #[derive(Default)]
-pub(crate) struct Sheets {
-    list: Vec<Sheet>,
+pub(crate) struct WorkingCopies {
+    list: Vec<WorkingCopy>,
     index: FxHashMap<ChunkPos, usize>,
     /// Those that this step has opened.
     open: Vec<usize>,
@@ -55,7 +55,7 @@ pub(crate) struct Sheets {
     step: u64,
 }
 
-impl Sheets {
+impl WorkingCopies {
     /// Says that a chunk was written to from outside.
     #[inline]
     pub(crate) fn forget(&mut self, chunk: ChunkPos) {
@@ -68,8 +68,8 @@ impl Sheets {
     /// False if the chunk surely holds nothing but water.
     #[inline]
     pub(crate) fn may_hold_others(&self, chunk: ChunkPos) -> bool {
-        let sheet = self.index.get(&chunk).map(|&index| &self.list[index]);
-        sheet.is_none_or(|sheet| sheet.opened.is_none() || sheet.may_hold_others)
+        let copy = self.index.get(&chunk).map(|&index| &self.list[index]);
+        copy.is_none_or(|copy| copy.opened.is_none() || copy.may_hold_others)
     }
 
     /// Writes back what changed, and wakes it. That ends the step.
@@ -82,15 +82,15 @@ impl Sheets {
         let has_others = self.open.iter().any(|&index| self.list[index].may_hold_others);
         self.open.retain(|&index| !self.list[index].changed.is_empty());
         for &index in &self.open {
-            let sheet = &mut self.list[index];
-            liquid.edit_plane(sheet.chunk, |plane| vector::copy_out(&sheet.rows, plane));
-            sheet.may_hold_others = has_others && vector::holds_others(liquid.plane(sheet.chunk));
+            let copy = &mut self.list[index];
+            liquid.edit_plane(copy.chunk, |plane| vector::copy_out(&copy.rows, plane));
+            copy.may_hold_others = has_others && vector::holds_others(liquid.plane(copy.chunk));
         }
         for index in self.open.drain(..) {
-            let sheet = &mut self.list[index];
-            schedule.wake_changed(sheet.chunk, &sheet.changed, liquid);
-            written(sheet.chunk, &sheet.changed);
-            sheet.changed = Mask::EMPTY;
+            let copy = &mut self.list[index];
+            schedule.wake_changed(copy.chunk, &copy.changed, liquid);
+            written(copy.chunk, &copy.changed);
+            copy.changed = Mask::EMPTY;
         }
         self.step += 1;
         if self.step.is_multiple_of(KEPT_STEPS) {
@@ -110,41 +110,41 @@ impl Sheets {
 }
 
 /// A snapshot needs no buffers.
-impl Clone for Sheets {
+impl Clone for WorkingCopies {
     fn clone(&self) -> Self {
         Self::default()
     }
 }
 
-impl fmt::Debug for Sheets {
+impl fmt::Debug for WorkingCopies {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sheets").finish_non_exhaustive()
+        f.debug_struct("WorkingCopies").finish_non_exhaustive()
     }
 }
 
 /// Liquid and terrain together, copied in a chunk at a time as they are needed.
 pub(crate) struct Workspace<'a> {
-    sheets: &'a mut Sheets,
+    copies: &'a mut WorkingCopies,
     liquid: &'a Field<Liquid>,
     blockers: Blockers<'a>,
-    /// The last sheet opened, which is usually the next one wanted.
+    /// The last working copy opened, which is usually the next one wanted.
     recent: Option<(ChunkPos, usize)>,
 }
 
 impl<'a> Workspace<'a> {
     pub(crate) fn new(
-        sheets: &'a mut Sheets,
+        copies: &'a mut WorkingCopies,
         liquid: &'a Field<Liquid>,
         blockers: Blockers<'a>,
     ) -> Self {
-        Self { sheets, liquid, blockers, recent: None }
+        Self { copies, liquid, blockers, recent: None }
     }
 
-    pub(crate) fn sheets(&mut self) -> &mut [Sheet] {
-        &mut self.sheets.list
+    pub(crate) fn copies(&mut self) -> &mut [WorkingCopy] {
+        &mut self.copies.list
     }
 
-    /// The index of a chunk's sheet.
+    /// The index of a chunk's working copy.
     #[inline]
     pub(crate) fn open(&mut self, chunk: ChunkPos) -> usize {
         if let Some((recent, index)) = self.recent
@@ -152,9 +152,9 @@ impl<'a> Workspace<'a> {
         {
             return index;
         }
-        let Sheets { list, index, step, .. } = &mut *self.sheets;
+        let WorkingCopies { list, index, step, .. } = &mut *self.copies;
         let index = *index.entry(chunk).or_insert_with(|| {
-            list.push(Sheet { chunk, ..Sheet::BLANK });
+            list.push(WorkingCopy { chunk, ..WorkingCopy::BLANK });
             list.len() - 1
         });
         if list[index].opened != Some(*step) {
@@ -164,31 +164,31 @@ impl<'a> Workspace<'a> {
         index
     }
 
-    /// Readies a sheet for this step. Mostly it is as the last step left it.
+    /// Readies a working copy for this step. Mostly it is as the last step left it.
     fn refresh(&mut self, index: usize) {
-        let sheet = &mut self.sheets.list[index];
-        let blocked = (self.blockers)(sheet.chunk);
-        if sheet.opened.is_none() || !(blocked ^ sheet.blocked).is_empty() {
-            let plane = self.liquid.plane(sheet.chunk);
-            vector::copy_in(plane, &blocked, &mut sheet.rows);
-            (sheet.blocked, sheet.may_hold_others) = (blocked, vector::holds_others(plane));
+        let copy = &mut self.copies.list[index];
+        let blocked = (self.blockers)(copy.chunk);
+        if copy.opened.is_none() || !(blocked ^ copy.blocked).is_empty() {
+            let plane = self.liquid.plane(copy.chunk);
+            vector::copy_in(plane, &blocked, &mut copy.rows);
+            (copy.blocked, copy.may_hold_others) = (blocked, vector::holds_others(plane));
         }
-        sheet.opened = Some(self.sheets.step);
-        self.sheets.open.push(index);
+        copy.opened = Some(self.copies.step);
+        self.copies.open.push(index);
     }
 
     /// The cells of a chunk that liquid cannot enter.
     #[inline]
     pub(crate) fn blocked(&mut self, chunk: ChunkPos) -> &Mask {
         let index = self.open(chunk);
-        &self.sheets.list[index].blocked
+        &self.copies.list[index].blocked
     }
 
     /// A cell's liquid. A blocked cell has no kind.
     #[inline]
     fn get(&mut self, cell: CellPos) -> Liquid {
-        let (sheet, local) = (self.open(cell.chunk()), cell.local());
-        Liquid(self.sheets.list[sheet].rows[local.y()][local.x() + 1])
+        let (copy, local) = (self.open(cell.chunk()), cell.local());
+        Liquid(self.copies.list[copy].rows[local.y()][local.x() + 1])
     }
 
     /// The kind in a cell, unless it is dry or blocked.
@@ -205,10 +205,10 @@ impl<'a> Workspace<'a> {
     /// Writes a cell that is not blocked.
     #[inline]
     pub(crate) fn set(&mut self, cell: CellPos, liquid: Liquid) {
-        let (sheet, local) = (self.open(cell.chunk()), cell.local());
-        let sheet = &mut self.sheets.list[sheet];
-        if std::mem::replace(&mut sheet.rows[local.y()][local.x() + 1], liquid.0) != liquid.0 {
-            sheet.changed.set(local, true);
+        let (copy, local) = (self.open(cell.chunk()), cell.local());
+        let copy = &mut self.copies.list[copy];
+        if std::mem::replace(&mut copy.rows[local.y()][local.x() + 1], liquid.0) != liquid.0 {
+            copy.changed.set(local, true);
         }
     }
 }

@@ -5,8 +5,8 @@ use crate::{Argument, LuaMap, Vector2};
 use mlua::{Result, UserDataMethods, Value};
 use std::cmp::Ordering;
 use tilewright_grid::{Bounds, CellPos, CellRect, Vec2};
-use tilewright_render::{Standing, depth_sort};
-use tilewright_store::{Footprint, Misfit};
+use tilewright_render::{DepthItem, depth_sort};
+use tilewright_store::{Footprint, FootprintError};
 
 const MAX_SIDE: u32 = 1024;
 const MAX_FOOTPRINTS: usize = 100_000;
@@ -33,9 +33,9 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         let others = options.get("others", |others| others.list(footprint))?.unwrap_or_default();
         Ok(match own.check(&map, blocker.as_deref(), others) {
             Ok(()) if map.has_cells => (true, None),
-            Err(Misfit::Grid(error)) => return Err(map.fail(error)),
-            Err(Misfit::Blocked(_)) => (false, Some("blocked")),
-            Err(Misfit::Overlaps(_)) => (false, Some("overlaps")),
+            Err(FootprintError::Grid(error)) => return Err(map.fail(error)),
+            Err(FootprintError::Blocked(_)) => (false, Some("blocked")),
+            Err(FootprintError::Overlaps(_)) => (false, Some("overlaps")),
             _ => (false, Some("outside")),
         })
     });
@@ -59,7 +59,7 @@ fn footprint(table: Argument<'_>) -> Result<Footprint> {
 }
 
 /// A walker stands between cells, so here fractions are fine.
-fn standing(table: Argument<'_>) -> Result<Standing<Id>> {
+fn standing(table: Argument<'_>) -> Result<DepthItem<Id>> {
     let place = |name| table.field(name, |value| value.number());
     let side = |name| {
         table.field(name, |value| {
@@ -78,7 +78,7 @@ fn standing(table: Argument<'_>) -> Result<Standing<Id>> {
             .map_err(|_| id.refuse("a number or a string")),
     })?;
     let (corner, size) = (Vec2::new(place("x")?, place("y")?), Vec2::new(side("w")?, side("h")?));
-    Ok(Standing { id, ground: Bounds::from_min_size(corner, size) })
+    Ok(DepthItem { id, ground: Bounds::from_min_size(corner, size) })
 }
 
 /// A number or a string. Numbers come first.

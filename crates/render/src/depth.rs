@@ -7,7 +7,7 @@ use tilewright_grid::Bounds;
 
 /// A building or a walker, to be sorted by [`depth_sort`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Standing<Id> {
+pub struct DepthItem<Id> {
     /// Whatever names it.
     pub id: Id,
     /// The ground that it covers, in cells along [`tilewright_grid::Layout::to_axes`].
@@ -22,10 +22,10 @@ pub struct Standing<Id> {
 /// Two that cross can close a circle with others; then the highest of the overlapping ones goes early.
 ///
 /// It takes time near n log n unless very many overlap.
-pub fn depth_sort<Id: Ord>(items: &mut [Standing<Id>]) {
+pub fn depth_sort<Id: Ord>(items: &mut [DepthItem<Id>]) {
     items.sort_unstable_by(|a, b| {
         let edges = |Bounds { min, max }| [min.x, min.y, max.x, max.y].map(Real);
-        let depth = |item: &Standing<Id>| Real(edges(item.ground).iter().map(|edge| edge.0).sum());
+        let depth = |item: &DepthItem<Id>| Real(edges(item.ground).iter().map(|edge| edge.0).sum());
         (depth(a), &a.id)
             .cmp(&(depth(b), &b.id))
             .then_with(|| edges(a.ground).cmp(&edges(b.ground)))

@@ -87,11 +87,10 @@ impl Quad {
         let [origin, right, down] =
             [self.origin, self.right, self.down].map(|[x, y]| Vec2::new(x.into(), y.into()));
         let center = Vec2::new(f64::from(x) + 0.5, f64::from(y) + 0.5) - origin;
-        let cross = |a: Vec2, b: Vec2| a.x * b.y - a.y * b.x;
-        let texel = |part: f64, texels| part * f64::from(texels) / cross(right, down) + TIE_BIAS;
+        let texel = |part: f64, texels| part * f64::from(texels) / right.cross(down) + TIE_BIAS;
         Vec2::new(
-            texel(cross(center, down), self.source.width),
-            texel(cross(right, center), self.source.height),
+            texel(center.cross(down), self.source.width),
+            texel(right.cross(center), self.source.height),
         )
     }
 

@@ -42,7 +42,7 @@ mod view;
 pub use backend::Backend;
 pub use batch::{Batch, Coverage, TileQuad};
 pub use cpu::CpuBackend;
-pub use depth::{Standing, depth_sort};
+pub use depth::{DepthItem, depth_sort};
 pub use draw::{Draw, Geometry, Quad};
 pub use image_file::DecodeError;
 pub use list::{DrawList, Frame};

@@ -9,7 +9,7 @@ pub struct Footprint(pub CellRect);
 /// Why a footprint does not fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Misfit {
+pub enum FootprintError {
     /// The map is hexagonal.
     #[error(transparent)]
     Grid(#[from] WrongGrid),
@@ -38,17 +38,20 @@ impl Footprint {
         map: &Map,
         blocker: Option<&str>,
         others: impl IntoIterator<Item = Footprint>,
-    ) -> Result<(), Misfit> {
+    ) -> Result<(), FootprintError> {
         for cell in self.cells(map.layout())? {
             if !map.extent().rect().contains(cell) || !map.is_loaded(cell.chunk()) {
-                return Err(Misfit::Outside(cell));
+                return Err(FootprintError::Outside(cell));
             }
             let tiles = map.layers().map(|(_, layer)| layer.tiles().get(cell));
             if tiles.filter_map(|tile| map.tile_property(tile, blocker?)).any(Property::is_true) {
-                return Err(Misfit::Blocked(cell));
+                return Err(FootprintError::Blocked(cell));
             }
         }
         let overlaps = |other: Footprint| !self.0.intersection(other.0).is_empty();
-        others.into_iter().position(overlaps).map_or(Ok(()), |other| Err(Misfit::Overlaps(other)))
+        others
+            .into_iter()
+            .position(overlaps)
+            .map_or(Ok(()), |other| Err(FootprintError::Overlaps(other)))
     }
 }

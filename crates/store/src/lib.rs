@@ -59,7 +59,7 @@ pub use describe::AnyLayer;
 pub use edit::{EditError, OriginError};
 pub use extent::{Extent, Lookup};
 pub use feed::{Change, ChangeKind, Cursor, Reread};
-pub use footprint::{Footprint, Misfit};
+pub use footprint::{Footprint, FootprintError};
 pub use free::{FreeTile, RuleTurn, Trim};
 pub use image::{Image, ImagePart};
 pub use info::{

@@ -21,7 +21,7 @@ pub struct UnknownLayer {
 ///
 /// Reads see the committed state unless their name says `pending` or `requested`. A clone is an
 /// independent instance that shares the cells until one side writes to them.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Map {
     pub(crate) extent: Extent,
     pub(crate) layout: Layout,
@@ -45,6 +45,19 @@ pub struct Map {
     pub(crate) changes: ChangeSet,
     pub(crate) requests: Requests,
     pub(crate) feed: Feed,
+}
+
+/// It describes the map, and lists no cells.
+impl std::fmt::Debug for Map {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Map")
+            .field("extent", &self.extent)
+            .field("orientation", &self.layout.orientation())
+            .field("layers", &self.layers.iter().map(Layer::name).collect::<Vec<_>>())
+            .field("tilesets", &self.tilesets.len())
+            .field("revision", &self.revision)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Map {

@@ -2,7 +2,7 @@
 //! reader does: it wakes the liquid beside them, and notes terrain that was painted at the frontier.
 
 use crate::LiveMap;
-use crate::state::Ledger;
+use crate::state::StreamState;
 use tilewright_grid::CellPos;
 use tilewright_liquid::LiquidGrid;
 use tilewright_store::{Change, ChangeKind, Map, Reread};
@@ -12,7 +12,7 @@ impl LiveMap {
     /// nobody else watches logs nothing. Call it after anything that may add liquid.
     #[inline]
     pub(crate) fn watch_edits(&mut self) {
-        let has_frontier = || self.ledger.is_some() && self.has_terrain();
+        let has_frontier = || self.stream_state.is_some() && self.has_terrain();
         if self.cursor.is_none() && (has_frontier() || !self.liquid.cells().is_empty()) {
             self.cursor = Some(self.map.cursor());
         }
@@ -22,7 +22,7 @@ impl LiveMap {
     #[inline]
     pub(crate) fn catch_up(&mut self) {
         if let Some(cursor) = self.cursor.as_mut().filter(|cursor| self.map.has_changes(cursor)) {
-            Followers { liquid: &mut self.liquid, ledger: self.ledger.as_mut() }
+            Followers { liquid: &mut self.liquid, stream_state: self.stream_state.as_mut() }
                 .follow(&self.map, self.map.changes(cursor));
         }
     }
@@ -41,7 +41,7 @@ impl LiveMap {
         if let Some(cursor) =
             original.cursor.as_ref().filter(|cursor| original.map.has_changes(cursor))
         {
-            Followers { liquid: &mut self.liquid, ledger: self.ledger.as_mut() }
+            Followers { liquid: &mut self.liquid, stream_state: self.stream_state.as_mut() }
                 .follow(&self.map, original.map.changes(&mut cursor.clone()));
         }
         self.watch_edits();
@@ -58,7 +58,7 @@ impl LiveMap {
 
 struct Followers<'a> {
     liquid: &'a mut LiquidGrid,
-    ledger: Option<&'a mut Ledger>,
+    stream_state: Option<&'a mut StreamState>,
 }
 
 impl Followers<'_> {
@@ -67,18 +67,18 @@ impl Followers<'_> {
         let has_missed_edits = matches!(changes, Err(Reread::FellBehind));
         let Ok(changes) = changes else {
             self.liquid.wake_all();
-            if let Some(ledger) = self.ledger.as_mut().filter(|_| has_missed_edits) {
-                ledger.note_all_edits(map);
+            if let Some(stream_state) = self.stream_state.as_mut().filter(|_| has_missed_edits) {
+                stream_state.note_all_edits(map);
             }
             return;
         };
         for Change { kind, chunk, cells, .. } in changes {
-            match (kind, &mut self.ledger) {
+            match (kind, &mut self.stream_state) {
                 (ChangeKind::Queued(_) | ChangeKind::Objects, _) => {
                     self.liquid.wake_around_cells(*chunk, cells)
                 }
-                (ChangeKind::Painted(layer), Some(ledger)) => {
-                    ledger.note_paint(map, *layer, *chunk, cells)
+                (ChangeKind::Painted(layer), Some(stream_state)) => {
+                    stream_state.note_paint(map, *layer, *chunk, cells)
                 }
                 _ => {}
             }

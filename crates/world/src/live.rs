@@ -2,7 +2,7 @@ use crate::data::DataPlanes;
 use crate::light::LightBuffers;
 use crate::liquid::FallingLayer;
 use crate::paint::{Seams, add_wang_sets};
-use crate::state::Ledger;
+use crate::state::StreamState;
 use crate::{PaintError, Region};
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
@@ -22,7 +22,6 @@ const MAX_SAVED_CELLS: u64 = 1 << 26;
 /// every edit goes through it.
 ///
 /// A clone is an independent instance that copies no cells.
-#[derive(Debug)]
 pub struct LiveMap {
     pub(crate) map: Map,
     pub(crate) terrains: Arc<Terrains>,
@@ -37,11 +36,21 @@ pub struct LiveMap {
     pub(crate) falling: BTreeMap<LayerId, FallingLayer>,
     /// The kinds that glow or tint.
     pub(crate) liquid_optics: BTreeMap<LiquidKind, Optics>,
-    pub(crate) ledger: Option<Ledger>,
+    pub(crate) stream_state: Option<StreamState>,
     /// Where a loaded save meets an update of the map. Terrain that is defined later is fitted there.
     pub(crate) seams: Seams,
     /// Its place in its own change feed.
     pub(crate) cursor: Option<Cursor>,
+}
+
+/// It describes the map, and lists no cells.
+impl std::fmt::Debug for LiveMap {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("LiveMap")
+            .field("map", &self.map)
+            .field("terrains", &self.terrains.iter().len())
+            .finish_non_exhaustive()
+    }
 }
 
 impl Clone for LiveMap {
@@ -57,7 +66,7 @@ impl Clone for LiveMap {
             last_step: self.last_step,
             falling: self.falling.clone(),
             liquid_optics: self.liquid_optics.clone(),
-            ledger: self.ledger.clone(),
+            stream_state: self.stream_state.clone(),
             seams: self.seams.clone(),
             cursor: None,
         };
@@ -104,7 +113,7 @@ impl LiveMap {
             last_step: None,
             falling: BTreeMap::new(),
             liquid_optics: BTreeMap::new(),
-            ledger: None,
+            stream_state: None,
             seams: Seams::default(),
             cursor: None,
         }

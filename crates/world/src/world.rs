@@ -36,7 +36,7 @@ use tilewright_stream::{MemoryStorage, Storage, StorageError, ViewerId};
 pub struct World<S = Box<dyn ChunkSource + Send>> {
     map: LiveMap,
     home: Home,
-    keeper: Keeper<S>,
+    save_mode: SaveMode<S>,
 }
 
 /// Where the saves go.
@@ -48,7 +48,7 @@ enum Home {
 }
 
 #[derive(Debug)]
-enum Keeper<S> {
+enum SaveMode<S> {
     /// Nothing has been saved or loaded, or the storage holds an endless world that waits for its
     /// source. It has the base that saves count from, if that is not the map as it is.
     Idle(Option<Box<LiveMap>>),
@@ -106,8 +106,8 @@ fn resume_bounded(
 impl World {
     /// Keeps a map, as its file has made it, in `storage`, and [resumes](World::resume) its save.
     pub fn open(map: LiveMap, storage: impl Storage + 'static) -> Result<World, StateError> {
-        let keeper = Keeper::Idle(Some(map.clone().into()));
-        let mut world = World { map, home: Home::Open(SharedStorage::new(storage)), keeper };
+        let save_mode = SaveMode::Idle(Some(map.clone().into()));
+        let mut world = World { map, home: Home::Open(SharedStorage::new(storage)), save_mode };
         world.resume().map(|()| world)
     }
 }
@@ -115,7 +115,7 @@ impl World {
 /// A world whose saves last as long as it does, unless it is given a storage.
 impl<S> From<LiveMap> for World<S> {
     fn from(map: LiveMap) -> World<S> {
-        World { map, home: Home::Nowhere, keeper: Keeper::Idle(None) }
+        World { map, home: Home::Nowhere, save_mode: SaveMode::Idle(None) }
     }
 }
 
@@ -128,17 +128,17 @@ impl<S: ChunkSource> World<S> {
     ) -> Result<(), StateError> {
         self.refuse_endless()?;
         self.home = Home::Unopened(Box::new(move || open().map(SharedStorage::new)));
-        self.keeper = Keeper::Idle(Some(self.map.clone().into()));
+        self.save_mode = SaveMode::Idle(Some(self.map.clone().into()));
         Ok(())
     }
 
     /// Resumes the save in the storage, if there is one and it has not been resumed. That of an
     /// endless world is resumed by [`World::make_endless`].
     pub fn resume(&mut self) -> Result<(), StateError> {
-        if let Keeper::Idle(_) = self.keeper {
+        if let SaveMode::Idle(_) = self.save_mode {
             let storage = self.home.storage()?;
             if let Some(saves) = resume_bounded(&mut self.map, storage)? {
-                self.keeper = Keeper::Bounded(saves);
+                self.save_mode = SaveMode::Bounded(saves);
             }
         }
         Ok(())
@@ -147,27 +147,27 @@ impl<S: ChunkSource> World<S> {
     /// Makes the map endless; see [`Streamer::open`]. If this fails the world is as it was.
     pub fn make_endless(&mut self, source: S, options: StreamOptions) -> Result<(), StateError> {
         self.refuse_endless()?;
-        if let Keeper::Bounded(saves) = &self.keeper {
+        if let SaveMode::Bounded(saves) = &self.save_mode {
             // The streamer discards what a failed save has staged, so these must start afresh.
-            self.keeper = Keeper::Idle(Some(saves.base().clone().into()));
+            self.save_mode = SaveMode::Idle(Some(saves.base().clone().into()));
         }
         let streamer = Streamer::open_shared(&mut self.map, source, self.home.storage()?, options)?;
-        self.keeper = Keeper::Endless(streamer.into());
+        self.save_mode = SaveMode::Endless(streamer.into());
         Ok(())
     }
 
     /// The streamer and the map, if the map is endless.
     pub fn streamer(&mut self) -> Option<(&mut Streamer<S>, &mut LiveMap)> {
-        match &mut self.keeper {
-            Keeper::Endless(streamer) => Some((streamer, &mut self.map)),
-            Keeper::Idle(_) | Keeper::Bounded(_) => None,
+        match &mut self.save_mode {
+            SaveMode::Endless(streamer) => Some((streamer, &mut self.map)),
+            SaveMode::Idle(_) | SaveMode::Bounded(_) => None,
         }
     }
 
     /// Whether the map is endless.
     #[inline]
     pub fn is_endless(&self) -> bool {
-        matches!(self.keeper, Keeper::Endless(_))
+        matches!(self.save_mode, SaveMode::Endless(_))
     }
 
     /// Adds a viewer or moves it. A map that is not endless has all its cells, and needs none.
@@ -188,64 +188,64 @@ impl<S: ChunkSource> World<S> {
     /// Applies the queued edits, and streams an endless map; see [`Streamer::commit`].
     #[inline]
     pub fn commit(&mut self) -> Result<&ChangeSet, StateError> {
-        match &mut self.keeper {
-            Keeper::Endless(streamer) => streamer.commit(&mut self.map),
-            Keeper::Idle(_) | Keeper::Bounded(_) => Ok(self.map.commit()),
+        match &mut self.save_mode {
+            SaveMode::Endless(streamer) => streamer.commit(&mut self.map),
+            SaveMode::Idle(_) | SaveMode::Bounded(_) => Ok(self.map.commit()),
         }
     }
 
     /// Saves every plane, as the queued edits will leave it, together with up to 16 MiB of the
     /// game's own data. If it fails, the last save is still whole.
     pub fn save(&mut self, data: &[u8]) -> Result<(), StateError> {
-        match &mut self.keeper {
-            Keeper::Endless(streamer) => streamer.save(&mut self.map, data),
-            Keeper::Bounded(saves) => saves.save(&self.map, data),
-            Keeper::Idle(_) => self.start_saving().and_then(|()| self.save(data)),
+        match &mut self.save_mode {
+            SaveMode::Endless(streamer) => streamer.save(&mut self.map, data),
+            SaveMode::Bounded(saves) => saves.save(&self.map, data),
+            SaveMode::Idle(_) => self.start_saving().and_then(|()| self.save(data)),
         }
     }
 
     /// Goes back to the last save at once, and returns whether there is one.
     pub fn load(&mut self) -> Result<bool, StateError> {
-        match &mut self.keeper {
-            Keeper::Endless(streamer) => streamer.load(&mut self.map),
-            Keeper::Bounded(saves) => saves.load(&mut self.map),
-            Keeper::Idle(_) => self.start_saving().and_then(|()| self.load()),
+        match &mut self.save_mode {
+            SaveMode::Endless(streamer) => streamer.load(&mut self.map),
+            SaveMode::Bounded(saves) => saves.load(&mut self.map),
+            SaveMode::Idle(_) => self.start_saving().and_then(|()| self.load()),
         }
     }
 
     /// The game's data in the last save, if there is a save. That of an endless world is there
     /// before the map is made endless too.
     pub fn saved_data(&mut self) -> Result<Option<Cow<'_, [u8]>>, StateError> {
-        match &self.keeper {
-            Keeper::Endless(streamer) => Ok(streamer.data().map(Cow::from)),
-            Keeper::Bounded(saves) => Ok(saves.data().map(Cow::from)),
-            Keeper::Idle(_) => Ok(self.home.storage()?.saved_data()?.map(Cow::from)),
+        match &self.save_mode {
+            SaveMode::Endless(streamer) => Ok(streamer.data().map(Cow::from)),
+            SaveMode::Bounded(saves) => Ok(saves.data().map(Cow::from)),
+            SaveMode::Idle(_) => Ok(self.home.storage()?.saved_data()?.map(Cow::from)),
         }
     }
 
     /// What the save that was resumed, or made since, holds that has no place in the map. It reads
     /// the whole save.
     pub fn set_aside(&self) -> Result<Vec<SetAside>, StateError> {
-        match &self.keeper {
-            Keeper::Endless(streamer) => streamer.set_aside(&self.map),
-            Keeper::Bounded(saves) => saves.set_aside(&self.map),
-            Keeper::Idle(_) => Ok(Vec::new()),
+        match &self.save_mode {
+            SaveMode::Endless(streamer) => streamer.set_aside(&self.map),
+            SaveMode::Bounded(saves) => saves.set_aside(&self.map),
+            SaveMode::Idle(_) => Ok(Vec::new()),
         }
     }
 
     /// Takes a snapshot of the whole world; see [`Streamer::snapshot`].
     pub fn snapshot(&mut self) -> Result<Snapshot, StateError> {
-        match &mut self.keeper {
-            Keeper::Endless(streamer) => streamer.snapshot(&mut self.map),
-            Keeper::Idle(_) | Keeper::Bounded(_) => Ok(self.map.snapshot()),
+        match &mut self.save_mode {
+            SaveMode::Endless(streamer) => streamer.snapshot(&mut self.map),
+            SaveMode::Idle(_) | SaveMode::Bounded(_) => Ok(self.map.snapshot()),
         }
     }
 
     /// Goes back, or forward, to a snapshot at once; see [`LiveMap::restore`].
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), StateError> {
-        match &mut self.keeper {
-            Keeper::Endless(streamer) => streamer.restore(&mut self.map, snapshot),
-            Keeper::Idle(_) | Keeper::Bounded(_) => self.map.restore(snapshot),
+        match &mut self.save_mode {
+            SaveMode::Endless(streamer) => streamer.restore(&mut self.map, snapshot),
+            SaveMode::Idle(_) | SaveMode::Bounded(_) => self.map.restore(snapshot),
         }
     }
 
@@ -261,17 +261,19 @@ impl<S: ChunkSource> World<S> {
 
     /// See [`LiveMap::apply_delta_within`].
     pub fn apply_delta_within(&mut self, delta: &[u8], memory: usize) -> Result<(), StateError> {
-        match &mut self.keeper {
-            Keeper::Endless(streamer) => streamer.apply_delta_within(&mut self.map, delta, memory),
-            Keeper::Idle(_) | Keeper::Bounded(_) => self.map.apply_delta_within(delta, memory),
+        match &mut self.save_mode {
+            SaveMode::Endless(streamer) => {
+                streamer.apply_delta_within(&mut self.map, delta, memory)
+            }
+            SaveMode::Idle(_) | SaveMode::Bounded(_) => self.map.apply_delta_within(delta, memory),
         }
     }
 
     /// The map with all that was explored of `rect`, loaded or not; see [`Streamer::recall`].
     pub fn recall(&mut self, rect: CellRect) -> Result<Cow<'_, LiveMap>, StateError> {
-        match &mut self.keeper {
-            Keeper::Endless(streamer) => streamer.recall(&self.map, rect).map(Cow::Owned),
-            Keeper::Idle(_) | Keeper::Bounded(_) => Ok(Cow::Borrowed(&self.map)),
+        match &mut self.save_mode {
+            SaveMode::Endless(streamer) => streamer.recall(&self.map, rect).map(Cow::Owned),
+            SaveMode::Idle(_) | SaveMode::Bounded(_) => Ok(Cow::Borrowed(&self.map)),
         }
     }
 
@@ -282,13 +284,13 @@ impl<S: ChunkSource> World<S> {
         storage: impl Storage + 'static,
     ) -> Result<OpenedStorage, StateError> {
         let storage = SharedStorage::new(storage);
-        let base = match &mut self.keeper {
-            Keeper::Endless(streamer) => {
+        let base = match &mut self.save_mode {
+            SaveMode::Endless(streamer) => {
                 let resumed = streamer.resume_from(&mut self.map, storage.clone())?;
                 return Ok(OpenedStorage { storage, state: OpenedState::Endless(resumed.into()) });
             }
-            Keeper::Bounded(saves) => saves.base(),
-            Keeper::Idle(base) => base.as_deref().unwrap_or(&self.map),
+            SaveMode::Bounded(saves) => saves.base(),
+            SaveMode::Idle(base) => base.as_deref().unwrap_or(&self.map),
         };
         // The terrains and kinds of data that were defined since stay.
         let mut next = Box::new(self.map.clone());
@@ -305,10 +307,10 @@ impl<S: ChunkSource> World<S> {
                 streamer.switch_to(map, *resumed)?
             }
             (OpenedState::Bounded(next, saves), None) => {
-                let keeper =
-                    saves.map_or_else(|| Keeper::Idle(Some(next.clone())), Keeper::Bounded);
+                let save_mode =
+                    saves.map_or_else(|| SaveMode::Idle(Some(next.clone())), SaveMode::Bounded);
                 self.map.adopt(*next)?;
-                self.keeper = keeper;
+                self.save_mode = save_mode;
             }
             _ => return Err(StateError::ForeignMap),
         }
@@ -318,15 +320,15 @@ impl<S: ChunkSource> World<S> {
 
     /// Closes the storage and drops the source. The map stays as it is, but no longer streams.
     pub fn close(&mut self) {
-        (self.home, self.keeper) = (Home::Nowhere, Keeper::Idle(None));
+        (self.home, self.save_mode) = (Home::Nowhere, SaveMode::Idle(None));
     }
 
     /// Opens the saves of a map that is not endless, and leaves the map as it is.
     fn start_saving(&mut self) -> Result<(), StateError> {
-        if let Keeper::Idle(base) = &self.keeper {
+        if let SaveMode::Idle(base) = &self.save_mode {
             let mut base = base.as_deref().unwrap_or(&self.map).clone();
-            self.keeper =
-                Keeper::Bounded(SavedMap::open_shared(&mut base, self.home.storage()?)?.into());
+            self.save_mode =
+                SaveMode::Bounded(SavedMap::open_shared(&mut base, self.home.storage()?)?.into());
         }
         Ok(())
     }

@@ -206,3 +206,23 @@ fn liquid_that_rested_in_a_save_wakes_when_an_update_gives_it_pressure() {
     let amount = |map: &LiveMap| map.liquid().get(CellPos::new(2, 3)).amount();
     assert_eq!([amount(&map), amount(&updated)], [0, 255]);
 }
+
+#[test]
+fn sand_waits_at_the_frontier_and_falls_on_when_the_next_chunk_comes() {
+    let (mut world, _) = endless([0, 1, 2, 3], SharedStorage::default());
+    let (layer, sand) = (solid(&world.map), world.map.terrains().id("t0").ok());
+    world.visit(0, 100);
+    world.map.set_terrain(layer, CellPos::new(5, 100), sand).unwrap();
+    let settle = |world: &mut World| {
+        while step(&mut world.map).active > 0 {}
+        world.tick();
+        let row =
+            (100..999).find(|&y| world.map.terrain(layer, CellPos::new(5, y)) == sand).unwrap();
+        assert!(world.get(5, row + 1).tile().is_none());
+        row
+    };
+    let first = settle(&mut world);
+    step(&mut world.map);
+    world.visit(0, first);
+    assert!(settle(&mut world) > first);
+}

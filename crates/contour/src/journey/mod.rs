@@ -5,7 +5,6 @@ mod riding;
 use crate::platform::Surface;
 use crate::space::Space;
 use crate::sweep::{Crossing, Hit};
-use crate::vector::dot;
 use crate::{Contact, Moved, Mover, PlatformTrigger};
 use tilewright_grid::{Bounds, Obstacles, Vec2};
 
@@ -84,11 +83,11 @@ impl<'a, O: Obstacles> Journey<'a, O> {
             }
             let Some(Hit { time, contact }) = self.go(rest) else { return };
             self.note(contact);
-            rest = rest * (1.0 - time);
+            rest *= 1.0 - time;
             if !(walks && self.is_ground(contact.normal)) {
                 (rest, turns) = (self.deflect(rest, contact.normal), self.idle_turns(turns, from));
                 // Going back on the move would make a box shake in a corner.
-                if dot(rest, by) <= 0.0 {
+                if rest.dot(by) <= 0.0 {
                     return;
                 }
             }
@@ -103,7 +102,7 @@ impl<'a, O: Obstacles> Journey<'a, O> {
             // Pushing against a steep slope neither climbs it nor holds on to it.
             rest.x = 0.0;
         }
-        rest - normal * dot(rest, normal).min(0.0)
+        rest - normal * rest.dot(normal).min(0.0)
     }
 
     /// Follows the ground in short strides, and gives what is left of the move where it ends.

@@ -3,7 +3,6 @@
 use super::Journey;
 use crate::Contact;
 use crate::platform::Surface;
-use crate::vector::dot;
 use tilewright_grid::{Obstacles, Vec2};
 
 impl<'a, O: Obstacles> Journey<'a, O> {
@@ -24,7 +23,7 @@ impl<'a, O: Obstacles> Journey<'a, O> {
                 let (rest, normal) = (relative * (hit.time - 1.0), hit.contact.normal);
                 let is_picked_up = !self.mover.top_down && self.is_ground(normal);
                 self.note_unless_ground(hit.contact);
-                self.shove(surface, if is_picked_up { rest } else { normal * dot(rest, normal) });
+                self.shove(surface, if is_picked_up { rest } else { normal * rest.dot(normal) });
             }
         }
     }

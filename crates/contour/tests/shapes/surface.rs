@@ -8,10 +8,6 @@ use tilewright_oracles::contour::{area_in, sides, winding};
 use tilewright_oracles::{scenes::noise, seeded};
 use tilewright_store::{Extent, Map};
 
-fn cross(a: Vec2, b: Vec2) -> f64 {
-    a.x * b.y - a.y * b.x
-}
-
 fn traced(map: &Map, chunk: ChunkPos) -> Chains {
     let mut chains = Chains::new();
     chains.trace_chains(&map.obstacles(), chunk);
@@ -38,7 +34,7 @@ proptest! {
                 let edges = edges(chain);
                 for pair in edges.windows(2) {
                     let [first, second] = [pair[0], pair[1]].map(|[from, to]| (to - from) / (to - from).length());
-                    prop_assert!(cross(first, second).abs() > 1e-9, "collinear edges");
+                    prop_assert!(first.cross(second).abs() > 1e-9, "collinear edges");
                 }
                 prop_assert_eq!([chain.before, chain.after].map(|ghost| ghost.is_none()), [chain.is_closed; 2]);
                 let ghosts = chain.before.zip(chain.after).map(|(before, after)| [[before, edges[0][0]], [edges[edges.len() - 1][1], after]]);
@@ -97,8 +93,8 @@ proptest! {
             let ray = Ray::new(from, to - from, f64::INFINITY).unwrap();
             let at = |distance: f64| from + ray.direction() * distance;
             let lines = polygons.0.iter().flat_map(|(_, polygon)| sides(polygon));
-            let crossings = lines.filter(|&[a, b]| cross(a - from, to - from) * cross(b - from, to - from) < 0.0);
-            let distances = crossings.map(|[a, b]| cross(a - from, b - a) / cross(ray.direction(), b - a));
+            let crossings = lines.filter(|&[a, b]| (a - from).cross(to - from) * (b - from).cross(to - from) < 0.0);
+            let distances = crossings.map(|[a, b]| (a - from).cross(b - a) / ray.direction().cross(b - a));
             let enters = |&time: &f64| time > 0.0 && !polygons.contain(at(time - 1e-7)) && polygons.contain(at(time + 1e-7));
             let expected = distances.filter(enters).min_by(f64::total_cmp);
             let hit = ray.cast(&map.obstacles());

@@ -25,7 +25,7 @@ use schema::{EntityDefinition, LayerDefinition, LayerInstance, LayerKind, Level,
 use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
 use std::path::Path;
-use tilesets::Sheets;
+use tilesets::TilesetGrids;
 use tilewright_autotile::{Terrains, rules::AutoLayer};
 use tilewright_grid::{CellRect, Layout, Orientation, PixelSize, Rgba};
 use tilewright_store::{Content, IdSource, Image, MapInfo, ObjectOrder, Scenery, SolidObjects};
@@ -40,7 +40,7 @@ struct Reader<'a, 'b> {
     release: Release,
     layers: &'a [LayerDefinition],
     levels: &'a [Placed],
-    sheets: Sheets,
+    sheets: TilesetGrids,
     /// The images of backgrounds, by path.
     backgrounds: BTreeMap<String, Image>,
     auto_layers: Vec<AutoLayer>,
@@ -102,7 +102,7 @@ pub(crate) fn read(
     let pieces = pieces(path, &defs.layers, &levels)?;
     let mut left_out = Vec::new();
     let (sheets, builder) =
-        Sheets::read(path, &defs.tilesets, &pieces, importer, bounds, &mut left_out)?;
+        TilesetGrids::read(path, &defs.tilesets, &pieces, importer, bounds, &mut left_out)?;
     let (cell, entity_ids) = (*grids.start(), objects::entity_ids(&pieces));
     let entity_kinds = defs.entities.iter().map(|kind| (kind.uid, kind)).collect();
     let mut reader = Reader {

@@ -2,7 +2,7 @@
 
 use super::rule_schema::{CheckerMode, RuleDefinition, TileMode};
 use super::schema::LayerDefinition;
-use super::tilesets::Sheet;
+use super::tilesets::TilesetGrid;
 use std::num::NonZeroU32;
 use tilewright_autotile::rules::{Art, Checker, Noise, Period, Rule, Shift, Term, Test};
 use tilewright_grid::Flips;
@@ -43,7 +43,7 @@ impl RuleDefinition {
     pub(super) fn to_rule(
         &self,
         layer: &LayerDefinition,
-        sheet: &Sheet,
+        sheet: &TilesetGrid,
         release: Release,
     ) -> Result<Rule, String> {
         let choices = self.choices().into_iter().map(|ids| self.stamp(&ids, layer, sheet));
@@ -106,7 +106,7 @@ impl RuleDefinition {
         &self,
         ids: &[u32],
         layer: &LayerDefinition,
-        sheet: &Sheet,
+        sheet: &TilesetGrid,
     ) -> Result<Vec<Art>, String> {
         let places = || ids.iter().map(|&id| sheet.place_of(id));
         let [least, most] = [u32::min, u32::max].map(|pick| {

@@ -10,7 +10,7 @@ use tilewright_store::{
 };
 
 /// How one of LDtk's tilesets is cut, and which ids it has in the map.
-pub(super) struct Sheet {
+pub(super) struct TilesetGrid {
     /// The built-in icons have none.
     pub(super) image: Option<Image>,
     pub(super) tile: u32,
@@ -24,7 +24,7 @@ pub(super) struct Sheet {
 }
 
 /// By uid.
-pub(super) struct Sheets(pub(super) BTreeMap<u32, Sheet>);
+pub(super) struct TilesetGrids(pub(super) BTreeMap<u32, TilesetGrid>);
 
 impl Piece<'_> {
     pub(super) fn tileset_uid(self) -> Option<u32> {
@@ -36,7 +36,7 @@ impl Piece<'_> {
     }
 }
 
-impl Sheets {
+impl TilesetGrids {
     /// Also starts a map with the tilesets. One without a file is left out unless a layer uses it.
     pub(super) fn read(
         path: &str,
@@ -45,7 +45,7 @@ impl Sheets {
         importer: &mut Importer<'_>,
         bounds: CellRect,
         left_out: &mut Vec<String>,
-    ) -> Result<(Sheets, MapBuilder), LoadError> {
+    ) -> Result<(TilesetGrids, MapBuilder), LoadError> {
         let with_tiles =
             pieces.iter().flatten().filter(|piece| piece.instance.tiles().next().is_some());
         let used: BTreeSet<_> = with_tiles.filter_map(|piece| piece.tileset_uid()).collect();
@@ -71,24 +71,24 @@ impl Sheets {
                 image => image,
             };
             let sheet = image
-                .and_then(|image| Sheet::new(image, definition, first_id, importer))
+                .and_then(|image| TilesetGrid::new(image, definition, first_id, importer))
                 .map_err(blame)?;
             let set = sheet.tileset(definition, importer).map_err(blame)?;
             builder = builder.tileset_at(first_id, set);
             first_id += sheet.count();
             sheets.insert(definition.uid, sheet);
         }
-        Ok((Sheets(sheets), builder))
+        Ok((TilesetGrids(sheets), builder))
     }
 }
 
-impl Sheet {
+impl TilesetGrid {
     fn new(
         image: Option<Image>,
         definition: &TilesetDefinition,
         first_id: u32,
         importer: &mut Importer<'_>,
-    ) -> Result<Sheet, Refusal> {
+    ) -> Result<TilesetGrid, Refusal> {
         image.iter().try_for_each(|image| importer.spend_texture(image))?;
         let size = image
             .as_ref()
@@ -110,7 +110,8 @@ impl Sheet {
             .map(|(_, id)| id)
             .chain(definition.opaque_tiles.iter().flatten().copied())
             .collect();
-        let mut sheet = Sheet { image, tile, size, gutters, first_id, stated_columns: 1, opaque };
+        let mut sheet =
+            TilesetGrid { image, tile, size, gutters, first_id, stated_columns: 1, opaque };
         sheet.stated_columns = sheet.tiles_along(definition.px_wid).max(1);
         if first_id + sheet.count() > Tile::MAX_ID {
             return Err(Refusal::new(

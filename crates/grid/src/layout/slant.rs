@@ -19,9 +19,8 @@ impl Slant {
     /// The inverse of [`Slant::point`].
     #[inline]
     pub(super) fn cells_to(self, pixel: Vec2) -> [f64; 2] {
-        let cross = |a: Vec2, b: Vec2| a.x * b.y - a.y * b.x;
-        [cross(pixel, self.down), cross(self.right, pixel)]
-            .map(|part| part / cross(self.right, self.down))
+        [pixel.cross(self.down), self.right.cross(pixel)]
+            .map(|part| part / self.right.cross(self.down))
     }
 
     /// Where a cell's first corner is in the upright box round it.

@@ -3,7 +3,7 @@ use super::contacts::Contacts;
 use super::platforms::Fall;
 use super::rapier2d::prelude::{ColliderHandle, RigidBodyBuilder, RigidBodyHandle, Vector};
 use super::shapes::{Built, Geometry, Slot, Tracer, build_ahead, from_physics, to_physics};
-use super::{ColliderOptions, PhysicsSets};
+use super::{AsPhysicsSets, ColliderOptions, PhysicsSets};
 use crate::solids::Solids;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -103,8 +103,8 @@ impl MapColliders {
     /// If the map has moved by up to 16 cells, it takes along the dynamic bodies that stand on it and
     /// pushes those in its way. A body that is partly in solid is pushed out. One that is wholly inside, or has no
     /// way out, has its axes locked until it is free.
-    pub fn sync<'a>(&mut self, map: &Map, physics: impl Into<PhysicsSets<'a>>) {
-        let physics = &mut physics.into();
+    pub fn sync(&mut self, map: &Map, physics: &mut impl AsPhysicsSets) {
+        let physics = &mut physics.as_sets();
         let placement = Placement {
             layout: map.layout(),
             map_origin: map.origin(),
@@ -146,8 +146,8 @@ impl MapColliders {
 
     /// Takes the map's bodies out of the physics world. The next step's events still give the
     /// exits of what was touching them.
-    pub fn clear<'a>(&mut self, physics: impl Into<PhysicsSets<'a>>) {
-        let mut physics = physics.into();
+    pub fn clear(&mut self, physics: &mut impl AsPhysicsSets) {
+        let mut physics = physics.as_sets();
         std::mem::take(&mut self.handles)
             .values()
             .for_each(|handles| physics.remove_body(handles.body));

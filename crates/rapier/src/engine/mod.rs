@@ -18,4 +18,4 @@ pub use colliders::MapColliders;
 pub use contacts::{ContactPhase, MapContact, Touch};
 pub use options::ColliderOptions;
 pub use queries::MapHit;
-pub use sets::PhysicsSets;
+pub use sets::{AsPhysicsSets, PhysicsSets};

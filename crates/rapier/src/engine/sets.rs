@@ -1,8 +1,8 @@
 use super::rapier2d::parry::query::DefaultQueryDispatcher;
 use super::rapier2d::prelude::*;
 
-/// The parts of a physics world that colliders are added to. A `&mut PhysicsWorld` converts into
-/// it; an engine that keeps the sets apart names them here.
+/// The parts of a physics world that colliders are added to. An engine that keeps rapier's sets
+/// apart, and has no `PhysicsWorld`, names them here.
 #[expect(missing_docs, reason = "the fields are rapier's")]
 pub struct PhysicsSets<'a> {
     pub integration_parameters: &'a IntegrationParameters,
@@ -21,17 +21,38 @@ impl std::fmt::Debug for PhysicsSets<'_> {
     }
 }
 
-impl<'a> From<&'a mut PhysicsWorld> for PhysicsSets<'a> {
-    fn from(world: &'a mut PhysicsWorld) -> Self {
-        Self {
-            integration_parameters: &world.integration_parameters,
-            islands: &mut world.islands,
-            broad_phase: &mut world.broad_phase,
-            bodies: &mut world.bodies,
-            colliders: &mut world.colliders,
-            impulse_joints: &mut world.impulse_joints,
-            multibody_joints: &mut world.multibody_joints,
-            soft_bodies: &mut world.soft_bodies,
+/// A physics world that can lend its sets: rapier's `PhysicsWorld`, or a [`PhysicsSets`] of your own.
+pub trait AsPhysicsSets {
+    /// Lends the sets.
+    fn as_sets(&mut self) -> PhysicsSets<'_>;
+}
+
+impl AsPhysicsSets for PhysicsWorld {
+    fn as_sets(&mut self) -> PhysicsSets<'_> {
+        PhysicsSets {
+            integration_parameters: &self.integration_parameters,
+            islands: &mut self.islands,
+            broad_phase: &mut self.broad_phase,
+            bodies: &mut self.bodies,
+            colliders: &mut self.colliders,
+            impulse_joints: &mut self.impulse_joints,
+            multibody_joints: &mut self.multibody_joints,
+            soft_bodies: &mut self.soft_bodies,
+        }
+    }
+}
+
+impl AsPhysicsSets for PhysicsSets<'_> {
+    fn as_sets(&mut self) -> PhysicsSets<'_> {
+        PhysicsSets {
+            integration_parameters: self.integration_parameters,
+            islands: self.islands,
+            broad_phase: self.broad_phase,
+            bodies: self.bodies,
+            colliders: self.colliders,
+            impulse_joints: self.impulse_joints,
+            multibody_joints: self.multibody_joints,
+            soft_bodies: self.soft_bodies,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Shapes and materials that are set in code.
 
+use super::collision_properties::{CollisionProperties, with_material};
 use super::fault::Place;
-use super::notes::{Notes, with_material};
 use super::outline::Fit;
 use super::{CollisionFault, table};
 use crate::{EditError, LayerId, Map, Object, Properties, Shape, TileInfo};
@@ -107,7 +107,8 @@ impl Map {
     /// The material that a value was given.
     pub fn value_material(&self, layer: LayerId, value: NonZeroU32) -> Material {
         let info = self.layer(layer).value_infos.get(&value.get());
-        info.map(|info| Notes::read(&info.properties, drop).material()).unwrap_or_default()
+        info.map(|info| CollisionProperties::read(&info.properties, drop).material())
+            .unwrap_or_default()
     }
 
     fn describe_value(
@@ -130,6 +131,6 @@ impl Map {
 
 fn check_notes(properties: &Properties, place: Place<'_>) -> Result<(), CollisionFault> {
     let mut outcome = Ok(());
-    Notes::read(properties, |flaw| outcome = Err(place.fault(flaw)));
+    CollisionProperties::read(properties, |flaw| outcome = Err(place.fault(flaw)));
     outcome
 }

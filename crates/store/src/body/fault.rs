@@ -25,7 +25,7 @@ pub enum Flaw {
     #[error("it does not stay within {MAX_REACH} cells of its own")]
     TooFar,
     /// The friction or the bounciness is no number in range.
-    #[error("{0} must be a number from 0 to {max}", max = super::notes::MAX_COEFFICIENT)]
+    #[error("{0} must be a number from 0 to {max}", max = super::collision_properties::MAX_COEFFICIENT)]
     Coefficient(&'static str),
     /// An object is too large, or no number.
     #[error(

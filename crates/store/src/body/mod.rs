@@ -1,8 +1,8 @@
 //! What a tile, a value or an object is like to collide with.
 
+mod collision_properties;
 mod edit;
 mod fault;
-mod notes;
 mod object_index;
 mod object_shapes;
 mod obstacles;

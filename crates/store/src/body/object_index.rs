@@ -1,8 +1,8 @@
 //! The objects that collide, by chunk. A chunk is cut into cells when it is first asked about, so a
 //! wall of any length is as quick to meet as a tile.
 
+use super::collision_properties::CollisionProperties;
 use super::fault::Place;
-use super::notes::Notes;
 use super::object_shapes::{ObjectPart, parts_of};
 use super::{CollisionFault, Flaw};
 use crate::object_edits::Slot;
@@ -129,7 +129,9 @@ impl ObjectIndex {
         for (scenery, layer) in map.info.scenery.iter().zip(0..) {
             if scenery.info.solid_objects != SolidObjects::None {
                 let place = Place::Layer(&scenery.info.name);
-                Notes::read(&scenery.info.properties, |flaw| faults.push(place.fault(flaw)));
+                CollisionProperties::read(&scenery.info.properties, |flaw| {
+                    faults.push(place.fault(flaw))
+                });
                 for at in 0..scenery.objects().len() as u32 {
                     index.add(map, Slot { layer, index: at }, &mut faults);
                 }

@@ -1,7 +1,7 @@
 //! From an object to convex polygons in map pixels, and from those to what each cell has of them.
 
+use super::collision_properties::CollisionProperties;
 use super::fault::Place;
-use super::notes::Notes;
 use super::outline::{MAX_OBJECT_REACH, corners_of, on_lattice, turned};
 use super::{CollisionFault, Flaw, polygon};
 use crate::{Map, Object, Property, Scenery, Shape, SolidObjects, TileFit};
@@ -31,10 +31,12 @@ pub(super) fn parts_of(
         _ => return Vec::new(),
     }
     let place = Place::Object(&layer.info.name, object.id);
-    let of_tile = map.body_table().body(tile).map_or(Notes::default(), |body| body.notes);
-    let shared = Notes::read(&object.properties, |flaw| faults.push(place.fault(flaw)))
-        .or(of_tile)
-        .or(Notes::read(&layer.info.properties, drop));
+    let of_tile =
+        map.body_table().body(tile).map_or(CollisionProperties::default(), |body| body.notes);
+    let shared =
+        CollisionProperties::read(&object.properties, |flaw| faults.push(place.fault(flaw)))
+            .or(of_tile)
+            .or(CollisionProperties::read(&layer.info.properties, drop));
     let start = map.layout.project(object.position) + layer.info.offset;
     let mut parts = Vec::new();
     for (outline, notes) in outlines(map, object) {
@@ -53,7 +55,7 @@ pub(super) fn parts_of(
 type Outline = Result<Vec<Vec2>, Flaw>;
 
 /// In map pixels from where the object is drawn, each with what its own shape says.
-fn outlines(map: &Map, object: &Object) -> Vec<(Outline, Notes)> {
+fn outlines(map: &Map, object: &Object) -> Vec<(Outline, CollisionProperties)> {
     let upright =
         |corners: Vec<Vec2>| corners.into_iter().map(|at| turned(at, object.degrees)).collect();
     let own = match &object.shape {
@@ -70,7 +72,7 @@ fn outlines(map: &Map, object: &Object) -> Vec<(Outline, Notes)> {
     let on_ground = |at| map.layout.project(at) - map.layout.project(Vec2::ZERO);
     let own =
         own.transpose().map(|corners| Ok(upright(corners?.into_iter().map(on_ground).collect())));
-    own.into_iter().map(|outline| (outline, Notes::default())).collect()
+    own.into_iter().map(|outline| (outline, CollisionProperties::default())).collect()
 }
 
 fn rectangle(size: Vec2) -> Vec<Vec2> {
@@ -78,7 +80,7 @@ fn rectangle(size: Vec2) -> Vec<Vec2> {
 }
 
 /// A tile object has its tile's shapes, or with none its whole picture, scaled and mirrored as that is.
-fn tile_outlines(map: &Map, object: &Object, tile: Tile) -> Vec<(Outline, Notes)> {
+fn tile_outlines(map: &Map, object: &Object, tile: Tile) -> Vec<(Outline, CollisionProperties)> {
     let Some((set, index)) = map.tileset_of(tile) else { return Vec::new() };
     let picture = Vec2::from(set.picture(index).map_or(map.tile_size(), |(_, rect)| rect.size()));
     let room = if object.size == Vec2::ZERO { picture } else { object.size };
@@ -105,11 +107,14 @@ fn tile_outlines(map: &Map, object: &Object, tile: Tile) -> Vec<(Outline, Notes)
                 .map(|at| place(shape.position + turned(at, shape.degrees)))
                 .collect()
         };
-        Some((corners.map(placed), Notes::read(&shape.properties, drop)))
+        Some((corners.map(placed), CollisionProperties::read(&shape.properties, drop)))
     });
     let mut outlines: Vec<_> = own.collect();
     if outlines.is_empty() {
-        outlines.push((Ok(rectangle(picture).into_iter().map(place).collect()), Notes::default()));
+        outlines.push((
+            Ok(rectangle(picture).into_iter().map(place).collect()),
+            CollisionProperties::default(),
+        ));
     }
     outlines
 }

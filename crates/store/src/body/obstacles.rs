@@ -1,6 +1,6 @@
 //! A map as the geometry sees it.
 
-use super::notes::Notes;
+use super::collision_properties::CollisionProperties;
 use super::object_index::ObjectIndex;
 use super::table::{Filling, LayerBody, Table};
 use crate::{Extent, LayerId, Map, Role};
@@ -107,7 +107,7 @@ impl<'a> MapObstacles<'a> {
         let flips = if is_described { Flips::NONE } else { filling.tile.flips() };
         let place = self.map.layout.corner_pixels(cell) + layer.offset;
         let (parts, shared) = self.table.parts(layer, filling);
-        let whole = parts.is_empty().then_some((&self.table.cell, Notes::default()));
+        let whole = parts.is_empty().then_some((&self.table.cell, CollisionProperties::default()));
         let parts = parts.iter().map(|part| (&part.corners, part.notes)).chain(whole);
         for ((corners, notes), rank) in parts.zip((layer.id.0 as u64 + 1) << 32..) {
             let mut material = notes.or(shared).material();

@@ -1,6 +1,6 @@
 //! Solid cells that things pass all the same: triggers, and one-way tiles.
 
-use super::notes::Notes;
+use super::collision_properties::CollisionProperties;
 use super::table::{Filling, LayerBody, Table};
 use crate::{LayerId, Map, Role};
 use tilewright_grid::{CellPos, ChunkPos, Mask, Plane, Solidity, Tile};
@@ -14,9 +14,9 @@ impl Table {
         test: impl Fn(Solidity) -> bool,
     ) -> bool {
         let (parts, shared) = self.parts(layer, filling);
-        let passes = |notes: Notes| test(notes.or(shared).material().solidity);
+        let passes = |notes: CollisionProperties| test(notes.or(shared).material().solidity);
         if parts.is_empty() {
-            passes(Notes::default())
+            passes(CollisionProperties::default())
         } else {
             parts.iter().any(|part| passes(part.notes))
         }

@@ -1,7 +1,7 @@
 //! Every tile's convex parts and material, worked out once for each definition of a map.
 
+use super::collision_properties::CollisionProperties;
 use super::fault::Place;
-use super::notes::Notes;
 use super::outline::{Fit, snap};
 use super::{CollisionFault, Flaw};
 use crate::{Layer, LayerId, Map, Object, Role, TileInfo, Tileset};
@@ -24,12 +24,12 @@ impl Map {
 #[derive(Debug)]
 pub(super) struct Part {
     pub(super) corners: Vec<Vec2>,
-    pub(super) notes: Notes,
+    pub(super) notes: CollisionProperties,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct TileBody {
-    pub(super) notes: Notes,
+    pub(super) notes: CollisionProperties,
     /// For each of [`all_flips`]. With no part the tile fills its cell.
     parts: [Vec<Part>; 16],
 }
@@ -49,7 +49,7 @@ pub(super) fn all_flips() -> [Flips; 16] {
 #[derive(Debug)]
 pub(super) struct LayerBody {
     pub(super) id: LayerId,
-    pub(super) notes: Notes,
+    pub(super) notes: CollisionProperties,
     pub(super) offset: Vec2,
     /// Whether even a tile with no body of its own is a piece here.
     pub(super) is_special: bool,
@@ -59,7 +59,7 @@ pub(super) struct LayerBody {
 
 #[derive(Debug)]
 pub(super) struct ValueBody {
-    pub(super) notes: Notes,
+    pub(super) notes: CollisionProperties,
     /// With none the cell has those of its tile. A coarse cell has them all in its bottom left cell.
     pub(super) parts: Vec<Part>,
 }
@@ -159,7 +159,7 @@ impl Table {
         &'a self,
         layer: &'a LayerBody,
         Filling { tile, value }: Filling,
-    ) -> (&'a [Part], Notes) {
+    ) -> (&'a [Part], CollisionProperties) {
         let (of_tile, of_value) = (self.body(tile), layer.values.get(&value));
         let notes = of_tile.map_or(layer.notes, |body| body.notes.or(layer.notes));
         let own = of_value.map(|body| &body.parts[..]).filter(|parts| !parts.is_empty());
@@ -167,8 +167,13 @@ impl Table {
         (parts, of_value.map_or(notes, |body| body.notes.or(notes)))
     }
 
-    fn read_notes(&mut self, properties: &crate::Properties, place: Place<'_>) -> Notes {
-        let notes = Notes::read(properties, |flaw| self.faults.push(place.fault(flaw)));
+    fn read_notes(
+        &mut self,
+        properties: &crate::Properties,
+        place: Place<'_>,
+    ) -> CollisionProperties {
+        let notes =
+            CollisionProperties::read(properties, |flaw| self.faults.push(place.fault(flaw)));
         self.has_open_parts |= notes.material().solidity != Solidity::Solid;
         notes
     }
@@ -191,7 +196,7 @@ impl Table {
 
     fn add_tileset(&mut self, map: &Map, set: &Tileset) {
         let shared = self.read_notes(&set.info().properties, Place::Tileset(set));
-        if shared != Notes::default() {
+        if shared != CollisionProperties::default() {
             self.tilesets.push((set.ids(), TileBody { notes: shared, ..TileBody::default() }));
         }
         for (index, info) in set.tiles().filter(|&(index, _)| set.has(index)) {
@@ -238,7 +243,7 @@ impl Table {
     }
 
     fn fills_cell(&self, part: &Part) -> bool {
-        part.notes == Notes::default()
+        part.notes == CollisionProperties::default()
             && part.corners.len() == self.cell.len()
             && self.cell.iter().all(|corner| part.corners.contains(corner))
     }

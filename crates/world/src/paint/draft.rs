@@ -2,7 +2,7 @@
 
 use crate::{LiveMap, Region};
 use std::collections::BTreeMap;
-use tilewright_autotile::{CellState, Reach, Sheet};
+use tilewright_autotile::{CellState, LayerCells, Reach};
 use tilewright_grid::{CHUNK_AREA, ChunkPos, LocalPos, Mask, Plane};
 use tilewright_store::{LayerId, Map};
 
@@ -10,7 +10,7 @@ use tilewright_store::{LayerId, Map};
 pub(super) struct Draft {
     layer: LayerId,
     /// Each chunk as the pending view has it, and as it is to be.
-    sheets: BTreeMap<ChunkPos, [Sheet; 2]>,
+    sheets: BTreeMap<ChunkPos, [LayerCells; 2]>,
     /// The values that a chunk is to have, where those may change.
     values: BTreeMap<ChunkPos, Plane<u32>>,
     marked: Region,
@@ -19,9 +19,9 @@ pub(super) struct Draft {
 }
 
 /// A chunk as the queued edits will leave it.
-pub(super) fn pending_sheet(map: &Map, layer: LayerId, chunk: ChunkPos) -> Sheet {
+pub(super) fn pending_sheet(map: &Map, layer: LayerId, chunk: ChunkPos) -> LayerCells {
     let (tiles, paint) = (map.tiles_pending(layer, chunk), map.paint_plane_pending(layer, chunk));
-    Sheet { tiles, paint, known: map.known_cells(chunk), marked: Mask::EMPTY }
+    LayerCells { tiles, paint, known: map.known_cells(chunk), marked: Mask::EMPTY }
 }
 
 impl Draft {
@@ -77,7 +77,7 @@ impl Draft {
         values.set_cells(&(*cells & map.known_cells(chunk)), value_at);
     }
 
-    fn sheet(&mut self, map: &Map, chunk: ChunkPos) -> &mut Sheet {
+    fn sheet(&mut self, map: &Map, chunk: ChunkPos) -> &mut LayerCells {
         let fetch = || {
             let sheet = pending_sheet(map, self.layer, chunk);
             [sheet.clone(), sheet]
@@ -89,13 +89,13 @@ impl Draft {
 impl LiveMap {
     /// Frames a draft if there is a `reach`, queues it, and returns the cells that this changes.
     pub(super) fn queue(&mut self, mut draft: Draft, reach: Option<Reach>) -> Region {
-        let margin = if reach == Some(Reach::Neighbors) { Sheet::MARGIN } else { 0 };
+        let margin = if reach == Some(Reach::Neighbors) { LayerCells::MARGIN } else { 0 };
         if reach.is_some() {
-            for chunk in draft.marked.chunks_within(margin + Sheet::MARGIN) {
+            for chunk in draft.marked.chunks_within(margin + LayerCells::MARGIN) {
                 draft.sheet(&self.map, chunk);
             }
         }
-        let (mut changed, unknown) = (Region::new(), Sheet::default());
+        let (mut changed, unknown) = (Region::new(), LayerCells::default());
         let sheet_at = |chunk| draft.sheets.get(&chunk).map_or(&unknown, |[_, sheet]| sheet);
         for chunk in draft.marked.chunks_within(margin) {
             let [before, drafted] = &draft.sheets[&chunk];
@@ -119,8 +119,8 @@ impl LiveMap {
         &mut self,
         draft: &Draft,
         chunk: ChunkPos,
-        before: &Sheet,
-        after: &Sheet,
+        before: &LayerCells,
+        after: &LayerCells,
     ) -> Mask {
         let (layer, old_values) = (draft.layer, self.map.values_pending(draft.layer, chunk));
         let values = draft.values.get(&chunk).unwrap_or(&old_values);

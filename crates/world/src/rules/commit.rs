@@ -17,7 +17,7 @@ struct Work {
 
 impl LiveMap {
     fn bindings(&self) -> impl Iterator<Item = Binding<'_>> {
-        let seed = self.ledger.as_ref().map_or(0, |ledger| ledger.seed);
+        let seed = self.stream_state.as_ref().map_or(0, |stream_state| stream_state.seed);
         self.terrains
             .auto_layers()
             .iter()

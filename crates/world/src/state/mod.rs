@@ -14,7 +14,7 @@ mod source;
 mod update;
 
 pub(crate) use archive::SharedStorage;
-pub(crate) use endless::{Ledger, Resumed};
+pub(crate) use endless::{Resumed, StreamState};
 pub use endless::{StreamOptions, Streamer};
 pub use error::StateError;
 pub use format::DecodeError;

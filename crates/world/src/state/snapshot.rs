@@ -40,7 +40,10 @@ impl LiveMap {
     /// Takes a snapshot. That of an endless map has the chunks that are not loaded too: while it
     /// lives, the record of each chunk that is stored again is kept in memory for it, once.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { map: self.clone(), past: self.ledger.as_ref().and_then(|ledger| ledger.past()) }
+        Snapshot {
+            map: self.clone(),
+            past: self.stream_state.as_ref().and_then(|stream_state| stream_state.past()),
+        }
     }
 
     /// Goes back, or forward, to a snapshot of this map or of one like it, at once. The origin,
@@ -52,7 +55,7 @@ impl LiveMap {
     /// Colliders and drawing see one commit that changed the cells which differ.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), StateError> {
         let mut next = snapshot.map.clone();
-        match (&self.ledger, &mut next.ledger) {
+        match (&self.stream_state, &mut next.stream_state) {
             (None, None) => {}
             (Some(now), Some(then)) => then.take_over_from(now, snapshot.past.as_ref())?,
             _ => return Err(StateError::ForeignSnapshot),
@@ -83,13 +86,14 @@ impl LiveMap {
     /// It reads only the cells of chunks that were written since it was last asked for, and those of
     /// chunks that hold liquid if the game has kinds of its own.
     pub fn state_hash(&self) -> u64 {
-        let seed = self.ledger.as_ref().map_or(0, |ledger| ledger.seed);
+        let seed = self.stream_state.as_ref().map_or(0, |stream_state| stream_state.seed);
         StateHasher::of(&(self.settled().world_digest().wrapping_add(objects_digest(self)), seed))
     }
 
     /// The sum of the digests of all committed chunks. In an endless world, that of their changes.
     pub(super) fn world_digest(&self) -> u64 {
-        self.digest().wrapping_add(self.ledger.as_ref().map_or(0, |ledger| ledger.balance))
+        self.digest()
+            .wrapping_add(self.stream_state.as_ref().map_or(0, |stream_state| stream_state.balance))
     }
 
     /// This map with no queued edits left.
@@ -107,7 +111,7 @@ impl LiveMap {
         other.catch_up();
         self.map.restore(&other.map)?;
         self.take_planes_beside_layers(&mut other);
-        (self.ledger, self.seams) = (other.ledger, other.seams);
+        (self.stream_state, self.seams) = (other.stream_state, other.seams);
         self.skip_changes();
         Ok(())
     }

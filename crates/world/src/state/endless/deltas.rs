@@ -1,7 +1,7 @@
 //! Deltas of an endless world, whose sender and receiver may have other chunks loaded.
 
 use super::Streamer;
-use super::ledger::Arrival;
+use super::stream_state::Arrival;
 use super::supply::around;
 use crate::LiveMap;
 use crate::state::archive::View;
@@ -70,9 +70,9 @@ impl<S: ChunkSource> Streamer<S> {
 
     fn touched_chunks(&self, map: &LiveMap) -> Result<BTreeSet<ChunkPos>, StateError> {
         Ok(map
-            .ledger
+            .stream_state
             .iter()
-            .flat_map(|ledger| ledger.chunks())
+            .flat_map(|stream_state| stream_state.chunks())
             .chain(self.archive.chunks()?)
             .collect())
     }
@@ -123,9 +123,9 @@ impl<S: ChunkSource> Streamer<S> {
 
 /// The chunks that have come or gone between two states.
 fn moved_chunks(from: &LiveMap, to: &LiveMap) -> impl Iterator<Item = ChunkPos> {
-    from.ledger
+    from.stream_state
         .iter()
-        .zip(&to.ledger)
+        .zip(&to.stream_state)
         .flat_map(|(from, to)| from.residents.differences(&to.residents))
 }
 
@@ -169,8 +169,9 @@ impl<S: ChunkSource> Incoming<'_, S> {
         old_change: u64,
         record: Option<Record>,
     ) {
-        let (ledger, change) = (map.ledger(), record.as_ref().map_or(0, |record| record.change));
-        ledger.balance = ledger.balance.wrapping_sub(old_change).wrapping_add(change);
+        let (stream_state, change) =
+            (map.stream_state(), record.as_ref().map_or(0, |record| record.change));
+        stream_state.balance = stream_state.balance.wrapping_sub(old_change).wrapping_add(change);
         self.records.insert(chunk, record.map(|record| record.to_bytes(chunk)));
     }
 }

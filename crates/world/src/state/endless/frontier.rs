@@ -4,7 +4,7 @@
 //! loaded in the same commit and the seam is framed again, as if they had been there.
 
 use super::supply::around;
-use super::{Ledger, Streamer};
+use super::{StreamState, Streamer};
 use crate::LiveMap;
 use crate::paint::neighbor_reach;
 use crate::state::{ChunkSource, StateError};
@@ -18,7 +18,7 @@ fn sight(map: &Map) -> u32 {
     2 * neighbor_reach(map.layout())
 }
 
-impl Ledger {
+impl StreamState {
     /// Notes those of some painted cells that have a chunk in sight which is not loaded.
     pub(crate) fn note_paint(&mut self, map: &Map, layer: LayerId, chunk: ChunkPos, cells: &Mask) {
         for absent in around(chunk, 1).filter(|&near| !map.is_loaded(near)) {
@@ -44,7 +44,7 @@ impl<S: ChunkSource> Streamer<S> {
     /// Commits now if terrain was painted at the frontier, so that the state has no open seam.
     pub(super) fn close_seams(&mut self, map: &mut LiveMap) -> Result<(), StateError> {
         self.claim(map)?;
-        if map.ledger().open_seams.is_empty() {
+        if map.stream_state().open_seams.is_empty() {
             return Ok(());
         }
         let mended = self.mend(map);
@@ -54,7 +54,7 @@ impl<S: ChunkSource> Streamer<S> {
 
     /// Queues all that joins the terrain which was painted at the frontier.
     pub(super) fn mend(&mut self, map: &mut LiveMap) -> Result<(), StateError> {
-        let painted = std::mem::take(&mut map.ledger().open_seams);
+        let painted = std::mem::take(&mut map.stream_state().open_seams);
         if painted.is_empty() {
             return Ok(());
         }

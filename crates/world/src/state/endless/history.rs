@@ -1,7 +1,7 @@
 //! Snapshots of an endless world, which reach past what is loaded.
 
 use super::Streamer;
-use super::ledger::{Resident, Rewind};
+use super::stream_state::{Resident, Rewind};
 use crate::LiveMap;
 use crate::state::past::Past;
 use crate::state::{ChunkSource, Snapshot, StateError};
@@ -27,9 +27,9 @@ impl<S: ChunkSource> Streamer<S> {
 
     /// Follows the restore that the map has made by itself, if it has made one.
     pub(super) fn follow_restore(&mut self, map: &mut LiveMap) -> Result<(), StateError> {
-        if let Some(Rewind { past, residents }) = map.ledger().rewind.clone() {
+        if let Some(Rewind { past, residents }) = map.stream_state().rewind.clone() {
             self.rewind_archive(&past)?;
-            map.ledger().rewind = None;
+            map.stream_state().rewind = None;
             self.follow_residents(map, &residents);
         }
         Ok(())
@@ -37,7 +37,7 @@ impl<S: ChunkSource> Streamer<S> {
 
     /// Gives the map a state that agrees with the archive.
     pub(super) fn adopt(&mut self, map: &mut LiveMap, next: LiveMap) -> Result<(), StateError> {
-        let before = map.ledger().residents.clone();
+        let before = map.stream_state().residents.clone();
         map.adopt(next)?;
         self.follow_residents(map, &before);
         Ok(())
@@ -46,7 +46,7 @@ impl<S: ChunkSource> Streamer<S> {
     pub(super) fn past_of<'a>(&self, snapshot: &'a Snapshot) -> Result<&'a Past, StateError> {
         let is_own = snapshot
             .map
-            .ledger
+            .stream_state
             .as_ref()
             .is_some_and(|it| Arc::ptr_eq(&it.timeline, &self.archive.timeline));
         snapshot.past.as_deref().filter(|_| is_own).ok_or(StateError::ForeignSnapshot)
@@ -61,7 +61,7 @@ impl<S: ChunkSource> Streamer<S> {
 
     /// Tells the planner how the loaded chunks differ from what they were `before`.
     fn follow_residents(&mut self, map: &mut LiveMap, before: &ChunkMap<Resident>) {
-        for chunk in before.differences(&map.ledger().residents) {
+        for chunk in before.differences(&map.stream_state().residents) {
             match map.is_loaded(chunk) {
                 true => self.planner.mark_loaded(chunk),
                 false => self.planner.mark_evicted(chunk),

@@ -3,15 +3,15 @@
 mod deltas;
 mod frontier;
 mod history;
-mod ledger;
 mod recall;
 mod records;
 mod saves;
+mod stream_state;
 mod supply;
 mod traffic;
 
-pub(crate) use ledger::Ledger;
 pub(crate) use saves::Resumed;
+pub(crate) use stream_state::StreamState;
 
 use super::archive::{Archive, SharedStorage};
 use super::{ChunkSource, StateError};
@@ -119,7 +119,7 @@ impl<S: ChunkSource> Streamer<S> {
         let (archive, head) = Archive::open(storage, &endless)?;
         archive.reserve()?;
         let supply = Supply::new(source, endless.clone(), options.seed, options.fit_terrain);
-        endless.ledger = Some(Ledger::new(options.seed, archive.timeline.clone()));
+        endless.stream_state = Some(StreamState::new(options.seed, archive.timeline.clone()));
         let (planner, recalled) = (Planner::new(options.margins), Recalled::default());
         let mut streamer =
             Streamer { supply, archive, planner, options, may_have_seams: false, recalled };
@@ -178,10 +178,14 @@ impl<S: ChunkSource> Streamer<S> {
     }
 
     fn check(&self, map: &LiveMap) -> Result<(), StateError> {
-        let is_own = |ledger: &Ledger| {
-            Arc::ptr_eq(&ledger.timeline, &self.archive.timeline) && ledger.is_current()
+        let is_own = |stream_state: &StreamState| {
+            Arc::ptr_eq(&stream_state.timeline, &self.archive.timeline) && stream_state.is_current()
         };
-        if map.ledger.as_ref().is_some_and(is_own) { Ok(()) } else { Err(StateError::ForeignMap) }
+        if map.stream_state.as_ref().is_some_and(is_own) {
+            Ok(())
+        } else {
+            Err(StateError::ForeignMap)
+        }
     }
 
     /// Checks the map, and follows what it has done since the streamer last saw it.
@@ -193,7 +197,7 @@ impl<S: ChunkSource> Streamer<S> {
 
     /// Cuts off the clones that the map had before a change to what is loaded or stored.
     fn next_turn(&mut self, map: &mut LiveMap) {
-        map.ledger().turn = self.archive.timeline.next_turn();
+        map.stream_state().turn = self.archive.timeline.next_turn();
     }
 
     /// Commits a map whose frontier has been mended.

@@ -24,8 +24,10 @@ impl<S: ChunkSource> Streamer<S> {
         self.check(map)?;
         let mut copy = map.clone();
         copy.discard_pending();
-        let rewound =
-            copy.ledger.take().and_then(|ledger| Some(ledger.rewind?.past.records().clone()));
+        let rewound = copy
+            .stream_state
+            .take()
+            .and_then(|stream_state| Some(stream_state.rewind?.past.records().clone()));
         let rewound = rewound.unwrap_or_default();
         let mut chunks = match rect.chunks().nth(MANY_CHUNKS) {
             Some(_) => [self.archive.chunks()?, rewound.keys().copied().collect()].concat(),

@@ -4,7 +4,7 @@
 //! what is loaded. So after an update too, no arrival changes a chunk that is there.
 
 use super::Streamer;
-use super::ledger::{Arrival, Origin, Resident};
+use super::stream_state::{Arrival, Origin, Resident};
 use super::supply::around;
 use crate::LiveMap;
 use crate::paint::Seams;

@@ -1,6 +1,6 @@
 //! Saving and loading an endless world.
 
-use super::{Ledger, Streamer};
+use super::{StreamState, Streamer};
 use crate::LiveMap;
 use crate::state::archive::{Archive, SharedStorage, View};
 use crate::state::format::{Endless, Head};
@@ -31,7 +31,7 @@ impl<S: ChunkSource> Streamer<S> {
         let mended = self.mend(map);
         self.finish(map);
         mended?;
-        let loaded: Vec<_> = map.ledger().chunks().collect();
+        let loaded: Vec<_> = map.stream_state().chunks().collect();
         self.store(map, &loaded)?;
         let endless = Endless { seed: self.seed(), digest: map.world_digest(), loaded };
         self.archive.promote(map, Some(endless), bed_of(map), data)
@@ -83,7 +83,7 @@ impl<S: ChunkSource> Streamer<S> {
     ) -> Result<(), StateError> {
         self.claim(map)?;
         map.check_like(&resumed.map)?;
-        self.supply.set_seed(resumed.map.ledger().seed);
+        self.supply.set_seed(resumed.map.stream_state().seed);
         (self.archive, self.recalled) = (resumed.archive, Default::default());
         self.adopt(map, resumed.map)
     }
@@ -102,13 +102,15 @@ impl<S: ChunkSource> Streamer<S> {
         head: Option<&Head>,
     ) -> Result<LiveMap, StateError> {
         let (mut next, loaded) =
-            (map.settled().into_owned(), map.ledger().chunks().collect::<Vec<_>>());
+            (map.settled().into_owned(), map.stream_state().chunks().collect::<Vec<_>>());
         loaded.iter().for_each(|&chunk| next.dismiss(chunk));
         let Endless { seed, digest, loaded } = head
             .and_then(|head| head.endless.clone())
             .unwrap_or(Endless { seed: self.seed(), digest: 0, loaded });
-        next.ledger =
-            Some(Ledger { balance: digest, ..Ledger::new(seed, self.archive.timeline.clone()) });
+        next.stream_state = Some(StreamState {
+            balance: digest,
+            ..StreamState::new(seed, self.archive.timeline.clone())
+        });
         next.liquid = LiquidGrid::with_liquids(map.liquids().clone());
         resume_objects(&mut next.map, head.map_or(&[], |head| &head.objects));
         self.supply.prepare(|| loaded.clone());

@@ -1,7 +1,7 @@
 //! The chunks that come and go in a commit.
 
 use super::Streamer;
-use super::ledger::Resident;
+use super::stream_state::Resident;
 use crate::LiveMap;
 use crate::state::archive::View;
 use crate::state::past::Records;
@@ -104,7 +104,7 @@ impl<S: ChunkSource> Streamer<S> {
         self.archive.write(records)?;
         residents
             .into_iter()
-            .for_each(|(chunk, resident)| map.ledger().residents.insert(chunk, resident));
+            .for_each(|(chunk, resident)| map.stream_state().residents.insert(chunk, resident));
         Ok(())
     }
 }

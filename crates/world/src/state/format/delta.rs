@@ -51,7 +51,7 @@ fn mark(map: &LiveMap, version: Version) -> u32 {
     let mut bytes = Writer::default();
     bytes.rect(map.extent().rect());
     bytes.list(map.layers(), |bytes, (_, layer)| bytes.text(layer.name()));
-    map.ledger.iter().for_each(|ledger| bytes.word(ledger.seed));
+    map.stream_state.iter().for_each(|stream_state| bytes.word(stream_state.seed));
     if version != Version::One {
         bytes.list(map.tilesets(), |bytes, tileset| {
             bytes.number(tileset.ids().start.into());

@@ -13,15 +13,18 @@ const BOUNCINESS: &str = "bounciness";
 
 /// What one shape, tile, tileset or layer says. What it leaves open, the next of those may say.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Notes {
+pub(super) struct CollisionProperties {
     one_way: Option<bool>,
     trigger: Option<bool>,
     friction: Option<f64>,
     bounciness: Option<f64>,
 }
 
-impl Notes {
-    pub(super) fn read(properties: &Properties, mut report: impl FnMut(Flaw)) -> Notes {
+impl CollisionProperties {
+    pub(super) fn read(
+        properties: &Properties,
+        mut report: impl FnMut(Flaw),
+    ) -> CollisionProperties {
         let get = |name| properties.get(name).filter(|&value| *value != Property::Unset);
         let mut coefficient = |name| {
             let number = get(name)?.as_number().filter(|n| (0.0..=MAX_COEFFICIENT).contains(n));
@@ -30,7 +33,7 @@ impl Notes {
             }
             number
         };
-        Notes {
+        CollisionProperties {
             one_way: get(ONE_WAY).map(Property::is_true),
             trigger: get(TRIGGER).map(Property::is_true),
             friction: coefficient(FRICTION),
@@ -39,8 +42,8 @@ impl Notes {
     }
 
     #[inline]
-    pub(super) fn or(self, fallback: Notes) -> Notes {
-        Notes {
+    pub(super) fn or(self, fallback: CollisionProperties) -> CollisionProperties {
+        CollisionProperties {
             one_way: self.one_way.or(fallback.one_way),
             trigger: self.trigger.or(fallback.trigger),
             friction: self.friction.or(fallback.friction),

@@ -8,7 +8,7 @@ use tilewright_grid::{CellPos, ChunkPos, Layout, LocalPos, Mask, Plane, Side, Ti
 
 /// One chunk of one layer. The default is a chunk of which nothing is known.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Sheet {
+pub struct LayerCells {
     /// The tiles.
     pub tiles: Plane<Tile>,
     /// The Wang paint.
@@ -29,7 +29,7 @@ pub enum Reach {
     Neighbors,
 }
 
-impl Sheet {
+impl LayerCells {
     /// No tile depends on a cell that is more columns or rows away. It takes a staggered grid to
     /// reach this far.
     pub const MARGIN: u32 = 2;
@@ -65,15 +65,15 @@ impl Sheet {
 }
 
 impl Terrains {
-    /// The sheet of `chunk` with its terrain tiles chosen again. `sheet_at` gives that chunk and
+    /// The cells of `chunk` with its terrain tiles chosen again. `sheet_at` gives that chunk and
     /// the eight round it; the result is the same whether or not those are framed yet.
-    pub fn frame_sheet<S: Borrow<Sheet>>(
+    pub fn frame_sheet<S: Borrow<LayerCells>>(
         &self,
         layout: Layout,
         chunk: ChunkPos,
         reach: Reach,
         sheet_at: impl Fn(ChunkPos) -> S,
-    ) -> Sheet {
+    ) -> LayerCells {
         let sheets = [-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| sheet_at(chunk.offset(dx, dy))));
         let block = sheets.each_ref().map(|row| row.each_ref().map(S::borrow));
         let mut sheet = block[1][1].clone();
@@ -119,7 +119,7 @@ impl Terrains {
                 || (0..8).any(|place| marked.get(at(place)) && self.sees(state, place));
             if is_due { self.fit(chunk.cell(cell), state, around) } else { state }
         });
-        Sheet { marked: own, ..sheet }
+        LayerCells { marked: own, ..sheet }
     }
 
     /// Those of `cells` whose tile depends on more than which of their sides are filled.

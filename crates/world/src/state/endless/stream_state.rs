@@ -9,9 +9,9 @@ use crate::state::record::Part;
 use std::sync::Arc;
 use tilewright_grid::{ChunkMap, ChunkPos, Mask};
 
-/// It travels with the map, so a snapshot has it too.
+/// What an endless map knows about its loaded chunks and their storage. It is a part of the map, so a snapshot has it too.
 #[derive(Clone, Debug)]
-pub(crate) struct Ledger {
+pub(crate) struct StreamState {
     pub(crate) seed: u64,
     /// Added to the digests of the loaded chunks, it gives the sum of every chunk's change. So a
     /// chunk that comes or goes leaves the hash as it is.
@@ -84,10 +84,10 @@ impl Resident {
     }
 }
 
-impl Ledger {
-    pub(super) fn new(seed: u64, timeline: Arc<Timeline>) -> Ledger {
+impl StreamState {
+    pub(super) fn new(seed: u64, timeline: Arc<Timeline>) -> StreamState {
         let (residents, open_seams) = Default::default();
-        Ledger {
+        StreamState {
             seed,
             balance: 0,
             residents,
@@ -113,10 +113,10 @@ impl Ledger {
         rewound.or_else(|| self.is_current().then(|| self.timeline.watch()))
     }
 
-    /// Makes a snapshot's ledger fit to replace the one that its map has `now`.
+    /// Makes a snapshot's stream state fit to replace the one that its map has `now`.
     pub(in crate::state) fn take_over_from(
         &mut self,
-        now: &Ledger,
+        now: &StreamState,
         past: Option<&Arc<Past>>,
     ) -> Result<(), StateError> {
         let past = past
@@ -130,28 +130,29 @@ impl Ledger {
 }
 
 impl LiveMap {
-    pub(super) fn ledger(&mut self) -> &mut Ledger {
-        self.ledger.as_mut().expect("a streamer has checked its map")
+    pub(super) fn stream_state(&mut self) -> &mut StreamState {
+        self.stream_state.as_mut().expect("a streamer has checked its map")
     }
 
     pub(super) fn resident(&self, chunk: ChunkPos) -> Option<&Resident> {
-        self.ledger.as_ref()?.residents.get(chunk)
+        self.stream_state.as_ref()?.residents.get(chunk)
     }
 
     /// Loads a chunk at the next commit.
     pub(super) fn admit(&mut self, chunk: ChunkPos, Arrival { contents, resident }: Arrival) {
-        let (digest, ledger) = (contents.digest(chunk, self.liquids()), self.ledger());
-        ledger.balance = ledger.balance.wrapping_sub(digest);
-        ledger.residents.insert(chunk, resident);
+        let (digest, stream_state) = (contents.digest(chunk, self.liquids()), self.stream_state());
+        stream_state.balance = stream_state.balance.wrapping_sub(digest);
+        stream_state.residents.insert(chunk, resident);
         self.put(chunk, &contents);
         self.liquid.wake_border(chunk);
     }
 
     /// Evicts a loaded chunk at the next commit.
     pub(super) fn dismiss(&mut self, chunk: ChunkPos) {
-        let (digest, ledger) = (self.contents(chunk).digest(chunk, self.liquids()), self.ledger());
-        ledger.balance = ledger.balance.wrapping_add(digest);
-        ledger.residents.remove(chunk);
+        let (digest, stream_state) =
+            (self.contents(chunk).digest(chunk, self.liquids()), self.stream_state());
+        stream_state.balance = stream_state.balance.wrapping_add(digest);
+        stream_state.residents.remove(chunk);
         self.map.evict_chunk(chunk).expect("a loaded chunk is part of a streamed map");
         self.put_beside_layers(chunk, &Contents::default());
     }
