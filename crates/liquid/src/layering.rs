@@ -9,9 +9,11 @@ use crate::liquid::KindSet;
 use crate::{Liquid, LiquidKind, vector};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
-use tilewright_grid::{CellPos, ChunkPos, Mask, Side};
+use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Mask, Side};
 
 const FULL: u8 = u8::MAX;
+/// The last column of a chunk.
+const LAST: i32 = CHUNK_SIDE as i32 - 1;
 /// A liquid with fewer units than this creeps under a lighter one only if that has no more.
 const LEAST_TO_LIFT: u8 = 32;
 
@@ -26,19 +28,51 @@ impl Editing<'_> {
             );
         let mut last: Option<(i32, Range<i32>)> = None;
         for cell in cells.cells() {
-            let is_dry = |x| self.get(CellPos::new(x, cell.y)) == Liquid::NONE;
-            if is_dry(cell.x)
-                || last
-                    .as_ref()
-                    .is_some_and(|(y, columns)| *y == cell.y && columns.contains(&cell.x))
-            {
+            if last.as_ref().is_some_and(|(y, columns)| *y == cell.y && columns.contains(&cell.x)) {
                 continue;
             }
-            let start = (i32::MIN..cell.x).rfind(|&x| is_dry(x)).map_or(cell.x, |x| x + 1);
-            let columns = start..(cell.x..i32::MAX).find(|&x| is_dry(x)).unwrap_or(cell.x);
-            self.layer_stretch(cell.y, columns.clone());
+            let Some(kind) = self.get(cell).kind() else { continue };
+            let columns = self.stretch_of(cell);
+            if (cell.y - 1..=cell.y + 1).any(|y| self.has_others(y, &columns, kind)) {
+                self.layer_stretch(cell.y, columns.clone());
+            }
             last = Some((cell.y, columns));
         }
+    }
+
+    /// The columns of a wet cell's stretch.
+    fn stretch_of(&self, cell: CellPos) -> Range<i32> {
+        let wet_in =
+            |x| self.grid.cells.occupied(CellPos::new(x, cell.y).chunk()).rows[cell.local().y()];
+        let (mut start, mut end) = (cell.x, cell.x);
+        while let count @ 1.. = (wet_in(start - 1) << (LAST - ((start - 1) & LAST))).leading_ones()
+        {
+            start -= count as i32;
+        }
+        while let count @ 1.. = (wet_in(end) >> (end & LAST)).trailing_ones() {
+            end += count as i32;
+        }
+        start..end
+    }
+
+    /// Whether some cells of a row hold any liquid but one kind.
+    #[inline]
+    fn has_others(&self, y: i32, columns: &Range<i32>, kind: LiquidKind) -> bool {
+        let mut first = CellPos::new(columns.start, y);
+        while first.x < columns.end {
+            let (local, count) = (first.local(), columns.end.min((first.x | LAST) + 1) - first.x);
+            if let Some(plane) = self.grid.cells.plane(first.chunk()) {
+                let row = plane.row(local.y());
+                if row[local.x()..][..count as usize]
+                    .iter()
+                    .any(|held| held.open_to(kind).is_none())
+                {
+                    return true;
+                }
+            }
+            first.x += count;
+        }
+        false
     }
 
     /// The served chunks whose stretches may have several kinds in, above or below them. Moves can
@@ -84,8 +118,11 @@ impl Editing<'_> {
                 self.swap(cell, below);
             }
         }
-        cells.clone().for_each(|cell| self.press_aside(cell, Side::Right));
-        cells.clone().rev().for_each(|cell| self.press_aside(cell, Side::Left));
+        let first = self.get(CellPos::new(columns.start, y)).kind();
+        if first.is_some_and(|kind| self.has_others(y, &columns, kind)) {
+            cells.clone().for_each(|cell| self.press_aside(cell, Side::Right));
+            cells.clone().rev().for_each(|cell| self.press_aside(cell, Side::Left));
+        }
         self.press_down(cells.clone().chain([CellPos::new(columns.end, y)]));
         self.press_down(cells.rev().chain([CellPos::new(columns.start - 1, y)]));
     }

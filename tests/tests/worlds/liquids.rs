@@ -208,21 +208,19 @@ fn liquid_that_rested_in_a_save_wakes_when_an_update_gives_it_pressure() {
 }
 
 #[test]
-fn sand_waits_at_the_frontier_and_falls_on_when_the_next_chunk_comes() {
+fn sand_that_falls_past_the_frontier_waits_there_and_falls_on_when_it_is_visited() {
     let (mut world, _) = endless([0, 1, 2, 3], SharedStorage::default());
     let (layer, sand) = (solid(&world.map), world.map.terrains().id("t0").ok());
     world.visit(0, 100);
     world.map.set_terrain(layer, CellPos::new(5, 100), sand).unwrap();
-    let settle = |world: &mut World| {
-        while step(&mut world.map).active > 0 {}
-        world.tick();
-        let row =
-            (100..999).find(|&y| world.map.terrain(layer, CellPos::new(5, y)) == sand).unwrap();
-        assert!(world.get(5, row + 1).tile().is_none());
-        row
-    };
-    let first = settle(&mut world);
-    step(&mut world.map);
-    world.visit(0, first);
-    assert!(settle(&mut world) > first);
+    let mut row = 100;
+    for _ in 0..2 {
+        assert!((0..999).any(|_| (step(&mut world.map).active == 0) & !world.tick()));
+        let frontier = (row..).find(|&y| world.get(5, y).tile().is_none()).unwrap();
+        world.visit(0, frontier);
+        let rows: Vec<_> =
+            (0..999).filter(|&y| world.map.terrain(layer, CellPos::new(5, y)) == sand).collect();
+        assert!(rows.len() == 1 && rows[0] >= frontier - 1, "{rows:?} by {frontier}");
+        row = rows[0];
+    }
 }

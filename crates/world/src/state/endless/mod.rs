@@ -222,5 +222,6 @@ fn blank(like: &LiveMap) -> Result<LiveMap, StateError> {
     map.set_enabled(like.is_enabled());
     map.commit();
     let liquid = LiquidGrid::with_liquids(like.liquids().clone());
-    Ok(LiveMap { liquid, ..LiveMap::from_parts(map, like.terrains, like.data.emptied()) })
+    let blank = LiveMap::from_parts(map, like.terrains, like.data.emptied());
+    Ok(LiveMap { liquid, falling: like.falling, liquid_optics: like.liquid_optics, ..blank })
 }
