@@ -17,9 +17,24 @@ pub struct Submerged {
     pub flow: Vec2,
 }
 
+/// The most cells of a rectangle in which each chunk is looked up. A larger one may be mostly dry.
+const MAX_SEARCHED_CELLS: u64 = 1 << 20;
+
 impl LiquidGrid {
+    /// Row by row, the chunks of a rectangle that may hold liquid.
+    fn wet_chunks_in(&self, rect: CellRect) -> impl Iterator<Item = ChunkPos> {
+        let (mut searched, mut listed) = (rect, Vec::new());
+        if rect.area() > MAX_SEARCHED_CELLS {
+            searched = CellRect::default();
+            let wet = self.cells.planes().map(|(chunk, _)| chunk);
+            listed.extend(wet.filter(|&chunk| !rect.mask_in(chunk).is_empty()));
+            listed.sort_unstable();
+        }
+        searched.chunks().chain(listed)
+    }
+
     /// The liquid in a box, which counts in cells. A cell is filled as [`LiquidGrid::draw`] shows it.
-    /// `blockers` is as for a step. The time follows the chunks that the box touches.
+    /// `blockers` is as for a step.
     pub fn submerged(
         &self,
         bounds: Bounds,
@@ -36,7 +51,7 @@ impl LiquidGrid {
             let (_, blocked) = last.get_or_insert_with(|| (cell.chunk(), blockers(cell.chunk())));
             self.get(cell).open_to(kind).filter(|_| !blocked.get(cell.local())).map(i32::from)
         };
-        for chunk in cells.intersection(CellRect::WORLD).chunks() {
+        for chunk in self.wet_chunks_in(cells.intersection(CellRect::WORLD)) {
             for cell in (*self.cells.occupied(chunk) & cells.mask_in(chunk))
                 .cells()
                 .map(|cell| chunk.cell(cell))

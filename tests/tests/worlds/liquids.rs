@@ -224,3 +224,14 @@ fn sand_that_falls_past_the_frontier_waits_there_and_falls_on_when_it_is_visited
         row = rows[0];
     }
 }
+
+#[test]
+fn a_box_of_any_size_finds_the_liquid_in_cells_that_are_not_square() {
+    let tall =
+        Layout::new(tilewright::grid::Orientation::Orthogonal, PixelSize::new(16, 32)).unwrap();
+    let (mut map, cell) = (blank(Extent::Bounded(PIT), tall), CellPos::new(3, 5));
+    map.set_liquid(cell, Liquid::full(LiquidKind::Honey));
+    assert_eq!(map.submerged(map.bounds_of(CellRect::of_cell(cell))).unwrap().share, 1.0);
+    let huge = Bounds { min: Vec2::new(-1e12, -1e12), max: Vec2::new(1e12, 1e12) };
+    assert_eq!(map.submerged(huge).unwrap().kind, Some(LiquidKind::Honey));
+}

@@ -9,7 +9,7 @@ pub use step::{LiquidStep, StepError};
 
 use crate::{LiveMap, NotBounded};
 use tilewright_autotile::TerrainId;
-use tilewright_grid::{Bounds, CellPos, CellRect, Mask, PixelSize, Rgba, WrongGrid};
+use tilewright_grid::{Bounds, CellPos, CellRect, Mask, PixelSize, Rgba, Vec2, WrongGrid};
 use tilewright_liquid::{
     DefineError, Liquid, LiquidColors, LiquidGrid, LiquidKind, LiquidProperties, Liquids,
     LoadError, PictureError, Reaction, Submerged, Substance,
@@ -110,7 +110,8 @@ impl LiveMap {
     /// The liquid in a box of the world.
     pub fn submerged(&self, bounds: Bounds) -> Result<Submerged, WrongGrid> {
         self.map.layout().require_orthogonal()?;
-        let in_cells = |point| (point - self.map.origin()) / self.map.layout().cell_size();
+        let (origin, cell) = (self.map.origin(), self.map.layout().cell_box());
+        let in_cells = |at: Vec2| Vec2::new((at.x - origin.x) / cell.x, (at.y - origin.y) / cell.y);
         let solid = self.last_step.and_then(|step| step.solid);
         let cells = Bounds { min: in_cells(bounds.min), max: in_cells(bounds.max) };
         Ok(self.liquid.submerged(cells, |chunk| step::blockers(&self.map, solid, chunk)))
