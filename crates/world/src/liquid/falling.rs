@@ -1,6 +1,6 @@
 //! Terrain that falls.
 
-use super::step::{blockers, blocking_layers, terrain_cells};
+use super::step::{blockers, blocking_layers, chunks_with_tiles, terrain_cells};
 use crate::LiveMap;
 use std::collections::BTreeMap;
 use tilewright_autotile::TerrainId;
@@ -40,7 +40,7 @@ pub(crate) struct FallingLayer {
     solid: Option<LayerId>,
 }
 
-/// A clone looks at all of its map again.
+/// A clone has a new cursor, so its first step wakes every chunk of the layer.
 impl Clone for FallingLayer {
     fn clone(&self) -> FallingLayer {
         FallingLayer { terrains: self.terrains.clone(), ..FallingLayer::default() }
@@ -51,10 +51,7 @@ impl FallingLayer {
     fn wake(&mut self, map: &Map, layer: LayerId, solid: Option<LayerId>) {
         let has_same_rules = std::mem::replace(&mut self.solid, solid) == solid;
         let Some(changes) = map.changes(&mut self.cursor).ok().filter(|_| has_same_rules) else {
-            let committed = map.layer(layer).tiles().planes().map(|(chunk, _)| chunk);
-            committed
-                .chain(map.pending_chunks(layer))
-                .for_each(|chunk| self.sand.wake(chunk, &Mask::FULL));
+            chunks_with_tiles(map, layer).for_each(|chunk| self.sand.wake(chunk, &Mask::FULL));
             return;
         };
         for change in changes {
@@ -72,7 +69,7 @@ impl FallingLayer {
 struct Moved(BTreeMap<ChunkPos, GrainMoves>);
 
 impl Moved {
-    /// Where the grain was that has come to a cell, if one has.
+    /// The cell from which a grain has moved into this one, if any grain has.
     fn source_of(&self, cell: CellPos) -> Option<CellPos> {
         let has_left = |&(way, from): &(usize, CellPos)| {
             self.0.get(&from.chunk()).is_some_and(|moves| moves.ways[way].get(from.local()))
@@ -170,7 +167,8 @@ impl LiveMap {
         moved.0.values().map(|moves| u64::from(moves.left().count())).sum()
     }
 
-    /// Liquid that a grain has come to goes where the last of those behind that grain was.
+    /// Moves the liquid out of each cell that a grain has entered, into the cell that has become free.
+    /// If other grains followed that grain, this is the cell that the last of them has left.
     fn displace_liquid(&mut self, layer: LayerId, moved: &Moved) {
         for (&chunk, moves) in &moved.0 {
             let wet = moves.arrived & !moves.left() & *self.liquid.cells().occupied(chunk);

@@ -65,8 +65,9 @@ impl LiveMap {
         self.liquid.liquids_mut().define(name, properties)
     }
 
-    /// Adds a reaction, or replaces the one between the same two sides. [`LiveMap::substance_of`] gives
-    /// its terrains. One reacts on any layer, and appears on the first that blocks liquid.
+    /// Adds a reaction, or replaces the one between the same two sides. To name a terrain in it, use
+    /// [`LiveMap::substance_of`]. A terrain reacts on whichever layer it lies. A terrain that the
+    /// reaction makes appears on the first layer that blocks liquid.
     pub fn define_reaction(&mut self, reaction: Reaction) -> Result<(), DefineError> {
         let is_known = |substance| match substance {
             Substance::Liquid(kind) => self.can_hold(Liquid::full(kind)),
@@ -125,11 +126,12 @@ impl LiveMap {
         terrain: TerrainId,
         kind: LiquidKind,
     ) -> u64 {
-        let committed = self.map.layer(layer).tiles().planes().map(|(chunk, _)| chunk);
-        let mut chunks: Vec<_> = committed.chain(self.map.pending_chunks(layer)).collect();
+        if !self.can_hold(Liquid::full(kind)) {
+            return 0;
+        }
+        let mut chunks: Vec<_> = step::chunks_with_tiles(&self.map, layer).collect();
         chunks.sort_unstable();
         chunks.dedup();
-        chunks.retain(|_| self.can_hold(Liquid::full(kind)));
         let mut count = 0;
         for chunk in chunks {
             let mut cells = Mask::EMPTY;

@@ -54,6 +54,12 @@ pub(super) fn terrain_of(terrains: &Terrains, substance: Substance) -> Option<Te
     terrains.iter().nth(number as usize).map(|(id, _)| id)
 }
 
+/// The chunks in which a layer has tiles or queued edits. A chunk may come twice.
+pub(super) fn chunks_with_tiles(map: &Map, layer: LayerId) -> impl Iterator<Item = ChunkPos> {
+    let committed = map.layer(layer).tiles().planes().map(|(chunk, _)| chunk);
+    committed.chain(map.pending_chunks(layer))
+}
+
 /// The cells of a chunk that have a terrain once the queued edits are made.
 pub(super) fn terrain_cells(
     map: &Map,
@@ -74,15 +80,15 @@ pub(super) fn terrain_cells(
     cells
 }
 
-/// A map, to its liquid.
-struct Bed<'a> {
+/// Tells the liquid what blocks it and what it can react with, and collects the cells that it writes.
+struct MapSurroundings<'a> {
     map: &'a Map,
     terrains: &'a Terrains,
     solid: Option<LayerId>,
     written: &'a mut Vec<(ChunkPos, Mask)>,
 }
 
-impl Surroundings for Bed<'_> {
+impl Surroundings for MapSurroundings<'_> {
     fn blockers(&mut self, chunk: ChunkPos) -> Mask {
         blockers(self.map, self.solid, chunk)
     }
@@ -119,8 +125,10 @@ impl LiveMap {
             self.liquid.wake_all();
         }
         let LiveMap { map, terrains, liquid, written_liquid: written, .. } = self;
-        let mut report = liquid
-            .step_in(&mut Bed { map, terrains, solid: step.solid, written }, &step.options)?;
+        let mut report = liquid.step_in(
+            &mut MapSurroundings { map, terrains, solid: step.solid, written },
+            &step.options,
+        )?;
         written.drain(..).for_each(|(chunk, cells)| map.report(WRITTEN, chunk, || cells));
 
         report.reactions.iter().for_each(|reacted| self.change_terrain(reacted, ground));

@@ -7,15 +7,15 @@ use tilewright::prelude::LiveMap;
 
 /// The share of its speed that a body loses in a second, in a liquid as dense as itself.
 const DRAG: f64 = 2.0;
-/// In cells a second.
+/// The speed at which flowing liquid carries a body, in cells a second.
 const FLOW_SPEED: f64 = 4.0;
 
 /// The liquid that a body has pushed aside.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Displaced {
-    /// Its mass for each unit of the body's area.
+    /// The mass of that liquid, divided by the body's area.
     density: f64,
-    /// That times its velocity.
+    /// `density` multiplied by the liquid's velocity.
     momentum: Vector,
 }
 
