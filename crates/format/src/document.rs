@@ -1,6 +1,4 @@
-use crate::{
-    Disk, FileSource, Folder, Format, ImageSource, LoadError, LoadErrorKind, files, native,
-};
+use crate::Folder;
 use std::path::{Path, PathBuf};
 use tilewright_autotile::Terrains;
 use tilewright_store::{Image, Map};
@@ -54,63 +52,4 @@ impl Document {
         }
         self.images.clone().unwrap_or_else(|| Folder::images_of(path)).path().join(image.path())
     }
-}
-
-/// How to load a map. Start from the default and set fields.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct LoadOptions {
-    /// For a native map: its images, if they are not in [`Folder::images_of`] its path.
-    pub images: Option<Folder>,
-    /// The folder that a Tiled or LDtk map and every file it names must lie in, once links are resolved.
-    pub root: Option<PathBuf>,
-    /// The one level of an LDtk project to load: its name, `World/Name` or its iid. By default the
-    /// map has them all.
-    pub level: Option<String>,
-}
-
-impl LoadOptions {
-    /// Where the images of the native map at `path` are.
-    pub fn images_for(&self, path: impl AsRef<Path>) -> Folder {
-        self.images.clone().unwrap_or_else(|| Folder::images_of(path))
-    }
-
-    /// The files that a load with these options may read.
-    pub fn disk(&self) -> Disk {
-        self.root.clone().map_or_else(Disk::default, Disk::within)
-    }
-}
-
-/// Loads a map file of any [`Format`]. It reads the sizes of the images, and not their pixels.
-pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Document, LoadError> {
-    let (path, level) = (path.as_ref(), options.level.as_deref());
-    if Format::of(path)? != Format::Native {
-        return import(path, &options.disk(), level);
-    }
-    crate::import::refuse_level(path, level)?;
-    let bytes = files::read_bytes(path)
-        .map_err(|error| LoadError::whole_file(path, LoadErrorKind::Io, error))?;
-    from_bytes(path, &bytes, &options.images_for(path))
-}
-
-/// Loads a Tiled map or an LDtk project from `files`, which have it and all that it refers to.
-/// `level` is as in [`LoadOptions`].
-pub fn import(
-    path: impl AsRef<Path>,
-    files: &impl FileSource,
-    level: Option<&str>,
-) -> Result<Document, LoadError> {
-    crate::import::read(path.as_ref(), files, level)
-}
-
-/// Loads a native map from memory. `name` is for errors.
-pub fn from_bytes(
-    name: impl AsRef<Path>,
-    bytes: &[u8],
-    images: &impl ImageSource,
-) -> Result<Document, LoadError> {
-    let name = name.as_ref();
-    let text = files::to_text(bytes, encoding_rs::UTF_8)
-        .map_err(|error| LoadError::whole_file(name, LoadErrorKind::Io, error))?;
-    native::read(text.as_bytes(), images).map_err(|fault| fault.locate(name, text.as_bytes()))
 }

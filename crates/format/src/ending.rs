@@ -1,4 +1,6 @@
-use crate::{LoadError, LoadErrorKind};
+use crate::{LoadError, LoadErrorKind, files};
+use serde_json::value::RawValue;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 /// A kind of map file.
@@ -40,5 +42,24 @@ impl Format {
                 "a map's file name must end in .tilemap.json, .tmx, .tmj, .json, .world or .ldtk";
             LoadError::whole_file(path.as_ref(), LoadErrorKind::FileName, cause)
         })
+    }
+
+    /// The format that a file's text has. What no other program can have written counts as native.
+    pub(crate) fn of_contents(bytes: &[u8]) -> Format {
+        let text = files::to_text(bytes, encoding_rs::UTF_8).unwrap_or_default();
+        // XML may declare another encoding, and then it has no text here.
+        if bytes.starts_with(b"<") || text.trim_ascii_start().starts_with('<') {
+            return Format::Tmx;
+        }
+        let fields: BTreeMap<String, &RawValue> = serde_json::from_str(&text).unwrap_or_default();
+        let marks = [
+            ("atlas", Format::Native),
+            ("tilewidth", Format::Tmj),
+            ("defs", Format::Ldtk),
+            ("maps", Format::World),
+            ("patterns", Format::World),
+        ];
+        let found = marks.into_iter().find(|(field, _)| fields.contains_key(*field));
+        found.map_or(Format::Native, |(_, format)| format)
     }
 }

@@ -1,5 +1,5 @@
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
+use std::{fmt, io, sync::Arc};
 
 /// Which kind of rule a file broke.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +56,8 @@ pub struct LoadError {
     pub(crate) place: Option<Place>,
     pub(crate) kind: LoadErrorKind,
     pub(crate) cause: String,
+    /// The failed read that led to this, if one did.
+    pub(crate) source: Option<Arc<io::Error>>,
 }
 
 impl LoadError {
@@ -66,7 +68,13 @@ impl LoadError {
             place: None,
             kind,
             cause: cause.to_string(),
+            source: None,
         }
+    }
+
+    pub(crate) fn unreadable(file: &Path, error: io::Error) -> Self {
+        let whole = Self::whole_file(file, LoadErrorKind::Io, &error);
+        Self { source: Some(error.into()), ..whole }
     }
 
     /// Which kind of rule the file broke.
@@ -94,7 +102,11 @@ impl fmt::Display for LoadError {
     }
 }
 
-impl std::error::Error for LoadError {}
+impl std::error::Error for LoadError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.source.as_deref().map(|error| error as _)
+    }
+}
 
 /// Why a map could not be saved. A file that was there is as it was.
 #[derive(Debug, thiserror::Error)]

@@ -1,11 +1,12 @@
-use crate::{files, letter_case};
+use crate::{files, letter_case, paths};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use tilewright_grid::PixelSize;
 
 /// Tells a loader how large an image is. Any `Fn(&str) -> io::Result<PixelSize>` is one.
 pub trait ImageSource {
-    /// The size of the image at `name`, a relative path with `/` between its parts and no `..`.
+    /// The size of an image. For a native map, `name` is a relative path with `/` between its parts
+    /// and no `..`. For other maps it is a path as a [`FileSource`](crate::FileSource) takes it.
     fn size(&self, name: &str) -> io::Result<PixelSize>;
 
     /// Where the images are, if they are files. A map that is saved for Tiled refers to them there.
@@ -32,7 +33,7 @@ pub enum PathError {
     Escapes(PathBuf),
     /// The file is missing or cannot be reached.
     #[error("{}: {}", .0.display(), .1)]
-    Io(PathBuf, io::Error),
+    Io(PathBuf, #[source] io::Error),
 }
 
 /// A folder of resources, which their names cannot leave.
@@ -52,8 +53,24 @@ impl Folder {
         let beside = map.parent().unwrap_or(map);
         // Resolved, since `maps` may be above the current folder, or left again through `..`.
         let real = Path::new(".").join(beside).canonicalize().unwrap_or_else(|_| beside.to_owned());
-        let maps = real.ancestors().find(|folder| folder.ends_with("maps"));
-        Folder(maps.and_then(Path::parent).unwrap_or(beside).join("images"))
+        Folder::beside_maps(&real).unwrap_or_else(|| Folder(beside.join("images")))
+    }
+
+    /// [`Folder::images_of`], for a map that is not on the disk.
+    pub(crate) fn images_by_path(map: &Path) -> Folder {
+        let map = PathBuf::from(paths::tidy(&paths::to_text(map).unwrap_or_default()));
+        let beside = map.parent().unwrap_or(&map);
+        Folder::beside_maps(beside).unwrap_or_else(|| Folder(beside.join("images")))
+    }
+
+    fn beside_maps(start: &Path) -> Option<Folder> {
+        let maps = start.ancestors().find(|folder| folder.ends_with("maps"))?;
+        Some(Folder(maps.parent()?.join("images")))
+    }
+
+    /// The path by which a [`FileSource`](crate::FileSource) knows the file `name` in this folder.
+    pub fn source_path(&self, name: &str) -> String {
+        paths::tidy(&self.0.join(name).to_string_lossy().replace('\\', "/"))
     }
 
     /// Where it is.

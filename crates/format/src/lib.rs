@@ -32,7 +32,9 @@ mod json;
 #[cfg(feature = "ldtk")]
 mod ldtk;
 mod letter_case;
+mod load;
 mod native;
+mod needed;
 mod parts;
 mod paths;
 mod save;
@@ -40,11 +42,12 @@ mod source;
 #[cfg(feature = "tiled")]
 mod tiled;
 
-pub use document::{Document, LoadOptions, from_bytes, import, load};
+pub use document::Document;
 pub use ending::Format;
 pub use error::{LoadError, LoadErrorKind, SaveError};
-#[doc(hidden)]
 pub use files::{read_bytes, read_text, replace_file};
 pub use folder::{Folder, ImageSource, PathError};
+pub use load::{LoadOptions, from_bytes, import, load};
+pub use needed::needed_files;
 pub use save::{Encoding, SaveOptions, check_save_name, copied_pictures, save, to_bytes};
-pub use source::{Disk, FileSource};
+pub use source::FileSource;

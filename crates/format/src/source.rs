@@ -1,10 +1,13 @@
-use crate::{files, folder};
+use crate::{Folder, ImageSource, files, folder};
 use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
 use std::io::{self, BufReader, Cursor};
 use std::path::{Path, PathBuf};
 use tilewright_grid::PixelSize;
 
-/// The files that an imported map is made of. Any `Fn(&str) -> io::Result<Vec<u8>>` is one.
+/// The files that a map is made of. Any `Fn(&str) -> io::Result<Vec<u8>>` is one, and so is a
+/// `BTreeMap` of bytes by path.
 ///
 /// A path has the map's folder joined in, `/` between its parts, and `..` only at its start.
 pub trait FileSource {
@@ -29,15 +32,66 @@ impl<F: Fn(&str) -> io::Result<Vec<u8>>> FileSource for F {
     }
 }
 
+/// Files in memory, by path.
+impl<B: AsRef<[u8]>> FileSource for BTreeMap<String, B> {
+    fn read(&self, path: &str) -> io::Result<Cow<'_, [u8]>> {
+        let missing = || io::Error::new(io::ErrorKind::NotFound, "no such file");
+        self.get(path).map(|bytes| Cow::from(bytes.as_ref())).ok_or_else(missing)
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        let is_top = folder.is_empty() || folder.ends_with('/');
+        let start = if is_top { folder.to_owned() } else { format!("{folder}/") };
+        let below = self.range(start.clone()..).map_while(|(path, _)| path.strip_prefix(&start));
+        Ok(below.filter(|name| !name.contains('/')).map(str::to_owned).collect())
+    }
+}
+
+impl fmt::Debug for dyn FileSource + Send + Sync {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("FileSource")
+    }
+}
+
+/// The images of a native map, which are in one folder of a source.
+pub(crate) struct ImagesIn<'a> {
+    pub(crate) files: &'a dyn FileSource,
+    pub(crate) folder: &'a Folder,
+}
+
+impl ImageSource for ImagesIn<'_> {
+    fn size(&self, name: &str) -> io::Result<PixelSize> {
+        let path = self.folder.source_path(name);
+        let size = self.files.image_size(&path);
+        size.map_err(|error| io::Error::new(error.kind(), format!("{path}: {error}")))
+    }
+}
+
+/// The source of a map that comes as bytes alone. It knows the sizes of images, and has no files.
+pub(crate) struct OneFile<'a> {
+    pub(crate) images: &'a dyn ImageSource,
+}
+
+impl FileSource for OneFile<'_> {
+    fn read(&self, _: &str) -> io::Result<Cow<'_, [u8]>> {
+        let cause = "from_bytes reads no other file; use load, with LoadOptions::files";
+        Err(io::Error::new(io::ErrorKind::Unsupported, cause))
+    }
+
+    fn image_size(&self, path: &str) -> io::Result<PixelSize> {
+        self.images.size(path)
+    }
+}
+
 /// The regular files of the file system: by default all of them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Disk {
+pub(crate) struct Disk {
     root: Option<PathBuf>,
 }
 
 impl Disk {
     /// Only the files in and below `root`, once links are resolved. Paths do not start from there.
-    pub fn within(root: impl Into<PathBuf>) -> Disk {
+    pub(crate) fn within(root: impl Into<PathBuf>) -> Disk {
         Disk { root: Some(root.into()) }
     }
 

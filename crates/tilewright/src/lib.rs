@@ -27,7 +27,7 @@
 mod open;
 mod pictures;
 
-pub use open::{OpenError, decode_image, load_picture, open, open_document};
+pub use open::{OpenError, decode_image, load_picture, open, open_document, open_with};
 pub use pictures::{PictureError, picture, save_png};
 
 pub use tilewright_autotile as autotile;

@@ -21,26 +21,35 @@ pub enum OpenError {
     Path(#[from] PathError),
     /// An image file cannot be read.
     #[error("{}: {}", .0.display(), .1)]
-    Read(PathBuf, io::Error),
+    Read(PathBuf, #[source] io::Error),
     /// An image file is damaged or too large.
     #[error("{}: {}", .0.display(), .1)]
-    Decode(PathBuf, DecodeError),
+    Decode(PathBuf, #[source] DecodeError),
     /// The textures have another image under the name of one of the map's.
     #[error("{}: the textures already have another image named {:?}", .0.display(), .1)]
     NameTaken(PathBuf, String),
     /// One of the other errors, for the atlas of the named map.
     #[error("{}: atlas.image: {}", .0.display(), .1)]
-    Atlas(PathBuf, Box<OpenError>),
+    Atlas(PathBuf, #[source] Box<OpenError>),
     /// One of the other errors, for an image of the named Tiled or LDtk map.
     #[error("{}: image: {}", .0.display(), .1)]
-    Image(PathBuf, Box<OpenError>),
+    Image(PathBuf, #[source] Box<OpenError>),
 }
 
-/// Opens a native, Tiled or LDtk map, and adds its images to `textures`. It is an error if they have
-/// another image under one of its names.
+/// Opens a native, Tiled or LDtk map from the disk, and adds its images to `textures`. It is an error
+/// if they have another image under one of its names.
 pub fn open(path: impl AsRef<Path>, textures: &mut Textures) -> Result<LiveMap, OpenError> {
+    open_with(path, &LoadOptions::default(), textures)
+}
+
+/// [`open`] with options: for one level, or for files that come from memory or an archive.
+pub fn open_with(
+    path: impl AsRef<Path>,
+    options: &LoadOptions,
+    textures: &mut Textures,
+) -> Result<LiveMap, OpenError> {
     let (path, mut own) = (path.as_ref(), Textures::new());
-    let Document { map, terrains, .. } = open_document(path, &LoadOptions::default(), &mut own)?;
+    let Document { map, terrains, .. } = open_document(path, options, &mut own)?;
     let mut new = BTreeMap::new();
     for name in map.images().map(Image::name).collect::<BTreeSet<_>>() {
         let [ours, theirs] = [&own, &*textures].map(|all| Some(all[all.id(name)?].picture()));
@@ -54,8 +63,8 @@ pub fn open(path: impl AsRef<Path>, textures: &mut Textures) -> Result<LiveMap, 
     Ok(LiveMap::new(map, terrains).expect("the loader checked the terrains against the tilesets"))
 }
 
-/// Loads a map file with [`format::load`], and adds its images to `textures` unless they have them
-/// already.
+/// Loads a map file with [`format::load()`], and adds its images to `textures` unless they have them
+/// already. Keep the document if you will write the map back.
 pub fn open_document(
     path: impl AsRef<Path>,
     options: &LoadOptions,
@@ -63,15 +72,19 @@ pub fn open_document(
 ) -> Result<Document, OpenError> {
     let path = path.as_ref();
     let document = format::load(path, options)?;
-    let is_native = Format::of(path)? == Format::Native;
+    let (is_native, files) = (Format::of(path)? == Format::Native, options.source());
     let mut pictures = BTreeMap::new();
     for image in document.map.images().filter(|image| textures.id(image.name()).is_none()) {
         let Entry::Vacant(slot) = pictures.entry(image.name()) else { continue };
         slot.insert(if is_native {
-            load_picture(&options.images_for(path), image.name())
-                .map_err(|error| OpenError::Atlas(path.into(), error.into()))?
+            let images = options.images_for(path);
+            let atlas = match options.files {
+                Some(_) => read_picture(&images.source_path(image.name()), &*files),
+                None => load_picture(&images, image.name()),
+            };
+            atlas.map_err(|error| OpenError::Atlas(path.into(), error.into()))?
         } else {
-            decode_image(image, &options.disk())
+            decode_image(image, &*files)
                 .map_err(|error| OpenError::Image(path.into(), error.into()))?
         });
     }
@@ -82,15 +95,14 @@ pub fn open_document(
 }
 
 /// Reads an image of a Tiled or LDtk map, and makes the pixels of its colour key transparent.
-pub fn decode_image(image: &Image, files: &impl FileSource) -> Result<Picture, OpenError> {
-    let path = || PathBuf::from(image.path());
-    let picture = match image.embedded() {
-        Some(bytes) => Picture::decode(bytes),
-        None => Picture::decode(
-            &files.read(image.path()).map_err(|error| OpenError::Read(path(), error))?,
-        ),
+pub fn decode_image(
+    image: &Image,
+    files: &(impl FileSource + ?Sized),
+) -> Result<Picture, OpenError> {
+    let mut picture = match image.embedded() {
+        Some(bytes) => decode(Path::new(image.path()), bytes)?,
+        None => read_picture(image.path(), files)?,
     };
-    let mut picture = picture.map_err(|error| OpenError::Decode(path(), error))?;
     if let Some(key) = image.color_key() {
         let keyed = picture.pixels_mut().iter_mut().filter(|pixel| **pixel == key);
         keyed.for_each(|pixel| *pixel = Rgba::TRANSPARENT);
@@ -102,5 +114,14 @@ pub fn decode_image(image: &Image, files: &impl FileSource) -> Result<Picture, O
 pub fn load_picture(images: &Folder, name: &str) -> Result<Picture, OpenError> {
     let path = images.resolve(name)?;
     let bytes = format::read_bytes(&path).map_err(|error| OpenError::Read(path.clone(), error))?;
-    Picture::decode(&bytes).map_err(|error| OpenError::Decode(path, error))
+    decode(&path, &bytes)
+}
+
+fn read_picture(path: &str, files: &(impl FileSource + ?Sized)) -> Result<Picture, OpenError> {
+    let bytes = files.read(path).map_err(|error| OpenError::Read(path.into(), error))?;
+    decode(Path::new(path), &bytes)
+}
+
+fn decode(path: &Path, bytes: &[u8]) -> Result<Picture, OpenError> {
+    Picture::decode(bytes).map_err(|error| OpenError::Decode(path.into(), error))
 }

@@ -7,6 +7,7 @@ mod ldtk;
 mod lost;
 mod projects;
 mod reading;
+mod sources;
 mod worlds;
 mod writing;
 

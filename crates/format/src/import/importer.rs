@@ -2,6 +2,7 @@ use crate::LoadErrorKind::{self, Io, Limit};
 use crate::{FileSource, LoadError};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::{io, path::Path, sync::Arc};
 use tilewright_grid::{CHUNK_AREA, CellRect, CellValue, Field, PixelSize};
 use tilewright_store::{Image, Object, Properties, Property, Shape};
 
@@ -21,18 +22,29 @@ const MAX_PIXELS: u64 = 1 << 30;
 pub(crate) struct Refusal {
     pub(crate) kind: LoadErrorKind,
     pub(crate) cause: String,
+    pub(crate) source: Option<Arc<io::Error>>,
 }
 
 impl Refusal {
     pub(crate) fn new(kind: LoadErrorKind, cause: impl ToString) -> Refusal {
-        Refusal { kind, cause: cause.to_string() }
+        Refusal { kind, cause: cause.to_string(), source: None }
+    }
+
+    /// The file at `path` cannot be read.
+    fn unreadable(kind: LoadErrorKind, path: &str, error: io::Error) -> Refusal {
+        Refusal { kind, cause: format!("{path}: {error}"), source: Some(error.into()) }
+    }
+
+    /// The error that blames `file` as a whole for this.
+    pub(crate) fn in_file(self, file: &Path) -> LoadError {
+        LoadError { source: self.source, ..LoadError::whole_file(file, self.kind, self.cause) }
     }
 }
 
 /// The error of one file is the cause in the file that names it.
 impl From<LoadError> for Refusal {
     fn from(error: LoadError) -> Refusal {
-        Refusal::new(error.kind, error)
+        Refusal { kind: error.kind, cause: error.to_string(), source: error.source }
     }
 }
 
@@ -56,13 +68,13 @@ fn spend(spent: &mut u64, amount: u64, limit: u64, what: &str) -> Result<(), Ref
 }
 
 impl<'a> Importer<'a> {
-    pub(super) fn new(files: &'a dyn FileSource) -> Self {
+    pub(crate) fn new(files: &'a dyn FileSource) -> Self {
         let (image_sizes, textures) = Default::default();
         Self { files, image_sizes, textures, cells: 0, bytes: 0, pixels: 0 }
     }
 
     pub(crate) fn read(&mut self, path: &str) -> Result<Cow<'a, [u8]>, Refusal> {
-        let unreadable = |error| Refusal::new(Io, format!("{path}: {error}"));
+        let unreadable = |error| Refusal::unreadable(Io, path, error);
         let bytes = self.files.read(path).map_err(unreadable)?;
         self.spend_bytes(bytes.len())?;
         Ok(bytes)
@@ -72,14 +84,14 @@ impl<'a> Importer<'a> {
     #[cfg(feature = "tiled")]
     pub(crate) fn list(&self, folder: &str) -> Result<Vec<String>, Refusal> {
         let names =
-            self.files.list(folder).map_err(|error| Refusal::new(Io, format!("{folder}: {error}")));
+            self.files.list(folder).map_err(|error| Refusal::unreadable(Io, folder, error));
         names.map(|names| BTreeSet::from_iter(names).into_iter().collect())
     }
 
     /// The image in a file, with its real size.
     pub(crate) fn image(&mut self, path: &str) -> Result<Image, Refusal> {
         if !self.image_sizes.contains_key(path) {
-            let unreadable = |error| Refusal::new(LoadErrorKind::Image, format!("{path}: {error}"));
+            let unreadable = |error| Refusal::unreadable(LoadErrorKind::Image, path, error);
             let size = self.files.image_size(path).map_err(unreadable)?;
             self.image_sizes.insert(path.to_owned(), size);
         }

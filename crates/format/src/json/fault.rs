@@ -1,6 +1,6 @@
 use crate::error::Place;
 use crate::{LoadError, LoadErrorKind};
-use std::path::Path;
+use std::{io, path::Path, sync::Arc};
 
 pub(crate) type Parsed<T> = Result<T, Fault>;
 
@@ -11,11 +11,17 @@ pub(crate) struct Fault {
     path: String,
     kind: LoadErrorKind,
     cause: String,
+    source: Option<Arc<io::Error>>,
 }
 
 impl Fault {
     pub(crate) fn new(offset: usize, kind: LoadErrorKind, cause: impl ToString) -> Fault {
-        Fault { offset, path: String::new(), kind, cause: cause.to_string() }
+        Fault { offset, path: String::new(), kind, cause: cause.to_string(), source: None }
+    }
+
+    /// This fault with the failed read that led to it.
+    pub(crate) fn with_source(self, source: Option<Arc<io::Error>>) -> Fault {
+        Fault { source, ..self }
     }
 
     /// This fault as seen from the object that holds it under `path`.
@@ -60,6 +66,7 @@ impl Fault {
             place: Some(Place { line, column }),
             kind: self.kind,
             cause: self.cause,
+            source: self.source,
         }
     }
 }

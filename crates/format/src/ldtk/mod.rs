@@ -16,7 +16,7 @@ mod values;
 
 use crate::LoadErrorKind::{Io, Limit, MissingField, OutOfRange, Syntax, WrongType};
 use crate::error::Place;
-use crate::import::{Importer, MAX_LAYERS, Refusal, parse_color};
+use crate::import::{FileKind, Importer, MAX_LAYERS, Reference, Refusal, parse_color};
 use crate::{Document, LoadError, files, paths};
 use neighbors::LevelNames;
 use places::{Placed, Places};
@@ -152,8 +152,18 @@ pub(crate) fn read(
     Ok(Document::new(map, Terrains::default().with_auto_layers(reader.auto_layers)))
 }
 
-fn blame(file: &str, path: String, Refusal { kind, cause }: Refusal) -> LoadError {
-    LoadError { path, ..LoadError::whole_file(Path::new(file), kind, cause) }
+/// The level files and images that a project names, unless it is damaged.
+pub(crate) fn references(path: &str, bytes: &[u8]) -> Option<Vec<Reference>> {
+    let Project { defs, levels, worlds, .. } = parse(path, bytes).ok()?;
+    let levels = levels.into_iter().chain(worlds.into_iter().flat_map(|world| world.levels));
+    let of_levels = levels.flat_map(|level| [level.external_rel_path, level.bg_rel_path]);
+    let names = defs.tilesets.into_iter().map(|set| set.rel_path).chain(of_levels).flatten();
+    let files = names.map(|name| paths::resolve(path, &name));
+    Some(files.map(|path| Reference { path, kind: FileKind::Leaf }).collect())
+}
+
+fn blame(file: &str, path: String, refusal: Refusal) -> LoadError {
+    LoadError { path, ..refusal.in_file(Path::new(file)) }
 }
 
 fn parse<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T, LoadError> {

@@ -9,7 +9,7 @@ mod write;
 
 pub(crate) use atlas::{AtlasFile, copied_pictures};
 pub(crate) use fit::fit;
-pub(crate) use read::read;
+pub(crate) use read::{image_name, read};
 pub(crate) use write::write;
 
 use tilewright_grid::{CellRect, Layout};

@@ -57,6 +57,11 @@ pub(crate) fn read(text: &[u8], images: &impl ImageSource) -> Parsed<Document> {
     Ok(Document { frame_on_load, images, ..Document::new(map, terrains) })
 }
 
+/// The name of a map's atlas in its images folder.
+pub(crate) fn image_name(text: &[u8]) -> Parsed<String> {
+    Ok(header(&mut Cursor::new(text))?.atlas.value.image().path().to_owned())
+}
+
 fn header<'a>(cursor: &mut Cursor<'a>) -> Parsed<Header<'a>> {
     let (mut version, mut width, mut height, mut cell_size) = (None, None, None, None);
     let (mut atlas_field, mut layers_field, mut autotile) = (None, None, Autotile::default());
@@ -164,7 +169,7 @@ fn layout(cell_size: Spanned<f64>, rect: CellRect, atlas: &Atlas) -> Parsed<Layo
 
 fn check_image(atlas: &Spanned<Atlas>, images: &impl ImageSource) -> Parsed<()> {
     let (name, expected) = (atlas.value.image().path(), atlas.value.image().size());
-    let found = images.size(name).map_err(|error| atlas.fault(Image, error))?;
+    let found = images.size(name).map_err(|error| atlas.fault(Image, &error).with_source(Some(error.into())))?;
     if found == expected {
         return Ok(());
     }

@@ -164,7 +164,7 @@ impl Element {
     }
 
     pub(super) fn blame(&self, refusal: Refusal) -> Fault {
-        self.fault(refusal.kind, refusal.cause)
+        self.fault(refusal.kind, refusal.cause).with_source(refusal.source)
     }
 
     /// What a message calls it.

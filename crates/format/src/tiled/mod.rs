@@ -8,13 +8,15 @@ mod attributes;
 mod element;
 mod packing;
 mod read;
+mod references;
 mod syntax;
 mod words;
 mod world;
 mod write;
 
 pub(crate) use read::read;
-pub(crate) use world::read as read_world;
+pub(crate) use references::references;
+pub(crate) use world::{read as read_world, references as world_references};
 pub(crate) use write::write;
 
 use crate::error::Place;

@@ -127,7 +127,7 @@ impl Cells<'_> {
                 return Ok(());
             }
             let mut csv = Csv::new(text);
-            return self.read(&mut csv, rect).map_err(|Refusal { kind, cause }| {
+            return self.read(&mut csv, rect).map_err(|Refusal { kind, cause, .. }| {
                 let is_exact = is_in_file && kind != Count;
                 let offset = if is_exact { element.cells.start + csv.at } else { element.offset };
                 Fault::new(offset, kind, cause)

@@ -13,6 +13,8 @@ mod tileset;
 mod tilesets;
 mod wang;
 
+pub(super) use project::project_files;
+
 use super::words::{AXES, PARITIES, RENDER_ORDERS};
 use super::{Element, Original, syntax};
 use crate::LoadErrorKind::{OutOfRange, Terrain};

@@ -30,16 +30,22 @@ pub(super) fn classes_for(
     })
 }
 
+/// The project files in the folder of `map`, and then in each folder above it.
+pub(in crate::tiled) fn project_files(map: &str, importer: &Importer<'_>) -> Vec<Vec<String>> {
+    let in_folder = |steps| {
+        let up = "../".repeat(steps);
+        let names = importer.list(&paths::resolve(map, &up)).unwrap_or_default().into_iter();
+        let names = names.filter(|name| name.to_ascii_lowercase().ends_with(ENDING));
+        names.map(|name| paths::resolve(map, &format!("{up}{name}"))).collect()
+    };
+    (0..paths::absolute(map).matches('/').count().max(1)).map(in_folder).collect()
+}
+
 fn find_classes([map, base]: [&str; 2], importer: &mut Importer<'_>) -> Result<Classes, Refusal> {
     let whole = paths::absolute(map);
-    for steps in 0..whole.matches('/').count().max(1) {
-        let folder = paths::resolve(map, &"../".repeat(steps));
-        let names = importer.list(&folder).unwrap_or_default().into_iter();
-        let files = names.filter(|name| name.to_ascii_lowercase().ends_with(ENDING));
-        let files =
-            files.map(|name| paths::resolve(map, &format!("{}{name}", "../".repeat(steps))));
-        let mut projects =
-            files.map(|path| read(path, &whole, importer)).collect::<Result<Vec<_>, _>>()?;
+    for (steps, files) in project_files(map, importer).into_iter().enumerate() {
+        let projects = files.into_iter().map(|path| read(path, &whole, importer));
+        let mut projects = projects.collect::<Result<Vec<_>, _>>()?;
         if steps > 0 || projects.iter().any(|project| project.has_map) {
             projects.retain(|project| project.has_map);
         }

@@ -7,7 +7,7 @@ mod neighbors;
 
 use super::json_file;
 use crate::LoadErrorKind::OutOfRange;
-use crate::import::{Importer, Refusal};
+use crate::import::{FileKind, Importer, Reference, Refusal};
 use crate::{Document, LoadError, paths};
 use members::Member;
 use merge::Merged;
@@ -22,8 +22,19 @@ pub(crate) fn read(
     importer: &mut Importer<'_>,
     level: Option<&str>,
 ) -> Result<Document, LoadError> {
-    let blame = |Refusal { kind, cause }| LoadError::whole_file(Path::new(path), kind, cause);
+    let blame = |refusal: Refusal| refusal.in_file(Path::new(path));
     read_world(path, &json_file(path, bytes)?, importer, level).map_err(blame)
+}
+
+/// The maps of a world, unless its file is damaged.
+pub(crate) fn references(
+    path: &str,
+    bytes: &[u8],
+    importer: &mut Importer<'_>,
+) -> Option<Vec<Reference>> {
+    let members = members::of(path, &json_file(path, bytes).ok()?, importer).ok()?;
+    let files = members.iter().map(|member| paths::resolve(path, &member.file));
+    Some(files.map(|path| Reference { path, kind: FileKind::TiledMap }).collect())
 }
 
 fn read_world(
