@@ -1,6 +1,7 @@
 //! The arrows between the crates, as `docs/architecture.md` draws them.
 
 use serde_json::Value;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// Each crate, and all that it may depend on directly.
@@ -38,7 +39,7 @@ fn cargo(arguments: &str) -> String {
 }
 
 fn is_product(package: &Value) -> bool {
-    let manifest = std::path::Path::new(package["manifest_path"].as_str().unwrap());
+    let manifest = Path::new(package["manifest_path"].as_str().unwrap());
     manifest.ancestors().nth(2).is_some_and(|folder| folder.ends_with("crates"))
 }
 
@@ -92,3 +93,24 @@ const _: fn() = || {
     shared::<(LiveMap, world::Snapshot, world::SavedMap, Streamer)>();
     shared::<(Textures, MapDrawer, DrawList, CpuBackend, MapColliders)>();
 };
+
+fn rust_files(folder: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let files = paths.flat_map(|path| if path.is_dir() { rust_files(&path) } else { vec![path] });
+    files.filter(|path| path.extension().is_some_and(|ending| ending == "rs")).collect()
+}
+
+#[test]
+fn the_players_simulation_reaches_the_machine_only_through_its_platform() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/player/src");
+    let mut files = rust_files(&source);
+    files.retain(|file| !file.starts_with(source.join("platform")));
+    assert!(files.len() > 30);
+    let doors = "fs:: File:: Instant SystemTime thread:: io::std env:: winit Sqlite SaveFolder tempfile \
+        format::read_ load_picture tilewright::save_png .exists() .is_dir() canonicalize";
+    for file in files {
+        let text = std::fs::read_to_string(&file).unwrap();
+        let found: Vec<_> = doors.split_whitespace().filter(|door| text.contains(door)).collect();
+        assert!(found.is_empty(), "{} uses {found:?}", file.display());
+    }
+}

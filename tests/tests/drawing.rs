@@ -7,7 +7,7 @@ use tilewright::gpu::GpuBackend;
 use tilewright::grid::GridView;
 use tilewright::grid::PixelRect;
 use tilewright::prelude::*;
-use tilewright::render::{Blend, Sampler, SizeError};
+use tilewright::render::{Blend, RenderError, Sampler};
 use tilewright_oracles::scenes::{Scene, noise};
 use tilewright_oracles::{seeded, shared_folder};
 use tilewright_tests::gpu::distance;
@@ -328,7 +328,7 @@ fn a_smooth_multiply_image_shades_what_is_under_it(backend: &mut impl Backend) {
     ] {
         let fill = |pixels: &mut Vec<Rgba>| {
             *pixels = vec![Rgba::opaque(0, 255, 255), Rgba::WHITE];
-            Ok::<_, SizeError>(PixelSize::new(2, 1))
+            Ok::<_, RenderError>(PixelSize::new(2, 1))
         };
         let light = textures.update("dynamic:light", sampler, Blend::Multiply, fill).unwrap();
         let drawn = draw_sprites(

@@ -28,7 +28,7 @@ proptest! {
         let (mut lighting, mut ours, mut plain) = (Lighting::default(), Vec::new(), Vec::new());
         lighting.options.margin = Margin::Cells(margin);
         lighting.sources = scene.lamps.iter().map(|lamp| LightSource::new(lamp.cell, lamp.color)).collect();
-        let mut live = LiveMap::from(maps::two_layers(&scene.ground, &scene.solid, Layout::default()));
+        let live = LiveMap::from(maps::two_layers(&scene.ground, &scene.solid, Layout::default()));
         live.compute_light(view, &lighting, &mut ours).unwrap();
         PlainLight::default().compute(&scene, &Settings { margin, ..Settings::default() }, &mut plain);
         prop_assert!(ours == plain);

@@ -185,7 +185,7 @@ fn snapshot(rect: CellRect) -> Work {
 fn light(rect: CellRect) -> Work {
     let view = rect.intersection(CellRect::sized(1024, 1024));
     let scene = LightScene::cave(rect, view, view.area() as u32 / 576, 1);
-    let mut map = LiveMap::from(maps::two_layers(&scene.ground, &scene.solid, Layout::default()));
+    let map = LiveMap::from(maps::two_layers(&scene.ground, &scene.solid, Layout::default()));
     let (mut lighting, mut pixels) = (Lighting::default(), Vec::new());
     lighting.options.margin = tilewright::light::Margin::Cells(0);
     lighting.sources =

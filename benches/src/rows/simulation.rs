@@ -10,7 +10,7 @@ use tilewright_tests::{maps, worlds};
 const NO_BUDGET: u32 = 10_000_000;
 
 pub(super) fn light(scene: LightScene) -> Contest {
-    let mut map = LiveMap::from(maps::two_layers(&scene.ground, &scene.solid, Layout::default()));
+    let map = LiveMap::from(maps::two_layers(&scene.ground, &scene.solid, Layout::default()));
     let (mut lighting, view) = (Lighting::default(), scene.view);
     lighting.options.margin = tilewright::light::Margin::Cells(0);
     lighting.sources =

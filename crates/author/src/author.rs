@@ -3,7 +3,7 @@ use crate::history::{Change, History};
 use crate::patch::{Recording, Side};
 use tilewright_grid::CellPos;
 use tilewright_store::LayerId;
-use tilewright_world::{LiveMap, PaintError, Region};
+use tilewright_world::{LiveMap, MapError, Region};
 
 /// The author copy of a map, with its history. It is apart from every instance that is played.
 ///
@@ -37,7 +37,7 @@ impl Author {
 
     /// Starts a stroke at `cell`, or draws the open one on to it in an unbroken line. A pen on
     /// another layer starts a new stroke.
-    pub fn stroke_to(&mut self, pen: Pen, cell: CellPos) -> Result<(), PaintError> {
+    pub fn stroke_to(&mut self, pen: Pen, cell: CellPos) -> Result<(), MapError> {
         if self.stroke.as_ref().is_some_and(|stroke| stroke.recording.layer != pen.layer) {
             self.end_stroke();
         }
@@ -59,7 +59,7 @@ impl Author {
     }
 
     /// A whole stroke at one cell.
-    pub fn dab(&mut self, pen: Pen, cell: CellPos) -> Result<(), PaintError> {
+    pub fn dab(&mut self, pen: Pen, cell: CellPos) -> Result<(), MapError> {
         self.edit(pen.layer, |map| map.fill_rect(pen.layer, pen.cells_at(cell), pen.brush))
     }
 
@@ -69,8 +69,8 @@ impl Author {
     pub fn edit(
         &mut self,
         layer: LayerId,
-        queue: impl FnOnce(&mut LiveMap) -> Result<Region, PaintError>,
-    ) -> Result<(), PaintError> {
+        queue: impl FnOnce(&mut LiveMap) -> Result<Region, MapError>,
+    ) -> Result<(), MapError> {
         self.end_stroke();
         let changed = queue(&mut self.map).inspect_err(|_| self.map.discard_pending())?;
         let mut recording = Recording::new(layer);

@@ -1,7 +1,7 @@
 use std::num::NonZeroU8;
 use tilewright_grid::{CellPos, CellRect};
 use tilewright_store::{LayerId, Map};
-use tilewright_world::{Brush, PaintError, Region};
+use tilewright_world::{Brush, MapError, Region};
 
 /// A square brush on one layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl Pen {
     }
 
     /// The cells of `map` that it covers on the way from one cell to another.
-    pub(crate) fn sweep(self, map: &Map, from: CellPos, to: CellPos) -> Result<Region, PaintError> {
+    pub(crate) fn sweep(self, map: &Map, from: CellPos, to: CellPos) -> Result<Region, MapError> {
         let mut swept = Region::new();
         for cell in Region::line(map.layout(), from, to)?.cells() {
             let square = self.cells_at(cell).intersection(map.extent().rect());

@@ -1,7 +1,7 @@
 use crate::Author;
 use std::collections::BTreeMap;
 use tilewright_grid::Vec2;
-use tilewright_store::{ChangeKind, Cursor, OriginError, Stamp};
+use tilewright_store::{ChangeKind, Cursor, EditError, Stamp};
 use tilewright_world::{LiveMap, Region, WriteOptions};
 
 /// What [`Preview::sync`] had to do.
@@ -47,7 +47,7 @@ impl Preview {
     }
 
     /// Moves the instance at once. It stays there when it is replaced.
-    pub fn set_origin(&mut self, origin: Vec2) -> Result<(), OriginError> {
+    pub fn set_origin(&mut self, origin: Vec2) -> Result<(), EditError> {
         self.adjust(|map| map.set_origin(origin))
     }
 

@@ -6,7 +6,7 @@ use tilewright_grid::{
     Axis, CellPos, CellRect, CellValue, Field, GridView, Layout, Orientation, Stagger, WrongGrid,
 };
 use tilewright_store::{BuildError, EditError, Extent, FreeTile, Layer, LayerId, Map, MapBuilder};
-use tilewright_world::LiveMap;
+use tilewright_world::{LiveMap, MapError};
 
 /// Why a map's size, layers or terrains were left as they were.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -14,7 +14,7 @@ use tilewright_world::LiveMap;
 pub enum ReshapeError {
     /// The map has no size to change.
     #[error("a map without bounds cannot be resized")]
-    NotBounded,
+    Unbounded,
     /// The map would have no cell.
     #[error("a map needs at least one cell")]
     Empty,
@@ -36,6 +36,9 @@ pub enum ReshapeError {
     /// The parts make no map.
     #[error(transparent)]
     Build(#[from] BuildError),
+    /// The terrain comes from another map.
+    #[error(transparent)]
+    Map(#[from] MapError),
 }
 
 /// Each of these is one step. Ids of layers and terrains from before it may name others after it.
@@ -44,7 +47,7 @@ impl Author {
     /// has beyond the old map is empty. Objects and image layers stay where they are.
     pub fn resize(&mut self, kept: CellRect) -> Result<(), ReshapeError> {
         let map = self.map();
-        let Extent::Bounded(old) = map.extent() else { return Err(ReshapeError::NotBounded) };
+        let Extent::Bounded(old) = map.extent() else { return Err(ReshapeError::Unbounded) };
         if kept.is_empty() {
             return Err(ReshapeError::Empty);
         } else if kept == old {
@@ -80,6 +83,7 @@ impl Author {
 
     /// Removes a layer with its cells.
     pub fn remove_layer(&mut self, layer: LayerId) -> Result<(), ReshapeError> {
+        self.map().check_layer(layer)?;
         let mut layers: Vec<_> = layers_of(self.map()).collect();
         layers.remove(layer.index());
         self.rebuild_with(layers, self.map().terrains().clone())
@@ -95,7 +99,7 @@ impl Author {
 
     /// Removes a terrain. Its cells keep their tiles.
     pub fn remove_terrain(&mut self, terrain: TerrainId) -> Result<(), ReshapeError> {
-        let removed = self.map().terrains().get(terrain);
+        let removed = self.map().terrains().get(terrain).ok_or(MapError::ForeignTerrain)?;
         if removed.kind() == TerrainKind::Wang {
             return Err(ReshapeError::WangColor(removed.name().to_owned()));
         }

@@ -24,7 +24,7 @@ impl Terrains {
     ) -> CellState {
         let Some(terrain) = self.terrain_of(own.tile) else { return own };
         let bit = |place| u32::from(self.joins_cell(terrain, around(place)));
-        let mask = match self.get(terrain).kind() {
+        let mask = match self[terrain].kind() {
             TerrainKind::Sides => bit(0) | bit(2) << 1 | bit(4) << 2 | bit(6) << 3,
             TerrainKind::Blob => (0..8).fold(0, |mask, place| mask | bit(place) << place),
             TerrainKind::Wang => return self.fit_wang(cell, own, std::array::from_fn(around)),
@@ -41,7 +41,7 @@ impl Terrains {
 
     #[inline(always)]
     fn joins_cell(&self, terrain: TerrainId, other: Option<CellState>) -> bool {
-        other.is_none_or(|other| match self.get(terrain).connect() {
+        other.is_none_or(|other| match self[terrain].connect() {
             Connect::Any => !other.tile.is_empty(),
             Connect::Same => self.terrain_of(other.tile) == Some(terrain),
         })

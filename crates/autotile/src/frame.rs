@@ -3,7 +3,7 @@
 use crate::row::Joins;
 use crate::{Connect, LayerCells, Reach, TerrainId, TerrainKind, Terrains};
 use tilewright_grid::{
-    CHUNK_SIDE, CellRect, ChunkPos, Field, GridView, Layout, LengthError, Mask, Side, Tile, machine,
+    CHUNK_SIDE, CellRect, ChunkPos, Field, GridError, GridView, Layout, Mask, Side, Tile, machine,
 };
 
 /// The cells that a terrain of any tile joins, for each chunk that has a tile, row by row.
@@ -112,7 +112,7 @@ impl Terrains {
     }
 
     /// [`Terrains::frame`] for a row-major array that covers `bounds`.
-    pub fn frame_slice(&self, bounds: CellRect, tiles: &mut [Tile]) -> Result<(), LengthError> {
+    pub fn frame_slice(&self, bounds: CellRect, tiles: &mut [Tile]) -> Result<(), GridError> {
         let mut field = Field::from(GridView::new(bounds, tiles)?);
         self.frame(bounds, &mut field);
         let mut framed = Vec::new();
@@ -130,7 +130,7 @@ impl Terrains {
         joins: &mut Joins,
     ) {
         let Some(plane) = tiles.plane(chunk) else { return };
-        let is_picky = |terrain: &TerrainId| self.get(*terrain).connect() == Connect::Same;
+        let is_picky = |terrain: &TerrainId| self[*terrain].connect() == Connect::Same;
         for local in plane.occupied().cells() {
             let Some(terrain) = self.terrain_of(plane.get(local)).filter(is_picky) else {
                 continue;

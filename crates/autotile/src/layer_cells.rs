@@ -127,7 +127,7 @@ impl Terrains {
         let is_simple = |terrain: &Terrain| {
             terrain.kind() == TerrainKind::Sides && terrain.connect() == Connect::Any
         };
-        let is_beyond = |tile| self.terrain_of(tile).is_some_and(|id| !is_simple(self.get(id)));
+        let is_beyond = |tile| self.terrain_of(tile).is_some_and(|id| !is_simple(&self[id]));
         if !self.any_joins_same && !self.any_sees_corners {
             return Mask::EMPTY;
         } else if tiles.dense().is_none() {

@@ -109,7 +109,7 @@ impl Terrains {
                     continue;
                 }
                 left.rows[y] &= left.rows[y] - 1;
-                if let Some(id) = terrain.filter(|&id| self.get(id).kind() == TerrainKind::Sides) {
+                if let Some(id) = terrain.filter(|&id| self[id].kind() == TerrainKind::Sides) {
                     let row = row_at(y, 0);
                     let [up, right, down, back] = row.joins.map(|joins| joins >> x & 1);
                     let mask = up | right << 1 | down << 2 | back << 3;

@@ -104,7 +104,9 @@ impl Terrains {
     #[inline]
     pub fn terrain_in(&self, state: CellState) -> Option<TerrainId> {
         match self.ground(state) {
-            Ground::Painted { set, color } => Some(self.wang_sets[set].terrain(color)),
+            Ground::Painted { set, color } => {
+                Some(self.ids[self.wang_sets[set].terrain_index(color)])
+            }
             Ground::Unpainted(tile) => self.terrain_of(tile),
         }
     }
@@ -112,7 +114,8 @@ impl Terrains {
     /// A cell that has just been given a terrain, or cleared for `None`, and is yet to be framed.
     #[inline]
     pub fn coat(&self, terrain: Option<TerrainId>) -> CellState {
-        terrain.map_or_else(CellState::default, |terrain| self.coats[terrain.index()])
+        let coat = terrain.and_then(|terrain| self.coats.get(terrain.index()));
+        coat.copied().unwrap_or_default()
     }
 
     /// Whether `cell` came from `before` to what it holds now by being fitted to its neighbours,

@@ -4,20 +4,27 @@ use crate::wang::WangSet;
 use crate::{CellState, Connect, Terrain, TerrainKind, blob, variant};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
-use tilewright_grid::{CellPos, Tile};
+use tilewright_grid::{CellPos, StateHasher, Tile};
 
 /// Ids below this are looked up in an array, and the rare larger ones in a hash table.
 const ARRAY_IDS: u32 = 1 << 16;
 
-/// Names one terrain of a [`Terrains`]. Methods panic on an id from a larger set.
+/// Names one terrain of a [`Terrains`]. It is also good for any other set that has a terrain of the
+/// same name in the same place, such as a clone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TerrainId(pub(crate) u32);
+pub struct TerrainId {
+    index: u32,
+    name_hash: u32,
+}
 
 impl TerrainId {
+    /// Stands for no terrain in a table.
+    const NONE: TerrainId = TerrainId { index: u32::MAX, name_hash: 0 };
+
     /// The terrain's place in its set, from 0.
     #[inline]
     pub fn index(self) -> usize {
-        self.0 as usize
+        self.index as usize
     }
 }
 
@@ -82,11 +89,13 @@ pub struct Terrains {
     /// A Wang colour has several names.
     pub(crate) by_name: FxHashMap<String, TerrainId>,
     /// By tile id: the terrain's index, or `u32::MAX` for none.
-    small_owners: Vec<u32>,
+    small_owners: Vec<TerrainId>,
     large_owners: FxHashMap<u32, TerrainId>,
     /// For each terrain, by mask: 16, 256 for a blob set, and none for a Wang colour.
     frames: Vec<Box<[Frame]>>,
     variants: Vec<Tile>,
+    /// For each terrain.
+    pub(crate) ids: Vec<TerrainId>,
     /// For each terrain.
     pub(crate) regular: Vec<Option<Regular>>,
     /// For each terrain: what a cell holds between being painted and being framed.
@@ -108,13 +117,13 @@ impl Terrains {
 
     /// The terrains in their order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (TerrainId, &Terrain)> {
-        self.terrains.iter().enumerate().map(|(index, terrain)| (TerrainId(index as u32), terrain))
+        self.ids.iter().copied().zip(&self.terrains)
     }
 
-    /// One terrain.
+    /// One terrain, unless the id comes from another set.
     #[inline]
-    pub fn get(&self, id: TerrainId) -> &Terrain {
-        &self.terrains[id.index()]
+    pub fn get(&self, id: TerrainId) -> Option<&Terrain> {
+        (self.ids.get(id.index()) == Some(&id)).then(|| &self.terrains[id.index()])
     }
 
     /// The terrain with this name.
@@ -130,15 +139,14 @@ impl Terrains {
     #[inline(always)]
     pub fn terrain_of(&self, tile: Tile) -> Option<TerrainId> {
         match self.small_owners.get(tile.id() as usize) {
-            Some(&u32::MAX) => None,
-            Some(&index) => Some(TerrainId(index)),
+            Some(&id) => (id.index != TerrainId::NONE.index).then_some(id),
             None => self.large_owner(tile),
         }
     }
 
     #[inline(always)]
     pub(crate) fn kind_of(&self, tile: Tile) -> Option<TerrainKind> {
-        self.terrain_of(tile).map(|terrain| self.get(terrain).kind())
+        self.terrain_of(tile).map(|terrain| self[terrain].kind())
     }
 
     /// Every tile that painting can write. One may come more than once.
@@ -161,7 +169,7 @@ impl Terrains {
     /// Adds a terrain, or changes nothing if it does not fit with the others.
     pub fn add(&mut self, new: Terrain) -> Result<TerrainId, TerrainError> {
         self.check(&new)?;
-        let id = self.next_id();
+        let id = self.next_id(new.name());
         let mut frames = Vec::new();
         for tiles in new.frames() {
             frames.push(Frame { start: self.variants.len() as u32, count: tiles.len() as u32 });
@@ -198,7 +206,7 @@ impl Terrains {
             }
             for &tile in tiles {
                 if let Some(owner) = self.terrain_of(tile) {
-                    let owner = self.get(owner).name().to_owned();
+                    let owner = self[owner].name().to_owned();
                     return refuse(mask, Problem::SharedTile { id: tile.id(), owner });
                 }
             }
@@ -206,13 +214,16 @@ impl Terrains {
         Ok(())
     }
 
-    pub(crate) fn next_id(&self) -> TerrainId {
-        TerrainId(self.terrains.len() as u32)
+    /// The id that a terrain of this name gets if it is added next.
+    pub(crate) fn next_id(&self, name: &str) -> TerrainId {
+        TerrainId { index: self.terrains.len() as u32, name_hash: StateHasher::of(&name) as u32 }
     }
 
     /// Appends a terrain whose name is free, with no frames yet.
     pub(crate) fn push(&mut self, new: Terrain, coat: CellState) {
-        self.by_name.insert(new.name().to_owned(), self.next_id());
+        let id = self.next_id(new.name());
+        self.ids.push(id);
+        self.by_name.insert(new.name().to_owned(), id);
         self.any_joins_same |= new.connect() == Connect::Same;
         self.any_sees_corners |= new.kind() != TerrainKind::Sides;
         self.coats.push(coat);
@@ -224,10 +235,20 @@ impl Terrains {
     pub(crate) fn claim(&mut self, tile: Tile, owner: TerrainId) {
         if tile.id() < ARRAY_IDS {
             let index = tile.id() as usize;
-            self.small_owners.resize(self.small_owners.len().max(index + 1), u32::MAX);
-            self.small_owners[index] = owner.0;
+            self.small_owners.resize(self.small_owners.len().max(index + 1), TerrainId::NONE);
+            self.small_owners[index] = owner;
         } else {
             self.large_owners.insert(tile.id(), owner);
         }
+    }
+}
+
+/// As with a slice, this may panic where [`Terrains::get`] gives `None`.
+impl std::ops::Index<TerrainId> for Terrains {
+    type Output = Terrain;
+
+    #[inline]
+    fn index(&self, id: TerrainId) -> &Terrain {
+        &self.terrains[id.index()]
     }
 }

@@ -541,12 +541,14 @@ local FlowField = {}
 ---@return integer? x
 ---@return integer? y
 ---@return Step? step
+---@overload fun(self: FlowField, cell: Vector2): integer?, integer?, Step?
 function FlowField:Next(x, y) end
 
 ---What it costs from a cell to its goal, or nil.
 ---@param x integer
 ---@param y integer
 ---@return number?
+---@overload fun(self: FlowField, cell: Vector2): number?
 function FlowField:Cost(x, y) end
 
 ---All the cells that a walker can go between.
@@ -577,6 +579,7 @@ local Navigator = {}
 ---@return integer[]? path
 ---@return number|"unreachable"|"budget"|"not loaded" cost
 ---@return Step[]? steps
+---@overload fun(self: Navigator, from: Vector2, to: Vector2, options?: PathOptions): integer[]?, number|"unreachable"|"budget"|"not, Step[]?
 function Navigator:FindPath(x1, y1, x2, y2, options) end
 
 ---Whether a walker can still follow a path.
@@ -590,6 +593,7 @@ function Navigator:IsClear(path) end
 ---@param x2 integer
 ---@param y2 integer
 ---@param cost number
+---@overload fun(self: Navigator, from: Vector2, to: Vector2, cost: number)
 function Navigator:AddLink(x1, y1, x2, y2, cost) end
 
 ---Removes a link, and says whether there was one.
@@ -598,6 +602,7 @@ function Navigator:AddLink(x1, y1, x2, y2, cost) end
 ---@param x2 integer
 ---@param y2 integer
 ---@return boolean
+---@overload fun(self: Navigator, from: Vector2, to: Vector2): boolean
 function Navigator:RemoveLink(x1, y1, x2, y2) end
 
 ---A field that leads to the cheapest of some goals, given as `x, y, ...`.
@@ -612,12 +617,14 @@ function Navigator:FlowField(goals, options) end
 ---@param x2 integer
 ---@param y2 integer
 ---@return boolean
+---@overload fun(self: Navigator, from: Vector2, to: Vector2): boolean
 function Navigator:IsConnected(x1, y1, x2, y2) end
 
 ---A cell's region, or nil if it is blocked.
 ---@param x integer
 ---@param y integer
 ---@return Region?
+---@overload fun(self: Navigator, cell: Vector2): Region?
 function Navigator:GetRegion(x, y) end
 
 ---What one cell saw when it was asked.
@@ -628,6 +635,7 @@ local Sight = {}
 ---@param x integer
 ---@param y integer
 ---@return boolean
+---@overload fun(self: Sight, cell: Vector2): boolean
 function Sight:Sees(x, y) end
 
 ---The cells that are seen, as `x, y, ...`.
@@ -923,6 +931,7 @@ local Chunk = {}
 ---@param y integer
 ---@param id integer
 ---@param flips? Flips
+---@overload fun(self: Chunk, layer: string, cell: Vector2, id: integer, flips?: Flips)
 function Chunk:SetCell(layer, x, y, id, flips) end
 
 ---Paints a terrain, or none for `""`.
@@ -930,6 +939,7 @@ function Chunk:SetCell(layer, x, y, id, flips) end
 ---@param x integer
 ---@param y integer
 ---@param name string
+---@overload fun(self: Chunk, layer: string, cell: Vector2, name: string)
 function Chunk:SetTerrain(layer, x, y, name) end
 
 ---Writes a cell's IntGrid value.
@@ -937,6 +947,7 @@ function Chunk:SetTerrain(layer, x, y, name) end
 ---@param x integer
 ---@param y integer
 ---@param value integer
+---@overload fun(self: Chunk, layer: string, cell: Vector2, value: integer)
 function Chunk:SetValue(layer, x, y, value) end
 
 ---Writes a cell's liquid. Only `""` may go without an amount.
@@ -944,6 +955,7 @@ function Chunk:SetValue(layer, x, y, value) end
 ---@param y integer
 ---@param kind LiquidKind|""
 ---@param amount? integer
+---@overload fun(self: Chunk, cell: Vector2, kind: LiquidKind|"", amount?: integer)
 function Chunk:SetLiquid(x, y, kind, amount) end
 
 ---A cell's data, or nil for a cell of another chunk.
@@ -951,6 +963,7 @@ function Chunk:SetLiquid(x, y, kind, amount) end
 ---@param x integer
 ---@param y integer
 ---@return number|boolean|nil
+---@overload fun(self: Chunk, name: string, cell: Vector2): number|boolean|nil
 function Chunk:GetData(name, x, y) end
 
 ---Writes a cell's data.
@@ -958,6 +971,7 @@ function Chunk:GetData(name, x, y) end
 ---@param x integer
 ---@param y integer
 ---@param value number|boolean
+---@overload fun(self: Chunk, name: string, cell: Vector2, value: number|boolean)
 function Chunk:SetData(name, x, y, value) end
 
 ---The data of a rectangle, row by row. Cells of other chunks have the default.
@@ -967,6 +981,7 @@ function Chunk:SetData(name, x, y, value) end
 ---@param width integer
 ---@param height integer
 ---@return (number|boolean)[]
+---@overload fun(self: Chunk, name: string, cell: Vector2, size: Vector2): (number|boolean)[]
 function Chunk:GetDataCells(name, x, y, width, height) end
 
 ---Writes the data of a rectangle, row by row.
@@ -976,6 +991,7 @@ function Chunk:GetDataCells(name, x, y, width, height) end
 ---@param width integer
 ---@param height integer
 ---@param values (number|boolean)[]
+---@overload fun(self: Chunk, name: string, cell: Vector2, size: Vector2, values: (number|boolean)[])
 function Chunk:SetDataCells(name, x, y, width, height, values) end
 
 ---Gives every cell of a rectangle the same data.
@@ -985,6 +1001,7 @@ function Chunk:SetDataCells(name, x, y, width, height, values) end
 ---@param width integer
 ---@param height integer
 ---@param value number|boolean
+---@overload fun(self: Chunk, name: string, cell: Vector2, size: Vector2, value: number|boolean)
 function Chunk:FillData(name, x, y, width, height, value) end
 
 ---A number from 0 up to 1 that the seed, the cell and the salt decide.
@@ -992,6 +1009,7 @@ function Chunk:FillData(name, x, y, width, height, value) end
 ---@param y integer
 ---@param salt? integer
 ---@return number
+---@overload fun(self: Chunk, cell: Vector2, salt?: integer): number
 function Chunk:Random(x, y, salt) end
 
 ---Like `Random`, but smooth, with hills about `size` cells apart.
@@ -1000,6 +1018,7 @@ function Chunk:Random(x, y, salt) end
 ---@param size integer
 ---@param salt? integer
 ---@return number
+---@overload fun(self: Chunk, cell: Vector2, size: integer, salt?: integer): number
 function Chunk:Noise(x, y, size, salt) end
 
 ---A map's state at one moment, for `Restore` and `GetDelta`.
@@ -1039,36 +1058,42 @@ function Tilemap:GetRevision() end
 ---@param x integer
 ---@param y integer
 ---@return boolean
+---@overload fun(self: Tilemap, cell: Vector2): boolean
 function Tilemap:InBounds(x, y) end
 
 ---The cell under a world position, inside the map or not.
 ---@param x number
 ---@param y number
 ---@return Vector2
+---@overload fun(self: Tilemap, position: Vector2): Vector2
 function Tilemap:WorldToCell(x, y) end
 
 ---The world position of the middle of a cell.
 ---@param x integer
 ---@param y integer
 ---@return Vector2
+---@overload fun(self: Tilemap, cell: Vector2): Vector2
 function Tilemap:GetCellCenter(x, y) end
 
 ---The cells that share an edge with a cell, clockwise.
 ---@param x integer
 ---@param y integer
 ---@return Vector2[]
+---@overload fun(self: Tilemap, cell: Vector2): Vector2[]
 function Tilemap:GetNeighbors(x, y) end
 
 ---A cell's place along the two axes of the diamonds.
 ---@param x integer
 ---@param y integer
 ---@return Vector2
+---@overload fun(self: Tilemap, cell: Vector2): Vector2
 function Tilemap:CellToAxes(x, y) end
 
 ---The cell at a place along the two axes of the diamonds.
 ---@param x integer
 ---@param y integer
 ---@return Vector2
+---@overload fun(self: Tilemap, cell: Vector2): Vector2
 function Tilemap:AxesToCell(x, y) end
 
 -- Layers and cells
@@ -1101,6 +1126,7 @@ function Tilemap:SortLayersByY(...) end
 ---@param x integer
 ---@param y integer
 ---@return boolean
+---@overload fun(self: Tilemap, cell: Vector2): boolean
 function Tilemap:IsSolid(x, y) end
 
 ---A cell's tile: 0 if it is empty, and nil if it is outside the map or not loaded.
@@ -1108,6 +1134,7 @@ function Tilemap:IsSolid(x, y) end
 ---@param x integer
 ---@param y integer
 ---@return integer?
+---@overload fun(self: Tilemap, layer: string, cell: Vector2): integer?
 function Tilemap:GetCell(layer, x, y) end
 
 ---Queues a tile, or 0 to erase. False outside the map, or if nothing would change.
@@ -1117,6 +1144,7 @@ function Tilemap:GetCell(layer, x, y) end
 ---@param id integer
 ---@param flips? Flips
 ---@return boolean
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, id: integer, flips?: Flips): boolean
 function Tilemap:SetCell(layer, x, y, id, flips) end
 
 ---The tiles of a rectangle inside the map, row by row.
@@ -1126,6 +1154,7 @@ function Tilemap:SetCell(layer, x, y, id, flips) end
 ---@param width integer
 ---@param height integer
 ---@return integer[]
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, size: Vector2): integer[]
 function Tilemap:GetCells(layer, x, y, width, height) end
 
 ---How a cell's tile is flipped, or nil outside the map.
@@ -1133,6 +1162,7 @@ function Tilemap:GetCells(layer, x, y, width, height) end
 ---@param x integer
 ---@param y integer
 ---@return Flips?
+---@overload fun(self: Tilemap, layer: string, cell: Vector2): Flips?
 function Tilemap:GetCellFlips(layer, x, y) end
 
 ---A cell's IntGrid value, or nil outside the map.
@@ -1140,6 +1170,7 @@ function Tilemap:GetCellFlips(layer, x, y) end
 ---@param x integer
 ---@param y integer
 ---@return integer?
+---@overload fun(self: Tilemap, layer: string, cell: Vector2): integer?
 function Tilemap:GetValue(layer, x, y) end
 
 ---Queues an IntGrid value. False outside the map, or if nothing would change.
@@ -1148,6 +1179,7 @@ function Tilemap:GetValue(layer, x, y) end
 ---@param y integer
 ---@param value integer
 ---@return boolean
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, value: integer): boolean
 function Tilemap:SetValue(layer, x, y, value) end
 
 ---The IntGrid values of a rectangle inside the map, row by row.
@@ -1157,6 +1189,7 @@ function Tilemap:SetValue(layer, x, y, value) end
 ---@param width integer
 ---@param height integer
 ---@return integer[]
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, size: Vector2): integer[]
 function Tilemap:GetValues(layer, x, y, width, height) end
 
 ---Queues a rectangle of IntGrid values, row by row.
@@ -1168,6 +1201,7 @@ function Tilemap:GetValues(layer, x, y, width, height) end
 ---@param values integer[]
 ---@param options? SetTerrainsOptions
 ---@return integer changed
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, size: Vector2, values: integer[], options?: SetTerrainsOptions): integer
 function Tilemap:SetValues(layer, x, y, width, height, values, options) end
 
 ---Queues one IntGrid value for a rectangle.
@@ -1178,6 +1212,7 @@ function Tilemap:SetValues(layer, x, y, width, height, values, options) end
 ---@param height integer
 ---@param value integer
 ---@return integer changed
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, size: Vector2, value: integer): integer
 function Tilemap:FillValues(layer, x, y, width, height, value) end
 
 ---The colour that multiplies a cell's tiles, or nil outside the map.
@@ -1185,6 +1220,7 @@ function Tilemap:FillValues(layer, x, y, width, height, value) end
 ---@param x integer
 ---@param y integer
 ---@return Color?
+---@overload fun(self: Tilemap, layer: string, cell: Vector2): Color?
 function Tilemap:GetCellTint(layer, x, y) end
 
 ---Queues a tint for a cell, or takes it off. False outside the map, or if nothing would change.
@@ -1193,6 +1229,7 @@ function Tilemap:GetCellTint(layer, x, y) end
 ---@param y integer
 ---@param color? Color
 ---@return boolean
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, color?: Color): boolean
 function Tilemap:SetCellTint(layer, x, y, color) end
 
 -- Terrain and bulk edits
@@ -1211,6 +1248,7 @@ function Tilemap:DefineTerrain(name, options) end
 ---@param x integer
 ---@param y integer
 ---@return string?
+---@overload fun(self: Tilemap, layer: string, cell: Vector2): string?
 function Tilemap:GetTerrain(layer, x, y) end
 
 ---Queues a terrain, or `""` to erase, and fits the neighbours to it. True if the cell itself changes.
@@ -1219,6 +1257,7 @@ function Tilemap:GetTerrain(layer, x, y) end
 ---@param y integer
 ---@param name string
 ---@return boolean
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, name: string): boolean
 function Tilemap:SetTerrain(layer, x, y, name) end
 
 ---Queues a rectangle of tiles, row by row.
@@ -1230,6 +1269,7 @@ function Tilemap:SetTerrain(layer, x, y, name) end
 ---@param ids integer[]
 ---@param options? WriteOptions
 ---@return integer changed
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, size: Vector2, ids: integer[], options?: WriteOptions): integer
 function Tilemap:SetCells(layer, x, y, width, height, ids, options) end
 
 ---Queues a rectangle of terrains, row by row.
@@ -1241,6 +1281,7 @@ function Tilemap:SetCells(layer, x, y, width, height, ids, options) end
 ---@param names string[]
 ---@param options? SetTerrainsOptions
 ---@return integer changed
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, size: Vector2, names: string[], options?: SetTerrainsOptions): integer
 function Tilemap:SetTerrains(layer, x, y, width, height, names, options) end
 
 ---Queues one brush over a rectangle.
@@ -1251,6 +1292,7 @@ function Tilemap:SetTerrains(layer, x, y, width, height, names, options) end
 ---@param height integer
 ---@param brush Brush
 ---@return integer changed
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, size: Vector2, brush: Brush): integer
 function Tilemap:FillRect(layer, x, y, width, height, brush) end
 
 ---Queues one brush over the cells within a radius.
@@ -1260,6 +1302,7 @@ function Tilemap:FillRect(layer, x, y, width, height, brush) end
 ---@param radius integer
 ---@param brush Brush
 ---@return integer changed
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, radius: integer, brush: Brush): integer
 function Tilemap:FillCircle(layer, x, y, radius, brush) end
 
 ---Queues one brush along a line of cells that share edges.
@@ -1270,6 +1313,7 @@ function Tilemap:FillCircle(layer, x, y, radius, brush) end
 ---@param y2 integer
 ---@param brush Brush
 ---@return integer changed
+---@overload fun(self: Tilemap, layer: string, from: Vector2, to: Vector2, brush: Brush): integer
 function Tilemap:FillLine(layer, x1, y1, x2, y2, brush) end
 
 ---Queues one brush over the joined cells that are like the first. More than `limit` is an error.
@@ -1279,6 +1323,7 @@ function Tilemap:FillLine(layer, x1, y1, x2, y2, brush) end
 ---@param brush Brush
 ---@param limit? integer
 ---@return integer changed
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, brush: Brush, limit?: integer): integer
 function Tilemap:FloodFill(layer, x, y, brush, limit) end
 
 ---A rectangle's tiles, flips and values.
@@ -1288,6 +1333,7 @@ function Tilemap:FloodFill(layer, x, y, brush, limit) end
 ---@param width integer
 ---@param height integer
 ---@return Clip
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, size: Vector2): Clip
 function Tilemap:Copy(layer, x, y, width, height) end
 
 ---Queues a clip with its top left at a cell.
@@ -1297,6 +1343,7 @@ function Tilemap:Copy(layer, x, y, width, height) end
 ---@param clip Clip
 ---@param options? WriteOptions
 ---@return integer changed
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, clip: Clip, options?: WriteOptions): integer
 function Tilemap:Paste(layer, x, y, clip, options) end
 
 ---Chooses the terrain tiles of a rectangle again.
@@ -1306,6 +1353,7 @@ function Tilemap:Paste(layer, x, y, clip, options) end
 ---@param width integer
 ---@param height integer
 ---@return integer changed
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, size: Vector2): integer
 function Tilemap:Reframe(layer, x, y, width, height) end
 
 -- What the author noted
@@ -1333,6 +1381,7 @@ function Tilemap:GetTileProperties(id) end
 ---@param y integer
 ---@return Properties? properties
 ---@return string? class
+---@overload fun(self: Tilemap, layer: string, cell: Vector2): Properties?, string?
 function Tilemap:GetCellProperties(layer, x, y) end
 
 ---One property, from the topmost tile in a cell that has it, or nil.
@@ -1340,6 +1389,7 @@ function Tilemap:GetCellProperties(layer, x, y) end
 ---@param y integer
 ---@param name string
 ---@return any
+---@overload fun(self: Tilemap, cell: Vector2, name: string): any
 function Tilemap:FindCellProperty(x, y, name) end
 
 ---The layers of objects or entities.
@@ -1367,6 +1417,7 @@ function Tilemap:SetObjectVisible(id, visible) end
 ---@param x number
 ---@param y number
 ---@return boolean
+---@overload fun(self: Tilemap, id: integer, position: Vector2): boolean
 function Tilemap:MoveObject(id, x, y) end
 
 ---Removes an object. False if it has been removed before.
@@ -1422,6 +1473,7 @@ function Tilemap:SetValueMaterial(layer, value, material) end
 ---@param dy number
 ---@param options? MoveOptions
 ---@return MoveResult
+---@overload fun(self: Tilemap, position: Vector2, size: Vector2, motion: Vector2, options?: MoveOptions): MoveResult
 function Tilemap:MoveBox(x, y, width, height, dx, dy, options) end
 
 ---The colliding cells that reach into a box, given by its centre and size.
@@ -1430,12 +1482,14 @@ function Tilemap:MoveBox(x, y, width, height, dx, dy, options) end
 ---@param width number
 ---@param height number
 ---@return CellOverlap[]
+---@overload fun(self: Tilemap, position: Vector2, size: Vector2): CellOverlap[]
 function Tilemap:OverlapBox(x, y, width, height) end
 
 ---The colliding cells that cover a world position.
 ---@param x number
 ---@param y number
 ---@return CellOverlap[]
+---@overload fun(self: Tilemap, position: Vector2): CellOverlap[]
 function Tilemap:OverlapPoint(x, y) end
 
 ---Whether a tile in a cell would put solid into a box, given by its centre and size.
@@ -1449,6 +1503,7 @@ function Tilemap:OverlapPoint(x, y) end
 ---@param height number
 ---@param flips? Flips
 ---@return boolean
+---@overload fun(self: Tilemap, layer: string, cell: Vector2, id: integer, position: Vector2, size: Vector2, flips?: Flips): boolean
 function Tilemap:WouldBury(layer, cell_x, cell_y, id, x, y, width, height, flips) end
 
 ---The first surface of this map on a ray from a world position, or nil.
@@ -1458,6 +1513,7 @@ function Tilemap:WouldBury(layer, cell_x, cell_y, id, x, y, width, height, flips
 ---@param dy number
 ---@param distance number
 ---@return CellHit?
+---@overload fun(self: Tilemap, position: Vector2, direction: Vector2, distance: number): CellHit?
 function Tilemap:Raycast(x, y, dx, dy, distance) end
 
 ---The number of outlines round solid cells, each chunk taken alone.
@@ -1491,6 +1547,7 @@ function Tilemap:SortFootprints(footprints) end
 ---@param width integer
 ---@param height integer
 ---@param options LightOptions
+---@overload fun(self: Tilemap, cell: Vector2, size: Vector2, options: LightOptions)
 function Tilemap:ComputeLight(x, y, width, height, options) end
 
 ---Says how a tile, or every tile of a terrain, glows and dims light.
@@ -1504,6 +1561,7 @@ function Tilemap:SetTileLight(id, options) end
 ---@param width integer
 ---@param height integer
 ---@param options MapPictureOptions
+---@overload fun(self: Tilemap, cell: Vector2, size: Vector2, options: MapPictureOptions)
 function Tilemap:ComputeMap(x, y, width, height, options) end
 
 ---Lifts the fog from the cells within a radius, at once.
@@ -1511,6 +1569,7 @@ function Tilemap:ComputeMap(x, y, width, height, options) end
 ---@param y integer
 ---@param radius integer
 ---@param options? RevealOptions
+---@overload fun(self: Tilemap, cell: Vector2, radius: integer, options?: RevealOptions)
 function Tilemap:RevealMap(x, y, radius, options) end
 
 ---What a cell sees within a radius.
@@ -1518,6 +1577,7 @@ function Tilemap:RevealMap(x, y, radius, options) end
 ---@param y integer
 ---@param radius integer
 ---@return Sight
+---@overload fun(self: Tilemap, cell: Vector2, radius: integer): Sight
 function Tilemap:ComputeSight(x, y, radius) end
 
 ---Whether two cells see each other.
@@ -1526,6 +1586,7 @@ function Tilemap:ComputeSight(x, y, radius) end
 ---@param x2 integer
 ---@param y2 integer
 ---@return boolean
+---@overload fun(self: Tilemap, from: Vector2, to: Vector2): boolean
 function Tilemap:CanSee(x1, y1, x2, y2) end
 
 ---A navigator for one kind of walker. Make it once, and keep it.
@@ -1537,6 +1598,7 @@ function Tilemap:Navigator(options) end
 ---@param x integer
 ---@param y integer
 ---@return boolean
+---@overload fun(self: Tilemap, cell: Vector2): boolean
 function Tilemap:IsRevealed(x, y) end
 
 ---The fog of a bounded map as text.
@@ -1553,12 +1615,14 @@ function Tilemap:LoadRevealed(text) end
 ---@param x integer
 ---@param y integer
 ---@return LiquidKind|""
+---@overload fun(self: Tilemap, cell: Vector2): LiquidKind|""
 function Tilemap:GetLiquid(x, y) end
 
 ---How much liquid a cell holds.
 ---@param x integer
 ---@param y integer
 ---@return integer
+---@overload fun(self: Tilemap, cell: Vector2): integer
 function Tilemap:GetLiquidAmount(x, y) end
 
 ---A rectangle's codes, `kind * 256 + amount`, row by row. Water is 1, lava 2 and honey 3.
@@ -1567,6 +1631,7 @@ function Tilemap:GetLiquidAmount(x, y) end
 ---@param width integer
 ---@param height integer
 ---@return integer[]
+---@overload fun(self: Tilemap, cell: Vector2, size: Vector2): integer[]
 function Tilemap:GetLiquids(x, y, width, height) end
 
 ---Replaces a cell's liquid. `""` dries it, and only that may go without an amount.
@@ -1574,6 +1639,7 @@ function Tilemap:GetLiquids(x, y, width, height) end
 ---@param y integer
 ---@param kind LiquidKind|""
 ---@param amount? integer
+---@overload fun(self: Tilemap, cell: Vector2, kind: LiquidKind|"", amount?: integer)
 function Tilemap:SetLiquid(x, y, kind, amount) end
 
 ---Adds a kind of liquid or changes one, and returns its number in the codes of `GetLiquids`.
@@ -1600,6 +1666,7 @@ function Tilemap:SetFalling(layer, terrain, options) end
 ---@param width number
 ---@param height number
 ---@return Submerged
+---@overload fun(self: Tilemap, position: Vector2, size: Vector2): Submerged
 function Tilemap:GetSubmerged(x, y, width, height) end
 
 ---Lets all liquid flow, and all falling terrain fall, for one step.
@@ -1619,6 +1686,7 @@ function Tilemap:LiquidFromTerrain(layer, terrains) end
 ---@param width integer
 ---@param height integer
 ---@param options LiquidPictureOptions
+---@overload fun(self: Tilemap, cell: Vector2, size: Vector2, options: LiquidPictureOptions)
 function Tilemap:ComputeLiquid(x, y, width, height, options) end
 
 ---The liquid of a bounded map as text.
@@ -1645,6 +1713,7 @@ function Tilemap:GetSeed() end
 ---@param y integer
 ---@param width integer
 ---@param height integer
+---@overload fun(self: Tilemap, name: string, cell: Vector2, size: Vector2)
 function Tilemap:SetViewer(name, x, y, width, height) end
 
 ---Forgets a viewer. False if there was none of that name.
@@ -1658,6 +1727,7 @@ function Tilemap:RemoveViewer(name) end
 ---@param width? integer
 ---@param height? integer
 ---@return boolean
+---@overload fun(self: Tilemap, cell: Vector2, size?: Vector2): boolean
 function Tilemap:IsLoaded(x, y, width, height) end
 
 ---Loads a cell or a rectangle now.
@@ -1665,6 +1735,7 @@ function Tilemap:IsLoaded(x, y, width, height) end
 ---@param y integer
 ---@param width? integer
 ---@param height? integer
+---@overload fun(self: Tilemap, cell: Vector2, size?: Vector2)
 function Tilemap:WaitFor(x, y, width, height) end
 
 -- A game's own data, and changes
@@ -1679,6 +1750,7 @@ function Tilemap:DefineData(name, options) end
 ---@param x integer
 ---@param y integer
 ---@return number|boolean|nil
+---@overload fun(self: Tilemap, name: string, cell: Vector2): number|boolean|nil
 function Tilemap:GetData(name, x, y) end
 
 ---Writes a cell's data at once. False outside the map, or if nothing changed.
@@ -1687,6 +1759,7 @@ function Tilemap:GetData(name, x, y) end
 ---@param y integer
 ---@param value number|boolean
 ---@return boolean
+---@overload fun(self: Tilemap, name: string, cell: Vector2, value: number|boolean): boolean
 function Tilemap:SetData(name, x, y, value) end
 
 ---The data of a rectangle, row by row. Cells outside the map have the default.
@@ -1696,6 +1769,7 @@ function Tilemap:SetData(name, x, y, value) end
 ---@param width integer
 ---@param height integer
 ---@return (number|boolean)[]
+---@overload fun(self: Tilemap, name: string, cell: Vector2, size: Vector2): (number|boolean)[]
 function Tilemap:GetDataCells(name, x, y, width, height) end
 
 ---Writes the data of a rectangle, row by row, and returns how many cells changed.
@@ -1706,6 +1780,7 @@ function Tilemap:GetDataCells(name, x, y, width, height) end
 ---@param height integer
 ---@param values (number|boolean)[]
 ---@return integer
+---@overload fun(self: Tilemap, name: string, cell: Vector2, size: Vector2, values: (number|boolean)[]): integer
 function Tilemap:SetDataCells(name, x, y, width, height, values) end
 
 ---Gives every cell of a rectangle the same data, and returns how many changed.
@@ -1716,6 +1791,7 @@ function Tilemap:SetDataCells(name, x, y, width, height, values) end
 ---@param height integer
 ---@param value number|boolean
 ---@return integer
+---@overload fun(self: Tilemap, name: string, cell: Vector2, size: Vector2, value: number|boolean): integer
 function Tilemap:FillData(name, x, y, width, height, value) end
 
 ---Starts to watch the map for changes.

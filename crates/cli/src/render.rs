@@ -6,7 +6,7 @@ use crate::{Outcome, progress};
 use std::path::PathBuf;
 use tilewright::format::Format;
 use tilewright::prelude::*;
-use tilewright::render::ViewError;
+use tilewright::render::RenderError;
 
 #[derive(clap::Args)]
 pub(crate) struct Render {
@@ -50,7 +50,7 @@ impl Region {
         let size = PixelSize::new(width as u32, height as u32);
         View::of_map_pixels(map, self.corner, size, scale).map_err(|error| match error {
             // The error itself has the size only after the cast has saturated.
-            ViewError::Size(_) => format!(
+            RenderError::Size(_) => format!(
                 "a picture of {}x{} pixels is not possible: \
                  a side is 1 to {}, with at most {} pixels in all",
                 brief(width),

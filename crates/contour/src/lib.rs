@@ -23,7 +23,9 @@
 
 mod chains;
 mod edges;
+mod error;
 mod journey;
+mod limits;
 mod mover;
 mod outline;
 mod overlap;
@@ -36,8 +38,9 @@ mod vector;
 
 pub use chains::{Chain, Chains};
 pub use edges::Contact;
-pub use mover::{MoveError, Moved, Mover};
+pub use error::QueryError;
+pub use mover::{Moved, Mover};
 pub use outline::{Corner, Ghosts, Outline, Outlines};
-pub use overlap::{BoxError, Overlap, overlaps};
+pub use overlap::{Overlap, overlaps};
 pub use platform::{Platform, PlatformTrigger};
-pub use ray::{Ray, RayError, RayHit};
+pub use ray::{Ray, RayHit};

@@ -1,8 +1,8 @@
-use crate::journey::{Journey, MAX_LEGS};
+use crate::journey::Journey;
 use crate::platform::Surface;
 use crate::space::Space;
-use crate::{BoxError, Contact, Platform, PlatformTrigger};
-use tilewright_grid::{Bounds, CellPos, Obstacles, Vec2, WrongGrid};
+use crate::{Contact, Platform, PlatformTrigger, QueryError};
+use tilewright_grid::{Bounds, CellPos, Obstacles, Vec2};
 
 /// The least side of a box, in cells. It leaves room for the skin.
 const MIN_SIDE: f64 = 0.001;
@@ -63,35 +63,6 @@ pub struct Moved {
     pub is_stuck: bool,
 }
 
-/// Why a box cannot be moved.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum MoveError {
-    /// The box is to walk, on a grid that is not orthogonal.
-    #[error("without top_down, {0}")]
-    Grid(#[from] WrongGrid),
-    /// The box is out of range.
-    #[error(transparent)]
-    Box(#[from] BoxError),
-    /// The move is not finite.
-    #[error("found a move of ({:?}, {:?}), but it must fit 32-bit floats", .0.x, .0.y)]
-    Distance(Vec2),
-    /// The platform at this place in the list is a block that is empty or not finite.
-    #[error("a platform needs a size above 0, and a place and a move that fit 32-bit floats")]
-    Block(usize),
-    /// The step height is negative or not finite.
-    #[error("found a step_height of {0:?}, but it must be at least 0 and fit a 32-bit float")]
-    StepHeight(f64),
-    /// The steepest slope is out of range.
-    #[error("found a max_slope of {0:?}, but it must be from 0 to 89 degrees")]
-    MaxSlope(f64),
-    /// The move walks or turns too much for one call.
-    #[error(
-        "the move takes more than {MAX_LEGS} turns and strides of half a cell; make several moves"
-    )]
-    TooLong,
-}
-
 impl Mover {
     /// Moves a box in world units as far as it goes. It passes through nothing at any speed. A box
     /// that starts in solid is first pushed out the shortest way, by no more than its own size.
@@ -100,7 +71,7 @@ impl Mover {
         obstacles: &impl Obstacles,
         bounds: Bounds,
         by: Vec2,
-    ) -> Result<Moved, MoveError> {
+    ) -> Result<Moved, QueryError> {
         self.move_box_among(obstacles, &[], bounds, by)
     }
 
@@ -112,19 +83,19 @@ impl Mover {
         platforms: &[Platform<O>],
         bounds: Bounds,
         by: Vec2,
-    ) -> Result<Moved, MoveError> {
+    ) -> Result<Moved, QueryError> {
         self.check_grid(obstacles)?;
         platforms
             .iter()
             .enumerate()
             .try_for_each(|(index, platform)| check(self, index, platform))?;
-        BoxError::check(bounds, obstacles.layout(), MIN_SIDE)?;
+        crate::overlap::check_box(bounds, obstacles.layout(), MIN_SIDE)?;
         if !by.fits_f32() {
-            return Err(MoveError::Distance(by));
+            return Err(QueryError::Distance(by));
         } else if !(0.0..=f32::MAX.into()).contains(&self.step_height) {
-            return Err(MoveError::StepHeight(self.step_height));
+            return Err(QueryError::StepHeight(self.step_height));
         } else if !(0.0..=89.0).contains(&self.max_slope) {
-            return Err(MoveError::MaxSlope(self.max_slope));
+            return Err(QueryError::MaxSlope(self.max_slope));
         } else if !obstacles.is_enabled() && platforms.is_empty() {
             return Ok(Moved { bounds: bounds.moved(by), ..Moved::default() });
         }
@@ -134,7 +105,7 @@ impl Mover {
         let run = |surfaces: &[_]| {
             Journey::new(self, &space, surfaces, bounds)
                 .run(by / space.scale)
-                .ok_or(MoveError::TooLong)
+                .ok_or(QueryError::TooLong)
         };
         if platforms.is_empty() {
             return run(own.as_slice());
@@ -145,7 +116,7 @@ impl Mover {
         ))
     }
 
-    fn check_grid(&self, obstacles: &impl Obstacles) -> Result<(), MoveError> {
+    fn check_grid(&self, obstacles: &impl Obstacles) -> Result<(), QueryError> {
         if self.top_down { Ok(()) } else { Ok(obstacles.layout().require_orthogonal()?) }
     }
 }
@@ -154,13 +125,13 @@ fn check(
     mover: &Mover,
     index: usize,
     platform: &Platform<impl Obstacles>,
-) -> Result<(), MoveError> {
+) -> Result<(), QueryError> {
     match *platform {
         Platform::Map(ref obstacles) => mover.check_grid(obstacles),
         Platform::Block { bounds, moved, .. } => {
             let is_finite = [bounds.min, bounds.max, moved].into_iter().all(Vec2::fits_f32);
             let has_area = bounds.size().x > 0.0 && bounds.size().y > 0.0;
-            (is_finite && has_area).then_some(()).ok_or(MoveError::Block(index))
+            (is_finite && has_area).then_some(()).ok_or(QueryError::Block(index))
         }
     }
 }

@@ -1,29 +1,16 @@
+use crate::QueryError;
+use crate::limits::MAX_BOX_SIDE;
 use crate::space::Space;
 use crate::sweep::Crossing;
 use tilewright_grid::{Bounds, CellPos, Layout, Material, Obstacles, Vec2};
 
-/// The most cells along a side of a box.
-const MAX_SIDE: f64 = 256.0;
-
-/// A box that is not finite, or too small or too large.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[error(
-    "found a box of {:?} by {:?} at ({:?}, {:?}), but it must be finite, with sides of {least} to {MAX_SIDE} cells",
-    found.size().x, found.size().y, found.center().x, found.center().y
-)]
-pub struct BoxError {
-    found: Bounds,
-    least: f64,
-}
-
-impl BoxError {
-    pub(crate) fn check(found: Bounds, layout: Layout, least: f64) -> Result<(), BoxError> {
-        let (size, cell) = (found.size(), layout.cell_box());
-        let fits =
-            |side: f64, cell_side: f64| (least * cell.x..=MAX_SIDE * cell_side).contains(&side);
-        let is_good = found.min.fits_f32() && fits(size.x, cell.x) && fits(size.y, cell.y);
-        is_good.then_some(()).ok_or(BoxError { found, least })
-    }
+/// Refuses a box that is not finite, or has a side below `least` cells or above the limit.
+pub(crate) fn check_box(found: Bounds, layout: Layout, least: f64) -> Result<(), QueryError> {
+    let (size, cell) = (found.size(), layout.cell_box());
+    let fits =
+        |side: f64, cell_side: f64| (least * cell.x..=MAX_BOX_SIDE * cell_side).contains(&side);
+    let is_good = found.min.fits_f32() && fits(size.x, cell.x) && fits(size.y, cell.y);
+    is_good.then_some(()).ok_or(QueryError::Box { found, least })
 }
 
 /// A cell that has something in a box.
@@ -39,8 +26,8 @@ pub struct Overlap {
 /// What reaches into a box in world units, row by row, once for each cell and material. What the
 /// box only rests against does not count. A box without a size asks about a point, which on a line
 /// between cells belongs to the right or lower one.
-pub fn overlaps(obstacles: &impl Obstacles, area: Bounds) -> Result<Vec<Overlap>, BoxError> {
-    BoxError::check(area, obstacles.layout(), 0.0)?;
+pub fn overlaps(obstacles: &impl Obstacles, area: Bounds) -> Result<Vec<Overlap>, QueryError> {
+    check_box(area, obstacles.layout(), 0.0)?;
     let (space, mut found) = (Space::near(obstacles, area.min), Vec::new());
     let (min, max) = (space.localize(area.min), space.localize(area.max));
     // Twice the mover's skin, so that no rounding puts a box inside where it has come to rest.

@@ -1,6 +1,6 @@
-use crate::Contact;
 use crate::space::{Space, swept};
 use crate::vector::grown;
+use crate::{Contact, QueryError};
 use std::ops::Range;
 use tilewright_grid::{Bounds, CellPos, Material, Obstacles, Orientation, Side, Vec2};
 
@@ -11,14 +11,6 @@ pub struct Ray {
     direction: Vec2,
     length: f64,
 }
-
-/// Numbers that make no [`Ray`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "a ray needs a finite start, a direction that is not zero, and a distance that is not negative"
-)]
-#[non_exhaustive]
-pub struct RayError;
 
 /// Where a ray enters solid.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,11 +31,11 @@ pub struct RayHit {
 impl Ray {
     /// A ray of `length` world units, which may be infinite. `from` must be finite,
     /// `direction` finite and not zero, and `length` at least zero.
-    pub fn new(from: Vec2, direction: Vec2, length: f64) -> Result<Ray, RayError> {
+    pub fn new(from: Vec2, direction: Vec2, length: f64) -> Result<Ray, QueryError> {
         let scaled = direction / direction.x.abs().max(direction.y.abs());
         let direction = scaled / scaled.length();
         let finite = [from.x, from.y, direction.x, direction.y].iter().all(|n| n.is_finite());
-        (finite && length >= 0.0).then_some(Ray { from, direction, length }).ok_or(RayError)
+        (finite && length >= 0.0).then_some(Ray { from, direction, length }).ok_or(QueryError::Ray)
     }
 
     /// Where it starts.

@@ -38,8 +38,7 @@ impl Editor {
             RemoveTerrain => {
                 let name = tools.terrain.as_ref().filter(|_| tools.kind == BrushKind::Terrain);
                 let terrains = file()?.map().terrains();
-                let kind =
-                    terrains.get(terrains.id(name.ok_or("Choose a terrain first.")?)?).kind();
+                let kind = terrains[terrains.id(name.ok_or("Choose a terrain first.")?)?].kind();
                 require(kind != TerrainKind::Wang, "This terrain is part of its tileset.")
             }
             AddTilemap | Use(Tool::Move) => {

@@ -183,7 +183,7 @@ impl Toolbox {
         let Some((id, layer)) = found else { return };
         (self.layer, self.tile) = (id.index(), layer.tiles().get(cell));
         match map.terrain(id, cell) {
-            Some(terrain) => self.terrain = Some(map.terrains().get(terrain).name().to_owned()),
+            Some(terrain) => self.terrain = Some(map.terrains()[terrain].name().to_owned()),
             None => self.kind = BrushKind::Tile,
         }
         self.take_up_brush();

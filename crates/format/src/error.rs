@@ -128,6 +128,7 @@ pub enum SaveError {
         /// The file.
         file: PathBuf,
         /// What went wrong.
+        #[source]
         cause: Box<SaveError>,
     },
 }

@@ -46,7 +46,12 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
 
 /// Reads a text file in UTF-8, or in UTF-16 with a byte order mark.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    Ok(to_text(&read_bytes(path)?, UTF_8)?.into_owned())
+    Ok(decode_text(&read_bytes(path)?)?.into_owned())
+}
+
+/// The text in the bytes of such a file.
+pub fn decode_text(bytes: &[u8]) -> io::Result<Cow<'_, str>> {
+    to_text(bytes, UTF_8)
 }
 
 /// The text of a file, which is in `encoding` unless it has a byte order mark.

@@ -69,8 +69,8 @@ impl Folder {
     }
 
     /// The path by which a [`FileSource`](crate::FileSource) knows the file `name` in this folder.
-    pub fn source_path(&self, name: &str) -> String {
-        paths::tidy(&self.0.join(name).to_string_lossy().replace('\\', "/"))
+    pub fn source_path(&self, name: &str) -> Result<String, PathError> {
+        Ok(paths::tidy(&self.0.join(normalize(name)?).to_string_lossy().replace('\\', "/")))
     }
 
     /// Where it is.

@@ -45,7 +45,7 @@ mod tiled;
 pub use document::Document;
 pub use ending::Format;
 pub use error::{LoadError, LoadErrorKind, SaveError};
-pub use files::{read_bytes, read_text, replace_file};
+pub use files::{decode_text, read_bytes, read_text, replace_file};
 pub use folder::{Folder, ImageSource, PathError};
 pub use load::{LoadOptions, from_bytes, import, load};
 pub use needed::needed_files;

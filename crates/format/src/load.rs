@@ -3,8 +3,7 @@
 use crate::LoadErrorKind::{FileName, Io, OutOfRange};
 use crate::import::Importer;
 use crate::source::{Disk, ImagesIn, OneFile};
-use crate::{Document, FileSource, Folder, Format, ImageSource, LoadError};
-use crate::{files, native, paths};
+use crate::{Document, FileSource, Folder, Format, ImageSource, LoadError, files, native, paths};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

@@ -59,7 +59,7 @@ fn references(
         FileKind::NativeMap => {
             let text = files::to_text(&bytes, encoding_rs::UTF_8).ok()?;
             let name = native::image_name(text.as_bytes()).ok()?;
-            let path = options.images_for(path).source_path(&name);
+            let path = options.images_for(path).source_path(&name).ok()?;
             Some(vec![Reference { path, kind: FileKind::Leaf }])
         }
         #[cfg(feature = "ldtk")]

@@ -61,7 +61,7 @@ pub(crate) struct ImagesIn<'a> {
 
 impl ImageSource for ImagesIn<'_> {
     fn size(&self, name: &str) -> io::Result<PixelSize> {
-        let path = self.folder.source_path(name);
+        let path = self.folder.source_path(name).map_err(io::Error::other)?;
         let size = self.files.image_size(&path);
         size.map_err(|error| io::Error::new(error.kind(), format!("{path}: {error}")))
     }

@@ -59,7 +59,6 @@ impl<V: Clone> ChunkMap<V> {
     }
 
     /// A chunk's value, which starts as the default.
-    #[doc(hidden)]
     #[inline]
     pub fn get_or_default(&mut self, chunk: ChunkPos) -> &mut V
     where

@@ -103,7 +103,6 @@ impl Mask {
     }
 
     /// The columns that are set in one of a mask's rows, from the left.
-    #[doc(hidden)]
     #[inline]
     pub fn columns(mut row: u32) -> impl Iterator<Item = usize> {
         std::iter::from_fn(move || {

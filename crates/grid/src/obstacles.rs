@@ -107,7 +107,6 @@ impl Layout {
     }
 
     /// The side of a map pixel in world units. A stretched square is one pixel.
-    #[doc(hidden)]
     #[inline]
     pub fn units_per_pixel(self) -> f64 {
         self.cell_size() / self.cell_pixels().map_or(1.0, |cell| cell.width.into())
@@ -115,7 +114,6 @@ impl Layout {
 
     /// A rectangle with every cell that touches `area`, or has something that does within `reach`
     /// of its corner. Both are in map pixels.
-    #[doc(hidden)]
     pub fn cells_reaching(self, area: Bounds, reach: Option<Bounds>) -> CellRect {
         let cell = Bounds::from_min_size(Vec2::ZERO, self.box_pixels());
         let reach = reach.map_or(cell, |reach| reach.union(cell));

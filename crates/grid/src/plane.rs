@@ -104,7 +104,6 @@ impl<T: CellValue> Plane<T> {
 
     /// A [`StateHasher`] hash of the values, however they are stored. The plane and its clones
     /// remember it until they are written to.
-    #[doc(hidden)]
     pub fn digest(&self) -> u64
     where
         T: Hash,

@@ -1,14 +1,5 @@
-use crate::{CHUNK_SIDE, CellPos, ChunkPos, Mask};
+use crate::{CHUNK_SIDE, CellPos, ChunkPos, GridError, Mask};
 use std::ops::Range;
-
-/// A rectangle that does not fit in 32-bit cell coordinates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a {width}x{height} rectangle at {origin} reaches past the range of cell coordinates")]
-pub struct RectError {
-    origin: CellPos,
-    width: u32,
-    height: u32,
-}
 
 /// A rectangle of cells. It may be empty, and its exclusive ends always fit in `i32`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,10 +18,10 @@ impl CellRect {
         CellRect { min: CellPos::new(-(1 << 30), -(1 << 30)), end: CellPos::new(1 << 30, 1 << 30) };
 
     /// The rectangle whose top-left cell is `origin`.
-    pub fn new(origin: CellPos, width: u32, height: u32) -> Result<Self, RectError> {
+    pub fn new(origin: CellPos, width: u32, height: u32) -> Result<Self, GridError> {
         match (origin.x.checked_add_unsigned(width), origin.y.checked_add_unsigned(height)) {
             (Some(x), Some(y)) => Ok(Self { min: origin, end: CellPos::new(x, y) }),
-            _ => Err(RectError { origin, width, height }),
+            _ => Err(GridError::Rect { origin, width, height }),
         }
     }
 
@@ -167,7 +158,6 @@ impl CellRect {
 
     /// This rectangle cut at the borders between rows of chunks, top first. Working band by band
     /// keeps row-major order and a small buffer.
-    #[doc(hidden)]
     pub fn bands(self) -> impl Iterator<Item = CellRect> {
         let next_top = |top: &i32| (top | (CHUNK_SIDE as i32 - 1)).checked_add(1);
         let tops = std::iter::successors(Some(self.min.y), next_top)

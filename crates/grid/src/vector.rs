@@ -56,7 +56,6 @@ impl Vec2 {
     }
 
     /// Whether both parts are finite numbers, even as the `f32` of physics and drawing.
-    #[doc(hidden)]
     pub fn fits_f32(self) -> bool {
         (self.x as f32).is_finite() && (self.y as f32).is_finite()
     }

@@ -1,12 +1,4 @@
-use crate::{CellPos, CellRect};
-
-/// A slice whose length is not the area of its rectangle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a {}x{} grid needs {} values, found {found}", rect.width(), rect.height(), rect.area())]
-pub struct LengthError {
-    rect: CellRect,
-    found: usize,
-}
+use crate::{CellPos, CellRect, GridError};
 
 /// A borrowed row-major array that covers a rectangle of cells.
 #[derive(Clone, Copy, Debug)]
@@ -17,9 +9,9 @@ pub struct GridView<'a, T> {
 
 impl<'a, T: Copy> GridView<'a, T> {
     /// Lays `values` over `rect`, one for each cell.
-    pub fn new(rect: CellRect, values: &'a [T]) -> Result<Self, LengthError> {
+    pub fn new(rect: CellRect, values: &'a [T]) -> Result<Self, GridError> {
         if values.len() as u64 != rect.area() {
-            return Err(LengthError { rect, found: values.len() });
+            return Err(GridError::Length { rect, found: values.len() });
         }
         Ok(Self { rect, values })
     }

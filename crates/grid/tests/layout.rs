@@ -63,7 +63,7 @@ proptest! {
 fn impossible_cells_are_refused() {
     let hexagons = |side| Orientation::Hexagonal { stagger: Stagger::default(), side };
     assert!(Layout::new(hexagons(8), PixelSize::new(2, 8)).is_ok());
-    assert_eq!(Layout::new(hexagons(9), PixelSize::new(20, 8)), Err(LayoutError::HexSide(9)));
+    assert_eq!(Layout::new(hexagons(9), PixelSize::new(20, 8)), Err(GridError::HexSide(9)));
     assert!(Layout::new(hexagons(0), PixelSize::new(1, 8)).is_err());
     assert!(Layout::new(Orientation::Orthogonal, PixelSize::new(0, 8)).is_err());
 }

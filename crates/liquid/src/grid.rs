@@ -2,32 +2,12 @@ use crate::liquid::KindSet;
 use crate::schedule::Schedule;
 use crate::step::Buffers;
 use crate::workspace::WorkingCopies;
-use crate::{DefineError, Liquid, LiquidKind, Liquids, vector};
+use crate::{Liquid, LiquidError, LiquidKind, Liquids, vector};
 use std::hash::{Hash, Hasher};
 use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Field, Halo, Mask, Side};
 
 /// The longest side of a rectangle that is read or drawn.
 pub(crate) const MAX_VIEW_SIDE: u32 = 1024;
-
-/// A rectangle that is empty or too large for the call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{side}` must be in 1..={limit}, found {found}")]
-pub struct SizeError {
-    side: &'static str,
-    limit: u32,
-    found: u32,
-}
-
-impl SizeError {
-    pub(crate) fn check(rect: CellRect, limit: u32) -> Result<(), SizeError> {
-        for (side, found) in [("width", rect.width()), ("height", rect.height())] {
-            if !(1..=limit).contains(&found) {
-                return Err(SizeError { side, limit, found });
-            }
-        }
-        Ok(())
-    }
-}
 
 /// The liquid of a map. Only chunks that hold some take memory.
 ///
@@ -67,7 +47,7 @@ impl LiquidGrid {
     }
 
     /// Takes another table. Its own kinds keep their names, and get the numbers that those have there.
-    pub fn change_liquids(&mut self, mut liquids: Liquids) -> Result<(), DefineError> {
+    pub fn change_liquids(&mut self, mut liquids: Liquids) -> Result<(), LiquidError> {
         let mut numbers = Vec::from(LiquidKind::BUILT_IN);
         for (_, name) in self.liquids.own_names() {
             numbers.push(liquids.reserve(name)?);
@@ -192,8 +172,8 @@ impl LiquidGrid {
     ///
     /// # Errors
     /// If a side of `rect` is not in 1..=1024.
-    pub fn read(&self, rect: CellRect, out: &mut Vec<Liquid>) -> Result<(), SizeError> {
-        SizeError::check(rect, MAX_VIEW_SIDE)?;
+    pub fn read(&self, rect: CellRect, out: &mut Vec<Liquid>) -> Result<(), LiquidError> {
+        LiquidError::check_size(rect, MAX_VIEW_SIDE)?;
         self.cells.read(rect, out);
         Ok(())
     }

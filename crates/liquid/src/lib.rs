@@ -14,16 +14,18 @@
 //! let walls = |chunk| !tank.mask_in(chunk);
 //! while grid.step(walls, &StepOptions::default())?.active > 0 {}
 //! assert_eq!(grid.get(CellPos::new(1, 2)), Liquid::new(LiquidKind::Water, 100));
-//! # Ok::<(), tilewright_liquid::BudgetError>(())
+//! # Ok::<(), tilewright_liquid::LiquidError>(())
 //! ```
 
 mod activity;
 mod cell_set;
 mod editing;
+mod error;
 mod flow;
 mod grid;
 mod layering;
 mod level;
+mod limits;
 mod liquid;
 mod liquids;
 mod picture;
@@ -39,13 +41,13 @@ mod vector;
 mod workspace;
 
 pub use activity::{ActiveCells, Activity};
-pub use grid::{LiquidGrid, SizeError};
+pub use error::LiquidError;
+pub use grid::LiquidGrid;
 pub use liquid::{Liquid, LiquidKind};
-pub use liquids::{DefineError, LiquidProperties, Liquids, UnknownLiquid};
-pub use picture::{LiquidColors, PictureError};
+pub use liquids::{LiquidProperties, Liquids};
+pub use picture::LiquidColors;
 pub use reaction::{Reacted, Reaction, Substance};
 pub use report::{Balance, StepReport};
 pub use sand::{GrainMoves, Grains, Sand};
-pub use step::{BudgetError, StepOptions, Surroundings};
+pub use step::{StepOptions, Surroundings};
 pub use submerged::Submerged;
-pub use text::LoadError;

@@ -1,14 +1,10 @@
 //! The table of kinds, and of the reactions between them.
 
+use crate::limits::{MAX_DENSITY, MAX_INTERVAL, MAX_NAME, MAX_REACTIONS};
 use crate::liquid::KindSet;
-use crate::{LiquidKind, Reaction};
+use crate::{LiquidError, LiquidKind, Reaction};
 use std::sync::{Arc, LazyLock};
 use tilewright_grid::StateHasher;
-
-const MAX_NAME: usize = 64;
-const MAX_INTERVAL: u32 = 1024;
-const MAX_DENSITY: f64 = 1000.0;
-const MAX_REACTIONS: usize = 1024;
 
 /// How a kind behaves. Start from the default, which is water's, and set fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,46 +24,6 @@ impl Default for LiquidProperties {
     fn default() -> LiquidProperties {
         LiquidProperties { density: 1.0, interval: 1, pressure: false, evaporation: 0 }
     }
-}
-
-/// Why a kind or a reaction was refused. Nothing has changed.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum DefineError {
-    /// The name is not allowed.
-    #[error(
-        "found the name {0:?}, expected 1 to {MAX_NAME} bytes of letters, digits, `_`, `-` and inner spaces"
-    )]
-    Name(String),
-    /// The density is out of range.
-    #[error("found a density of {0}, but it must be above 0, and {MAX_DENSITY} at most")]
-    Density(f64),
-    /// The interval is out of range.
-    #[error("found an interval of {0}, but it must be from 1 to {MAX_INTERVAL}")]
-    Interval(u32),
-    /// There is no number left for a kind.
-    #[error(
-        "a map may have {} kinds of liquid at most, with those that its save names",
-        LiquidKind::MAX
-    )]
-    TooManyKinds,
-    /// There are too many reactions.
-    #[error("a map may have {MAX_REACTIONS} reactions at most")]
-    TooManyReactions,
-    /// The two sides of a reaction are the same, or neither is a liquid.
-    #[error("a reaction needs a liquid, and another liquid or a terrain")]
-    Reactants,
-    /// A reaction would never end.
-    #[error("one side of a reaction must lose something, and must not be what appears")]
-    Endless,
-}
-
-/// A name that no kind has.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown liquid {name:?}; the map has {}", known.join(", "))]
-pub struct UnknownLiquid {
-    name: String,
-    known: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -125,10 +81,10 @@ impl Liquids {
     }
 
     /// The kind that has been defined with a name.
-    pub fn kind(&self, name: &str) -> Result<LiquidKind, UnknownLiquid> {
+    pub fn kind(&self, name: &str) -> Result<LiquidKind, LiquidError> {
         let known = || self.kinds().map(|kind| self.name(kind).to_owned()).collect();
         let found = self.kinds().find(|&kind| self.name(kind) == name);
-        found.ok_or_else(|| UnknownLiquid { name: name.to_owned(), known: known() })
+        found.ok_or_else(|| LiquidError::Unknown { name: name.to_owned(), known: known() })
     }
 
     /// A kind's name. It is empty for a kind that only another table has.
@@ -153,11 +109,11 @@ impl Liquids {
         &mut self,
         name: &str,
         properties: LiquidProperties,
-    ) -> Result<LiquidKind, DefineError> {
+    ) -> Result<LiquidKind, LiquidError> {
         if !(f64::MIN_POSITIVE..=MAX_DENSITY).contains(&properties.density) {
-            return Err(DefineError::Density(properties.density));
+            return Err(LiquidError::Density(properties.density));
         } else if !(1..=MAX_INTERVAL).contains(&properties.interval) {
-            return Err(DefineError::Interval(properties.interval));
+            return Err(LiquidError::Interval(properties.interval));
         }
         let kind = self.reserve(name)?;
         self.change(|table| table.entries[usize::from(kind.0) - 1].properties = Some(properties));
@@ -166,7 +122,7 @@ impl Liquids {
 
     /// The kind with a name, which gets a number if it has none. Saved liquid needs that before a game
     /// has defined its kinds.
-    pub fn reserve(&mut self, name: &str) -> Result<LiquidKind, DefineError> {
+    pub fn reserve(&mut self, name: &str) -> Result<LiquidKind, LiquidError> {
         if let Some(kind) = self.reserved(name) {
             return Ok(kind);
         }
@@ -175,9 +131,9 @@ impl Liquids {
             || name.trim() != name
             || !name.chars().all(is_allowed)
         {
-            return Err(DefineError::Name(name.to_owned()));
+            return Err(LiquidError::Name(name.to_owned()));
         } else if self.0.entries.len() == usize::from(LiquidKind::MAX) {
-            return Err(DefineError::TooManyKinds);
+            return Err(LiquidError::TooManyKinds);
         }
         Arc::make_mut(&mut self.0).entries.push(Entry { name: name.into(), properties: None });
         Ok(LiquidKind(self.0.entries.len() as u8))
@@ -194,12 +150,12 @@ impl Liquids {
     }
 
     /// Adds a reaction, or replaces the one between the same two sides.
-    pub fn define_reaction(&mut self, reaction: Reaction) -> Result<(), DefineError> {
+    pub fn define_reaction(&mut self, reaction: Reaction) -> Result<(), LiquidError> {
         reaction.check()?;
         match self.0.reactions.iter().position(|known| known.is_between(reaction.a, reaction.b)) {
             Some(place) => self.change(|table| table.reactions[place] = reaction),
             None if self.0.reactions.len() == MAX_REACTIONS => {
-                return Err(DefineError::TooManyReactions);
+                return Err(LiquidError::TooManyReactions);
             }
             None => self.change(|table| table.reactions.push(reaction)),
         }

@@ -1,11 +1,9 @@
 //! Liquid as pixels.
 
 use crate::grid::MAX_VIEW_SIDE;
-use crate::{Liquid, LiquidGrid, LiquidKind, SizeError};
+use crate::limits::{MAX_PIXELS, MAX_RESOLUTION};
+use crate::{Liquid, LiquidError, LiquidGrid, LiquidKind};
 use tilewright_grid::{CellPos, CellRect, PixelSize, Rgba, Side};
-
-const MAX_RESOLUTION: u32 = 16;
-const MAX_PIXELS: u32 = 4096;
 
 /// How liquid is drawn. Start from the default, which draws nothing, and give kinds a colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,24 +28,6 @@ impl LiquidColors {
     }
 }
 
-/// Why liquid could not be drawn. Nothing was written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum PictureError {
-    /// The rectangle is empty or too large.
-    #[error(transparent)]
-    Size(#[from] SizeError),
-    /// The resolution is out of range.
-    #[error("`resolution` must be in 1..={MAX_RESOLUTION}, found {0}")]
-    Resolution(u32),
-    /// The picture would have this size, which is too large.
-    #[error(
-        "at this `resolution` the picture is {}x{} pixels, and a side may be at most {MAX_PIXELS}",
-        .0.width, .0.height
-    )]
-    TooManyPixels(PixelSize),
-}
-
 impl LiquidGrid {
     /// Replaces the contents of `pixels` with a picture of `rect`, row by row.
     ///
@@ -62,16 +42,16 @@ impl LiquidGrid {
         rect: CellRect,
         options: &LiquidColors,
         pixels: &mut Vec<Rgba>,
-    ) -> Result<PixelSize, PictureError> {
+    ) -> Result<PixelSize, LiquidError> {
         let resolution = options.resolution;
-        SizeError::check(rect, MAX_VIEW_SIDE)?;
+        LiquidError::check_size(rect, MAX_VIEW_SIDE)?;
         if !(1..=MAX_RESOLUTION).contains(&resolution) {
-            return Err(PictureError::Resolution(resolution));
+            return Err(LiquidError::Resolution(resolution));
         }
         let size =
             PixelSize { width: rect.width() * resolution, height: rect.height() * resolution };
         if size.width.max(size.height) > MAX_PIXELS {
-            return Err(PictureError::TooManyPixels(size));
+            return Err(LiquidError::TooManyPixels(size));
         }
 
         let (side, stride) = (resolution as usize, size.width as usize);

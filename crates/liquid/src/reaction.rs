@@ -2,7 +2,7 @@
 
 use crate::cell_set::CellSet;
 use crate::editing::Editing;
-use crate::{DefineError, Liquid, LiquidKind, Liquids, vector};
+use crate::{Liquid, LiquidError, LiquidKind, Liquids, vector};
 use tilewright_grid::{CellPos, ChunkPos, Halo, Mask, Side, StateHasher};
 
 /// A side of a reaction, or what it makes.
@@ -70,12 +70,12 @@ impl Reaction {
         [self.a, self.b] == [a, b] || [self.a, self.b] == [b, a]
     }
 
-    pub(crate) fn check(&self) -> Result<(), DefineError> {
+    pub(crate) fn check(&self) -> Result<(), LiquidError> {
         let makes_way = |(side, loses): (Substance, u8)| loses > 0 && self.makes != Some(side);
         if self.a == self.b || self.liquid_side().is_none() {
-            Err(DefineError::Reactants)
+            Err(LiquidError::Reactants)
         } else if !makes_way((self.a, self.a_loses)) && !makes_way((self.b, self.b_loses)) {
-            Err(DefineError::Endless)
+            Err(LiquidError::Endless)
         } else {
             Ok(())
         }

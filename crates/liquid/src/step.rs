@@ -2,13 +2,12 @@
 
 use crate::cell_set::{Batch, CellSet};
 use crate::editing::Editing;
+use crate::limits::MAX_BUDGET;
 use crate::liquid::KindSet;
 use crate::workspace::Workspace;
-use crate::{Liquid, LiquidGrid, LiquidKind, StepReport, flow, level, vector};
+use crate::{Liquid, LiquidError, LiquidGrid, LiquidKind, StepReport, flow, level, vector};
 use std::{iter, mem};
 use tilewright_grid::{ChunkPos, Mask, Side};
-
-const MAX_BUDGET: u32 = 10_000_000;
 
 /// How a step runs. Start from the default and set fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,19 +38,12 @@ impl Default for StepOptions {
 
 impl StepOptions {
     /// Refuses options that a step would refuse.
-    pub fn check(&self) -> Result<(), BudgetError> {
+    pub fn check(&self) -> Result<(), LiquidError> {
         (1..=MAX_BUDGET)
             .contains(&self.budget)
             .then_some(())
-            .ok_or(BudgetError { found: self.budget })
+            .ok_or(LiquidError::Budget { found: self.budget })
     }
-}
-
-/// A [`StepOptions::budget`] that is out of range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`budget` must be in 1..={MAX_BUDGET}, found {found}")]
-pub struct BudgetError {
-    found: u32,
 }
 
 /// The terrain round the liquid.
@@ -132,7 +124,7 @@ impl LiquidGrid {
         &mut self,
         blockers: impl FnMut(ChunkPos) -> Mask,
         options: &StepOptions,
-    ) -> Result<StepReport, BudgetError> {
+    ) -> Result<StepReport, LiquidError> {
         self.step_in(&mut Blockers(blockers), options)
     }
 
@@ -141,7 +133,7 @@ impl LiquidGrid {
         &mut self,
         surroundings: &mut impl Surroundings,
         options: &StepOptions,
-    ) -> Result<StepReport, BudgetError> {
+    ) -> Result<StepReport, LiquidError> {
         options.check()?;
         self.schedule.count_step();
         if mem::replace(&mut self.schedule.rules, self.liquids.fingerprint()) != self.schedule.rules

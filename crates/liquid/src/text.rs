@@ -1,58 +1,11 @@
 //! Saved text: row-major runs such as `12:0,3:511,1:640`. If there are kinds besides the built-in
 //! ones, their names come first, as in `acid,oil;12:0,3:1279`, and they have the numbers from 4 on.
 
-use crate::{DefineError, Liquid, LiquidGrid, LiquidKind, SizeError};
+use crate::{Liquid, LiquidError, LiquidGrid, LiquidKind};
 use std::{borrow::Cow, iter};
 use tilewright_grid::{CellRect, Field, GridView};
 
 const MAX_SAVED_SIDE: u32 = 65_536;
-
-/// Why saved text was refused. Nothing was changed. Offsets count bytes from 0.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum LoadError {
-    /// The rectangle is empty or too large.
-    #[error(transparent)]
-    Size(#[from] SizeError),
-    /// The rectangle reaches past [`CellRect::WORLD`].
-    #[error("the rectangle reaches past the cells that a map can hold")]
-    OutsideWorld,
-    /// The names at its start cannot be those of kinds.
-    #[error("before the `;`: {0}")]
-    Names(#[from] DefineError),
-    /// A run is not `count:code` with a positive count.
-    #[error("at byte {offset}: expected a run `count:code` whose count is a positive integer")]
-    Run {
-        /// Where the run starts.
-        offset: usize,
-    },
-    /// A code stands for no liquid.
-    #[error(
-        "at byte {offset}: expected the code 0, or kind (1..={kinds}) * 256 + amount (1..=255)"
-    )]
-    Code {
-        /// The number of kinds, with those that the text names.
-        kinds: usize,
-        /// Where the code starts.
-        offset: usize,
-    },
-    /// The runs cover more than the rectangle.
-    #[error("at byte {offset}: this run passes the end of the map's {area} cells")]
-    TooLong {
-        /// Where the first run that does not fit starts.
-        offset: usize,
-        /// The cells in the rectangle.
-        area: u64,
-    },
-    /// The runs cover less than the rectangle.
-    #[error("at the end of the text: the runs cover {covered} of the map's {area} cells")]
-    TooShort {
-        /// The cells in the runs.
-        covered: u64,
-        /// The cells in the rectangle.
-        area: u64,
-    },
-}
 
 #[derive(Clone, Copy)]
 struct Run {
@@ -67,8 +20,8 @@ impl LiquidGrid {
     ///
     /// # Errors
     /// If a side of `map` is not in 1..=65536.
-    pub fn save(&self, map: CellRect) -> Result<String, SizeError> {
-        SizeError::check(map, MAX_SAVED_SIDE)?;
+    pub fn save(&self, map: CellRect) -> Result<String, LiquidError> {
+        LiquidError::check_size(map, MAX_SAVED_SIDE)?;
         let mut runs: Vec<Run> = Vec::new();
         let mut cells = Vec::new();
         for band in map.bands() {
@@ -107,15 +60,17 @@ impl LiquidGrid {
     /// # Errors
     /// If the text is malformed or does not cover `map` exactly, or a side of `map` is not in
     /// 1..=65536.
-    pub fn load(&mut self, map: CellRect, text: &str) -> Result<(), LoadError> {
-        SizeError::check(map, MAX_SAVED_SIDE)?;
+    pub fn load(&mut self, map: CellRect, text: &str) -> Result<(), LiquidError> {
+        LiquidError::check_size(map, MAX_SAVED_SIDE)?;
         if !CellRect::WORLD.encloses(map) {
-            return Err(LoadError::OutsideWorld);
+            return Err(LiquidError::OutsideWorld);
         }
         let (mut liquids, mut kinds) = (self.liquids.clone(), Cow::from(&LiquidKind::BUILT_IN));
         let start = text.find(';').map_or(0, |end| end + 1);
         for name in text[..start].strip_suffix(';').into_iter().flat_map(|names| names.split(',')) {
-            kinds.to_mut().push(liquids.reserve(name)?);
+            kinds
+                .to_mut()
+                .push(liquids.reserve(name).map_err(|error| LiquidError::Names(error.into()))?);
         }
         check(runs(text, start, &kinds), map.area())?;
         self.liquids = liquids;
@@ -137,18 +92,18 @@ impl LiquidGrid {
 
 /// Reads the whole text without allocating, so that a false count costs nothing.
 fn check(
-    runs: impl Iterator<Item = Result<(usize, Run), LoadError>>,
+    runs: impl Iterator<Item = Result<(usize, Run), LiquidError>>,
     area: u64,
-) -> Result<(), LoadError> {
+) -> Result<(), LiquidError> {
     let mut covered = 0;
     for run in runs {
         let (offset, Run { count, .. }) = run?;
         if count > area - covered {
-            return Err(LoadError::TooLong { offset, area });
+            return Err(LiquidError::TooLong { offset, area });
         }
         covered += count;
     }
-    if covered < area { Err(LoadError::TooShort { covered, area }) } else { Ok(()) }
+    if covered < area { Err(LiquidError::TooShort { covered, area }) } else { Ok(()) }
 }
 
 /// Each run from the byte `start` on, with the offset where it starts. `kinds` has those of the text's numbers.
@@ -156,14 +111,14 @@ fn runs(
     text: &str,
     start: usize,
     kinds: &[LiquidKind],
-) -> impl Iterator<Item = Result<(usize, Run), LoadError>> {
+) -> impl Iterator<Item = Result<(usize, Run), LiquidError>> {
     let mut next = start;
     text[start..].split(',').map(move |run| {
         let offset = next;
         next += run.len() + 1;
-        let (count, code) = run.split_once(':').ok_or(LoadError::Run { offset })?;
-        let bad_code = LoadError::Code { kinds: kinds.len(), offset: offset + count.len() + 1 };
-        let count = number(count).filter(|&count| count > 0).ok_or(LoadError::Run { offset })?;
+        let (count, code) = run.split_once(':').ok_or(LiquidError::Run { offset })?;
+        let bad_code = LiquidError::Code { kinds: kinds.len(), offset: offset + count.len() + 1 };
+        let count = number(count).filter(|&count| count > 0).ok_or(LiquidError::Run { offset })?;
         let liquid = number(code).and_then(|code| Liquid::from_code(code.try_into().ok()?));
         let liquid = liquid.and_then(|liquid| match liquid.kind() {
             Some(kind) => {

@@ -1,6 +1,7 @@
 //! Coordinates and cells.
 
 use crate::handle::Call;
+use crate::pairs::{PairMethods, VectorOr};
 use crate::{Argument, LuaMap, Vector2, footprints, layers, levels, notes, objects};
 use mlua::{Lua, Result, Table, UserDataMethods, Value};
 use tilewright_grid::{CellValue, Field, Flips, Tile, Vec2};
@@ -39,15 +40,15 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
 }
 
 fn register_coordinates(methods: &mut impl UserDataMethods<LuaMap>) {
-    methods.add_method("WorldToCell", |_, this, (x, y)| {
+    methods.add_call("WorldToCell", |_, this, (VectorOr(x), y)| {
         let map = this.call("WorldToCell")?;
-        let (x, y) = (map.arg("world_x", &x).number()?, map.arg("world_y", &y).number()?);
+        let (x, y) = (map.arg("x", &x).number()?, map.arg("y", &y).number()?);
         let cell = map.cell_at(Vec2::new(x, y));
         cell.map(Vector2::from).ok_or_else(|| {
             map.fail(format_args!("the cell at ({x:?}, {y:?}) does not fit 32-bit coordinates"))
         })
     });
-    methods.add_method("GetCellCenter", |_, this, (x, y)| {
+    methods.add_call("GetCellCenter", |_, this, (VectorOr(x), y)| {
         let map = this.call("GetCellCenter")?;
         let cell = map.cell_arg(&x, &y)?;
         let center = Some(map.cell_center(cell)).filter(|center| center.fits_f32());
@@ -55,33 +56,36 @@ fn register_coordinates(methods: &mut impl UserDataMethods<LuaMap>) {
             map.fail(format_args!("the centre of {cell} does not fit a 32-bit float"))
         })
     });
-    methods.add_method("GetNeighbors", |lua, this, (x, y)| {
+    methods.add_call("GetNeighbors", |lua, this, (VectorOr(x), y)| {
         let map = this.call("GetNeighbors")?;
         lua.create_sequence_from(map.layout().neighbors(map.cell_arg(&x, &y)?).map(Vector2::from))
     });
-    methods.add_method("InBounds", |_, this, (x, y)| {
+    methods.add_call("InBounds", |_, this, (VectorOr(x), y)| {
         let map = this.call("InBounds")?;
         Ok(map.extent().rect().contains(map.cell_arg(&x, &y)?))
     });
 }
 
 fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
-    methods.add_method("GetCell", |_, this, (layer, x, y)| {
+    methods.add_call("GetCell", |_, this, (layer, VectorOr(x), y)| {
         let map = this.call("GetCell")?;
         let found = map.get(map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
         Ok(found.tile().filter(|_| map.has_cells).map(Tile::id))
     });
-    methods.add_method("SetCell", |_, this, (layer, x, y, id, flips): (_, _, _, _, Value)| {
-        let mut map = this.call_to_edit("SetCell")?;
-        let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
-        let tile = map.tile_arg(&id, &flips)?;
-        Ok(map.has_cells && map.set(layer, cell, tile).map_err(|error| map.fail(error))?)
-    });
-    methods.add_method("GetCells", |lua, this, arguments| {
+    methods.add_call(
+        "SetCell",
+        |_, this, (layer, VectorOr(x), y, id, flips): (_, VectorOr, _, _, Value)| {
+            let mut map = this.call_to_edit("SetCell")?;
+            let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
+            let tile = map.tile_arg(&id, &flips)?;
+            Ok(map.has_cells && map.set(layer, cell, tile).map_err(|error| map.fail(error))?)
+        },
+    );
+    methods.add_call("GetCells", |lua, this, arguments| {
         let tiles = read_rect(&this.call("GetCells")?, arguments, Layer::tiles)?;
         lua.create_sequence_from(tiles.into_iter().map(Tile::id))
     });
-    methods.add_method("GetValues", |lua, this, arguments| {
+    methods.add_call("GetValues", |lua, this, arguments| {
         lua.create_sequence_from(read_rect(&this.call("GetValues")?, arguments, Layer::values)?)
     });
 }
@@ -89,7 +93,7 @@ fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
 /// A rectangle of one of a layer's planes, row by row.
 fn read_rect<T: CellValue>(
     map: &Call<'_>,
-    (layer, x, y, width, height): (Value, Value, Value, Value, Value),
+    (layer, VectorOr(x), y, VectorOr(width), height): (Value, VectorOr, Value, VectorOr, Value),
     plane: fn(&Layer) -> &Field<T>,
 ) -> Result<Vec<T>> {
     let (layer, rect) = (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
@@ -114,18 +118,18 @@ fn read_rect<T: CellValue>(
 
 /// What a cell has besides its tile's id.
 fn register_details(methods: &mut impl UserDataMethods<LuaMap>) {
-    methods.add_method("GetCellFlips", |lua, this, (layer, x, y)| {
+    methods.add_call("GetCellFlips", |lua, this, (layer, VectorOr(x), y)| {
         let map = this.call("GetCellFlips")?;
         let tile = map.get(map.layer_arg(&layer)?, map.cell_arg(&x, &y)?).tile();
         tile.filter(|_| map.has_cells).map(|tile| flips_table(lua, tile.flips())).transpose()
     });
-    methods.add_method("GetValue", |_, this, (layer, x, y)| {
+    methods.add_call("GetValue", |_, this, (layer, VectorOr(x), y)| {
         let map = this.call("GetValue")?;
         let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
         let is_known = map.has_cells && map.get(layer, cell).tile().is_some();
         Ok(is_known.then(|| map.layer(layer).values().get(cell)))
     });
-    methods.add_method("SetValue", |_, this, (layer, x, y, value)| {
+    methods.add_call("SetValue", |_, this, (layer, VectorOr(x), y, value)| {
         let mut map = this.call_to_edit("SetValue")?;
         let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
         let value = map.arg("value", &value).integer(0..=u32::MAX)?;

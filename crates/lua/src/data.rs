@@ -3,10 +3,11 @@
 use crate::handle::CallOn;
 use crate::options::Options;
 use crate::paint::array;
+use crate::pairs::{PairMethods, VectorOr};
 use crate::{Argument, LuaMap};
 use mlua::{IntoLua, Lua, Result, Table, UserDataMethods, Value};
 use tilewright_grid::{CellPos, CellRect, GridView};
-use tilewright_world::{Data, DataError, DataType, DataValue, LiveMap, NewChunk};
+use tilewright_world::{Data, DataType, DataValue, LiveMap, MapError, NewChunk};
 
 /// A type that scripts can give their data.
 pub(crate) trait Scripted: DataValue + Default + IntoLua {
@@ -55,7 +56,7 @@ macro_rules! with_type {
     };
 }
 
-type Outcome<T> = std::result::Result<T, DataError>;
+type Outcome<T> = std::result::Result<T, MapError>;
 
 /// What has cells of data. Writes give the number of cells that changed, if they know it.
 pub(crate) trait Cells {
@@ -172,19 +173,18 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
             map.define_data(&name, default).map(drop).map_err(|error| map.fail(error))
         })
     });
-    methods.add_method("GetData", |lua, this, values| {
+    methods.add_call("GetData", |lua, this, values| {
         get(lua, "GetData", &this.call("GetData")?, values)
     });
-    methods.add_method("SetData", |_, this, values| {
-        set("SetData", &mut this.call("SetData")?, values)
-    });
-    methods.add_method("FillData", |_, this, values| {
+    methods
+        .add_call("SetData", |_, this, values| set("SetData", &mut this.call("SetData")?, values));
+    methods.add_call("FillData", |_, this, values| {
         fill("FillData", &mut this.call("FillData")?, values)
     });
-    methods.add_method("GetDataCells", |lua, this, values| {
+    methods.add_call("GetDataCells", |lua, this, values| {
         read(lua, "GetDataCells", &this.call("GetDataCells")?, values)
     });
-    methods.add_method("SetDataCells", |_, this, values| {
+    methods.add_call("SetDataCells", |_, this, values| {
         write("SetDataCells", &mut this.call("SetDataCells")?, values)
     });
 }
@@ -206,13 +206,13 @@ macro_rules! with_data {
 
 type Name = Value;
 /// The name of the data, the rectangle, and what to write there.
-type Area = (Name, Value, Value, Value, Value, Value);
+type Area = (Name, VectorOr, Value, VectorOr, Value, Value);
 
 pub(crate) fn get(
     lua: &Lua,
     call: &'static str,
     cells: &impl Cells,
-    (name, x, y): (Name, Value, Value),
+    (name, VectorOr(x), y): (Name, VectorOr, Value),
 ) -> Result<Value> {
     let cell = CallOn::reading(call, cells.map()).cell_arg(&x, &y)?;
     with_data!(call, cells, name, data: T => cells.get(data, cell).into_lua(lua))
@@ -221,7 +221,7 @@ pub(crate) fn get(
 pub(crate) fn set(
     call: &'static str,
     cells: &mut impl Cells,
-    (name, x, y, value): (Name, Value, Value, Value),
+    (name, VectorOr(x), y, value): (Name, VectorOr, Value, Value),
 ) -> Result<Option<bool>> {
     let (cell, value) = (
         CallOn::reading(call, cells.map()).cell_arg(&x, &y)?,
@@ -234,7 +234,7 @@ pub(crate) fn read(
     lua: &Lua,
     call: &'static str,
     cells: &impl Cells,
-    (name, x, y, width, height, _): Area,
+    (name, VectorOr(x), y, VectorOr(width), height, _): Area,
 ) -> Result<Table> {
     let rect = CallOn::reading(call, cells.map()).rect_arg([&x, &y, &width, &height], 0)?;
     with_data!(call, cells, name, data: T => {
@@ -247,7 +247,7 @@ pub(crate) fn read(
 pub(crate) fn fill(
     call: &'static str,
     cells: &mut impl Cells,
-    (name, x, y, width, height, value): Area,
+    (name, VectorOr(x), y, VectorOr(width), height, value): Area,
 ) -> Result<Option<u64>> {
     let rect = CallOn::reading(call, cells.map()).rect_arg([&x, &y, &width, &height], 0)?;
     let value = Argument::new(call, "value", &value);
@@ -257,7 +257,7 @@ pub(crate) fn fill(
 pub(crate) fn write(
     call: &'static str,
     cells: &mut impl Cells,
-    (name, x, y, width, height, values): Area,
+    (name, VectorOr(x), y, VectorOr(width), height, values): Area,
 ) -> Result<Option<u64>> {
     let rect = CallOn::reading(call, cells.map()).rect_arg([&x, &y, &width, &height], 0)?;
     with_data!(call, cells, name, data: T => {

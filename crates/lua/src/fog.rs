@@ -1,6 +1,7 @@
 //! `ComputeMap`, and the fog that it can show.
 
 use crate::options::Options;
+use crate::pairs::{PairMethods, VectorOr};
 use crate::textures::write_image;
 use crate::{LuaMap, sight};
 use mlua::{UserDataMethods, Value};
@@ -9,9 +10,17 @@ use tilewright_store::Extent;
 use tilewright_world::{LiveMap, MapColors};
 
 pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
-    methods.add_method(
+    methods.add_call(
         "ComputeMap",
-        |lua, this, (x, y, width, height, options): (Value, Value, Value, Value, Value)| {
+        |lua,
+         this,
+         (VectorOr(x), y, VectorOr(width), height, options): (
+            VectorOr,
+            Value,
+            VectorOr,
+            Value,
+            Value,
+        )| {
             let map = this.call("ComputeMap")?;
             map.require_cells()?;
             let rect = map.rect_arg([&x, &y, &width, &height], 1)?;
@@ -49,7 +58,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
             }
         },
     );
-    methods.add_method("RevealMap", |_, this, (x, y, radius, options)| {
+    methods.add_call("RevealMap", |_, this, (VectorOr(x), y, radius, options)| {
         let mut map = this.call("RevealMap")?;
         let (center, options) =
             (map.cell_arg(&x, &y)?, Options::new(&map, &options, &["seen_only"])?);
@@ -65,7 +74,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
             Ok(())
         }
     });
-    methods.add_method("IsRevealed", |_, this, (x, y)| {
+    methods.add_call("IsRevealed", |_, this, (VectorOr(x), y)| {
         let map = this.call("IsRevealed")?;
         Ok(map.is_revealed(map.cell_arg(&x, &y)?) && map.has_cells)
     });

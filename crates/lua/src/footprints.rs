@@ -1,6 +1,7 @@
 //! The ground under buildings, and their order. Places count along the two axes of the diamonds.
 
 use crate::options::Options;
+use crate::pairs::{PairMethods, VectorOr};
 use crate::{Argument, LuaMap, Vector2};
 use mlua::{Result, UserDataMethods, Value};
 use std::cmp::Ordering;
@@ -12,11 +13,11 @@ const MAX_SIDE: u32 = 1024;
 const MAX_FOOTPRINTS: usize = 100_000;
 
 pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
-    methods.add_method("CellToAxes", |_, this, (x, y)| {
+    methods.add_call("CellToAxes", |_, this, (VectorOr(x), y)| {
         let map = this.call("CellToAxes")?;
         Ok(Vector2::from(map.layout().to_axes(map.cell_arg(&x, &y)?)))
     });
-    methods.add_method("AxesToCell", |_, this, (x, y)| {
+    methods.add_call("AxesToCell", |_, this, (VectorOr(x), y)| {
         let map = this.call("AxesToCell")?;
         Ok(Vector2::from(map.layout().from_axes(map.cell_arg(&x, &y)?)))
     });

@@ -1,6 +1,7 @@
 //! Which layers show, and which collide.
 
 use crate::handle::Call;
+use crate::pairs::{PairMethods, VectorOr};
 use crate::{Argument, LuaMap};
 use mlua::{Result, UserDataMethods, Value, Variadic};
 use tilewright_store::{AnyLayer, Role, SolidObjects, Solids};
@@ -17,7 +18,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         map.set_visible(layer, visible);
         Ok(())
     });
-    methods.add_method("IsSolid", |_, this, (x, y)| {
+    methods.add_call("IsSolid", |_, this, (VectorOr(x), y)| {
         let map = this.call("IsSolid")?;
         Ok(map.is_solid(map.cell_arg(&x, &y)?) && map.has_cells)
     });

@@ -34,6 +34,7 @@ mod notes;
 mod objects;
 mod options;
 mod paint;
+mod pairs;
 mod properties;
 mod sight;
 mod state;

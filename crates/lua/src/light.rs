@@ -1,6 +1,7 @@
 //! The light calls.
 
 use crate::options::Options;
+use crate::pairs::{PairMethods, VectorOr};
 use crate::textures::write_image;
 use crate::{Argument, LuaMap};
 use mlua::{Result, UserDataMethods, Value};
@@ -24,10 +25,18 @@ const OPTIONS: &[&str] = &[
 ];
 
 pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
-    methods.add_method(
+    methods.add_call(
         "ComputeLight",
-        |lua, this, (x, y, width, height, options): (Value, Value, Value, Value, Value)| {
-            let mut map = this.call("ComputeLight")?;
+        |lua,
+         this,
+         (VectorOr(x), y, VectorOr(width), height, options): (
+            VectorOr,
+            Value,
+            VectorOr,
+            Value,
+            Value,
+        )| {
+            let map = this.call("ComputeLight")?;
             map.require_cells()?;
             let (rect, options) = (
                 map.rect_arg([&x, &y, &width, &height], 1)?,
@@ -70,7 +79,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         let mut map = this.call("SetTileLight")?;
         map.require_cells()?;
         let tiles = match tile.is_string() {
-            true => map.terrains().get(map.terrain_arg(map.arg("id", &tile))?).frames().concat(),
+            true => map.terrains()[map.terrain_arg(map.arg("id", &tile))?].frames().concat(),
             false => vec![map.tile_arg(&tile, &Value::Nil)?],
         };
         let optics =

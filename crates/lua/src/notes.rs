@@ -2,6 +2,7 @@
 //! table of them, and then the class.
 
 use crate::LuaMap;
+use crate::pairs::{PairMethods, VectorOr};
 use mlua::{IntoLua, Lua, Result, Table, UserDataMethods, Value};
 use tilewright_grid::{Rgba, Tile};
 use tilewright_store::{Map, Properties, Property};
@@ -25,12 +26,12 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         map.check_tile(tile).map_err(|error| map.fail(error))?;
         of_tile(lua, &map, Some(tile))
     });
-    methods.add_method("GetCellProperties", |lua, this, (layer, x, y)| {
+    methods.add_call("GetCellProperties", |lua, this, (layer, VectorOr(x), y)| {
         let map = this.call("GetCellProperties")?;
         let tile = map.get(map.layer_arg(&layer)?, map.cell_arg(&x, &y)?).tile();
         of_tile(lua, &map, tile.filter(|_| map.has_cells))
     });
-    methods.add_method("FindCellProperty", |lua, this, (x, y, name)| {
+    methods.add_call("FindCellProperty", |lua, this, (VectorOr(x), y, name)| {
         let map = this.call("FindCellProperty")?;
         let found = map.cell_property(map.cell_arg(&x, &y)?, &map.arg("name", &name).text()?);
         found.filter(|_| map.has_cells).map_or(Ok(Value::Nil), |property| value(lua, property))

@@ -2,6 +2,7 @@
 
 use crate::cells::flips_table;
 use crate::handle::Call;
+use crate::pairs::{PairMethods, VectorOr};
 use crate::{LuaMap, Vector2, notes};
 use mlua::{Lua, Result, Table, UserDataMethods, Value};
 use tilewright_grid::{Orientation, Vec2};
@@ -67,7 +68,7 @@ fn register_edits(methods: &mut impl UserDataMethods<LuaMap>) {
         let visible = map.arg("visible", &visible).boolean()?;
         edit(&mut map, &id, |_, _, edit| edit.visible = Some(visible))
     });
-    methods.add_method("MoveObject", |_, this, (id, x, y)| {
+    methods.add_call("MoveObject", |_, this, (id, VectorOr(x), y)| {
         let mut map = this.call_to_edit("MoveObject")?;
         let to = Vec2::new(map.arg("x", &x).number()?, map.arg("y", &y).number()?);
         edit(&mut map, &id, |map, offset, edit| {

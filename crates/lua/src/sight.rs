@@ -2,6 +2,7 @@
 
 use crate::handle::Call;
 use crate::navigation::cell_list;
+use crate::pairs::{PairMethods, VectorOr};
 use crate::{Argument, LuaMap};
 use mlua::{Result, UserData, UserDataMethods, Value};
 use tilewright_grid::CellPos;
@@ -10,11 +11,11 @@ use tilewright_sight::{MAX_RADIUS, Sight};
 struct LuaSight(Sight);
 
 pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
-    methods.add_method("ComputeSight", |_, this, (x, y, radius)| {
+    methods.add_call("ComputeSight", |_, this, (VectorOr(x), y, radius)| {
         let map = this.call("ComputeSight")?;
         compute(&map, map.cell_arg(&x, &y)?, &radius).map(LuaSight)
     });
-    methods.add_method("CanSee", |_, this, (x1, y1, x2, y2)| {
+    methods.add_call("CanSee", |_, this, (VectorOr(x1), y1, VectorOr(x2), y2)| {
         let map = this.call("CanSee")?;
         let [a, b] = map.ends_arg([&x1, &y1, &x2, &y2])?;
         Ok(map.can_see(a, b).map_err(|error| map.fail(error))? && map.has_cells)
@@ -32,7 +33,7 @@ pub(crate) fn compute(map: &Call<'_>, eye: CellPos, radius: &Value) -> Result<Si
 
 impl UserData for LuaSight {
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
-        methods.add_method("Sees", |_, this, (x, y): (Value, Value)| {
+        methods.add_call("Sees", |_, this, (VectorOr(x), y): (VectorOr, Value)| {
             let line =
                 |name, value| Argument::new("Sees", name, value).integer(i32::MIN..=i32::MAX);
             Ok(this.0.sees(CellPos::new(line("x", &x)?, line("y", &y)?)))

@@ -1,13 +1,14 @@
 //! The camera, the images, and what scripts have asked to draw in this tick.
 
 use crate::font;
+use crate::platform::Files;
 use crate::project::RenderingConfig;
 use std::path::Path;
 use tilewright::OpenError;
-use tilewright::format::{Folder, ImageSource};
+use tilewright::format::Folder;
 use tilewright::lua::{LuaTextures, MemoryLimit};
 use tilewright::prelude::*;
-use tilewright::render::{TextureId, ViewError};
+use tilewright::render::{RenderError, TextureId};
 
 /// Screen pixels to a world unit at zoom 1, and image pixels to a world unit at scale 1.
 pub(crate) const PIXELS_PER_UNIT: f64 = 100.0;
@@ -36,6 +37,7 @@ pub(crate) enum Space {
 }
 
 pub(crate) struct Canvas {
+    files: Files,
     pub(crate) images: Folder,
     pub(crate) textures: LuaTextures,
     pub(crate) config: RenderingConfig,
@@ -49,6 +51,7 @@ pub(crate) struct Canvas {
 
 impl Canvas {
     pub(crate) fn new(
+        files: Files,
         images: Folder,
         textures: LuaTextures,
         config: RenderingConfig,
@@ -57,6 +60,7 @@ impl Canvas {
         // No file can have this name.
         let font = textures.lock().insert("/font", font::sheet());
         Canvas {
+            files,
             images,
             textures,
             config,
@@ -82,13 +86,14 @@ impl Canvas {
             .iter()
             .any(|known| ending.eq_ignore_ascii_case(known));
         let file = if has_ending { name.to_owned() } else { format!("{name}.png") };
-        if let (Some(memory), Ok(size)) = (&self.memory, self.images.size(&file))
+        if let (Some(memory), Some(size)) =
+            (&self.memory, self.files.image_size(&self.images, &file))
             && size.area() <= Picture::MAX_AREA
         {
             let bytes = usize::try_from(size.area().saturating_mul(4)).unwrap_or(usize::MAX);
             memory.require(bytes).map_err(|_| CanvasError::Memory(file.clone()))?;
         }
-        Ok(textures.insert(name, tilewright::load_picture(&self.images, &file)?))
+        Ok(textures.insert(name, self.files.picture(&self.images, &file)?))
     }
 
     /// The size of a texture in pixels.
@@ -151,7 +156,7 @@ impl Canvas {
     }
 
     /// The camera's view on a screen that is the project's resolution, enlarged to `screen`.
-    pub(crate) fn view(&self, screen: PixelSize) -> Result<View, ViewError> {
+    pub(crate) fn view(&self, screen: PixelSize) -> Result<View, RenderError> {
         View::centered(screen, self.camera, PIXELS_PER_UNIT * self.zoom * self.enlargement(screen))
     }
 
@@ -160,7 +165,7 @@ impl Canvas {
         textures: &Textures,
         world: &View,
         list: &mut DrawList,
-    ) -> Result<(), ViewError> {
+    ) -> Result<(), RenderError> {
         let interface = View::new(world.size(), Vec2::ZERO, self.enlargement(world.size()))?;
         for &(space, mut sprite) in &self.queue {
             if space == Space::Interface {

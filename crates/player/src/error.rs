@@ -20,7 +20,7 @@ pub enum PlayError {
     Script(String),
     /// A frame could not be drawn or shown.
     #[error("cannot draw: {0}")]
-    Draw(Box<dyn std::error::Error + Send + Sync>),
+    Draw(#[source] Box<dyn std::error::Error + Send + Sync>),
     /// There is nowhere to open a window.
     #[error("there is no display")]
     NoDisplay,

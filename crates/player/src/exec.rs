@@ -19,7 +19,7 @@ pub fn exec(
     script: &Path,
     options: &Options,
 ) -> Result<LiveMap, PlayError> {
-    let project = Project { root: script.parent().unwrap_or(script).to_owned() };
+    let project = Project::on_disk(script.parent().unwrap_or(script));
     let runtime = Runtime::new(project, images, RenderingConfig::default(), options)?;
     let lua = &runtime.sandbox.lua;
 

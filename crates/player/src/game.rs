@@ -1,3 +1,4 @@
+use crate::platform::Files;
 use crate::project::Project;
 use crate::runtime::Runtime;
 use crate::saves::Saves;
@@ -45,7 +46,8 @@ impl std::fmt::Debug for Game {
 impl Game {
     /// Loads the project in a folder, runs its component files and assembles its first scene.
     pub fn load(folder: impl AsRef<Path>, options: &Options) -> Result<Game, PlayError> {
-        let project = Project { root: folder.as_ref().to_owned() };
+        let files = options.files.clone().map_or(Files::Disk, Files::Source);
+        let project = Project { root: folder.as_ref().to_owned(), files };
         let config = project.game_config()?;
         let runtime = Runtime::new(
             project.clone(),

@@ -24,15 +24,13 @@ mod font;
 mod game;
 mod input;
 mod options;
+mod platform;
 mod project;
 mod replay;
 mod runtime;
 mod saves;
 mod script;
 mod stage;
-#[doc(hidden)]
-pub mod terminal;
-mod window;
 
 pub use agent::serve_agent;
 pub use error::PlayError;
@@ -40,8 +38,8 @@ pub use exec::exec;
 pub use game::Game;
 pub use input::{Button, Controls, Key, UnknownInput};
 pub use options::{Limits, Options, PrintTo};
-#[doc(hidden)]
+pub use platform::save_home::{new_game_id, user_save_dir};
+pub use platform::terminal;
+pub use platform::window::{WindowBackend, WindowOptions, play_in_window};
 pub use project::view::{ActorView, ProjectView, ScreenView, TilemapView};
 pub use replay::Replay;
-pub use saves::{new_game_id, user_save_dir};
-pub use window::{WindowBackend, WindowOptions, play_in_window};

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
+use tilewright::format::FileSource;
 
 /// How much scripts may use. Passing a limit ends the run with the script's file and line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +45,8 @@ pub enum PrintTo {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
+    /// Where a game's project is read from, such as an archive. By default that is the disk.
+    pub files: Option<Arc<dyn FileSource + Send + Sync>>,
     /// Where a game's maps are saved and resumed from. It is made when it is first needed. Without
     /// one, saves last only as long as the game.
     pub save_dir: Option<PathBuf>,

@@ -25,7 +25,7 @@ impl Replay {
     /// Each gives all that is held from its frame on; the mouse stays where it last was.
     pub fn load(path: impl AsRef<Path>) -> Result<Replay, PlayError> {
         let path = path.as_ref();
-        let text = json::read_text(path)?;
+        let text = crate::platform::Files::Disk.read_text(path)?;
         let mut replay = Replay::default();
         for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
             let Line { frame, keys, buttons, mouse } =

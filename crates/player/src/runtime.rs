@@ -22,9 +22,14 @@ impl Runtime {
         config: RenderingConfig,
         options: &Options,
     ) -> Result<Runtime, PlayError> {
-        let sandbox = Sandbox::new(Folder::new(&project.root), options)?;
-        let canvas =
-            Canvas::new(images, LuaTextures::of(&sandbox.lua), config, sandbox.memory_limit());
+        let sandbox = Sandbox::new(project.clone(), options)?;
+        let canvas = Canvas::new(
+            project.files.clone(),
+            images,
+            LuaTextures::of(&sandbox.lua),
+            config,
+            sandbox.memory_limit(),
+        );
         let stage = Rc::new(RefCell::new(Stage::new(project, canvas)));
         api::register(&sandbox.lua, &stage)?;
         Ok(Runtime { sandbox, stage })
@@ -34,7 +39,7 @@ impl Runtime {
     pub(crate) fn run_component_files(&self, project: &Project) -> Result<(), PlayError> {
         let mut definers = HashMap::<String, (String, Table)>::new();
         for name in project.component_scripts()? {
-            let path = project.folder("component_types").resolve(&name);
+            let path = project.resolve("component_types", &name);
             let file = format!("component_types/{name}");
             self.sandbox
                 .run_file(&path.map_err(|error| PlayError::file(&project.root, error))?, &file)?;

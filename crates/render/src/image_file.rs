@@ -1,34 +1,19 @@
 //! Reads image files.
 
 use crate::picture::check_size;
-use crate::{Picture, SizeError};
+use crate::{Picture, RenderError};
 use image::{ColorType, ImageDecoder, ImageError, ImageReader, Limits};
 use std::io::Cursor;
 use tilewright_grid::{PixelSize, Rgba};
 
-/// Bytes that are not a usable image.
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-pub struct DecodeError(Undecodable);
-
-#[derive(Debug, thiserror::Error)]
-enum Undecodable {
-    #[error("not a readable PNG, BMP, JPEG or GIF image: {0}")]
-    Image(#[from] ImageError),
-    #[error("there is not enough memory for an image of {0} pixels")]
-    Memory(PixelSize),
-    #[error(transparent)]
-    Size(#[from] SizeError),
-}
-
 impl Picture {
     /// Reads a PNG, BMP, JPEG or GIF file's bytes. The size is checked before pixels are allocated.
-    pub fn decode(bytes: &[u8]) -> Result<Picture, DecodeError> {
-        decode(bytes).map_err(DecodeError)
+    pub fn decode(bytes: &[u8]) -> Result<Picture, RenderError> {
+        decode(bytes)
     }
 }
 
-fn decode(bytes: &[u8]) -> Result<Picture, Undecodable> {
+fn decode(bytes: &[u8]) -> Result<Picture, RenderError> {
     let mut reader =
         ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(ImageError::from)?;
     let mut limits = Limits::default();
@@ -53,11 +38,11 @@ fn decode(bytes: &[u8]) -> Result<Picture, Undecodable> {
             _ => expand(&stated, color, |word| ((u32::from(word) + 128) / 257) as u8, &mut pixels),
         }
     }
-    Ok(Picture::new(size, pixels)?)
+    Picture::new(size, pixels)
 }
 
-fn zeroed<T: bytemuck::Zeroable>(length: usize, size: PixelSize) -> Result<Vec<T>, Undecodable> {
-    bytemuck::try_zeroed_vec(length).map_err(|()| Undecodable::Memory(size))
+fn zeroed<T: bytemuck::Zeroable>(length: usize, size: PixelSize) -> Result<Vec<T>, RenderError> {
+    bytemuck::try_zeroed_vec(length).map_err(|()| RenderError::Memory(size))
 }
 
 /// Grey or colour, with or without alpha, as pixels.

@@ -76,16 +76,16 @@ impl DrawList {
         self.added = 0;
     }
 
-    /// Adds a sprite, if the view shows any of it.
+    /// Adds a sprite, if the view shows any of it and `textures` has its texture.
     pub fn sprite(&mut self, sprite: &Sprite, textures: &Textures, view: &View) {
-        let size = textures[sprite.texture].picture().size();
-        if let Some(quad) = sprite.quad(size, view) {
+        let Some(texture) = textures.get(sprite.texture) else { return };
+        if let Some(quad) = sprite.quad(texture.picture().size(), view) {
             let lowest =
                 || f64::from(quad.origin[1] + quad.right[1].max(0.0) + quad.down[1].max(0.0));
             self.feet
                 .push(sprite.foot.map_or_else(lowest, |y| view.to_screen(Vec2::new(0.0, y)).y));
             self.quads.push(quad);
-            let blend = sprite.blend.unwrap_or(textures[sprite.texture].blend);
+            let blend = sprite.blend.unwrap_or(texture.blend);
             let style =
                 Style { order: sprite.order, foot: UNSORTED, blend, texture: sprite.texture };
             self.note(style, textures, Kind::Quads, self.quads.len());
@@ -164,8 +164,11 @@ impl DrawList {
         size: PixelSize,
         background: Rgba,
     ) -> Frame<'a> {
-        self.entries
-            .retain(|entry| textures[entry.style.texture].picture().size() == entry.texture_size);
+        self.entries.retain(|entry| {
+            textures
+                .get(entry.style.texture)
+                .is_some_and(|now| now.picture().size() == entry.texture_size)
+        });
         if !self.sorted_orders.is_empty() {
             self.split_sorted_sprites();
         }

@@ -1,16 +1,5 @@
+use crate::RenderError;
 use tilewright_grid::{PixelSize, Rgba};
-
-/// A size that no picture can have, or pixels that do not fill it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SizeError {
-    /// The size is empty or past the limits.
-    #[error("a picture of {0} pixels is not possible: a side is 1 to {side} pixels, with at most {area} in all", side = Picture::MAX_SIDE, area = Picture::MAX_AREA)]
-    OutOfRange(PixelSize),
-    /// The number of pixels is not the size's area.
-    #[error("{1} pixels do not make a picture of {0}")]
-    PixelCount(PixelSize, usize),
-}
 
 /// A rectangle of pixels, row by row.
 #[derive(Clone, PartialEq, Eq)]
@@ -26,16 +15,16 @@ impl Picture {
     pub const MAX_AREA: u64 = 1 << 28;
 
     /// A picture of one colour.
-    pub fn filled(size: PixelSize, color: Rgba) -> Result<Picture, SizeError> {
+    pub fn filled(size: PixelSize, color: Rgba) -> Result<Picture, RenderError> {
         check_size(size)?;
         Ok(Picture { size, pixels: vec![color; size.area() as usize] })
     }
 
     /// A picture of row-major pixels.
-    pub fn new(size: PixelSize, pixels: Vec<Rgba>) -> Result<Picture, SizeError> {
+    pub fn new(size: PixelSize, pixels: Vec<Rgba>) -> Result<Picture, RenderError> {
         check_size(size)?;
         if pixels.len() as u64 != size.area() {
-            return Err(SizeError::PixelCount(size, pixels.len()));
+            return Err(RenderError::PixelCount(size, pixels.len()));
         }
         Ok(Picture { size, pixels })
     }
@@ -69,7 +58,7 @@ impl Picture {
     }
 
     /// Gives the picture another size and one colour, and keeps its memory.
-    pub fn reset(&mut self, size: PixelSize, color: Rgba) -> Result<(), SizeError> {
+    pub fn reset(&mut self, size: PixelSize, color: Rgba) -> Result<(), RenderError> {
         check_size(size)?;
         self.size = size;
         self.pixels.clear();
@@ -90,7 +79,7 @@ impl Picture {
     }
 
     /// Gives the picture another size, and pixels that mean nothing.
-    pub(crate) fn reshape(&mut self, size: PixelSize) -> Result<(), SizeError> {
+    pub(crate) fn reshape(&mut self, size: PixelSize) -> Result<(), RenderError> {
         check_size(size)?;
         if self.pixels.len() as u64 != size.area() {
             // Memory that is asked for as zeros costs nothing until each thread writes its part.
@@ -124,8 +113,8 @@ impl std::fmt::Debug for Picture {
     }
 }
 
-pub(crate) fn check_size(size: PixelSize) -> Result<(), SizeError> {
+pub(crate) fn check_size(size: PixelSize) -> Result<(), RenderError> {
     let fits = (1..=Picture::MAX_AREA).contains(&size.area())
         && size.width.max(size.height) <= Picture::MAX_SIDE;
-    if fits { Ok(()) } else { Err(SizeError::OutOfRange(size)) }
+    if fits { Ok(()) } else { Err(RenderError::Size(size)) }
 }

@@ -1,4 +1,4 @@
-use crate::{Picture, SizeError};
+use crate::{Picture, RenderError};
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use tilewright_grid::{PixelSize, Rgba};
@@ -77,7 +77,7 @@ impl Texture {
 }
 
 /// Why a dynamic image was left as it was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum UpdateError<E> {
     /// The pixels could not be computed.
@@ -85,7 +85,7 @@ pub enum UpdateError<E> {
     Fill(E),
     /// They do not make a picture of the size that came with them.
     #[error(transparent)]
-    Size(#[from] SizeError),
+    Size(#[from] RenderError),
 }
 
 /// Named pictures: a map's images under their [`tilewright_store::Image::name`], sprites, and

@@ -1,22 +1,7 @@
-use crate::SizeError;
+use crate::RenderError;
 use crate::picture::check_size;
 use tilewright_grid::{Bounds, CellPos, CellRect, PixelSize, Vec2};
 use tilewright_store::{Content, Extent, LayerInfo, Map};
-
-/// Why a view is not possible.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ViewError {
-    /// The screen is empty or too large.
-    #[error(transparent)]
-    Size(#[from] SizeError),
-    /// The scale is not a positive, finite number.
-    #[error("a view's scale must be finite and above zero, found {0:?}")]
-    Scale(f64),
-    /// The position is not finite.
-    #[error("a view's position must be finite, found ({:?}, {:?})", .0.x, .0.y)]
-    Position(Vec2),
-}
 
 /// The part of the world that a screen shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +13,7 @@ pub struct View {
 
 impl View {
     /// A view whose top-left corner is at the world position `top_left`.
-    pub fn new(size: PixelSize, top_left: Vec2, pixels_per_unit: f64) -> Result<View, ViewError> {
+    pub fn new(size: PixelSize, top_left: Vec2, pixels_per_unit: f64) -> Result<View, RenderError> {
         Self::stretched(size, top_left, Vec2::new(pixels_per_unit, pixels_per_unit))
     }
 
@@ -37,13 +22,13 @@ impl View {
         size: PixelSize,
         center: Vec2,
         pixels_per_unit: f64,
-    ) -> Result<View, ViewError> {
+    ) -> Result<View, RenderError> {
         let half = Vec2::new(size.width.into(), size.height.into()) / (2.0 * pixels_per_unit);
         Self::new(size, center - half, pixels_per_unit)
     }
 
     /// A view of `size` with the whole of a map in its middle, as large as fits.
-    pub fn fitting(size: PixelSize, map: &Map) -> Result<View, ViewError> {
+    pub fn fitting(size: PixelSize, map: &Map) -> Result<View, RenderError> {
         check_size(size)?;
         let Bounds { min, max } = Self::map_pixels(map);
         let bounds = Bounds { min: map.pixels_to_units(min), max: map.pixels_to_units(max) };
@@ -53,7 +38,7 @@ impl View {
     }
 
     /// A view of a whole map, at one pixel for each map pixel.
-    pub fn of_map(map: &Map) -> Result<View, ViewError> {
+    pub fn of_map(map: &Map) -> Result<View, RenderError> {
         let pixels = Self::map_pixels(map);
         let size = PixelSize::new(pixels.size().x as u32, pixels.size().y as u32);
         Self::of_map_pixels(map, pixels.min, size, 1.0)
@@ -107,7 +92,7 @@ impl View {
         corner: Vec2,
         size: PixelSize,
         zoom: f64,
-    ) -> Result<View, ViewError> {
+    ) -> Result<View, RenderError> {
         Self::stretched(
             size,
             map.origin() + map.pixels_to_units(corner),
@@ -119,16 +104,16 @@ impl View {
         size: PixelSize,
         top_left: Vec2,
         pixels_per_unit: Vec2,
-    ) -> Result<View, ViewError> {
+    ) -> Result<View, RenderError> {
         check_size(size)?;
         let is_usable = |scale: &f64| scale.is_normal() && *scale > 0.0;
         if let Some(scale) =
             [pixels_per_unit.x, pixels_per_unit.y].into_iter().find(|scale| !is_usable(scale))
         {
-            return Err(ViewError::Scale(scale));
+            return Err(RenderError::Scale(scale));
         }
         if !top_left.x.is_finite() || !top_left.y.is_finite() {
-            return Err(ViewError::Position(top_left));
+            return Err(RenderError::Position(top_left));
         }
         Ok(View { size, top_left, scale: pixels_per_unit })
     }

@@ -1,19 +1,5 @@
-use crate::Image;
+use crate::{BuildError, Image};
 use tilewright_grid::{PixelRect, PixelSize, Tile};
-
-/// An atlas grid that is empty or too large.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "found {columns}x{rows} tiles of {tile_size} pixels, but an atlas is 1 to {} pixels a side \
-     and holds 1 to {} tiles",
-    Atlas::MAX_SIDE,
-    Tile::MAX_ID
-)]
-pub struct AtlasError {
-    columns: u32,
-    rows: u32,
-    tile_size: PixelSize,
-}
 
 /// The unused pixels of an atlas.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,7 +30,7 @@ impl Atlas {
         columns: u32,
         rows: u32,
         tile_size: PixelSize,
-    ) -> Result<Self, AtlasError> {
+    ) -> Result<Self, BuildError> {
         let size = PixelSize::new(
             columns.saturating_mul(tile_size.width),
             rows.saturating_mul(tile_size.height),
@@ -55,7 +41,7 @@ impl Atlas {
 
     /// As many whole tiles as an image has room for. As in Tiled, the margin need not be there on
     /// the right and at the bottom.
-    pub fn cut(image: Image, tile_size: PixelSize, gutters: Gutters) -> Result<Self, AtlasError> {
+    pub fn cut(image: Image, tile_size: PixelSize, gutters: Gutters) -> Result<Self, BuildError> {
         let count = |pixels: u32, tile: u32| {
             let after_first = pixels.checked_sub(gutters.margin.checked_add(tile)?)?;
             after_first.checked_div(tile.saturating_add(gutters.spacing))?.checked_add(1)
@@ -65,13 +51,13 @@ impl Atlas {
         Self { image, columns, rows, tile_size, gutters }.checked()
     }
 
-    fn checked(self) -> Result<Self, AtlasError> {
+    fn checked(self) -> Result<Self, BuildError> {
         let Self { columns, rows, tile_size, .. } = self;
         let PixelSize { width, height } = self.image.size();
         let fits = width.max(height) <= Self::MAX_SIDE
             && tile_size.area() > 0
             && (1..=Tile::MAX_ID).contains(&columns.saturating_mul(rows));
-        if fits { Ok(self) } else { Err(AtlasError { columns, rows, tile_size }) }
+        if fits { Ok(self) } else { Err(BuildError::AtlasSize { columns, rows, tile_size }) }
     }
 
     /// The image.

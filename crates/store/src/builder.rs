@@ -1,10 +1,26 @@
 use crate::{ChangeSet, EditError, Extent, Layer, Map, MapInfo, Stamp, Tileset};
 use tilewright_grid::{CellPos, CellRect, ChunkMap, ChunkPos, Layout, Mask, Tile, Vec2};
 
-/// Why a map could not be built.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+/// Why a map or an atlas could not be built.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BuildError {
+    /// The grid of an atlas is empty or too large.
+    #[error(
+        "found {columns}x{rows} tiles of {tile_size} pixels, but an atlas is 1 to {} pixels a side \
+     and holds 1 to {} tiles",
+        crate::Atlas::MAX_SIDE,
+        Tile::MAX_ID
+    )]
+    #[non_exhaustive]
+    AtlasSize {
+        /// Its columns.
+        columns: u32,
+        /// Its rows.
+        rows: u32,
+        /// The size of a tile.
+        tile_size: tilewright_grid::PixelSize,
+    },
     /// The map reaches past [`CellRect::WORLD`], or in world units past the range of `f32`.
     #[error(
         "the map must stay within 2^30 cells of the origin, and its size in world units must fit a 32-bit float"
@@ -29,6 +45,7 @@ pub enum BuildError {
         /// The layer's name.
         layer: String,
         /// What is wrong with the tile.
+        #[source]
         cause: EditError,
     },
 }

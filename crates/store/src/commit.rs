@@ -67,7 +67,6 @@ impl Map {
     }
 
     /// Refuses contents that this chunk of the map may not have.
-    #[doc(hidden)]
     pub fn check_chunk(&self, chunk: ChunkPos, planes: &[LayerChunk]) -> Result<(), EditError> {
         if planes.len() != self.layers.len() {
             return Err(EditError::PlaneCount { expected: self.layers.len(), found: planes.len() });
@@ -145,7 +144,7 @@ impl Map {
         let was_revised = !self.changes.chunks.is_empty()
             || self.extent != Extent::Streamed && !self.changes.loaded.is_empty();
         for Amendment { layer, chunk, cells, contents } in amendments {
-            let own = &mut self.layers[layer.0];
+            let own = &mut self.layers[layer.index()];
             let differing = |old: &Field<u32>, new| old.plane_or_empty(chunk).differing_cells(new);
             let [values, paint] =
                 [differing(&own.values, &contents.values), differing(&own.paint, &contents.paint)];
@@ -184,7 +183,7 @@ impl Map {
         };
         tiles.drain(|id, chunk, edits| {
             if !residency.contains_key(&chunk) {
-                let layer = &mut self.layers[id.0];
+                let layer = &mut self.layers[id.index()];
                 layer.tiles.edit_plane(chunk, |plane| edits.apply(plane));
                 layer.free.clear_cells(chunk, &edits.cells);
                 note(PlaneId::Tiles, id, chunk, edits.cells);
@@ -192,25 +191,25 @@ impl Map {
         });
         values.drain(|id, chunk, edits| {
             if !residency.contains_key(&chunk) {
-                self.layers[id.0].values.edit_plane(chunk, |plane| edits.apply(plane));
+                self.layers[id.index()].values.edit_plane(chunk, |plane| edits.apply(plane));
                 note(PlaneId::Values, id, chunk, edits.cells);
             }
         });
         paint.drain(|id, chunk, edits| {
             if !residency.contains_key(&chunk) {
-                self.layers[id.0].paint.edit_plane(chunk, |plane| edits.apply(plane));
+                self.layers[id.index()].paint.edit_plane(chunk, |plane| edits.apply(plane));
                 note(PlaneId::Paint, id, chunk, edits.cells);
             }
         });
         tints.drain(|id, chunk, edits| {
             if !residency.contains_key(&chunk) {
-                self.layers[id.0].tints.edit_plane(chunk, |plane| edits.apply(plane));
+                self.layers[id.index()].tints.edit_plane(chunk, |plane| edits.apply(plane));
                 note(PlaneId::Tints, id, chunk, edits.cells);
             }
         });
         merge(changes);
         for change in changes.iter() {
-            self.layers[change.layer.0].restamp(change.chunk, self.stamp);
+            self.layers[change.layer.index()].restamp(change.chunk, self.stamp);
         }
     }
 
@@ -235,7 +234,7 @@ impl Map {
                 let contents = planes.next().unwrap_or_default();
                 if self.feed.is_read() {
                     let cells = layer.chunk(chunk).differing_cells(&contents);
-                    self.feed.record_layer(LayerId(index), chunk, cells);
+                    self.feed.record_layer(LayerId::new(index, layer), chunk, cells);
                 }
                 layer.replace_chunk(chunk, contents, self.stamp);
             }

@@ -2,7 +2,7 @@
 
 use crate::solids::SolidTest;
 use crate::{
-    EditError, Image, LayerId, LayerInfo, LdtkLayer, Map, Object, Property, Role, Scenery,
+    EditError, Image, Layer, LayerId, LayerInfo, LdtkLayer, Map, Object, Property, Role, Scenery,
     SolidObjects, Solids, Stamp, TileInfo, Tileset, UnknownLayer,
 };
 use std::sync::Arc;
@@ -38,16 +38,21 @@ impl Map {
     pub fn layer_info(&self, layer: AnyLayer) -> &LayerInfo {
         match layer {
             AnyLayer::Cells(id) => self.layer(id).info(),
-            AnyLayer::Scenery(place) => &self.info.scenery[place].info,
+            AnyLayer::Scenery(place) => {
+                self.info.scenery.get(place).map_or(Layer::none().info(), |it| &it.info)
+            }
         }
     }
 
     fn describe_layer(&mut self, layer: AnyLayer, change: impl FnOnce(&mut LayerInfo)) {
         match layer {
-            AnyLayer::Cells(id) => change(Arc::make_mut(&mut self.layers[id.0].info)),
-            AnyLayer::Scenery(place) => {
+            AnyLayer::Cells(id) if self.has_layer(id) => {
+                change(Arc::make_mut(&mut self.layers[id.index()].info))
+            }
+            AnyLayer::Scenery(place) if place < self.info.scenery.len() => {
                 change(&mut Arc::make_mut(&mut self.info).scenery[place].info)
             }
+            AnyLayer::Cells(_) | AnyLayer::Scenery(_) => {}
         }
     }
 
@@ -149,14 +154,18 @@ impl Map {
 
     /// Gives a layer another role, at once.
     pub fn set_role(&mut self, layer: LayerId, role: Role) {
-        self.layers[layer.0].role = role;
-        self.redefine();
+        if self.has_layer(layer) {
+            self.layers[layer.index()].role = role;
+            self.redefine();
+        }
     }
 
     /// Makes a layer a colliding one in which these cells are solid, at once.
     pub fn set_solids(&mut self, layer: LayerId, solids: Solids) {
-        self.layers[layer.0].solids.rule = solids;
-        self.set_role(layer, Role::Colliding);
+        if self.has_layer(layer) {
+            self.layers[layer.index()].solids.rule = solids;
+            self.set_role(layer, Role::Colliding);
+        }
     }
 
     /// The rule that makes all of a layer solid: its values if it is an IntGrid, else its tiles.

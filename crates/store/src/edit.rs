@@ -2,57 +2,8 @@
 
 use crate::commit::Requests;
 use crate::pending::Pending;
-use crate::{ChangeKind, ChangeSet, LayerId, Lookup, Map, PlaneId, Tileset};
+use crate::{ChangeKind, ChangeSet, EditError, LayerId, Lookup, Map, PlaneId, Tileset};
 use tilewright_grid::{CHUNK_AREA, CellPos, ChunkPos, Field, LocalPos, Mask, Plane, Tile, Vec2};
-
-/// Why an edit was refused. The queue is as it was.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum EditError {
-    /// No tileset has the id.
-    #[error("tile id {id} is in no tileset; {}", explain(*id, allowed))]
-    #[non_exhaustive]
-    UnknownTile {
-        /// The id that was given.
-        id: u32,
-        /// The ids of each tileset.
-        allowed: Vec<std::ops::Range<u32>>,
-    },
-    /// The chunk cannot be evicted.
-    #[error("chunk {0} is not part of a streamed map")]
-    NotStreamed(ChunkPos),
-    /// A chunk came with cells that are not its own, or not the map's.
-    #[error("chunk {0} has cells outside the map")]
-    Outside(ChunkPos),
-    /// A chunk came with the wrong number of planes.
-    #[error("a chunk needs a plane for each of the {expected} layers, found {found}")]
-    #[non_exhaustive]
-    PlaneCount {
-        /// The number of layers.
-        expected: usize,
-        /// The number of planes.
-        found: usize,
-    },
-}
-
-fn explain(id: u32, ranges: &[std::ops::Range<u32>]) -> String {
-    if let Some(ids) = ranges.iter().find(|ids| ids.contains(&id)) {
-        return format!(
-            "the collection with the ids {} to {} has a gap there",
-            ids.start,
-            ids.end - 1
-        );
-    }
-    let ranges = ranges.iter().filter(|ids| !ids.is_empty());
-    ranges.fold("allowed are 0".to_owned(), |all, ids| {
-        format!("{all} and {} to {}", ids.start, ids.end - 1)
-    })
-}
-
-/// An origin that would put a part of the map where physics and drawing cannot follow.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[error("at origin ({:?}, {:?}) the map does not fit the range of 32-bit floats", .0.x, .0.y)]
-pub struct OriginError(Vec2);
 
 impl Map {
     /// Queues a tile, and returns whether that changed the pending view. Nothing changes outside
@@ -60,6 +11,7 @@ impl Map {
     ///
     /// The empty tile also clears the cell's value and paint, and any tile its free tiles.
     pub fn set(&mut self, layer: LayerId, cell: CellPos, tile: Tile) -> Result<bool, EditError> {
+        self.check_layer(layer)?;
         self.check_tile(tile)?;
         let Lookup::Tile(committed) = self.get(layer, cell) else { return Ok(false) };
         let is_free =
@@ -87,8 +39,9 @@ impl Map {
         cells: &Mask,
         tiles: &[Tile; CHUNK_AREA],
     ) -> Result<Mask, EditError> {
+        self.check_layer(layer)?;
         cells.cells().try_for_each(|cell| self.check_tile(tiles[cell.index()]))?;
-        let (cells, own) = (*cells & self.known_cells(chunk), &self.layers[layer.0]);
+        let (cells, own) = (*cells & self.known_cells(chunk), &self.layers[layer.index()]);
         if cells.is_empty() {
             return Ok(cells);
         }
@@ -116,16 +69,16 @@ impl Map {
     /// Queues a cell's value, as [`Map::set`] does its tile.
     pub fn set_value(&mut self, layer: LayerId, cell: CellPos, value: u32) -> bool {
         let committed = self.layer(layer).values.get(cell);
-        let changed =
-            self.is_known(cell) && self.requests.values.write_cell(layer, cell, value, committed);
+        let changed = self.is_writable(layer, cell)
+            && self.requests.values.write_cell(layer, cell, value, committed);
         self.note_queued(layer, cell, changed)
     }
 
     /// Queues a cell's Wang paint, as [`Map::set`] does its tile.
     pub fn set_paint(&mut self, layer: LayerId, cell: CellPos, paint: u32) -> bool {
         let committed = self.layer(layer).paint.get(cell);
-        let changed =
-            self.is_known(cell) && self.requests.paint.write_cell(layer, cell, paint, committed);
+        let changed = self.is_writable(layer, cell)
+            && self.requests.paint.write_cell(layer, cell, paint, committed);
         self.note_queued(layer, cell, changed)
     }
 
@@ -137,8 +90,11 @@ impl Map {
         cells: &Mask,
         value_at: impl FnMut(LocalPos) -> u32,
     ) -> Mask {
-        let (cells, committed) =
-            (*cells & self.known_cells(chunk), self.layers[layer.0].values.plane(chunk));
+        let cells = *cells & self.writable_cells(layer, chunk);
+        if cells.is_empty() {
+            return cells;
+        }
+        let committed = self.layers[layer.index()].values.plane(chunk);
         let changed =
             self.requests.values.write((layer, chunk), &cells, committed, &Mask::EMPTY, value_at);
         self.feed.record(ChangeKind::Queued(layer), chunk, || changed);
@@ -153,8 +109,11 @@ impl Map {
         cells: &Mask,
         paint_at: impl FnMut(LocalPos) -> u32,
     ) -> Mask {
-        let (cells, committed) =
-            (*cells & self.known_cells(chunk), self.layers[layer.0].paint.plane(chunk));
+        let cells = *cells & self.writable_cells(layer, chunk);
+        if cells.is_empty() {
+            return cells;
+        }
+        let committed = self.layers[layer.index()].paint.plane(chunk);
         let changed =
             self.requests.paint.write((layer, chunk), &cells, committed, &Mask::EMPTY, paint_at);
         self.feed.record(ChangeKind::Queued(layer), chunk, || changed);
@@ -234,7 +193,6 @@ impl Map {
     }
 
     /// The cells of a layer's plane that have queued edits, by chunk and in no particular order.
-    #[doc(hidden)]
     pub fn queued_cells(&self, plane: PlaneId) -> Vec<(ChunkPos, Mask)> {
         let Requests { tiles, values, paint, tints, .. } = &self.requests;
         match plane {
@@ -274,9 +232,9 @@ impl Map {
     }
 
     /// Moves the map at the next commit.
-    pub fn set_origin(&mut self, origin: Vec2) -> Result<(), OriginError> {
+    pub fn set_origin(&mut self, origin: Vec2) -> Result<(), EditError> {
         if !self.fits_at(origin) {
-            return Err(OriginError(origin));
+            return Err(EditError::Origin(origin));
         }
         self.requests.origin = origin;
         Ok(())

@@ -64,7 +64,6 @@ impl LayerInfo {
     }
 
     /// Whether `path` is its groups and its name, as in `house/roof`.
-    #[doc(hidden)]
     pub fn has_path(&self, path: &[u8]) -> bool {
         let name =
             path.strip_prefix(self.group.as_bytes()).and_then(|rest| rest.strip_prefix(b"/"));

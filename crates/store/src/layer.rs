@@ -1,20 +1,42 @@
 use crate::free::FreeTiles;
 use crate::solids::SolidTest;
 use crate::{FreeTile, LayerInfo, Solids, Stamp, TileInfo};
-use std::{collections::BTreeMap, sync::Arc};
-use tilewright_grid::{CellPos, ChunkMap, ChunkPos, Field, Mask, Plane, Tile};
+use std::hash::{Hash, Hasher};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, LazyLock},
+};
+use tilewright_grid::{CellPos, ChunkMap, ChunkPos, Field, Mask, Plane, StateHasher, Tile};
 
-/// Names one layer of a map and of its clones.
+/// Names one layer of a map. It is also good for any other map that has a layer of the same name in
+/// the same place, such as a clone or another copy from the same file.
 ///
-/// Methods panic on an id that came from a map with more layers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct LayerId(pub(crate) usize);
+/// In any other map it names no layer. Calls that can fail then give
+/// [`EditError::ForeignLayer`](crate::EditError::ForeignLayer), and the others find no cells and
+/// change nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LayerId {
+    index: u32,
+    name_hash: u32,
+}
+
+/// The place alone tells apart the layers of one map, and hashes faster.
+impl Hash for LayerId {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.index().hash(state);
+    }
+}
 
 impl LayerId {
+    #[inline]
+    pub(crate) fn new(index: usize, layer: &Layer) -> LayerId {
+        LayerId { index: index as u32, name_hash: layer.name_hash }
+    }
+
     /// The layer's place in the map, from 0.
     #[inline]
     pub fn index(self) -> usize {
-        self.0
+        self.index as usize
     }
 }
 
@@ -83,6 +105,8 @@ impl From<Plane<Tile>> for LayerChunk {
 pub struct Layer {
     /// The name again, where a look-up by name finds it sooner.
     name: Arc<str>,
+    /// What tells its [`LayerId`] from that of another map's layer in the same place.
+    name_hash: u32,
     pub(crate) info: Arc<LayerInfo>,
     pub(crate) role: Role,
     pub(crate) solids: SolidTest,
@@ -106,9 +130,17 @@ impl Layer {
         LayerInfo::new(name).into()
     }
 
+    /// What a map shows for a layer that it does not have.
+    #[cold]
+    pub(crate) fn none() -> &'static Layer {
+        static NONE: LazyLock<Layer> = LazyLock::new(|| Layer::new(""));
+        &NONE
+    }
+
     /// This layer with another name, looks and properties.
     pub fn with_info(self, info: LayerInfo) -> Layer {
-        Layer { name: info.name.as_str().into(), info: info.into(), ..self }
+        let name_hash = StateHasher::of(&info.name) as u32;
+        Layer { name: info.name.as_str().into(), name_hash, info: info.into(), ..self }
     }
 
     /// This layer in another role.
@@ -220,7 +252,6 @@ impl Layer {
     }
 
     /// No free tile is shifted by more map pixels than this.
-    #[doc(hidden)]
     pub fn free_reach(&self) -> u16 {
         self.free.reach
     }
@@ -320,6 +351,7 @@ impl From<LayerInfo> for Layer {
     fn from(info: LayerInfo) -> Layer {
         Layer {
             name: info.name.as_str().into(),
+            name_hash: StateHasher::of(&info.name) as u32,
             info: info.into(),
             role: Role::default(),
             solids: SolidTest::default(),

@@ -27,6 +27,7 @@ mod change;
 mod commit;
 mod describe;
 mod edit;
+mod error;
 mod extent;
 mod feed;
 mod footprint;
@@ -49,14 +50,14 @@ mod tileset;
 mod tint;
 mod wang;
 
-pub use atlas::{Atlas, AtlasError, Gutters};
-pub use body::{BodyError, CollisionFault, Flaw, MapObstacles};
+pub use atlas::{Atlas, Gutters};
+pub use body::{CollisionFault, Flaw, MapObstacles};
 pub use builder::{BuildError, MapBuilder};
 pub use change::{ChangeSet, ChunkChange, Stamp};
 #[doc(hidden)]
 pub use commit::Amendment;
 pub use describe::AnyLayer;
-pub use edit::{EditError, OriginError};
+pub use error::EditError;
 pub use extent::{Extent, Lookup};
 pub use feed::{Change, ChangeKind, Cursor, Reread};
 pub use footprint::{Footprint, FootprintError};
@@ -70,7 +71,7 @@ pub use ldtk::{Landing, LayerGrid, LdtkLayer, LevelPart};
 pub use level::{Direction, Level, Neighbor};
 pub use map::{Map, UnknownLayer};
 pub use object::{Object, PictureFit, Shape};
-pub use object_edits::{ObjectEdit, ObjectError};
+pub use object_edits::ObjectEdit;
 #[doc(hidden)]
 pub use packed::Numbering;
 pub use plane_id::{DataId, PlaneId};

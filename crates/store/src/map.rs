@@ -1,7 +1,8 @@
 use crate::commit::Requests;
 use crate::feed::Feed;
 use crate::{
-    Atlas, ChangeSet, Extent, Layer, LayerId, Lookup, MapBuilder, MapInfo, Role, Stamp, Tileset,
+    Atlas, ChangeSet, EditError, Extent, Layer, LayerId, Lookup, MapBuilder, MapInfo, Role, Stamp,
+    Tileset,
 };
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -138,27 +139,56 @@ impl Map {
     /// The layers in their order.
     #[inline]
     pub fn layers(&self) -> impl ExactSizeIterator<Item = (LayerId, &Layer)> {
-        self.layers.iter().enumerate().map(|(index, layer)| (LayerId(index), layer))
+        self.layers.iter().enumerate().map(|(index, layer)| (LayerId::new(index, layer), layer))
     }
 
-    /// One layer.
+    /// One layer. For an id from another map it is an empty layer without a name.
     #[inline]
     pub fn layer(&self, id: LayerId) -> &Layer {
-        &self.layers[id.0]
+        self.own_layer(id).unwrap_or_else(|| Layer::none())
+    }
+
+    #[inline]
+    fn own_layer(&self, id: LayerId) -> Option<&Layer> {
+        self.layers.get(id.index()).filter(|layer| LayerId::new(id.index(), layer) == id)
+    }
+
+    /// Whether an id names a layer of this map.
+    #[inline]
+    pub fn has_layer(&self, id: LayerId) -> bool {
+        self.own_layer(id).is_some()
+    }
+
+    /// Refuses an id that comes from another map.
+    #[inline]
+    pub fn check_layer(&self, id: LayerId) -> Result<(), EditError> {
+        if self.has_layer(id) { Ok(()) } else { Err(EditError::ForeignLayer) }
+    }
+
+    /// The cells of a chunk that an edit of a layer can change.
+    #[inline]
+    pub(crate) fn writable_cells(&self, layer: LayerId, chunk: ChunkPos) -> Mask {
+        if self.has_layer(layer) { self.known_cells(chunk) } else { Mask::EMPTY }
+    }
+
+    /// Whether an edit of a layer can change a cell.
+    #[inline]
+    pub(crate) fn is_writable(&self, layer: LayerId, cell: CellPos) -> bool {
+        self.has_layer(layer) && self.is_known(cell)
     }
 
     /// The first layer with this name, or else with this path of groups and name.
     #[inline]
     pub fn layer_id(&self, name: impl AsRef<[u8]>) -> Result<LayerId, UnknownLayer> {
         let name = name.as_ref();
-        let found = self.layers.iter().position(|layer| layer.name().as_bytes() == name);
-        found.map_or_else(|| self.layer_at_path(name), |index| Ok(LayerId(index)))
+        let found = self.layers().find(|(_, layer)| layer.name().as_bytes() == name);
+        found.map_or_else(|| self.layer_at_path(name), |(id, _)| Ok(id))
     }
 
     #[cold]
     fn layer_at_path(&self, path: &[u8]) -> Result<LayerId, UnknownLayer> {
-        let found = self.layers.iter().position(|layer| layer.info().has_path(path));
-        found.map(LayerId).ok_or_else(|| UnknownLayer {
+        let found = self.layers().find(|(_, layer)| layer.info().has_path(path));
+        found.map(|(id, _)| id).ok_or_else(|| UnknownLayer {
             name: String::from_utf8_lossy(path).into_owned(),
             known: self.layers.iter().map(|layer| layer.name().to_owned()).collect(),
         })
@@ -176,15 +206,16 @@ impl Map {
         self.extent.rect().contains(cell) && self.is_loaded(cell.chunk())
     }
 
-    /// A committed cell.
+    /// A committed cell. Every cell of another map's layer is outside.
     #[inline(always)]
     pub fn get(&self, layer: LayerId, cell: CellPos) -> Lookup {
+        let Some(layer) = self.own_layer(layer) else { return Lookup::Outside };
         if !self.extent.rect().contains(cell) {
             Lookup::Outside
         } else if !self.is_loaded(cell.chunk()) {
             Lookup::NotLoaded
         } else {
-            Lookup::Tile(self.layer(layer).tiles.get(cell))
+            Lookup::Tile(layer.tiles.get(cell))
         }
     }
 

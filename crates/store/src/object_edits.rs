@@ -1,6 +1,6 @@
 //! The objects of a map as a game has hidden, moved and removed them.
 
-use crate::{Content, Map, Object, Scenery, Stamp};
+use crate::{Content, EditError, Map, Object, Scenery, Stamp};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,18 +17,6 @@ pub struct ObjectEdit {
     pub visible: Option<bool>,
     /// Its [`Object::position`], if that is another.
     pub position: Option<Vec2>,
-}
-
-/// Why an object was left as it is.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ObjectError {
-    /// No object has this id.
-    #[error("the map has no object with the id {0}")]
-    Unknown(u32),
-    /// The position is not finite.
-    #[error("found the position ({:?}, {:?}), but it must fit 32-bit floats", .0.x, .0.y)]
-    Position(Vec2),
 }
 
 /// Where an object is in [`MapInfo::scenery`](crate::MapInfo::scenery).
@@ -92,12 +80,12 @@ impl Map {
         &mut self,
         id: u32,
         change: impl FnOnce(&mut ObjectEdit),
-    ) -> Result<(), ObjectError> {
-        let slot = self.slot_of(id).ok_or(ObjectError::Unknown(id))?;
+    ) -> Result<(), EditError> {
+        let slot = self.slot_of(id).ok_or(EditError::UnknownObject(id))?;
         let (mut edit, own) = (self.edit_at(slot), self.authored(slot));
         change(&mut edit);
         if let Some(position) = edit.position.filter(|position| !position.fits_f32()) {
-            return Err(ObjectError::Position(position));
+            return Err(EditError::ObjectPosition(position));
         }
         // Adding 0 turns -0 into 0, which would else differ from it in hashes.
         edit.position = edit.position.map(|it| it + Vec2::ZERO).filter(|&it| it != own.position);
@@ -118,7 +106,6 @@ impl Map {
     }
 
     /// This map with its edited objects as its own, as a file would hold it.
-    #[doc(hidden)]
     pub fn with_objects_settled(&self) -> Map {
         let mut settled = self.clone();
         if self.objects.by_slot.is_empty() {

@@ -27,7 +27,6 @@ impl Layer {
 
 impl Map {
     /// Refuses a map whose cells this one could not hold.
-    #[doc(hidden)]
     pub fn check_like(&self, other: &Map) -> Result<(), OtherMap> {
         let is_like = self.extent == other.extent
             && self.layers.iter().map(Layer::name).eq(other.layers.iter().map(Layer::name))
@@ -53,7 +52,7 @@ impl Map {
         let (stamp, moved) = (Stamp::next(), self.loaded.differences(&clone.loaded));
         self.changes.clear();
         for (index, (layer, theirs)) in self.layers.iter_mut().zip(&clone.layers).enumerate() {
-            let (id, chunks) = (LayerId(index), layer.differences(theirs));
+            let (id, chunks) = (LayerId::new(index, layer), layer.differences(theirs));
             for &chunk in &chunks {
                 let is_edited = moved.binary_search(&chunk).is_err();
                 if is_edited || self.feed.is_read() {

@@ -109,7 +109,6 @@ impl Tileset {
     }
 
     /// This tileset with ids for at most `count` indices, as when the next one starts too early.
-    #[doc(hidden)]
     pub fn truncated(self, count: u32) -> Tileset {
         Tileset { count: self.count.min(count), ..self }
     }
@@ -180,7 +179,6 @@ impl Tileset {
 
 impl Tileset {
     /// Whether two tilesets are the same but for the ids that their maps give them.
-    #[doc(hidden)]
     pub fn is_like(&self, other: &Tileset) -> bool {
         (self.count, &self.atlas, &self.info, &self.tiles)
             == (other.count, &other.atlas, &other.info, &other.tiles)

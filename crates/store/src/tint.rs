@@ -27,8 +27,11 @@ impl Map {
         cells: &Mask,
         tint: Rgba,
     ) -> Mask {
-        let (cells, committed) =
-            (*cells & self.known_cells(chunk), self.layers[layer.0].tints.plane(chunk));
+        let cells = *cells & self.writable_cells(layer, chunk);
+        if cells.is_empty() {
+            return cells;
+        }
+        let committed = self.layers[layer.index()].tints.plane(chunk);
         self.requests
             .tints
             .write((layer, chunk), &cells, committed, &Mask::EMPTY, |_| code_of(tint))
@@ -37,6 +40,7 @@ impl Map {
     /// [`Map::set_tints_in_chunk`] for one cell.
     pub fn set_tint(&mut self, layer: LayerId, cell: CellPos, tint: Rgba) -> bool {
         let committed = self.layer(layer).tints.get(cell);
-        self.is_known(cell) && self.requests.tints.write_cell(layer, cell, code_of(tint), committed)
+        self.is_writable(layer, cell)
+            && self.requests.tints.write_cell(layer, cell, code_of(tint), committed)
     }
 }

@@ -16,6 +16,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod error;
+mod limits;
 mod memory;
 mod planner;
 #[cfg(feature = "sqlite")]
@@ -23,9 +25,10 @@ mod sqlite;
 mod storage;
 mod viewer;
 
+pub use error::ViewerError;
 pub use memory::MemoryStorage;
 pub use planner::Planner;
 #[cfg(feature = "sqlite")]
 pub use sqlite::{SaveFolder, SqliteStorage};
 pub use storage::{Generation, Record, Storage, StorageError};
-pub use viewer::{MarginError, Margins, ViewError, ViewerId};
+pub use viewer::{Margins, ViewerId};

@@ -1,5 +1,6 @@
-use crate::viewer::{MAX_KEPT_CHUNKS, View};
-use crate::{Margins, ViewError, ViewerId};
+use crate::limits::MAX_KEPT_CHUNKS;
+use crate::viewer::View;
+use crate::{Margins, ViewerError, ViewerId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::hash_map::Entry;
 use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, CellRect, ChunkPos};
@@ -28,11 +29,11 @@ impl Planner {
     }
 
     /// Adds a viewer or moves it, by any distance. A view is at most 8192 cells a side.
-    pub fn set_viewer(&mut self, viewer: ViewerId, view: CellRect) -> Result<(), ViewError> {
+    pub fn set_viewer(&mut self, viewer: ViewerId, view: CellRect) -> Result<(), ViewerError> {
         let view = View::new(view)?;
         let others = self.kept - self.kept_by(self.views.get(&viewer).copied());
         if others + self.kept_by(Some(view)) > MAX_KEPT_CHUNKS {
-            return Err(ViewError::Total);
+            return Err(ViewerError::Total);
         }
         let before = self.views.insert(viewer, view);
         self.follow(before, Some(view));
@@ -77,7 +78,7 @@ impl Planner {
     }
 
     /// The chunks that a viewer of `area` would find missing, nearest first.
-    pub fn missing_around(&self, area: CellRect) -> Result<Vec<ChunkPos>, ViewError> {
+    pub fn missing_around(&self, area: CellRect) -> Result<Vec<ChunkPos>, ViewerError> {
         Ok(self.absent([&View::new(area)?], self.margins.load()))
     }
 

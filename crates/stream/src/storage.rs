@@ -117,6 +117,7 @@ pub enum StorageError {
         /// The storage's name.
         storage: String,
         /// What went wrong.
+        #[source]
         cause: Box<dyn Error + Send + Sync>,
     },
 }

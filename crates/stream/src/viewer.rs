@@ -1,9 +1,6 @@
+use crate::ViewerError;
+use crate::limits::{MAX_MARGIN, MAX_VIEW_SIDE};
 use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos};
-
-const MAX_MARGIN: u32 = 1024;
-const MAX_VIEW_SIDE: u32 = 8192;
-/// A chunk counts once for each view that keeps it.
-pub(crate) const MAX_KEPT_CHUNKS: u64 = 1 << 20;
 
 /// Names a viewer. The numbers are the caller's to choose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,33 +15,11 @@ pub struct Margins {
     keep: u32,
 }
 
-/// Margins that are out of range, or in the wrong order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "found margins of {load} to load and {keep} to keep, but the second must be wider, and at most {MAX_MARGIN}"
-)]
-pub struct MarginError {
-    load: u32,
-    keep: u32,
-}
-
-/// More than can be loaded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ViewError {
-    /// One view is too large.
-    #[error("a view may be {MAX_VIEW_SIDE} cells a side at most, found {}x{}", .0.width(), .0.height())]
-    Side(CellRect),
-    /// All views together are.
-    #[error("all views with their margins may cover {MAX_KEPT_CHUNKS} chunks at most")]
-    Total,
-}
-
 impl Margins {
     /// `keep` must be more than `load`, and at most 1024.
-    pub fn new(load: u32, keep: u32) -> Result<Margins, MarginError> {
+    pub fn new(load: u32, keep: u32) -> Result<Margins, ViewerError> {
         let is_valid = load < keep && keep <= MAX_MARGIN;
-        if is_valid { Ok(Margins { load, keep }) } else { Err(MarginError { load, keep }) }
+        if is_valid { Ok(Margins { load, keep }) } else { Err(ViewerError::Margins { load, keep }) }
     }
 
     /// Chunks this near to a view are loaded.
@@ -70,9 +45,9 @@ impl Default for Margins {
 pub(crate) struct View(CellRect);
 
 impl View {
-    pub(crate) fn new(cells: CellRect) -> Result<View, ViewError> {
+    pub(crate) fn new(cells: CellRect) -> Result<View, ViewerError> {
         let fits = cells.width().max(cells.height()) <= MAX_VIEW_SIDE;
-        if fits { Ok(View(cells)) } else { Err(ViewError::Side(cells)) }
+        if fits { Ok(View(cells)) } else { Err(ViewerError::Side(cells)) }
     }
 
     /// The whole chunks of the world within `margin` cells. An empty view has none.

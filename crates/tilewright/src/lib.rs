@@ -28,7 +28,7 @@ mod open;
 mod pictures;
 
 pub use open::{OpenError, decode_image, load_picture, open, open_document, open_with};
-pub use pictures::{PictureError, picture, save_png};
+pub use pictures::{picture, save_png};
 
 pub use tilewright_autotile as autotile;
 pub use tilewright_contour as contour;

@@ -1,7 +1,7 @@
 use crate::format::{
     self, Document, FileSource, Folder, Format, LoadError, LoadOptions, PathError,
 };
-use crate::render::{DecodeError, Picture, Textures};
+use crate::render::{Picture, RenderError, Textures};
 use crate::world::LiveMap;
 use crate::{grid::Rgba, store::Image};
 use std::collections::BTreeSet;
@@ -24,7 +24,7 @@ pub enum OpenError {
     Read(PathBuf, #[source] io::Error),
     /// An image file is damaged or too large.
     #[error("{}: {}", .0.display(), .1)]
-    Decode(PathBuf, #[source] DecodeError),
+    Decode(PathBuf, #[source] RenderError),
     /// The textures have another image under the name of one of the map's.
     #[error("{}: the textures already have another image named {:?}", .0.display(), .1)]
     NameTaken(PathBuf, String),
@@ -79,7 +79,7 @@ pub fn open_document(
         slot.insert(if is_native {
             let images = options.images_for(path);
             let atlas = match options.files {
-                Some(_) => read_picture(&images.source_path(image.name()), &*files),
+                Some(_) => read_picture(&images.source_path(image.name())?, &*files),
                 None => load_picture(&images, image.name()),
             };
             atlas.map_err(|error| OpenError::Atlas(path.into(), error.into()))?

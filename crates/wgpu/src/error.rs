@@ -2,7 +2,7 @@ use crate::rulers::MAX_TILE_SIDE;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 use tilewright_grid::PixelSize;
-use tilewright_render::SizeError;
+use tilewright_render::RenderError;
 use wgpu::ErrorFilter;
 
 /// Why the GPU could not be opened, or could not draw a frame.
@@ -23,7 +23,7 @@ pub enum GpuError {
     DeviceLost,
     /// No picture can have the frame's size.
     #[error(transparent)]
-    Size(#[from] SizeError),
+    Size(#[from] RenderError),
     /// The frame is larger than any target of the device.
     #[error("a frame of {size} pixels is too large: the GPU device allows {max_side} a side")]
     FrameTooLarge {

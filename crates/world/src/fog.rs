@@ -1,41 +1,17 @@
 //! Which cells the player has seen.
 
-use crate::{LiveMap, NotBounded};
+use crate::limits::MAX_REVEAL_RADIUS;
+use crate::{LiveMap, MapError};
 use std::iter;
 use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, GridView, Mask};
 use tilewright_sight::Sight;
 use tilewright_store::{ChangeKind, PlaneId};
 
-const MAX_RADIUS: u32 = 1024;
-
-/// A radius that is too large.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`radius` must be in 0..={MAX_RADIUS}, found {0}")]
-pub struct RadiusError(u32);
-
-/// Why saved fog was refused. Nothing has changed. Offsets count bytes from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum FogTextError {
-    /// The map has no saved text.
-    #[error(transparent)]
-    Map(#[from] NotBounded),
-    /// The run at this offset is not a number.
-    #[error("at byte {0}: expected the length of a run, in digits")]
-    Run(usize),
-    /// The run at this offset passes the end of the map.
-    #[error("at byte {0}: this run passes the end of the map")]
-    TooLong(usize),
-    /// This many cells are left over.
-    #[error("at the end of the text: the runs leave {0} of the map's cells uncovered")]
-    TooShort(u64),
-}
-
 impl LiveMap {
     /// Reveals at once the map's cells with dx² + dy² ≤ radius².
-    pub fn reveal(&mut self, center: CellPos, radius: u32) -> Result<(), RadiusError> {
-        if radius > MAX_RADIUS {
-            return Err(RadiusError(radius));
+    pub fn reveal(&mut self, center: CellPos, radius: u32) -> Result<(), MapError> {
+        if radius > MAX_REVEAL_RADIUS {
+            return Err(MapError::RevealRadius(radius));
         }
         let corner = |reach: i32| {
             CellPos::new(center.x.saturating_add(reach), center.y.saturating_add(reach))
@@ -70,7 +46,7 @@ impl LiveMap {
     }
 
     /// The lengths of the row-major runs, hidden and revealed in turn, such as `0,2,3,1,19`.
-    pub fn save_revealed(&self) -> Result<String, NotBounded> {
+    pub fn save_revealed(&self) -> Result<String, MapError> {
         let (mut runs, mut cells) = (vec![0], Vec::new());
         for band in self.saved_rect()?.bands() {
             self.revealed.read(band, &mut cells);
@@ -86,16 +62,16 @@ impl LiveMap {
     }
 
     /// Replaces the fog with text from [`LiveMap::save_revealed`].
-    pub fn load_revealed(&mut self, text: &str) -> Result<(), FogTextError> {
+    pub fn load_revealed(&mut self, text: &str) -> Result<(), MapError> {
         let rect = self.saved_rect()?;
         let (mut offset, mut left) = (0, rect.area());
         for run in text.split(',') {
-            let length = run_length(run).ok_or(FogTextError::Run(offset))?;
-            left = left.checked_sub(length).ok_or(FogTextError::TooLong(offset))?;
+            let length = run_length(run).ok_or(MapError::FogRun(offset))?;
+            left = left.checked_sub(length).ok_or(MapError::FogTooLong(offset))?;
             offset += run.len() + 1;
         }
         if left > 0 {
-            return Err(FogTextError::TooShort(left));
+            return Err(MapError::FogTooShort(left));
         }
         let runs = text.split(',').filter_map(run_length).zip([false, true].into_iter().cycle());
         let mut cells =

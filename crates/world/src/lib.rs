@@ -23,9 +23,11 @@
 
 mod data;
 mod describe;
+mod error;
 mod fog;
 mod following;
 mod light;
+mod limits;
 mod liquid;
 mod live;
 mod minimap;
@@ -38,17 +40,17 @@ mod sight;
 mod state;
 mod world;
 
-pub use data::{Data, DataError, DataType, DataValue};
+pub use data::{Data, DataType, DataValue};
 pub use describe::Warning;
-pub use fog::{FogTextError, RadiusError};
-pub use light::{Lighting, OpticsError, OpticsFault};
-pub use liquid::{Fall, FallError, LiquidPictureError, LiquidStep, LiquidTextError, StepError};
-pub use live::{LiveMap, NotBounded};
-pub use minimap::{MapColors, MapPictureError};
-pub use navigation::{CostRule, CostSource, MapNavigator, NavigationError, Passage};
-pub use paint::{Brush, Clip, ClipCell, PaintError, Region, WangSetFault, WriteOptions};
+pub use error::MapError;
+pub use light::{Lighting, OpticsFault};
+pub use liquid::{Fall, LiquidStep};
+pub use live::LiveMap;
+pub use minimap::MapColors;
+pub use navigation::{CostRule, CostSource, MapNavigator, Passage};
+pub use paint::{Brush, Clip, ClipCell, Region, WangSetFault, WriteOptions};
 pub use state::{
-    ChunkSource, DecodeError, NewChunk, Prefab, PrefabError, Prefabs, SavedMap, SetAside,
-    SetAsideReason, Snapshot, SourceError, StateError, StreamOptions, Streamer, Workers,
+    ChunkSource, DecodeError, NewChunk, Prefab, Prefabs, SavedMap, SetAside, SetAsideReason,
+    Snapshot, SourceError, StateError, StreamOptions, Streamer, Workers,
 };
 pub use world::{OpenedStorage, World};

@@ -1,9 +1,10 @@
 use crate::data::DataPlanes;
 use crate::light::LightBuffers;
+use crate::limits::{MAX_SAVED_CELLS, MAX_SAVED_SIDE};
 use crate::liquid::FallingLayer;
 use crate::paint::{Seams, add_wang_sets};
 use crate::state::StreamState;
-use crate::{PaintError, Region};
+use crate::{MapError, Region};
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::{ops::Deref, sync::Arc};
@@ -11,12 +12,7 @@ use tilewright_autotile::Terrains;
 use tilewright_grid::{CellPos, CellRect, ChunkPos, Field, Mask, Rgba, Tile, Vec2};
 use tilewright_light::Optics;
 use tilewright_liquid::{LiquidGrid, LiquidKind};
-use tilewright_store::{
-    ChangeSet, Cursor, EditError, LayerId, Map, ObjectEdit, ObjectError, OriginError,
-};
-
-const MAX_SAVED_SIDE: u32 = 65_536;
-const MAX_SAVED_CELLS: u64 = 1 << 26;
+use tilewright_store::{ChangeSet, Cursor, EditError, LayerId, Map, ObjectEdit};
 
 /// A [`Map`] with its terrains, liquid, fog and a game's own data. It reads as the map does, and
 /// every edit goes through it.
@@ -74,14 +70,6 @@ impl Clone for LiveMap {
         clone
     }
 }
-
-/// Saved text lists every cell, so a map without bounds, or a very large one, has none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "only a bounded map of 1 to {MAX_SAVED_SIDE} cells a side, and at most {MAX_SAVED_CELLS} in all, has saved text"
-)]
-#[non_exhaustive]
-pub struct NotBounded;
 
 impl LiveMap {
     /// Brings a map to life. Every tile of the terrains must be in one of its tilesets.
@@ -145,7 +133,8 @@ impl LiveMap {
         layer: LayerId,
         cells: &Region,
         tint: Rgba,
-    ) -> Result<Region, PaintError> {
+    ) -> Result<Region, MapError> {
+        self.check_layer(layer)?;
         cells.check_size()?;
         let write =
             |(chunk, cells)| (chunk, self.map.set_tints_in_chunk(layer, chunk, cells, tint));
@@ -158,7 +147,7 @@ impl LiveMap {
         &mut self,
         id: u32,
         change: impl FnOnce(&mut ObjectEdit),
-    ) -> Result<(), ObjectError> {
+    ) -> Result<(), EditError> {
         self.map.edit_object(id, change).map(|()| self.catch_up())
     }
 
@@ -174,7 +163,7 @@ impl LiveMap {
     }
 
     /// Moves the map at the next commit.
-    pub fn set_origin(&mut self, origin: Vec2) -> Result<(), OriginError> {
+    pub fn set_origin(&mut self, origin: Vec2) -> Result<(), EditError> {
         self.map.set_origin(origin)
     }
 
@@ -201,11 +190,11 @@ impl LiveMap {
     }
 
     /// The cells that saved text covers.
-    pub(crate) fn saved_rect(&self) -> Result<CellRect, NotBounded> {
+    pub(crate) fn saved_rect(&self) -> Result<CellRect, MapError> {
         let rect = self.map.extent().rect();
         let fits = (1..=MAX_SAVED_CELLS).contains(&rect.area())
             && rect.width().max(rect.height()) <= MAX_SAVED_SIDE;
-        fits.then_some(rect).ok_or(NotBounded)
+        fits.then_some(rect).ok_or(MapError::NoSavedText)
     }
 }
 

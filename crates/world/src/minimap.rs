@@ -1,12 +1,10 @@
 //! The map as a small picture.
 
-use crate::LiveMap;
+use crate::limits::{MAX_PICTURE_SIDE, MAX_PICTURE_STEP};
+use crate::{LiveMap, MapError};
 use tilewright_autotile::{CellState, TerrainId};
 use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, LocalPos, Mask, PixelSize, Rgba};
 use tilewright_store::Role;
-
-const MAX_STEP: u32 = 64;
-const MAX_SIDE: u32 = 4096;
 
 /// How a map picture looks. Start from the default, set fields and give terrains a colour.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,20 +44,6 @@ impl MapColors {
     }
 }
 
-/// Why a map picture could not be drawn. Nothing was written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum MapPictureError {
-    /// The step is out of range.
-    #[error("`step` must be in 1..={MAX_STEP}, found {0}")]
-    Step(u32),
-    /// The picture would have this size.
-    #[error(
-        "this `width`, `height` and `step` give {0} pixels, but a side must be in 1..={MAX_SIDE}"
-    )]
-    Size(PixelSize),
-}
-
 impl LiveMap {
     /// Replaces the contents of `pixels` with a picture of `rect`, and returns its size.
     ///
@@ -70,13 +54,13 @@ impl LiveMap {
         rect: CellRect,
         colors: &MapColors,
         pixels: &mut Vec<Rgba>,
-    ) -> Result<PixelSize, MapPictureError> {
+    ) -> Result<PixelSize, MapError> {
         let step = Some(colors.step)
-            .filter(|step| (1..=MAX_STEP).contains(step))
-            .ok_or(MapPictureError::Step(colors.step))?;
+            .filter(|step| (1..=MAX_PICTURE_STEP).contains(step))
+            .ok_or(MapError::PictureStep(colors.step))?;
         let size = PixelSize::new(rect.width().div_ceil(step), rect.height().div_ceil(step));
-        if size.area() == 0 || size.width.max(size.height) > MAX_SIDE {
-            return Err(MapPictureError::Size(size));
+        if size.area() == 0 || size.width.max(size.height) > MAX_PICTURE_SIDE {
+            return Err(MapError::PictureSize(size));
         }
         pixels.resize(size.area() as usize, Rgba::TRANSPARENT);
         for rows in Run::along(rect.origin().y, size.height, step) {

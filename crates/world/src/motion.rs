@@ -3,23 +3,23 @@
 use crate::LiveMap;
 use std::num::NonZeroU32;
 use tilewright_contour::{
-    BoxError, Chains, MoveError, Moved, Mover, Outlines, Overlap, Platform, Ray, RayHit, overlaps,
+    Chains, Moved, Mover, Outlines, Overlap, Platform, QueryError, Ray, RayHit, overlaps,
 };
 use tilewright_grid::{
     Bounds, CellPos, CellRect, ChunkPos, Material, Obstacles, Orientation, Solidity, Tile, Vec2,
     machine,
 };
-use tilewright_store::{BodyError, LayerId, MapObstacles, Object};
+use tilewright_store::{EditError, LayerId, MapObstacles, Object};
 
 impl LiveMap {
     /// Gives a tile other collision shapes; see [`tilewright_store::Map::set_tile_shapes`].
-    pub fn set_tile_shapes(&mut self, tile: Tile, shapes: Vec<Object>) -> Result<(), BodyError> {
+    pub fn set_tile_shapes(&mut self, tile: Tile, shapes: Vec<Object>) -> Result<(), EditError> {
         self.catch_up();
         self.map.set_tile_shapes(tile, shapes).map(|()| self.catch_up())
     }
 
     /// Gives a tile another material; see [`tilewright_store::Map::set_tile_material`].
-    pub fn set_tile_material(&mut self, tile: Tile, material: Material) -> Result<(), BodyError> {
+    pub fn set_tile_material(&mut self, tile: Tile, material: Material) -> Result<(), EditError> {
         self.catch_up();
         self.map.set_tile_material(tile, material).map(|()| self.catch_up())
     }
@@ -30,7 +30,7 @@ impl LiveMap {
         layer: LayerId,
         value: NonZeroU32,
         shapes: Vec<Object>,
-    ) -> Result<(), BodyError> {
+    ) -> Result<(), EditError> {
         self.catch_up();
         self.map.set_value_shapes(layer, value, shapes).map(|()| self.catch_up())
     }
@@ -41,13 +41,13 @@ impl LiveMap {
         layer: LayerId,
         value: NonZeroU32,
         material: Material,
-    ) -> Result<(), BodyError> {
+    ) -> Result<(), EditError> {
         self.catch_up();
         self.map.set_value_material(layer, value, material).map(|()| self.catch_up())
     }
 
     /// Moves a box through the committed cells; see [`Mover::move_box`].
-    pub fn move_box(&self, mover: &Mover, bounds: Bounds, by: Vec2) -> Result<Moved, MoveError> {
+    pub fn move_box(&self, mover: &Mover, bounds: Bounds, by: Vec2) -> Result<Moved, QueryError> {
         mover.move_box(&self.map.obstacles(), bounds, by)
     }
 
@@ -58,7 +58,7 @@ impl LiveMap {
         platforms: &[Platform<MapObstacles<'a>>],
         bounds: Bounds,
         by: Vec2,
-    ) -> Result<Moved, MoveError> {
+    ) -> Result<Moved, QueryError> {
         mover.move_box_among(&self.map.obstacles(), platforms, bounds, by)
     }
 
@@ -68,7 +68,7 @@ impl LiveMap {
     }
 
     /// The committed cells that reach into a box, or that hold a point; see [`overlaps`].
-    pub fn overlaps(&self, bounds: Bounds) -> Result<Vec<Overlap>, BoxError> {
+    pub fn overlaps(&self, bounds: Bounds) -> Result<Vec<Overlap>, QueryError> {
         overlaps(&self.map.obstacles(), bounds)
     }
 
@@ -80,7 +80,7 @@ impl LiveMap {
         cell: CellPos,
         tile: Tile,
         bounds: Bounds,
-    ) -> Result<bool, BoxError> {
+    ) -> Result<bool, QueryError> {
         let found = overlaps(&self.map.obstacles_of(layer, cell, tile), bounds)?;
         Ok(found.iter().any(|overlap| overlap.material.solidity == Solidity::Solid))
     }

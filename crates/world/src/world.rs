@@ -7,6 +7,7 @@ use crate::{
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use tilewright_grid::CellRect;
 use tilewright_store::ChangeSet;
 use tilewright_stream::{MemoryStorage, Storage, StorageError, ViewerId};
@@ -35,17 +36,19 @@ use tilewright_stream::{MemoryStorage, Storage, StorageError, ViewerId};
 #[derive(Debug)]
 pub struct World<S = Box<dyn ChunkSource + Send>> {
     map: LiveMap,
-    home: Home,
+    storage: LazyStorage,
     save_mode: SaveMode<S>,
 }
 
-/// Where the saves go.
-enum Home {
-    /// In memory, once there is something to save.
-    Nowhere,
-    Unopened(Box<dyn FnMut() -> Result<SharedStorage, StorageError> + Send>),
-    Open(SharedStorage),
+/// Where the saves go. It is opened when it is first needed, which a query may be.
+#[derive(Default)]
+struct LazyStorage {
+    opened: OnceLock<SharedStorage>,
+    /// Without one, the saves stay in memory.
+    opener: Option<Mutex<Box<Opener>>>,
 }
+
+type Opener = dyn FnMut() -> Result<SharedStorage, StorageError> + Send;
 
 #[derive(Debug)]
 enum SaveMode<S> {
@@ -70,25 +73,27 @@ enum OpenedState {
     Endless(Box<Resumed>),
 }
 
-impl Home {
-    fn storage(&mut self) -> Result<SharedStorage, StorageError> {
-        let storage = match self {
-            Home::Nowhere => SharedStorage::new(MemoryStorage::new()),
-            Home::Unopened(open) => open()?,
-            Home::Open(storage) => storage.clone(),
+impl LazyStorage {
+    fn opened(storage: SharedStorage) -> LazyStorage {
+        LazyStorage { opened: storage.into(), opener: None }
+    }
+
+    fn get(&self) -> Result<SharedStorage, StorageError> {
+        // The lock is held until the storage is there, so that two threads do not both open it.
+        let mut opener =
+            self.opener.as_ref().map(|open| open.lock().unwrap_or_else(PoisonError::into_inner));
+        let storage = match (self.opened.get(), &mut opener) {
+            (Some(storage), _) => return Ok(storage.clone()),
+            (None, Some(open)) => open()?,
+            (None, None) => SharedStorage::new(MemoryStorage::new()),
         };
-        *self = Home::Open(storage.clone());
-        Ok(storage)
+        Ok(self.opened.get_or_init(|| storage).clone())
     }
 }
 
-impl fmt::Debug for Home {
+impl fmt::Debug for LazyStorage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Home::Nowhere => f.write_str("Nowhere"),
-            Home::Unopened(_) => f.write_str("Unopened"),
-            Home::Open(storage) => storage.fmt(f),
-        }
+        self.opened.fmt(f)
     }
 }
 
@@ -107,7 +112,8 @@ impl World {
     /// Keeps a map, as its file has made it, in `storage`, and [resumes](World::resume) its save.
     pub fn open(map: LiveMap, storage: impl Storage + 'static) -> Result<World, StateError> {
         let save_mode = SaveMode::Idle(Some(map.clone().into()));
-        let mut world = World { map, home: Home::Open(SharedStorage::new(storage)), save_mode };
+        let mut world =
+            World { map, storage: LazyStorage::opened(SharedStorage::new(storage)), save_mode };
         world.resume().map(|()| world)
     }
 }
@@ -115,7 +121,7 @@ impl World {
 /// A world whose saves last as long as it does, unless it is given a storage.
 impl<S> From<LiveMap> for World<S> {
     fn from(map: LiveMap) -> World<S> {
-        World { map, home: Home::Nowhere, save_mode: SaveMode::Idle(None) }
+        World { map, storage: LazyStorage::default(), save_mode: SaveMode::Idle(None) }
     }
 }
 
@@ -127,7 +133,8 @@ impl<S: ChunkSource> World<S> {
         mut open: impl FnMut() -> Result<T, StorageError> + Send + 'static,
     ) -> Result<(), StateError> {
         self.refuse_endless()?;
-        self.home = Home::Unopened(Box::new(move || open().map(SharedStorage::new)));
+        let opener: Box<Opener> = Box::new(move || open().map(SharedStorage::new));
+        self.storage = LazyStorage { opened: OnceLock::new(), opener: Some(opener.into()) };
         self.save_mode = SaveMode::Idle(Some(self.map.clone().into()));
         Ok(())
     }
@@ -136,7 +143,7 @@ impl<S: ChunkSource> World<S> {
     /// endless world is resumed by [`World::make_endless`].
     pub fn resume(&mut self) -> Result<(), StateError> {
         if let SaveMode::Idle(_) = self.save_mode {
-            let storage = self.home.storage()?;
+            let storage = self.storage.get()?;
             if let Some(saves) = resume_bounded(&mut self.map, storage)? {
                 self.save_mode = SaveMode::Bounded(saves);
             }
@@ -151,7 +158,7 @@ impl<S: ChunkSource> World<S> {
             // The streamer discards what a failed save has staged, so these must start afresh.
             self.save_mode = SaveMode::Idle(Some(saves.base().clone().into()));
         }
-        let streamer = Streamer::open_shared(&mut self.map, source, self.home.storage()?, options)?;
+        let streamer = Streamer::open_shared(&mut self.map, source, self.storage.get()?, options)?;
         self.save_mode = SaveMode::Endless(streamer.into());
         Ok(())
     }
@@ -215,11 +222,11 @@ impl<S: ChunkSource> World<S> {
 
     /// The game's data in the last save, if there is a save. That of an endless world is there
     /// before the map is made endless too.
-    pub fn saved_data(&mut self) -> Result<Option<Cow<'_, [u8]>>, StateError> {
+    pub fn saved_data(&self) -> Result<Option<Cow<'_, [u8]>>, StateError> {
         match &self.save_mode {
             SaveMode::Endless(streamer) => Ok(streamer.data().map(Cow::from)),
             SaveMode::Bounded(saves) => Ok(saves.data().map(Cow::from)),
-            SaveMode::Idle(_) => Ok(self.home.storage()?.saved_data()?.map(Cow::from)),
+            SaveMode::Idle(_) => Ok(self.storage.get()?.saved_data()?.map(Cow::from)),
         }
     }
 
@@ -314,13 +321,13 @@ impl<S: ChunkSource> World<S> {
             }
             _ => return Err(StateError::ForeignMap),
         }
-        self.home = Home::Open(opened.storage);
+        self.storage = LazyStorage::opened(opened.storage);
         Ok(())
     }
 
     /// Closes the storage and drops the source. The map stays as it is, but no longer streams.
     pub fn close(&mut self) {
-        (self.home, self.save_mode) = (Home::Nowhere, SaveMode::Idle(None));
+        (self.storage, self.save_mode) = (LazyStorage::default(), SaveMode::Idle(None));
     }
 
     /// Opens the saves of a map that is not endless, and leaves the map as it is.
@@ -328,7 +335,7 @@ impl<S: ChunkSource> World<S> {
         if let SaveMode::Idle(base) = &self.save_mode {
             let mut base = base.as_deref().unwrap_or(&self.map).clone();
             self.save_mode =
-                SaveMode::Bounded(SavedMap::open_shared(&mut base, self.home.storage()?)?.into());
+                SaveMode::Bounded(SavedMap::open_shared(&mut base, self.storage.get()?)?.into());
         }
         Ok(())
     }

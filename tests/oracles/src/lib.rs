@@ -39,6 +39,8 @@ pub fn shared_folder() -> Option<PathBuf> {
 }
 
 /// Says why a test did not run, past the harness that would keep a passing test's output to itself.
+/// Where the variable `CI` is set, the test fails instead.
 pub fn say_skipped(reason: impl Display) {
+    assert!(std::env::var_os("CI").is_none(), "no test may be skipped in CI: {reason}");
     _ = writeln!(std::io::stderr(), "skipped: {reason}");
 }

@@ -43,7 +43,8 @@ fn assert_same_from_memory(path: &Path, options: &LoadOptions) {
 
 #[test]
 fn a_host_that_fetches_the_needed_files_gets_the_map_that_the_disk_gives() {
-    let maps = ["farm/maps/farm.tilemap.json", "imported/maps/yard.tmx", "imported/maps/early.json"];
+    let maps =
+        ["farm/maps/farm.tilemap.json", "imported/maps/yard.tmx", "imported/maps/early.json"];
     for path in maps.into_iter().chain(["imported/maps/world.ldtk"]).map(fixture) {
         let (options, rounds) = fetch_all(&path);
         assert!((2..=4).contains(&rounds), "{path:?} took {rounds} rounds");

@@ -3,7 +3,7 @@
 use tilewright::gpu::wgpu::{self, TextureFormat};
 use tilewright::gpu::{Gpu, GpuBackend, Renderer, Target};
 use tilewright::prelude::*;
-use tilewright::render::{Blend, Frame, Sampler, SizeError, TextureId};
+use tilewright::render::{Blend, Frame, RenderError, Sampler, TextureId};
 use tilewright_oracles::scenes::noise;
 use tilewright_tests::gpu::{Screen, worst_distance};
 use tilewright_tests::maps;
@@ -53,7 +53,7 @@ impl Stage {
                 let [r, g, b, a, ..] = noise(index, CellPos::new(1, 2)).to_le_bytes();
                 Rgba::new(r, g, b, a.max(min_alpha))
             }));
-            Ok::<_, SizeError>(size)
+            Ok::<_, RenderError>(size)
         };
         self.textures.update(&format!("{sampler:?} {blend:?}"), sampler, blend, fill).unwrap()
     }

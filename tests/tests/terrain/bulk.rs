@@ -3,7 +3,7 @@
 use crate::*;
 use tilewright::grid::GridView;
 use tilewright::store::FreeTile;
-use tilewright::world::{Brush, Clip, PaintError, Region, WriteOptions};
+use tilewright::world::{Brush, Clip, Region, WriteOptions};
 use tilewright_tests::terrain::{PLAIN, blank, tileset};
 
 const ORIGIN: CellPos = CellPos::new(0, 0);
@@ -145,6 +145,6 @@ fn terrain_on_hexagons_is_an_error() {
     let (layer, terrain) = (layer(&map), map.terrains().id("t0").unwrap());
     let error = map.set_terrain(layer, ORIGIN, Some(terrain)).unwrap_err();
     assert!(error.to_string().contains("the map is hexagonal"));
-    assert_eq!(map.fill_rect(layer, crossing(2), terrain), Err(PaintError::Grid(error)));
+    assert_eq!(map.fill_rect(layer, crossing(2), terrain), Err(error));
     assert!(map.commit().is_empty());
 }

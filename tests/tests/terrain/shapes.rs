@@ -3,7 +3,7 @@
 use crate::*;
 use proptest::prelude::*;
 use std::collections::BTreeMap;
-use tilewright::world::{PaintError, Region};
+use tilewright::world::{MapError, Region};
 use tilewright_oracles::seeded;
 use tilewright_tests::terrain::{PLAIN, blank};
 
@@ -76,10 +76,10 @@ fn a_flood_without_bounds_takes_a_limit_and_changes_nothing_beyond_it() {
     let (layer, far, tile) = (layer(&map), CellPos::new(1_000_000_000, -40_000), Tile::from(PLAIN));
     map.fill_circle(layer, far, 10, Tile::from(1)).unwrap();
     map.commit();
-    assert_eq!(map.flood_fill(layer, far, None, tile), Err(PaintError::NoLimit));
-    assert_eq!(map.flood_fill(layer, far, Some(316), tile), Err(PaintError::OverLimit(316)));
+    assert_eq!(map.flood_fill(layer, far, None, tile), Err(MapError::NoLimit));
+    assert_eq!(map.flood_fill(layer, far, Some(316), tile), Err(MapError::OverLimit(316)));
     let endless = map.flood_fill(layer, CellPos::default(), Some(u32::MAX), tile);
-    assert_eq!(endless, Err(PaintError::OverLimit(Region::MAX_CELLS)));
+    assert_eq!(endless, Err(MapError::OverLimit(Region::MAX_CELLS)));
     assert!(map.commit().is_empty());
     assert_eq!(map.flood_fill(layer, far, Some(317), tile).unwrap().len(), 317);
 }

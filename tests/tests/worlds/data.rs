@@ -2,7 +2,7 @@
 
 use tilewright::prelude::*;
 use tilewright::stream::MemoryStorage;
-use tilewright::world::{DataError, NewChunk, SetAsideReason, StreamOptions, World};
+use tilewright::world::{MapError, NewChunk, SetAsideReason, StreamOptions, World};
 use tilewright_tests::terrain::{self, layer};
 use tilewright_tests::worlds::{SharedStorage, blank, rect};
 
@@ -22,7 +22,7 @@ fn data_of_any_plain_type_is_hashed_rolled_back_and_sent() {
     assert_eq!(host.fill_data(crop, rect(30, 4, 99, 1), [7, 8, 9]).unwrap().len(), 10);
     assert_ne!(host.state_hash(), empty);
     client.apply_delta(&host.snapshot().delta(Some(&before)).unwrap()).unwrap();
-    assert!(matches!(client.find_data::<[u16; 3]>("crop"), Err(DataError::Unknown { .. })));
+    assert!(matches!(client.find_data::<[u16; 3]>("crop"), Err(MapError::UnknownData { .. })));
     client.define_data("crop", [1u16, 2, 3]).unwrap();
     let cells = [29, 39, 40].map(|x| client.data(crop, CellPos::new(x, 4)));
     assert_eq!(cells, [Some([1, 2, 3]), Some([7, 8, 9]), None]);

@@ -8,9 +8,7 @@ use tilewright::grid::Bounds;
 use tilewright::lua::LuaMap;
 use tilewright::prelude::*;
 use tilewright::stream::MemoryStorage;
-use tilewright::world::{
-    ChunkSource, NewChunk, Prefab, PrefabError, Prefabs, StreamOptions, Workers,
-};
+use tilewright::world::{ChunkSource, MapError, NewChunk, Prefab, Prefabs, StreamOptions, Workers};
 use tilewright_tests::worlds::*;
 
 fn open<S: ChunkSource>(source: S, seed: u64) -> World<S> {
@@ -117,9 +115,9 @@ fn prefabs_of_18_by_10_lie_side_by_side_in_every_quadrant_as_often_as_their_weig
     assert!((270..330).contains(&counts[0]) && counts[1] == 0, "{counts:?}");
 
     let odd = Prefab::new(&sheet, rect(0, 0, 3, 3)).unwrap();
-    assert!(matches!(Prefabs::new([block(0, 1), odd]), Err(PrefabError::Sizes(..))));
-    assert!(matches!(Prefabs::new([block(0, 0)]), Err(PrefabError::NoWeight)));
-    assert!(matches!(Prefab::new(&sheet, rect(50, 0, 18, 10)), Err(PrefabError::Rect(_))));
+    assert!(matches!(Prefabs::new([block(0, 1), odd]), Err(MapError::PrefabSizes(..))));
+    assert!(matches!(Prefabs::new([block(0, 0)]), Err(MapError::NoPrefab)));
+    assert!(matches!(Prefab::new(&sheet, rect(50, 0, 18, 10)), Err(MapError::PrefabRect(_))));
 }
 
 #[test]

@@ -75,7 +75,8 @@ fn compare() -> Fallible<bool> {
     let (kept, here): (Counts, _) = (serde_json::from_slice(&fs::read(COUNTS)?)?, made_with()?);
     if kept.made_with != here {
         println!("Cannot compare: the counts are for {}, and this is {here}.", kept.made_with);
-        return Ok(true);
+        // A check that cannot fail is no check, so CI must have the compiler that made the counts.
+        return Ok(env::var_os("CI").is_none());
     }
     let mut all_hold = true;
     for job in JOBS {

@@ -6,7 +6,6 @@ mod rules;
 
 pub use rules::{WangFault, WangRules};
 
-use crate::TerrainId;
 use crate::variant::Odds;
 use id::WangId;
 use rustc_hash::FxHashMap;
@@ -43,9 +42,10 @@ struct Group {
 }
 
 impl WangSet {
+    /// The place of a colour among all terrains.
     #[inline]
-    pub(crate) fn terrain(&self, color: u8) -> TerrainId {
-        TerrainId(self.first_terrain + u32::from(color) - 1)
+    pub(crate) fn terrain_index(&self, color: u8) -> usize {
+        self.first_terrain as usize + usize::from(color) - 1
     }
 
     #[inline]

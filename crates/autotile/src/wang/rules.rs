@@ -121,7 +121,7 @@ impl Terrains {
         let mut set = WangSet {
             name: rules.name.clone(),
             color_names: colors.iter().map(|color| color.name.clone()).collect(),
-            first_terrain: self.next_id().0,
+            first_terrain: self.ids.len() as u32,
             colors: count,
             ..WangSet::default()
         };
@@ -148,7 +148,7 @@ impl Terrains {
             }
             for tile in set.tiles() {
                 if self.terrain_of(tile).is_none() {
-                    self.claim(tile, set.terrain(set.ids[&tile.id()].earliest()));
+                    self.claim(tile, self.ids[set.terrain_index(set.ids[&tile.id()].earliest())]);
                 }
             }
             self.wang_sets.push(set);
@@ -158,7 +158,7 @@ impl Terrains {
 
     fn problem_with(&self, entry: &Entry, set: &WangSet) -> Option<Problem> {
         let latest = entry.id.colors().into_iter().fold(0, u8::max);
-        let owner = self.terrain_of(entry.tile).map(|owner| self.get(owner));
+        let owner = self.terrain_of(entry.tile).map(|owner| &self[owner]);
         if entry.tile.is_empty() {
             Some(Problem::EmptyTile)
         } else if latest > set.colors {
@@ -177,11 +177,12 @@ impl Terrains {
         let mut names = vec![name.clone(), format!("{set}/{name}"), format!("{set}/{number}")];
         names.drain(..if name.is_empty() { 2 } else { 0 });
         names.retain(|name| !self.by_name.contains_key(name));
-        let id = self.next_id();
-        let mut spare = (id.index()..).map(|n| format!("{set}/{number}#{n}"));
+        let mut spare = (self.ids.len()..).map(|n| format!("{set}/{number}#{n}"));
         let name = names.first().cloned().or_else(|| spare.find(|n| !self.by_name.contains_key(n)));
+        let name = name.unwrap_or_default();
+        let id = self.next_id(&name);
         self.by_name.extend(names.into_iter().map(|name| (name, id)));
-        self.push(Terrain::of_kind(name.unwrap_or_default(), TerrainKind::Wang, Vec::new()), coat);
+        self.push(Terrain::of_kind(name, TerrainKind::Wang, Vec::new()), coat);
     }
 }
 

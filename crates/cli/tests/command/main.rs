@@ -1,6 +1,7 @@
 //! The `tilewright` command, run as a user runs it.
 
 mod agent;
+mod annotations;
 mod bodies;
 mod code_editors;
 mod convert;

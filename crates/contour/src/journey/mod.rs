@@ -2,6 +2,7 @@
 
 mod riding;
 
+use crate::limits::MAX_LEGS;
 use crate::platform::Surface;
 use crate::space::Space;
 use crate::sweep::{Crossing, Hit};
@@ -10,8 +11,6 @@ use tilewright_grid::{Bounds, Obstacles, Vec2};
 
 /// How often in a row a box is turned aside without getting anywhere, before it counts as wedged.
 const MAX_IDLE_TURNS: usize = 24;
-/// The most strides and turns in one move. That is a walk of a million cells.
-pub(crate) const MAX_LEGS: u32 = 1 << 21;
 
 /// All lengths are map pixels.
 pub(crate) struct Journey<'a, O> {

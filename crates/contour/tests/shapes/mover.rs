@@ -2,7 +2,7 @@
 
 use crate::yard::{FAR, FIRST_SHAPE, Yard, builder, solid};
 use proptest::prelude::*;
-use tilewright_contour::{MoveError, Mover, overlaps};
+use tilewright_contour::{Mover, QueryError, overlaps};
 use tilewright_grid::*;
 use tilewright_oracles::contour::{area_in, layouts};
 use tilewright_oracles::seeded;
@@ -104,9 +104,9 @@ fn bad_boxes_moves_and_grids_are_refused() {
         |bounds, x| Mover::default().move_box(&map.obstacles(), bounds, Vec2::new(x, 0.0));
     for width in [0.0, -1.0, 257.0, f64::NAN] {
         let bounds = Bounds::from_min_size(Vec2::ZERO, Vec2::new(width, 1.0));
-        assert!(matches!(attempt(bounds, 1.0), Err(MoveError::Box(_))));
+        assert!(matches!(attempt(bounds, 1.0), Err(QueryError::Box { .. })));
     }
-    assert!(matches!(attempt(unit_box(0.0, 0.0), f64::INFINITY), Err(MoveError::Distance(_))));
+    assert!(matches!(attempt(unit_box(0.0, 0.0), f64::INFINITY), Err(QueryError::Distance(_))));
 
     let diamonds = builder(Extent::Unbounded).layout(layouts()[2]).build().unwrap();
     let error = Mover::default().move_box(&diamonds.obstacles(), unit_box(0.0, 0.0), Vec2::ZERO);

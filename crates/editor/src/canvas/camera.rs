@@ -1,7 +1,7 @@
 use eframe::egui::{self, Pos2, Rect, pos2};
 use tilewright::grid::Bounds;
 use tilewright::prelude::{PixelSize, Vec2, View};
-use tilewright::render::ViewError;
+use tilewright::render::RenderError;
 
 /// Points left free round a fitted map.
 const MARGIN: f64 = 14.0;
@@ -91,7 +91,7 @@ impl Camera {
         self.zoom_at(self.rect.center(), factor);
     }
 
-    pub(super) fn view(&self, pixels_per_point: f32) -> Result<View, ViewError> {
+    pub(super) fn view(&self, pixels_per_point: f32) -> Result<View, RenderError> {
         let size = (self.rect.size() * pixels_per_point).round().max(egui::Vec2::splat(1.0));
         let size = PixelSize::new(size.x as u32, size.y as u32);
         View::centered(size, self.center, self.scale * f64::from(pixels_per_point))

@@ -102,9 +102,8 @@ impl Editor {
             Some(tile) if tile.is_empty() => "empty".to_owned(),
             Some(tile) => {
                 let flipped = if tile.flips() == Flips::NONE { "" } else { ", flipped" };
-                let terrain = map
-                    .terrain(layer, cell)
-                    .map(|it| format!(", {}", map.terrains().get(it).name()));
+                let terrain =
+                    map.terrain(layer, cell).map(|it| format!(", {}", map.terrains()[it].name()));
                 format!("tile {}{flipped}{}", tile.id(), terrain.unwrap_or_default())
             }
         };

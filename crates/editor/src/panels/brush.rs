@@ -135,7 +135,7 @@ impl Editor {
 /// The tile that stands for a terrain: one with an edge on top, or for a Wang colour the one with
 /// the most of it.
 fn face_of(map: &LiveMap, id: TerrainId) -> Tile {
-    let terrain = map.terrains().get(id);
+    let terrain = &map.terrains()[id];
     let frames = terrain.frames();
     let own =
         frames.get(0b1110).filter(|_| frames.len() == 16).into_iter().chain(frames.iter().rev());

@@ -83,8 +83,7 @@ impl<'a> Importer<'a> {
     /// The names in a folder, sorted.
     #[cfg(feature = "tiled")]
     pub(crate) fn list(&self, folder: &str) -> Result<Vec<String>, Refusal> {
-        let names =
-            self.files.list(folder).map_err(|error| Refusal::unreadable(Io, folder, error));
+        let names = self.files.list(folder).map_err(|error| Refusal::unreadable(Io, folder, error));
         names.map(|names| BTreeSet::from_iter(names).into_iter().collect())
     }
 

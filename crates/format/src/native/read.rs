@@ -169,7 +169,9 @@ fn layout(cell_size: Spanned<f64>, rect: CellRect, atlas: &Atlas) -> Parsed<Layo
 
 fn check_image(atlas: &Spanned<Atlas>, images: &impl ImageSource) -> Parsed<()> {
     let (name, expected) = (atlas.value.image().path(), atlas.value.image().size());
-    let found = images.size(name).map_err(|error| atlas.fault(Image, &error).with_source(Some(error.into())))?;
+    let found = images
+        .size(name)
+        .map_err(|error| atlas.fault(Image, &error).with_source(Some(error.into())))?;
     if found == expected {
         return Ok(());
     }

@@ -7,28 +7,10 @@ mod slant;
 
 pub use orientation::{Axis, Orientation, Parity, Stagger};
 
-use crate::{Bounds, CellPos, CellRect, PixelSize, Vec2};
+use crate::{Bounds, CellPos, CellRect, GridError, PixelSize, Vec2};
 use lines::Lines;
 use slant::Slant;
 use std::ops::Range;
-
-/// Why a layout is not possible.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum LayoutError {
-    /// The cell size is not a positive number in the range of `f32`.
-    #[error("found {0:?}, but a cell size must be above zero and fit a 32-bit float")]
-    CellSize(f64),
-    /// A cell has no pixels, or too many.
-    #[error("found cells of {0} pixels, but a side is 1 to {max}, and at least 2 on a staggered or hexagonal grid", max = Layout::MAX_CELL_SIDE)]
-    CellPixels(PixelSize),
-    /// The side of a hexagon is longer than its cell.
-    #[error("found a hexagon's side of {0} pixels, which is longer than the cell")]
-    HexSide(u32),
-    /// The skew of an oblique grid leaves its cells no area, or is too large.
-    #[error("found a skew of ({0}, {1}) pixels, but each part is at most {max}, and their product is less than a cell's area", max = Layout::MAX_CELL_SIDE)]
-    Skew(i32, i32),
-}
 
 /// Something that works on some grids only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -52,38 +34,38 @@ impl Layout {
     pub const MAX_CELL_SIDE: u32 = 16_384;
 
     /// Square cells whose side is `cell_size` world units. Every tile is stretched over its cell.
-    pub fn orthogonal(cell_size: f64) -> Result<Layout, LayoutError> {
+    pub fn orthogonal(cell_size: f64) -> Result<Layout, GridError> {
         Layout::default().with_cell_size(cell_size)
     }
 
     /// Cells of so many map pixels, one world unit wide. Tiles keep their own size, and stand on
     /// the bottom-left corner of their cell. As in Tiled, staggered and hexagonal cells are drawn
     /// and picked as if odd sizes were one pixel less.
-    pub fn new(orientation: Orientation, cell: PixelSize) -> Result<Layout, LayoutError> {
+    pub fn new(orientation: Orientation, cell: PixelSize) -> Result<Layout, GridError> {
         let sides = if orientation.stagger().is_some() { 2 } else { 1 }..=Self::MAX_CELL_SIDE;
         if !sides.contains(&cell.width) || !sides.contains(&cell.height) {
-            return Err(LayoutError::CellPixels(cell));
+            return Err(GridError::CellPixels(cell));
         }
         if let Orientation::Hexagonal { stagger, side } = orientation
             && side > stagger.lengthwise([cell.width, cell.height])[0]
         {
-            return Err(LayoutError::HexSide(side));
+            return Err(GridError::HexSide(side));
         }
         if let Orientation::Oblique { skew_x, skew_y } = orientation
             && (skew_x.unsigned_abs().max(skew_y.unsigned_abs()) > Self::MAX_CELL_SIDE
                 || i64::from(skew_x * skew_y) >= cell.area() as i64)
         {
-            return Err(LayoutError::Skew(skew_x, skew_y));
+            return Err(GridError::Skew(skew_x, skew_y));
         }
         Ok(Layout { orientation, cell_size: 1.0, pixels: Some(cell) })
     }
 
     /// This layout with cells that are `cell_size` world units wide.
-    pub fn with_cell_size(self, cell_size: f64) -> Result<Layout, LayoutError> {
+    pub fn with_cell_size(self, cell_size: f64) -> Result<Layout, GridError> {
         if cell_size > 0.0 && (cell_size as f32).is_normal() {
             Ok(Layout { cell_size, ..self })
         } else {
-            Err(LayoutError::CellSize(cell_size))
+            Err(GridError::CellSize(cell_size))
         }
     }
 

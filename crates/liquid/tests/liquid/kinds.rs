@@ -3,7 +3,7 @@
 use crate::{Tank, at, water};
 use tilewright_grid::{CellRect, Mask};
 use tilewright_liquid::{
-    DefineError, Liquid, LiquidKind, LiquidProperties, Liquids, Reaction, StepOptions,
+    Liquid, LiquidError, LiquidKind, LiquidProperties, Liquids, Reaction, StepOptions,
 };
 
 fn define(tank: &mut Tank, name: &str, change: impl FnOnce(&mut LiquidProperties)) -> LiquidKind {
@@ -125,15 +125,15 @@ fn bad_kinds_and_reactions_are_refused() {
     assert!(
         ["", "a,b", "a;b", " a"]
             .iter()
-            .all(|name| matches!(liquids.define(name, plain), Err(DefineError::Name(_))))
+            .all(|name| matches!(liquids.define(name, plain), Err(LiquidError::Name(_))))
     );
     assert_eq!(
         liquids.define_reaction(Reaction::new(LiquidKind::Lava, LiquidKind::Lava)),
-        Err(DefineError::Reactants)
+        Err(LiquidError::Reactants)
     );
     let mut idle = Reaction::new(LiquidKind::Lava, LiquidKind::Honey);
     idle.makes = Some(LiquidKind::Lava.into());
-    assert_eq!(liquids.define_reaction(idle), Err(DefineError::Endless));
+    assert_eq!(liquids.define_reaction(idle), Err(LiquidError::Endless));
     assert_eq!(liquids, Liquids::default());
     assert_eq!(
         (0..200).map_while(|number| liquids.define(&number.to_string(), plain).ok()).count(),

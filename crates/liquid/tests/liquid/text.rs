@@ -3,7 +3,7 @@
 use crate::{Tank, at, water};
 use proptest::prelude::*;
 use tilewright_grid::{CellRect, StateHasher};
-use tilewright_liquid::{LiquidGrid, LoadError};
+use tilewright_liquid::{LiquidError, LiquidGrid};
 use tilewright_oracles::liquid::{HONEY, LAVA, LiquidScene, WATER};
 use tilewright_oracles::seeded;
 
@@ -19,20 +19,20 @@ fn bad_text_names_the_position_changes_nothing_and_allocates_nothing() {
     let mut tank = Tank::drawn(&["W..", "..L"]);
     let before = tank.cells();
     for (text, expected) in [
-        ("", LoadError::Run { offset: 0 }),
-        ("6:0,", LoadError::Run { offset: 4 }),
-        ("3:0,0:0,3:0", LoadError::Run { offset: 4 }),
-        ("3:0,+3:0", LoadError::Run { offset: 4 }),
-        ("3:0,é:0", LoadError::Run { offset: 4 }),
-        ("3:511,3:", LoadError::Code { kinds: 3, offset: 8 }),
-        ("6:256", LoadError::Code { kinds: 3, offset: 2 }),
-        ("6:255", LoadError::Code { kinds: 3, offset: 2 }),
-        ("6:1025", LoadError::Code { kinds: 3, offset: 2 }),
-        ("6:66047", LoadError::Code { kinds: 3, offset: 2 }),
-        ("6:0:0", LoadError::Code { kinds: 3, offset: 2 }),
-        ("5:511", LoadError::TooShort { covered: 5, area: 6 }),
-        ("6:0,1:0", LoadError::TooLong { offset: 4, area: 6 }),
-        ("1:0,99999999999999999999999:511", LoadError::TooLong { offset: 4, area: 6 }),
+        ("", LiquidError::Run { offset: 0 }),
+        ("6:0,", LiquidError::Run { offset: 4 }),
+        ("3:0,0:0,3:0", LiquidError::Run { offset: 4 }),
+        ("3:0,+3:0", LiquidError::Run { offset: 4 }),
+        ("3:0,é:0", LiquidError::Run { offset: 4 }),
+        ("3:511,3:", LiquidError::Code { kinds: 3, offset: 8 }),
+        ("6:256", LiquidError::Code { kinds: 3, offset: 2 }),
+        ("6:255", LiquidError::Code { kinds: 3, offset: 2 }),
+        ("6:1025", LiquidError::Code { kinds: 3, offset: 2 }),
+        ("6:66047", LiquidError::Code { kinds: 3, offset: 2 }),
+        ("6:0:0", LiquidError::Code { kinds: 3, offset: 2 }),
+        ("5:511", LiquidError::TooShort { covered: 5, area: 6 }),
+        ("6:0,1:0", LiquidError::TooLong { offset: 4, area: 6 }),
+        ("1:0,99999999999999999999999:511", LiquidError::TooLong { offset: 4, area: 6 }),
     ] {
         let allocations = allocation_counter::measure(|| {
             assert_eq!(tank.grid.load(tank.rect, text), Err(expected), "{text}");
@@ -46,9 +46,9 @@ fn rectangles_that_are_no_map_are_refused() {
     let mut grid = LiquidGrid::new();
     let error = grid.save(CellRect::WORLD).unwrap_err();
     assert_eq!(error.to_string(), "`width` must be in 1..=65536, found 2147483648");
-    assert!(matches!(grid.load(CellRect::sized(1, 0), ""), Err(LoadError::Size(_))));
+    assert!(matches!(grid.load(CellRect::sized(1, 0), ""), Err(LiquidError::Size { .. })));
     let far = CellRect::new(at(1 << 30, 0), 1, 1).unwrap();
-    assert_eq!(grid.load(far, "1:511"), Err(LoadError::OutsideWorld));
+    assert_eq!(grid.load(far, "1:511"), Err(LiquidError::OutsideWorld));
 }
 
 proptest! {

@@ -5,6 +5,7 @@ mod report;
 
 use crate::handle::Call;
 use crate::options::Options;
+use crate::pairs::{PairMethods, VectorOr};
 use crate::textures::write_image;
 use crate::{Argument, LuaMap};
 use mlua::{Result, UserDataMethods, Value};
@@ -56,9 +57,17 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
             .map(|(terrain, kind)| map.liquid_from_terrain(layer, terrain, kind))
             .sum::<u64>())
     });
-    methods.add_method(
+    methods.add_call(
         "ComputeLiquid",
-        |lua, this, (x, y, width, height, options): (Value, Value, Value, Value, Value)| {
+        |lua,
+         this,
+         (VectorOr(x), y, VectorOr(width), height, options): (
+            VectorOr,
+            Value,
+            VectorOr,
+            Value,
+            Value,
+        )| {
             let map = this.call("ComputeLiquid")?;
             map.require_cells()?;
             let rect = map.rect_arg([&x, &y, &width, &height], 1)?;
@@ -90,7 +99,7 @@ pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
 }
 
 fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
-    methods.add_method("SetLiquid", |_, this, (x, y, name, amount)| {
+    methods.add_call("SetLiquid", |_, this, (VectorOr(x), y, name, amount)| {
         let mut map = this.call("SetLiquid")?;
         map.layout().require_orthogonal().map_err(|error| map.fail(error))?;
         let cell = map.cell_arg(&x, &y)?;
@@ -101,18 +110,20 @@ fn register_cells(methods: &mut impl UserDataMethods<LuaMap>) {
         }
         Ok(())
     });
-    methods.add_method("GetLiquid", |lua, this, (x, y)| {
+    methods.add_call("GetLiquid", |lua, this, (VectorOr(x), y)| {
         let map = this.call("GetLiquid")?;
         lua.create_string(
             liquid_at(&map, &x, &y)?.kind().map_or("", |kind| map.liquids().name(kind)),
         )
     });
-    methods.add_method("GetLiquidAmount", |_, this, (x, y)| {
+    methods.add_call("GetLiquidAmount", |_, this, (VectorOr(x), y)| {
         Ok(liquid_at(&this.call("GetLiquidAmount")?, &x, &y)?.amount())
     });
-    methods.add_method(
+    methods.add_call(
         "GetLiquids",
-        |lua, this, (x, y, width, height): (Value, Value, Value, Value)| {
+        |lua,
+         this,
+         (VectorOr(x), y, VectorOr(width), height): (VectorOr, Value, VectorOr, Value)| {
             let (map, mut cells) = (this.call("GetLiquids")?, Vec::new());
             map.liquid()
                 .read(map.rect_arg([&x, &y, &width, &height], 1)?, &mut cells)

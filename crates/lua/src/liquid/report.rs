@@ -32,7 +32,7 @@ pub(super) fn report_table(lua: &Lua, map: &LiveMap, report: &StepReport) -> Res
 fn reaction_table(lua: &Lua, map: &LiveMap, reacted: &Reacted) -> Result<Table> {
     let name = |substance| match substance {
         Substance::Liquid(kind) => Some(map.liquids().name(kind)),
-        Substance::Solid(_) => map.terrain_of(substance).map(|id| map.terrains().get(id).name()),
+        Substance::Solid(_) => map.terrain_of(substance).map(|id| map.terrains()[id].name()),
     };
     let Reacted { reaction, cells: [a, b], made_in, .. } = *reacted;
     let table = lua.create_table_from([("x", a.x), ("y", a.y), ("b_x", b.x), ("b_y", b.y)])?;

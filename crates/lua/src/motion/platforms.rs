@@ -3,7 +3,7 @@
 use crate::handle::Call;
 use crate::{Argument, LuaMap, Vector2};
 use mlua::{Lua, Result, Table};
-use tilewright_contour::{MoveError, Moved, Mover, Platform, PlatformTrigger};
+use tilewright_contour::{Moved, Mover, Platform, PlatformTrigger, QueryError};
 use tilewright_grid::{Bounds, Material, Solidity, Vec2};
 
 /// A map, or a table that describes a block.
@@ -63,7 +63,7 @@ pub(super) fn move_among(
     }
     let mut moved =
         call.move_box_among(mover, &platforms, bounds, by).map_err(|error| match error {
-            MoveError::Block(index) => {
+            QueryError::Block(index) => {
                 call.fail(format_args!("platforms[{}]: {error}", places[index] + 1))
             }
             _ => call.fail(error),

@@ -5,6 +5,7 @@ use super::{material_table, platforms};
 use crate::cells::read_flips;
 use crate::handle::Call;
 use crate::options::Options;
+use crate::pairs::{PairMethods, VectorOr};
 use crate::{LuaMap, Vector2};
 use mlua::{Lua, Result, Table, UserDataMethods, Value};
 use tilewright_contour::{Contact, Moved, Mover, Ray};
@@ -21,25 +22,30 @@ const MOVE_OPTIONS: [&str; 7] = [
 ];
 
 pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
-    methods.add_method("MoveBox", |lua, this, (x, y, width, height, dx, dy, options)| {
-        let map = this.call("MoveBox")?;
-        let (center, size) =
-            (pair(&map, ["x", "y"], [&x, &y])?, size_arg(&map, [&width, &height])?);
-        let (by, options) =
-            (pair(&map, ["dx", "dy"], [&dx, &dy])?, Options::new(&map, &options, &MOVE_OPTIONS)?);
-        let (mover, start) = (read_mover(&options)?, around(center, size));
-        let moved = match options.get("platforms", |list| list.list(platforms::read))? {
-            None => map.move_box(&mover, start, by).map_err(|error| map.fail(error))?,
-            Some(listed) => platforms::move_among(this, &map, &listed, &mover, start, by)?,
-        };
-        moved_table(lua, center + (moved.bounds.min - start.min), moved)
-    });
-    methods.add_method("OverlapBox", |lua, this, (x, y, width, height)| {
+    methods.add_call(
+        "MoveBox",
+        |lua, this, (VectorOr(x), y, VectorOr(width), height, VectorOr(dx), dy, options)| {
+            let map = this.call("MoveBox")?;
+            let (center, size) =
+                (pair(&map, ["x", "y"], [&x, &y])?, size_arg(&map, [&width, &height])?);
+            let (by, options) = (
+                pair(&map, ["dx", "dy"], [&dx, &dy])?,
+                Options::new(&map, &options, &MOVE_OPTIONS)?,
+            );
+            let (mover, start) = (read_mover(&options)?, around(center, size));
+            let moved = match options.get("platforms", |list| list.list(platforms::read))? {
+                None => map.move_box(&mover, start, by).map_err(|error| map.fail(error))?,
+                Some(listed) => platforms::move_among(this, &map, &listed, &mover, start, by)?,
+            };
+            moved_table(lua, center + (moved.bounds.min - start.min), moved)
+        },
+    );
+    methods.add_call("OverlapBox", |lua, this, (VectorOr(x), y, VectorOr(width), height)| {
         let map = this.call("OverlapBox")?;
         let center = pair(&map, ["x", "y"], [&x, &y])?;
         overlaps(lua, &map, around(center, size_arg(&map, [&width, &height])?))
     });
-    methods.add_method("GetSubmerged", |lua, this, (x, y, width, height)| {
+    methods.add_call("GetSubmerged", |lua, this, (VectorOr(x), y, VectorOr(width), height)| {
         let map = this.call("GetSubmerged")?;
         let (center, size) =
             (pair(&map, ["x", "y"], [&x, &y])?, size_arg(&map, [&width, &height])?);
@@ -58,13 +64,13 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         table.raw_set("kind", found.kind.map_or("", |kind| map.liquids().name(kind)))?;
         Ok(table)
     });
-    methods.add_method("OverlapPoint", |lua, this, (x, y)| {
+    methods.add_call("OverlapPoint", |lua, this, (VectorOr(x), y)| {
         let map = this.call("OverlapPoint")?;
         overlaps(lua, &map, around(pair(&map, ["x", "y"], [&x, &y])?, Vec2::ZERO))
     });
-    methods.add_method(
+    methods.add_call(
         "WouldBury",
-        |_, this, (layer, column, row, id, x, y, width, height, flips)| {
+        |_, this, (layer, VectorOr(column), row, id, VectorOr(x), y, VectorOr(width), height, flips)| {
             let map = this.call("WouldBury")?;
             let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&column, &row)?);
             let (tile, center) = (known_tile(&map, &id, 0)?, pair(&map, ["x", "y"], [&x, &y])?);
@@ -74,7 +80,7 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
             map.would_bury(layer, cell, tile, bounds).map_err(|error| map.fail(error))
         },
     );
-    methods.add_method("Raycast", |lua, this, (x, y, dx, dy, distance)| {
+    methods.add_call("Raycast", |lua, this, (VectorOr(x), y, VectorOr(dx), dy, distance)| {
         let map = this.call("Raycast")?;
         let (from, direction) =
             (pair(&map, ["x", "y"], [&x, &y])?, pair(&map, ["dx", "dy"], [&dx, &dy])?);

@@ -4,6 +4,7 @@ use super::walker::{Walker, with_navigator};
 use super::{LuaNavigator, cells_arg, cost_arg, step_table};
 use crate::handle::Call;
 use crate::options::Options;
+use crate::pairs::{PairMethods, VectorOr};
 use mlua::{IntoLuaMulti, Result, UserData, UserDataMethods, Value};
 use tilewright_grid::CellPos;
 use tilewright_path::{Cost, FlowField};
@@ -46,7 +47,7 @@ impl Flow {
 
 impl UserData for LuaField {
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
-        methods.add_method_mut("Next", |lua, this, (x, y): (Value, Value)| {
+        methods.add_call_mut("Next", |lua, this, (VectorOr(x), y): (VectorOr, Value)| {
             let (map, mut state) = this.navigator.call("Next")?;
             let cell = map.cell_arg(&x, &y)?;
             let Some(next) = this.flow.current(&map, &mut state.walker)?.next(cell) else {
@@ -59,7 +60,7 @@ impl UserData for LuaField {
             (next.x, next.y, step.map(|step| step_table(lua, &step)).transpose()?)
                 .into_lua_multi(lua)
         });
-        methods.add_method_mut("Cost", |_, this, (x, y): (Value, Value)| {
+        methods.add_call_mut("Cost", |_, this, (VectorOr(x), y): (VectorOr, Value)| {
             let (map, mut state) = this.navigator.call("Cost")?;
             let cell = map.cell_arg(&x, &y)?;
             Ok(this.flow.current(&map, &mut state.walker)?.cost(cell).map(Cost::in_cells))

@@ -7,6 +7,7 @@ mod walker;
 
 use crate::handle::Call;
 use crate::options::Options;
+use crate::pairs::{PairMethods, VectorOr};
 use crate::{Argument, LuaMap};
 use mlua::{IntoLuaMulti, Lua, Result, Table, UserData, UserDataMethods, Value};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -46,7 +47,7 @@ impl LuaNavigator {
 
 impl UserData for LuaNavigator {
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
-        methods.add_method("FindPath", |lua, this, (x1, y1, x2, y2, options)| {
+        methods.add_call("FindPath", |lua, this, (VectorOr(x1), y1, VectorOr(x2), y2, options)| {
             let (map, mut state) = this.call("FindPath")?;
             let ([from, to], State { walker, search }) =
                 (map.ends_arg([&x1, &y1, &x2, &y2])?, &mut *state);
@@ -69,7 +70,7 @@ impl UserData for LuaNavigator {
             let cells = cells_arg(map.arg("path", &path))?;
             Ok(with_navigator!(&mut state.walker, map, it => it.is_clear(&cells)))
         });
-        methods.add_method("IsConnected", |_, this, (x1, y1, x2, y2)| {
+        methods.add_call("IsConnected", |_, this, (VectorOr(x1), y1, VectorOr(x2), y2)| {
             let (map, mut state) = this.call("IsConnected")?;
             let ([a, b], State { walker, search }) =
                 (map.ends_arg([&x1, &y1, &x2, &y2])?, &mut *state);
@@ -81,7 +82,7 @@ impl UserData for LuaNavigator {
             }
             .map_err(|error| map.fail(error))
         });
-        methods.add_method("AddLink", |_, this, (x1, y1, x2, y2, cost)| {
+        methods.add_call("AddLink", |_, this, (VectorOr(x1), y1, VectorOr(x2), y2, cost)| {
             let (map, mut state) = this.call("AddLink")?;
             let ([a, b], cost) =
                 (map.ends_arg([&x1, &y1, &x2, &y2])?, cost_arg(map.arg("cost", &cost))?);
@@ -93,7 +94,7 @@ impl UserData for LuaNavigator {
             with_navigator!(&mut state.walker, map, it => it.add_link(a, b, cost))
                 .map_err(|error| map.fail(error))
         });
-        methods.add_method("RemoveLink", |_, this, (x1, y1, x2, y2)| {
+        methods.add_call("RemoveLink", |_, this, (VectorOr(x1), y1, VectorOr(x2), y2)| {
             let (map, mut state) = this.call("RemoveLink")?;
             let [a, b] = map.ends_arg([&x1, &y1, &x2, &y2])?;
             Ok(with_navigator!(&mut state.walker, map, it => it.remove_link(a, b)))

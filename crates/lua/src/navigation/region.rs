@@ -3,6 +3,7 @@
 use super::walker::Walker;
 use super::{LuaNavigator, cell_list};
 use crate::handle::Call;
+use crate::pairs::{PairMethods, VectorOr};
 use mlua::{AnyUserData, MetaMethod, Result, UserData, UserDataFields, UserDataMethods};
 use tilewright_grid::CellPos;
 use tilewright_path::{Navigator, RegionInfo};
@@ -18,7 +19,7 @@ struct LuaRegion {
 }
 
 pub(super) fn register(methods: &mut impl UserDataMethods<LuaNavigator>) {
-    methods.add_method("GetRegion", |_, this, (x, y)| {
+    methods.add_call("GetRegion", |_, this, (VectorOr(x), y)| {
         let (map, mut state) = this.call("GetRegion")?;
         let cell = map.cell_arg(&x, &y)?;
         let info = top_down(&map, &mut state.walker)?.region(cell);

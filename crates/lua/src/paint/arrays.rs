@@ -3,6 +3,7 @@
 
 use crate::handle::Call;
 use crate::options::Options;
+use crate::pairs::{PairMethods, VectorOr};
 use crate::{Argument, LuaMap};
 use mlua::{Lua, Result, Table, UserDataMethods, Value};
 use tilewright_autotile::Paint;
@@ -11,29 +12,37 @@ use tilewright_store::LayerId;
 use tilewright_world::{Clip, ClipCell, Region, WriteOptions};
 
 pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
-    methods.add_method("SetCells", |_, this, (layer, x, y, width, height, ids, options)| {
-        let mut map = this.call_to_edit("SetCells")?;
-        let (layer, rect) = (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
-        let options = write_options(&map, &options, &["skip_empty", "reframe"])?;
-        let tiles = array(map.arg("ids", &ids), rect, |id| map.tile_id_arg(id))?;
-        let tiles = GridView::new(rect, &tiles).map_err(|error| map.fail(error))?;
-        map.edit(|map| map.set_tiles(layer, tiles, options))
-    });
-    methods.add_method("SetTerrains", |_, this, (layer, x, y, width, height, names, options)| {
-        let mut map = this.call_to_edit("SetTerrains")?;
-        let (layer, rect) = (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
-        let options = write_options(&map, &options, &["skip_empty"])?;
-        let terrains = array(map.arg("names", &names), rect, |name| map.paint_arg(name))?;
-        let terrains = GridView::new(rect, &terrains).map_err(|error| map.fail(error))?;
-        map.edit(|map| map.set_terrains(layer, terrains, options))
-    });
-    methods.add_method("Copy", |lua, this, (layer, x, y, width, height)| {
+    methods.add_call(
+        "SetCells",
+        |_, this, (layer, VectorOr(x), y, VectorOr(width), height, ids, options)| {
+            let mut map = this.call_to_edit("SetCells")?;
+            let (layer, rect) =
+                (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
+            let options = write_options(&map, &options, &["skip_empty", "reframe"])?;
+            let tiles = array(map.arg("ids", &ids), rect, |id| map.tile_id_arg(id))?;
+            let tiles = GridView::new(rect, &tiles).map_err(|error| map.fail(error))?;
+            map.edit(|map| map.set_tiles(layer, tiles, options))
+        },
+    );
+    methods.add_call(
+        "SetTerrains",
+        |_, this, (layer, VectorOr(x), y, VectorOr(width), height, names, options)| {
+            let mut map = this.call_to_edit("SetTerrains")?;
+            let (layer, rect) =
+                (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
+            let options = write_options(&map, &options, &["skip_empty"])?;
+            let terrains = array(map.arg("names", &names), rect, |name| map.paint_arg(name))?;
+            let terrains = GridView::new(rect, &terrains).map_err(|error| map.fail(error))?;
+            map.edit(|map| map.set_terrains(layer, terrains, options))
+        },
+    );
+    methods.add_call("Copy", |lua, this, (layer, VectorOr(x), y, VectorOr(width), height)| {
         let map = this.call("Copy")?;
         let (layer, rect) = (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 1)?);
         map.require_cells()?;
         copy(lua, &map, layer, rect)
     });
-    methods.add_method("Paste", |_, this, (layer, x, y, clip, options)| {
+    methods.add_call("Paste", |_, this, (layer, VectorOr(x), y, clip, options)| {
         let mut map = this.call_to_edit("Paste")?;
         let (layer, at) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
         let options = write_options(&map, &options, &["skip_empty", "reframe"])?;
@@ -62,7 +71,7 @@ pub(crate) fn array<T: Copy + Default>(
         let cause = format_args!("found {length} items, but {width}x{height} cells need {area}");
         return Err(list.fail(cause));
     } else if area > Region::MAX_CELLS {
-        return Err(list.fail(tilewright_world::PaintError::TooManyCells(area)));
+        return Err(list.fail(tilewright_world::MapError::TooManyCells(area)));
     }
     // One pass serves a good list, and reads only the first of a run of equal items.
     let (mut items, mut count, mut run) = (vec![T::default(); length], 0, None);

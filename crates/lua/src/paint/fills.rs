@@ -2,25 +2,30 @@
 
 use crate::LuaMap;
 use crate::handle::Call;
+use crate::pairs::{PairMethods, VectorOr};
 use mlua::{Result, UserDataMethods, Value};
 use tilewright_grid::CellPos;
 use tilewright_world::{Brush, Region};
 
 pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
-    methods.add_method("FillRect", |_, this, (layer, x, y, width, height, brush)| {
-        let mut map = this.call_to_edit("FillRect")?;
-        let (layer, rect) = (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
-        let brush = map.brush_arg(&brush)?;
-        map.edit(|map| map.fill_rect(layer, rect, brush))
-    });
-    methods.add_method("FillCircle", |_, this, (layer, x, y, radius, brush)| {
+    methods.add_call(
+        "FillRect",
+        |_, this, (layer, VectorOr(x), y, VectorOr(width), height, brush)| {
+            let mut map = this.call_to_edit("FillRect")?;
+            let (layer, rect) =
+                (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
+            let brush = map.brush_arg(&brush)?;
+            map.edit(|map| map.fill_rect(layer, rect, brush))
+        },
+    );
+    methods.add_call("FillCircle", |_, this, (layer, VectorOr(x), y, radius, brush)| {
         let mut map = this.call_to_edit("FillCircle")?;
         let (layer, center) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
         let radius = map.arg("radius", &radius).integer(0..=Region::MAX_RADIUS)?;
         let brush = map.brush_arg(&brush)?;
         map.edit(|map| map.fill_circle(layer, center, radius, brush))
     });
-    methods.add_method("FillLine", |_, this, (layer, x1, y1, x2, y2, brush)| {
+    methods.add_call("FillLine", |_, this, (layer, VectorOr(x1), y1, VectorOr(x2), y2, brush)| {
         let mut map = this.call_to_edit("FillLine")?;
         let layer = map.layer_arg(&layer)?;
         let coordinate = |name, value| map.arg(name, value).integer(i32::MIN..=i32::MAX);
@@ -29,7 +34,7 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         let brush = map.brush_arg(&brush)?;
         map.edit(|map| map.fill_line(layer, from, to, brush))
     });
-    methods.add_method("FloodFill", |_, this, (layer, x, y, brush, limit)| {
+    methods.add_call("FloodFill", |_, this, (layer, VectorOr(x), y, brush, limit)| {
         let mut map = this.call_to_edit("FloodFill")?;
         let (layer, start) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
         let (brush, limit) = (map.brush_arg(&brush)?, map.arg("limit", &limit).optional());

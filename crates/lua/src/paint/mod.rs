@@ -10,7 +10,7 @@ pub(crate) use arrays::array;
 use crate::LuaMap;
 use crate::handle::Call;
 use mlua::{Result, UserDataMethods};
-use tilewright_world::{LiveMap, PaintError, Region};
+use tilewright_world::{LiveMap, MapError, Region};
 
 pub(crate) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     arrays::register(methods);
@@ -23,7 +23,7 @@ impl Call<'_> {
     /// Makes an edit if the map has cells, and gives the number that it changed.
     fn edit(
         &mut self,
-        edit: impl FnOnce(&mut LiveMap) -> std::result::Result<Region, PaintError>,
+        edit: impl FnOnce(&mut LiveMap) -> std::result::Result<Region, MapError>,
     ) -> Result<u64> {
         if !self.has_cells {
             return Ok(0);

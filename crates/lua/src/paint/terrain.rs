@@ -2,23 +2,24 @@
 
 use crate::handle::Call;
 use crate::options::Options;
+use crate::pairs::{PairMethods, VectorOr};
 use crate::{Argument, LuaMap};
 use mlua::{Result, UserDataMethods, Value};
 use tilewright_autotile::{Connect, Terrain, TerrainId};
 use tilewright_grid::Tile;
-use tilewright_world::PaintError;
+use tilewright_world::MapError;
 
 pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
-    methods.add_method("GetTerrain", |lua, this, (layer, x, y)| {
+    methods.add_call("GetTerrain", |lua, this, (layer, VectorOr(x), y)| {
         let map = this.call("GetTerrain")?;
         let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
         let name = match map.terrain(layer, cell) {
-            Some(terrain) => Some(map.terrains().get(terrain).name()),
+            Some(terrain) => Some(map.terrains()[terrain].name()),
             None => map.get(layer, cell).tile().map(|_| ""),
         };
         name.filter(|_| map.has_cells).map(|name| lua.create_string(name)).transpose()
     });
-    methods.add_method("SetTerrain", |_, this, (layer, x, y, name)| {
+    methods.add_call("SetTerrain", |_, this, (layer, VectorOr(x), y, name)| {
         let mut map = this.call_to_edit("SetTerrain")?;
         let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
         let terrain = map.paint_arg(map.arg("name", &name))?;
@@ -35,13 +36,13 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         map.require_cells()?;
         let terrain = terrain(&map, &map.arg("name", &name).text()?, &options)?;
         map.define_terrain(terrain).map(drop).map_err(|error| match &error {
-            PaintError::Terrain(fault) if let Some(mask) = fault.mask() => {
+            MapError::Terrain(fault) if let Some(mask) = fault.mask() => {
                 map.fail(format_args!("the frame of mask {mask}: {error}"))
             }
             _ => map.fail(error),
         })
     });
-    methods.add_method("Reframe", |_, this, (layer, x, y, width, height)| {
+    methods.add_call("Reframe", |_, this, (layer, VectorOr(x), y, VectorOr(width), height)| {
         let mut map = this.call("Reframe")?;
         let (layer, rect) = (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
         map.edit(|map| map.reframe(layer, rect))

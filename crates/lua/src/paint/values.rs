@@ -1,39 +1,58 @@
 //! Many values at once, and the tints of cells.
 
 use super::arrays::{array, write_options};
+use crate::pairs::{PairMethods, VectorOr};
 use crate::{LuaMap, notes};
 use mlua::{UserDataMethods, Value};
 use tilewright_grid::{GridView, Rgba};
 use tilewright_world::Region;
 
 pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
-    methods.add_method("SetValues", |_, this, (layer, x, y, width, height, values, options)| {
-        let mut map = this.call_to_edit("SetValues")?;
-        let (layer, rect) = (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
-        let options = write_options(&map, &options, &["skip_empty"])?;
-        let values = array(map.arg("values", &values), rect, |value| value.integer(0..=u32::MAX))?;
-        let values = GridView::new(rect, &values).map_err(|error| map.fail(error))?;
-        map.edit(|map| map.set_values(layer, values, options))
-    });
-    methods.add_method("FillValues", |_, this, (layer, x, y, width, height, value)| {
-        let mut map = this.call_to_edit("FillValues")?;
-        let (layer, rect) = (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
-        let value = map.arg("value", &value).integer(0..=u32::MAX)?;
-        map.edit(|map| {
-            map.fill_values(layer, &Region::rect(rect.intersection(map.extent().rect()))?, value)
-        })
-    });
-    methods.add_method("GetCellTint", |lua, this, (layer, x, y)| {
+    methods.add_call(
+        "SetValues",
+        |_, this, (layer, VectorOr(x), y, VectorOr(width), height, values, options)| {
+            let mut map = this.call_to_edit("SetValues")?;
+            let (layer, rect) =
+                (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
+            let options = write_options(&map, &options, &["skip_empty"])?;
+            let values =
+                array(map.arg("values", &values), rect, |value| value.integer(0..=u32::MAX))?;
+            let values = GridView::new(rect, &values).map_err(|error| map.fail(error))?;
+            map.edit(|map| map.set_values(layer, values, options))
+        },
+    );
+    methods.add_call(
+        "FillValues",
+        |_, this, (layer, VectorOr(x), y, VectorOr(width), height, value)| {
+            let mut map = this.call_to_edit("FillValues")?;
+            let (layer, rect) =
+                (map.layer_arg(&layer)?, map.rect_arg([&x, &y, &width, &height], 0)?);
+            let value = map.arg("value", &value).integer(0..=u32::MAX)?;
+            map.edit(|map| {
+                map.fill_values(
+                    layer,
+                    &Region::rect(rect.intersection(map.extent().rect()))?,
+                    value,
+                )
+            })
+        },
+    );
+    methods.add_call("GetCellTint", |lua, this, (layer, VectorOr(x), y)| {
         let map = this.call("GetCellTint")?;
         let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
         let is_known = map.has_cells && map.is_known(cell);
         is_known.then(|| notes::color(lua, map.layer(layer).tint(cell))).transpose()
     });
-    methods.add_method("SetCellTint", |_, this, (layer, x, y, color): (_, _, _, Value)| {
-        let mut map = this.call_to_edit("SetCellTint")?;
-        let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
-        let tint =
-            map.arg("color", &color).optional().map_or(Ok(Rgba::WHITE), |it| it.color(3..=4))?;
-        Ok(map.has_cells && map.set_tint(layer, cell, tint))
-    });
+    methods.add_call(
+        "SetCellTint",
+        |_, this, (layer, VectorOr(x), y, color): (_, VectorOr, _, Value)| {
+            let mut map = this.call_to_edit("SetCellTint")?;
+            let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&x, &y)?);
+            let tint = map
+                .arg("color", &color)
+                .optional()
+                .map_or(Ok(Rgba::WHITE), |it| it.color(3..=4))?;
+            Ok(map.has_cells && map.set_tint(layer, cell, tint))
+        },
+    );
 }

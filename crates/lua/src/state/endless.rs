@@ -3,6 +3,7 @@
 use super::LuaSource;
 use crate::handle::Call;
 use crate::options::Options;
+use crate::pairs::{PairMethods, VectorOr};
 use crate::{Argument, LuaMap};
 use mlua::{Lua, Result, UserDataMethods, Value};
 use std::num::NonZeroU32;
@@ -40,9 +41,9 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
     methods.add_method("GetSeed", |_, this, ()| {
         Ok(this.call("GetSeed")?.world().streamer().map(|(streamer, _)| streamer.seed() as i64))
     });
-    methods.add_method(
+    methods.add_call(
         "SetViewer",
-        |_, this, (name, x, y, width, height): (_, Value, Value, Value, Value)| {
+        |_, this, (name, VectorOr(x), y, VectorOr(width), height): (_, VectorOr, Value, VectorOr, Value)| {
             let mut map = this.call("SetViewer")?;
             let (viewer, view) =
                 (viewer_arg(&map, &name)?, map.rect_arg([&x, &y, &width, &height], 1)?);
@@ -55,14 +56,14 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         let viewer = viewer_arg(&map, &name)?;
         with_streamer(&mut map, |streamer| streamer.remove_viewer(viewer))
     });
-    methods.add_method("IsLoaded", |_, this, (x, y, width, height)| {
+    methods.add_call("IsLoaded", |_, this, (VectorOr(x), y, VectorOr(width), height)| {
         let map = this.call("IsLoaded")?;
         let area = area_arg(&map, [&x, &y, &width, &height])?;
         let is_whole =
             map.extent() != Extent::Streamed || area.chunks().all(|chunk| map.is_loaded(chunk));
         Ok(map.has_cells && map.extent().rect().encloses(area) && is_whole)
     });
-    methods.add_method("WaitFor", |_, this, (x, y, width, height)| {
+    methods.add_call("WaitFor", |_, this, (VectorOr(x), y, VectorOr(width), height)| {
         let map = this.call("WaitFor")?;
         let area = area_arg(&map, [&x, &y, &width, &height])?;
         this.finish_call(map, |world| world.wait_for(area))

@@ -4,6 +4,7 @@ use super::random::Dice;
 use crate::data;
 use crate::handle::CallOn;
 use crate::liquid::read_liquid;
+use crate::pairs::{PairMethods, VectorOr};
 use mlua::{Function, Lua, Result, UserData, UserDataFields, UserDataMethods, Value, WeakLua};
 use std::fmt;
 use std::num::NonZeroU32;
@@ -96,14 +97,14 @@ impl UserData for Chunk {
     }
 
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
-        methods.add_method_mut("SetCell", |_, this, (layer, x, y, id, flips)| {
+        methods.add_call_mut("SetCell", |_, this, (layer, VectorOr(x), y, id, flips)| {
             let call = this.call("chunk:SetCell");
             let (layer, cell, tile) =
                 (call.layer_arg(&layer)?, call.cell_arg(&x, &y)?, call.tile_arg(&id, &flips)?);
             this.0.set(layer, cell, tile);
             Ok(())
         });
-        methods.add_method_mut("SetTerrain", |_, this, (layer, x, y, name)| {
+        methods.add_call_mut("SetTerrain", |_, this, (layer, VectorOr(x), y, name)| {
             let call = this.call("chunk:SetTerrain");
             call.layout().require_four_sides().map_err(|error| call.fail(error))?;
             let (layer, cell) = (call.layer_arg(&layer)?, call.cell_arg(&x, &y)?);
@@ -111,14 +112,14 @@ impl UserData for Chunk {
             this.0.set_terrain(layer, cell, terrain);
             Ok(())
         });
-        methods.add_method_mut("SetValue", |_, this, (layer, x, y, value)| {
+        methods.add_call_mut("SetValue", |_, this, (layer, VectorOr(x), y, value)| {
             let call = this.call("chunk:SetValue");
             let (layer, cell) = (call.layer_arg(&layer)?, call.cell_arg(&x, &y)?);
             let value = call.arg("value", &value).integer(0..=u32::MAX)?;
             this.0.set_value(layer, cell, value);
             Ok(())
         });
-        methods.add_method_mut("SetLiquid", |_, this, (x, y, kind, amount)| {
+        methods.add_call_mut("SetLiquid", |_, this, (VectorOr(x), y, kind, amount)| {
             let call = this.call("chunk:SetLiquid");
             call.layout().require_orthogonal().map_err(|error| call.fail(error))?;
             let cell = call.cell_arg(&x, &y)?;
@@ -127,30 +128,33 @@ impl UserData for Chunk {
             this.0.set_liquid(cell, liquid);
             Ok(())
         });
-        methods.add_method("GetData", |lua, this, values| {
+        methods.add_call("GetData", |lua, this, values| {
             data::get(lua, "chunk:GetData", &this.0, values)
         });
-        methods.add_method("GetDataCells", |lua, this, values| {
+        methods.add_call("GetDataCells", |lua, this, values| {
             data::read(lua, "chunk:GetDataCells", &this.0, values)
         });
-        methods.add_method_mut("SetData", |_, this, values| {
+        methods.add_call_mut("SetData", |_, this, values| {
             data::set("chunk:SetData", &mut this.0, values)
         });
-        methods.add_method_mut("FillData", |_, this, values| {
+        methods.add_call_mut("FillData", |_, this, values| {
             data::fill("chunk:FillData", &mut this.0, values)
         });
-        methods.add_method_mut("SetDataCells", |_, this, values| {
+        methods.add_call_mut("SetDataCells", |_, this, values| {
             data::write("chunk:SetDataCells", &mut this.0, values)
         });
-        methods.add_method("Random", |_, this, (x, y, salt)| {
+        methods.add_call("Random", |_, this, (VectorOr(x), y, salt)| {
             let call = this.call("chunk:Random");
             Ok(this.0.random(call.cell_arg(&x, &y)?, salt_arg(&call, &salt)?))
         });
-        methods.add_method("Noise", |_, this, (x, y, size, salt): (_, _, Value, _)| {
-            let call = this.call("chunk:Noise");
-            let size =
-                NonZeroU32::MIN.saturating_add(call.arg("size", &size).integer(1..=u32::MAX)? - 1);
-            Ok(this.0.noise(call.cell_arg(&x, &y)?, size, salt_arg(&call, &salt)?))
-        });
+        methods.add_call(
+            "Noise",
+            |_, this, (VectorOr(x), y, size, salt): (VectorOr, _, Value, _)| {
+                let call = this.call("chunk:Noise");
+                let size = NonZeroU32::MIN
+                    .saturating_add(call.arg("size", &size).integer(1..=u32::MAX)? - 1);
+                Ok(this.0.noise(call.cell_arg(&x, &y)?, size, salt_arg(&call, &salt)?))
+            },
+        );
     }
 }

@@ -69,7 +69,7 @@ pub(crate) fn register_save(lua: &Lua, stage: &SharedStage) -> Result<()> {
         if !path.text()?.to_ascii_lowercase().ends_with(".png") {
             return Err(path.refuse("a file name that ends in .png"));
         }
-        tilewright::save_png(stage.canvas.textures.lock()[texture].picture(), &*path.text()?)
+        crate::platform::save_png(stage.canvas.textures.lock()[texture].picture(), &*path.text()?)
             .map_err(|error| path.fail(error))
     })
 }

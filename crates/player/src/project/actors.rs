@@ -9,6 +9,7 @@ use serde_json::Value;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// The most ancestors that an actor may have.
 const MAX_DEPTH: usize = 64;
@@ -86,6 +87,8 @@ impl Overrides {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Source {
     pub(crate) file: PathBuf,
+    /// All of the file, in which an error looks for its line.
+    pub(crate) text: Arc<str>,
     /// Empty in a template.
     pub(crate) prefix: String,
 }
@@ -94,7 +97,7 @@ impl Source {
     pub(crate) fn error(&self, field: impl Display, cause: impl Display) -> PlayError {
         let path = format!("{}{field}", self.prefix);
         let path = path.trim_end_matches('.');
-        let line = json::read_text(&self.file).ok().and_then(|text| json::line_of(&text, path));
+        let line = json::line_of(&self.text, path);
         let line = line.map_or(String::new(), |line| format!("line {line}: "));
         PlayError::file(&self.file, format_args!("{line}{path}: {cause}"))
     }
@@ -162,7 +165,7 @@ impl Project {
         let file = self.find("scenes", name, "scene")?;
         Ok(ScenePlan {
             name: name.to_owned(),
-            actors: self.scene_in(file.clone(), &json::read_text(&file)?)?,
+            actors: self.scene_in(file.clone(), &self.files.read_text(&file)?)?,
         })
     }
 
@@ -170,8 +173,16 @@ impl Project {
         let SceneFile { actors } =
             json::parse(text, 1).map_err(|cause| PlayError::file(&file, cause))?;
         let parents: Vec<_> = actors.iter().map(|actor| actor.parent_uid).collect();
+        let text = Arc::<str>::from(text);
         let plan = |(index, actor)| {
-            self.plan(actor, Source { file: file.clone(), prefix: format!("actors[{index}].") })
+            self.plan(
+                actor,
+                Source {
+                    file: file.clone(),
+                    text: text.clone(),
+                    prefix: format!("actors[{index}]."),
+                },
+            )
         };
         let mut plans: Vec<_> =
             actors.into_iter().enumerate().map(plan).collect::<Result<_, _>>()?;
@@ -195,8 +206,10 @@ impl Project {
 
     fn read_template(&self, name: &str) -> Result<(ActorFile, Source), PlayError> {
         let file = self.find("actor_templates", name, "template")?;
-        let (actor, source) =
-            (json::read::<ActorFile>(&file)?, Source { file, prefix: String::new() });
+        let text = self.files.read_text(&file)?;
+        let actor: ActorFile =
+            json::parse(&text, 1).map_err(|cause| PlayError::file(&file, cause))?;
+        let source = Source { file, text: text.into(), prefix: String::new() };
         match (&actor.template, actor.parent_uid) {
             (Some(_), _) => Err(source.error("template", "a template cannot use another")),
             (_, Some(_)) => Err(source.error("parent_uid", "a template cannot have a parent")),

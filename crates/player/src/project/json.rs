@@ -1,21 +1,10 @@
 //! JSON into types, with errors that name the place.
 
-use crate::PlayError;
 use serde::de::{self, DeserializeOwned, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
-use std::{collections::BTreeMap, fmt, path::Path};
+use std::{collections::BTreeMap, fmt};
 use tilewright::grid::Vec2;
-
-/// The text of a file, with `\n` for every kind of line end.
-pub(crate) fn read_text(path: &Path) -> Result<String, PlayError> {
-    let text = tilewright::format::read_text(path).map_err(|error| PlayError::file(path, error))?;
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T, PlayError> {
-    parse(&read_text(path)?, 1).map_err(|cause| PlayError::file(path, cause))
-}
 
 /// Parses text that starts on `first_line` of its file.
 pub(crate) fn parse<T: DeserializeOwned>(text: &str, first_line: usize) -> Result<T, String> {

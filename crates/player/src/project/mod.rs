@@ -7,10 +7,11 @@ mod roles;
 pub(crate) mod view;
 
 use crate::PlayError;
+use crate::platform::Files;
 use json::Positive;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 use tilewright::format::{Folder, PathError};
 use tilewright::prelude::{PixelSize, Rgba};
 
@@ -119,6 +120,7 @@ impl RenderingConfig {
 #[derive(Clone, Debug)]
 pub(crate) struct Project {
     pub(crate) root: PathBuf,
+    pub(crate) files: Files,
 }
 
 /// What a project has at its root.
@@ -133,8 +135,21 @@ const OWN_PARTS: [&str; 7] = [
 ];
 
 impl Project {
+    pub(crate) fn on_disk(root: &Path) -> Project {
+        Project { root: root.to_owned(), files: Files::Disk }
+    }
+
+    /// The path of the file `name` in one of the project's folders, which it may not leave.
+    pub(crate) fn resolve(&self, folder: &str, name: &str) -> Result<PathBuf, PathError> {
+        self.files.resolve(&self.folder(folder), name)
+    }
+
+    fn read_json<T: DeserializeOwned>(&self, path: &Path) -> Result<T, PlayError> {
+        json::parse(&self.files.read_text(path)?, 1).map_err(|cause| PlayError::file(path, cause))
+    }
+
     fn refuse_link_out(&self, name: &str) -> Result<(), PlayError> {
-        match Folder::new(&self.root).resolve(name) {
+        match self.resolve("", name) {
             Err(PathError::Escapes(path)) => {
                 Err(PlayError::file(&path, "a link leads out of the project"))
             }
@@ -143,26 +158,23 @@ impl Project {
     }
 
     pub(crate) fn game_config(&self) -> Result<GameConfig, PlayError> {
-        if self.root.is_file() {
+        if self.files.is_file(&self.root) {
             let cause = "this is a file; a project is the folder that holds game.config";
             return Err(PlayError::file(&self.root, cause));
         }
         OWN_PARTS.into_iter().try_for_each(|name| self.refuse_link_out(name))?;
-        json::read(&self.root.join("game.config"))
+        self.read_json(&self.root.join("game.config"))
     }
 
     pub(crate) fn rendering_config(&self) -> Result<RenderingConfig, PlayError> {
         let path = self.optional("rendering.config");
-        path.map_or_else(|| Ok(RenderingConfig::default()), |path| json::read(&path))
+        path.map_or_else(|| Ok(RenderingConfig::default()), |path| self.read_json(&path))
     }
 
     /// The path of something that may be left out, unless it is. A twin in another letter case
     /// counts, so that reading the path says what is wrong.
     fn optional(&self, name: &str) -> Option<PathBuf> {
-        let mut entries = fs::read_dir(Path::new(".").join(&self.root)).ok()?.flatten();
-        entries
-            .any(|entry| entry.file_name().eq_ignore_ascii_case(name))
-            .then(|| self.root.join(name))
+        self.files.has(&self.root, name).then(|| self.root.join(name))
     }
 
     pub(crate) fn folder(&self, name: &str) -> Folder {
@@ -173,15 +185,11 @@ impl Project {
     pub(crate) fn component_scripts(&self) -> Result<Vec<String>, PlayError> {
         const FOLDER: &str = "component_types";
         let Some(folder) = self.optional(FOLDER) else { return Ok(Vec::new()) };
-        if let Err(PathError::Io(path, cause)) = Folder::new(&self.root).resolve(FOLDER) {
+        if let Err(PathError::Io(path, cause)) = self.resolve("", FOLDER) {
             return Err(PlayError::file(&path, cause));
         }
-        let list = || {
-            fs::read_dir(&folder)?
-                .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
-                .collect::<io::Result<_>>()
-        };
-        let mut names: Vec<String> = list().map_err(|error| PlayError::file(&folder, error))?;
+        let mut names =
+            self.files.list(&folder).map_err(|error| PlayError::file(&folder, error))?;
         // Editors and archivers leave hidden files with the same ending.
         names.retain(|name| {
             !name.starts_with('.')
@@ -193,7 +201,7 @@ impl Project {
 
     fn find(&self, folder: &str, name: &str, ending: &str) -> Result<PathBuf, PlayError> {
         self.refuse_link_out(folder)?;
-        self.folder(folder).resolve(&format!("{name}.{ending}")).map_err(|error| match error {
+        self.resolve(folder, &format!("{name}.{ending}")).map_err(|error| match error {
             PathError::Io(path, cause) => PlayError::file(&path, cause),
             other => PlayError::file(&self.root.join(folder), other),
         })

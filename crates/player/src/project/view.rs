@@ -68,7 +68,7 @@ pub struct ScreenView {
 impl ProjectView {
     /// The project in the folder `root`.
     pub fn new(root: impl Into<PathBuf>) -> ProjectView {
-        ProjectView(Project { root: root.into() })
+        ProjectView(Project::on_disk(&root.into()))
     }
 
     /// Its folder.

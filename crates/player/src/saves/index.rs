@@ -2,13 +2,11 @@
 
 use super::matching::{self, Marks};
 use super::names;
-use crate::PlayError;
 use crate::project::actors::ActorPlan;
 use crate::project::components::ComponentSpec;
 use crate::project::json;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 use tilewright::grid::StateHasher;
 
 /// The file of a slot that lists the maps of every scene that was played in it.
@@ -108,8 +106,8 @@ pub(super) struct Found {
 impl Index {
     pub(super) const FILE: &str = "saves.json";
 
-    pub(super) fn read(path: &Path) -> Result<Index, PlayError> {
-        json::read(path)
+    pub(super) fn parse(text: &str) -> Result<Index, String> {
+        json::parse(text, 1)
     }
 
     /// Notes that a scene has taken a file of version 1.

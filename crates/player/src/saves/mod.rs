@@ -1,16 +1,15 @@
 //! Which file each map is saved in.
 
-mod home;
 mod index;
 mod matching;
-mod names;
+pub(crate) mod names;
 mod numbers;
 mod slot;
 
-pub use home::{new_game_id, user_save_dir};
 pub(crate) use slot::SlotName;
 
 use crate::PlayError;
+use crate::platform::SaveFiles;
 use crate::project::actors::ActorPlan;
 use crate::project::components::TilemapSpec;
 use crate::stage::ActorId;
@@ -21,7 +20,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::error::Error;
 use std::path::Path;
 use tilewright::lua::LuaMap;
-use tilewright::stream::{SaveFolder, StorageError};
+use tilewright::stream::StorageError;
 use tilewright::world::StateError;
 
 pub(crate) struct Saves {
@@ -91,11 +90,10 @@ impl Attached {
 }
 
 impl Default for Saves {
-    /// A temporary folder keeps changed chunks out of memory until the game ends.
     fn default() -> Saves {
         let (scene, maps, holders, waiting, numbers, reported, switched_in) = Default::default();
         Saves {
-            slot: Slot::empty(SaveFolder::temporary()),
+            slot: Slot::empty(SaveFiles::new(None)),
             scene,
             maps,
             holders,
@@ -110,7 +108,7 @@ impl Default for Saves {
 impl Saves {
     pub(crate) fn in_folder(folder: &Path) -> Result<Saves, PlayError> {
         Ok(Saves {
-            slot: Slot::open(SaveFolder::new(folder), SlotName::default())?,
+            slot: Slot::open(SaveFiles::new(Some(folder)), SlotName::default())?,
             ..Saves::default()
         })
     }
@@ -209,10 +207,7 @@ impl Saves {
     }
 
     pub(crate) fn slots(&self) -> Result<Vec<SlotName>, StorageError> {
-        let folder = self.slot.folder();
-        SlotName::all_in(folder).map_err(|error| {
-            StorageError::failed(folder.path().unwrap_or_default().display(), error)
-        })
+        SlotName::all_in(self.slot.folder())
     }
 
     /// Returns whether the slot had a save.

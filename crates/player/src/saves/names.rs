@@ -7,7 +7,7 @@ use tilewright::grid::StateHasher;
 const MAX_SHOWN: usize = 40;
 
 /// What any file system takes of a name.
-pub(super) fn plain(name: &str) -> String {
+pub(crate) fn plain(name: &str) -> String {
     name.chars()
         .take(MAX_SHOWN)
         .map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' })
@@ -15,7 +15,7 @@ pub(super) fn plain(name: &str) -> String {
 }
 
 /// A name that shows `label` to a person, and is told from all others by a hash of `identity`.
-pub(super) fn unique(label: &str, identity: &[&str]) -> String {
+pub(crate) fn unique(label: &str, identity: &[&str]) -> String {
     let identity: Vec<_> = identity.iter().map(|part| part.as_bytes()).collect();
     format!("{}-{:016x}", plain(label), StateHasher::of(&identity))
 }

@@ -1,13 +1,13 @@
 //! One slot: a folder with a save for each map, and the index of those.
 
 use super::index::{Index, SceneMap};
-use crate::{PlayError, terminal};
+use crate::PlayError;
+use crate::platform::{SaveFiles, terminal};
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::{fmt, fs, io};
-use tilewright::format::replace_file;
 use tilewright::grid::ChunkPos;
-use tilewright::stream::{Generation, Record, SaveFolder, SqliteStorage, Storage, StorageError};
+use tilewright::stream::{Generation, Record, Storage, StorageError};
 
 const DEFAULT: &str = "default";
 const MAX_NAME: usize = 64;
@@ -65,12 +65,12 @@ impl SlotName {
     }
 
     /// The slots of a game that hold a save, by name.
-    pub(super) fn all_in(saves: &SaveFolder) -> io::Result<Vec<SlotName>> {
-        let Some(root) = saves.path() else { return Ok(Vec::new()) };
-        let others = names_in(&root)?.into_iter().filter_map(|folder| SlotName::of_folder(&folder));
+    pub(super) fn all_in(saves: &SaveFiles) -> Result<Vec<SlotName>, StorageError> {
+        let folders = saves.list(Path::new(""))?;
+        let others = folders.iter().filter_map(|folder| SlotName::of_folder(folder));
         let mut slots = Vec::new();
         for slot in others.chain([SlotName::default()]) {
-            if names_in(&root.join(slot.folder()))?.iter().any(|file| file.ends_with(".world")) {
+            if saves.list(&slot.folder())?.iter().any(|file| file.ends_with(".world")) {
                 slots.push(slot);
             }
         }
@@ -79,45 +79,17 @@ impl SlotName {
     }
 
     /// Removes the slot's saves, and returns whether it had any.
-    pub(super) fn delete(&self, saves: &SaveFolder) -> Result<bool, StorageError> {
-        let failed = |error| {
-            StorageError::failed(
-                saves.path().unwrap_or_default().join(self.folder()).display(),
-                error,
-            )
-        };
-        if !SlotName::all_in(saves).map_err(failed)?.contains(self) {
+    pub(super) fn delete(&self, saves: &SaveFiles) -> Result<bool, StorageError> {
+        if !SlotName::all_in(saves)?.contains(self) {
             return Ok(false);
+        } else if !self.is_default() {
+            return saves.remove_folder(&self.folder()).map(|()| true);
         }
-        let (folder, bin) = (saves.lock(self.folder())?, saves.lock("")?);
-        let delete = || {
-            if self.is_default() {
-                let is_own = |file: &String| {
-                    file.ends_with(".world")
-                        || file.ends_with(".world-journal")
-                        || file == Index::FILE
-                };
-                return names_in(&folder)?
-                    .into_iter()
-                    .filter(is_own)
-                    .try_for_each(|file| fs::remove_file(folder.join(file)));
-            }
-            // Moved away first, so that no half of the slot is left if the game is killed.
-            let bin = tempfile::tempdir_in(bin)?;
-            fs::rename(&folder, bin.path().join("deleted"))?;
-            bin.close()
+        let is_own = |file: &String| {
+            file.ends_with(".world") || file.ends_with(".world-journal") || file == Index::FILE
         };
-        delete().map(|()| true).map_err(failed)
-    }
-}
-
-/// What is in a folder, which is nothing if that is not there.
-fn names_in(folder: &Path) -> io::Result<Vec<String>> {
-    match fs::read_dir(Path::new(".").join(folder)) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-        entries => {
-            entries?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
-        }
+        let mut files = saves.list(&self.folder())?.into_iter().filter(is_own);
+        files.try_for_each(|file| saves.remove_file(Path::new(&file))).map(|()| true)
     }
 }
 
@@ -134,7 +106,7 @@ pub(super) struct Lineage {
 #[derive(Clone)]
 pub(super) struct Slot {
     pub(super) name: SlotName,
-    saves: SaveFolder,
+    saves: SaveFiles,
     index: Arc<Mutex<OpenIndex>>,
 }
 
@@ -146,19 +118,20 @@ struct OpenIndex {
 
 impl Slot {
     /// The default slot of a folder that has nothing in it.
-    pub(super) fn empty(saves: SaveFolder) -> Slot {
+    pub(super) fn empty(saves: SaveFiles) -> Slot {
         Slot { name: SlotName::default(), saves, index: Arc::default() }
     }
 
-    pub(super) fn open(saves: SaveFolder, name: SlotName) -> Result<Slot, PlayError> {
+    pub(super) fn open(saves: SaveFiles, name: SlotName) -> Result<Slot, PlayError> {
         let slot = Slot { name, ..Slot::empty(saves) };
         if let Some(path) = slot.existing(Index::FILE) {
-            slot.index().index = Index::read(&path)?;
+            slot.index().index = Index::parse(&slot.saves.read_text(&path)?)
+                .map_err(|cause| PlayError::file(&slot.saves.shown(&path), cause))?;
         }
         Ok(slot)
     }
 
-    pub(super) fn folder(&self) -> &SaveFolder {
+    pub(super) fn folder(&self) -> &SaveFiles {
         &self.saves
     }
 
@@ -169,7 +142,7 @@ impl Slot {
         for path in found.orphans.iter().filter_map(|file| self.existing(file)) {
             terminal::tell(format_args!(
                 "warning: {}: this save fits no single map of the scene {scene:?} any more, and is left as it is",
-                path.display()
+                self.saves.shown(&path).display()
             ));
         }
         found.files
@@ -185,7 +158,7 @@ impl Slot {
             && let Some(earlier) =
                 file_in_scene.as_ref().filter(|file| self.existing(file).is_some()).or(old)
         {
-            self.saves.copy(inside(earlier), inside(file))?;
+            self.saves.copy(&inside(earlier), &inside(file))?;
         }
         if let Some(old) = old {
             let mut open = self.index();
@@ -196,14 +169,14 @@ impl Slot {
             self.write_index(file)?;
         }
         Ok(SlotStorage {
-            storage: self.saves.storage(inside(file)),
+            storage: self.saves.storage(&inside(file)),
             slot: self.clone(),
             file: file.to_owned(),
         })
     }
 
     fn existing(&self, file: &str) -> Option<PathBuf> {
-        Some(self.saves.path()?.join(self.name.folder()).join(file)).filter(|path| path.exists())
+        Some(self.name.folder().join(file)).filter(|path| self.saves.exists(path))
     }
 
     fn index(&self) -> MutexGuard<'_, OpenIndex> {
@@ -214,14 +187,8 @@ impl Slot {
     fn write_index(&self, file: &str) -> Result<(), StorageError> {
         let mut open = self.index();
         if open.is_unwritten {
-            let path = self.saves.lock(self.name.folder().join(file))?.with_file_name(Index::FILE);
-            let write = || {
-                path.parent().map_or(Ok(()), fs::create_dir_all)?;
-                replace_file(&path, |out| {
-                    serde_json::to_writer_pretty(out, &open.index).map_err(io::Error::from)
-                })
-            };
-            write().map_err(|error| StorageError::failed(path.display(), error))?;
+            let text = serde_json::to_vec_pretty(&open.index).expect("an index is plain JSON");
+            self.saves.write_beside(&self.name.folder().join(file), Index::FILE, &text)?;
             open.is_unwritten = false;
         }
         Ok(())
@@ -230,7 +197,7 @@ impl Slot {
 
 /// A save that is never written before the index lists its map. A game that never saves writes neither.
 pub(super) struct SlotStorage {
-    storage: SqliteStorage,
+    storage: Box<dyn Storage>,
     slot: Slot,
     file: String,
 }

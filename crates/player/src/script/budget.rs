@@ -1,7 +1,7 @@
-use super::clock::TickStart;
 use super::definitions::Definitions;
 use super::watchdog::{Shift, Watchdog, Worker};
 use super::{SANDBOX, message};
+use crate::platform::clock::TickStart;
 use crate::{Limits, Options};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;

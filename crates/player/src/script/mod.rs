@@ -1,20 +1,18 @@
 //! A Lua state that scripts cannot leave or hang.
 
 mod budget;
-mod clock;
 mod definitions;
 mod message;
 mod watchdog;
 
 pub(crate) use message::describe;
 
-use crate::project::json::read_text;
+use crate::platform::{Files, terminal};
+use crate::project::Project;
 use crate::{Options, PlayError, PrintTo};
 use budget::Budget;
-use std::io::{self, Write};
 use std::path::Path;
 use std::rc::Rc;
-use tilewright::format::Folder;
 use tilewright::lua::mlua::state::{GcIncParams, GcMode};
 use tilewright::lua::mlua::{
     self, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value,
@@ -28,11 +26,12 @@ const SANDBOX: &str = "[sandbox]";
 pub(crate) struct Sandbox {
     pub(crate) lua: Lua,
     budget: Rc<Budget>,
+    files: Files,
 }
 
 impl Sandbox {
-    /// `require` finds its modules in `modules`.
-    pub(crate) fn new(modules: Folder, options: &Options) -> mlua::Result<Sandbox> {
+    /// `require` finds its modules in the project.
+    pub(crate) fn new(project: Project, options: &Options) -> mlua::Result<Sandbox> {
         let libraries = StdLib::COROUTINE
             | StdLib::MATH
             | StdLib::OS
@@ -54,13 +53,14 @@ impl Sandbox {
         host.set("describe", lua.create_function(describe)?)?;
         host.set("print", printer(&lua, options.print_to)?)?;
         host.set("log", printer(&lua, PrintTo::Stderr)?)?;
+        let files = project.files.clone();
         host.set(
             "load_module",
-            lua.create_function(move |lua, name| load_module(lua, &modules, &name))?,
+            lua.create_function(move |lua, name| load_module(lua, &project, &name))?,
         )?;
         lua.load(include_str!("sandbox.lua")).set_name(format!("={SANDBOX}")).call::<()>(host)?;
         lua.set_memory_limit(options.limits.memory.max(1))?;
-        Ok(Sandbox { lua, budget })
+        Ok(Sandbox { lua, budget, files })
     }
 
     pub(crate) fn memory_limit(&self) -> Option<MemoryLimit> {
@@ -85,7 +85,7 @@ impl Sandbox {
 
     /// Runs a file, which messages call `name`.
     pub(crate) fn run_file(&self, path: &Path, name: &str) -> Result<(), PlayError> {
-        self.call(&compile(&self.lua, path, name)?, ())
+        self.call(&compile(&self.lua, &self.files, path, name)?, ())
     }
 
     pub(crate) fn call(
@@ -97,8 +97,8 @@ impl Sandbox {
     }
 }
 
-fn compile(lua: &Lua, path: &Path, name: &str) -> Result<Function, PlayError> {
-    let mut source = read_text(path)?;
+fn compile(lua: &Lua, files: &Files, path: &Path, name: &str) -> Result<Function, PlayError> {
+    let mut source = files.read_text(path)?;
     if source.starts_with('\x1b') {
         return Err(PlayError::file(
             path,
@@ -116,23 +116,20 @@ fn compile(lua: &Lua, path: &Path, name: &str) -> Result<Function, PlayError> {
     })
 }
 
-fn load_module(lua: &Lua, modules: &Folder, name: &Value) -> mlua::Result<Function> {
+fn load_module(lua: &Lua, project: &Project, name: &Value) -> mlua::Result<Function> {
     let name = Argument::new("require", "name", name);
     let text = name.text()?;
     if text.contains("..") {
         return Err(name.refuse("a module inside the project"));
     }
     let file = format!("{}.lua", text.replace('.', "/"));
-    let path = modules.resolve(&file).map_err(|error| name.fail(error))?;
-    compile(lua, &path, &file).map_err(|error| name.fail(error))
+    let path = project.resolve("", &file).map_err(|error| name.fail(error))?;
+    compile(lua, &project.files, &path, &file).map_err(|error| name.fail(error))
 }
 
 fn printer(lua: &Lua, to: PrintTo) -> mlua::Result<Function> {
     lua.create_function(move |_, line: LuaString| {
-        let written = match to {
-            PrintTo::Stdout => io::stdout().write_all(&line.as_bytes()),
-            PrintTo::Stderr => io::stderr().write_all(&line.as_bytes()),
-        };
+        let written = terminal::print(to, &line.as_bytes());
         written.map_err(|error| mlua::Error::runtime(format!("cannot print: {error}")))
     })
 }

@@ -1,9 +1,9 @@
 //! Lua's hook cannot interrupt a native call, such as a pattern that backtracks for hours. A second
 //! thread can at least report one.
 
-use super::clock::TickStart;
+use crate::platform::clock::{self, TickStart};
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::Duration;
 
 /// How long past the limit the hook has to end the script in good order.
@@ -60,15 +60,11 @@ impl Watchdog {
     /// Calls `on_stall` if a tick takes well over `limit`. The thread ends when this is dropped.
     pub(super) fn start(&self, limit: Duration, on_stall: fn(&str)) -> std::io::Result<()> {
         let activity = Arc::downgrade(&self.0);
-        let watch = move || {
-            while let Some(watchdog) = activity.upgrade().map(Watchdog) {
-                if let Some(message) = watchdog.activity().stall(limit, TickStart::is_older_than) {
-                    return on_stall(&message);
-                }
-                thread::sleep(POLL);
-            }
-        };
-        thread::Builder::new().name("script watchdog".into()).spawn(watch).map(drop)
+        clock::repeat_on_thread("script watchdog", POLL, move || {
+            let Some(watchdog) = activity.upgrade().map(Watchdog) else { return Break(()) };
+            let stall = watchdog.activity().stall(limit, TickStart::is_older_than);
+            stall.inspect(|message| on_stall(message)).map_or(Continue(()), |_| Break(()))
+        })
     }
 
     pub(super) fn activity(&self) -> MutexGuard<'_, Activity> {

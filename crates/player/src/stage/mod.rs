@@ -35,13 +35,13 @@ pub(crate) const TICK_SECONDS: f64 = 1.0 / 60.0;
 pub(crate) type SharedStage = Rc<RefCell<Stage>>;
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum MoveError {
+pub(crate) enum QueryError {
     #[error("it does not fit a 32-bit float")]
     TooFar,
     #[error("an actor with a Tilemap must have rotation 0")]
     TurnedMap,
     #[error(transparent)]
-    Origin(#[from] tilewright::store::OriginError),
+    Origin(#[from] tilewright::store::EditError),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -231,15 +231,15 @@ impl Stage {
     }
 
     /// Gives an actor another local pose. Its body jumps there, and its map follows at the commit.
-    pub(crate) fn move_actor(&mut self, id: ActorId, pose: Pose) -> Result<(), MoveError> {
+    pub(crate) fn move_actor(&mut self, id: ActorId, pose: Pose) -> Result<(), QueryError> {
         let actor = &self.actors[&id];
         let world = self.world_pose(actor.parent).compose(pose);
         if !world.position.fits_f32() || !(world.degrees as f32).is_finite() {
-            return Err(MoveError::TooFar);
+            return Err(QueryError::TooFar);
         }
         if let Some(map) = actor.map() {
             if pose.degrees != 0.0 {
-                return Err(MoveError::TurnedMap);
+                return Err(QueryError::TurnedMap);
             }
             map.lock().set_origin(pose.position)?;
         }

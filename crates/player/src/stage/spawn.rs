@@ -10,7 +10,6 @@ use crate::{PlayError, terminal};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
 use std::{error::Error, rc::Rc};
-use tilewright::format::LoadOptions;
 use tilewright::lua::mlua::{self, AnyUserData, IntoLua, Lua, Table, Value};
 use tilewright::lua::{self, LuaMap};
 use tilewright::prelude::{LiveMap, Role, Vec2};
@@ -278,11 +277,10 @@ impl Stage {
     /// A clone of the map as it was first loaded, or `None` for an empty path.
     fn resource(&mut self, resource: Resource) -> Result<Option<LiveMap>, Box<dyn Error>> {
         if !resource.path.is_empty() && !self.resources.contains_key(&resource) {
-            let mut options = LoadOptions::default();
-            (options.root, options.level) =
-                (Some(self.project.root.clone()), resource.level.clone());
-            options.images = Some(self.canvas.images.clone());
-            let path = self.project.folder("maps").resolve(&resource.path)?;
+            let mut options = self.project.files.load_options(&self.project.root);
+            (options.images, options.level) =
+                (Some(self.canvas.images.clone()), resource.level.clone());
+            let path = self.project.resolve("maps", &resource.path)?;
             let textures = &mut self.canvas.textures.lock();
             let document = tilewright::open_document(&path, &options, textures)?;
             let map = LiveMap::new(document.map, document.terrains)?;

@@ -5,7 +5,7 @@ mod quads;
 mod rows;
 mod tiles;
 
-use crate::{Backend, Frame, Geometry, Picture, SizeError};
+use crate::{Backend, Frame, Geometry, Picture, RenderError};
 use rows::Band;
 use tilewright_grid::machine;
 
@@ -33,9 +33,9 @@ impl CpuBackend {
 }
 
 impl Backend for CpuBackend {
-    type Error = SizeError;
+    type Error = RenderError;
 
-    fn render(&mut self, frame: &Frame<'_>) -> Result<&Picture, SizeError> {
+    fn render(&mut self, frame: &Frame<'_>) -> Result<&Picture, RenderError> {
         let screen = frame.size();
         self.target.reshape(screen)?;
         let (width, pixels) = (screen.width as usize, self.target.pixels_mut());

@@ -1,7 +1,6 @@
 //! What drawing needs to know about a map's tilesets and their textures, worked out once.
 
-use super::DrawError;
-use crate::{Coverage, TextureId, Textures, Version};
+use crate::{Coverage, RenderError, TextureId, Textures, Version};
 use rustc_hash::FxHashMap;
 use std::time::Duration;
 use tilewright_grid::{Flips, Orientation, PixelRect, PixelSize, Tile, Vec2};
@@ -80,7 +79,7 @@ impl Catalog {
         self.definition == Some(map.definition_stamp()) && self.versions.iter().all(is_same)
     }
 
-    pub(super) fn new(map: &Map, textures: &Textures) -> Result<Catalog, DrawError> {
+    pub(super) fn new(map: &Map, textures: &Textures) -> Result<Catalog, RenderError> {
         let mut catalog =
             Catalog { definition: Some(map.definition_stamp()), ..Catalog::default() };
         for image in map.images() {
@@ -114,17 +113,17 @@ impl Catalog {
     }
 }
 
-pub(super) fn texture_of(image: &Image, textures: &Textures) -> Result<TextureId, DrawError> {
+pub(super) fn texture_of(image: &Image, textures: &Textures) -> Result<TextureId, RenderError> {
     let (id, expected) = (textures.id(image.name()), image.size());
     let found = id.map(|id| textures[id].picture().size());
-    id.filter(|_| found == Some(expected)).ok_or_else(|| DrawError::Texture {
+    id.filter(|_| found == Some(expected)).ok_or_else(|| RenderError::Texture {
         image: image.name().to_owned(),
         expected,
         found,
     })
 }
 
-fn pictures_of(set: &Tileset, textures: &Textures) -> Result<Pictures, DrawError> {
+fn pictures_of(set: &Tileset, textures: &Textures) -> Result<Pictures, RenderError> {
     if let Some(atlas) = set.atlas() {
         let texture = texture_of(atlas.image(), textures)?;
         let rects = (0..).map_while(|index| atlas.rect(index));

@@ -7,34 +7,14 @@ mod scenery;
 mod tiles;
 mod values;
 
-use crate::{DrawList, Textures, TileGrid, View};
+use crate::{DrawList, RenderError, Textures, TileGrid, View};
 use catalog::Catalog;
 use pose::Pose;
 use scenery::SceneryDrawer;
 use std::time::Duration;
 use tiles::TileDrawer;
-use tilewright_grid::{PixelSize, Vec2};
+use tilewright_grid::Vec2;
 use tilewright_store::Map;
-
-/// Why a map could not be drawn.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum DrawError {
-    /// One of its images is missing from the textures, or has the wrong size.
-    #[error("image {image:?} must be a texture of {expected} pixels, found {}", found.map_or("none".into(), |size| size.to_string()))]
-    #[non_exhaustive]
-    Texture {
-        /// The image's name.
-        image: String,
-        /// The size that the map knows it by.
-        expected: PixelSize,
-        /// The size of the texture, if there is one.
-        found: Option<PixelSize>,
-    },
-    /// The image of the layer with this name would repeat too often in the view.
-    #[error("image layer {0:?} repeats more than {max} times in this view", max = scenery::MAX_REPEATS)]
-    Repeats(String),
-}
 
 /// What a [`MapDrawer`] shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +64,7 @@ impl MapDrawer {
         textures: &Textures,
         view: &View,
         list: &mut DrawList,
-    ) -> Result<(), DrawError> {
+    ) -> Result<(), RenderError> {
         if !self.catalog.is_current(map, textures) {
             self.catalog = Catalog::new(map, textures)?;
             self.tiles.cache.clear();

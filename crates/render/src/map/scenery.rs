@@ -3,16 +3,15 @@
 use super::catalog::texture_of;
 use super::fitting::{Fitted, fitted};
 use super::placing::SORT_OFFSET;
-use super::{DrawError, Pose, Scene, past_halves};
-use crate::{DrawList, Sprite, TextureId};
+use super::{Pose, Scene, past_halves};
+use crate::limits::MAX_REPEATS;
+use crate::{DrawList, RenderError, Sprite, TextureId};
 use std::ops::Range;
 use tilewright_grid::{Flips, Tile, Vec2};
 use tilewright_store::{
     Content, Image, Map, Object, ObjectOrder, PictureFit, Property, Repeat, Scenery, Shape, Stamp,
     TileFit,
 };
-
-pub(super) const MAX_REPEATS: u64 = 1 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct SceneryDrawer {
@@ -45,7 +44,11 @@ impl SceneryDrawer {
         }
     }
 
-    pub(super) fn draw(&mut self, scene: &Scene<'_>, list: &mut DrawList) -> Result<(), DrawError> {
+    pub(super) fn draw(
+        &mut self,
+        scene: &Scene<'_>,
+        list: &mut DrawList,
+    ) -> Result<(), RenderError> {
         if self.stamp != scene.map.objects_stamp() {
             *self = SceneryDrawer::new(scene.map);
         }
@@ -53,7 +56,7 @@ impl SceneryDrawer {
             for pose in scene.poses(&layer.info) {
                 pose.announce(list);
                 if let Content::Image(image, repeat) = &layer.content {
-                    let too_many = || DrawError::Repeats(layer.info.name.clone());
+                    let too_many = || RenderError::Repeats(layer.info.name.clone());
                     let copies = copies(scene, pose, image, *repeat).ok_or_else(too_many)?;
                     let texture = texture_of(image, scene.textures)?;
                     let size = scene.map.pixels_to_units(image.size().into());

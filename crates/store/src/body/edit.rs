@@ -8,21 +8,6 @@ use crate::{EditError, LayerId, Map, Object, Properties, Shape, TileInfo};
 use std::{num::NonZeroU32, sync::Arc};
 use tilewright_grid::{Bounds, Flips, Material, Tile, Vec2};
 
-/// Why a tile or a value did not get a shape or a material. It is as it was.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum BodyError {
-    /// No tileset has the tile.
-    #[error(transparent)]
-    Tile(#[from] EditError),
-    /// The shape or the material cannot be used.
-    #[error(transparent)]
-    Fault(#[from] CollisionFault),
-    /// The material faces another side than the top.
-    #[error("a tile's material faces up; flip the tile to turn it")]
-    Facing,
-}
-
 impl Object {
     /// A rectangle.
     pub fn rectangle(bounds: Bounds) -> Object {
@@ -43,7 +28,7 @@ impl Object {
 impl Map {
     /// Gives a tile other collision shapes, in pixels from the top left of its picture. With none
     /// it fills its cell. It acts as [`Map::describe_tile`] does, but refuses a bad shape.
-    pub fn set_tile_shapes(&mut self, tile: Tile, shapes: Vec<Object>) -> Result<(), BodyError> {
+    pub fn set_tile_shapes(&mut self, tile: Tile, shapes: Vec<Object>) -> Result<(), EditError> {
         let (set, index) = self.tileset_of(tile).ok_or_else(|| self.unknown_tile(tile))?;
         table::check_together(&shapes).map_err(|flaw| Place::Shapes(set, index).fault(flaw))?;
         let fit = Fit::new(self.layout, set, index, self.tile_size().into());
@@ -52,20 +37,20 @@ impl Map {
             check_notes(&shape.properties, place)?;
             table::cut(&fit, shape).map_err(|flaw| place.fault(flaw))?;
         }
-        Ok(self.describe_tile(tile, |info| info.shapes = shapes)?)
+        self.describe_tile(tile, |info| info.shapes = shapes)
     }
 
     /// Sets a tile's properties `one_way`, `trigger`, `friction` and `bounciness`. It acts as
     /// [`Map::describe_tile`] does.
-    pub fn set_tile_material(&mut self, tile: Tile, material: Material) -> Result<(), BodyError> {
+    pub fn set_tile_material(&mut self, tile: Tile, material: Material) -> Result<(), EditError> {
         if material.facing != tilewright_grid::Side::Up {
-            return Err(BodyError::Facing);
+            return Err(EditError::Facing);
         }
         let (set, index) = self.tileset_of(tile).ok_or_else(|| self.unknown_tile(tile))?;
         let before = set.tile(index).map_or(Properties::NONE, |info| &info.properties);
         let properties = with_material(before, material);
         check_notes(&properties, Place::Tile(set, index))?;
-        Ok(self.describe_tile(tile, |info| info.properties = properties)?)
+        self.describe_tile(tile, |info| info.properties = properties)
     }
 
     /// Gives the cells that have a value on a layer other collision shapes, in pixels from the top left
@@ -75,7 +60,8 @@ impl Map {
         layer: LayerId,
         value: NonZeroU32,
         shapes: Vec<Object>,
-    ) -> Result<(), BodyError> {
+    ) -> Result<(), EditError> {
+        self.check_layer(layer)?;
         let place = Place::Value(self.layer(layer).name(), value.get());
         let fit = Fit::of_value(self.layout, table::value_size(self, layer));
         table::check_together(&shapes).map_err(|flaw| place.fault(flaw))?;
@@ -94,10 +80,11 @@ impl Map {
         layer: LayerId,
         value: NonZeroU32,
         material: Material,
-    ) -> Result<(), BodyError> {
+    ) -> Result<(), EditError> {
         if material.facing != tilewright_grid::Side::Up {
-            return Err(BodyError::Facing);
+            return Err(EditError::Facing);
         }
+        self.check_layer(layer)?;
         let properties = with_material(Properties::NONE, material);
         check_notes(&properties, Place::Value(self.layer(layer).name(), value.get()))?;
         self.describe_value(layer, value, |info| info.properties = properties);
@@ -118,7 +105,9 @@ impl Map {
         change: impl FnOnce(&mut TileInfo),
     ) {
         change(
-            Arc::make_mut(&mut self.layers[layer.0].value_infos).entry(value.get()).or_default(),
+            Arc::make_mut(&mut self.layers[layer.index()].value_infos)
+                .entry(value.get())
+                .or_default(),
         );
         self.redefine();
     }

@@ -11,7 +11,6 @@ mod outline;
 mod polygon;
 mod table;
 
-pub use edit::BodyError;
 pub use fault::{CollisionFault, Flaw};
 pub(crate) use object_index::ObjectCache;
 pub use obstacles::MapObstacles;

@@ -109,7 +109,7 @@ impl<'a> MapObstacles<'a> {
         let (parts, shared) = self.table.parts(layer, filling);
         let whole = parts.is_empty().then_some((&self.table.cell, CollisionProperties::default()));
         let parts = parts.iter().map(|part| (&part.corners, part.notes)).chain(whole);
-        for ((corners, notes), rank) in parts.zip((layer.id.0 as u64 + 1) << 32..) {
+        for ((corners, notes), rank) in parts.zip((layer.id.index() as u64 + 1) << 32..) {
             let mut material = notes.or(shared).material();
             if material.solidity == Solidity::OneWay {
                 material.facing = top_of(flips, self.map.layout);

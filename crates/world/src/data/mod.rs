@@ -6,7 +6,7 @@ mod value;
 pub(crate) use planes::{DataPlanes, Definition};
 pub use value::{DataType, DataValue};
 
-use crate::{LiveMap, Region};
+use crate::{LiveMap, MapError, Region};
 use std::marker::PhantomData;
 use tilewright_grid::{CellPos, CellRect, GridView, Mask};
 use tilewright_store::{ChangeKind, DataId, PlaneId};
@@ -48,39 +48,6 @@ impl<T: DataValue> Data<T> {
     }
 }
 
-/// Why data could not be defined, found, read or written. Nothing has changed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum DataError {
-    /// The name is empty or too long.
-    #[error("the name of data must have 1 to {max} bytes, found {0}", max = planes::MAX_NAME)]
-    Name(usize),
-    /// The map has as many planes of data as it can.
-    #[error("a map may define {max} kinds of data at most", max = planes::MAX_PLANES)]
-    TooMany,
-    /// The name is defined already, with this type and perhaps another default.
-    #[error("the data {0:?} is defined already, as {1} and not with the same type and default")]
-    Redefined(String, DataType),
-    /// No data has the name.
-    #[error("unknown data {name:?}; the map defines {}", if known.is_empty() { "none".into() } else { known.join(", ") })]
-    #[non_exhaustive]
-    Unknown {
-        /// The name that was given.
-        name: String,
-        /// The names that the map defines.
-        known: Vec<String>,
-    },
-    /// The data with this name has this other type.
-    #[error("the data {0:?} holds {1}")]
-    OtherType(String, DataType),
-    /// The handle names data that this map does not define.
-    #[error("this map does not define that data")]
-    OtherMap,
-    /// The rectangle is too large for one call.
-    #[error(transparent)]
-    Size(#[from] crate::PaintError),
-}
-
 impl LiveMap {
     /// Gives every cell a `T` of the game's own, which is saved, streamed, rolled back, sent and
     /// hashed with the map. Defining the same data again returns the same handle.
@@ -101,7 +68,7 @@ impl LiveMap {
         &mut self,
         name: &str,
         default: T,
-    ) -> Result<Data<T>, DataError> {
+    ) -> Result<Data<T>, MapError> {
         let definition = Definition::new(name, DataType::of::<T>(), value::to_bits(default))?;
         let (id, is_new) = (definition.id, self.data.find(name).is_err());
         self.data.define(definition)?;
@@ -116,17 +83,17 @@ impl LiveMap {
 
     /// The data that was defined with this name.
     #[inline]
-    pub fn find_data<T: DataValue>(&self, name: &str) -> Result<Data<T>, DataError> {
+    pub fn find_data<T: DataValue>(&self, name: &str) -> Result<Data<T>, MapError> {
         let &Definition { id, data_type, default, .. } = self.data.find(name)?;
         if data_type != DataType::of::<T>() || value::from_bits::<T>(default).is_none() {
-            return Err(DataError::OtherType(name.to_owned(), data_type));
+            return Err(MapError::OtherDataType(name.to_owned(), data_type));
         }
         Ok(Data { id, default, value: PhantomData })
     }
 
     /// The type of the data with this name.
     #[inline]
-    pub fn data_type(&self, name: &str) -> Result<DataType, DataError> {
+    pub fn data_type(&self, name: &str) -> Result<DataType, MapError> {
         Ok(self.data.find(name)?.data_type)
     }
 
@@ -150,7 +117,7 @@ impl LiveMap {
         data: Data<T>,
         cell: CellPos,
         value: T,
-    ) -> Result<bool, DataError> {
+    ) -> Result<bool, MapError> {
         let changed = self.map.is_known(cell) && self.data.set(data, cell, value)?;
         if changed {
             self.map.report(ChangeKind::Cells(data.plane()), cell.chunk(), || {
@@ -167,7 +134,7 @@ impl LiveMap {
         data: Data<T>,
         rect: CellRect,
         out: &mut Vec<T>,
-    ) -> Result<(), DataError> {
+    ) -> Result<(), MapError> {
         self.data.read(data, rect, out)
     }
 
@@ -177,7 +144,7 @@ impl LiveMap {
         data: Data<T>,
         rect: CellRect,
         value: T,
-    ) -> Result<Region, DataError> {
+    ) -> Result<Region, MapError> {
         self.write_cells(data, rect, |_| value)
     }
 
@@ -186,7 +153,7 @@ impl LiveMap {
         &mut self,
         data: Data<T>,
         values: GridView<'_, T>,
-    ) -> Result<Region, DataError> {
+    ) -> Result<Region, MapError> {
         self.write_cells(data, values.rect(), |cell| {
             values.get(cell).expect("it is in the rectangle")
         })
@@ -197,7 +164,7 @@ impl LiveMap {
         data: Data<T>,
         rect: CellRect,
         value_at: impl Fn(CellPos) -> T,
-    ) -> Result<Region, DataError> {
+    ) -> Result<Region, MapError> {
         let mut changed = Region::new();
         for (chunk, cells) in self.region_of(rect)?.masks() {
             let cells =

@@ -1,16 +1,15 @@
 //! The planes of a game's own data in one map.
 
-use super::{Data, DataError, DataType, DataValue};
+use super::{Data, DataType, DataValue};
+use crate::limits::{MAX_DATA_NAME, MAX_DATA_PLANES};
 use crate::planes::{AnyField, Code, Contents};
-use crate::{PaintError, Region};
+use crate::{MapError, Region};
 use std::sync::{Arc, LazyLock};
 use tilewright_grid::{CellPos, CellRect, ChunkPos, Field, Mask, StateHasher};
 use tilewright_store::{DataId, PlaneId};
 
-pub(super) const MAX_NAME: usize = 64;
-pub(super) const MAX_PLANES: usize = 256;
 /// The most planes, together with those that saves and deltas bring and nobody defines.
-const MAX_WITH_WAITING: usize = 4 * MAX_PLANES;
+const MAX_WITH_WAITING: usize = 4 * MAX_DATA_PLANES;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Definition {
@@ -26,9 +25,9 @@ impl Definition {
         name: &str,
         data_type: DataType,
         default: u64,
-    ) -> Result<Definition, DataError> {
-        if !(1..=MAX_NAME).contains(&name.len()) {
-            return Err(DataError::Name(name.len()));
+    ) -> Result<Definition, MapError> {
+        if !(1..=MAX_DATA_NAME).contains(&name.len()) {
+            return Err(MapError::DataName(name.len()));
         }
         let id = DataId(StateHasher::of(&(name.as_bytes(), data_type.number(), default)));
         Ok(Definition { id, name: name.into(), data_type, default })
@@ -122,21 +121,23 @@ impl DataPlanes {
     }
 
     #[inline]
-    pub(crate) fn find(&self, name: &str) -> Result<&Definition, DataError> {
+    pub(crate) fn find(&self, name: &str) -> Result<&Definition, MapError> {
         let defined =
             || self.0.iter().filter(|plane| plane.is_defined).map(|plane| &plane.definition);
-        defined().find(|definition| &*definition.name == name).ok_or_else(|| DataError::Unknown {
-            name: name.to_owned(),
-            known: defined().map(|definition| definition.name.to_string()).collect(),
+        defined().find(|definition| &*definition.name == name).ok_or_else(|| {
+            MapError::UnknownData {
+                name: name.to_owned(),
+                known: defined().map(|definition| definition.name.to_string()).collect(),
+            }
         })
     }
 
-    pub(super) fn define(&mut self, definition: Definition) -> Result<(), DataError> {
+    pub(super) fn define(&mut self, definition: Definition) -> Result<(), MapError> {
         match self.find(&definition.name) {
             Ok(known) if *known == definition => Ok(()),
-            Ok(known) => Err(DataError::Redefined(known.name.to_string(), known.data_type)),
-            Err(_) if self.0.iter().filter(|plane| plane.is_defined).count() == MAX_PLANES => {
-                Err(DataError::TooMany)
+            Ok(known) => Err(MapError::DataRedefined(known.name.to_string(), known.data_type)),
+            Err(_) if self.0.iter().filter(|plane| plane.is_defined).count() == MAX_DATA_PLANES => {
+                Err(MapError::TooMuchData)
             }
             Err(_) => {
                 let plane = self.plane_for(&definition);
@@ -197,7 +198,7 @@ impl DataPlanes {
         data: Data<T>,
         cell: CellPos,
         value: T,
-    ) -> Result<bool, DataError> {
+    ) -> Result<bool, MapError> {
         let code = data.encode(value);
         Ok(with_field!(self.codes_mut(data.id)?, field => {
             let changed = field.get(cell).code() != code;
@@ -211,11 +212,11 @@ impl DataPlanes {
         data: Data<T>,
         rect: CellRect,
         out: &mut Vec<T>,
-    ) -> Result<(), DataError> {
+    ) -> Result<(), MapError> {
         if rect.area() > Region::MAX_CELLS {
-            return Err(PaintError::TooManyCells(rect.area()).into());
+            return Err(MapError::TooManyCells(rect.area()));
         }
-        with_field!(&self.plane(data.id).ok_or(DataError::OtherMap)?.codes, field => {
+        with_field!(&self.plane(data.id).ok_or(MapError::ForeignData)?.codes, field => {
             let mut codes = Vec::new();
             field.read(rect, &mut codes);
             out.clear();
@@ -241,7 +242,7 @@ impl DataPlanes {
         chunk: ChunkPos,
         cells: &Mask,
         value_at: impl Fn(CellPos) -> T,
-    ) -> Result<Mask, DataError> {
+    ) -> Result<Mask, MapError> {
         Ok(with_field!(self.codes_mut(data.id)?, field => {
             let old = field.plane_or_empty(chunk);
             let mut new = old.clone();
@@ -261,9 +262,9 @@ impl DataPlanes {
     }
 
     #[inline]
-    fn codes_mut(&mut self, id: DataId) -> Result<&mut Codes, DataError> {
+    fn codes_mut(&mut self, id: DataId) -> Result<&mut Codes, MapError> {
         let plane = self.0.iter_mut().find(|plane| plane.definition.id == id);
-        plane.map(|plane| &mut plane.codes).ok_or(DataError::OtherMap)
+        plane.map(|plane| &mut plane.codes).ok_or(MapError::ForeignData)
     }
 
     fn plane_for(&mut self, definition: &Definition) -> &mut DataPlane {

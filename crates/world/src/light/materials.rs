@@ -1,26 +1,14 @@
 //! The tiles and liquids that glow or have their own decay.
 
-use crate::LiveMap;
+use crate::{LiveMap, MapError};
 use std::collections::BTreeMap;
 use tilewright_grid::{ChunkPos, Mask, Tile};
 use tilewright_light::{LightError, Optics};
 use tilewright_liquid::LiquidKind;
-use tilewright_store::{EditError, Map, Property, Role};
+use tilewright_store::{Map, Property, Role};
 
 const GLOW: &str = "light_glow";
 const DECAY: &str = "light_decay";
-
-/// Why a tile's light was refused. Nothing has changed.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum OpticsError {
-    /// A number is out of range.
-    #[error(transparent)]
-    Light(#[from] LightError),
-    /// The map has no such tile.
-    #[error(transparent)]
-    Tile(#[from] EditError),
-}
 
 /// A property about light that has no effect, since its value is wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -126,7 +114,7 @@ impl TileOptics {
 impl LiveMap {
     /// Says how a tile glows and dims light, on any layer. That sets its properties `light_glow` and
     /// `light_decay`, which a tileset's file may set too.
-    pub fn set_tile_light(&mut self, tile: Tile, optics: Optics) -> Result<(), OpticsError> {
+    pub fn set_tile_light(&mut self, tile: Tile, optics: Optics) -> Result<(), MapError> {
         optics.check()?;
         let list = |numbers: [f32; 3]| {
             Property::List(numbers.map(|number| Property::Float(number.into())).into())

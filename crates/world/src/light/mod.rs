@@ -2,10 +2,11 @@
 
 mod materials;
 
-pub use materials::{OpticsError, OpticsFault};
+pub use materials::OpticsFault;
 
 use crate::LiveMap;
 use materials::TileOptics;
+use std::sync::{Mutex, OnceLock};
 use tilewright_autotile::{TerrainId, Terrains};
 use tilewright_grid::{CellPos, CellRect, ChunkPos, Mask, PixelSize, Rgba};
 use tilewright_light::{LightError, LightOptions, LightSource, Lighter, Materials, Media, Optics};
@@ -26,16 +27,21 @@ pub struct Lighting {
 /// Working memory, which a clone of the map does not copy.
 #[derive(Debug, Default)]
 pub(crate) struct LightBuffers {
-    lighter: Lighter,
     /// What the tiles' properties say, once that has been read.
-    tiles: Option<TileOptics>,
+    tiles: OnceLock<TileOptics>,
+    scratch: Mutex<Scratch>,
+}
+
+#[derive(Debug, Default)]
+struct Scratch {
+    lighter: Lighter,
     /// The materials of the tiles, and then those of the liquids.
     materials: Vec<Optics>,
 }
 
 impl LightBuffers {
     pub(crate) fn forget_tiles(&mut self) {
-        self.tiles = None;
+        self.tiles = OnceLock::new();
     }
 }
 
@@ -53,15 +59,18 @@ impl LiveMap {
     /// below the map, and where it is not loaded, there is dark air. Tiles and liquids glow and tint as
     /// [`LiveMap::set_tile_light`] and [`LiveMap::set_liquid_light`] say.
     pub fn compute_light(
-        &mut self,
+        &self,
         rect: CellRect,
         lighting: &Lighting,
         pixels: &mut Vec<Rgba>,
     ) -> Result<PixelSize, LightError> {
         self.map.layout().require_orthogonal()?;
         let media = |chunk| media(&self.map, &self.terrains, &lighting.open_ground, chunk);
-        let LightBuffers { lighter, tiles, materials } = &mut self.light_buffers;
-        let tiles = &*tiles.get_or_insert_with(|| TileOptics::read(&self.map));
+        let tiles = self.light_buffers.tiles.get_or_init(|| TileOptics::read(&self.map));
+        // A second thread does not wait for the map's memory, and uses some of its own.
+        let (mut shared, mut own) = (self.light_buffers.scratch.try_lock().ok(), None);
+        let Scratch { lighter, materials } =
+            shared.as_deref_mut().unwrap_or_else(|| own.insert(Scratch::default()));
         materials.clone_from(&tiles.materials);
         materials.extend(self.liquid_optics.values());
         let find = |chunk, cells: &mut [Mask]| {

@@ -1,10 +1,10 @@
 //! Terrain that falls.
 
 use super::step::{blockers, blocking_layers, chunks_with_tiles, terrain_cells};
-use crate::LiveMap;
+use crate::{LiveMap, MapError};
 use std::collections::BTreeMap;
 use tilewright_autotile::TerrainId;
-use tilewright_grid::{CellPos, ChunkPos, Mask, WrongGrid};
+use tilewright_grid::{CellPos, ChunkPos, Mask};
 use tilewright_liquid::{GrainMoves, Grains, Sand};
 use tilewright_store::{ChangeKind, Cursor, LayerId, Map, PlaneId};
 
@@ -16,18 +16,6 @@ pub enum Fall {
     Straight,
     /// Down and to the sides, into piles.
     Sliding,
-}
-
-/// Why a terrain cannot fall.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum FallError {
-    /// The map is not orthogonal.
-    #[error(transparent)]
-    Grid(#[from] WrongGrid),
-    /// The terrain with this name is a colour of a Wang set.
-    #[error("{0:?} is a colour of a Wang set, which has no cells of its own to fall")]
-    Wang(String),
 }
 
 /// A layer with terrain that falls. Its next step follows from the map alone, so none of this is state.
@@ -91,10 +79,12 @@ impl LiveMap {
         layer: LayerId,
         terrain: TerrainId,
         fall: Option<Fall>,
-    ) -> Result<(), FallError> {
+    ) -> Result<(), MapError> {
+        self.check_layer(layer)?;
+        self.check_terrain(Some(terrain))?;
         self.map.layout().require_orthogonal()?;
         if self.terrains.coat(Some(terrain)).paint != 0 {
-            return Err(FallError::Wang(self.terrains.get(terrain).name().to_owned()));
+            return Err(MapError::FallingWangColor(self.terrains[terrain].name().to_owned()));
         }
         let mut terrains =
             self.falling.remove(&layer).map(|falling| falling.terrains).unwrap_or_default();

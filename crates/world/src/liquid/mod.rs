@@ -3,44 +3,20 @@
 mod falling;
 mod step;
 
+pub use falling::Fall;
 pub(crate) use falling::FallingLayer;
-pub use falling::{Fall, FallError};
-pub use step::{LiquidStep, StepError};
+pub use step::LiquidStep;
 
-use crate::{LiveMap, NotBounded};
+use crate::{LiveMap, MapError};
 use tilewright_autotile::TerrainId;
 use tilewright_grid::{Bounds, CellPos, CellRect, Mask, PixelSize, Rgba, Vec2, WrongGrid};
 use tilewright_liquid::{
-    DefineError, Liquid, LiquidColors, LiquidGrid, LiquidKind, LiquidProperties, Liquids,
-    LoadError, PictureError, Reaction, Submerged, Substance,
+    Liquid, LiquidColors, LiquidError, LiquidGrid, LiquidKind, LiquidProperties, Liquids, Reaction,
+    Submerged, Substance,
 };
 use tilewright_store::{ChangeKind, LayerId, PlaneId};
 
 const WRITTEN: ChangeKind = ChangeKind::Cells(PlaneId::Liquid);
-
-/// Why liquid could not be drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum LiquidPictureError {
-    /// The map is not orthogonal.
-    #[error(transparent)]
-    Grid(#[from] WrongGrid),
-    /// The rectangle or the resolution is out of range.
-    #[error(transparent)]
-    Picture(#[from] PictureError),
-}
-
-/// Why saved liquid was refused. Nothing has changed.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum LiquidTextError {
-    /// The map has no saved text.
-    #[error(transparent)]
-    Map(#[from] NotBounded),
-    /// The text is malformed or does not cover the map.
-    #[error(transparent)]
-    Text(#[from] LoadError),
-}
 
 impl LiveMap {
     /// The liquid, for reading.
@@ -61,20 +37,20 @@ impl LiveMap {
         &mut self,
         name: &str,
         properties: LiquidProperties,
-    ) -> Result<LiquidKind, DefineError> {
+    ) -> Result<LiquidKind, LiquidError> {
         self.liquid.liquids_mut().define(name, properties)
     }
 
     /// Adds a reaction, or replaces the one between the same two sides. To name a terrain in it, use
     /// [`LiveMap::substance_of`]. A terrain reacts on whichever layer it lies. A terrain that the
     /// reaction makes appears on the first layer that blocks liquid.
-    pub fn define_reaction(&mut self, reaction: Reaction) -> Result<(), DefineError> {
+    pub fn define_reaction(&mut self, reaction: Reaction) -> Result<(), LiquidError> {
         let is_known = |substance| match substance {
             Substance::Liquid(kind) => self.can_hold(Liquid::full(kind)),
             Substance::Solid(_) => self.terrain_of(substance).is_some(),
         };
         if ![reaction.a, reaction.b].into_iter().chain(reaction.makes).all(is_known) {
-            return Err(DefineError::Reactants);
+            return Err(LiquidError::Reactants);
         }
         self.liquid.liquids_mut().define_reaction(reaction)
     }
@@ -155,18 +131,18 @@ impl LiveMap {
         rect: CellRect,
         options: &LiquidColors,
         pixels: &mut Vec<Rgba>,
-    ) -> Result<PixelSize, LiquidPictureError> {
+    ) -> Result<PixelSize, MapError> {
         self.map.layout().require_orthogonal()?;
         Ok(self.liquid.draw(rect, options, pixels)?)
     }
 
     /// The liquid as row-major runs `count:code`, after the names of any kinds that are not built in.
-    pub fn save_liquid(&self) -> Result<String, NotBounded> {
-        self.liquid.save(self.saved_rect()?).map_err(|_| NotBounded)
+    pub fn save_liquid(&self) -> Result<String, MapError> {
+        self.liquid.save(self.saved_rect()?).map_err(|_| MapError::NoSavedText)
     }
 
     /// Replaces all liquid with text from [`LiveMap::save_liquid`], and wakes it.
-    pub fn load_liquid(&mut self, text: &str) -> Result<(), LiquidTextError> {
+    pub fn load_liquid(&mut self, text: &str) -> Result<(), MapError> {
         let before = self.liquid.cells().clone();
         self.liquid.load(self.saved_rect()?, text)?;
         self.report_changes(PlaneId::Liquid, &before);

@@ -1,10 +1,10 @@
 //! One step of a map's liquid, with what it does to terrain.
 
 use super::WRITTEN;
-use crate::LiveMap;
+use crate::{LiveMap, MapError};
 use tilewright_autotile::{CellState, TerrainId, Terrains};
-use tilewright_grid::{ChunkPos, Mask, WrongGrid};
-use tilewright_liquid::{BudgetError, Reacted, StepOptions, StepReport, Substance, Surroundings};
+use tilewright_grid::{ChunkPos, Mask};
+use tilewright_liquid::{Reacted, StepOptions, StepReport, Substance, Surroundings};
 use tilewright_store::{LayerId, Map, Role};
 
 /// How a map's liquid takes a step. Start from the default and set fields.
@@ -18,23 +18,6 @@ pub struct LiquidStep {
     /// What lava turns into where it meets water, on the first blocking layer. By default that is what
     /// their reaction says, which at first is nothing.
     pub harden: Option<TerrainId>,
-}
-
-/// Why liquid took no step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum StepError {
-    /// The map is not orthogonal.
-    #[error(transparent)]
-    Grid(#[from] WrongGrid),
-    /// The budget is out of range.
-    #[error(transparent)]
-    Budget(#[from] BudgetError),
-    /// There is no layer for the terrain that `harden` or a reaction makes.
-    #[error(
-        "`harden`, or a reaction that makes terrain, needs a `solid` layer, and the map has no colliding one"
-    )]
-    NoSolidLayer,
 }
 
 pub(super) fn blocking_layers(map: &Map, solid: Option<LayerId>) -> impl Iterator<Item = LayerId> {
@@ -109,15 +92,17 @@ impl Surroundings for MapSurroundings<'_> {
 impl LiveMap {
     /// Advances the liquid one step, and then the falling terrain. Queued edits block both already,
     /// and what the step does to terrain is queued.
-    pub fn step_liquid(&mut self, step: &LiquidStep) -> Result<StepReport, StepError> {
+    pub fn step_liquid(&mut self, step: &LiquidStep) -> Result<StepReport, MapError> {
         self.catch_up();
         self.map.layout().require_orthogonal()?;
+        step.solid.map_or(Ok(()), |layer| self.check_layer(layer))?;
+        self.check_terrain(step.harden)?;
         let ground = blocking_layers(&self.map, step.solid).next();
         let mut made = self.liquids().reactions().iter().filter_map(|reaction| reaction.makes);
         if ground.is_none()
             && (step.harden.is_some() || made.any(|it| matches!(it, Substance::Solid(_))))
         {
-            return Err(StepError::NoSolidLayer);
+            return Err(MapError::NoSolidLayer);
         }
         step.options.check()?;
         let before = self.last_step.replace(*step).unwrap_or(*step);

@@ -1,9 +1,8 @@
 //! What cells cost, by their terrain, their tiles' properties, data and liquid.
 
-use super::NavigationError;
 use crate::data::Definition;
 use crate::planes::Cells;
-use crate::{DataType, LiveMap};
+use crate::{DataType, LiveMap, MapError};
 use tilewright_autotile::{CellState, TerrainId};
 use tilewright_grid::{ChunkPos, LocalPos, Plane, Tile};
 use tilewright_liquid::{Liquid, LiquidKind};
@@ -94,10 +93,7 @@ struct LayerCosts {
 }
 
 impl<'a> Costs<'a> {
-    pub(super) fn new(
-        map: &'a LiveMap,
-        rules: &'a [CostRule],
-    ) -> Result<Costs<'a>, NavigationError> {
+    pub(super) fn new(map: &'a LiveMap, rules: &'a [CostRule]) -> Result<Costs<'a>, MapError> {
         let mut costs =
             Costs { map, rules, data: Vec::new(), reads_tiles: false, reads_liquid: false };
         for CostRule { source, passage } in rules {
@@ -107,9 +103,9 @@ impl<'a> Costs<'a> {
                 CostSource::Data(name) => {
                     let data = map.data.find(name)?;
                     if !DataType::NAMED.contains(&data.data_type) {
-                        return Err(NavigationError::DataType(name.clone()));
+                        return Err(MapError::CostType(name.clone()));
                     } else if data.default != 0 && map.extent() == Extent::Unbounded {
-                        return Err(NavigationError::DataDefault(name.clone()));
+                        return Err(MapError::CostDefault(name.clone()));
                     }
                     costs.data.push((data, *passage));
                 }

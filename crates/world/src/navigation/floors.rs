@@ -1,8 +1,8 @@
 //! The cells of a map as a walker with gravity finds them.
 
 use super::costs::Costs;
-use super::{Follower, NavigationError, shapes};
-use crate::{LiveMap, Region};
+use super::{Follower, shapes};
+use crate::{LiveMap, MapError, Region};
 use rustc_hash::FxHashMap;
 use tilewright_grid::{Bounds, CellPos, Material, Side, Solidity, Vec2};
 use tilewright_path::{Beyond, Floor, NavError, SideCell, SideNavigator, SideOptions};
@@ -22,8 +22,8 @@ impl Follower for SideNavigator {
         mut options: SideOptions,
         beyond: Beyond,
         old: Option<&Self>,
-    ) -> Result<Self, NavigationError> {
-        map.layout().require_orthogonal()?;
+    ) -> Result<Self, MapError> {
+        map.layout().require_orthogonal().map_err(MapError::SideView)?;
         options.beyond = beyond;
         let mut new = SideNavigator::new(options)?;
         old.iter()

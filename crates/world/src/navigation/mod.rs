@@ -7,34 +7,13 @@ mod walls;
 
 pub use costs::{CostRule, CostSource, Passage};
 
-use crate::{DataError, LiveMap, Region};
+use crate::{LiveMap, MapError, Region};
 use costs::Costs;
-use tilewright_grid::{CellRect, Obstacles, WrongGrid};
+use tilewright_grid::{CellRect, Obstacles};
 use tilewright_path::{
     Beyond, MAX_CHUNKS, NavError, Navigator, NavigatorOptions, SideNavigator, SideOptions,
 };
 use tilewright_store::{Change, ChangeKind, Cursor, Extent, PlaneId, Role};
-
-/// Why a navigator cannot follow a map.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum NavigationError {
-    /// An option is out of range, or the map is too large.
-    #[error(transparent)]
-    Navigator(#[from] NavError),
-    /// A side view was asked for on a grid that is not orthogonal.
-    #[error("for a side view, {0}")]
-    Grid(#[from] WrongGrid),
-    /// A rule names data that the map does not define.
-    #[error(transparent)]
-    Data(#[from] DataError),
-    /// A rule names data of a type that is no number.
-    #[error("the data {0:?} gives no cost, since it is neither a number nor a `bool`")]
-    DataType(String),
-    /// A rule would give a cost to all the empty cells of a map without bounds.
-    #[error("on an infinite map, the data {0:?} needs the default 0 or false to give a cost")]
-    DataDefault(String),
-}
 
 /// A [`Navigator`] or a [`SideNavigator`] that follows the committed cells of a map, with its liquid and data.
 ///
@@ -75,7 +54,7 @@ pub trait Follower: Sized {
         options: Self::Options,
         beyond: Beyond,
         old: Option<&Self>,
-    ) -> Result<Self, NavigationError>;
+    ) -> Result<Self, MapError>;
 
     fn read(&mut self, map: &LiveMap, costs: &Costs<'_>, cells: &Region) -> Result<(), NavError>;
 
@@ -88,7 +67,7 @@ impl MapNavigator<Navigator> {
         map: &LiveMap,
         options: NavigatorOptions,
         costs: Vec<CostRule>,
-    ) -> Result<Self, NavigationError> {
+    ) -> Result<Self, MapError> {
         Self::new(map, options, costs)
     }
 }
@@ -99,24 +78,20 @@ impl MapNavigator<SideNavigator> {
         map: &LiveMap,
         options: SideOptions,
         costs: Vec<CostRule>,
-    ) -> Result<Self, NavigationError> {
+    ) -> Result<Self, MapError> {
         Self::new(map, options, costs)
     }
 }
 
 impl<N: Follower> MapNavigator<N> {
-    fn new(
-        map: &LiveMap,
-        options: N::Options,
-        rules: Vec<CostRule>,
-    ) -> Result<Self, NavigationError> {
+    fn new(map: &LiveMap, options: N::Options, rules: Vec<CostRule>) -> Result<Self, MapError> {
         let navigator = read_whole(map, options, &Costs::new(map, &rules)?, None)?;
         Ok(MapNavigator { navigator, options, rules, cursor: map.cursor(), earlier_revisions: 0 })
     }
 
     /// The navigator, after it has taken in what has changed in the map. Add links to it, but leave its cells alone.
     #[inline]
-    pub fn follow(&mut self, map: &LiveMap) -> Result<&mut N, NavigationError> {
+    pub fn follow(&mut self, map: &LiveMap) -> Result<&mut N, MapError> {
         if map.has_changes(&self.cursor) {
             // After a failure, the next call starts anew.
             self.read_changes(map).inspect_err(|_| self.cursor = Cursor::default())?;
@@ -130,7 +105,7 @@ impl<N: Follower> MapNavigator<N> {
         self.earlier_revisions + self.navigator.revision()
     }
 
-    fn read_changes(&mut self, map: &LiveMap) -> Result<(), NavigationError> {
+    fn read_changes(&mut self, map: &LiveMap) -> Result<(), MapError> {
         let costs = Costs::new(map, &self.rules)?;
         match map.changes(&mut self.cursor) {
             Ok(changes) => {
@@ -150,7 +125,7 @@ fn read_whole<N: Follower>(
     options: N::Options,
     costs: &Costs<'_>,
     old: Option<&N>,
-) -> Result<N, NavigationError> {
+) -> Result<N, MapError> {
     let mut cells = Region::new();
     let beyond = match map.extent() {
         Extent::Bounded(rect) if rect.chunks().nth(MAX_CHUNKS).is_some() => {

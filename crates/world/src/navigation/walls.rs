@@ -1,8 +1,8 @@
 //! The cells of a map as a walker finds them from above.
 
 use super::costs::Costs;
-use super::{Follower, NavigationError, shapes};
-use crate::{LiveMap, Region};
+use super::{Follower, shapes};
+use crate::{LiveMap, MapError, Region};
 use tilewright_grid::{CellPos, ChunkPos, Mask, Obstacles, Solidity, Vec2};
 use tilewright_path::{Beyond, Ground, NavError, Navigator, NavigatorOptions};
 
@@ -17,7 +17,7 @@ impl Follower for Navigator {
         mut options: NavigatorOptions,
         beyond: Beyond,
         old: Option<&Self>,
-    ) -> Result<Self, NavigationError> {
+    ) -> Result<Self, MapError> {
         options.beyond = beyond;
         let mut new = Navigator::new(map.layout(), options)?;
         old.iter()

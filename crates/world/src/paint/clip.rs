@@ -2,7 +2,7 @@
 
 use super::draft::{Draft, pending_sheet};
 use crate::rules::RULED;
-use crate::{LiveMap, PaintError, Region, WriteOptions};
+use crate::{LiveMap, MapError, Region, WriteOptions};
 use std::collections::BTreeMap;
 use tilewright_autotile::CellState;
 use tilewright_grid::{CellPos, ChunkPos, Layout, LocalPos, Mask, Tile};
@@ -58,7 +58,7 @@ impl Clip {
     pub fn new(
         region: Region,
         state_at: impl FnMut(CellPos) -> ClipCell,
-    ) -> Result<Clip, PaintError> {
+    ) -> Result<Clip, MapError> {
         region.check_size()?;
         let states = region.cells().map(state_at).collect();
         Ok(Clip { origin: region.bounds().origin(), region, states })
@@ -83,7 +83,8 @@ impl Clip {
 impl LiveMap {
     /// Copies from the pending view those of `cells` that are inside the map and loaded. Of a cell's
     /// free tiles it takes the topmost, as an ordinary tile.
-    pub fn copy(&self, layer: LayerId, cells: &Region) -> Result<Clip, PaintError> {
+    pub fn copy(&self, layer: LayerId, cells: &Region) -> Result<Clip, MapError> {
+        self.check_layer(layer)?;
         cells.check_size()?;
         let mut clip = Clip { origin: cells.bounds().origin(), ..Clip::default() };
         clip.states.reserve_exact(cells.len() as usize);
@@ -110,7 +111,8 @@ impl LiveMap {
         at: CellPos,
         clip: &Clip,
         options: WriteOptions,
-    ) -> Result<Region, PaintError> {
+    ) -> Result<Region, MapError> {
+        self.check_layer(layer)?;
         clip.states.iter().try_for_each(|state| self.map.check_tile(state.tile))?;
         let reach = self.reach_if(options.reframe)?;
         let shift = Shift::new(self.layout(), clip.origin, at);

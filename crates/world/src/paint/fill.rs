@@ -1,7 +1,7 @@
 //! Writing many cells in one call.
 
 use super::draft::Draft;
-use crate::{LiveMap, PaintError, Region};
+use crate::{LiveMap, MapError, Region};
 use tilewright_autotile::{CellState, Reach, TerrainId, Terrains};
 use tilewright_grid::{CellPos, CellRect, ChunkPos, GridView, Mask, Tile};
 use tilewright_store::LayerId;
@@ -55,11 +55,13 @@ impl LiveMap {
         layer: LayerId,
         cells: &Region,
         brush: impl Into<Brush>,
-    ) -> Result<Region, PaintError> {
+    ) -> Result<Region, MapError> {
         let brush = brush.into();
         cells.check_size()?;
-        if let Brush::Tile(tile) = brush {
-            self.map.check_tile(tile)?;
+        self.check_layer(layer)?;
+        match brush {
+            Brush::Tile(tile) => self.map.check_tile(tile)?,
+            Brush::Terrain(terrain) => self.check_terrain(terrain)?,
         }
         let reach = self.reach_if(matches!(brush, Brush::Terrain(_)))?;
         let mut draft = Draft::new(layer);
@@ -91,7 +93,7 @@ impl LiveMap {
         layer: LayerId,
         rect: CellRect,
         brush: impl Into<Brush>,
-    ) -> Result<Region, PaintError> {
+    ) -> Result<Region, MapError> {
         self.paint(layer, &self.region_of(rect)?, brush)
     }
 
@@ -102,7 +104,7 @@ impl LiveMap {
         center: CellPos,
         radius: u32,
         brush: impl Into<Brush>,
-    ) -> Result<Region, PaintError> {
+    ) -> Result<Region, MapError> {
         self.paint(layer, &Region::circle(self.layout(), center, radius)?, brush)
     }
 
@@ -113,7 +115,7 @@ impl LiveMap {
         from: CellPos,
         to: CellPos,
         brush: impl Into<Brush>,
-    ) -> Result<Region, PaintError> {
+    ) -> Result<Region, MapError> {
         self.paint(layer, &Region::line(self.layout(), from, to)?, brush)
     }
 
@@ -124,7 +126,7 @@ impl LiveMap {
         start: CellPos,
         limit: Option<u32>,
         brush: impl Into<Brush>,
-    ) -> Result<Region, PaintError> {
+    ) -> Result<Region, MapError> {
         self.paint(layer, &self.flood_region(layer, start, limit)?, brush)
     }
 
@@ -134,7 +136,7 @@ impl LiveMap {
         layer: LayerId,
         tiles: GridView<'_, Tile>,
         options: WriteOptions,
-    ) -> Result<Region, PaintError> {
+    ) -> Result<Region, MapError> {
         tiles.values().iter().try_for_each(|&tile| self.map.check_tile(tile))?;
         self.write_view(layer, tiles, options, |_, tile| tile.into())
     }
@@ -145,7 +147,8 @@ impl LiveMap {
         layer: LayerId,
         terrains: GridView<'_, Option<TerrainId>>,
         options: WriteOptions,
-    ) -> Result<Region, PaintError> {
+    ) -> Result<Region, MapError> {
+        terrains.values().iter().try_for_each(|&terrain| self.check_terrain(terrain))?;
         let options = WriteOptions { reframe: true, ..options };
         self.write_view(layer, terrains, options, Terrains::coat)
     }
@@ -156,7 +159,8 @@ impl LiveMap {
         view: GridView<'_, T>,
         options: WriteOptions,
         apply: impl Fn(&Terrains, T) -> CellState,
-    ) -> Result<Region, PaintError> {
+    ) -> Result<Region, MapError> {
+        self.check_layer(layer)?;
         let (region, reach) = (self.region_of(view.rect())?, self.reach_if(options.reframe)?);
         let mut draft = Draft::new(layer);
         for (chunk, cells) in region.masks() {
@@ -169,11 +173,11 @@ impl LiveMap {
     }
 
     /// The part of a rectangle that is inside the map.
-    pub(crate) fn region_of(&self, rect: CellRect) -> Result<Region, PaintError> {
+    pub(crate) fn region_of(&self, rect: CellRect) -> Result<Region, MapError> {
         Region::rect(rect.intersection(self.extent().rect()))
     }
 
-    pub(super) fn reach_if(&self, reframe: bool) -> Result<Option<Reach>, PaintError> {
+    pub(super) fn reach_if(&self, reframe: bool) -> Result<Option<Reach>, MapError> {
         let reach = || self.layout().require_four_sides().map(|()| Reach::Neighbors);
         Ok(reframe.then(reach).transpose()?)
     }

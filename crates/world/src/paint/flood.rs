@@ -2,7 +2,7 @@
 
 use super::draft::pending_sheet;
 use super::region::check_counts;
-use crate::{LiveMap, PaintError, Region};
+use crate::{LiveMap, MapError, Region};
 use std::collections::BTreeMap;
 use tilewright_autotile::{CellState, TerrainId};
 use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Layout, Mask, Side};
@@ -27,9 +27,10 @@ impl LiveMap {
         layer: LayerId,
         start: CellPos,
         limit: Option<u32>,
-    ) -> Result<Region, PaintError> {
+    ) -> Result<Region, MapError> {
+        self.check_layer(layer)?;
         if limit.is_none() && !matches!(self.extent(), Extent::Bounded(_)) {
-            return Err(PaintError::NoLimit);
+            return Err(MapError::NoLimit);
         }
         let limit = limit.map_or(Region::MAX_CELLS, u64::from).min(Region::MAX_CELLS);
         let likeness = |state: CellState| {
@@ -56,7 +57,7 @@ impl LiveMap {
                 flooded.insert_mask(chunk, &wet);
                 count += u64::from(wet.count());
                 if count > limit {
-                    return Err(PaintError::OverLimit(limit));
+                    return Err(MapError::OverLimit(limit));
                 }
                 check_counts(count, flooded.masks().len())?;
             }

@@ -2,7 +2,6 @@
 
 mod clip;
 mod draft;
-mod error;
 mod fill;
 mod flood;
 mod region;
@@ -12,7 +11,6 @@ mod terrain;
 mod wang;
 
 pub use clip::{Clip, ClipCell};
-pub use error::PaintError;
 pub use fill::{Brush, WriteOptions};
 pub use region::Region;
 pub(crate) use seams::{Seams, neighbor_reach};

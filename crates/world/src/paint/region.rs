@@ -1,4 +1,4 @@
-use crate::PaintError;
+use crate::MapError;
 use std::collections::{BTreeMap, BTreeSet};
 use tilewright_grid::{CellPos, CellRect, ChunkPos, Halo, Mask};
 
@@ -109,16 +109,16 @@ impl Region {
         self.masks().flat_map(near).collect()
     }
 
-    pub(crate) fn check_size(&self) -> Result<(), PaintError> {
+    pub(crate) fn check_size(&self) -> Result<(), MapError> {
         check_counts(self.len(), self.masks.len())
     }
 }
 
-pub(super) fn check_counts(cells: u64, chunks: usize) -> Result<(), PaintError> {
+pub(super) fn check_counts(cells: u64, chunks: usize) -> Result<(), MapError> {
     if cells > Region::MAX_CELLS {
-        Err(PaintError::TooManyCells(cells))
+        Err(MapError::TooManyCells(cells))
     } else if chunks > Region::MAX_CHUNKS {
-        Err(PaintError::TooManyChunks)
+        Err(MapError::TooManyChunks)
     } else {
         Ok(())
     }

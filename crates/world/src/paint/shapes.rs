@@ -1,7 +1,7 @@
 //! Rectangles, circles and lines as regions.
 
 use super::region::check_counts;
-use crate::{PaintError, Region};
+use crate::{MapError, Region};
 use tilewright_grid::{Axis, CellPos, CellRect, ChunkPos, Layout, Mask, Orientation};
 
 impl Region {
@@ -11,16 +11,16 @@ impl Region {
     pub const MAX_LINE: u32 = 65_536;
 
     /// The cells of a rectangle.
-    pub fn rect(rect: CellRect) -> Result<Region, PaintError> {
+    pub fn rect(rect: CellRect) -> Result<Region, MapError> {
         check_counts(rect.area(), rect.chunks().take(Region::MAX_CHUNKS + 1).count())?;
         Ok(Region::of_area(rect, |chunk| rect.mask_in(chunk)))
     }
 
     /// The cells whose centre is at most `radius` from that of `center`, where neighbours are 1
     /// apart. Among diamonds it lies flat on the ground, and so looks like an ellipse.
-    pub fn circle(layout: Layout, center: CellPos, radius: u32) -> Result<Region, PaintError> {
+    pub fn circle(layout: Layout, center: CellPos, radius: u32) -> Result<Region, MapError> {
         if radius > Region::MAX_RADIUS {
-            return Err(PaintError::Radius(radius));
+            return Err(MapError::CircleRadius(radius));
         }
         let reach = if layout.orientation().stagger().is_some() { 2 * radius } else { radius };
         let square = CellRect::of_cell(center).grown(reach).intersection(CellRect::WORLD);
@@ -35,10 +35,10 @@ impl Region {
 
     /// A shortest chain of cells from `from` to `to` that keeps to the straight line. Each shares
     /// an edge with the next, so terrain joins along it and no flood gets through.
-    pub fn line(layout: Layout, from: CellPos, to: CellPos) -> Result<Region, PaintError> {
+    pub fn line(layout: Layout, from: CellPos, to: CellPos) -> Result<Region, MapError> {
         let length = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y));
         if length > Region::MAX_LINE {
-            return Err(PaintError::LineLength(length));
+            return Err(MapError::LineLength(length));
         }
         if !CellRect::WORLD.grown(Region::MAX_LINE).contains(from) {
             return Ok(Region::new());

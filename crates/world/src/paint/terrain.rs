@@ -2,10 +2,10 @@
 
 use super::draft::Draft;
 use super::neighbor_reach;
-use crate::{LiveMap, PaintError, Region};
+use crate::{LiveMap, MapError, Region};
 use std::sync::Arc;
 use tilewright_autotile::{CellState, Reach, Terrain, TerrainId};
-use tilewright_grid::{CellPos, CellRect, ChunkPos, Mask, WrongGrid};
+use tilewright_grid::{CellPos, CellRect, ChunkPos, Mask};
 use tilewright_store::{ChangeKind, Extent, LayerId};
 
 impl LiveMap {
@@ -13,7 +13,7 @@ impl LiveMap {
     ///
     /// No cell changes until it is painted or reframed, except where a loaded save has met an
     /// update of the map.
-    pub fn define_terrain(&mut self, terrain: Terrain) -> Result<TerrainId, PaintError> {
+    pub fn define_terrain(&mut self, terrain: Terrain) -> Result<TerrainId, MapError> {
         self.layout().require_four_sides()?;
         terrain.frames().iter().flatten().try_for_each(|&tile| self.map.check_tile(tile))?;
         let id = Arc::make_mut(&mut self.terrains).add(terrain)?;
@@ -23,6 +23,13 @@ impl LiveMap {
         self.skip_changes();
         self.refit_new_terrain(id);
         Ok(id)
+    }
+
+    /// Refuses a terrain that comes from another map.
+    #[inline]
+    pub(crate) fn check_terrain(&self, terrain: Option<TerrainId>) -> Result<(), MapError> {
+        let is_own = terrain.is_none_or(|id| self.terrains.get(id).is_some());
+        if is_own { Ok(()) } else { Err(MapError::ForeignTerrain) }
     }
 
     /// The terrain of a committed cell, if it has one.
@@ -47,7 +54,9 @@ impl LiveMap {
         layer: LayerId,
         cell: CellPos,
         terrain: Option<TerrainId>,
-    ) -> Result<bool, WrongGrid> {
+    ) -> Result<bool, MapError> {
+        self.check_layer(layer)?;
+        self.check_terrain(terrain)?;
         self.layout().require_four_sides()?;
         Ok(self.stroke(layer, cell, terrain))
     }
@@ -85,18 +94,14 @@ impl LiveMap {
     /// Chooses the terrain tiles of a rectangle again from the pending view, queues those that
     /// differ, and returns their cells. Cells that are not loaded count as connected. On an
     /// auto-layer it runs the rules, whose tiles show after the commit.
-    pub fn reframe(&mut self, layer: LayerId, rect: CellRect) -> Result<Region, PaintError> {
+    pub fn reframe(&mut self, layer: LayerId, rect: CellRect) -> Result<Region, MapError> {
         self.reframe_region(layer, &self.region_of(rect)?)
     }
 
     /// [`LiveMap::reframe`] for just the cells that look across a chunk's border, from both sides.
     /// Call it when a chunk that was framed alone has been loaded and committed: it and its loaded
     /// neighbours then have the tiles of one pass over them all.
-    pub fn reframe_border(
-        &mut self,
-        layer: LayerId,
-        chunk: ChunkPos,
-    ) -> Result<Region, PaintError> {
+    pub fn reframe_border(&mut self, layer: LayerId, chunk: ChunkPos) -> Result<Region, MapError> {
         let depth = neighbor_reach(self.layout());
         let (whole, inset) = (CellRect::of_chunk(chunk), depth as i32);
         let end = CellPos::new(whole.columns().end, whole.rows().end).offset(-inset, -inset);
@@ -109,7 +114,8 @@ impl LiveMap {
     }
 
     /// [`LiveMap::reframe`] for any cells.
-    pub fn reframe_region(&mut self, layer: LayerId, cells: &Region) -> Result<Region, PaintError> {
+    pub fn reframe_region(&mut self, layer: LayerId, cells: &Region) -> Result<Region, MapError> {
+        self.check_layer(layer)?;
         self.layout().require_four_sides()?;
         cells.check_size()?;
         if self.is_auto_layer(layer) {

@@ -1,6 +1,6 @@
 //! Writing values. On a coarser IntGrid a value fills all the cells of one of the layer's own.
 
-use crate::{LiveMap, PaintError, Region, WriteOptions};
+use crate::{LiveMap, MapError, Region, WriteOptions};
 use tilewright_grid::{CellPos, ChunkPos, GridView, Mask};
 use tilewright_store::{LayerId, PlaneId};
 
@@ -22,7 +22,8 @@ impl LiveMap {
         layer: LayerId,
         cells: &Region,
         value: u32,
-    ) -> Result<Region, PaintError> {
+    ) -> Result<Region, MapError> {
+        self.check_layer(layer)?;
         cells.check_size()?;
         Ok(self.write_values(layer, cells, |_| value))
     }
@@ -33,7 +34,8 @@ impl LiveMap {
         layer: LayerId,
         values: GridView<'_, u32>,
         options: WriteOptions,
-    ) -> Result<Region, PaintError> {
+    ) -> Result<Region, MapError> {
+        self.check_layer(layer)?;
         let value_at = |cell| values.get(cell).unwrap_or_default();
         let mut cells = self.region_of(values.rect())?;
         if options.skip_empty {

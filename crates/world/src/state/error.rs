@@ -2,7 +2,7 @@ use super::format::MAX_DATA;
 use super::{DecodeError, SourceError};
 use tilewright_grid::ChunkPos;
 use tilewright_store::{BuildError, OtherMap};
-use tilewright_stream::{StorageError, ViewError};
+use tilewright_stream::{StorageError, ViewerError};
 
 /// Why a map could not be streamed, saved, loaded, restored or given a delta.
 #[derive(Debug, thiserror::Error)]
@@ -13,7 +13,7 @@ pub enum StateError {
     Read(#[from] StorageError),
     /// The storage could not be written. Every edit is still in memory, so try again later.
     #[error("{0}; the changes stay in memory")]
-    Write(StorageError),
+    Write(#[source] StorageError),
     /// A stored chunk cannot be read. It stays as it is, and is not generated again.
     #[error("{storage}: chunk {chunk}: {cause}")]
     #[non_exhaustive]
@@ -23,6 +23,7 @@ pub enum StateError {
         /// The chunk.
         chunk: ChunkPos,
         /// What is wrong with its record.
+        #[source]
         cause: DecodeError,
     },
     /// The save as a whole cannot be read.
@@ -32,6 +33,7 @@ pub enum StateError {
         /// The storage's name.
         storage: String,
         /// What is wrong with it.
+        #[source]
         cause: DecodeError,
     },
     /// The storage with this name holds an endless world, which needs a [`Streamer`](super::Streamer).
@@ -39,7 +41,7 @@ pub enum StateError {
     EndlessSave(String),
     /// A snapshot of another map has kinds of liquid for which there is no room.
     #[error(transparent)]
-    Liquids(#[from] tilewright_liquid::DefineError),
+    Liquids(#[from] tilewright_liquid::LiquidError),
     /// The game's data has this many bytes.
     #[error("the game's data may have {MAX_DATA} bytes at most, found {0}")]
     DataTooLarge(usize),
@@ -50,6 +52,7 @@ pub enum StateError {
         /// The chunk.
         chunk: ChunkPos,
         /// What went wrong.
+        #[source]
         cause: SourceError,
     },
     /// A delta is damaged, or is for another state.
@@ -75,7 +78,7 @@ pub enum StateError {
     Streamed,
     /// An area is too large to load.
     #[error(transparent)]
-    Area(#[from] ViewError),
+    Area(#[from] ViewerError),
     /// The cells are so large that an endless map of them cannot be built.
     #[error(transparent)]
     Build(#[from] BuildError),

@@ -20,5 +20,5 @@ pub use error::StateError;
 pub use format::DecodeError;
 pub use saved::SavedMap;
 pub use snapshot::Snapshot;
-pub use source::{ChunkSource, NewChunk, Prefab, PrefabError, Prefabs, SourceError, Workers};
+pub use source::{ChunkSource, NewChunk, Prefab, Prefabs, SourceError, Workers};
 pub use update::{SetAside, SetAsideReason};

@@ -23,7 +23,7 @@ use supply::Supply;
 use tilewright_grid::CellRect;
 use tilewright_liquid::LiquidGrid;
 use tilewright_store::{BuildError, ChangeSet, Extent};
-use tilewright_stream::{Margins, Planner, Storage, ViewError, ViewerId};
+use tilewright_stream::{Margins, Planner, Storage, ViewerError, ViewerId};
 
 /// How a world is streamed. Start from the default and set fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,7 +137,7 @@ impl<S: ChunkSource> Streamer<S> {
 
     /// Adds a viewer or moves it, by any distance. [`Map::cells_in`](tilewright_store::Map::cells_in)
     /// gives the cells of a camera's view.
-    pub fn set_viewer(&mut self, viewer: ViewerId, view: CellRect) -> Result<(), ViewError> {
+    pub fn set_viewer(&mut self, viewer: ViewerId, view: CellRect) -> Result<(), ViewerError> {
         self.planner.set_viewer(viewer, view)
     }
 

@@ -57,7 +57,7 @@ impl<S: ChunkSource> Supply<S> {
         let mut new = NewChunk::new(self.blank.clone(), self.seed, chunk);
         let refuse = |cause: SourceError| StateError::Generate { chunk, cause };
         self.source.generate(&mut new).map_err(refuse)?;
-        let contents = new.finish();
+        let contents = new.finish().map_err(|error| refuse(error.into()))?;
         self.blank.check(chunk, &contents).map_err(|error| refuse(error.into()))?;
         if self.has_terrain() {
             self.originals.insert(chunk, contents.clone());

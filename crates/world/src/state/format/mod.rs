@@ -19,7 +19,7 @@ use tilewright_store::EditError;
 use wire::{Reader, Writer};
 
 /// Why stored or received bytes were refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum DecodeError {
     /// They do not start as they should.

@@ -5,7 +5,7 @@ mod prefabs;
 mod workers;
 
 pub use new_chunk::NewChunk;
-pub use prefabs::{Prefab, PrefabError, Prefabs};
+pub use prefabs::{Prefab, Prefabs};
 pub use workers::Workers;
 
 use tilewright_grid::ChunkPos;

@@ -1,7 +1,7 @@
 use crate::data::DataPlanes;
 use crate::planes::{Cells, Contents};
 use crate::rules::RULED;
-use crate::{Data, DataError, DataValue, LiveMap};
+use crate::{Data, DataValue, LiveMap, MapError};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 use tilewright_autotile::{CellState, TerrainId};
@@ -25,6 +25,8 @@ pub struct NewChunk {
     data: DataPlanes,
     /// With their layers, in the order of writing.
     free: Vec<(LayerId, FreeTile)>,
+    /// The first write that named a layer or a terrain of another map.
+    refusal: Option<MapError>,
 }
 
 impl NewChunk {
@@ -35,7 +37,16 @@ impl NewChunk {
             layer
         };
         let (layers, data) = (map.layers().map(empty).collect(), map.data.clone());
-        NewChunk { position, seed, map, layers, liquid: Plane::default(), data, free: Vec::new() }
+        NewChunk {
+            position,
+            seed,
+            map,
+            layers,
+            liquid: Plane::default(),
+            data,
+            free: Vec::new(),
+            refusal: None,
+        }
     }
 
     /// Which chunk it is.
@@ -94,12 +105,17 @@ impl NewChunk {
     /// Writes a terrain, or clears the cell for `None`. Its tile is chosen later.
     #[inline]
     pub fn set_terrain(&mut self, layer: LayerId, cell: CellPos, terrain: Option<TerrainId>) {
-        self.set_state(layer, cell, self.map.terrains().coat(terrain));
+        if self.accepts(self.map.check_terrain(terrain)) {
+            self.set_state(layer, cell, self.map.terrains().coat(terrain));
+        }
     }
 
     /// Writes a cell's value, from which LDtk's rules lay the tiles of the layers that it feeds.
     #[inline]
     pub fn set_value(&mut self, layer: LayerId, cell: CellPos, value: u32) {
+        if !self.accepts(self.map.check_layer(layer)) {
+            return;
+        }
         for cell in self.map.value_cells(layer, cell).intersection(self.rect()).cells() {
             self.layers[layer.index()].values.set(cell.local(), value);
         }
@@ -107,7 +123,9 @@ impl NewChunk {
 
     /// Lays a free tile on its cell, which takes the tile of its topmost one.
     pub fn add_free_tile(&mut self, layer: LayerId, tile: FreeTile) {
-        self.free.extend(self.local(tile.cell).map(|_| (layer, tile)));
+        if self.accepts(self.map.check_layer(layer)) {
+            self.free.extend(self.local(tile.cell).map(|_| (layer, tile)));
+        }
     }
 
     /// Writes a cell's liquid, which wakes when the chunk is loaded. It does nothing for a kind that
@@ -132,7 +150,7 @@ impl NewChunk {
         data: Data<T>,
         cell: CellPos,
         value: T,
-    ) -> Result<(), DataError> {
+    ) -> Result<(), MapError> {
         self.local(cell).map_or(Ok(()), |_| self.data.set(data, cell, value).map(drop))
     }
 
@@ -142,7 +160,7 @@ impl NewChunk {
         data: Data<T>,
         rect: CellRect,
         value: T,
-    ) -> Result<(), DataError> {
+    ) -> Result<(), MapError> {
         self.data.write(data, self.position, &rect.mask_in(self.position), |_| value).map(drop)
     }
 
@@ -151,7 +169,7 @@ impl NewChunk {
         &mut self,
         data: Data<T>,
         values: GridView<'_, T>,
-    ) -> Result<(), DataError> {
+    ) -> Result<(), MapError> {
         let value_at = |cell| values.get(cell).expect("it is in the rectangle");
         self.data
             .write(data, self.position, &values.rect().mask_in(self.position), value_at)
@@ -165,14 +183,15 @@ impl NewChunk {
         data: Data<T>,
         rect: CellRect,
         out: &mut Vec<T>,
-    ) -> Result<(), DataError> {
+    ) -> Result<(), MapError> {
         self.data.read(data, rect, out)
     }
 
     /// Writes a cell's tile and its Wang paint. An erased cell loses its value too.
     #[inline]
     pub(super) fn set_state(&mut self, layer: LayerId, cell: CellPos, state: CellState) {
-        let Some(local) = self.local(cell) else { return };
+        let is_own = self.accepts(self.map.check_layer(layer));
+        let Some(local) = self.local(cell).filter(|_| is_own) else { return };
         let own = &mut self.layers[layer.index()];
         own.tiles.set(local, state.tile);
         own.paint.set(local, state.paint);
@@ -189,7 +208,16 @@ impl NewChunk {
         }
     }
 
-    pub(in crate::state) fn finish(mut self) -> Contents {
+    /// Whether a check has passed. If not, the whole chunk is refused when it is finished.
+    #[inline]
+    fn accepts(&mut self, check: Result<(), impl Into<MapError>>) -> bool {
+        check.map_err(|error| _ = self.refusal.get_or_insert(error.into())).is_ok()
+    }
+
+    pub(in crate::state) fn finish(mut self) -> Result<Contents, MapError> {
+        if let Some(refusal) = self.refusal {
+            return Err(refusal);
+        }
         self.free.sort_by_key(|(layer, free)| (*layer, free.depth));
         for list in self.free.chunk_by(|a, b| a.0 == b.0) {
             let layer = &mut self.layers[list[0].0.index()];
@@ -213,7 +241,7 @@ impl NewChunk {
         let data =
             self.data.ids().map(|id| (PlaneId::Data(id), self.data.field(id).cells(self.position)));
         let planes = layers.chain([(PlaneId::Liquid, Cells::Liquid(self.liquid))]).chain(data);
-        Contents::new(planes.map(|(plane, cells)| (plane, cells.compacted())), Mask::FULL)
+        Ok(Contents::new(planes.map(|(plane, cells)| (plane, cells.compacted())), Mask::FULL))
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! A world laid from blocks.
 
 use super::{ChunkSource, NewChunk, SourceError};
-use crate::LiveMap;
+use crate::{LiveMap, MapError};
 use std::sync::Arc;
 use tilewright_autotile::CellState;
 use tilewright_grid::{CellPos, CellRect};
@@ -15,27 +15,12 @@ pub struct Prefab {
     weight: u32,
 }
 
-/// Why blocks cannot be laid.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum PrefabError {
-    /// The rectangle has no cells, or cells that the map does not have.
-    #[error("a prefab must have cells, all inside its map, found {}x{} at {}", .0.width(), .0.height(), .0.origin())]
-    Rect(CellRect),
-    /// The first block, and one of another size.
-    #[error("prefabs must all have one size, found {}x{} and {}x{}", .0.width(), .0.height(), .1.width(), .1.height())]
-    Sizes(CellRect, CellRect),
-    /// There is nothing to choose.
-    #[error("there must be a prefab with a weight above 0")]
-    NoWeight,
-}
-
 impl Prefab {
     /// The cells of `rect`, as the map's queued edits will leave them, with weight 1. Each layer
     /// goes to the world's layer of the same name.
-    pub fn new(map: &LiveMap, rect: CellRect) -> Result<Prefab, PrefabError> {
+    pub fn new(map: &LiveMap, rect: CellRect) -> Result<Prefab, MapError> {
         if rect.is_empty() || !map.extent().rect().encloses(rect) {
-            return Err(PrefabError::Rect(rect));
+            return Err(MapError::PrefabRect(rect));
         }
         Ok(Prefab { map: map.settled().into_owned().into(), rect, weight: 1 })
     }
@@ -99,18 +84,18 @@ pub struct Prefabs {
 
 impl Prefabs {
     /// Refuses blocks of different sizes.
-    pub fn new(blocks: impl IntoIterator<Item = Prefab>) -> Result<Prefabs, PrefabError> {
+    pub fn new(blocks: impl IntoIterator<Item = Prefab>) -> Result<Prefabs, MapError> {
         let mut total = 0;
         let add = |block: Prefab| {
             total += u64::from(block.weight);
             (total, block)
         };
         let blocks: Arc<[_]> = blocks.into_iter().map(add).collect();
-        let first = blocks.first().filter(|_| total > 0).ok_or(PrefabError::NoWeight)?.1.rect;
+        let first = blocks.first().filter(|_| total > 0).ok_or(MapError::NoPrefab)?.1.rect;
         let is_odd =
             |rect: &CellRect| (rect.width(), rect.height()) != (first.width(), first.height());
         match blocks.iter().map(|(_, block)| block.rect).find(is_odd) {
-            Some(odd) => Err(PrefabError::Sizes(first, odd)),
+            Some(odd) => Err(MapError::PrefabSizes(first, odd)),
             None => Ok(Prefabs { blocks }),
         }
     }

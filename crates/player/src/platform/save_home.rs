@@ -1,8 +1,8 @@
 //! A game's folder among those of the user's saves.
 
-use super::names;
 use crate::PlayError;
 use crate::project::Project;
+use crate::saves::names;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -17,7 +17,7 @@ const COPIED_TO: &str = "copied-to-";
 /// That goes by the project's `game_id`, else by its title and the name of its folder, else by its
 /// path. The saves in a folder that it had before are copied over, once.
 pub fn user_save_dir(project: &Path, all_saves: &Path) -> Result<PathBuf, PlayError> {
-    let config = Project { root: project.to_owned() }.game_config()?;
+    let config = Project::on_disk(project).game_config()?;
     let path = project.canonicalize().map_err(|error| PlayError::file(project, error))?;
     let folder = path.file_name().unwrap_or("game".as_ref()).to_string_lossy();
     let title = Some(&config.game_title).filter(|title| !title.is_empty());

@@ -1,5 +1,6 @@
 //! Messages for a person, in which names from a file stay text.
 
+use crate::PrintTo;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -28,4 +29,12 @@ pub fn printable(message: impl Display) -> String {
 pub fn tell(message: impl Display) {
     // There is nowhere left to report a failure.
     _ = writeln!(io::stderr(), "{}", printable(message));
+}
+
+/// Writes what a script prints, as it is.
+pub(crate) fn print(to: PrintTo, bytes: &[u8]) -> io::Result<()> {
+    match to {
+        PrintTo::Stdout => io::stdout().write_all(bytes),
+        PrintTo::Stderr => io::stderr().write_all(bytes),
+    }
 }

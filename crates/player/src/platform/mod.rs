@@ -1,0 +1,13 @@
+//! All that the player needs of the machine that it runs on: files, saves, clocks, threads, the
+//! terminal and the window. The rest of the crate is the simulation, which reaches those only
+//! through this module.
+
+pub(crate) mod clock;
+mod files;
+mod save_files;
+pub(crate) mod save_home;
+pub mod terminal;
+pub(crate) mod window;
+
+pub(crate) use files::{Files, save_png};
+pub(crate) use save_files::SaveFiles;
