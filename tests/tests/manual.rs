@@ -177,3 +177,105 @@ fn in_a_render_pass() -> Outcome {
     assert!(gpu::worst_distance(&screen.show(pass), &tilewright::picture(&map, &textures)?) <= 2);
     Ok(())
 }
+
+#[test]
+#[rustfmt::skip]
+fn digging() -> Outcome {
+    let mut map = farm(&mut Textures::new());
+    let (solid, wall) = (map.layer_id("solid")?, map.terrains().id("wall")?);
+    let cell = map.cell_at(Vec2::new(20.5, 3.5)).ok_or("that is far outside the world")?;
+    let terrain = if map.is_solid(cell) { None } else { Some(wall) };
+    map.set_terrain(solid, cell, terrain)?;
+    map.commit();
+    assert_eq!(map.terrain(solid, CellPos::new(20, 3)), Some(wall));
+    Ok(())
+}
+
+#[test]
+#[rustfmt::skip]
+fn liquids() -> Outcome {
+    let mut map = farm(&mut Textures::new());
+    let mut properties = LiquidProperties::default();
+    properties.density = 0.8;
+    let oil = map.define_liquid("oil", properties)?;
+    map.set_liquid(CellPos::new(4, 2), Liquid::full(oil));
+    let step = map.step_liquid(&LiquidStep::default())?; // once a tick
+    assert!(step.active > 0 && map.liquid().total(oil) == 255);
+    Ok(())
+}
+
+#[test]
+#[rustfmt::skip]
+fn paths() -> Outcome {
+    let map = farm(&mut Textures::new());
+    use tilewright::{path::Search, world::MapNavigator};
+
+    let (mut navigator, mut search) = (MapNavigator::top_down(&map, Default::default(), Vec::new())?, Search::new());
+    let found = navigator.follow(&map)?.find_path(CellPos::new(20, 3), CellPos::new(19, 12), Default::default(), &mut search);
+    match found {
+        Ok(path) => println!("{:?}", path.cells()),
+        Err(reason) => println!("no path: {reason}"),
+    }
+    assert_eq!(found?.cells().last(), Some(&CellPos::new(19, 12)));
+    Ok(())
+}
+
+#[test]
+#[rustfmt::skip]
+fn rules() -> Outcome {
+    let mut map = tilewright::open("../fixtures/quarry/maps/quarry.ldtk", &mut Textures::new())?;
+    assert!(map.layer(map.layer_id("Solid")?).values().get(CellPos::new(12, 9)) != 0);
+    let solid = map.layer_id("Solid")?;
+    map.set_value(solid, CellPos::new(12, 9), 0);
+    map.commit(); // the rules run here
+    assert!(map.last_commit().chunks().iter().any(|change| change.cells.count() > 1));
+    Ok(())
+}
+
+#[test]
+#[rustfmt::skip]
+fn grids() -> Outcome {
+    let map = farm(&mut Textures::new());
+    let cell = map.cell_at(Vec2::new(20.5, 12.5)).ok_or("that is far outside the world")?;
+    let neighbors: Vec<CellPos> = map.layout().neighbors(cell).collect();
+    assert!(neighbors.len() == 4 && neighbors.contains(&CellPos::new(20, 11)));
+    Ok(())
+}
+
+#[test]
+#[rustfmt::skip]
+fn saving() -> Outcome {
+    let map = farm(&mut Textures::new());
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("farm.save");
+    use tilewright::{stream::SqliteStorage, world::World};
+
+    let mut world = World::open(map, SqliteStorage::open(path)?)?; // needs the feature `sqlite`
+    world.save(b"any bytes of your own")?;
+    assert_eq!(world.saved_data()?.as_deref(), Some(&b"any bytes of your own"[..]));
+    Ok(())
+}
+
+#[test]
+#[rustfmt::skip]
+fn loading_from_memory() -> Outcome {
+    let fetch = |path: &str| std::fs::read(format!("../fixtures/imported/{path}"));
+    let mut textures = Textures::new();
+    use tilewright::format::{LoadOptions, needed_files};
+
+    let mut files = std::collections::BTreeMap::new();
+    let options = loop {
+        let options = LoadOptions::from_files(files.clone());
+        let mut missing = needed_files("maps/yard.tmx", &options)?;
+        missing.retain(|path| !files.contains_key(path));
+        if missing.is_empty() {
+            break options;
+        }
+        for path in missing {
+            files.insert(path.clone(), fetch(&path)?); // a tileset that arrives may name more files
+        }
+    };
+    let map = tilewright::open_with("maps/yard.tmx", &options, &mut textures)?;
+    assert_eq!(map.state_hash(), tilewright::open("../fixtures/imported/maps/yard.tmx", &mut textures)?.state_hash());
+    Ok(())
+}
