@@ -1,6 +1,7 @@
 use crate::{CellRect, Vec2};
 
-/// An upright rectangle with real corners, in world units unless its user says otherwise.
+/// An axis-aligned rectangle with floating-point corners. It is in world units, unless the call
+/// that takes or returns it says otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
@@ -18,7 +19,7 @@ impl Bounds {
         Bounds { min, max: min + size }
     }
 
-    /// The rectangle of `size` round a middle.
+    /// The rectangle of `size` that is centred on `center`.
     #[inline]
     pub fn from_center_size(center: Vec2, size: Vec2) -> Bounds {
         Bounds::from_min_size(center - size / 2.0, size)
@@ -47,13 +48,13 @@ impl Bounds {
         [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
     }
 
-    /// This rectangle moved.
+    /// This rectangle, moved by an offset.
     #[inline]
     pub fn moved(self, by: Vec2) -> Bounds {
         Bounds { min: self.min + by, max: self.max + by }
     }
 
-    /// The smallest rectangle round both.
+    /// The smallest rectangle that contains both rectangles.
     #[inline]
     pub fn union(self, other: Bounds) -> Bounds {
         Bounds {
@@ -62,7 +63,7 @@ impl Bounds {
         }
     }
 
-    /// Whether the two share more than an edge.
+    /// Whether the two rectangles overlap. Touching along an edge does not count.
     #[inline]
     pub fn overlaps(self, other: Bounds) -> bool {
         self.min.x < other.max.x
@@ -72,7 +73,7 @@ impl Bounds {
     }
 }
 
-/// The cells as squares of one unit.
+/// Converts a rectangle of cells, taking each cell as a square of one unit.
 impl From<CellRect> for Bounds {
     fn from(cells: CellRect) -> Bounds {
         let corner = Vec2::new(cells.origin().x.into(), cells.origin().y.into());

@@ -16,6 +16,7 @@ pub struct ChunkMap<V> {
     pages: FxHashMap<ChunkPos, Arc<Page<V>>>,
 }
 
+/// The key of the page that holds a chunk, and the chunk's slot in that page.
 #[inline]
 fn locate(chunk: ChunkPos) -> (ChunkPos, usize) {
     let (x, y) = (chunk.x.rem_euclid(PAGE_SIDE), chunk.y.rem_euclid(PAGE_SIDE));
@@ -58,7 +59,7 @@ impl<V: Clone> ChunkMap<V> {
         Arc::make_mut(self.pages.get_mut(&page)?)[slot].as_mut()
     }
 
-    /// A chunk's value, which starts as the default.
+    /// A chunk's value, for writing. If the chunk has none, the default is inserted first.
     #[inline]
     pub fn get_or_default(&mut self, chunk: ChunkPos) -> &mut V
     where
@@ -97,7 +98,8 @@ impl<V: Clone> ChunkMap<V> {
         entries.into_iter()
     }
 
-    /// [`ChunkMap::iter`] for writing. It ends the sharing of every page.
+    /// Like [`ChunkMap::iter`], but for writing. Every page that is shared with a clone is copied
+    /// first.
     pub(crate) fn entries_mut(&mut self) -> Vec<(ChunkPos, &mut V)> {
         let mut entries = Vec::new();
         for (corner, page) in &mut self.pages {
@@ -111,7 +113,7 @@ impl<V: Clone> ChunkMap<V> {
     }
 
     /// The chunks that only one of two tables has, or whose values differ, row by row. Pages that
-    /// the tables still share cost nothing.
+    /// the tables still share are skipped without being compared.
     pub fn differences(&self, other: &Self) -> Vec<ChunkPos>
     where
         V: PartialEq,

@@ -16,7 +16,7 @@ pub struct Rgba {
 }
 
 impl Rgba {
-    /// Nothing.
+    /// Fully transparent black.
     pub const TRANSPARENT: Rgba = Rgba::new(0, 0, 0, 0);
     /// Opaque white, which as a tint changes nothing.
     pub const WHITE: Rgba = Rgba::opaque(255, 255, 255);
@@ -33,7 +33,7 @@ impl Rgba {
         Rgba::new(r, g, b, 255)
     }
 
-    /// Every channel multiplied by that of a tint, and rounded.
+    /// This colour with each channel multiplied by the same channel of `tint`, and rounded.
     #[inline(always)]
     pub const fn times(self, tint: Rgba) -> Rgba {
         #[inline(always)]

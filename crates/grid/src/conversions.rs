@@ -58,7 +58,7 @@ impl From<glam::Vec2> for Vec2 {
     }
 }
 
-/// This rounds each part to the nearest `f32`.
+/// Rounds each component to the nearest `f32`.
 #[cfg(feature = "glam")]
 impl From<Vec2> for glam::Vec2 {
     #[inline]
@@ -67,7 +67,8 @@ impl From<Vec2> for glam::Vec2 {
     }
 }
 
-/// A stored rectangle, whose end may come before its start. It is then read as an empty one.
+/// A rectangle as it is deserialised. If its end comes before its start, it converts to an empty
+/// rectangle.
 #[cfg(feature = "serde")]
 #[derive(serde::Deserialize)]
 pub(crate) struct Corners {

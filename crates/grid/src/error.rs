@@ -1,21 +1,22 @@
 use crate::{CellPos, CellRect, Layout, PixelSize};
 
-/// Why a rectangle, a view of cells or a layout is not possible.
+/// Why a rectangle, a view of cells or a layout could not be made.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GridError {
-    /// A rectangle that does not fit in 32-bit cell coordinates.
+    /// A rectangle does not fit in 32-bit cell coordinates.
     #[error("a {width}x{height} rectangle at {origin} reaches past the range of cell coordinates")]
     #[non_exhaustive]
     Rect {
-        /// Its first cell.
+        /// The rectangle's top-left cell.
         origin: CellPos,
-        /// Its columns.
+        /// The rectangle's width in cells.
         width: u32,
-        /// Its rows.
+        /// The rectangle's height in cells.
         height: u32,
     },
-    /// A slice whose length is not the area of its rectangle.
+    /// The slice given to [`GridView::new`](crate::GridView::new) does not have exactly one value
+    /// for each cell of its rectangle.
     #[error("a {}x{} grid needs {} values, found {found}", rect.width(), rect.height(), rect.area())]
     #[non_exhaustive]
     Length {
@@ -27,7 +28,7 @@ pub enum GridError {
     /// The cell size is not a positive number in the range of `f32`.
     #[error("found {0:?}, but a cell size must be above zero and fit a 32-bit float")]
     CellSize(f64),
-    /// A cell has no pixels, or too many.
+    /// A side of a cell has too few or too many pixels.
     #[error("found cells of {0} pixels, but a side is 1 to {max}, and at least 2 on a staggered or hexagonal grid", max = Layout::MAX_CELL_SIDE)]
     CellPixels(PixelSize),
     /// The side of a hexagon is longer than its cell.

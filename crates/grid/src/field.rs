@@ -3,7 +3,7 @@ use crate::{
 };
 use std::hash::{Hash, Hasher};
 
-/// A value for every cell of the signed plane: tiles, liquid, fog or any number of your own.
+/// A value for every cell of an endless grid: tiles, liquid, fog or any number of your own.
 ///
 /// Only chunks that hold something take memory, and a clone shares them until it is written to.
 #[derive(Clone, Debug, Default)]
@@ -65,8 +65,8 @@ impl<T: CellValue> Field<T> {
         self.planes().map(|(_, plane)| u64::from(plane.occupied().count())).sum()
     }
 
-    /// The chunks in which two fields differ, row by row. Between a field and its clone the cost
-    /// follows what was written since.
+    /// The chunks in which two fields differ, row by row. Comparing a field with its clone takes
+    /// time in proportion to what was written since the cloning.
     pub fn differences(&self, other: &Self) -> Vec<ChunkPos> {
         self.planes.differences(&other.planes)
     }
@@ -119,7 +119,7 @@ impl<T: CellValue> Field<T> {
         }
     }
 
-    /// Copies a borrowed grid in, at its own position.
+    /// Copies the values of `source` into the cells that it covers.
     pub fn write(&mut self, source: GridView<'_, T>) {
         let rect = source.rect();
         let mut values = [T::default(); CHUNK_AREA];
@@ -162,7 +162,8 @@ impl<T: CellValue + Hash> Hash for Field<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         for (chunk, plane) in self.planes() {
             (true, chunk).hash(state);
-            // One by one, since a slice of integers hashes as bytes in the CPU's own order.
+            // The values are hashed one by one, because a slice of integers hashes as bytes in the
+            // CPU's own byte order.
             (0..CHUNK_SIDE).flat_map(|y| plane.row(y)).for_each(|value| value.hash(state));
         }
         false.hash(state);

@@ -14,7 +14,7 @@ impl StateHasher {
     }
 }
 
-/// Every integer counts as one 64-bit word, which hides byte order and pointer width.
+/// Hashes each integer as one 64-bit word, so that byte order and pointer width make no difference.
 macro_rules! as_words {
     ($($method:ident: $int:ty),*) => {$(
         #[inline]

@@ -1,9 +1,9 @@
-//! The vectors and the cores that kernels run on. This is shared among Tilewright's own crates, and
-//! is not part of the API. No result may depend on anything here.
+//! Chooses the SIMD instructions and the threads that kernels run on. This module is shared among
+//! Tilewright's own crates, and is not part of the API. No result may depend on anything here.
 
 use fearless_simd::Level;
 
-/// The best instructions that this CPU has.
+/// The best SIMD instruction set that this CPU has.
 #[inline]
 pub fn simd() -> Level {
     #[cfg(feature = "any-simd-level")]
@@ -13,7 +13,8 @@ pub fn simd() -> Level {
     Level::new()
 }
 
-/// Starts to bring `value` into the cache, and does not wait for it. Only x86 has a safe way to.
+/// Starts to bring `value` into the cache, without waiting for it. It does nothing except on
+/// x86-64, the only target with a safe prefetch.
 #[inline(always)]
 pub fn prefetch<T>(level: Level, value: &T) {
     cfg_select! {
@@ -35,8 +36,8 @@ pub fn prefetch<T>(level: Level, value: &T) {
     }
 }
 
-/// How many parts to cut `work` into, if a thread is only worth waking for `least` of it. Without
-/// the `parallel` feature it is one.
+/// How many parts to cut `work` into, given that a thread is only worth waking for `least` units of
+/// work. Without the `parallel` feature the answer is 1.
 #[inline]
 pub fn parts(work: u64, least: u64) -> usize {
     let most = usize::try_from(work / least).unwrap_or(usize::MAX);
@@ -50,7 +51,7 @@ fn threads() -> usize {
     }
 }
 
-/// Does some parts of a job side by side, and returns their results in order.
+/// Calls `work` on each part, in parallel if there are threads, and returns the results in order.
 pub fn map<T: Send, R: Send>(
     parts: impl IntoIterator<Item = T>,
     work: impl Fn(T) -> R + Sync,
@@ -64,7 +65,7 @@ pub fn map<T: Send, R: Send>(
     parts.into_iter().map(work).collect()
 }
 
-/// [`map`] over runs of `items`, none much shorter than `least`.
+/// Cuts `items` into slices that are not much shorter than `least`, and calls [`map`] on those.
 pub fn map_runs<T: Sync, R: Send>(
     items: &[T],
     least: u64,
@@ -85,7 +86,8 @@ mod forced {
         pub(super) static LEVEL: Cell<Option<Level>> = const { Cell::new(None) };
     }
 
-    /// Runs `test` with this thread's kernels on each instruction set that the CPU has, and on none.
+    /// Runs `test` once for each instruction set that the CPU has, and once without SIMD. Each
+    /// time, this thread's kernels are forced to use that set.
     pub fn on_every_level(mut test: impl FnMut(Level)) {
         let best = Level::new();
         let mut levels = vec![best, Level::fallback()];

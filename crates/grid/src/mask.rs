@@ -30,7 +30,8 @@ impl Mask {
     pub fn from_fn(mut test: impl FnMut(LocalPos) -> bool) -> Mask {
         let mut mask = Mask::EMPTY;
         for (y, row) in mask.rows.iter_mut().enumerate() {
-            // Bytes first: the compiler vectorises the tests, and one product packs eight of them.
+            // Each result goes into a byte first. The compiler then vectorises the tests, and one
+            // multiplication packs eight bytes into bits.
             let mut flags = [0; CHUNK_SIDE];
             for (x, flag) in flags.iter_mut().enumerate() {
                 *flag = test(LocalPos::new(x, y)).into();
@@ -43,7 +44,7 @@ impl Mask {
         mask
     }
 
-    /// One cell alone.
+    /// The mask in which only `cell` is set.
     #[inline]
     pub const fn of_cell(cell: LocalPos) -> Mask {
         let mut mask = Mask::EMPTY;
@@ -169,19 +170,20 @@ pub struct Halo {
 }
 
 impl Halo {
-    /// Asks `mask_of` for `chunk` and the eight chunks around it.
+    /// Builds the halo of `chunk`. It calls `mask_of` for that chunk and for the eight around it.
     #[inline]
     pub fn gather(chunk: ChunkPos, mut mask_of: impl FnMut(ChunkPos) -> Mask) -> Halo {
         let mut rows = [0; CHUNK_SIDE + 2];
-        Self::join(chunk.offset(0, -1), &mut mask_of, CHUNK_SIDE - 1, &mut rows[..1]);
-        Self::join(chunk, &mut mask_of, 0, &mut rows[1..=CHUNK_SIDE]);
-        Self::join(chunk.offset(0, 1), &mut mask_of, 0, &mut rows[CHUNK_SIDE + 1..]);
+        Self::gather_rows(chunk.offset(0, -1), &mut mask_of, CHUNK_SIDE - 1, &mut rows[..1]);
+        Self::gather_rows(chunk, &mut mask_of, 0, &mut rows[1..=CHUNK_SIDE]);
+        Self::gather_rows(chunk.offset(0, 1), &mut mask_of, 0, &mut rows[CHUNK_SIDE + 1..]);
         Halo { rows }
     }
 
-    /// Fills `rows` from row `first` on of `middle` and the chunks to its left and right.
+    /// Fills `rows` from the chunk `middle` and the chunks to its left and right, starting at their
+    /// row `first`.
     #[inline(always)]
-    fn join(
+    fn gather_rows(
         middle: ChunkPos,
         mask_of: &mut impl FnMut(ChunkPos) -> Mask,
         first: usize,
@@ -196,7 +198,7 @@ impl Halo {
         }
     }
 
-    /// A chunk with nothing around it.
+    /// The halo of a chunk whose neighbours are all empty.
     #[inline(always)]
     pub fn isolated(mask: &Mask) -> Halo {
         let mut rows = [0; CHUNK_SIDE + 2];
@@ -209,7 +211,7 @@ impl Halo {
     /// The bit at chunk-local (x, y).
     ///
     /// # Panics
-    /// If `y` is not in `-1..=32`. `x` has the same range.
+    /// If `y` is not in `-1..=32`. `x` must be in that range too.
     #[inline]
     pub fn get(&self, x: i32, y: i32) -> bool {
         self.rows[(y + 1) as usize] >> (x + 1) & 1 != 0

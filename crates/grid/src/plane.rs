@@ -23,7 +23,7 @@ enum Storage<T> {
 struct Dense<T> {
     values: [T; CHUNK_AREA],
     occupied: Mask,
-    /// Of the values as they are. Every write forgets it.
+    /// The cached result of [`Plane::digest`]. Every write clears it.
     digest: OnceLock<u64>,
 }
 
@@ -127,7 +127,7 @@ impl<T: CellValue> Plane<T> {
         }
     }
 
-    /// Writes the given cells, at a cost that follows their number.
+    /// Writes the given cells, in a time that is proportional to their number.
     #[inline]
     pub fn set_cells(&mut self, cells: &Mask, mut value_at: impl FnMut(LocalPos) -> T) {
         let dense = self.make_dense();
@@ -143,7 +143,8 @@ impl<T: CellValue> Plane<T> {
         self.compact();
     }
 
-    /// [`Plane::edit`] for a change that returns the cells it leaves occupied.
+    /// Like [`Plane::edit`], but `change` returns the new mask of occupied cells, so that it need
+    /// not be worked out.
     #[doc(hidden)]
     #[inline]
     pub fn rewrite(&mut self, change: impl FnOnce(&mut [T; CHUNK_AREA]) -> Mask) {
@@ -153,7 +154,8 @@ impl<T: CellValue> Plane<T> {
         self.compact();
     }
 
-    /// [`Plane::edit`] for a change that neither fills nor empties a cell, which spares the mask.
+    /// Like [`Plane::edit`], but `change` must neither fill nor empty a cell, so that the mask
+    /// stays valid.
     #[doc(hidden)]
     #[inline]
     pub fn replace_occupied(&mut self, change: impl FnOnce(&mut [T; CHUNK_AREA])) {
@@ -163,7 +165,7 @@ impl<T: CellValue> Plane<T> {
         self.compact();
     }
 
-    /// Gives up the array if every cell holds the same value.
+    /// Frees the array if every cell holds the same value.
     pub fn compact(&mut self) {
         if let Storage::Dense(dense) = &self.0
             && (dense.occupied.is_empty()

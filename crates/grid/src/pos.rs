@@ -76,7 +76,8 @@ macro_rules! position {
                 Self { x, y }
             }
 
-            /// This position moved. It wraps at the ends of `i32`, far outside any map.
+            /// This position moved by (`dx`, `dy`). It wraps at the ends of `i32`, far outside any
+            /// map.
             #[inline]
             pub const fn offset(self, dx: i32, dy: i32) -> Self {
                 Self::new(self.x.wrapping_add(dx), self.y.wrapping_add(dy))

@@ -36,7 +36,7 @@ impl CellRect {
         Self { min, end: CellPos::new(end.x.max(min.x), end.y.max(min.y)) }
     }
 
-    /// One cell alone.
+    /// The rectangle that holds only `cell`.
     #[inline]
     pub fn of_cell(cell: CellPos) -> Self {
         Self::between(cell, CellPos::new(cell.x.saturating_add(1), cell.y.saturating_add(1)))
@@ -97,7 +97,7 @@ impl CellRect {
         self.columns().contains(&cell.x) && self.rows().contains(&cell.y)
     }
 
-    /// Whether `other` reaches past no side of this rectangle.
+    /// Whether `other` lies wholly within this rectangle.
     pub fn encloses(self, other: CellRect) -> bool {
         self.min.x <= other.min.x
             && self.min.y <= other.min.y
@@ -125,7 +125,7 @@ impl CellRect {
         }
     }
 
-    /// This rectangle with `margin` more cells on every side, as far as coordinates go.
+    /// This rectangle with `margin` more cells on every side, clamped to the range of `i32`.
     #[inline]
     pub fn grown(self, margin: u32) -> CellRect {
         let [left, top] = [self.min.x, self.min.y].map(|at| at.saturating_sub_unsigned(margin));

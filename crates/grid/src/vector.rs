@@ -1,6 +1,7 @@
 use std::ops;
 
-/// A position or a distance, in world units unless its user says otherwise.
+/// A position or an offset. It is in world units, unless the call that takes or returns it says
+/// otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
@@ -23,7 +24,7 @@ impl Vec2 {
 
     /// The length.
     pub fn length(self) -> f64 {
-        // Not `hypot`, whose last bit depends on the platform's maths library.
+        // `hypot` is avoided, because its last bit depends on the platform's maths library.
         (self.x * self.x + self.y * self.y).sqrt()
     }
 
@@ -55,7 +56,7 @@ impl Vec2 {
         self + (other - self) * share
     }
 
-    /// Whether both parts are finite numbers, even as the `f32` of physics and drawing.
+    /// Whether both components are finite, even as the `f32` that physics and drawing use.
     pub fn fits_f32(self) -> bool {
         (self.x as f32).is_finite() && (self.y as f32).is_finite()
     }

@@ -1,18 +1,19 @@
-//! Where cells lie. The sums are done in map pixels, where Tiled's are whole numbers.
+//! Converts between cells and positions. The arithmetic is done in map pixels, in which Tiled's
+//! positions are whole numbers.
 
-mod lines;
 mod neighbors;
+mod oblique;
 mod orientation;
-mod slant;
+mod staggered;
 
 pub use orientation::{Axis, Orientation, Parity, Stagger};
 
 use crate::{Bounds, CellPos, CellRect, GridError, PixelSize, Vec2};
-use lines::Lines;
-use slant::Slant;
+use oblique::ObliqueGrid;
+use staggered::StaggeredGrid;
 use std::ops::Range;
 
-/// Something that works on some grids only.
+/// The error of a call that works on some orientations only, and was given another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("this needs {needed} map, but the map is {}", found.name())]
 pub struct WrongGrid {
@@ -25,7 +26,8 @@ pub struct WrongGrid {
 pub struct Layout {
     orientation: Orientation,
     cell_size: f64,
-    /// `None` for squares that tiles are stretched over. The sums then take a cell as one pixel.
+    /// The size of a cell in map pixels, or `None` if tiles are stretched over square cells. A cell
+    /// then counts as one pixel.
     pixels: Option<PixelSize>,
 }
 
@@ -38,16 +40,16 @@ impl Layout {
         Layout::default().with_cell_size(cell_size)
     }
 
-    /// Cells of so many map pixels, one world unit wide. Tiles keep their own size, and stand on
-    /// the bottom-left corner of their cell. As in Tiled, staggered and hexagonal cells are drawn
-    /// and picked as if odd sizes were one pixel less.
+    /// A layout whose cells measure `cell` map pixels and are one world unit wide. Tiles keep their
+    /// own size, and are aligned with the bottom-left corner of their cell. As in Tiled, staggered
+    /// and hexagonal cells are drawn and picked as if odd sizes were one pixel less.
     pub fn new(orientation: Orientation, cell: PixelSize) -> Result<Layout, GridError> {
         let sides = if orientation.stagger().is_some() { 2 } else { 1 }..=Self::MAX_CELL_SIDE;
         if !sides.contains(&cell.width) || !sides.contains(&cell.height) {
             return Err(GridError::CellPixels(cell));
         }
         if let Orientation::Hexagonal { stagger, side } = orientation
-            && side > stagger.lengthwise([cell.width, cell.height])[0]
+            && side > stagger.axis_first([cell.width, cell.height])[0]
         {
             return Err(GridError::HexSide(side));
         }
@@ -75,19 +77,19 @@ impl Layout {
         self.orientation
     }
 
-    /// Refuses any grid but the orthogonal one.
+    /// Returns an error unless the grid is orthogonal.
     #[inline]
     pub fn require_orthogonal(self) -> Result<(), WrongGrid> {
         self.require(self.orientation == Orientation::Orthogonal, "an orthogonal")
     }
 
-    /// Whether its cells are hexagons.
+    /// Whether the cells are hexagons.
     #[inline]
     pub fn has_hexagons(self) -> bool {
         matches!(self.orientation, Orientation::Hexagonal { .. })
     }
 
-    /// Refuses hexagons.
+    /// Returns an error if the cells are hexagons.
     #[inline]
     pub fn require_four_sides(self) -> Result<(), WrongGrid> {
         self.require(!self.has_hexagons(), "an orthogonal, isometric or staggered")
@@ -110,14 +112,14 @@ impl Layout {
         self.pixels
     }
 
-    /// The size of the upright box round a cell, in world units.
+    /// The size of a cell's bounding box, in world units.
     #[inline]
     pub fn cell_box(self) -> Vec2 {
         self.to_world(self.box_pixels())
     }
 
-    /// The cell under a point, or `None` if its coordinates do not fit in `i32`. Among hexagons it
-    /// is the one with the nearest centre, as in Tiled.
+    /// The cell under a point, or `None` if the cell's coordinates do not fit in `i32`. On a
+    /// hexagonal grid it is the cell with the nearest centre, as in Tiled.
     #[inline]
     pub fn cell_at(self, point: Vec2) -> Option<CellPos> {
         let whole = |cell: f64| (f64::from(cell as i32) == cell).then_some(cell as i32);
@@ -125,7 +127,7 @@ impl Layout {
         Some(CellPos::new(whole(x)?, whole(y)?))
     }
 
-    /// The top-left corner of the upright box round a cell.
+    /// The top-left corner of a cell's bounding box.
     #[inline]
     pub fn corner(self, cell: CellPos) -> Vec2 {
         self.to_world(self.corner_pixels(cell))
@@ -137,7 +139,7 @@ impl Layout {
         self.to_world(self.corner_pixels(cell) + self.box_pixels() / 2.0)
     }
 
-    /// The upright box round the cells of a rectangle.
+    /// The bounding box of a rectangle of cells.
     pub fn bounds(self, cells: CellRect) -> Bounds {
         // The outermost cells are in the corners, or beside them where lines are shifted.
         let ends = |lines: Range<i32>| lines.clone().take(2).chain(lines.rev().take(2));
@@ -151,12 +153,13 @@ impl Layout {
         Bounds { min: self.to_world(min), max: self.to_world(max) }
     }
 
-    /// A rectangle with every cell whose box overlaps `area`. Unless the grid is orthogonal it has
-    /// others too: a line or two at its edges, and on an isometric grid its own four corners.
+    /// A rectangle that contains every cell whose bounding box overlaps `area`. Unless the grid is
+    /// orthogonal, it contains other cells too: a line or two at its edges, and on an isometric
+    /// grid the cells toward its four corners.
     pub fn cells_in(self, area: Bounds) -> CellRect {
         let slack = if self.orientation == Orientation::Orthogonal { 0.0 } else { 1.0 };
-        // The box of a slanted cell may overlap cells that are far from it.
-        let margin = self.slant().map_or(Vec2::ZERO, |_| self.cell_box());
+        // The bounding box of an oblique cell may overlap cells that are far from it.
+        let margin = self.oblique().map_or(Vec2::ZERO, |_| self.cell_box());
         let area = Bounds { min: area.min - margin, max: area.max + margin };
         let corners = area.corners().map(|corner| self.locate(self.to_pixels(corner)));
         let Bounds { min, max } =
@@ -169,17 +172,18 @@ impl Layout {
         )
     }
 
-    /// [`Layout::corner`] in map pixels, where it is exact. A stretched square is one pixel.
+    /// [`Layout::corner`] in map pixels, where it is exact. If tiles are stretched over the cells,
+    /// a cell counts as one pixel.
     #[inline]
     pub fn corner_pixels(self, cell: CellPos) -> Vec2 {
         let (x, y, size) = (f64::from(cell.x), f64::from(cell.y), self.box_pixels());
-        match (self.orientation, self.lines()) {
-            (_, Some(lines)) => lines.corner(cell),
+        match (self.orientation, self.staggered()) {
+            (_, Some(grid)) => grid.corner(cell),
             (Orientation::Isometric { rows }, _) => Vec2::new(
                 (x - y - 1.0) * size.x / 2.0 + self.top_corner(rows),
                 (x + y) * size.y / 2.0,
             ),
-            _ if let Some(slant) = self.slant() => slant.point(x, y) - slant.first_corner(),
+            _ if let Some(oblique) = self.oblique() => oblique.point(x, y) - oblique.first_corner(),
             _ => Vec2::new(x * size.x, y * size.y),
         }
     }
@@ -196,18 +200,21 @@ impl Layout {
         PixelSize::new(width & kept, height & kept).into()
     }
 
-    /// The point that a tile stands on with its bottom left, in map pixels from its cell's corner.
+    /// Where the bottom-left corner of a tile is drawn, in map pixels from the top left of its
+    /// cell's bounding box.
     #[inline]
     pub fn foot_pixels(self) -> Vec2 {
-        self.slant().map_or(Vec2::new(0.0, self.box_pixels().y), |it| it.first_corner() + it.down)
+        self.oblique().map_or(Vec2::new(0.0, self.box_pixels().y), |it| it.first_corner() + it.down)
     }
 
-    /// The map pixel that an object's position stands for. On two grids it runs along the cells'
-    /// axes: on an isometric one with a cell's height for each cell, and on an oblique one as if
-    /// that had no skew.
+    /// Converts an object's position, as Tiled stores it, to map pixels.
+    ///
+    /// The two differ only on isometric and oblique grids, where Tiled measures along the cells'
+    /// axes. On an isometric grid, one cell along either axis counts as a cell's height in pixels.
+    /// On an oblique grid, the position is measured as if there were no skew.
     pub fn project(self, object: Vec2) -> Vec2 {
-        if let Some(slant) = self.slant() {
-            return slant.point(object.x / slant.right.x, object.y / slant.down.y);
+        if let Some(oblique) = self.oblique() {
+            return oblique.point(object.x / oblique.right.x, object.y / oblique.down.y);
         }
         let Orientation::Isometric { rows } = self.orientation else { return object };
         let size = self.box_pixels();
@@ -217,9 +224,9 @@ impl Layout {
 
     /// The inverse of [`Layout::project`].
     pub fn unproject(self, pixel: Vec2) -> Vec2 {
-        if let Some(slant) = self.slant() {
-            let [x, y] = slant.cells_to(pixel);
-            return Vec2::new(x * slant.right.x, y * slant.down.y);
+        if let Some(oblique) = self.oblique() {
+            let [x, y] = oblique.cells_to(pixel);
+            return Vec2::new(x * oblique.right.x, y * oblique.down.y);
         }
         let Orientation::Isometric { rows } = self.orientation else { return pixel };
         let size = self.box_pixels();
@@ -228,41 +235,42 @@ impl Layout {
     }
 
     #[inline]
-    fn slant(self) -> Option<Slant> {
+    fn oblique(self) -> Option<ObliqueGrid> {
         let Orientation::Oblique { skew_x, skew_y } = self.orientation else { return None };
         let cell = Vec2::from(self.pixels?);
-        Some(Slant {
+        Some(ObliqueGrid {
             right: Vec2::new(cell.x, skew_y.into()),
             down: Vec2::new(skew_x.into(), cell.y),
         })
     }
 
+    /// The x of the top corner of cell (0, 0) on an isometric grid, in map pixels.
     #[inline]
     fn top_corner(self, rows: u32) -> f64 {
         (f64::from(rows) * self.box_pixels().x / 2.0).floor()
     }
 
     #[inline]
-    fn lines(self) -> Option<Lines> {
+    fn staggered(self) -> Option<StaggeredGrid> {
         let side = match self.orientation {
             Orientation::Hexagonal { side, .. } => side,
             _ => 0,
         };
-        Some(Lines::new(self.orientation.stagger()?, self.box_pixels(), side))
+        Some(StaggeredGrid::new(self.orientation.stagger()?, self.box_pixels(), side))
     }
 
-    /// The column and the row under a map pixel, as whole numbers of any size.
+    /// The column and the row under a map pixel. They are whole numbers, but may not fit in `i32`.
     #[inline]
     fn locate(self, point: Vec2) -> [f64; 2] {
         let size = self.box_pixels();
-        match (self.orientation, self.lines()) {
-            (Orientation::Hexagonal { .. }, Some(lines)) => lines.nearest_center(point),
-            (_, Some(lines)) => lines.diamond_under(point),
+        match (self.orientation, self.staggered()) {
+            (Orientation::Hexagonal { .. }, Some(grid)) => grid.nearest_center(point),
+            (_, Some(grid)) => grid.diamond_under(point),
             (Orientation::Isometric { rows }, _) => {
                 let (across, down) = ((point.x - self.top_corner(rows)) * size.y, point.y * size.x);
                 [down + across, down - across].map(|part| (part / (size.x * size.y)).floor())
             }
-            _ if let Some(slant) = self.slant() => slant.cells_to(point).map(f64::floor),
+            _ if let Some(oblique) = self.oblique() => oblique.cells_to(point).map(f64::floor),
             _ => [(point.x / size.x).floor(), (point.y / size.y).floor()],
         }
     }
@@ -276,7 +284,8 @@ impl Layout {
     fn to_pixels(self, point: Vec2) -> Vec2 {
         let cells = point / self.cell_size;
         let Some(cell) = self.pixels else { return cells };
-        // A whole pixel that was divided by the cell's width must come back whole.
+        // `to_world` divides by the cell's width. A whole pixel must come back whole despite that
+        // rounding.
         let restored = |cells: f64| {
             let pixels = cells * f64::from(cell.width);
             let is_whole = (pixels - pixels.round()).abs() <= pixels.abs() * 4.0 * f64::EPSILON;

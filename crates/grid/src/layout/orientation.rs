@@ -7,8 +7,8 @@ pub enum Orientation {
     Orthogonal,
     /// Diamonds, with x running down to the right and y down to the left.
     Isometric {
-        /// The top corner of cell (0, 0) lies this many half cells right of the origin. With the
-        /// map's height here, as in Tiled, the map starts at x = 0.
+        /// The top corner of cell (0, 0) lies this many half cells right of the origin. Tiled uses
+        /// the map's height, which makes the map start at x = 0.
         rows: u32,
     },
     /// Diamonds that fill a rectangle.
@@ -30,7 +30,7 @@ pub enum Orientation {
 }
 
 impl Orientation {
-    /// The name that Tiled gives it.
+    /// Tiled's name for this orientation.
     pub fn name(self) -> &'static str {
         match self {
             Orientation::Orthogonal => "orthogonal",
@@ -60,7 +60,7 @@ impl Orientation {
 pub struct Stagger {
     /// With X, every other column is shifted down. With Y, every other row is shifted right.
     pub axis: Axis,
-    /// Which of them.
+    /// Whether the odd or the even lines are shifted.
     pub shifted: Parity,
 }
 
@@ -73,7 +73,7 @@ impl Stagger {
 
     /// Turns (x, y) into (along the axis, across it), and back.
     #[inline]
-    pub(super) fn lengthwise<T>(self, [x, y]: [T; 2]) -> [T; 2] {
+    pub(super) fn axis_first<T>(self, [x, y]: [T; 2]) -> [T; 2] {
         match self.axis {
             Axis::X => [x, y],
             Axis::Y => [y, x],
@@ -91,7 +91,7 @@ pub enum Axis {
     Y,
 }
 
-/// Every other number.
+/// The odd or the even numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Parity {
     /// -1, 1, 3 and so on.

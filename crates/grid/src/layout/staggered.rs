@@ -1,33 +1,38 @@
-//! Staggered and hexagonal grids, which are lines of cells with every other line shifted. The sums
-//! are written for lines that follow each other *along* the stagger's axis, so they serve both axes.
+//! The geometry of staggered and hexagonal grids.
+//!
+//! A *line* is a column if the stagger axis is X, and a row if it is Y. Every other line is shifted
+//! by half a cell. The formulas work in distances *along* the stagger axis and *across* it, so that
+//! they serve both axes.
 
 use super::Stagger;
 use crate::{CellPos, Vec2};
 
-/// All lengths are map pixels.
+/// The dimensions of a staggered or hexagonal grid, in map pixels.
 #[derive(Clone, Copy)]
-pub(super) struct Lines {
+pub(super) struct StaggeredGrid {
     stagger: Stagger,
-    /// From a cell's tip to its straight side.
+    /// The distance along the axis from a cell's tip to the start of its straight side.
     tip: f64,
-    /// The straight side. A diamond has none.
+    /// The length of a hexagon's straight side, which is 0 for a diamond.
     side: f64,
     /// The size of a cell across the axis.
     breadth: f64,
 }
 
-impl Lines {
+impl StaggeredGrid {
     #[inline]
-    pub(super) fn new(stagger: Stagger, cell: Vec2, side: u32) -> Lines {
-        let ([length, breadth], side) = (stagger.lengthwise([cell.x, cell.y]), f64::from(side));
-        Lines { stagger, tip: ((length - side) / 2.0).trunc(), side, breadth }
+    pub(super) fn new(stagger: Stagger, cell: Vec2, side: u32) -> StaggeredGrid {
+        let ([length, breadth], side) = (stagger.axis_first([cell.x, cell.y]), f64::from(side));
+        StaggeredGrid { stagger, tip: ((length - side) / 2.0).trunc(), side, breadth }
     }
 
+    /// The distance from one line to the next.
     #[inline]
     fn pitch(self) -> f64 {
         self.tip + self.side
     }
 
+    /// How far a line is shifted across the axis.
     #[inline]
     fn shift(self, line: f64) -> f64 {
         let is_shifted = self.stagger.shifts(line.rem_euclid(2.0) as i32);
@@ -36,17 +41,18 @@ impl Lines {
 
     #[inline]
     fn point(self, along: f64, across: f64) -> Vec2 {
-        let [x, y] = self.stagger.lengthwise([along, across]);
+        let [x, y] = self.stagger.axis_first([along, across]);
         Vec2::new(x, y)
     }
 
     #[inline]
     pub(super) fn corner(self, cell: CellPos) -> Vec2 {
-        let [line, place] = self.stagger.lengthwise([cell.x, cell.y]).map(f64::from);
+        let [line, place] = self.stagger.axis_first([cell.x, cell.y]).map(f64::from);
         self.point(line * self.pitch(), place * self.breadth + self.shift(line))
     }
 
-    /// A hexagon's corners from the top left of its box, going round from its first tip.
+    /// A hexagon's corners in order from its first tip, measured from the top left of its bounding
+    /// box.
     pub(super) fn hexagon(self) -> [Vec2; 6] {
         let (near, far, middle) = (self.tip, self.pitch(), self.breadth / 2.0);
         [
@@ -59,9 +65,10 @@ impl Lines {
         ]
     }
 
-    /// A tie goes to the earlier line, and then to the earlier cell.
+    /// The column and the row of the hexagon whose centre is nearest to a point. A tie goes to the
+    /// earlier line, and then to the earlier cell.
     pub(super) fn nearest_center(self, point: Vec2) -> [f64; 2] {
-        let [along, across] = self.stagger.lengthwise([point.x, point.y]);
+        let [along, across] = self.stagger.axis_first([point.x, point.y]);
         let along = along - self.tip - (self.side / 2.0).floor();
         let nearest_in = |line: f64| {
             let across = across - self.shift(line);
@@ -71,19 +78,20 @@ impl Lines {
         };
         let line = (along / self.pitch()).floor();
         let (before, after) = (nearest_in(line), nearest_in(line + 1.0));
-        self.stagger.lengthwise(if after.0 < before.0 { after.1 } else { before.1 })
+        self.stagger.axis_first(if after.0 < before.0 { after.1 } else { before.1 })
     }
 
-    /// An edge belongs to the diamond of the line that is not shifted.
+    /// The column and the row of the diamond under a point. A point on an edge belongs to the
+    /// diamond in the line that is not shifted.
     pub(super) fn diamond_under(self, point: Vec2) -> [f64; 2] {
-        let [along, across] = self.stagger.lengthwise([point.x, point.y]);
+        let [along, across] = self.stagger.axis_first([point.x, point.y]);
         let first = f64::from(self.stagger.shifts(0));
         let line = ((along / self.tip - first) / 2.0).floor() * 2.0 + first;
         let place = (across / self.breadth).floor();
         let away = [along - (line + 1.0) * self.tip, across - (place + 0.5) * self.breadth];
         let half = self.breadth / 2.0;
         let is_inside = away[0].abs() * half + away[1].abs() * self.tip <= self.tip * half;
-        self.stagger.lengthwise(if is_inside {
+        self.stagger.axis_first(if is_inside {
             [line, place]
         } else {
             [line + away[0].signum(), place - f64::from(away[1] < 0.0)]
