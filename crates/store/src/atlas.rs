@@ -4,9 +4,9 @@ use tilewright_grid::{PixelRect, PixelSize, Tile};
 /// The unused pixels of an atlas.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Gutters {
-    /// Above and left of the first tile.
+    /// The pixels above and to the left of the first tile.
     pub margin: u32,
-    /// Between tiles.
+    /// The pixels between two tiles.
     pub spacing: u32,
 }
 
@@ -24,7 +24,7 @@ impl Atlas {
     /// The most pixels along one side of an atlas.
     pub const MAX_SIDE: u32 = 16_384;
 
-    /// The grid that exactly fills the image with this name.
+    /// An atlas of `columns` by `rows` tiles that exactly fill the image with this name.
     pub fn new(
         image: impl AsRef<str>,
         columns: u32,
@@ -39,8 +39,8 @@ impl Atlas {
         Self { image, columns, rows, tile_size, gutters: Gutters::default() }.checked()
     }
 
-    /// As many whole tiles as an image has room for. As in Tiled, the margin need not be there on
-    /// the right and at the bottom.
+    /// Cuts an image into as many whole tiles as it has room for. As in Tiled, the margin may be
+    /// missing on the right and at the bottom.
     pub fn cut(image: Image, tile_size: PixelSize, gutters: Gutters) -> Result<Self, BuildError> {
         let count = |pixels: u32, tile: u32| {
             let after_first = pixels.checked_sub(gutters.margin.checked_add(tile)?)?;
@@ -91,7 +91,8 @@ impl Atlas {
         self.gutters
     }
 
-    /// Where the tile with this index is, counted from 0, if the atlas has so many.
+    /// The pixels of the tile with this index, counted from 0, or `None` if the atlas has no such
+    /// tile.
     #[inline]
     pub fn rect(&self, index: u32) -> Option<PixelRect> {
         let (Gutters { margin, spacing }, size) = (self.gutters, self.tile_size);

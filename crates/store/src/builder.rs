@@ -26,10 +26,12 @@ pub enum BuildError {
         "the map must stay within 2^30 cells of the origin, and its size in world units must fit a 32-bit float"
     )]
     TooLarge,
-    /// The ids of the tileset with this name or image overlap the one before, or leave the id range.
+    /// A tileset's ids overlap those of the tileset before it, or are out of range. The string is
+    /// the tileset's name, or else its image's path.
     #[error("the ids of tileset {0:?} must follow those of the tileset before it, within 1 to {max}", max = Tile::MAX_ID)]
     TilesetIds(String),
-    /// A layer has a tile where the map has no cell. A streamed map starts with none.
+    /// A layer has contents in a cell that is outside the map or not loaded. A streamed map starts
+    /// with no cell loaded.
     #[error("layer {layer:?} has a tile at {cell}, outside the map")]
     #[non_exhaustive]
     Outside {
@@ -72,7 +74,7 @@ impl MapBuilder {
         Self { layout, ..self }
     }
 
-    /// Sets what the map says about itself, and its layers without cells.
+    /// Sets the map's properties and settings, and its layers without cells.
     pub fn info(self, info: MapInfo) -> Self {
         Self { info, ..self }
     }
@@ -122,10 +124,10 @@ impl MapBuilder {
             stamp,
             definition_stamp: stamp,
             objects: Default::default(),
-            object_bodies: Default::default(),
-            bodies: Default::default(),
+            object_cache: Default::default(),
+            collision_cache: Default::default(),
             changes: ChangeSet::default(),
-            requests: Default::default(),
+            queue: Default::default(),
             feed: Default::default(),
         };
         if !CellRect::WORLD.encloses(map.extent.rect()) || !map.fits_at(Vec2::ZERO) {

@@ -3,8 +3,8 @@ use std::num::NonZeroU64;
 use std::sync::atomic::{AtomicU64, Ordering};
 use tilewright_grid::{ChunkPos, Mask};
 
-/// Names one state of a map or of a chunk. A stamp is never issued twice in a process, so a cache
-/// that finds the stamp it remembers is right, whichever clone or snapshot it is given.
+/// Identifies one state of a map or of a chunk. No stamp is issued twice in a process, so a cache
+/// that finds the stamp it remembers is up to date, whichever clone or snapshot it is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Stamp(NonZeroU64);
 
@@ -23,7 +23,8 @@ pub struct ChunkChange {
     pub layer: LayerId,
     /// The chunk.
     pub chunk: ChunkPos,
-    /// The cells whose tile, value, tint, Wang paint or free tiles are now others. Never empty.
+    /// The cells whose tile, value, tint, Wang paint or free tiles changed. The mask is never
+    /// empty.
     pub cells: Mask,
 }
 
@@ -44,7 +45,7 @@ pub struct ChangeSet {
 }
 
 impl ChangeSet {
-    /// Empties it, and keeps its memory for the next commit.
+    /// Empties the set, and keeps its memory for the next commit.
     pub(crate) fn clear(&mut self) {
         self.chunks.clear();
         self.loaded.clear();
@@ -57,12 +58,12 @@ impl ChangeSet {
         &self.chunks
     }
 
-    /// The chunks that came in, or were replaced whole.
+    /// The chunks that were loaded, or replaced whole.
     pub fn loaded(&self) -> &[ChunkPos] {
         &self.loaded
     }
 
-    /// The chunks that left.
+    /// The chunks that were evicted.
     pub fn evicted(&self) -> &[ChunkPos] {
         &self.evicted
     }

@@ -1,4 +1,4 @@
-//! The commit, and the chunks that come and go with it.
+//! Commits the queued edits, and loads and evicts chunks.
 
 use crate::pending::{ChunkEdits, Pending};
 use crate::{
@@ -10,38 +10,39 @@ use tilewright_grid::{ChunkPos, Field, Mask, Tile, Vec2};
 
 /// Everything that waits for the next commit.
 #[derive(Clone, Debug)]
-pub(crate) struct Requests {
+pub(crate) struct Queue {
     pub(crate) tiles: Pending<Tile>,
     pub(crate) values: Pending<u32>,
     pub(crate) paint: Pending<u32>,
     pub(crate) tints: Pending<u32>,
-    /// A chunk's layers to load, or `None` to evict it.
+    /// For each chunk that waits, the contents to load on each layer, or `None` to evict it.
     residency: BTreeMap<ChunkPos, Option<Vec<LayerChunk>>>,
     pub(crate) origin: Vec2,
     pub(crate) enabled: bool,
 }
 
-impl Default for Requests {
+impl Default for Queue {
     fn default() -> Self {
         let (tiles, values, paint, tints, residency) = Default::default();
         Self { tiles, values, paint, tints, residency, origin: Vec2::ZERO, enabled: true }
     }
 }
 
-/// What a layer is to hold in a chunk, as a consequence of the last commit.
+/// New contents for one chunk of a layer, which follow from the last commit; see [`Map::amend`].
 #[derive(Clone, Debug)]
 pub struct Amendment {
     /// The layer.
     pub layer: LayerId,
     /// The chunk.
     pub chunk: ChunkPos,
-    /// The cells whose tiles or free tiles become others.
+    /// The cells whose tiles or free tiles change.
     pub cells: Mask,
-    /// The new contents, which must be such as [`Map::load_chunk`] takes, with the same tints.
+    /// The new contents. They must be valid for [`Map::load_chunk`], and must leave the tints as
+    /// they are.
     pub contents: LayerChunk,
 }
 
-/// Leaves one entry for each layer and chunk, in their order.
+/// Sorts the changes by layer and chunk, and merges those that share both.
 fn merge(changes: &mut Vec<ChunkChange>) {
     changes.sort_unstable_by_key(ChunkChange::place);
     changes.dedup_by(|next, kept| {
@@ -54,19 +55,20 @@ fn merge(changes: &mut Vec<ChunkChange>) {
 }
 
 impl Map {
-    /// Replaces a chunk at the next commit, queued edits included, with the contents of each layer.
-    /// In a streamed map the chunk is loaded from then on.
+    /// Replaces a chunk at the next commit, and drops the edits that are queued for it. `planes`
+    /// has the new contents of each layer. In a streamed map the chunk counts as loaded from then
+    /// on.
     pub fn load_chunk(
         &mut self,
         chunk: ChunkPos,
         planes: Vec<LayerChunk>,
     ) -> Result<(), EditError> {
         self.check_chunk(chunk, &planes)?;
-        self.requests.residency.insert(chunk, Some(planes));
+        self.queue.residency.insert(chunk, Some(planes));
         Ok(())
     }
 
-    /// Refuses contents that this chunk of the map may not have.
+    /// Checks the contents of a chunk as [`Map::load_chunk`] does, without queueing them.
     pub fn check_chunk(&self, chunk: ChunkPos, planes: &[LayerChunk]) -> Result<(), EditError> {
         if planes.len() != self.layers.len() {
             return Err(EditError::PlaneCount { expected: self.layers.len(), found: planes.len() });
@@ -91,9 +93,9 @@ impl Map {
         Ok(())
     }
 
-    /// Whether a cell edit is queued, or a chunk waits to come or go.
+    /// Whether a cell edit is queued, or a chunk waits to be loaded or evicted.
     pub fn has_pending(&self) -> bool {
-        let Requests { tiles, values, paint, tints, residency, .. } = &self.requests;
+        let Queue { tiles, values, paint, tints, residency, .. } = &self.queue;
         !(tiles.is_empty()
             && [values, paint, tints].into_iter().all(Pending::is_empty)
             && residency.is_empty())
@@ -102,25 +104,26 @@ impl Map {
     /// About how many bytes the queued cell edits take.
     #[inline]
     pub fn pending_bytes(&self) -> usize {
-        let Requests { tiles, values, paint, tints, .. } = &self.requests;
+        let Queue { tiles, values, paint, tints, .. } = &self.queue;
         (tiles.len() + values.len() + paint.len() + tints.len()) * size_of::<ChunkEdits<Tile>>()
     }
 
     /// Drops a chunk of a streamed map at the next commit, queued edits included.
     pub fn evict_chunk(&mut self, chunk: ChunkPos) -> Result<(), EditError> {
         self.check_streamed(chunk)?;
-        self.requests.residency.insert(chunk, None);
+        self.queue.residency.insert(chunk, None);
         Ok(())
     }
 
-    /// Applies everything that waits, at a cost that follows the edits and not the map.
+    /// Applies everything that is queued. The time depends on the number of edits, and not on the
+    /// size of the map.
     pub fn commit(&mut self) -> &ChangeSet {
-        let (loaded, requests) = (&self.loaded, &mut self.requests);
-        requests.residency.retain(|&chunk, planes| planes.is_some() || loaded.get(chunk).is_some());
-        let origin_changed = requests.origin != self.origin;
-        let enabled_changed = requests.enabled != self.enabled;
-        let (origin, enabled) = (requests.origin, requests.enabled);
-        self.note_move(origin - self.origin);
+        let (loaded, queue) = (&self.loaded, &mut self.queue);
+        queue.residency.retain(|&chunk, planes| planes.is_some() || loaded.get(chunk).is_some());
+        let origin_changed = queue.origin != self.origin;
+        let enabled_changed = queue.enabled != self.enabled;
+        let (origin, enabled) = (queue.origin, queue.enabled);
+        self.record_move(origin - self.origin);
         if !self.has_pending() && !origin_changed && !enabled_changed {
             self.discard_pending();
             self.changes.clear();
@@ -131,14 +134,15 @@ impl Map {
         self.stamp = Stamp::next();
         let replaces =
             |(&chunk, planes): (_, &Option<_>)| planes.is_some() && self.is_loaded(chunk);
-        let is_replaced = self.requests.residency.iter().any(replaces);
+        let is_replaced = self.queue.residency.iter().any(replaces);
         self.commit_cells();
         self.commit_residency();
         self.revision += u64::from(is_replaced || !self.changes.chunks.is_empty());
         &self.changes
     }
 
-    /// Adds to the commit that was just made, before anybody else has seen the map.
+    /// Adds more changes to the commit that was just made. Call it before anything else reads the
+    /// map.
     #[doc(hidden)]
     pub fn amend(&mut self, amendments: Vec<Amendment>) {
         let was_revised = !self.changes.chunks.is_empty()
@@ -159,8 +163,9 @@ impl Map {
         self.revision += u64::from(!was_revised && !self.changes.chunks.is_empty());
     }
 
-    /// A jump, or a first move of more than a cell, only puts the map in its place.
-    fn note_move(&mut self, by: Vec2) {
+    /// Records how far this commit moves the map. A teleport, or a first move of more than a cell,
+    /// only puts the map in its place, and is recorded as no move.
+    fn record_move(&mut self, by: Vec2) {
         if self.last_move.is_some() || by != Vec2::ZERO {
             let is_placed = self.layout.is_jump(by)
                 || self.last_move.is_none() && by.length() > self.layout.cell_size();
@@ -174,10 +179,10 @@ impl Map {
     }
 
     fn commit_cells(&mut self) {
-        let Requests { tiles, values, paint, tints, residency, .. } = &mut self.requests;
+        let Queue { tiles, values, paint, tints, residency, .. } = &mut self.queue;
         let (changes, feed) = (&mut self.changes.chunks, &mut self.feed);
         changes.clear();
-        let mut note = |plane: fn(LayerId) -> PlaneId, layer, chunk, cells: Mask| {
+        let mut record = |plane: fn(LayerId) -> PlaneId, layer, chunk, cells: Mask| {
             feed.record(ChangeKind::Cells(plane(layer)), chunk, || cells);
             changes.push(ChunkChange { layer, chunk, cells });
         };
@@ -186,25 +191,25 @@ impl Map {
                 let layer = &mut self.layers[id.index()];
                 layer.tiles.edit_plane(chunk, |plane| edits.apply(plane));
                 layer.free.clear_cells(chunk, &edits.cells);
-                note(PlaneId::Tiles, id, chunk, edits.cells);
+                record(PlaneId::Tiles, id, chunk, edits.cells);
             }
         });
         values.drain(|id, chunk, edits| {
             if !residency.contains_key(&chunk) {
                 self.layers[id.index()].values.edit_plane(chunk, |plane| edits.apply(plane));
-                note(PlaneId::Values, id, chunk, edits.cells);
+                record(PlaneId::Values, id, chunk, edits.cells);
             }
         });
         paint.drain(|id, chunk, edits| {
             if !residency.contains_key(&chunk) {
                 self.layers[id.index()].paint.edit_plane(chunk, |plane| edits.apply(plane));
-                note(PlaneId::Paint, id, chunk, edits.cells);
+                record(PlaneId::Paint, id, chunk, edits.cells);
             }
         });
         tints.drain(|id, chunk, edits| {
             if !residency.contains_key(&chunk) {
                 self.layers[id.index()].tints.edit_plane(chunk, |plane| edits.apply(plane));
-                note(PlaneId::Tints, id, chunk, edits.cells);
+                record(PlaneId::Tints, id, chunk, edits.cells);
             }
         });
         merge(changes);
@@ -216,7 +221,7 @@ impl Map {
     fn commit_residency(&mut self) {
         self.changes.loaded.clear();
         self.changes.evicted.clear();
-        for (chunk, planes) in std::mem::take(&mut self.requests.residency) {
+        for (chunk, planes) in std::mem::take(&mut self.queue.residency) {
             if planes.is_some() != self.is_loaded(chunk) {
                 self.feed.record(ChangeKind::Streamed, chunk, || Mask::FULL);
             }
@@ -232,7 +237,7 @@ impl Map {
             let mut planes = planes.into_iter().flatten();
             for (index, layer) in self.layers.iter_mut().enumerate() {
                 let contents = planes.next().unwrap_or_default();
-                if self.feed.is_read() {
+                if self.feed.has_had_reader() {
                     let cells = layer.chunk(chunk).differing_cells(&contents);
                     self.feed.record_layer(LayerId::new(index, layer), chunk, cells);
                 }

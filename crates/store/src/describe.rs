@@ -11,9 +11,9 @@ use tilewright_grid::{CellPos, Orientation, Tile, Vec2};
 /// A layer of any kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AnyLayer {
-    /// One with cells.
+    /// A layer with cells.
     Cells(LayerId),
-    /// The one at this place of [`MapInfo::scenery`](crate::MapInfo::scenery).
+    /// The layer at this index of [`MapInfo::scenery`](crate::MapInfo::scenery).
     Scenery(usize),
 }
 
@@ -24,7 +24,8 @@ impl From<LayerId> for AnyLayer {
 }
 
 impl Map {
-    /// The layer that [`Map::layer_id`] finds, or else the one that [`Map::scenery`] does.
+    /// Finds a layer of any kind by name. It tries [`Map::layer_id`] first, and then
+    /// [`Map::scenery`].
     pub fn any_layer(&self, name: &str) -> Result<AnyLayer, UnknownLayer> {
         self.layer_id(name).map(AnyLayer::Cells).or_else(|mut unknown| {
             let place =
@@ -56,8 +57,9 @@ impl Map {
         }
     }
 
-    /// Gives some layers the sorting order of the highest of them, which it returns, and has them
-    /// drawn [from the top down](LayerInfo::is_sorted_by_y). It acts as [`Map::describe_tile`] does.
+    /// Has some layers drawn together, [from the top down](LayerInfo::is_sorted_by_y). They all get
+    /// the highest sorting order among them, which is returned. The change takes effect as in
+    /// [`Map::describe_tile`].
     pub fn sort_by_y(&mut self, layers: &[AnyLayer]) -> Option<i32> {
         let order = layers.iter().map(|&layer| self.layer_info(layer).sorting_order).max()?;
         for &layer in layers {
@@ -69,8 +71,8 @@ impl Map {
         Some(order)
     }
 
-    /// Says which objects collide in the layer at a place of [`MapInfo::scenery`](crate::MapInfo::scenery),
-    /// at once.
+    /// Sets which objects collide in the layer at index `place` of
+    /// [`MapInfo::scenery`](crate::MapInfo::scenery). The change needs no commit.
     pub fn set_solid_objects(&mut self, place: usize, rule: SolidObjects) {
         self.describe_layer(AnyLayer::Scenery(place), |info| info.solid_objects = rule);
         self.redefine();
@@ -89,7 +91,7 @@ impl Map {
         self.tilesets.partition_point(|set| set.first_id <= tile.id()).checked_sub(1)
     }
 
-    /// What its tileset says about a tile, if anything.
+    /// A tile's description in its tileset, if it has one.
     pub fn tile_info(&self, tile: Tile) -> Option<&TileInfo> {
         self.tileset_of(tile).and_then(|(set, index)| set.tile(index))
     }
@@ -101,7 +103,8 @@ impl Map {
         own.or_else(|| set.info().properties.get(name))
     }
 
-    /// A property of the topmost tile in a committed cell that has it, on any layer, hidden or not.
+    /// A property of a committed cell, taken from the topmost tile there that has the property.
+    /// Hidden layers count too.
     pub fn cell_property(&self, cell: CellPos, name: &str) -> Option<&Property> {
         self.layers.iter().rev().find_map(|layer| self.tile_property(layer.tiles.get(cell), name))
     }
@@ -119,8 +122,8 @@ impl Map {
         self.origin + self.pixels_to_units(self.layout.project(object.position) + layer.info.offset)
     }
 
-    /// The point of a tileset's tile objects that their positions name, from (0, 0) at the top left
-    /// to (1, 1).
+    /// The point of a tile object that lies at the object's position, from (0, 0) at the top left
+    /// to (1, 1), for the tiles of this tileset.
     pub fn tile_object_pivot(&self, set: &Tileset) -> Vec2 {
         let is_isometric = matches!(self.layout.orientation(), Orientation::Isometric { .. });
         set.info().object_pivot.unwrap_or(Vec2::new(if is_isometric { 0.5 } else { 0.0 }, 1.0))
@@ -132,8 +135,8 @@ impl Map {
         of_tiles.chain(self.info.scenery.iter().flat_map(Scenery::images))
     }
 
-    /// Changes what a tile means in this map, at once. Colliders and drawing catch up as they do
-    /// with a new map, so do it before play and not in every tick.
+    /// Changes a tile's description in this map, without a commit. Colliders and drawing are then
+    /// rebuilt as for a new map, so do this before play and not in every tick.
     pub fn describe_tile(
         &mut self,
         tile: Tile,
@@ -147,12 +150,12 @@ impl Map {
         Ok(())
     }
 
-    /// Shows or hides a layer, at once. That rebuilds nothing.
+    /// Shows or hides a layer. The change needs no commit, and rebuilds nothing.
     pub fn set_visible(&mut self, layer: impl Into<AnyLayer>, visible: bool) {
         self.describe_layer(layer.into(), |info| info.visible = visible);
     }
 
-    /// Gives a layer another role, at once.
+    /// Sets a layer's role. The change needs no commit.
     pub fn set_role(&mut self, layer: LayerId, role: Role) {
         if self.has_layer(layer) {
             self.layers[layer.index()].role = role;
@@ -160,7 +163,7 @@ impl Map {
         }
     }
 
-    /// Makes a layer a colliding one in which these cells are solid, at once.
+    /// Makes a layer collide, and sets which of its cells are solid. The change needs no commit.
     pub fn set_solids(&mut self, layer: LayerId, solids: Solids) {
         if self.has_layer(layer) {
             self.layers[layer.index()].solids.rule = solids;
@@ -168,7 +171,8 @@ impl Map {
         }
     }
 
-    /// The rule that makes all of a layer solid: its values if it is an IntGrid, else its tiles.
+    /// The rule that makes everything on a layer solid. It goes by the values if the layer has or
+    /// is meant for values, as an IntGrid is, and otherwise by the tiles.
     pub fn all_solid(&self, layer: LayerId) -> Solids {
         let layer = self.layer(layer);
         let is_of_values = |ldtk: &LdtkLayer| ldtk.is_int_grid || ldtk.has_tiles_as_values();
@@ -177,15 +181,17 @@ impl Map {
         if has_values { Solids::AnyValue } else { Solids::Tiles }
     }
 
-    /// The stamp of the tilesets and of the layers' roles. A cache that has worked something out
-    /// from those starts again when it changes.
+    /// The stamp of the tilesets and of the layers' roles. A cache that depends on those must be
+    /// rebuilt when this stamp changes.
     #[inline]
     pub fn definition_stamp(&self) -> Stamp {
         self.definition_stamp
     }
 
+    /// Drops everything that was worked out from the tilesets and the layers' roles, and tells the
+    /// feed's readers to read the map again.
     pub(crate) fn redefine(&mut self) {
-        (self.bodies, self.object_bodies) = Default::default();
+        (self.collision_cache, self.object_cache) = Default::default();
         for layer in &mut self.layers {
             layer.solids = SolidTest::new(layer.solids.rule.clone(), &self.tilesets);
         }

@@ -1,37 +1,38 @@
-//! The queue of edits to a [`Map`], and its pending view.
+//! The queue of edits to a [`Map`], and the *pending view*: the map as those edits will leave it.
 
-use crate::commit::Requests;
+use crate::commit::Queue;
 use crate::pending::Pending;
 use crate::{ChangeKind, ChangeSet, EditError, LayerId, Lookup, Map, PlaneId, Tileset};
 use tilewright_grid::{CHUNK_AREA, CellPos, ChunkPos, Field, LocalPos, Mask, Plane, Tile, Vec2};
 
 impl Map {
-    /// Queues a tile, and returns whether that changed the pending view. Nothing changes outside
-    /// the map or in a chunk that is not loaded. Writing the committed tile cancels an edit.
+    /// Queues a tile, and returns whether that changed the pending view, which [`Map::get_pending`]
+    /// reads. Nothing changes outside the map or in a chunk that is not loaded. Writing the
+    /// committed tile cancels a queued edit.
     ///
-    /// The empty tile also clears the cell's value and paint, and any tile its free tiles.
+    /// Writing any tile removes the cell's free tiles. Writing the empty tile also clears its value
+    /// and its paint.
     pub fn set(&mut self, layer: LayerId, cell: CellPos, tile: Tile) -> Result<bool, EditError> {
         self.check_layer(layer)?;
         self.check_tile(tile)?;
         let Lookup::Tile(committed) = self.get(layer, cell) else { return Ok(false) };
         let is_free =
             self.layer(layer).free_tiles(cell.chunk()).iter().any(|free| free.cell == cell);
-        let changed = (is_free
-            || tile != self.requests.tiles.get(layer, cell).unwrap_or(committed))
-            && self.requests.tiles.chunk_mut(layer, cell.chunk()).write(
+        let changed = (is_free || tile != self.queue.tiles.get(layer, cell).unwrap_or(committed))
+            && self.queue.tiles.chunk_mut(layer, cell.chunk()).write(
                 cell.local(),
                 tile,
                 committed,
                 is_free,
             );
-        let changed = self.note_queued(layer, cell, changed);
+        let changed = self.report_if_changed(layer, cell, changed);
         let is_cleared =
             tile.is_empty() && self.set_value(layer, cell, 0) | self.set_paint(layer, cell, 0);
         Ok(changed | is_cleared)
     }
 
-    /// [`Map::set`] for many cells of one chunk, from its row-major `tiles`. It returns the cells
-    /// that changed in the pending view. If one tile is refused, none is queued.
+    /// Like [`Map::set`], for many cells of one chunk. `tiles` covers the whole chunk, row by row.
+    /// Returns the cells that changed in the pending view. If one tile is refused, none is queued.
     pub fn set_in_chunk(
         &mut self,
         layer: LayerId,
@@ -48,14 +49,13 @@ impl Map {
         let mut free = Mask::EMPTY;
         own.free_tiles(chunk).iter().for_each(|tile| free.set(tile.cell.local(), true));
         let (committed, tile_at) = (own.tiles.plane(chunk), |cell: LocalPos| tiles[cell.index()]);
-        let mut changed =
-            self.requests.tiles.write((layer, chunk), &cells, committed, &free, tile_at);
+        let mut changed = self.queue.tiles.write((layer, chunk), &cells, committed, &free, tile_at);
         self.feed.record(ChangeKind::Queued(layer), chunk, || changed);
         let holds = |field: &Field<u32>, queue: &Pending<u32>| {
             field.plane(chunk).is_some() || queue.chunk(layer, chunk).is_some()
         };
-        let has_values = holds(&own.values, &self.requests.values);
-        let has_paint = holds(&own.paint, &self.requests.paint);
+        let has_values = holds(&own.values, &self.queue.values);
+        let has_paint = holds(&own.paint, &self.queue.paint);
         let erased = || cells & Mask::from_fn(|cell| tile_at(cell).is_empty());
         if has_values {
             changed = changed | self.set_values_in_chunk(layer, chunk, &erased(), |_| 0);
@@ -70,19 +70,20 @@ impl Map {
     pub fn set_value(&mut self, layer: LayerId, cell: CellPos, value: u32) -> bool {
         let committed = self.layer(layer).values.get(cell);
         let changed = self.is_writable(layer, cell)
-            && self.requests.values.write_cell(layer, cell, value, committed);
-        self.note_queued(layer, cell, changed)
+            && self.queue.values.write_cell(layer, cell, value, committed);
+        self.report_if_changed(layer, cell, changed)
     }
 
     /// Queues a cell's Wang paint, as [`Map::set`] does its tile.
     pub fn set_paint(&mut self, layer: LayerId, cell: CellPos, paint: u32) -> bool {
         let committed = self.layer(layer).paint.get(cell);
         let changed = self.is_writable(layer, cell)
-            && self.requests.paint.write_cell(layer, cell, paint, committed);
-        self.note_queued(layer, cell, changed)
+            && self.queue.paint.write_cell(layer, cell, paint, committed);
+        self.report_if_changed(layer, cell, changed)
     }
 
-    /// [`Map::set_value`] for many cells of one chunk. It returns those that changed.
+    /// Like [`Map::set_value`], for many cells of one chunk. Returns the cells that changed in the
+    /// pending view.
     pub fn set_values_in_chunk(
         &mut self,
         layer: LayerId,
@@ -96,12 +97,13 @@ impl Map {
         }
         let committed = self.layers[layer.index()].values.plane(chunk);
         let changed =
-            self.requests.values.write((layer, chunk), &cells, committed, &Mask::EMPTY, value_at);
+            self.queue.values.write((layer, chunk), &cells, committed, &Mask::EMPTY, value_at);
         self.feed.record(ChangeKind::Queued(layer), chunk, || changed);
         changed
     }
 
-    /// [`Map::set_paint`] for many cells of one chunk. It returns those that changed.
+    /// Like [`Map::set_paint`], for many cells of one chunk. Returns the cells that changed in the
+    /// pending view.
     pub fn set_paint_in_chunk(
         &mut self,
         layer: LayerId,
@@ -115,7 +117,7 @@ impl Map {
         }
         let committed = self.layers[layer.index()].paint.plane(chunk);
         let changed =
-            self.requests.paint.write((layer, chunk), &cells, committed, &Mask::EMPTY, paint_at);
+            self.queue.paint.write((layer, chunk), &cells, committed, &Mask::EMPTY, paint_at);
         self.feed.record(ChangeKind::Queued(layer), chunk, || changed);
         changed
     }
@@ -134,67 +136,67 @@ impl Map {
     /// A cell as the queued edits will leave it.
     #[inline]
     pub fn get_pending(&self, layer: LayerId, cell: CellPos) -> Lookup {
-        self.requests.tiles.get(layer, cell).map_or_else(|| self.get(layer, cell), Lookup::Tile)
+        self.queue.tiles.get(layer, cell).map_or_else(|| self.get(layer, cell), Lookup::Tile)
     }
 
     /// A cell's value as the queued edits will leave it.
     #[inline]
     pub fn value_pending(&self, layer: LayerId, cell: CellPos) -> u32 {
-        self.requests.values.get(layer, cell).unwrap_or_else(|| self.layer(layer).values.get(cell))
+        self.queue.values.get(layer, cell).unwrap_or_else(|| self.layer(layer).values.get(cell))
     }
 
     /// A cell's Wang paint as the queued edits will leave it.
     #[inline]
     pub fn paint_pending(&self, layer: LayerId, cell: CellPos) -> u32 {
-        self.requests.paint.get(layer, cell).unwrap_or_else(|| self.layer(layer).paint.get(cell))
+        self.queue.paint.get(layer, cell).unwrap_or_else(|| self.layer(layer).paint.get(cell))
     }
 
     /// A chunk's Wang paint as the queued edits will leave it.
     pub fn paint_plane_pending(&self, layer: LayerId, chunk: ChunkPos) -> Plane<u32> {
-        self.requests.paint.plane(layer, chunk, &self.layer(layer).paint)
+        self.queue.paint.plane(layer, chunk, &self.layer(layer).paint)
     }
 
     /// A chunk's tiles as the queued edits will leave them.
     pub fn tiles_pending(&self, layer: LayerId, chunk: ChunkPos) -> Plane<Tile> {
-        self.requests.tiles.plane(layer, chunk, &self.layer(layer).tiles)
+        self.queue.tiles.plane(layer, chunk, &self.layer(layer).tiles)
     }
 
     /// A chunk's values as the queued edits will leave them.
     pub fn values_pending(&self, layer: LayerId, chunk: ChunkPos) -> Plane<u32> {
-        self.requests.values.plane(layer, chunk, &self.layer(layer).values)
+        self.queue.values.plane(layer, chunk, &self.layer(layer).values)
     }
 
     /// The cells of a chunk that will hold a tile after the queued edits.
     pub fn occupied_pending(&self, layer: LayerId, chunk: ChunkPos) -> Mask {
         let mut occupied = *self.layer(layer).tiles.occupied(chunk);
-        if let Some(edits) = self.requests.tiles.chunk(layer, chunk) {
+        if let Some(edits) = self.queue.tiles.chunk(layer, chunk) {
             edits.correct(&mut occupied, |tile| !tile.is_empty());
         }
         occupied
     }
 
     /// [`crate::Layer::solid_cells`] after the queued edits.
-    pub fn solid_pending(&self, layer: LayerId, chunk: ChunkPos) -> Mask {
+    pub(crate) fn solid_pending(&self, layer: LayerId, chunk: ChunkPos) -> Mask {
         let (mut solid, test) = (self.layer(layer).solid_cells(chunk), &self.layer(layer).solids);
         if !test.reads_values() {
-            if let Some(edits) = self.requests.tiles.chunk(layer, chunk) {
-                edits.correct(&mut solid, |tile| test.takes_tile(tile));
+            if let Some(edits) = self.queue.tiles.chunk(layer, chunk) {
+                edits.correct(&mut solid, |tile| test.is_solid_tile(tile));
             }
-        } else if let Some(edits) = self.requests.values.chunk(layer, chunk) {
-            edits.correct(&mut solid, |value| test.takes_value(value));
+        } else if let Some(edits) = self.queue.values.chunk(layer, chunk) {
+            edits.correct(&mut solid, |value| test.is_solid_value(value));
         }
         solid
     }
 
     /// The chunks of a layer that have queued edits, in no particular order. One may come twice.
     pub fn pending_chunks(&self, layer: LayerId) -> impl Iterator<Item = ChunkPos> {
-        let numbers = self.requests.values.chunks(layer).chain(self.requests.paint.chunks(layer));
-        self.requests.tiles.chunks(layer).chain(numbers).chain(self.requests.tints.chunks(layer))
+        let numbers = self.queue.values.chunks(layer).chain(self.queue.paint.chunks(layer));
+        self.queue.tiles.chunks(layer).chain(numbers).chain(self.queue.tints.chunks(layer))
     }
 
     /// The cells of a layer's plane that have queued edits, by chunk and in no particular order.
     pub fn queued_cells(&self, plane: PlaneId) -> Vec<(ChunkPos, Mask)> {
-        let Requests { tiles, values, paint, tints, .. } = &self.requests;
+        let Queue { tiles, values, paint, tints, .. } = &self.queue;
         match plane {
             PlaneId::Tiles(layer) => tiles.edited_on(layer),
             PlaneId::Values(layer) => values.edited_on(layer),
@@ -207,23 +209,23 @@ impl Map {
     /// Forgets the queued cell edits.
     pub fn discard_pending(&mut self) {
         self.report_queued();
-        self.requests.tiles.drain(|_, _, _| {});
-        self.requests.values.drain(|_, _, _| {});
-        self.requests.paint.drain(|_, _, _| {});
-        self.requests.tints.drain(|_, _, _| {});
+        self.queue.tiles.drain(|_, _, _| {});
+        self.queue.values.drain(|_, _, _| {});
+        self.queue.paint.drain(|_, _, _| {});
+        self.queue.tints.drain(|_, _, _| {});
     }
 
-    /// Tells the feed of every cell with a queued edit.
+    /// Reports every cell with a queued tile, value or paint to the change feed.
     pub(crate) fn report_queued(&mut self) {
-        let numbers = self.requests.values.edited().chain(self.requests.paint.edited());
-        for (layer, chunk, cells) in self.requests.tiles.edited().chain(numbers) {
+        let numbers = self.queue.values.edited().chain(self.queue.paint.edited());
+        for (layer, chunk, cells) in self.queue.tiles.edited().chain(numbers) {
             self.feed.record(ChangeKind::Queued(layer), chunk, || *cells);
         }
     }
 
-    /// Tells the feed of a cell if its pending view `has_changed`, and returns that.
+    /// Reports a cell to the change feed if `has_changed` is true, and returns `has_changed`.
     #[inline]
-    fn note_queued(&mut self, layer: LayerId, cell: CellPos, has_changed: bool) -> bool {
+    fn report_if_changed(&mut self, layer: LayerId, cell: CellPos, has_changed: bool) -> bool {
         if has_changed {
             self.feed
                 .record(ChangeKind::Queued(layer), cell.chunk(), || Mask::of_cell(cell.local()));
@@ -236,18 +238,18 @@ impl Map {
         if !self.fits_at(origin) {
             return Err(EditError::Origin(origin));
         }
-        self.requests.origin = origin;
+        self.queue.origin = origin;
         Ok(())
     }
 
     /// Switches drawing and collision on or off at the next commit.
     pub fn set_enabled(&mut self, enabled: bool) {
-        self.requests.enabled = enabled;
+        self.queue.enabled = enabled;
     }
 
     /// What [`Map::is_enabled`] will be after the next commit.
     pub fn is_enabled_pending(&self) -> bool {
-        self.requests.enabled
+        self.queue.enabled
     }
 
     /// Refuses a tile that no cell of this map may hold.
@@ -280,6 +282,7 @@ impl Map {
         tiles.iter().try_for_each(|&tile| self.check_tile(tile))
     }
 
+    /// Whether the whole map stays in the range of `f32` when its origin is at this position.
     pub(crate) fn fits_at(&self, origin: Vec2) -> bool {
         let rect = self.extent.rect();
         let (first, end) = (rect.origin(), CellPos::new(rect.columns().end, rect.rows().end));

@@ -16,16 +16,16 @@ const SPARE_CHANGES: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ChangeKind {
-    /// Their contents on this plane were replaced. A chunk that comes or goes gives one such
-    /// change for each plane on which it holds anything.
+    /// The cells' contents on this plane were replaced. A chunk that is loaded or evicted gives one
+    /// such change for each plane on which it holds anything.
     Cells(PlaneId),
-    /// Their chunk was loaded or evicted; [`Map::is_loaded`] says which.
+    /// The cells' chunk was loaded or evicted; [`Map::is_loaded`] says which.
     Streamed,
-    /// An edit of this layer was queued or cancelled there, so the pending view changed.
+    /// An edit of the cells on this layer was queued or cancelled, so the pending view changed.
     Queued(LayerId),
-    /// Terrain was painted there, on this layer of a streamed map.
+    /// Terrain was painted in the cells, on this layer of a streamed map.
     Painted(LayerId),
-    /// An object that collides came to lie there, or left.
+    /// A colliding object moved into the cells, or out of them.
     Objects,
 }
 
@@ -49,13 +49,13 @@ pub enum Reread {
     NewMap,
     /// What tiles, layers or terrains mean has changed.
     Redefined,
-    /// So much has changed since that the oldest changes were dropped.
+    /// So much has changed since the cursor last read that the oldest changes were dropped.
     FellBehind,
 }
 
-/// One reader's place in a map's change feed; see [`Map::changes`].
+/// One reader's position in a map's change feed; see [`Map::changes`].
 ///
-/// The default has read no map yet. A clone is another reader at the same place.
+/// The default cursor has read no map yet. A clone is another reader at the same position.
 #[derive(Debug, Default)]
 pub struct Cursor(Option<Reader>);
 
@@ -63,42 +63,49 @@ pub struct Cursor(Option<Reader>);
 struct Reader {
     readers: Arc<Readers>,
     /// The number of the next change to read.
-    place: Arc<AtomicU64>,
+    position: Arc<AtomicU64>,
 }
 
-/// The readers of one map. Its address tells that map from all others.
+/// The readers of one map. The address of this value identifies the map.
 #[derive(Debug, Default)]
 struct Readers {
-    places: Mutex<Vec<Weak<AtomicU64>>>,
-    /// The place of the last reader. Nobody has seen the changes from there on.
+    positions: Mutex<Vec<Weak<AtomicU64>>>,
+    /// The position of the reader that is furthest ahead. No reader has seen the changes from there
+    /// on.
     furthest: AtomicU64,
 }
 
 impl Readers {
-    fn living(&self) -> MutexGuard<'_, Vec<Weak<AtomicU64>>> {
-        let mut places = self.places.lock().unwrap_or_else(PoisonError::into_inner);
-        places.retain(|place| place.strong_count() > 0);
-        places
+    fn live_positions(&self) -> MutexGuard<'_, Vec<Weak<AtomicU64>>> {
+        let mut positions = self.positions.lock().unwrap_or_else(PoisonError::into_inner);
+        positions.retain(|position| position.strong_count() > 0);
+        positions
     }
 
-    fn join(self: &Arc<Self>, place: u64) -> Reader {
-        let place = Arc::new(AtomicU64::new(place));
-        self.living().push(Arc::downgrade(&place));
-        Reader { readers: self.clone(), place }
+    fn add_reader(self: &Arc<Self>, position: u64) -> Reader {
+        let position = Arc::new(AtomicU64::new(position));
+        self.live_positions().push(Arc::downgrade(&position));
+        Reader { readers: self.clone(), position }
     }
 
     fn slowest(&self) -> Option<u64> {
-        self.living().iter().filter_map(Weak::upgrade).map(|place| place.load(Relaxed)).min()
+        self.live_positions()
+            .iter()
+            .filter_map(Weak::upgrade)
+            .map(|position| position.load(Relaxed))
+            .min()
     }
 }
 
 impl Clone for Cursor {
     fn clone(&self) -> Cursor {
-        Cursor(self.0.as_ref().map(|reader| reader.readers.join(reader.place.load(Relaxed))))
+        Cursor(
+            self.0.as_ref().map(|reader| reader.readers.add_reader(reader.position.load(Relaxed))),
+        )
     }
 }
 
-/// Changes are numbered from 0 in the order of their coming.
+/// The log of a map's changes, which are numbered from 0 in the order that they happen.
 #[derive(Debug, Default)]
 pub(crate) struct Feed {
     /// Nothing is logged until there has been a reader.
@@ -106,9 +113,10 @@ pub(crate) struct Feed {
     log: VecDeque<Change>,
     /// The number of the log's first change.
     first: u64,
-    /// A reader whose place is before this has missed a change of definitions.
+    /// A reader whose position is before this number has missed a change of definitions.
     defined_at: u64,
-    /// The numbers of the changes from `unread_from` on, which take in later ones of their kind.
+    /// The numbers of the changes from `unread_from` on, by kind and chunk. No reader has seen
+    /// these, so a later change of the same kind and chunk is merged into one.
     unread: FxHashMap<(ChangeKind, ChunkPos), u64>,
     unread_from: u64,
 }
@@ -122,7 +130,7 @@ impl Clone for Feed {
 
 impl Feed {
     #[inline]
-    pub(crate) fn is_read(&self) -> bool {
+    pub(crate) fn has_had_reader(&self) -> bool {
         self.readers.get().is_some()
     }
 
@@ -134,12 +142,13 @@ impl Feed {
         chunk: ChunkPos,
         cells: impl FnOnce() -> Mask,
     ) {
-        if self.is_read() {
+        if self.has_had_reader() {
             self.append(Change { kind, chunk, cells: cells() });
         }
     }
 
-    /// Logs the changed cells of each of [`PlaneId::of_layer`].
+    /// Logs the changed cells of a layer. `cells` has a mask for each plane of
+    /// [`PlaneId::of_layer`].
     pub(crate) fn record_layer(&mut self, layer: LayerId, chunk: ChunkPos, cells: [Mask; 4]) {
         for (plane, cells) in PlaneId::of_layer(layer).into_iter().zip(cells) {
             self.record(ChangeKind::Cells(plane), chunk, || cells);
@@ -193,18 +202,18 @@ impl Feed {
 }
 
 impl Map {
-    /// A cursor from which [`Map::changes`] gives what changes from now on.
+    /// A cursor at the present, for which [`Map::changes`] will give every later change.
     pub fn cursor(&self) -> Cursor {
         let readers = self.feed.readers.get_or_init(Arc::default);
         readers.furthest.store(self.feed.end(), Relaxed);
-        Cursor(Some(readers.join(self.feed.end())))
+        Cursor(Some(readers.add_reader(self.feed.end())))
     }
 
-    /// What has changed since `cursor` was last here, over any number of commits. Either way the
-    /// cursor moves on to the present.
+    /// The changes since `cursor` last read this map, over any number of commits. The cursor moves
+    /// on to the present, even if the result is a [`Reread`].
     ///
-    /// Every cell that differs from before is named, and so may be one that changed and changed
-    /// back. A cell may come more than once, and the order has no meaning.
+    /// Every cell that differs from before is listed. A cell that changed and changed back may be
+    /// listed too. A cell may come more than once, and the order has no meaning.
     ///
     /// ```
     /// # use tilewright_grid::{CellPos, PixelSize, Tile};
@@ -229,27 +238,27 @@ impl Map {
             *cursor = self.cursor();
             return Err(Reread::NewMap);
         };
-        let place = reader.place.load(Relaxed);
-        reader.place.store(feed.end(), Relaxed);
+        let position = reader.position.load(Relaxed);
+        reader.position.store(feed.end(), Relaxed);
         reader.readers.furthest.store(feed.end(), Relaxed);
-        match place.checked_sub(feed.first) {
+        match position.checked_sub(feed.first) {
             Some(seen) => Ok(feed.log.range(seen as usize..)),
-            None if place < feed.defined_at => Err(Reread::Redefined),
+            None if position < feed.defined_at => Err(Reread::Redefined),
             None => Err(Reread::FellBehind),
         }
     }
 
-    /// Whether [`Map::changes`] has anything to say to this cursor.
+    /// Whether [`Map::changes`] would give this cursor any change, or a [`Reread`].
     #[inline]
     pub fn has_changes(&self, cursor: &Cursor) -> bool {
         let reader = self.feed.reader_of(cursor);
-        reader.is_none_or(|reader| reader.place.load(Relaxed) != self.feed.end())
+        reader.is_none_or(|reader| reader.position.load(Relaxed) != self.feed.end())
     }
 
     /// Whether the feed has ever had a reader. Until then it keeps nothing.
     #[inline]
     pub fn is_watched(&self) -> bool {
-        self.feed.is_read()
+        self.feed.has_had_reader()
     }
 
     /// Adds a change to the feed, for code that keeps planes of its own beside the map's layers.

@@ -1,8 +1,8 @@
 use crate::{Map, Property};
 use tilewright_grid::{CellPos, CellRect, Layout, WrongGrid};
 
-/// The ground under a building: a rectangle along [`Layout::to_axes`], which on the screen is a
-/// diamond with its first cell at the top.
+/// The cells under a building, as a rectangle in the coordinates of [`Layout::to_axes`]. On a grid
+/// of diamonds it looks like a diamond with its first cell at the top.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Footprint(pub CellRect);
 
@@ -19,20 +19,21 @@ pub enum FootprintError {
     /// This cell has the blocking property.
     #[error("cell {0} is blocked")]
     Blocked(CellPos),
-    /// It shares a cell with the other footprint at this place in the list.
+    /// The footprint shares a cell with the one at this index of the other footprints.
     #[error("it overlaps footprint {0}")]
     Overlaps(usize),
 }
 
 impl Footprint {
-    /// The map's cells that it covers.
+    /// The map cells that the footprint covers.
     pub fn cells(self, layout: Layout) -> Result<impl Iterator<Item = CellPos>, WrongGrid> {
         layout.require_four_sides()?;
         Ok(self.0.cells().map(move |place| layout.from_axes(place)))
     }
 
-    /// Refuses a place that reaches out of the map, covers a committed cell with a tile on any
-    /// layer for which the property `blocker` is true, or overlaps one of `others`.
+    /// Checks that the footprint can be placed. It must lie inside the map and overlap none of
+    /// `others`. No committed cell under it may have a tile, on any layer, whose property `blocker`
+    /// is true.
     pub fn check(
         self,
         map: &Map,

@@ -3,26 +3,27 @@ use tilewright_grid::{CellPos, ChunkMap, ChunkPos, Mask, Tile};
 
 /// A tile that a cell alone cannot describe: one of a stack, off the grid, or translucent.
 ///
-/// A cell with free tiles holds the topmost of them, and they are drawn in its place. A write to
-/// the cell removes them.
+/// A cell with free tiles holds the topmost of them as its own tile, but the free tiles are drawn
+/// instead. Writing to the cell removes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FreeTile {
     /// The cell that it lies on.
     pub cell: CellPos,
     /// The tile.
     pub tile: Tile,
-    /// How many map pixels to the right it is drawn, compared with the same tile in the cell.
+    /// How many map pixels further right the tile is drawn than an ordinary tile in its cell.
     pub dx: i16,
-    /// How many map pixels down.
+    /// How many map pixels further down the tile is drawn.
     pub dy: i16,
     /// The opacity.
     pub alpha: u8,
-    /// Free tiles cover the layer's other tiles, and those of a lower depth.
+    /// The tile's place in a stack. A free tile covers the layer's ordinary tiles, and free tiles
+    /// of a lower depth.
     pub depth: u16,
     /// What is cut off its picture, as at the edge of an LDtk level.
     pub trim: Trim,
-    /// For a tile that a rule has laid, its place in the order of drawing. It counts for more than
-    /// the depth, so that tiles which are laid later fit in among the others.
+    /// For a tile that an auto-layer rule has laid, its place in the drawing order. This takes
+    /// precedence over `depth`, so that tiles which are laid later sort correctly among the others.
     pub turn: Option<RuleTurn>,
 }
 
@@ -35,35 +36,37 @@ pub struct Trim {
     pub end: [u16; 2],
 }
 
-/// When LDtk draws a tile of an auto-layer. Earlier turns sort first.
+/// The place of an auto-layer's tile in LDtk's drawing order. Tiles that are drawn earlier sort
+/// first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RuleTurn {
-    /// The number of rules that are drawn before its own.
+    /// The number of rules that are drawn before the tile's own rule.
     pub rank: u16,
-    /// The cell of its level where the rule fits.
+    /// The cell of the level at which the rule matched.
     pub origin: CellPos,
-    /// The number of tiles that the rule has laid for that cell before it.
+    /// The number of tiles that the rule laid for that cell before this one.
     pub nth: u16,
-    /// Whether it may overlap what the rule lays for other cells.
+    /// Whether the tile may overlap those that the same rule lays for other cells.
     pub strays: bool,
 }
 
 impl FreeTile {
-    /// A whole and opaque tile that lies just on its cell, at the depth 0.
+    /// An untrimmed, opaque tile that lies exactly on its cell, at depth 0.
     pub fn new(cell: CellPos, tile: Tile) -> FreeTile {
         let (trim, turn) = Default::default();
         FreeTile { cell, tile, dx: 0, dy: 0, alpha: u8::MAX, depth: 0, trim, turn }
     }
 
-    /// Whether its cell could show it just as well, if nothing else lay there.
+    /// Whether an ordinary tile would look the same, if nothing else lay in the cell.
     pub fn is_plain(&self) -> bool {
         FreeTile { turn: None, ..*self } == FreeTile::new(self.cell, self.tile)
     }
 
     /// The cells whose free tiles differ between two lists of one chunk.
     ///
-    /// Unless the second list merely lacks all the tiles of some cells, that is every cell of either
-    /// list, since the order of a list decides which of two tiles of one depth covers the other.
+    /// If `after` is just `before` without all the tiles of some cells, the result is those cells.
+    /// Otherwise it is every cell of either list, because the order of a list decides which of two
+    /// tiles at one depth covers the other.
     pub fn differing_cells(before: &[FreeTile], after: &[FreeTile]) -> Mask {
         if before == after {
             return Mask::EMPTY;
@@ -82,7 +85,7 @@ impl FreeTile {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FreeTiles {
     pub(crate) lists: ChunkMap<Arc<[FreeTile]>>,
-    /// The largest `dx` or `dy`, either way, that there ever was.
+    /// The largest absolute `dx` or `dy` that any tile of the layer has ever had.
     pub(crate) reach: u16,
 }
 

@@ -4,7 +4,7 @@ use tilewright_grid::{PixelRect, PixelSize, Rgba};
 /// A picture that a map refers to. The map holds no pixels: they are a texture of the same name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Image {
-    /// The path, and after it any colour key.
+    /// The path, followed by the colour key if there is one.
     name: Arc<str>,
     path_length: usize,
     size: PixelSize,
@@ -24,8 +24,8 @@ impl Image {
         Image { name, color_key: Some(key), ..self }
     }
 
-    /// This image with the bytes of its file, for one that lies inside a map. Its path then only
-    /// has to differ from all others.
+    /// This image with the bytes of its file, for an image that is embedded in a map. Its path then
+    /// only has to differ from those of all other images.
     pub fn with_embedded(self, bytes: impl Into<Arc<[u8]>>) -> Image {
         Image { embedded: Some(bytes.into()), ..self }
     }
@@ -57,7 +57,7 @@ impl Image {
         self.embedded.as_deref()
     }
 
-    /// The part of `rect` that lies on the image, unless there is none.
+    /// The part of the image that `rect` covers, or `None` if it covers nothing.
     pub fn part(&self, rect: PixelRect) -> Option<ImagePart> {
         let width = rect.width.min(self.size.width.saturating_sub(rect.x));
         let height = rect.height.min(self.size.height.saturating_sub(rect.y));

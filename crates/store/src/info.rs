@@ -4,15 +4,16 @@ use crate::{Image, LdtkLayer, Neighbor, Object, Properties, Shape, SolidObjects}
 use std::sync::Arc;
 use tilewright_grid::{CellRect, Rgba, Vec2};
 
-/// What layers of every kind have. The looks include those of the groups that the layer is in.
+/// The name, appearance and properties that layers of every kind have. The appearance includes the
+/// effects of the groups that the layer is in.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LayerInfo {
-    /// The name. Several layers may have the same.
+    /// The name, which need not be unique.
     pub name: String,
     /// The names of the groups that it is in, from the outermost, with `/` between them.
     pub group: String,
-    /// The number that its file knows it by, or 0.
+    /// The layer's id in its source file, or 0 if it has none.
     pub source_id: u32,
     /// The class and the properties.
     pub properties: Properties,
@@ -20,22 +21,24 @@ pub struct LayerInfo {
     pub sorting_order: i32,
     /// Whether it is drawn. A hidden layer still collides.
     pub visible: bool,
-    /// From 0 to 1.
+    /// The opacity, from 0 to 1.
     pub opacity: f64,
-    /// Multiplies its colours.
+    /// A colour that multiplies the layer's colours.
     pub tint: Rgba,
     /// How far it is drawn from its place, in map pixels.
     pub offset: Vec2,
     /// How fast it scrolls with the view: 1 as the map does, 0 not at all.
     pub parallax: Vec2,
-    /// Its own [`MapInfo::parallax_origin`], as each map of a Tiled world has one.
+    /// A parallax origin that overrides [`MapInfo::parallax_origin`]. Each map of a Tiled world has
+    /// its own.
     pub parallax_origin: Option<Vec2>,
     /// How its colours mix with those under it.
     pub blend: BlendMode,
-    /// Whether its tiles and objects, and the sprites of the same sorting order, are drawn from the
-    /// top of the map down, so that each covers what stands behind it.
+    /// Whether the layer is y-sorted. Its tiles and objects, and the sprites of the same sorting
+    /// order, are then drawn from the top of the map down, so that each covers what stands behind
+    /// it.
     pub is_sorted_by_y: bool,
-    /// For a layer of objects: those that collide.
+    /// For an object layer, which of its objects collide.
     pub solid_objects: SolidObjects,
     /// For a layer of an LDtk project: how it lies in each level.
     pub ldtk: Option<Arc<LdtkLayer>>,
@@ -63,7 +66,7 @@ impl LayerInfo {
         }
     }
 
-    /// Whether `path` is its groups and its name, as in `house/roof`.
+    /// Whether `path` spells the layer's groups and its name, as in `house/roof`.
     pub fn has_path(&self, path: &[u8]) -> bool {
         let name =
             path.strip_prefix(self.group.as_bytes()).and_then(|rest| rest.strip_prefix(b"/"));
@@ -75,30 +78,30 @@ impl LayerInfo {
 /// the W3C's "Compositing and Blending".
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum BlendMode {
-    /// They cover them.
+    /// The layer covers what is under it.
     #[default]
     Normal,
-    /// They are added.
+    /// The colours are added.
     Add,
-    /// They are multiplied, which darkens.
+    /// The colours are multiplied, which darkens.
     Multiply,
-    /// Their inverses are multiplied, which lightens.
+    /// The inverses of the colours are multiplied, which lightens.
     Screen,
-    /// They multiply what is dark under them, and screen what is light.
+    /// The layer multiplies what is dark under it, and screens what is light.
     Overlay,
-    /// The darker stays.
+    /// The darker colour stays.
     Darken,
-    /// The lighter stays.
+    /// The lighter colour stays.
     Lighten,
-    /// They brighten what is under them.
+    /// The layer brightens what is under it.
     ColorDodge,
-    /// They darken what is under them.
+    /// The layer darkens what is under it.
     ColorBurn,
-    /// They multiply where they are dark, and screen where they are light.
+    /// The layer multiplies where it is dark, and screens where it is light.
     HardLight,
     /// A gentler [`BlendMode::HardLight`].
     SoftLight,
-    /// The darker is taken from the lighter.
+    /// The darker colour is subtracted from the lighter.
     Difference,
     /// A [`BlendMode::Difference`] with less contrast.
     Exclusion,
@@ -146,7 +149,8 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    /// Its objects as the file has them; see [`Map::objects_in`](crate::Map::objects_in).
+    /// The layer's objects as the file has them. [`Map::objects_in`](crate::Map::objects_in) gives
+    /// them with a game's edits.
     pub fn objects(&self) -> &[Object] {
         match &self.content {
             Content::Objects(objects, _) => objects,
@@ -163,7 +167,8 @@ impl Scenery {
     }
 }
 
-/// The order in which an orthogonal map's tiles cover each other. Rows always come one by one.
+/// The order in which an orthogonal map's tiles are drawn, and so cover each other. It always goes
+/// row by row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RenderOrder {
     /// Each row from the left, and the top row first.
@@ -177,7 +182,7 @@ pub enum RenderOrder {
     LeftUp,
 }
 
-/// What has numbered a map's layers.
+/// The program that gave a map's layers their ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum IdSource {
@@ -185,11 +190,12 @@ pub enum IdSource {
     Tiled,
     /// LDtk.
     Ldtk,
-    /// A conversion to Tiled, which may number them otherwise when it is made again.
+    /// A conversion to Tiled's format, which may give other ids when it is run again.
     Conversion,
 }
 
-/// What a map says about itself. Start from the default and set fields.
+/// A map's properties and settings, and its layers without cells. Start from the default and set
+/// fields.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct MapInfo {
@@ -199,17 +205,17 @@ pub struct MapInfo {
     pub background: Option<Rgba>,
     /// The order in which tiles cover each other.
     pub render_order: RenderOrder,
-    /// With the middle of the view at this map pixel, parallax moves no layer.
+    /// The map pixel at which parallax shifts no layer, when the view is centred on it.
     pub parallax_origin: Vec2,
     /// The size that the map's file declares, where that is not its extent.
     pub declared: Option<CellRect>,
-    /// The editor whose file states each layer's [`LayerInfo::source_id`]. Such an id stays when
-    /// its layer is renamed, so saves go by it. `None` if the file has no ids, or lacks some.
+    /// The source of each layer's [`LayerInfo::source_id`]. Such an id stays the same when its
+    /// layer is renamed, so saves identify layers by it. `None` if any layer has no id in the file.
     pub layer_ids: Option<IdSource>,
     /// The object layers, image layers and groups.
     pub scenery: Vec<Scenery>,
     /// For each level of an LDtk project, the levels that it touches.
     pub neighbors: Vec<Vec<Neighbor>>,
-    /// What its file has that could not be used, in messages for its author.
+    /// Messages for the map's author about everything in its file that could not be used.
     pub left_out: Vec<String>,
 }

@@ -8,8 +8,8 @@ use std::{
 };
 use tilewright_grid::{CellPos, ChunkMap, ChunkPos, Field, Mask, Plane, StateHasher, Tile};
 
-/// Names one layer of a map. It is also good for any other map that has a layer of the same name in
-/// the same place, such as a clone or another copy from the same file.
+/// Identifies one layer of a map. It is also valid in any other map that has a layer of the same
+/// name at the same index, such as a clone or another copy from the same file.
 ///
 /// In any other map it names no layer. Calls that can fail then give
 /// [`EditError::ForeignLayer`](crate::EditError::ForeignLayer), and the others find no cells and
@@ -20,7 +20,7 @@ pub struct LayerId {
     name_hash: u32,
 }
 
-/// The place alone tells apart the layers of one map, and hashes faster.
+/// Only the index is hashed. That is faster, and enough to tell the layers of one map apart.
 impl Hash for LayerId {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.index().hash(state);
@@ -33,28 +33,31 @@ impl LayerId {
         LayerId { index: index as u32, name_hash: layer.name_hash }
     }
 
-    /// The layer's place in the map, from 0.
+    /// The layer's index in the map, from 0.
     #[inline]
     pub fn index(self) -> usize {
         self.index as usize
     }
 }
 
-/// What a layer means to the rules. They never go by its name.
+/// What a layer does in collision, light and the other algorithms. They go by the role, and never
+/// by the layer's name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Role {
-    /// It is only drawn.
+    /// The layer is only drawn.
     #[default]
     Decoration,
     /// The wall behind the world, which keeps sky light out.
     Backdrop,
-    /// Its tiles are solid, or the cells that its [`Solids`] name.
+    /// The layer collides. Its [`Solids`] rule says which cells are solid, which by default are
+    /// those with a tile.
     Colliding,
 }
 
 impl Role {
-    /// The role that an imported layer gets from its name: `solid` and `ground`, in any letter case.
+    /// The role that an imported layer gets from its name, in any letter case: `solid` collides,
+    /// `ground` is a backdrop, and any other is decoration.
     pub fn from_name(layer: &str) -> Role {
         match layer.to_ascii_lowercase().as_str() {
             "solid" => Role::Colliding,
@@ -99,13 +102,14 @@ impl From<Plane<Tile>> for LayerChunk {
     }
 }
 
-/// One named layer of cells. A cell has a tile; a *value*, as in an IntGrid; a tint; and *paint*, in which
-/// Wang sets note the colour that the cell was painted.
+/// One named layer of cells. Each cell has a tile, a *value* as in an IntGrid, a tint and *paint*.
+/// Wang sets use the paint to record which colour the cell was painted with.
 #[derive(Clone, Debug)]
 pub struct Layer {
-    /// The name again, where a look-up by name finds it sooner.
+    /// A copy of the name in `info`, which saves a look-up by name one indirection.
     name: Arc<str>,
-    /// What tells its [`LayerId`] from that of another map's layer in the same place.
+    /// The hash that tells this layer's [`LayerId`] from that of another map's layer at the same
+    /// index.
     name_hash: u32,
     pub(crate) info: Arc<LayerInfo>,
     pub(crate) role: Role,
@@ -125,12 +129,12 @@ pub struct Layer {
 impl Layer {
     /// An empty decoration layer at sorting order 0.
     ///
-    /// Whatever its name, it collides only [`with_role`](Layer::with_role).
+    /// It does not collide, whatever its name, until [`with_role`](Layer::with_role) says so.
     pub fn new(name: &str) -> Layer {
         LayerInfo::new(name).into()
     }
 
-    /// What a map shows for a layer that it does not have.
+    /// The empty layer that a map returns for a [`LayerId`] of another map.
     #[cold]
     pub(crate) fn none() -> &'static Layer {
         static NONE: LazyLock<Layer> = LazyLock::new(|| Layer::new(""));
@@ -199,7 +203,7 @@ impl Layer {
         &self.info
     }
 
-    /// What the layer means to the rules.
+    /// What the layer does in collision, light and the other algorithms.
     #[inline]
     pub fn role(&self) -> Role {
         self.role
@@ -234,7 +238,8 @@ impl Layer {
         &self.paint
     }
 
-    /// The committed tints as numbers, which are 0 where there is none; see [`Layer::tint`].
+    /// The committed tints, encoded as numbers, with 0 for no tint. [`Layer::tint`] gives a cell's
+    /// tint as a colour.
     #[inline]
     pub fn tints(&self) -> &Field<u32> {
         &self.tints
@@ -246,17 +251,18 @@ impl Layer {
         self.free.get(chunk).map_or(&[], |list| list)
     }
 
-    /// [`Layer::free_tiles`] as a list to keep, unless there are none.
+    /// Like [`Layer::free_tiles`], but as a shared list that the caller can keep. `None` if there
+    /// are no free tiles.
     pub fn shared_free_tiles(&self, chunk: ChunkPos) -> Option<Arc<[FreeTile]>> {
         self.free.get(chunk).cloned()
     }
 
-    /// No free tile is shifted by more map pixels than this.
+    /// An upper bound on how far any free tile is shifted along either axis, in map pixels.
     pub fn free_reach(&self) -> u16 {
         self.free.reach
     }
 
-    /// The number of tiles, with every one of a stack.
+    /// The number of tiles, counting every tile of a stack.
     pub fn tile_count(&self) -> u64 {
         let count = |(chunk, plane): (_, &Plane<Tile>)| {
             let (mut plain, free) = (*plane.occupied(), self.free_tiles(chunk));
@@ -266,27 +272,29 @@ impl Layer {
         self.tiles.planes().map(count).sum()
     }
 
-    /// The cells of a chunk that [`Layer::solids`] names, whatever the layer's role.
+    /// The cells of a chunk that are solid by the rule [`Layer::solids`], whatever the layer's
+    /// role.
     #[inline]
     pub fn solid_cells(&self, chunk: ChunkPos) -> Mask {
         let test = &self.solids;
         match test.rule {
             Solids::Tiles => Some(*self.tiles.occupied(chunk)),
-            _ if test.reads_values() => {
-                self.values.plane(chunk).map(|plane| plane.select(|value| test.takes_value(value)))
-            }
-            _ => self.tiles.plane(chunk).map(|plane| plane.select(|tile| test.takes_tile(tile))),
+            _ if test.reads_values() => self
+                .values
+                .plane(chunk)
+                .map(|plane| plane.select(|value| test.is_solid_value(value))),
+            _ => self.tiles.plane(chunk).map(|plane| plane.select(|tile| test.is_solid_tile(tile))),
         }
         .unwrap_or_default()
     }
 
-    /// Whether [`Layer::solids`] names a cell, whatever the layer's role.
+    /// Whether a cell is solid by the rule [`Layer::solids`], whatever the layer's role.
     #[inline]
     pub fn is_solid(&self, cell: CellPos) -> bool {
         if self.solids.reads_values() {
-            self.solids.takes_value(self.values.get(cell))
+            self.solids.is_solid_value(self.values.get(cell))
         } else {
-            self.solids.takes_tile(self.tiles.get(cell))
+            self.solids.is_solid_tile(self.tiles.get(cell))
         }
     }
 
@@ -297,7 +305,7 @@ impl Layer {
         self.tiles.planes().map(|(chunk, _)| chunk).chain(with_numbers)
     }
 
-    /// All that it has in a chunk.
+    /// Everything that the layer holds in a chunk.
     pub fn chunk(&self, chunk: ChunkPos) -> LayerChunk {
         LayerChunk {
             tiles: self.tiles.plane_or_empty(chunk),

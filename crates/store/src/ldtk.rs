@@ -1,4 +1,5 @@
-//! Where each level of an LDtk project has its part of a layer, and how its tiles land in the map.
+//! Where each level of an LDtk project lies in a layer, and which map cells the level's tiles go
+//! to.
 
 use crate::{Extent, FreeTile, LayerId, Map, Trim};
 use std::borrow::Cow;
@@ -6,22 +7,23 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use tilewright_grid::{CellPos, CellRect, Flips, PixelSize, Rgba, Tile};
 
-/// What a layer of an LDtk project has that others lack.
+/// The settings that only a layer of an LDtk project has.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LdtkLayer {
-    /// Whether its values are its author's. On other layers they stand for tiles of a coarser grid.
+    /// Whether the layer is an IntGrid, whose values were set by the author. On other layers,
+    /// values stand for the tiles of a coarser grid.
     pub is_int_grid: bool,
-    /// Whether parallax also shrinks it.
+    /// Whether parallax also scales the layer.
     pub scales_with_parallax: bool,
     /// The point of a cell that a tile of another size is aligned with, from 0 to 1 on each axis.
     pub tile_pivot: [f32; 2],
     /// The colour of each value.
     pub colors: BTreeMap<u32, Rgba>,
-    /// One for each of [`Map::levels`](crate::Map::levels).
+    /// The layer's part in each of [`Map::levels`](crate::Map::levels).
     pub parts: Vec<LevelPart>,
 }
 
-/// What one level has of a layer.
+/// The part of a layer that lies in one level.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LevelPart {
     /// The columns and the rows of map pixels that the level covers.
@@ -30,13 +32,14 @@ pub struct LevelPart {
     pub grid: LayerGrid,
     /// The side of its tileset's tiles, in pixels.
     pub tile_side: u32,
-    /// Whether this level hides the layer, which others show.
+    /// Whether the layer is hidden in this level, although other levels show it.
     pub is_hidden: bool,
-    /// Whether its values are drawn in their colours, for want of tiles.
+    /// Whether the values are drawn in their colours, because the layer has no tiles.
     pub shows_values: bool,
 }
 
-/// A layer's own cells, which may be larger than the map's and need not line up with them.
+/// The grid of an LDtk layer. Its cells may be larger than the map's, and need not line up with
+/// them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LayerGrid {
     /// The map pixel at which its cell (0, 0) starts.
@@ -47,7 +50,7 @@ pub struct LayerGrid {
     pub map_side: u32,
 }
 
-/// A tile of a level as the map holds it.
+/// Where one of a level's tiles goes in the map; see [`LdtkLayer::land`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Landing {
     /// The tile, opaque and at the depth 0.
@@ -58,7 +61,8 @@ pub struct Landing {
     pub filled: CellRect,
 }
 
-/// The rectangle whose first and end lines, on each axis, `convert` makes of those of `rect`.
+/// Converts a rectangle one axis at a time. `convert` takes the axis with the start and the
+/// exclusive end along it, and returns the new start and end.
 fn converted(rect: CellRect, convert: impl Fn(usize, [i64; 2]) -> [i64; 2]) -> CellRect {
     if rect.is_empty() {
         return CellRect::default();
@@ -67,7 +71,7 @@ fn converted(rect: CellRect, convert: impl Fn(usize, [i64; 2]) -> [i64; 2]) -> C
     rect_of([0, 1].map(|axis| convert(axis, lines[axis])))
 }
 
-/// The cells of the world between two lines on each axis.
+/// The rectangle with this start and exclusive end on each axis, clamped to [`CellRect::WORLD`].
 fn rect_of([columns, rows]: [[i64; 2]; 2]) -> CellRect {
     let world = CellRect::WORLD.columns();
     let line = |line: i64| line.clamp(world.start.into(), world.end.into()) as i32;
@@ -75,7 +79,8 @@ fn rect_of([columns, rows]: [[i64; 2]; 2]) -> CellRect {
     CellRect::between(first, end)
 }
 
-/// The first and the end line of the cells of this `side` that some pixels touch.
+/// The cells that a range of pixels touches along one axis, as a start and an exclusive end. A cell
+/// is `side` pixels long.
 fn lines_touched([start, end]: [i64; 2], side: i64) -> [i64; 2] {
     [start.div_euclid(side), (end - 1).div_euclid(side) + 1]
 }
@@ -85,7 +90,7 @@ impl LayerGrid {
         [self.side, self.map_side].map(i64::from)
     }
 
-    /// The map's cells whose centres lie in some of the layer's.
+    /// The map cells whose centres lie in a rectangle of the layer's cells.
     pub fn map_cells(self, own: CellRect) -> CellRect {
         let [side, cell] = self.sides();
         converted(own, |axis, lines| {
@@ -93,13 +98,13 @@ impl LayerGrid {
         })
     }
 
-    /// The layer's cell that lies under the centre of one of the map's.
+    /// The layer's cell that lies under the centre of a map cell.
     #[inline]
     pub fn own_cell(self, cell: CellPos) -> CellPos {
         self.own_cells(CellRect::of_cell(cell)).origin()
     }
 
-    /// The layer's cells that lie under the centres of some of the map's.
+    /// The layer's cells that lie under the centres of a rectangle of map cells.
     #[inline]
     pub fn own_cells(self, cells: CellRect) -> CellRect {
         let [side, cell] = self.sides();
@@ -109,7 +114,7 @@ impl LayerGrid {
         })
     }
 
-    /// The map's cells that some of the layer's overlap.
+    /// The map cells that a rectangle of the layer's cells overlaps.
     pub fn map_cells_touched(self, own: CellRect) -> CellRect {
         let [side, cell] = self.sides();
         converted(own, |axis, lines| {
@@ -117,7 +122,7 @@ impl LayerGrid {
         })
     }
 
-    /// The layer's cells that some of the map's overlap.
+    /// The layer's cells that a rectangle of map cells overlaps.
     pub fn own_cells_touched(self, cells: CellRect) -> CellRect {
         let [side, cell] = self.sides();
         converted(cells, |axis, lines| {
@@ -135,7 +140,7 @@ impl LevelPart {
         rect_of(self.pixels.each_ref().map(lines))
     }
 
-    /// This part as one with no edge, whose cell (0, 0) is the map's.
+    /// This part stretched over the whole world, with its cell (0, 0) at the map's origin.
     fn without_edges(&self) -> LevelPart {
         let (world, cell) = (CellRect::WORLD.columns(), i64::from(self.grid.map_side));
         let pixels = i64::from(world.start) * cell..i64::from(world.end) * cell;
@@ -145,8 +150,8 @@ impl LevelPart {
 }
 
 impl Map {
-    /// What a level has of a layer of an LDtk project. A map without bounds is one level without
-    /// edges, which takes after the project's first.
+    /// The part of an LDtk layer that lies in a level. A map without bounds counts as one endless
+    /// level, with the settings of the project's first level.
     #[inline]
     pub fn level_part(&self, layer: LayerId, level: usize) -> Option<Cow<'_, LevelPart>> {
         let part = self.layer(layer).info().ldtk.as_ref()?.parts.get(level)?;
@@ -184,13 +189,15 @@ impl LdtkLayer {
         self.parts.first().is_some_and(|part| part.grid.side > part.grid.map_side)
     }
 
-    /// Whether the values of a part stand for its tiles, each of which fills several cells.
+    /// Whether the layer's values stand for its tiles. They do if it is not an IntGrid, and each of
+    /// its tiles fills several map cells.
     pub fn has_tiles_as_values(&self) -> bool {
         !self.is_int_grid && self.is_coarse()
     }
 
-    /// Where a tile lands that LDtk puts at a `pixel` of a part, unless the level cuts all of it off.
-    /// `size` is that of its picture, which is less than a whole tile at the edge of an image.
+    /// Works out where a tile goes in the map, when LDtk puts it at `pixel` of a level's part.
+    /// `None` if the tile lies wholly outside the level. `size` is the size of the tile's picture,
+    /// which is less than a whole tile at the edge of an image.
     #[inline]
     pub fn land(
         &self,
@@ -202,11 +209,13 @@ impl LdtkLayer {
         let along = |axis: usize| {
             let is_flipped = tile.flips().contains([Flips::HORIZONTAL, Flips::VERTICAL][axis]);
             let length = i64::from([size.width, size.height][axis]);
-            // A flip mirrors the tile within its cell, which shows if they differ in size.
+            // A flip mirrors the tile within its cell, which moves it if the tile and the cell
+            // differ in size.
             let pivot =
                 if is_flipped { 1.0 - self.tile_pivot[axis] } else { self.tile_pivot[axis] };
             let slack = (pivot * (part.grid.side as f32 - part.tile_side as f32)).round() as i32;
-            // A tile that the image's edge cuts lacks its other side when it is flipped.
+            // If the edge of the image cuts a tile short, flipping moves the missing strip to the
+            // tile's other side.
             let lacking = if is_flipped { i64::from(part.tile_side) - length } else { 0 };
             let start = part.grid.origin[axis] + pixel[axis] + i64::from(slack) + lacking;
             Span::new(
@@ -217,7 +226,7 @@ impl LdtkLayer {
             )
         };
         let (x, y) = (along(0)?, along(1)?);
-        // A large tile stands on the bottom left one of its cells.
+        // A large tile is stored in the bottom-left cell of those that it fills.
         let cell = CellPos::new(x.first_filled, y.last_filled);
         let side = i64::from(part.grid.map_side);
         let free = FreeTile {
@@ -239,10 +248,11 @@ impl LdtkLayer {
     }
 }
 
-/// A tile along one axis. Its lines are those of the map's cells, and all lie in its level.
+/// The extent of a tile along one axis. A *line* is a column or a row of map cells, and every line
+/// here lies in the tile's level.
 struct Span {
     pixels: Range<i64>,
-    /// What the level cuts off the start of its picture, and off the end.
+    /// The pixels that the level's edge cuts off the start of the picture, and off its end.
     trim: [u16; 2],
     /// The first and the last line that it is drawn on.
     covered: [i32; 2],
@@ -260,7 +270,7 @@ impl Span {
         let [before, after] =
             [shown.start - pixels.start, pixels.end - shown.end].map(|cut| cut as u16);
         let line = |pixel: i64| pixel.clamp(level.start, level.end - 1).div_euclid(cell) as i32;
-        // Halfway between two cells it is the first, as for a value.
+        // A tile that lies halfway between two cells goes to the first, as a value does.
         let half = ((pixels.end - pixels.start).min(cell) - 1) / 2;
         Some(Span {
             trim: if is_flipped { [after, before] } else { [before, after] },

@@ -6,14 +6,15 @@ use tilewright_grid::{CellPos, CellRect};
 /// One level of an LDtk project, and where it lies in the map.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Level {
-    /// What stays the same when the level is moved or renamed: its iid. A level of an early
-    /// project has none, and goes by its name.
+    /// The level's iid, which stays the same when the level is moved or renamed. Early projects
+    /// have no iids, so there it is the name.
     pub id: String,
     /// Its name.
     pub name: String,
     /// The cells whose centres it covers.
     pub cells: CellRect,
-    /// Where the first of those lies in its LDtk world, unless that lays its levels out in a line.
+    /// The position of the level's top-left cell in its LDtk world. `None` if the world has a
+    /// linear layout.
     pub in_world: Option<CellPos>,
 }
 
@@ -24,7 +25,7 @@ pub struct Neighbor {
     pub id: String,
     /// Its name.
     pub name: String,
-    /// Where it lies, seen from the other.
+    /// Where this level lies, seen from the level whose neighbour it is.
     pub direction: Direction,
 }
 
@@ -53,7 +54,7 @@ impl Level {
     pub const LAYER: &str = "levels";
     /// The class of those objects.
     pub const CLASS: &str = "level";
-    /// The properties with the pixel in its world at which a level starts.
+    /// The names of the properties that hold a level's position in its world, in pixels.
     pub const IN_WORLD: [&str; 2] = ["world_x", "world_y"];
 
     /// Whether an object stands for a level.

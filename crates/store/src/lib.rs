@@ -21,9 +21,9 @@
 //! ```
 
 mod atlas;
-mod body;
 mod builder;
 mod change;
+mod collision;
 mod commit;
 mod describe;
 mod edit;
@@ -51,9 +51,9 @@ mod tint;
 mod wang;
 
 pub use atlas::{Atlas, Gutters};
-pub use body::{CollisionFault, Flaw, MapObstacles};
 pub use builder::{BuildError, MapBuilder};
 pub use change::{ChangeSet, ChunkChange, Stamp};
+pub use collision::{CollisionFault, Flaw, MapObstacles};
 #[doc(hidden)]
 pub use commit::Amendment;
 pub use describe::AnyLayer;

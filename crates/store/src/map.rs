@@ -1,4 +1,4 @@
-use crate::commit::Requests;
+use crate::commit::Queue;
 use crate::feed::Feed;
 use crate::{
     Atlas, ChangeSet, EditError, Extent, Layer, LayerId, Lookup, MapBuilder, MapInfo, Role, Stamp,
@@ -20,8 +20,8 @@ pub struct UnknownLayer {
 
 /// Layers of tiles with a queue of edits.
 ///
-/// Reads see the committed state unless their name says `pending` or `requested`. A clone is an
-/// independent instance that shares the cells until one side writes to them.
+/// Reads see the committed state unless their name says `pending`. A clone is an independent map
+/// that shares the cells until one side writes to them.
 #[derive(Clone)]
 pub struct Map {
     pub(crate) extent: Extent,
@@ -30,7 +30,7 @@ pub struct Map {
     pub(crate) tilesets: Arc<[Tileset]>,
     pub(crate) info: Arc<MapInfo>,
     pub(crate) layers: Vec<Layer>,
-    /// Used by streamed maps alone.
+    /// The chunks that are loaded. Only streamed maps use this.
     pub(crate) loaded: ChunkMap<()>,
     pub(crate) origin: Vec2,
     /// How far the last commit moved the origin. `None` until a commit has moved it.
@@ -40,15 +40,15 @@ pub struct Map {
     pub(crate) stamp: Stamp,
     pub(crate) definition_stamp: Stamp,
     pub(crate) objects: crate::object_edits::ObjectEdits,
-    pub(crate) object_bodies: crate::body::ObjectCache,
-    pub(crate) bodies: crate::body::BodyCache,
+    pub(crate) object_cache: crate::collision::ObjectCache,
+    pub(crate) collision_cache: crate::collision::CollisionCache,
     /// What the last commit changed.
     pub(crate) changes: ChangeSet,
-    pub(crate) requests: Requests,
+    pub(crate) queue: Queue,
     pub(crate) feed: Feed,
 }
 
-/// It describes the map, and lists no cells.
+/// Prints a summary of the map, without its cells.
 impl std::fmt::Debug for Map {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Map")
@@ -109,28 +109,28 @@ impl Map {
         &self.tilesets
     }
 
-    /// What the map says about itself, and its layers without cells.
+    /// The map's properties and settings, and its layers without cells.
     #[inline]
     pub fn info(&self) -> &MapInfo {
         &self.info
     }
 
-    /// The size of a cell in map pixels: the layout's, else that of the first atlas's tiles, else
-    /// one pixel.
+    /// The size of a cell in map pixels. If the layout has none, it is the tile size of the first
+    /// atlas, and without an atlas it is one pixel.
     pub fn tile_size(&self) -> PixelSize {
         let first = || self.tilesets.iter().find_map(Tileset::atlas).map(Atlas::tile_size);
         self.layout.cell_pixels().or_else(first).unwrap_or(PixelSize::new(1, 1))
     }
 
-    /// Map pixels to a world unit, along each axis. They differ where tiles that are not square
-    /// are stretched over square cells.
+    /// The number of map pixels in a world unit, along each axis. The two differ if tiles that are
+    /// not square are stretched over square cells.
     pub fn pixels_per_unit(&self) -> Vec2 {
         let tile = Vec2::from(self.tile_size());
         let is_stretched = self.layout.cell_pixels().is_none();
         Vec2::new(tile.x, if is_stretched { tile.y } else { tile.x }) / self.layout.cell_size()
     }
 
-    /// The distance in the world that so many map pixels make.
+    /// Converts an offset from map pixels to world units.
     pub fn pixels_to_units(&self, pixels: Vec2) -> Vec2 {
         let per_unit = self.pixels_per_unit();
         Vec2::new(pixels.x / per_unit.x, pixels.y / per_unit.y)
@@ -232,8 +232,8 @@ impl Map {
         layers.fold(Mask::EMPTY, |all, layer| all | layer.solid_cells(chunk))
     }
 
-    /// The chunks that hold a tile or a value on any layer with this role, row by row.
-    pub fn occupied_chunks(&self, role: Role) -> Vec<ChunkPos> {
+    /// The chunks that hold anything on any layer with this role, row by row.
+    pub(crate) fn occupied_chunks(&self, role: Role) -> Vec<ChunkPos> {
         let layers = self.layers.iter().filter(|layer| layer.role() == role);
         let mut chunks: Vec<_> = layers.flat_map(Layer::chunks).collect();
         chunks.sort();
@@ -257,7 +257,8 @@ impl Map {
         })
     }
 
-    /// The cell under a world position, inside the map or not. `None` if `i32` cannot name it.
+    /// The cell under a world position, inside the map or not. `None` if the cell's coordinates do
+    /// not fit in `i32`.
     #[inline]
     pub fn cell_at(&self, point: Vec2) -> Option<CellPos> {
         self.layout.cell_at(point - self.origin)
@@ -275,7 +276,7 @@ impl Map {
         self.layout.cells_in(area.moved(-self.origin))
     }
 
-    /// The part of the world that holds some cells.
+    /// The bounding box of some cells, in the world.
     pub fn bounds_of(&self, cells: CellRect) -> Bounds {
         self.layout.bounds(cells).moved(self.origin)
     }

@@ -15,9 +15,9 @@ pub enum Shape {
     Capsule,
     /// The position alone.
     Point,
-    /// A closed line through points that count from the position.
+    /// A closed line through points that are measured from the position.
     Polygon(Vec<Vec2>),
-    /// An open line through points that count from the position.
+    /// An open line through points that are measured from the position.
     Polyline(Vec<Vec2>),
     /// Text, which the game draws.
     Text(String),
@@ -29,31 +29,32 @@ pub enum Shape {
     Fill(Rgba),
 }
 
-/// How a [`Shape::Picture`] fills its object. What is smaller or larger than the object is aligned
-/// with it at its [`Object::pivot`].
+/// How a [`Shape::Picture`] fills its object. A picture that is smaller or larger than the object
+/// is aligned with it at [`Object::pivot`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PictureFit {
-    /// It takes the object's size.
+    /// The picture is stretched to the object's size.
     #[default]
     Stretch,
-    /// It keeps its proportions, and is as large as fits.
+    /// The picture keeps its proportions, and is as large as fits inside the object.
     Inside,
-    /// It keeps its proportions, covers the object, and is cut to that.
+    /// The picture keeps its proportions, covers the object, and is cropped to it.
     Cover,
-    /// It repeats from the top left.
+    /// The picture repeats from the top left.
     Repeat,
-    /// It keeps its size, and is cut to the object.
+    /// The picture keeps its size, and is cropped to the object.
     Cropped,
-    /// It keeps its size.
+    /// The picture keeps its size.
     Uncropped,
-    /// Its corners stay, and its edges and middle repeat. These are the widths of its borders in
-    /// pixels, clockwise from the top.
+    /// The picture's corners stay, and its edges and middle repeat. The numbers are the widths of
+    /// its borders in pixels, clockwise from the top.
     NineSlice([u16; 4]),
 }
 
 impl PictureFit {
-    /// A bound on the parts that it takes to draw a picture on an object of this size.
+    /// An upper bound on the number of pieces that a repeating picture is drawn in, on an object of
+    /// this size. It is 0 for a picture that does not repeat.
     #[doc(hidden)]
     pub fn most_pieces(self, picture: PixelSize, object: PixelSize) -> usize {
         let [top, right, bottom, left] = match self {
@@ -83,23 +84,23 @@ pub struct Object {
     pub name: String,
     /// The class and the properties, with those that its template and its tile give it.
     pub properties: Properties,
-    /// In pixels, which [`tilewright_grid::Layout::project`] turns into map pixels.
+    /// The position in pixels, which [`tilewright_grid::Layout::project`] turns into map pixels.
     pub position: Vec2,
-    /// In pixels.
+    /// The size in pixels.
     pub size: Vec2,
-    /// The turn round the position, clockwise.
+    /// The clockwise rotation round the position, in degrees.
     pub degrees: f64,
-    /// Whether it is drawn, if it has a picture. It is by default.
+    /// Whether the object is drawn, if it has a picture. The default is true.
     pub visible: bool,
-    /// From 0 to 1, the default.
+    /// The opacity, from 0 to 1. The default is 1.
     pub opacity: f64,
-    /// What it is.
+    /// The object's shape, tile, picture or text.
     pub shape: Shape,
     /// How its picture fills it.
     pub fit: PictureFit,
     /// The point that an LDtk entity is placed by, from (0, 0) at its top left to (1, 1).
     pub pivot: Vec2,
-    /// For an LDtk entity, the place of its level in [`Map::levels`](crate::Map::levels).
+    /// For an LDtk entity, the index of its level in [`Map::levels`](crate::Map::levels).
     pub level: Option<usize>,
 }
 

@@ -1,4 +1,4 @@
-//! The objects of a map as a game has hidden, moved and removed them.
+//! Lets a game hide, move and remove a map's objects.
 
 use crate::{Content, EditError, Map, Object, Scenery, Stamp};
 use rustc_hash::FxHashMap;
@@ -11,15 +11,15 @@ use tilewright_grid::Vec2;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ObjectEdit {
-    /// Whether it is gone: it is not listed or drawn, and does not collide.
+    /// Whether the object is removed. It is then not listed or drawn, and does not collide.
     pub is_removed: bool,
-    /// Its [`Object::visible`], if that is another.
+    /// The new [`Object::visible`], if it differs from the file's.
     pub visible: Option<bool>,
-    /// Its [`Object::position`], if that is another.
+    /// The new [`Object::position`], if it differs from the file's.
     pub position: Option<Vec2>,
 }
 
-/// Where an object is in [`MapInfo::scenery`](crate::MapInfo::scenery).
+/// An object's layer in [`MapInfo::scenery`](crate::MapInfo::scenery), and its index in that layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Slot {
     pub(crate) layer: u32,
@@ -28,9 +28,9 @@ pub(crate) struct Slot {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ObjectEdits {
-    /// None is the default.
+    /// The edits. An object that does not differ from the file has no entry.
     by_slot: Arc<BTreeMap<Slot, ObjectEdit>>,
-    /// By id. Of objects that share one, it has the first.
+    /// The slot of each object, by id. If several objects share an id, the first one counts.
     slots: Arc<OnceLock<FxHashMap<u32, Slot>>>,
     stamp: Option<Stamp>,
 }
@@ -52,7 +52,7 @@ impl Map {
         (0..layer.objects().len()).filter_map(move |index| self.object_in(layer, index))
     }
 
-    /// The object at a place of [`Scenery::objects`] as it is now, unless it has been removed.
+    /// The object at an index of [`Scenery::objects`] as it is now, unless it has been removed.
     #[inline]
     pub fn object_in<'a>(&'a self, layer: &'a Scenery, index: usize) -> Option<Cow<'a, Object>> {
         let object = layer.objects().get(index)?;
@@ -87,25 +87,26 @@ impl Map {
         if let Some(position) = edit.position.filter(|position| !position.fits_f32()) {
             return Err(EditError::ObjectPosition(position));
         }
-        // Adding 0 turns -0 into 0, which would else differ from it in hashes.
+        // Adding 0 turns -0 into 0, so that the two hash alike.
         edit.position = edit.position.map(|it| it + Vec2::ZERO).filter(|&it| it != own.position);
         edit.visible = edit.visible.filter(|&visible| visible != own.visible);
         self.put_edit(slot, edit);
         Ok(())
     }
 
-    /// The objects that differ from the file, as that has them, and how each differs.
+    /// Each object that has been edited, as the file has it, together with its edit.
     pub fn object_edits(&self) -> impl ExactSizeIterator<Item = (&Object, ObjectEdit)> {
         self.objects.by_slot.iter().map(|(&slot, &edit)| (self.authored(slot), edit))
     }
 
-    /// A stamp that is another whenever the objects are. It is `None` before the first edit.
+    /// A stamp that changes whenever an object does. It is `None` before the first edit.
     #[inline]
     pub fn objects_stamp(&self) -> Option<Stamp> {
         self.objects.stamp
     }
 
-    /// This map with its edited objects as its own, as a file would hold it.
+    /// A copy of this map in which the edits are written into the objects themselves, as a file
+    /// would hold them.
     pub fn with_objects_settled(&self) -> Map {
         let mut settled = self.clone();
         if self.objects.by_slot.is_empty() {
@@ -126,7 +127,7 @@ impl Map {
         settled
     }
 
-    /// Takes the edits of a clone.
+    /// Replaces this map's object edits with those of a clone.
     pub(crate) fn restore_objects(&mut self, clone: &Map) {
         if !Arc::ptr_eq(&self.objects.by_slot, &clone.objects.by_slot) {
             let slots = self.objects.by_slot.keys().chain(clone.objects.by_slot.keys());
@@ -137,7 +138,7 @@ impl Map {
         }
     }
 
-    /// Whether the edits of one map can be those of another.
+    /// Whether the object edits of `other` can be applied to this map.
     pub(crate) fn has_objects_like(&self, other: &Map) -> bool {
         let count = |layer: &Scenery| layer.objects().len();
         other.objects.by_slot.is_empty()
@@ -158,7 +159,7 @@ impl Map {
         self.stamp = Stamp::next();
         self.objects.stamp = Some(self.stamp);
         if (before.is_removed, before.position) != (edit.is_removed, edit.position) {
-            self.move_object_body(slot);
+            self.reindex_object(slot);
         }
     }
 

@@ -4,13 +4,13 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use tilewright_grid::StateHasher;
 
-/// Stands for the names and ids of some tilesets. Their tiles keep those ids when they are packed
-/// into one image, whose name therefore has this in it. Saves depend on it.
+/// A hash of the names and ids of some tilesets. When tilesets are packed into one image their
+/// tiles keep their ids, and the image's file name records this hash. Saves depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Numbering(u32);
 
 impl Numbering {
-    /// That of tilesets with these names and ids.
+    /// The numbering of tilesets with these names and ids.
     pub fn of<'a>(tilesets: impl Iterator<Item = (&'a str, Range<u32>)>) -> Numbering {
         let mut hasher = StateHasher::default();
         tilesets.for_each(|(name, ids)| (name.as_bytes(), ids.start, ids.end).hash(&mut hasher));

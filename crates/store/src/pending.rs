@@ -2,7 +2,8 @@ use crate::LayerId;
 use rustc_hash::FxHashMap;
 use tilewright_grid::{CHUNK_AREA, CellPos, CellValue, ChunkPos, Field, LocalPos, Mask, Plane};
 
-/// Buffers kept for the next tick. A commit of a whole world gives the rest back.
+/// How many buffers are kept for the next tick. A larger commit, such as that of a whole world,
+/// frees the rest.
 const SPARE_BUFFERS: usize = 64;
 
 /// The queued edits of one chunk and layer.
@@ -10,12 +11,13 @@ const SPARE_BUFFERS: usize = 64;
 pub(crate) struct ChunkEdits<T> {
     /// The cells whose queued value differs from the committed one, or replaces free tiles.
     pub(crate) cells: Mask,
-    /// Meaningful only under `cells`.
+    /// The queued values. Only those of `cells` mean anything.
     pub(crate) values: [T; CHUNK_AREA],
 }
 
 impl<T: CellValue> ChunkEdits<T> {
-    /// Returns whether the pending view changed.
+    /// Queues a value, and returns whether the pending view changed. The `committed` value cancels
+    /// the cell's edit, unless `forced` is true.
     #[inline]
     pub(crate) fn write(&mut self, cell: LocalPos, value: T, committed: T, forced: bool) -> bool {
         let slot = &mut self.values[cell.index()];
@@ -31,18 +33,21 @@ impl<T: CellValue> ChunkEdits<T> {
         plane.compact();
     }
 
-    /// Corrects `mask`, the committed cells that pass `test`, for these edits.
+    /// Updates `mask`, which has the committed cells that pass `test`, to what it will be after
+    /// these edits.
     pub(crate) fn correct(&self, mask: &mut Mask, test: impl Fn(T) -> bool) {
         self.cells.cells().for_each(|cell| mask.set(cell, test(self.values[cell.index()])));
     }
 }
 
-/// Tiles, values or paint that wait for a commit.
+/// The tiles, values, paint or tints that wait for a commit.
 #[derive(Debug, Default)]
 pub(crate) struct Pending<T> {
+    /// The index in `buffers` for each layer and chunk that has one.
     slots: FxHashMap<(LayerId, ChunkPos), usize>,
-    /// The first `slots.len()` are in use.
+    /// The first `slots.len()` buffers are in use, and the others are spare.
     buffers: Vec<ChunkEdits<T>>,
+    /// Working memory for [`Pending::drain`].
     order: Vec<((LayerId, ChunkPos), usize)>,
 }
 
@@ -139,7 +144,7 @@ impl<T: CellValue> Pending<T> {
         own.map(|(_, chunk, cells)| (chunk, *cells)).collect()
     }
 
-    /// The chunks and layers that have a buffer.
+    /// The number of buffers in use.
     pub(crate) fn len(&self) -> usize {
         self.slots.len()
     }
@@ -164,7 +169,8 @@ impl<T: CellValue> Pending<T> {
         }
         self.buffers.truncate(SPARE_BUFFERS);
         self.buffers.shrink_to(SPARE_BUFFERS);
-        // Draining a table costs its capacity, which must not stay that of the largest commit.
+        // Draining a hash table takes time in proportion to its capacity, so it must shrink after a
+        // large commit.
         self.slots.shrink_to(SPARE_BUFFERS);
     }
 }

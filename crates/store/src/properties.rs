@@ -28,8 +28,8 @@ pub enum Property {
 }
 
 impl Property {
-    /// Whether it says yes, as a flag such as `Collidable` does. Early maps have only text, so that
-    /// counts unless it is empty, `0`, or `false` or `no` in any letter case.
+    /// Whether the value counts as true, for a flag such as `Collidable`. Early maps have only text
+    /// properties, so text is true unless it is empty, `0`, or `false` or `no` in any letter case.
     pub fn is_true(&self) -> bool {
         match self {
             Property::Unset => false,
@@ -41,7 +41,7 @@ impl Property {
         }
     }
 
-    /// The number that it is, or that its text spells.
+    /// The value as a number, if it is a number or text that spells one.
     pub fn as_number(&self) -> Option<f64> {
         match self {
             Property::Int(number) => Some(*number as f64),
@@ -52,8 +52,8 @@ impl Property {
     }
 }
 
-/// What an author has noted on a map, a layer, a tileset, a tile or an object: a class, and values
-/// by name.
+/// The class and the named values that an author has given a map, a layer, a tileset, a tile or an
+/// object.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Properties {
     class: String,

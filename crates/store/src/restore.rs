@@ -1,18 +1,19 @@
-//! Going back, or over, to the cells of a clone.
+//! Restores a map from a clone, such as a snapshot.
 
-use crate::commit::Requests;
+use crate::commit::Queue;
 use crate::{ChangeKind, ChangeSet, ChunkChange, Layer, LayerId, Map, Stamp, Tileset};
 use tilewright_grid::{ChunkPos, Mask};
 
-/// Two maps that cannot stand for each other.
+/// The error for a map that cannot be restored from another, because their extents, layers,
+/// tilesets or objects differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("it is of a map with another extent, other layers or other tilesets")]
 #[non_exhaustive]
 pub struct OtherMap;
 
 impl Layer {
-    /// The chunks in which two layers differ, row by row. Between a layer and its clone the cost
-    /// follows what was written since.
+    /// The chunks in which two layers differ, row by row. Comparing a layer with its clone takes
+    /// time in proportion to what was written since the cloning.
     pub fn differences(&self, other: &Layer) -> Vec<ChunkPos> {
         let mut chunks = self.tiles.differences(&other.tiles);
         chunks.extend(self.values.differences(&other.values));
@@ -26,7 +27,7 @@ impl Layer {
 }
 
 impl Map {
-    /// Refuses a map whose cells this one could not hold.
+    /// Checks that [`Map::restore`] would accept `other`.
     pub fn check_like(&self, other: &Map) -> Result<(), OtherMap> {
         let is_like = self.extent == other.extent
             && self.layers.iter().map(Layer::name).eq(other.layers.iter().map(Layer::name))
@@ -35,27 +36,28 @@ impl Map {
         if is_like { Ok(()) } else { Err(OtherMap) }
     }
 
-    /// Takes at once the cells, objects, loaded chunks, queued edits and revision of a clone. The origin,
-    /// whether the map is enabled and what tiles mean stay as they are.
+    /// Copies the cells, objects, loaded chunks, queued edits and revision of a clone into this
+    /// map, without a commit. The origin, the tiles' descriptions and whether the map is enabled
+    /// stay as they are.
     ///
-    /// To a cache it is one commit that changed the cells which differ.
+    /// To a cache, this looks like one commit that changed the cells which differ.
     pub fn restore(&mut self, clone: &Map) -> Result<&ChangeSet, OtherMap> {
         self.check_like(clone)?;
-        let Requests { origin, enabled, .. } = self.requests;
+        let Queue { origin, enabled, .. } = self.queue;
         self.discard_pending();
-        self.requests = clone.requests.clone();
+        self.queue = clone.queue.clone();
         self.report_queued();
-        (self.requests.origin, self.requests.enabled) = (origin, enabled);
+        (self.queue.origin, self.queue.enabled) = (origin, enabled);
         self.revision = clone.revision;
         self.restore_objects(clone);
 
-        let (stamp, moved) = (Stamp::next(), self.loaded.differences(&clone.loaded));
+        let (stamp, streamed) = (Stamp::next(), self.loaded.differences(&clone.loaded));
         self.changes.clear();
         for (index, (layer, theirs)) in self.layers.iter_mut().zip(&clone.layers).enumerate() {
             let (id, chunks) = (LayerId::new(index, layer), layer.differences(theirs));
             for &chunk in &chunks {
-                let is_edited = moved.binary_search(&chunk).is_err();
-                if is_edited || self.feed.is_read() {
+                let is_edited = streamed.binary_search(&chunk).is_err();
+                if is_edited || self.feed.has_had_reader() {
                     let planes = layer.chunk(chunk).differing_cells(&theirs.chunk(chunk));
                     self.feed.record_layer(id, chunk, planes);
                     let cells = planes.into_iter().fold(Mask::EMPTY, |all, cells| all | cells);
@@ -66,17 +68,17 @@ impl Map {
                     }));
                 }
             }
-            // Whole fields, so that the two share their pages again.
+            // Whole fields are cloned, so that the two maps share their pages again.
             (layer.tiles, layer.free) = (theirs.tiles.clone(), theirs.free.clone());
             (layer.values, layer.paint) = (theirs.values.clone(), theirs.paint.clone());
             layer.tints = theirs.tints.clone();
             chunks.into_iter().for_each(|chunk| layer.restamp(chunk, stamp));
         }
-        moved
+        streamed
             .iter()
             .for_each(|&chunk| self.feed.record(ChangeKind::Streamed, chunk, || Mask::FULL));
         (self.changes.loaded, self.changes.evicted) =
-            moved.into_iter().partition(|&chunk| clone.is_loaded(chunk));
+            streamed.into_iter().partition(|&chunk| clone.is_loaded(chunk));
         self.loaded = clone.loaded.clone();
         if !self.changes.is_empty() {
             self.stamp = stamp;

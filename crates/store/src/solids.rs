@@ -8,14 +8,14 @@ use tilewright_grid::Tile;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Solids {
-    /// Those with a tile.
+    /// The cells with a tile.
     #[default]
     Tiles,
-    /// Those with a tile for which this property is true; see [`crate::Map::tile_property`].
+    /// The cells with a tile for which this property is true; see [`crate::Map::tile_property`].
     TilesWith(String),
-    /// Those with any value, such as the cells of an IntGrid.
+    /// The cells with any value, as in an IntGrid.
     AnyValue,
-    /// Those with one of these values.
+    /// The cells with one of these values.
     Values(Vec<u32>),
 }
 
@@ -23,12 +23,12 @@ pub enum Solids {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SolidObjects {
-    /// None do.
+    /// No object collides.
     #[default]
     None,
-    /// All that have an area.
+    /// Every object that has an area collides.
     All,
-    /// Those for which this property is true.
+    /// The objects for which this property is true collide.
     With(String),
 }
 
@@ -43,7 +43,7 @@ impl SolidObjects {
     }
 }
 
-/// [`Solids`], with a property already looked up in the tilesets.
+/// A [`Solids`] rule that is ready to test cells: its property has been looked up in the tilesets.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SolidTest {
     pub(crate) rule: Solids,
@@ -68,7 +68,7 @@ impl SolidTest {
     }
 
     #[inline]
-    pub(crate) fn takes_tile(&self, tile: Tile) -> bool {
+    pub(crate) fn is_solid_tile(&self, tile: Tile) -> bool {
         if self.rule == Solids::Tiles {
             return !tile.is_empty();
         }
@@ -77,12 +77,13 @@ impl SolidTest {
     }
 
     #[inline]
-    pub(crate) fn takes_value(&self, value: u32) -> bool {
+    pub(crate) fn is_solid_value(&self, value: u32) -> bool {
         value != 0 && !matches!(&self.rule, Solids::Values(values) if !values.contains(&value))
     }
 }
 
-/// A tile that does not have the property takes its tileset's.
+/// The id ranges of a tileset's tiles for which a property is true. A tile that lacks the property
+/// inherits its tileset's.
 fn ids_with(set: &Tileset, name: &str) -> Vec<Range<u32>> {
     let flag = |properties: &Properties| properties.get(name).map(Property::is_true);
     let (by_default, all) = (flag(&set.info().properties) == Some(true), set.ids());

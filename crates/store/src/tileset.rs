@@ -19,7 +19,8 @@ pub struct TileInfo {
     pub properties: Properties,
     /// Its own picture, in a tileset without an atlas.
     pub picture: Option<ImagePart>,
-    /// The frames that show in its place, over and over. Those without a picture are passed over.
+    /// The frames that are shown in a loop in place of the tile. Frames without a picture are
+    /// skipped.
     pub animation: Vec<AnimationFrame>,
     /// Its collision shapes, in pixels from the top left of its picture.
     pub shapes: Vec<Object>,
@@ -39,7 +40,7 @@ impl Default for TileInfo {
     }
 }
 
-/// How large a tile is drawn, on a layout that counts pixels.
+/// How large a tile is drawn, on a layout whose cells have a size in pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TileFit {
@@ -64,16 +65,18 @@ pub struct TilesetInfo {
     pub offset: Vec2,
     /// How large its tiles are drawn.
     pub fit: TileFit,
-    /// The point of a tile object that its position names, from (0, 0) at the top left to (1, 1).
-    /// By default the bottom left, and on an isometric map the middle of the bottom.
+    /// The point of a tile object that lies at the object's position, from (0, 0) at the top left
+    /// to (1, 1). The default is the bottom left, or on an isometric map the middle of the bottom.
     pub object_pivot: Option<Vec2>,
-    /// Whether a tile object of another shape than its picture shows that whole, with its proportions.
+    /// Whether a tile object shows its picture in the picture's own proportions, and not stretched
+    /// to the object's.
     pub keeps_proportions: bool,
     /// Its Wang sets.
     pub wang_sets: Vec<WangSet>,
-    /// How those may flip and turn its tiles.
+    /// How the Wang sets may flip and rotate the tiles.
     pub transformations: Transformations,
-    /// Whether it only stands in for ids that the map's file uses and that no tileset of it has.
+    /// Whether the tileset is only a placeholder, for ids that the map's file uses but that none of
+    /// the file's tilesets has.
     pub is_stand_in: bool,
 }
 
@@ -82,7 +85,7 @@ pub struct TilesetInfo {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tileset {
     pub(crate) first_id: u32,
-    /// No tile from this index on has an id.
+    /// The number of ids that the tileset takes up. A tile at this index or above has no id.
     count: u32,
     atlas: Option<Atlas>,
     info: TilesetInfo,
@@ -102,13 +105,14 @@ impl Tileset {
         Tileset { info, ..self }
     }
 
-    /// This tileset with descriptions of some tiles, by index. They add no tile to it.
+    /// This tileset with descriptions of some tiles, by index. They do not extend its range of ids.
     pub fn with_tiles(mut self, tiles: impl IntoIterator<Item = (u32, TileInfo)>) -> Tileset {
         self.tiles.extend(tiles);
         self
     }
 
-    /// This tileset with ids for at most `count` indices, as when the next one starts too early.
+    /// This tileset with at most `count` ids, for a map in which the next tileset's ids start too
+    /// early.
     pub fn truncated(self, count: u32) -> Tileset {
         Tileset { count: self.count.min(count), ..self }
     }
@@ -137,7 +141,7 @@ impl Tileset {
         self.atlas.as_ref()
     }
 
-    /// The description of the whole.
+    /// The description of the tileset as a whole.
     #[inline]
     pub fn info(&self) -> &TilesetInfo {
         &self.info
@@ -170,7 +174,7 @@ impl Tileset {
         self.atlas.iter().map(Atlas::image).chain(own)
     }
 
-    /// What a message calls it.
+    /// The tileset's name for messages: its own, or else the path of its atlas.
     pub(crate) fn label(&self) -> &str {
         let image = self.atlas.as_ref().filter(|_| self.info.name.is_empty()).map(Atlas::image);
         image.map_or(&self.info.name, Image::path)

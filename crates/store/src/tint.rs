@@ -3,7 +3,8 @@
 use crate::{Layer, LayerId, Map};
 use tilewright_grid::{CellPos, ChunkPos, Mask, Rgba};
 
-/// A tint as its plane holds it, where white, which changes nothing, is 0. Saves depend on these bits.
+/// Encodes a tint for its plane, so that white, which changes nothing, is 0. Saves depend on these
+/// bits.
 fn code_of(Rgba { r, g, b, a }: Rgba) -> u32 {
     !u32::from_le_bytes([r, g, b, a])
 }
@@ -18,8 +19,8 @@ impl Layer {
 }
 
 impl Map {
-    /// Queues a tint for some cells of a chunk, and returns those whose tint that changes in the
-    /// pending view. A cell keeps its tint whatever tile it gets.
+    /// Queues a tint for some cells of a chunk, and returns the cells that changed in the pending
+    /// view. A cell keeps its tint when its tile changes.
     pub fn set_tints_in_chunk(
         &mut self,
         layer: LayerId,
@@ -32,15 +33,13 @@ impl Map {
             return cells;
         }
         let committed = self.layers[layer.index()].tints.plane(chunk);
-        self.requests
-            .tints
-            .write((layer, chunk), &cells, committed, &Mask::EMPTY, |_| code_of(tint))
+        self.queue.tints.write((layer, chunk), &cells, committed, &Mask::EMPTY, |_| code_of(tint))
     }
 
     /// [`Map::set_tints_in_chunk`] for one cell.
     pub fn set_tint(&mut self, layer: LayerId, cell: CellPos, tint: Rgba) -> bool {
         let committed = self.layer(layer).tints.get(cell);
         self.is_writable(layer, cell)
-            && self.requests.tints.write_cell(layer, cell, code_of(tint), committed)
+            && self.queue.tints.write_cell(layer, cell, code_of(tint), committed)
     }
 }

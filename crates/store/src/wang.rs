@@ -23,7 +23,8 @@ pub struct WangColor {
     pub name: String,
     /// The colour that stands for it in an editor.
     pub color: Rgba,
-    /// Multiplies the weight of a tile once for each part with this colour. The default is 1.
+    /// A factor on a tile's weight, applied once for each edge or corner with this colour. The
+    /// default is 1.
     pub probability: f64,
     /// The class and the properties.
     pub properties: Properties,
@@ -39,13 +40,14 @@ impl Default for WangColor {
 /// The colours round one tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WangTile {
-    /// The tile's index in its tileset, which may not have it.
+    /// The tile's index in its tileset. The tileset may have no such tile.
     pub index: u32,
     /// The edges and corners, clockwise from the top edge. Colours count from 1, and 0 is none.
     pub colors: [u8; 8],
 }
 
-/// Tiles that fit together by the colours round them. Start from the default and set fields.
+/// Tiles that are matched by the colours of their edges and corners. Start from the default and set
+/// fields.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct WangSet {
@@ -66,16 +68,17 @@ pub struct WangSet {
 pub struct Transformations {
     /// Whether left and right may change places.
     pub flips_horizontally: bool,
-    /// Whether top and bottom may.
+    /// Whether top and bottom may change places.
     pub flips_vertically: bool,
     /// Whether a tile may be turned by quarters.
     pub rotates: bool,
-    /// Whether that is done only for the colours that no tile has as it is.
+    /// Whether a tile is flipped or turned only for a pattern of colours that no untransformed tile
+    /// has.
     pub prefers_untransformed: bool,
 }
 
 impl Transformations {
-    /// The flips that it allows, besides none.
+    /// The combinations of flips that are allowed, apart from [`Flips::NONE`].
     pub fn flips(self) -> Vec<Flips> {
         let (across, down, diagonal) = (Flips::HORIZONTAL, Flips::VERTICAL, Flips::DIAGONAL);
         let Transformations { flips_horizontally, flips_vertically, rotates, .. } = self;

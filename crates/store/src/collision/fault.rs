@@ -21,27 +21,27 @@ pub enum Flaw {
     /// A tile has too many shapes.
     #[error("found {0} shapes, but a tile has at most {MAX_SHAPES}")]
     Shapes(usize),
-    /// A shape or an offset goes too far, or is no number.
+    /// A shape or a layer's offset reaches too far from its cell, or is not a number.
     #[error("it does not stay within {MAX_REACH} cells of its own")]
     TooFar,
-    /// The friction or the bounciness is no number in range.
-    #[error("{0} must be a number from 0 to {max}", max = super::collision_properties::MAX_COEFFICIENT)]
+    /// The friction or the bounciness is not a number, or is out of range.
+    #[error("{0} must be a number from 0 to {max}", max = super::properties::MAX_COEFFICIENT)]
     Coefficient(&'static str),
-    /// An object is too large, or no number.
+    /// An object is too large or too far away, or has a coordinate that is not a number.
     #[error(
         "it does not stay within {MAX_OBJECT_REACH} cells of its position, or that is far outside the world"
     )]
     TooLarge,
-    /// The objects before it cover as much as all may.
+    /// With this object, the colliding objects together would cover more chunks than a map allows.
     #[error("the objects that collide cover too much of the world together")]
     TooMuch,
 }
 
-/// Something that a map says about collision and that cannot be used. The map works without it:
-/// a tile with no usable shape fills its cell.
+/// A collision shape, property or offset that cannot be used. The map works without it: a tile with
+/// no usable shape fills its cell.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CollisionFault {
-    place: String,
+    location: String,
     flaw: Flaw,
 }
 
@@ -54,15 +54,15 @@ impl CollisionFault {
 
 impl fmt::Display for CollisionFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.place, self.flaw)
+        write!(f, "{}: {}", self.location, self.flaw)
     }
 }
 
 impl std::error::Error for CollisionFault {}
 
-/// Where a flaw is.
+/// The part of a map that has a flaw, as a message names it.
 #[derive(Clone, Copy)]
-pub(super) enum Place<'a> {
+pub(super) enum Location<'a> {
     Layer(&'a str),
     Offset(&'a str),
     Value(&'a str, u32),
@@ -73,26 +73,33 @@ pub(super) enum Place<'a> {
     Shape(&'a Tileset, u32, usize),
 }
 
-impl Place<'_> {
+impl Location<'_> {
     pub(super) fn fault(self, flaw: Flaw) -> CollisionFault {
-        CollisionFault { place: self.to_string(), flaw }
+        CollisionFault { location: self.to_string(), flaw }
     }
 }
 
-impl fmt::Display for Place<'_> {
+impl fmt::Display for Location<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Place::Layer(name) => write!(f, "layer {name:?}"),
-            Place::Offset(name) => write!(f, "{}, offset", Place::Layer(name)),
-            Place::Value(name, value) => write!(f, "{}, value {value}", Place::Layer(name)),
-            Place::Object(name, id) => write!(f, "{}, object {id}", Place::Layer(name)),
-            Place::Tileset(set) => write!(f, "tileset {:?}", set.label()),
-            Place::Tile(set, index) => {
-                write!(f, "tile {index} of {} (id {})", Place::Tileset(set), set.first_id + index)
+            Location::Layer(name) => write!(f, "layer {name:?}"),
+            Location::Offset(name) => write!(f, "{}, offset", Location::Layer(name)),
+            Location::Value(name, value) => write!(f, "{}, value {value}", Location::Layer(name)),
+            Location::Object(name, id) => write!(f, "{}, object {id}", Location::Layer(name)),
+            Location::Tileset(set) => write!(f, "tileset {:?}", set.label()),
+            Location::Tile(set, index) => {
+                write!(
+                    f,
+                    "tile {index} of {} (id {})",
+                    Location::Tileset(set),
+                    set.first_id + index
+                )
             }
-            Place::Shapes(set, index) => write!(f, "{}, collision shapes", Place::Tile(set, index)),
-            Place::Shape(set, index, shape) => {
-                write!(f, "{}, collision shape {}", Place::Tile(set, index), shape + 1)
+            Location::Shapes(set, index) => {
+                write!(f, "{}, collision shapes", Location::Tile(set, index))
+            }
+            Location::Shape(set, index, shape) => {
+                write!(f, "{}, collision shape {}", Location::Tile(set, index), shape + 1)
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Materials, as properties spell them.
+//! Parses collision materials from the properties of shapes, tiles, tilesets, objects and layers.
 
 use super::Flaw;
 use crate::{Properties, Property};
@@ -11,7 +11,8 @@ const TRIGGER: &str = "trigger";
 const FRICTION: &str = "friction";
 const BOUNCINESS: &str = "bounciness";
 
-/// What one shape, tile, tileset or layer says. What it leaves open, the next of those may say.
+/// The collision properties that one shape, tile, tileset or layer sets. A property that is `None`
+/// is inherited from the next of those; see [`CollisionProperties::or`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct CollisionProperties {
     one_way: Option<bool>,
@@ -21,6 +22,8 @@ pub(super) struct CollisionProperties {
 }
 
 impl CollisionProperties {
+    /// Parses the collision properties. A number that is out of range goes to `report`, and counts
+    /// as not set.
     pub(super) fn read(
         properties: &Properties,
         mut report: impl FnMut(Flaw),
@@ -41,6 +44,7 @@ impl CollisionProperties {
         }
     }
 
+    /// These properties, with those that are not set taken from `fallback`.
     #[inline]
     pub(super) fn or(self, fallback: CollisionProperties) -> CollisionProperties {
         CollisionProperties {
@@ -63,14 +67,14 @@ impl CollisionProperties {
         material
     }
 
-    /// Whether it says anything but the default.
+    /// Whether these properties give any other material than the default.
     #[inline]
-    pub(super) fn matters(self) -> bool {
+    pub(super) fn changes_material(self) -> bool {
         self.material() != Material::default()
     }
 }
 
-/// These properties with `material` in place of whatever they said of one.
+/// A copy of `properties` whose collision properties are replaced by those of `material`.
 pub(super) fn with_material(properties: &Properties, material: Material) -> Properties {
     let flag = |solidity| Some(Property::Bool(material.solidity == solidity));
     let ours = [

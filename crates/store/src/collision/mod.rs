@@ -1,17 +1,17 @@
-//! What a tile, a value or an object is like to collide with.
+//! The collision shapes and materials of tiles, values and objects.
 
-mod collision_properties;
 mod edit;
 mod fault;
 mod object_index;
 mod object_shapes;
 mod obstacles;
-mod openness;
 mod outline;
 mod polygon;
+mod properties;
 mod table;
+mod walls;
 
 pub use fault::{CollisionFault, Flaw};
 pub(crate) use object_index::ObjectCache;
 pub use obstacles::MapObstacles;
-pub(crate) use table::BodyCache;
+pub(crate) use table::CollisionCache;

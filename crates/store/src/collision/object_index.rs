@@ -1,9 +1,9 @@
-//! The objects that collide, by chunk. A chunk is cut into cells when it is first asked about, so a
-//! wall of any length is as quick to meet as a tile.
+//! An index of the colliding objects, by chunk. The objects in a chunk are clipped to its cells
+//! when the chunk is first queried, so a wall of any length is as quick to test as a tile.
 
-use super::collision_properties::CollisionProperties;
-use super::fault::Place;
+use super::fault::Location;
 use super::object_shapes::{ObjectPart, parts_of};
+use super::properties::CollisionProperties;
 use super::{CollisionFault, Flaw};
 use crate::object_edits::Slot;
 use crate::{ChangeKind, Map, SolidObjects};
@@ -16,52 +16,58 @@ use tilewright_grid::{
 
 /// The most chunks that all objects may lie in, counting each chunk once for each object.
 const MAX_ENTRIES: u64 = 1 << 21;
-/// Objects rank above all tiles.
+/// The lowest [`Piece::rank`] of an object, which is above that of any tile.
 const FIRST_RANK: u64 = 1 << 63;
 
-/// Filled at the first question, and shared by the clones of a map until one moves an object.
+/// The index is built by the first query. Clones of a map share it until one of them moves an
+/// object.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ObjectCache(Arc<OnceLock<ObjectIndex>>);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct ObjectIndex {
     chunks: ChunkMap<Arc<ObjectChunk>>,
-    /// By [`key_of`] their slots, in a map that clones share.
-    bodies: ChunkMap<Arc<Body>>,
+    /// Each colliding object, under the [`key_of`] its slot. A [`ChunkMap`] is used because its
+    /// clones share their pages.
+    objects: ChunkMap<Arc<ObjectCollision>>,
+    /// The sum of the objects' [`ObjectCollision::entries`], which [`MAX_ENTRIES`] limits.
     entries: u64,
-    /// How many objects are more than plain cells.
-    shaped: usize,
-    /// Those of the tiles come first.
+    /// The number of objects that need pieces, because plain cells cannot describe them.
+    shaped_count: usize,
+    /// All of the map's collision faults. Those of the tiles and their layers come first.
     pub(super) faults: Arc<Vec<CollisionFault>>,
 }
 
+/// The collision shape of one object.
 #[derive(Debug)]
-struct Body {
+struct ObjectCollision {
     parts: Vec<ObjectPart>,
-    /// A rectangle with every cell that has something of it.
+    /// A rectangle that contains every cell which the object reaches into.
     cells: CellRect,
+    /// Whether the object needs pieces, because plain cells cannot describe it.
     is_shaped: bool,
 }
 
 #[derive(Debug, Default)]
 struct ObjectChunk {
-    bodies: BTreeMap<Slot, Arc<Body>>,
-    cut: OnceLock<Cut>,
+    objects: BTreeMap<Slot, Arc<ObjectCollision>>,
+    clipped: OnceLock<ClippedObjects>,
 }
 
-/// What the objects make of the cells of a chunk.
+/// The objects of one chunk, clipped to its cells.
 #[derive(Debug, Default)]
-pub(super) struct Cut {
-    /// The cells that solid of the default material fills.
+pub(super) struct ClippedObjects {
+    /// The cells that are filled by a solid object with the default material.
     pub(super) plain: Mask,
-    /// The cells whose centres are in anything but a trigger.
+    /// The cells whose centres lie in an object that is not a trigger.
     pub(super) solid: Mask,
-    /// The cells whose centres are in what stops things from every side.
+    /// The cells whose centres lie in an object that is neither a trigger nor one-way.
     pub(super) walls: Mask,
-    /// By cell.
+    /// What the plain cells do not cover, sorted by cell.
     fragments: Vec<Fragment>,
 }
 
+/// A [`Piece`] that owns its corners.
 #[derive(Debug)]
 struct Fragment {
     cell: CellPos,
@@ -71,12 +77,14 @@ struct Fragment {
     rank: u64,
 }
 
+/// Turns an object's slot into a made-up chunk position, such that consecutive objects share a page
+/// of a [`ChunkMap`].
 fn key_of(slot: Slot) -> ChunkPos {
     ChunkPos::new((slot.index % 8) as i32 + 8 * slot.layer as i32, (slot.index / 8) as i32)
 }
 
 impl Map {
-    /// `None` if no object collides.
+    /// The index of colliding objects, or `None` if no object collides.
     #[inline]
     pub(super) fn solid_objects(&self) -> Option<&ObjectIndex> {
         Some(self.object_index()).filter(|index| !index.chunks.is_empty())
@@ -84,18 +92,19 @@ impl Map {
 
     #[inline]
     pub(super) fn object_index(&self) -> &ObjectIndex {
-        self.object_bodies.0.get_or_init(|| ObjectIndex::new(self))
+        self.object_cache.0.get_or_init(|| ObjectIndex::new(self))
     }
 
     /// The cells of a chunk whose centres lie in an object that holds back light and liquid.
     #[inline]
     pub fn object_walls(&self, chunk: ChunkPos) -> Mask {
         self.solid_objects()
-            .and_then(|index| index.cut(self.layout, chunk))
-            .map_or(Mask::EMPTY, |cut| cut.walls)
+            .and_then(|index| index.clipped(self.layout, chunk))
+            .map_or(Mask::EMPTY, |clipped| clipped.walls)
     }
 
-    /// Whether the same objects collide in a chunk as in that of a clone. It may deny it in error.
+    /// Whether a chunk has the same colliding objects in this map as in a clone. It compares
+    /// pointers, so it may return false for objects that are equal.
     #[doc(hidden)]
     pub fn has_same_objects(&self, clone: &Map, chunk: ChunkPos) -> bool {
         let [ours, theirs] =
@@ -103,19 +112,21 @@ impl Map {
         ours == theirs
     }
 
-    /// Follows an object that has just been moved, removed or brought back.
-    pub(crate) fn move_object_body(&mut self, slot: Slot) {
+    /// Updates the index and the change feed for an object that has just been moved, removed or
+    /// restored.
+    pub(crate) fn reindex_object(&mut self, slot: Slot) {
         if self.info.scenery[slot.layer as usize].info.solid_objects == SolidObjects::None {
             return;
         }
-        let Some(mut index) = self.object_bodies.0.get().cloned() else {
-            // A clone may still fill the old one, and no reader has seen any object yet.
-            self.object_bodies = ObjectCache::default();
+        let Some(mut index) = self.object_cache.0.get().cloned() else {
+            // The index is not built yet, so no reader has seen any object. The cache is replaced
+            // because a clone may still build its own index in the shared one.
+            self.object_cache = ObjectCache::default();
             return self.feed.redefine();
         };
-        let (left, came) = (index.remove(slot), index.add(self, slot, &mut Vec::new()));
-        self.object_bodies = ObjectCache(Arc::new(index.into()));
-        for cells in [left, came] {
+        let (before, after) = (index.remove(slot), index.add(self, slot, &mut Vec::new()));
+        self.object_cache = ObjectCache(Arc::new(index.into()));
+        for cells in [before, after] {
             cells.chunks().for_each(|chunk| {
                 self.feed.record(ChangeKind::Objects, chunk, || cells.mask_in(chunk))
             });
@@ -125,12 +136,13 @@ impl Map {
 
 impl ObjectIndex {
     fn new(map: &Map) -> ObjectIndex {
-        let (mut index, mut faults) = (ObjectIndex::default(), map.body_table().faults.clone());
+        let (mut index, mut faults) =
+            (ObjectIndex::default(), map.collision_table().faults.clone());
         for (scenery, layer) in map.info.scenery.iter().zip(0..) {
             if scenery.info.solid_objects != SolidObjects::None {
-                let place = Place::Layer(&scenery.info.name);
+                let location = Location::Layer(&scenery.info.name);
                 CollisionProperties::read(&scenery.info.properties, |flaw| {
-                    faults.push(place.fault(flaw))
+                    faults.push(location.fault(flaw))
                 });
                 for at in 0..scenery.objects().len() as u32 {
                     index.add(map, Slot { layer, index: at }, &mut faults);
@@ -140,44 +152,53 @@ impl ObjectIndex {
         ObjectIndex { faults: faults.into(), ..index }
     }
 
-    /// Returns the cells that it may have changed.
+    /// Adds an object if it collides, and returns the cells that this may have changed.
     fn add(&mut self, map: &Map, slot: Slot, faults: &mut Vec<CollisionFault>) -> CellRect {
         let layer = &map.info.scenery[slot.layer as usize];
         let Some(object) = map.object_in(layer, slot.index as usize) else {
             return CellRect::default();
         };
-        let Some(body) = Body::new(map.layout, parts_of(map, layer, &object, faults)).map(Arc::new)
+        let Some(collision) =
+            ObjectCollision::new(map.layout, parts_of(map, layer, &object, faults)).map(Arc::new)
         else {
             return CellRect::default();
         };
-        if self.entries + body.entries() > MAX_ENTRIES {
-            faults.push(Place::Object(&layer.info.name, object.id).fault(Flaw::TooMuch));
+        if self.entries + collision.entries() > MAX_ENTRIES {
+            faults.push(Location::Object(&layer.info.name, object.id).fault(Flaw::TooMuch));
             return CellRect::default();
         }
-        self.edit_chunks(body.cells, |bodies| _ = bodies.insert(slot, body.clone()));
-        (self.entries, self.shaped) =
-            (self.entries + body.entries(), self.shaped + usize::from(body.is_shaped));
-        self.bodies.insert(key_of(slot), body.clone());
-        body.cells
+        self.edit_chunks(collision.cells, |objects| _ = objects.insert(slot, collision.clone()));
+        (self.entries, self.shaped_count) = (
+            self.entries + collision.entries(),
+            self.shaped_count + usize::from(collision.is_shaped),
+        );
+        self.objects.insert(key_of(slot), collision.clone());
+        collision.cells
     }
 
     fn remove(&mut self, slot: Slot) -> CellRect {
-        let Some(body) = self.bodies.remove(key_of(slot)) else { return CellRect::default() };
-        self.edit_chunks(body.cells, |bodies| _ = bodies.remove(&slot));
-        (self.entries, self.shaped) =
-            (self.entries - body.entries(), self.shaped - usize::from(body.is_shaped));
-        body.cells
+        let Some(collision) = self.objects.remove(key_of(slot)) else { return CellRect::default() };
+        self.edit_chunks(collision.cells, |objects| _ = objects.remove(&slot));
+        (self.entries, self.shaped_count) = (
+            self.entries - collision.entries(),
+            self.shaped_count - usize::from(collision.is_shaped),
+        );
+        collision.cells
     }
 
-    fn edit_chunks(&mut self, cells: CellRect, change: impl Fn(&mut BTreeMap<Slot, Arc<Body>>)) {
+    fn edit_chunks(
+        &mut self,
+        cells: CellRect,
+        change: impl Fn(&mut BTreeMap<Slot, Arc<ObjectCollision>>),
+    ) {
         for chunk in cells.chunks() {
             let old = self.chunks.remove(chunk).map(Arc::try_unwrap);
-            let mut bodies = old
-                .map(|old| old.map_or_else(|shared| shared.bodies.clone(), |own| own.bodies))
+            let mut objects = old
+                .map(|old| old.map_or_else(|shared| shared.objects.clone(), |own| own.objects))
                 .unwrap_or_default();
-            change(&mut bodies);
-            if !bodies.is_empty() {
-                self.chunks.insert(chunk, ObjectChunk { bodies, cut: OnceLock::new() }.into());
+            change(&mut objects);
+            if !objects.is_empty() {
+                self.chunks.insert(chunk, ObjectChunk { objects, clipped: OnceLock::new() }.into());
             }
         }
     }
@@ -186,19 +207,19 @@ impl ObjectIndex {
         self.chunks.iter().map(|(chunk, _)| chunk)
     }
 
-    /// A box that holds any fragment, from the corner of its cell.
+    /// A box that contains every fragment, when each is measured from the corner of its own cell.
     #[inline]
     pub(super) fn reach(&self, layout: Layout) -> Option<Bounds> {
         let cell = layout.box_pixels();
         let margin =
             if layout.orientation() == Orientation::Orthogonal { Vec2::ZERO } else { cell / 2.0 };
-        (self.shaped > 0).then_some(Bounds { min: -margin, max: cell + margin })
+        (self.shaped_count > 0).then_some(Bounds { min: -margin, max: cell + margin })
     }
 
     #[inline]
-    pub(super) fn cut(&self, layout: Layout, chunk: ChunkPos) -> Option<&Cut> {
+    pub(super) fn clipped(&self, layout: Layout, chunk: ChunkPos) -> Option<&ClippedObjects> {
         let own = self.chunks.get(chunk)?;
-        Some(own.cut.get_or_init(|| Cut::new(layout, chunk, &own.bodies)))
+        Some(own.clipped.get_or_init(|| ClippedObjects::new(layout, chunk, &own.objects)))
     }
 
     pub(super) fn visit_pieces<'a>(
@@ -207,11 +228,14 @@ impl ObjectIndex {
         cells: CellRect,
         mut visit: impl FnMut(Piece<'a>),
     ) {
-        for cut in
-            cells.chunks().filter(|_| self.shaped > 0).filter_map(|chunk| self.cut(layout, chunk))
+        for clipped in cells
+            .chunks()
+            .filter(|_| self.shaped_count > 0)
+            .filter_map(|chunk| self.clipped(layout, chunk))
         {
-            let first = cut.fragments.partition_point(|it| it.cell.y < cells.rows().start);
-            let rows = cut.fragments[first..].iter().take_while(|it| it.cell.y < cells.rows().end);
+            let first = clipped.fragments.partition_point(|it| it.cell.y < cells.rows().start);
+            let rows =
+                clipped.fragments[first..].iter().take_while(|it| it.cell.y < cells.rows().end);
             for &Fragment { cell, place, ref corners, material, rank } in
                 rows.filter(|it| cells.contains(it.cell))
             {
@@ -221,8 +245,8 @@ impl ObjectIndex {
     }
 }
 
-impl Body {
-    fn new(layout: Layout, parts: Vec<ObjectPart>) -> Option<Body> {
+impl ObjectCollision {
+    fn new(layout: Layout, parts: Vec<ObjectPart>) -> Option<ObjectCollision> {
         let (bounds, cell) =
             (parts.iter().map(|part| part.bounds).reduce(Bounds::union)?, layout.box_pixels());
         let is_orthogonal = layout.orientation() == Orientation::Orthogonal;
@@ -236,34 +260,40 @@ impl Body {
         let cells = layout
             .cells_reaching(Bounds { min: bounds.min - margin, max: bounds.max + margin }, None);
         let is_shaped = !is_orthogonal || !parts.iter().all(is_whole_cells);
-        Some(Body { parts, cells: cells.intersection(CellRect::WORLD), is_shaped })
+        Some(ObjectCollision { parts, cells: cells.intersection(CellRect::WORLD), is_shaped })
     }
 
+    /// An upper bound on the number of chunks that the object lies in.
     fn entries(&self) -> u64 {
         let chunks = |cells: u32| u64::from(cells) / 32 + 2;
         chunks(self.cells.width()) * chunks(self.cells.height())
     }
 }
 
-impl Cut {
-    fn new(layout: Layout, chunk: ChunkPos, bodies: &BTreeMap<Slot, Arc<Body>>) -> Cut {
-        let mut cut = Cut::default();
-        for (slot, body) in bodies {
+impl ClippedObjects {
+    fn new(
+        layout: Layout,
+        chunk: ChunkPos,
+        objects: &BTreeMap<Slot, Arc<ObjectCollision>>,
+    ) -> ClippedObjects {
+        let mut clipped = ClippedObjects::default();
+        for (slot, collision) in objects {
             let (first, cells) =
-                (cut.fragments.len(), body.cells.intersection(CellRect::of_chunk(chunk)));
-            body.parts.iter().for_each(|part| cut.add(layout, cells, part));
+                (clipped.fragments.len(), collision.cells.intersection(CellRect::of_chunk(chunk)));
+            collision.parts.iter().for_each(|part| clipped.add(layout, cells, part));
             let rank = FIRST_RANK | u64::from(slot.layer) << 48 | u64::from(slot.index) << 24;
-            cut.fragments[first..]
+            clipped.fragments[first..]
                 .iter_mut()
                 .zip(rank..)
                 .for_each(|(fragment, rank)| fragment.rank = rank);
         }
-        cut.fragments.sort_by_key(|fragment| fragment.cell);
-        cut
+        clipped.fragments.sort_by_key(|fragment| fragment.cell);
+        clipped
     }
 
-    /// Adds what some cells have of a part. That is cut into upright boxes of the size of a cell's,
-    /// each of which belongs to the cell at its centre.
+    /// Adds what lies in `cells` of one convex part of an object. The part is clipped to a grid of
+    /// boxes, each as large as a cell's bounding box, and each box belongs to the cell at its
+    /// centre.
     fn add(&mut self, layout: Layout, cells: CellRect, part: &ObjectPart) {
         let (size, scale) = (layout.box_pixels(), layout.units_per_pixel());
         let near = layout.cells_reaching(part.bounds, None).intersection(cells);
@@ -311,12 +341,13 @@ impl Cut {
         if is_plain && part.encloses(area) {
             return self.plain.set(cell.local(), true);
         }
-        // A platform holds at its top alone, and not at every line between the cells inside it.
+        // A one-way object stops things only at its real top, and not at every line between the
+        // cells inside it.
         let is_inner_top = |corners: &Vec<Vec2>| {
             let mut tops = corners.iter().filter(|at| at.y == 0.0);
             part.bounds.min.y < area.min.y && tops.nth(1).is_some()
         };
-        for corners in part.within(layout, area) {
+        for corners in part.clipped_to(layout, area) {
             if part.material.solidity != Solidity::OneWay
                 || !is_inner_top(&corners)
                 || has_slope_up(&corners)

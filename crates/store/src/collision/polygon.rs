@@ -1,10 +1,11 @@
 //! Checks polygons, and cuts concave ones into convex parts. The corners lie on a lattice that
-//! makes every sum here exact.
+//! makes all the arithmetic here exact.
 
 use super::Flaw;
 use tilewright_grid::{Bounds, Vec2};
 
-/// Above zero where the way from `a` over `b` to `c` turns clockwise on a y-down screen.
+/// A number that is above zero if the path from `a` through `b` to `c` turns clockwise on a y-down
+/// screen.
 pub(super) fn turn(a: Vec2, b: Vec2, c: Vec2) -> f64 {
     (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)
 }
@@ -23,7 +24,7 @@ fn lies_on(point: Vec2, [from, to]: [Vec2; 2]) -> bool {
     turn(from, to, point) == 0.0 && span.union(Bounds::from_min_size(point, Vec2::ZERO)) == span
 }
 
-fn meet(first @ [a, b]: [Vec2; 2], second @ [c, d]: [Vec2; 2]) -> bool {
+fn segments_meet(first @ [a, b]: [Vec2; 2], second @ [c, d]: [Vec2; 2]) -> bool {
     let cross = turn(a, b, c) * turn(a, b, d) < 0.0 && turn(c, d, a) * turn(c, d, b) < 0.0;
     cross || lies_on(a, second) || lies_on(b, second) || lies_on(c, first) || lies_on(d, first)
 }
@@ -36,7 +37,7 @@ fn straighten(corners: &mut Vec<Vec2>) {
     }
 }
 
-/// Clockwise convex polygons that together make the polygon, which may run either way round.
+/// Cuts a polygon, which may run either way round, into clockwise convex polygons.
 pub(super) fn convex_parts(mut corners: Vec<Vec2>) -> Result<Vec<Vec<Vec2>>, Flaw> {
     straighten(&mut corners);
     let count = corners.len();
@@ -45,7 +46,7 @@ pub(super) fn convex_parts(mut corners: Vec<Vec2>) -> Result<Vec<Vec<Vec2>>, Fla
     }
     let edge = |index: usize| [corners[index], corners[(index + 1) % count]];
     let apart = |first: usize| first + 2..if first == 0 { count - 1 } else { count };
-    if (0..count).any(|first| apart(first).any(|second| meet(edge(first), edge(second)))) {
+    if (0..count).any(|first| apart(first).any(|second| segments_meet(edge(first), edge(second)))) {
         return Err(Flaw::Crossing);
     }
     if (0..count).map(edge).map(|[a, b]| turn(corners[0], a, b)).sum::<f64>() < 0.0 {

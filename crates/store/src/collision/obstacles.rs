@@ -1,8 +1,8 @@
-//! A map as the geometry sees it.
+//! Implements [`Obstacles`] for a map, so that rays, boxes and outlines can use it.
 
-use super::collision_properties::CollisionProperties;
 use super::object_index::ObjectIndex;
-use super::table::{Filling, LayerBody, Table};
+use super::properties::CollisionProperties;
+use super::table::{CellContents, CollisionTable, LayerCollision};
 use crate::{Extent, LayerId, Map, Role};
 use tilewright_grid::{
     Bounds, CellPos, CellRect, ChunkPos, Flips, Layout, Mask, Obstacles, Piece, Side, Solidity,
@@ -14,15 +14,15 @@ use tilewright_grid::{
 #[derive(Clone, Copy, Debug)]
 pub struct MapObstacles<'a> {
     map: &'a Map,
-    table: &'a Table,
+    table: &'a CollisionTable,
     objects: Option<&'a ObjectIndex>,
 }
 
 impl Map {
-    /// What there is to collide with.
+    /// The map's colliding cells and objects, for rays, moving boxes and outlines.
     #[inline]
     pub fn obstacles(&self) -> MapObstacles<'_> {
-        MapObstacles { map: self, table: self.body_table(), objects: self.solid_objects() }
+        MapObstacles { map: self, table: self.collision_table(), objects: self.solid_objects() }
     }
 
     /// The chunks with anything on a colliding layer, or with a colliding object, row by row.
@@ -34,52 +34,55 @@ impl Map {
         chunks
     }
 
-    /// What one tile would add to [`Map::obstacles`] as a solid cell of a layer. That is nothing
-    /// for the empty tile, and on a layer that does not collide.
+    /// The obstacles that `tile` would add to [`Map::obstacles`] if it were a solid cell of
+    /// `layer`. There are none for the empty tile, or on a layer that does not collide.
     #[doc(hidden)]
     pub fn obstacles_of(&self, layer: LayerId, cell: CellPos, tile: Tile) -> impl Obstacles {
         let all = self.obstacles();
-        let layer = all.table.layers.iter().find(|body| body.id == layer && !tile.is_empty());
+        let layer =
+            all.table.layers.iter().find(|collision| collision.id == layer && !tile.is_empty());
         OneTile { all, layer, cell, tile }
     }
 }
 
 impl<'a> MapObstacles<'a> {
-    /// The plain cells of a chunk.
+    /// The cells of a chunk that are wholly solid and have the default material.
     #[inline]
     pub fn plain_cells(&self, chunk: ChunkPos) -> Mask {
         let objects = self.plain_objects(chunk).copied().unwrap_or_default();
         if self.table.reach.is_none() {
             return objects | self.map.occupied(Role::Colliding, chunk);
         }
-        self.table.layers.iter().fold(objects, |all, body| {
-            let (layer, is_plain) = (self.map.layer(body.id), |at| self.table.is_plain(body, at));
+        self.table.layers.iter().fold(objects, |all, collision| {
+            let (layer, is_plain) =
+                (self.map.layer(collision.id), |at| self.table.is_plain(collision, at));
             let tiles = layer.tiles.plane(chunk).cloned().unwrap_or_default();
-            let described = body.described_cells(|| layer.values.plane_or_empty(chunk));
+            let described = collision.described_cells(|| layer.values.plane_or_empty(chunk));
             all | layer.solid_cells(chunk) & tiles.select(is_plain) & !described
         })
     }
 
     #[inline]
     fn plain_objects(&self, chunk: ChunkPos) -> Option<&'a Mask> {
-        Some(&self.objects?.cut(self.map.layout, chunk)?.plain)
+        Some(&self.objects?.clipped(self.map.layout, chunk)?.plain)
     }
 
-    /// [`Obstacles::pieces`], for as long as the map is borrowed.
+    /// Like [`Obstacles::pieces`], but the pieces live for as long as the map is borrowed.
     #[doc(hidden)]
     pub fn visit_pieces(self, cells: CellRect, mut visit: impl FnMut(Piece<'a>)) {
-        for body in self.table.layers.iter().filter(|_| self.table.reach.is_some()) {
-            let layer = self.map.layer(body.id);
+        for collision in self.table.layers.iter().filter(|_| self.table.reach.is_some()) {
+            let layer = self.map.layer(collision.id);
             for chunk in cells.chunks() {
                 let (tiles, wanted) = (layer.tiles.plane(chunk), cells.mask_in(chunk));
                 let filled = *layer.tiles.occupied(chunk) | *layer.values.occupied(chunk);
                 for at in (wanted & filled).cells() {
                     let tile = tiles.map_or(Tile::EMPTY, |tiles| tiles.get(at));
                     let cell = chunk.cell(at);
-                    let value = if body.values.is_empty() { 0 } else { layer.values.get(cell) };
-                    let filling = Filling { tile, value };
-                    if !self.table.is_plain_with(body, filling) && layer.is_solid(cell) {
-                        self.visit_cell(body, cell, filling, &mut visit);
+                    let value =
+                        if collision.values.is_empty() { 0 } else { layer.values.get(cell) };
+                    let contents = CellContents { tile, value };
+                    if !self.table.is_plain_with(collision, contents) && layer.is_solid(cell) {
+                        self.visit_cell(collision, cell, contents, &mut visit);
                     }
                 }
             }
@@ -91,26 +94,26 @@ impl<'a> MapObstacles<'a> {
 
     fn visit_cell(
         self,
-        layer: &'a LayerBody,
+        layer: &'a LayerCollision,
         cell: CellPos,
-        filling: Filling,
+        contents: CellContents,
         mut visit: impl FnMut(Piece<'a>),
     ) {
-        let is_described = filling.value != 0 && layer.values.contains_key(&filling.value);
+        let is_described = contents.value != 0 && layer.values.contains_key(&contents.value);
         if is_described {
             let whole = self.map.value_cells(layer.id, cell);
             if cell != CellPos::new(whole.columns().start, whole.rows().end - 1) {
                 return;
             }
         }
-        // A value faces up, however the rules have flipped its art.
-        let flips = if is_described { Flips::NONE } else { filling.tile.flips() };
+        // A one-way value always faces up, however the auto-layer rules have flipped its tile.
+        let flips = if is_described { Flips::NONE } else { contents.tile.flips() };
         let place = self.map.layout.corner_pixels(cell) + layer.offset;
-        let (parts, shared) = self.table.parts(layer, filling);
+        let (parts, shared) = self.table.parts(layer, contents);
         let whole = parts.is_empty().then_some((&self.table.cell, CollisionProperties::default()));
-        let parts = parts.iter().map(|part| (&part.corners, part.notes)).chain(whole);
-        for ((corners, notes), rank) in parts.zip((layer.id.index() as u64 + 1) << 32..) {
-            let mut material = notes.or(shared).material();
+        let parts = parts.iter().map(|part| (&part.corners, part.properties)).chain(whole);
+        for ((corners, properties), rank) in parts.zip((layer.id.index() as u64 + 1) << 32..) {
+            let mut material = properties.or(shared).material();
             if material.solidity == Solidity::OneWay {
                 material.facing = top_of(flips, self.map.layout);
             }
@@ -141,11 +144,11 @@ impl Obstacles for MapObstacles<'_> {
 
     #[inline]
     fn is_plain(&self, cell: CellPos) -> bool {
-        self.table.layers.iter().any(|body| {
-            let layer = self.map.layer(body.id);
+        self.table.layers.iter().any(|collision| {
+            let layer = self.map.layer(collision.id);
             layer.is_solid(cell)
                 && (self.table.reach.is_none()
-                    || self.table.is_plain_with(body, body.filling(layer, cell)))
+                    || self.table.is_plain_with(collision, collision.contents(layer, cell)))
         }) || self.plain_objects(cell.chunk()).is_some_and(|cells| cells.get(cell.local()))
     }
 
@@ -193,9 +196,10 @@ impl Obstacles for MapObstacles<'_> {
     }
 }
 
+/// The obstacles of a single tile; see [`Map::obstacles_of`].
 struct OneTile<'a> {
     all: MapObstacles<'a>,
-    layer: Option<&'a LayerBody>,
+    layer: Option<&'a LayerCollision>,
     cell: CellPos,
     tile: Tile,
 }
@@ -223,7 +227,12 @@ impl Obstacles for OneTile<'_> {
 
     fn pieces<'a>(&'a self, cells: CellRect, visit: impl FnMut(Piece<'a>)) {
         if let Some(layer) = self.layer.filter(|_| cells.contains(self.cell)) {
-            self.all.visit_cell(layer, self.cell, Filling { tile: self.tile, value: 0 }, visit);
+            self.all.visit_cell(
+                layer,
+                self.cell,
+                CellContents { tile: self.tile, value: 0 },
+                visit,
+            );
         }
     }
 }

@@ -1,8 +1,8 @@
-//! From an object to convex polygons in map pixels, and from those to what each cell has of them.
+//! Turns an object into convex polygons in map pixels, and clips those to cells.
 
-use super::collision_properties::CollisionProperties;
-use super::fault::Place;
-use super::outline::{MAX_OBJECT_REACH, corners_of, on_lattice, turned};
+use super::fault::Location;
+use super::outline::{MAX_OBJECT_REACH, corners_of, on_lattice, rotated};
+use super::properties::CollisionProperties;
 use super::{CollisionFault, Flaw, polygon};
 use crate::{Map, Object, Property, Scenery, Shape, SolidObjects, TileFit};
 use tilewright_grid::{Bounds, Flips, Layout, Material, Tile, Vec2};
@@ -10,13 +10,13 @@ use tilewright_grid::{Bounds, Flips, Layout, Material, Tile, Vec2};
 /// A convex part of an object.
 #[derive(Debug)]
 pub(super) struct ObjectPart {
-    /// Clockwise, in map pixels from the origin of the map.
+    /// The corners, clockwise, in map pixels from the origin of the map.
     pub(super) corners: Vec<Vec2>,
     pub(super) bounds: Bounds,
     pub(super) material: Material,
 }
 
-/// What an object collides with, if its layer's rule takes it.
+/// An object's convex parts. There are none unless its layer's [`SolidObjects`] rule includes it.
 pub(super) fn parts_of(
     map: &Map,
     layer: &Scenery,
@@ -30,23 +30,25 @@ pub(super) fn parts_of(
         SolidObjects::With(name) if property(name).is_some_and(Property::is_true) => {}
         _ => return Vec::new(),
     }
-    let place = Place::Object(&layer.info.name, object.id);
-    let of_tile =
-        map.body_table().body(tile).map_or(CollisionProperties::default(), |body| body.notes);
+    let location = Location::Object(&layer.info.name, object.id);
+    let of_tile = map
+        .collision_table()
+        .tile(tile)
+        .map_or(CollisionProperties::default(), |collision| collision.properties);
     let shared =
-        CollisionProperties::read(&object.properties, |flaw| faults.push(place.fault(flaw)))
+        CollisionProperties::read(&object.properties, |flaw| faults.push(location.fault(flaw)))
             .or(of_tile)
             .or(CollisionProperties::read(&layer.info.properties, drop));
     let start = map.layout.project(object.position) + layer.info.offset;
     let mut parts = Vec::new();
-    for (outline, notes) in outlines(map, object) {
+    for (outline, properties) in outlines(map, object) {
         match outline.and_then(|outline| convex_parts(map, start, outline)) {
             Ok(polygons) => parts.extend(polygons.into_iter().map(|corners| ObjectPart {
                 bounds: Bounds::around(corners.iter().copied()).unwrap_or_default(),
-                material: notes.or(shared).material(),
+                material: properties.or(shared).material(),
                 corners,
             })),
-            Err(flaw) => faults.push(place.fault(flaw)),
+            Err(flaw) => faults.push(location.fault(flaw)),
         }
     }
     parts
@@ -54,24 +56,26 @@ pub(super) fn parts_of(
 
 type Outline = Result<Vec<Vec2>, Flaw>;
 
-/// In map pixels from where the object is drawn, each with what its own shape says.
+/// An object's outlines, in map pixels from where it is drawn. Each comes with the collision
+/// properties of the tile shape that it stems from, if any.
 fn outlines(map: &Map, object: &Object) -> Vec<(Outline, CollisionProperties)> {
-    let upright =
-        |corners: Vec<Vec2>| corners.into_iter().map(|at| turned(at, object.degrees)).collect();
+    let rotate =
+        |corners: Vec<Vec2>| corners.into_iter().map(|at| rotated(at, object.degrees)).collect();
     let own = match &object.shape {
         Shape::Tile(tile) => {
             let shapes = tile_outlines(map, object, *tile).into_iter();
-            return shapes.map(|(outline, notes)| (outline.map(upright), notes)).collect();
+            return shapes.map(|(outline, properties)| (outline.map(rotate), properties)).collect();
         }
         Shape::Picture(_) | Shape::Fill(_) => Ok(Some(rectangle(object.size))),
         // Authors mark places with rectangles that have no size.
         Shape::Rectangle | Shape::Ellipse if object.size == Vec2::ZERO => Ok(None),
         _ => corners_of(object),
     };
-    // On an isometric or oblique map a shape lies on the ground, and Tiled turns what it shows of it.
+    // On an isometric or oblique map a shape lies on the ground, and Tiled rotates it after
+    // projecting it.
     let on_ground = |at| map.layout.project(at) - map.layout.project(Vec2::ZERO);
     let own =
-        own.transpose().map(|corners| Ok(upright(corners?.into_iter().map(on_ground).collect())));
+        own.transpose().map(|corners| Ok(rotate(corners?.into_iter().map(on_ground).collect())));
     own.into_iter().map(|outline| (outline, CollisionProperties::default())).collect()
 }
 
@@ -79,7 +83,8 @@ fn rectangle(size: Vec2) -> Vec<Vec2> {
     Bounds::from_min_size(Vec2::ZERO, size).corners().to_vec()
 }
 
-/// A tile object has its tile's shapes, or with none its whole picture, scaled and mirrored as that is.
+/// The outlines of a tile object: its tile's shapes, or the whole picture if the tile has none.
+/// They are scaled and mirrored as the picture is.
 fn tile_outlines(map: &Map, object: &Object, tile: Tile) -> Vec<(Outline, CollisionProperties)> {
     let Some((set, index)) = map.tileset_of(tile) else { return Vec::new() };
     let picture = Vec2::from(set.picture(index).map_or(map.tile_size(), |(_, rect)| rect.size()));
@@ -104,7 +109,7 @@ fn tile_outlines(map: &Map, object: &Object, tile: Tile) -> Vec<(Outline, Collis
         let placed = |corners: Vec<Vec2>| {
             corners
                 .into_iter()
-                .map(|at| place(shape.position + turned(at, shape.degrees)))
+                .map(|at| place(shape.position + rotated(at, shape.degrees)))
                 .collect()
         };
         Some((corners.map(placed), CollisionProperties::read(&shape.properties, drop)))
@@ -119,10 +124,10 @@ fn tile_outlines(map: &Map, object: &Object, tile: Tile) -> Vec<(Outline, Collis
     outlines
 }
 
-/// The parts of an outline that counts from the drawn pixel `start`.
+/// Cuts an outline into convex parts. The outline is measured from the map pixel `start`.
 fn convex_parts(map: &Map, start: Vec2, outline: Vec<Vec2>) -> Result<Vec<Vec<Vec2>>, Flaw> {
     let (layout, cell) = (map.layout, map.layout.box_pixels());
-    // A map whose tiles are stretched over its cells collides in pixels of a whole cell.
+    // If tiles are stretched over the cells, collision counts a whole cell as one pixel.
     let (drawn, is_stretched) = (Vec2::from(map.tile_size()), layout.cell_pixels().is_none());
     let scaled = |at: Vec2| {
         on_lattice(
@@ -132,7 +137,7 @@ fn convex_parts(map: &Map, start: Vec2, outline: Vec<Vec2>) -> Result<Vec<Vec<Ve
     };
     let is_within =
         |at: Vec2, cells: f64| at.x.abs() <= cells * cell.x && at.y.abs() <= cells * cell.y;
-    // Sums are exact only near the origin, so the polygon is cut there.
+    // The arithmetic is exact only near the origin, so the polygon is moved there to be cut.
     let base = scaled(start);
     let corners: Vec<_> = outline.into_iter().map(|at| scaled(start + at) - base).collect();
     if !is_within(base, f64::from(1 << 28))
@@ -145,7 +150,8 @@ fn convex_parts(map: &Map, start: Vec2, outline: Vec<Vec2>) -> Result<Vec<Vec<Ve
 }
 
 impl ObjectPart {
-    /// Whether a point is in it. One on an edge belongs to the right or lower side.
+    /// Whether a point lies in this part. A point on an edge belongs to whatever is right of or
+    /// below that edge.
     pub(super) fn contains(&self, point: Vec2) -> bool {
         self.edges().all(|[from, to]| {
             let turn = polygon::turn(from, to, point);
@@ -153,19 +159,20 @@ impl ObjectPart {
         })
     }
 
-    /// Whether all of a box is in it.
+    /// Whether a box lies wholly in this part.
     pub(super) fn encloses(&self, area: Bounds) -> bool {
         area.corners()
             .into_iter()
             .all(|at| self.edges().all(|[from, to]| polygon::turn(from, to, at) >= 0.0))
     }
 
-    /// The convex polygons that it has in a box, from the top left of that. Two boxes that share a
-    /// side cut an edge at the very same point of it.
-    pub(super) fn within(&self, layout: Layout, area: Bounds) -> Vec<Vec<Vec2>> {
+    /// Clips this part to a box, and returns convex polygons that are measured from the box's top
+    /// left. Two boxes that share a side cut an edge at exactly the same point.
+    pub(super) fn clipped_to(&self, layout: Layout, area: Bounds) -> Vec<Vec<Vec2>> {
         let mut corners: Vec<_> = self.corners.iter().map(|&at| at - area.min).collect();
         let size = area.size();
-        // Each side as a normal, and how far along that the box ends.
+        // Each side of the box is given as its normal, and the distance along that normal at which
+        // the box ends.
         for (normal, end) in
             [([-1.0, 0.0], 0.0), ([1.0, 0.0], size.x), ([0.0, -1.0], 0.0), ([0.0, 1.0], size.y)]
         {
@@ -179,7 +186,8 @@ impl ObjectPart {
             });
             corners = cut.flatten().collect();
         }
-        // The nudge is far above the rounding of the cuts, and settles a tie the same way in both boxes.
+        // The nudge is far larger than the rounding error of the cuts, and makes a tie snap the
+        // same way in both boxes.
         let nudge = size * 1e-9;
         let snapped = corners.into_iter().map(|at| on_lattice(layout, at + nudge));
         polygon::convex_parts(snapped.collect()).unwrap_or_default()

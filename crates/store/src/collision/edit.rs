@@ -1,8 +1,8 @@
-//! Shapes and materials that are set in code.
+//! Sets collision shapes and materials from code.
 
-use super::collision_properties::{CollisionProperties, with_material};
-use super::fault::Place;
-use super::outline::Fit;
+use super::fault::Location;
+use super::outline::TilePlacement;
+use super::properties::{CollisionProperties, with_material};
 use super::{CollisionFault, table};
 use crate::{EditError, LayerId, Map, Object, Properties, Shape, TileInfo};
 use std::{num::NonZeroU32, sync::Arc};
@@ -26,22 +26,25 @@ impl Object {
 }
 
 impl Map {
-    /// Gives a tile other collision shapes, in pixels from the top left of its picture. With none
-    /// it fills its cell. It acts as [`Map::describe_tile`] does, but refuses a bad shape.
+    /// Replaces a tile's collision shapes, which are in pixels from the top left of its picture. A
+    /// tile without shapes fills its cell.
+    ///
+    /// The change takes effect as in [`Map::describe_tile`], but a bad shape is refused.
     pub fn set_tile_shapes(&mut self, tile: Tile, shapes: Vec<Object>) -> Result<(), EditError> {
         let (set, index) = self.tileset_of(tile).ok_or_else(|| self.unknown_tile(tile))?;
-        table::check_together(&shapes).map_err(|flaw| Place::Shapes(set, index).fault(flaw))?;
-        let fit = Fit::new(self.layout, set, index, self.tile_size().into());
+        table::check_shape_count(&shapes)
+            .map_err(|flaw| Location::Shapes(set, index).fault(flaw))?;
+        let placement = TilePlacement::new(self.layout, set, index, self.tile_size().into());
         for (number, shape) in shapes.iter().enumerate() {
-            let place = Place::Shape(set, index, number);
-            check_notes(&shape.properties, place)?;
-            table::cut(&fit, shape).map_err(|flaw| place.fault(flaw))?;
+            let location = Location::Shape(set, index, number);
+            check_properties(&shape.properties, location)?;
+            table::polygons_by_flips(&placement, shape).map_err(|flaw| location.fault(flaw))?;
         }
         self.describe_tile(tile, |info| info.shapes = shapes)
     }
 
-    /// Sets a tile's properties `one_way`, `trigger`, `friction` and `bounciness`. It acts as
-    /// [`Map::describe_tile`] does.
+    /// Sets a tile's properties `one_way`, `trigger`, `friction` and `bounciness`. The change takes
+    /// effect as in [`Map::describe_tile`].
     pub fn set_tile_material(&mut self, tile: Tile, material: Material) -> Result<(), EditError> {
         if material.facing != tilewright_grid::Side::Up {
             return Err(EditError::Facing);
@@ -49,12 +52,13 @@ impl Map {
         let (set, index) = self.tileset_of(tile).ok_or_else(|| self.unknown_tile(tile))?;
         let before = set.tile(index).map_or(Properties::NONE, |info| &info.properties);
         let properties = with_material(before, material);
-        check_notes(&properties, Place::Tile(set, index))?;
+        check_properties(&properties, Location::Tile(set, index))?;
         self.describe_tile(tile, |info| info.properties = properties)
     }
 
-    /// Gives the cells that have a value on a layer other collision shapes, in pixels from the top left
-    /// of such a cell. They take the place of its tile's. It acts as [`Map::set_tile_shapes`] does.
+    /// Sets the collision shapes of the cells that hold `value` on a layer, in pixels from the top
+    /// left of such a cell. They replace the shapes of the cell's tile. Otherwise this works like
+    /// [`Map::set_tile_shapes`].
     pub fn set_value_shapes(
         &mut self,
         layer: LayerId,
@@ -62,19 +66,19 @@ impl Map {
         shapes: Vec<Object>,
     ) -> Result<(), EditError> {
         self.check_layer(layer)?;
-        let place = Place::Value(self.layer(layer).name(), value.get());
-        let fit = Fit::of_value(self.layout, table::value_size(self, layer));
-        table::check_together(&shapes).map_err(|flaw| place.fault(flaw))?;
+        let location = Location::Value(self.layer(layer).name(), value.get());
+        let placement = TilePlacement::of_value(self.layout, table::value_size(self, layer));
+        table::check_shape_count(&shapes).map_err(|flaw| location.fault(flaw))?;
         for shape in &shapes {
-            check_notes(&shape.properties, place)?;
-            fit.polygons(shape, Flips::NONE).map_err(|flaw| place.fault(flaw))?;
+            check_properties(&shape.properties, location)?;
+            placement.polygons(shape, Flips::NONE).map_err(|flaw| location.fault(flaw))?;
         }
         self.describe_value(layer, value, |info| info.shapes = shapes);
         Ok(())
     }
 
-    /// Gives the cells that have a value on a layer a material, which counts for more than their
-    /// tiles' do. It acts as [`Map::set_tile_material`] does.
+    /// Sets the material of the cells that hold `value` on a layer. It overrides the material of
+    /// their tiles. Otherwise this works like [`Map::set_tile_material`].
     pub fn set_value_material(
         &mut self,
         layer: LayerId,
@@ -86,12 +90,12 @@ impl Map {
         }
         self.check_layer(layer)?;
         let properties = with_material(Properties::NONE, material);
-        check_notes(&properties, Place::Value(self.layer(layer).name(), value.get()))?;
+        check_properties(&properties, Location::Value(self.layer(layer).name(), value.get()))?;
         self.describe_value(layer, value, |info| info.properties = properties);
         Ok(())
     }
 
-    /// The material that a value was given.
+    /// The material that [`Map::set_value_material`] gave a value, or else the default.
     pub fn value_material(&self, layer: LayerId, value: NonZeroU32) -> Material {
         let info = self.layer(layer).value_infos.get(&value.get());
         info.map(|info| CollisionProperties::read(&info.properties, drop).material())
@@ -112,14 +116,17 @@ impl Map {
         self.redefine();
     }
 
-    /// What the properties of a tile and of its tileset make it.
+    /// A tile's material, from its own properties and those of its tileset.
     pub fn tile_material(&self, tile: Tile) -> Material {
-        self.body_table().body(tile).map(|body| body.notes.material()).unwrap_or_default()
+        self.collision_table()
+            .tile(tile)
+            .map(|collision| collision.properties.material())
+            .unwrap_or_default()
     }
 }
 
-fn check_notes(properties: &Properties, place: Place<'_>) -> Result<(), CollisionFault> {
+fn check_properties(properties: &Properties, location: Location<'_>) -> Result<(), CollisionFault> {
     let mut outcome = Ok(());
-    CollisionProperties::read(properties, |flaw| outcome = Err(place.fault(flaw)));
+    CollisionProperties::read(properties, |flaw| outcome = Err(location.fault(flaw)));
     outcome
 }
