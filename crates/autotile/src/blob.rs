@@ -1,4 +1,5 @@
-//! The 47 ways for a cell to join the eight round it. Bits go clockwise from the top side.
+//! The 47 ways for a cell to join its eight neighbours. The bits of a mask go clockwise from the
+//! top side.
 
 const SIDES: u8 = 0b0101_0101;
 
@@ -19,7 +20,8 @@ const fn visible(joins: u8) -> u8 {
     joins & (SIDES | joins.rotate_left(1) & joins.rotate_right(1))
 }
 
-/// The frame to show for `joins`, among those that `exists` accepts. There is at least one.
+/// The frame that is nearest to the mask `joins`, among those that `exists` accepts. It must accept
+/// at least one.
 pub(crate) fn nearest(joins: u8, exists: impl Fn(usize) -> bool) -> usize {
     let distance = |&frame: &usize| {
         let differ = MASKS[frame] ^ visible(joins);

@@ -1,4 +1,4 @@
-//! Framing whole layers, a chunk at a time.
+//! Frames whole layers, a chunk at a time.
 
 use crate::row::Joins;
 use crate::{Connect, LayerCells, Reach, TerrainId, TerrainKind, Terrains};
@@ -6,22 +6,24 @@ use tilewright_grid::{
     CHUNK_SIDE, CellRect, ChunkPos, Field, GridError, GridView, Layout, Mask, Side, Tile, machine,
 };
 
-/// The cells that a terrain of any tile joins, for each chunk that has a tile, row by row.
-struct Filled {
+/// For each chunk that has a tile, row by row: the cells that a [`Connect::Any`] terrain joins.
+/// Those are the cells with a tile, and the cells outside the map.
+struct FilledMasks {
     bounds: CellRect,
     chunks: Vec<ChunkPos>,
     masks: Vec<Mask>,
 }
 
-/// For each side, where in [`Filled::chunks`] the search for a neighbour goes on.
+/// For each side, the index in [`FilledMasks::chunks`] at which the search for the next neighbour
+/// resumes.
 type Cursors = [usize; 4];
 
-/// The chunks that are worth a thread.
-const CHUNKS_A_THREAD: u64 = 256;
+/// The least number of chunks that is worth waking a thread for.
+const CHUNKS_PER_THREAD: u64 = 256;
 
-impl Filled {
-    /// Copying the masks in one go overlaps their cache misses.
-    fn new(bounds: CellRect, tiles: &Field<Tile>) -> Filled {
+impl FilledMasks {
+    /// All the masks are copied in one pass, so that their cache misses overlap.
+    fn new(bounds: CellRect, tiles: &Field<Tile>) -> FilledMasks {
         let (chunks, mut masks): (Vec<_>, Vec<_>) =
             tiles.planes().map(|(chunk, plane)| (chunk, *plane.occupied())).unzip();
         for (&chunk, mask) in chunks.iter().zip(&mut masks) {
@@ -29,10 +31,11 @@ impl Filled {
                 *mask = *mask | !bounds.mask_in(chunk);
             }
         }
-        Filled { bounds, chunks, masks }
+        FilledMasks { bounds, chunks, masks }
     }
 
-    /// The chunks must be asked for in their order.
+    /// The joins of the chunk at `index`. With the same `cursors`, chunks must be asked for in
+    /// rising order.
     #[inline]
     fn joins(&self, index: usize, cursors: &mut Cursors) -> Joins {
         let mut beside = |side: Side| {
@@ -56,36 +59,39 @@ impl Filled {
 }
 
 impl Terrains {
-    /// Chooses again every tile of a 16-tile terrain or a blob set, on an orthogonal or isometric
-    /// grid. `bounds` is the map. Wang paint and staggered grids need [`Terrains::frame_sheet`].
+    /// Frames every tile of a 16-tile terrain or a blob set, on an orthogonal or isometric grid.
+    /// `bounds` is the extent of the map. For Wang paint and staggered grids, use
+    /// [`Terrains::frame_sheet`].
     pub fn frame(&self, bounds: CellRect, tiles: &mut Field<Tile>) {
         if self.iter().len() == 0 {
             return;
         }
-        let filled = Filled::new(bounds, tiles);
+        let filled = FilledMasks::new(bounds, tiles);
         // Framing changes no cell's terrain, so the joins that the raw tiles give hold throughout.
-        let parted = self.any_joins_same.then(|| {
+        let restricted = self.any_joins_same.then(|| {
             let places: Vec<_> = (0..filled.chunks.len()).collect();
-            let joins = machine::map_runs(&places, CHUNKS_A_THREAD, |places| {
+            let joins = machine::map_runs(&places, CHUNKS_PER_THREAD, |places| {
                 let mut cursors = Cursors::default();
-                let parted = places.iter().map(|&index| {
+                let restricted = places.iter().map(|&index| {
                     let mut joins = filled.joins(index, &mut cursors);
-                    self.part_from_strangers(bounds, tiles, filled.chunks[index], &mut joins);
+                    self.disconnect_other_terrains(bounds, tiles, filled.chunks[index], &mut joins);
                     joins
                 });
-                parted.collect::<Vec<_>>()
+                restricted.collect::<Vec<_>>()
             });
             joins.concat()
         });
         tiles.edit_planes(|planes| {
-            let run =
-                planes.len().div_ceil(machine::parts(planes.len() as u64, CHUNKS_A_THREAD)).max(1);
+            let run = planes
+                .len()
+                .div_ceil(machine::parts(planes.len() as u64, CHUNKS_PER_THREAD))
+                .max(1);
             machine::map(planes.chunks_mut(run).zip((0..).step_by(run)), |(planes, first)| {
                 let mut cursors = Cursors::default();
                 let mut planes = planes.iter_mut().zip(first..).peekable();
                 while let Some(((chunk, plane), index)) = planes.next() {
                     let next = planes.peek().and_then(|((_, plane), _)| plane.dense());
-                    let joins = parted
+                    let joins = restricted
                         .as_ref()
                         .map_or_else(|| filled.joins(index, &mut cursors), |all| all[index]);
                     let cells = filled.masks[index] & bounds.mask_in(*chunk);
@@ -101,13 +107,13 @@ impl Terrains {
     }
 
     fn frame_blobs(&self, bounds: CellRect, tiles: &mut Field<Tile>, chunk: ChunkPos) {
-        let sheet_at = |at| {
+        let chunk_at = |at| {
             let (tiles, known) = (tiles.plane(at).cloned().unwrap_or_default(), bounds.mask_in(at));
             let is_blob = |tile| self.kind_of(tile) == Some(TerrainKind::Blob);
             let marked = if at == chunk { tiles.select(is_blob) } else { Mask::EMPTY };
             LayerCells { tiles, known, marked, ..LayerCells::default() }
         };
-        let framed = self.frame_sheet(Layout::default(), chunk, Reach::Marked, sheet_at);
+        let framed = self.frame_sheet(Layout::default(), chunk, Reach::Marked, chunk_at);
         tiles.set_plane(chunk, framed.tiles);
     }
 
@@ -121,8 +127,9 @@ impl Terrains {
         Ok(())
     }
 
-    /// Cuts the joins from cells of a [`Connect::Same`] terrain to any other tile.
-    fn part_from_strangers(
+    /// Removes the joins between cells of a [`Connect::Same`] terrain and cells that are not of
+    /// that terrain.
+    fn disconnect_other_terrains(
         &self,
         bounds: CellRect,
         tiles: &Field<Tile>,
@@ -130,9 +137,9 @@ impl Terrains {
         joins: &mut Joins,
     ) {
         let Some(plane) = tiles.plane(chunk) else { return };
-        let is_picky = |terrain: &TerrainId| self[*terrain].connect() == Connect::Same;
+        let joins_same_only = |terrain: &TerrainId| self[*terrain].connect() == Connect::Same;
         for local in plane.occupied().cells() {
-            let Some(terrain) = self.terrain_of(plane.get(local)).filter(is_picky) else {
+            let Some(terrain) = self.terrain_of(plane.get(local)).filter(joins_same_only) else {
                 continue;
             };
             for side in Side::ALL {

@@ -1,6 +1,7 @@
-//! Framing any cells of one chunk, for every kind of terrain and on every grid of four-sided cells.
+//! Frames chosen cells of one chunk, for every kind of terrain and on every grid of four-sided
+//! cells.
 
-use crate::fit::ring;
+use crate::frame_cell::ring;
 use crate::window::{MARGIN, gather, gather_bits};
 use crate::{CellState, Connect, Terrain, TerrainKind, Terrains};
 use std::borrow::Borrow;
@@ -23,15 +24,15 @@ pub struct LayerCells {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reach {
-    /// The marked ones.
+    /// Only the marked cells.
     Marked,
-    /// Those, and the cells whose tile depends on one of them.
+    /// The marked cells, and the cells whose tile depends on one of them.
     Neighbors,
 }
 
 impl LayerCells {
-    /// No tile depends on a cell that is more columns or rows away. It takes a staggered grid to
-    /// reach this far.
+    /// The furthest that a tile's neighbours can be, in columns or rows. Only a staggered grid
+    /// reaches this far.
     pub const MARGIN: u32 = 2;
 
     /// What a cell holds.
@@ -40,7 +41,7 @@ impl LayerCells {
         CellState { tile: self.tiles.get(cell), paint: self.paint.get(cell) }
     }
 
-    /// Replaces what the known ones among `cells` hold, and marks them.
+    /// Lets `change` replace the state of each of `cells` that is known, and marks those cells.
     #[inline]
     pub fn rewrite(
         &mut self,
@@ -65,50 +66,52 @@ impl LayerCells {
 }
 
 impl Terrains {
-    /// The cells of `chunk` with its terrain tiles chosen again. `sheet_at` gives that chunk and
-    /// the eight round it; the result is the same whether or not those are framed yet.
+    /// Frames the cells of `chunk` that `reach` selects, and returns the whole chunk. `chunk_at`
+    /// gives that chunk and the eight round it. The result is the same whether or not those are
+    /// framed yet.
     pub fn frame_sheet<S: Borrow<LayerCells>>(
         &self,
         layout: Layout,
         chunk: ChunkPos,
         reach: Reach,
-        sheet_at: impl Fn(ChunkPos) -> S,
+        chunk_at: impl Fn(ChunkPos) -> S,
     ) -> LayerCells {
-        let sheets = [-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| sheet_at(chunk.offset(dx, dy))));
-        let block = sheets.each_ref().map(|row| row.each_ref().map(S::borrow));
-        let mut sheet = block[1][1].clone();
+        let chunks = [-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| chunk_at(chunk.offset(dx, dy))));
+        let block = chunks.each_ref().map(|row| row.each_ref().map(S::borrow));
+        let mut center = block[1][1].clone();
         let is_staggered = layout.orientation().stagger().is_some();
-        let (own, spreads) = (sheet.marked, reach == Reach::Neighbors);
-        let marked = gather_bits(block, |sheet, y| sheet.marked.rows[y]);
+        let (own, spreads) = (center.marked, reach == Reach::Neighbors);
+        let marked = gather_bits(block, |at, y| at.marked.rows[y]);
         let near = if spreads { marked.near(if is_staggered { MARGIN } else { 1 }) } else { own };
-        let mut cells = near & sheet.known & *sheet.tiles.occupied();
+        let mut cells = near & center.known & *center.tiles.occupied();
 
-        // Sixteen tiles that join any other need no more than masks, and go through the row kernel.
+        // A 16-tile terrain that joins any tile can be framed from bit masks alone, by the row
+        // kernel.
         if !is_staggered && !cells.is_empty() {
-            let others = self.beyond_masks(&sheet.tiles, &cells);
+            let complex = self.complex_cells(&center.tiles, &cells);
             let beside = Side::ALL.into_iter().fold(own, |all, side| all | marked.beside(side));
-            let simple = cells & beside & !others;
+            let simple = cells & beside & !complex;
             if !simple.is_empty() {
                 let filled =
                     gather_bits(block, |at, y| at.tiles.occupied().rows[y] | !at.known.rows[y]);
                 let joins = Side::ALL.map(|side| filled.beside(side));
                 let frame = |tiles: &mut _| self.frame_sides(chunk, &simple, &joins, tiles, None);
-                sheet.tiles.replace_occupied(frame);
+                center.tiles.replace_occupied(frame);
             }
-            cells = others;
+            cells = complex;
         }
         if cells.is_empty() {
-            return sheet;
+            return center;
         }
 
-        let known = gather_bits(block, |sheet, y| sheet.known.rows[y]);
+        let known = gather_bits(block, |at, y| at.known.rows[y]);
         let (tiles, paint) = (gather(block, |at| &at.tiles), gather(block, |at| &at.paint));
-        // The way to a cell's ring depends only on whether its column and its row are odd.
+        // The offsets to a cell's ring depend only on whether its column and its row are odd.
         let steps = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| {
             let step = |to: CellPos| [to.x - x, to.y - y].map(|by| (by + MARGIN as i32) as usize);
             ring(layout, CellPos::new(x, y)).map(step)
         });
-        sheet.rewrite(&cells, |cell, state| {
+        center.rewrite(&cells, |cell, state| {
             let steps = &steps[cell.y() % 2 * 2 + cell.x() % 2];
             let at = |place: usize| [cell.x() + steps[place][0], cell.y() + steps[place][1]];
             let around = |place| {
@@ -116,25 +119,29 @@ impl Terrains {
                 known.get([x, y]).then(|| CellState { tile: tiles[y][x], paint: paint[y][x] })
             };
             let is_due = own.get(cell)
-                || (0..8).any(|place| marked.get(at(place)) && self.sees(state, place));
-            if is_due { self.fit(chunk.cell(cell), state, around) } else { state }
+                || (0..8).any(|place| marked.get(at(place)) && self.depends_on(state, place));
+            if is_due { self.frame_cell(chunk.cell(cell), state, around) } else { state }
         });
-        LayerCells { marked: own, ..sheet }
+        LayerCells { marked: own, ..center }
     }
 
-    /// Those of `cells` whose tile depends on more than which of their sides are filled.
-    fn beyond_masks(&self, tiles: &Plane<Tile>, cells: &Mask) -> Mask {
+    /// The cells among `cells` that the row kernel cannot frame, because their tile depends on more
+    /// than which of their sides are filled.
+    fn complex_cells(&self, tiles: &Plane<Tile>, cells: &Mask) -> Mask {
         let is_simple = |terrain: &Terrain| {
             terrain.kind() == TerrainKind::Sides && terrain.connect() == Connect::Any
         };
-        let is_beyond = |tile| self.terrain_of(tile).is_some_and(|id| !is_simple(&self[id]));
+        let is_complex = |tile| self.terrain_of(tile).is_some_and(|id| !is_simple(&self[id]));
         if !self.any_joins_same && !self.any_sees_corners {
             return Mask::EMPTY;
         } else if tiles.dense().is_none() {
-            return *cells & tiles.select(is_beyond);
+            return *cells & tiles.select(is_complex);
         }
         let mut found = Mask::EMPTY;
-        cells.cells().filter(|&cell| is_beyond(tiles.get(cell))).for_each(|at| found.set(at, true));
+        cells
+            .cells()
+            .filter(|&cell| is_complex(tiles.get(cell)))
+            .for_each(|at| found.set(at, true));
         found
     }
 }

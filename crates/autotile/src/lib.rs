@@ -1,5 +1,5 @@
-//! Chooses each tile of a terrain from its neighbours: 16-tile terrains, 47-tile blob sets and
-//! Wang sets. [`rules`] has LDtk's auto-layers.
+//! Chooses each tile of a terrain from its neighbours, which is called *framing* the tile. It
+//! handles 16-tile terrains, 47-tile blob sets and Wang sets. [`rules`] has LDtk's auto-layers.
 //!
 //! The result depends only on which terrain is where, never on the order of painting.
 //!
@@ -19,8 +19,8 @@
 //! ```
 
 mod blob;
-mod fit;
 mod frame;
+mod frame_cell;
 mod layer_cells;
 mod paint;
 mod row;

@@ -1,10 +1,11 @@
-//! Painting one cell.
+//! Paints one cell with a terrain.
 
-use crate::fit::ring;
+use crate::frame_cell::ring;
 use crate::{CellState, TerrainId, Terrains};
 use tilewright_grid::{CellPos, Layout};
 
-/// What to write for one painted cell: itself, and the terrain round it that must change.
+/// The writes that paint one cell: the cell itself, and the neighbours whose tiles change because
+/// of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stroke {
     cell: CellPos,
@@ -34,18 +35,20 @@ impl Terrains {
         terrain: Option<TerrainId>,
         state_at: impl Fn(CellPos) -> Option<CellState>,
     ) -> Stroke {
-        let coat = self.coat(terrain);
-        let fit = |at, own| {
+        let unframed = self.coat(terrain);
+        let frame = |at, own| {
             let ring = ring(layout, at);
-            self.fit(at, own, |n| if ring[n] == cell { Some(coat) } else { state_at(ring[n]) })
+            self.frame_cell(at, own, |n| {
+                if ring[n] == cell { Some(unframed) } else { state_at(ring[n]) }
+            })
         };
         let mut around = [None; 8];
         let places = ring(layout, cell).into_iter().enumerate();
         for (place, at) in places.step_by(if self.any_sees_corners { 1 } else { 2 }) {
-            if let Some(own) = state_at(at).filter(|&own| self.sees(own, place)) {
-                around[place] = Some((at, fit(at, own))).filter(|&(_, fitted)| fitted != own);
+            if let Some(own) = state_at(at).filter(|&own| self.depends_on(own, place)) {
+                around[place] = Some((at, frame(at, own))).filter(|&(_, framed)| framed != own);
             }
         }
-        Stroke { cell, center: fit(cell, coat), around }
+        Stroke { cell, center: frame(cell, unframed), around }
     }
 }

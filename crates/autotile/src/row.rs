@@ -7,20 +7,22 @@ use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, CellPos, ChunkPos, LocalPos, Mask,
 const LANES: usize = 8;
 const VECTORS: usize = CHUNK_SIDE / LANES;
 
-/// A terrain laid out as atlases usually are: its ids have no gap, and each frame's variants
-/// follow each other. Its tiles can then be worked out, where others must be looked up one by one.
+/// A terrain that is laid out as atlases usually are: its ids have no gap, and each frame's
+/// variants follow each other. Its tiles can be computed in vectors, while those of other terrains
+/// must be looked up one by one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Regular {
+pub(crate) struct ContiguousTiles {
     first_id: u32,
+    /// The number of ids.
     ids: u32,
-    /// By mask: the first variant, counted from `first_id`.
+    /// For each mask, the first variant's id, counted from `first_id`.
     starts: [u8; 16],
-    /// By mask: the number of variants.
+    /// For each mask, the number of variants.
     counts: [u8; 16],
 }
 
-impl Regular {
-    pub(crate) fn of(terrain: &Terrain) -> Option<Regular> {
+impl ContiguousTiles {
+    pub(crate) fn of(terrain: &Terrain) -> Option<ContiguousTiles> {
         if terrain.kind() != TerrainKind::Sides {
             return None;
         }
@@ -31,15 +33,15 @@ impl Regular {
             |ids: &[u32]| ids.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(1));
         let first_id =
             *all.first().filter(|_| is_run(&all) && all.last() <= Some(&Tile::MAX_ID))?;
-        let mut regular =
-            Regular { first_id, ids: all.len() as u32, starts: [0; 16], counts: [0; 16] };
+        let mut contiguous =
+            ContiguousTiles { first_id, ids: all.len() as u32, starts: [0; 16], counts: [0; 16] };
         for (mask, tiles) in terrain.frames().iter().enumerate() {
             let ids: Vec<_> = tiles.iter().map(|tile| tile.bits()).collect();
-            regular.starts[mask] =
+            contiguous.starts[mask] =
                 u8::try_from(ids.first().filter(|_| is_run(&ids))? - first_id).ok()?;
-            regular.counts[mask] = u8::try_from(ids.len()).ok()?;
+            contiguous.counts[mask] = u8::try_from(ids.len()).ok()?;
         }
-        Some(regular)
+        Some(contiguous)
     }
 }
 
@@ -56,8 +58,9 @@ struct Row {
 }
 
 impl Terrains {
-    /// Frames those of `cells` that belong to a 16-tile terrain. It takes one pass for each regular
-    /// terrain, and one look-up for each other cell. Meanwhile it fetches the tiles to frame `next`.
+    /// Frames those of `cells` that belong to a 16-tile terrain. It takes one pass for each terrain
+    /// whose tiles are contiguous, and one look-up for each other cell. Meanwhile it prefetches
+    /// `next`, the tiles of the chunk that will be framed next.
     #[inline]
     pub(crate) fn frame_sides(
         &self,
@@ -75,13 +78,14 @@ impl Terrains {
         &self,
         simd: S,
         chunk: ChunkPos,
-        mut left: Mask,
+        mut remaining: Mask,
         joins: &Joins,
         tiles: &mut [Tile; CHUNK_AREA],
         next: Option<&[Tile; CHUNK_AREA]>,
     ) {
-        // A row of the next chunk for each row of this one keeps the memory and the vectors busy.
-        let mut coming = next.map_or(&[][..], |tiles| tiles.as_chunks::<CHUNK_SIDE>().0).iter();
+        // Prefetching one row of the next chunk for each row of this one keeps both the memory and
+        // the vector units busy.
+        let mut upcoming = next.map_or(&[][..], |tiles| tiles.as_chunks::<CHUNK_SIDE>().0).iter();
         let fetch = |row| machine::prefetch(simd.level(), row);
         let rows = tiles.as_chunks_mut::<CHUNK_SIDE>().0;
         let row_at = |y: usize, cells| Row {
@@ -90,42 +94,43 @@ impl Terrains {
             joins: [joins[0].rows[y], joins[1].rows[y], joins[2].rows[y], joins[3].rows[y]],
         };
         for y in 0..CHUNK_SIDE {
-            while left.rows[y] != 0 {
-                let x = left.rows[y].trailing_zeros() as usize;
+            while remaining.rows[y] != 0 {
+                let x = remaining.rows[y].trailing_zeros() as usize;
                 let terrain = self.terrain_of(rows[y][x]);
-                if let Some(regular) = terrain.and_then(|id| self.regular[id.index()]) {
-                    // A terrain goes on for as many rows as it has cells in, with no look-up.
+                if let Some(contiguous) = terrain.and_then(|id| self.contiguous[id.index()]) {
+                    // The same terrain is framed in the rows below without another look-up, until a
+                    // row has none of its cells.
                     for (below, tiles) in (y..).zip(&mut rows[y..]) {
-                        if let Some(row) = coming.next() {
+                        if let Some(row) = upcoming.next() {
                             fetch(row);
                         }
-                        let row = row_at(below, left.rows[below]);
-                        let found = frame_regular(simd, &regular, &row, tiles);
-                        left.rows[below] &= !found;
+                        let row = row_at(below, remaining.rows[below]);
+                        let found = frame_contiguous(simd, &contiguous, &row, tiles);
+                        remaining.rows[below] &= !found;
                         if found == 0 {
                             break;
                         }
                     }
                     continue;
                 }
-                left.rows[y] &= left.rows[y] - 1;
+                remaining.rows[y] &= remaining.rows[y] - 1;
                 if let Some(id) = terrain.filter(|&id| self[id].kind() == TerrainKind::Sides) {
                     let row = row_at(y, 0);
-                    let [up, right, down, back] = row.joins.map(|joins| joins >> x & 1);
-                    let mask = up | right << 1 | down << 2 | back << 3;
+                    let [up, right, down, left] = row.joins.map(|joins| joins >> x & 1);
+                    let mask = up | right << 1 | down << 2 | left << 3;
                     rows[y][x] = self.tile_for(id, mask, row.first.offset(x as i32, 0));
                 }
             }
         }
-        coming.for_each(fetch);
+        upcoming.for_each(fetch);
     }
 }
 
-/// Frames the cells of one terrain, and returns which they are.
+/// Frames the cells of one terrain in a row, and returns the bits of those cells.
 #[inline(always)]
-fn frame_regular<S: Simd>(
+fn frame_contiguous<S: Simd>(
     simd: S,
-    terrain: &Regular,
+    terrain: &ContiguousTiles,
     row: &Row,
     tiles: &mut [Tile; CHUNK_SIDE],
 ) -> u32 {

@@ -1,6 +1,6 @@
-//! What a cell holds, and what Wang sets note in its paint. State hashes depend on these bits.
+//! A cell's tile, and what Wang sets record in its paint. State hashes depend on these bits.
 
-use crate::fit::ring;
+use crate::frame_cell::ring;
 use crate::{TerrainId, TerrainKind, Terrains};
 use tilewright_grid::{CellPos, Layout, Tile};
 
@@ -11,7 +11,8 @@ const COVERED: u32 = 1 << 31;
 
 /// A cell's tile and its Wang paint.
 ///
-/// Choosing tiles never changes what the paint says, so no result depends on the order of painting.
+/// Framing never changes which colour or original tile a cell stands for, so no result depends on
+/// the order of painting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CellState {
     /// The tile.
@@ -28,22 +29,23 @@ impl From<Tile> for CellState {
     }
 }
 
-/// What a Wang set has noted about a cell.
+/// What a Wang set has recorded about a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Paint {
     /// The cell was painted with a colour.
     Color {
-        /// The set's place among the Wang sets, from 0.
+        /// The set's index among the Wang sets, from 0.
         set: u32,
         /// The colour's number in the set, from 1.
         color: u8,
     },
-    /// The cell was not painted. It had this tile before it was fitted to its painted neighbours.
+    /// The cell was not painted. It held this tile before it was framed to match its painted
+    /// neighbours.
     Covered(Tile),
 }
 
 impl Paint {
-    /// The paint that these bits stand for. Below 2^30 there is none.
+    /// Decodes paint as a layer stores it. Numbers below 2^30 mean no paint.
     #[inline]
     pub fn from_bits(bits: u32) -> Option<Paint> {
         match bits {
@@ -67,20 +69,21 @@ impl Paint {
     }
 }
 
-/// What a cell is, whichever tile was last chosen for it.
+/// What a cell stands for, whichever tile framing last chose for it: a painted colour, or its
+/// original tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ground {
+pub(crate) enum Underlying {
     Painted { set: usize, color: u8 },
     Unpainted(Tile),
 }
 
-impl Ground {
-    /// This ground showing `tile`.
+impl Underlying {
+    /// The state of a cell that stands for this, and shows `tile`.
     #[inline]
     pub(crate) fn showing(self, tile: Tile) -> CellState {
         let paint = match self {
-            Ground::Painted { set, color } => Paint::Color { set: set as u32, color },
-            Ground::Unpainted(own) => Paint::Covered(own),
+            Underlying::Painted { set, color } => Paint::Color { set: set as u32, color },
+            Underlying::Unpainted(own) => Paint::Covered(own),
         };
         CellState { tile, paint: paint.bits() }
     }
@@ -100,27 +103,29 @@ impl Terrains {
         self.wang_sets.iter().map(move |set| (&*set.name, first_tile(set), &*set.color_names))
     }
 
-    /// The terrain of a cell: the colour that it was painted, or else that of its own tile.
+    /// The terrain of a cell: the colour that it was painted with, or else the terrain of its
+    /// original tile.
     #[inline]
     pub fn terrain_in(&self, state: CellState) -> Option<TerrainId> {
-        match self.ground(state) {
-            Ground::Painted { set, color } => {
+        match self.underlying(state) {
+            Underlying::Painted { set, color } => {
                 Some(self.ids[self.wang_sets[set].terrain_index(color)])
             }
-            Ground::Unpainted(tile) => self.terrain_of(tile),
+            Underlying::Unpainted(tile) => self.terrain_of(tile),
         }
     }
 
-    /// A cell that has just been given a terrain, or cleared for `None`, and is yet to be framed.
+    /// The state of a cell that has just been given a terrain, or cleared for `None`, and is not
+    /// framed yet.
     #[inline]
     pub fn coat(&self, terrain: Option<TerrainId>) -> CellState {
-        let coat = terrain.and_then(|terrain| self.coats.get(terrain.index()));
-        coat.copied().unwrap_or_default()
+        let unframed = terrain.and_then(|terrain| self.unframed_states.get(terrain.index()));
+        unframed.copied().unwrap_or_default()
     }
 
-    /// Whether `cell` came from `before` to what it holds now by being fitted to its neighbours,
-    /// and not by being written or painted itself. `state_at` reads the layer as it is now. Where
-    /// it gives `None` for a neighbour, any tile of the same terrain counts as fitted.
+    /// Whether `cell` changed from `before` to its present state only by being framed, and not by
+    /// being written or painted itself. `state_at` reads the layer as it is now. If it gives `None`
+    /// for a neighbour, any tile of the same terrain counts as framed.
     pub fn was_refitted(
         &self,
         layout: Layout,
@@ -131,28 +136,29 @@ impl Terrains {
         let Some(now) = state_at(cell) else { return false };
         let is_same_terrain = match self.kind_of(now.tile) {
             None => false,
-            Some(TerrainKind::Wang) => self.ground(before) == self.ground(now),
+            Some(TerrainKind::Wang) => self.underlying(before) == self.underlying(now),
             Some(_) => self.terrain_of(before.tile) == self.terrain_of(now.tile),
         };
         is_same_terrain && {
             let around = ring(layout, cell).map(state_at);
-            around.contains(&None) || self.fit(cell, now, |place| around[place]) == now
+            around.contains(&None) || self.frame_cell(cell, now, |place| around[place]) == now
         }
     }
 
-    /// Paint that names nothing in these sets, or lies on a tile outside them, is passed over.
+    /// What a cell stands for. Paint is ignored if it names no colour or tile of these Wang sets,
+    /// or if the cell's tile is not a Wang tile.
     #[inline(always)]
-    pub(crate) fn ground(&self, CellState { tile, paint }: CellState) -> Ground {
+    pub(crate) fn underlying(&self, CellState { tile, paint }: CellState) -> Underlying {
         let is_wang = |tile| self.kind_of(tile) == Some(TerrainKind::Wang);
         let has_color = |set: u32, color| {
             self.wang_sets.get(set as usize).is_some_and(|set| set.has_color(color))
         };
         match Paint::from_bits(paint).filter(|_| is_wang(tile)) {
-            Some(Paint::Covered(own)) if is_wang(own) => Ground::Unpainted(own),
+            Some(Paint::Covered(own)) if is_wang(own) => Underlying::Unpainted(own),
             Some(Paint::Color { set, color }) if has_color(set, color) => {
-                Ground::Painted { set: set as usize, color }
+                Underlying::Painted { set: set as usize, color }
             }
-            _ => Ground::Unpainted(tile),
+            _ => Underlying::Unpainted(tile),
         }
     }
 }

@@ -16,15 +16,16 @@ pub enum Connect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TerrainKind {
-    /// From the four sides, among 16 frames.
+    /// The tile depends on the four sides, which gives 16 frames.
     Sides,
-    /// From the sides and the corners, among 47 frames.
+    /// The tile depends on the sides and the corners, which gives 47 frames.
     Blob,
-    /// It is one colour of a Wang set, and has no frames of its own.
+    /// The terrain is one colour of a Wang set, and has no frames of its own.
     Wang,
 }
 
-/// A named set of tiles, with one or more for each way that a cell can join its neighbours.
+/// A named set of tiles. It has a *frame* for each way that a cell can join its neighbours, and
+/// each frame has one or more tiles as its *variants*.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Terrain {
     name: String,

@@ -1,4 +1,4 @@
-use crate::row::Regular;
+use crate::row::ContiguousTiles;
 use crate::rules::AutoLayer;
 use crate::wang::WangSet;
 use crate::{CellState, Connect, Terrain, TerrainKind, blob, variant};
@@ -9,8 +9,8 @@ use tilewright_grid::{CellPos, StateHasher, Tile};
 /// Ids below this are looked up in an array, and the rare larger ones in a hash table.
 const ARRAY_IDS: u32 = 1 << 16;
 
-/// Names one terrain of a [`Terrains`]. It is also good for any other set that has a terrain of the
-/// same name in the same place, such as a clone.
+/// Identifies one terrain of a [`Terrains`]. It is also valid in any other set that has a terrain
+/// of the same name at the same index, such as a clone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TerrainId {
     index: u32,
@@ -21,14 +21,14 @@ impl TerrainId {
     /// Stands for no terrain in a table.
     const NONE: TerrainId = TerrainId { index: u32::MAX, name_hash: 0 };
 
-    /// The terrain's place in its set, from 0.
+    /// The terrain's index in its set, from 0.
     #[inline]
     pub fn index(self) -> usize {
         self.index as usize
     }
 }
 
-/// Why a terrain does not fit into a set.
+/// Why a terrain cannot be added to a set.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{problem}")]
 pub struct TerrainError {
@@ -56,7 +56,7 @@ enum Problem {
 }
 
 impl TerrainError {
-    /// The terrain's place in the list.
+    /// The index that the terrain would have had in the set.
     pub fn terrain(&self) -> usize {
         self.terrain
     }
@@ -86,20 +86,21 @@ struct Frame {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Terrains {
     terrains: Vec<Terrain>,
-    /// A Wang colour has several names.
+    /// Each terrain by name. A Wang colour is listed under several names.
     pub(crate) by_name: FxHashMap<String, TerrainId>,
-    /// By tile id: the terrain's index, or `u32::MAX` for none.
+    /// The terrain of each tile id below [`ARRAY_IDS`], or [`TerrainId::NONE`].
     small_owners: Vec<TerrainId>,
     large_owners: FxHashMap<u32, TerrainId>,
-    /// For each terrain, by mask: 16, 256 for a blob set, and none for a Wang colour.
+    /// For each terrain, its frame for each mask. A 16-tile terrain has 16 masks, a blob set 256,
+    /// and a Wang colour none.
     frames: Vec<Box<[Frame]>>,
     variants: Vec<Tile>,
-    /// For each terrain.
+    /// The id of each terrain.
     pub(crate) ids: Vec<TerrainId>,
-    /// For each terrain.
-    pub(crate) regular: Vec<Option<Regular>>,
+    /// For each terrain, the layout of its tiles if they are contiguous.
+    pub(crate) contiguous: Vec<Option<ContiguousTiles>>,
     /// For each terrain: what a cell holds between being painted and being framed.
-    pub(crate) coats: Vec<CellState>,
+    pub(crate) unframed_states: Vec<CellState>,
     pub(crate) any_joins_same: bool,
     /// Whether any terrain looks at the cells across its corners.
     pub(crate) any_sees_corners: bool,
@@ -134,8 +135,8 @@ impl Terrains {
         })
     }
 
-    /// The terrain that a tile belongs to, however it is flipped. For a Wang tile it is the
-    /// earliest of its colours, in the first set that has it.
+    /// The terrain that a tile belongs to, however it is flipped. For a Wang tile it is the tile's
+    /// lowest-numbered colour, in the first set that has the tile.
     #[inline(always)]
     pub fn terrain_of(&self, tile: Tile) -> Option<TerrainId> {
         match self.small_owners.get(tile.id() as usize) {
@@ -166,7 +167,7 @@ impl Terrains {
         self.variants[(frame.start + variant::pick(cell, frame.count)) as usize]
     }
 
-    /// Adds a terrain, or changes nothing if it does not fit with the others.
+    /// Adds a terrain. If it is invalid or conflicts with the others, nothing changes.
     pub fn add(&mut self, new: Terrain) -> Result<TerrainId, TerrainError> {
         self.check(&new)?;
         let id = self.next_id(new.name());
@@ -174,14 +175,14 @@ impl Terrains {
         for tiles in new.frames() {
             frames.push(Frame { start: self.variants.len() as u32, count: tiles.len() as u32 });
             self.variants.extend(tiles);
-            tiles.iter().for_each(|&tile| self.claim(tile, id));
+            tiles.iter().for_each(|&tile| self.set_owner(tile, id));
         }
         if new.kind() == TerrainKind::Blob {
             let nearest = |joins| frames[blob::nearest(joins, |frame| frames[frame].count > 0)];
             frames = (0..=u8::MAX).map(nearest).collect();
         }
-        let coat = self.variants[frames[0].start as usize];
-        self.push(new, coat.into());
+        let unframed = self.variants[frames[0].start as usize];
+        self.push(new, unframed.into());
         self.frames[id.index()] = frames.into();
         Ok(id)
     }
@@ -220,19 +221,19 @@ impl Terrains {
     }
 
     /// Appends a terrain whose name is free, with no frames yet.
-    pub(crate) fn push(&mut self, new: Terrain, coat: CellState) {
+    pub(crate) fn push(&mut self, new: Terrain, unframed: CellState) {
         let id = self.next_id(new.name());
         self.ids.push(id);
         self.by_name.insert(new.name().to_owned(), id);
         self.any_joins_same |= new.connect() == Connect::Same;
         self.any_sees_corners |= new.kind() != TerrainKind::Sides;
-        self.coats.push(coat);
+        self.unframed_states.push(unframed);
         self.frames.push(Box::default());
-        self.regular.push(Regular::of(&new));
+        self.contiguous.push(ContiguousTiles::of(&new));
         self.terrains.push(new);
     }
 
-    pub(crate) fn claim(&mut self, tile: Tile, owner: TerrainId) {
+    pub(crate) fn set_owner(&mut self, tile: Tile, owner: TerrainId) {
         if tile.id() < ARRAY_IDS {
             let index = tile.id() as usize;
             self.small_owners.resize(self.small_owners.len().max(index + 1), TerrainId::NONE);
@@ -243,7 +244,7 @@ impl Terrains {
     }
 }
 
-/// As with a slice, this may panic where [`Terrains::get`] gives `None`.
+/// Indexing may panic for an id for which [`Terrains::get`] gives `None`.
 impl std::ops::Index<TerrainId> for Terrains {
     type Output = Terrain;
 

@@ -17,25 +17,25 @@ pub(crate) fn hash(cell: CellPos) -> u32 {
     mix(row_seed(cell))
 }
 
-/// Another, for a second choice that must not follow the first.
+/// A second hash of a cell, for a choice that must be independent of the first.
 pub(crate) fn second_hash(cell: CellPos) -> u32 {
     mix(hash(cell) ^ FACTORS[0])
 }
 
 /// A weighted choice: for each item but the last, the hash at which its share ends.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Odds(Box<[u64]>);
+pub(crate) struct WeightedChoice(Box<[u64]>);
 
-impl Odds {
-    /// If the weights have no usable sum, they all count as one.
-    pub(crate) fn new(weights: impl ExactSizeIterator<Item = f64> + Clone) -> Odds {
+impl WeightedChoice {
+    /// If the sum of the weights is zero or otherwise unusable, all items are equally likely.
+    pub(crate) fn new(weights: impl ExactSizeIterator<Item = f64> + Clone) -> WeightedChoice {
         let (count, total) = (weights.len(), weights.clone().sum::<f64>());
         let ends = weights.take(count.saturating_sub(1)).scan(0.0, |sum, weight| {
             *sum += if total.is_normal() { weight } else { 1.0 };
             let share = *sum / if total.is_normal() { total } else { count as f64 };
             Some((share * (1u64 << 32) as f64) as u64)
         });
-        Odds(ends.collect())
+        WeightedChoice(ends.collect())
     }
 
     /// The index of the item that a hash picks.
@@ -53,8 +53,8 @@ pub(crate) fn pick_lanes<S: Simd>(seeds: u32x8<S>, counts: u32x8<S>) -> u32x8<S>
     ((bits >> 16) * counts) >> 16
 }
 
-/// What a cell's hash is made from. It rises by one for each cell to the right. Mixing the row
-/// first keeps nearby rows from being shifted copies of each other.
+/// The seed of a cell's hash, which rises by one for each cell to the right. Mixing the row first
+/// keeps nearby rows from being shifted copies of each other.
 #[inline(always)]
 pub(crate) fn row_seed(cell: CellPos) -> u32 {
     mix(cell.y as u32 ^ 0x5BD1_E995).wrapping_add(cell.x as u32)

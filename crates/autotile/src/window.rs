@@ -6,10 +6,11 @@ use tilewright_grid::{CHUNK_SIDE, CellValue, LocalPos, Mask, Plane, Side};
 pub(crate) const MARGIN: usize = LayerCells::MARGIN as usize;
 const SIDE: usize = CHUNK_SIDE + 2 * MARGIN;
 
-/// One bit for each cell of a chunk and its margin: bit `x` of row `y`.
-pub(crate) struct Bits([u64; SIDE]);
+/// One bit for each cell of a chunk and its margin. The cell (x, y), counted from the margin's
+/// corner, is bit `x` of row `y`.
+pub(crate) struct WindowBits([u64; SIDE]);
 
-impl Bits {
+impl WindowBits {
     #[inline(always)]
     pub(crate) fn get(&self, [x, y]: [usize; 2]) -> bool {
         self.0[y] >> x & 1 != 0
@@ -35,20 +36,24 @@ impl Bits {
 /// Three rows of three chunks.
 pub(crate) type Block<'a> = [[&'a LayerCells; 3]; 3];
 
-/// The rows of the middle chunk and its margin: the chunks that each runs through, and its place there.
+/// For each row of the middle chunk and its margin: the three chunks that the row runs through, and
+/// its y in those.
 fn rows_of(block: Block<'_>) -> impl Iterator<Item = ([&LayerCells; 3], usize)> {
     let first = CHUNK_SIDE - MARGIN;
     (first..first + SIDE).map(move |y| (block[y / CHUNK_SIDE], y % CHUNK_SIDE))
 }
 
 #[inline(always)]
-pub(crate) fn gather_bits(block: Block<'_>, row_of: impl Fn(&LayerCells, usize) -> u32) -> Bits {
+pub(crate) fn gather_bits(
+    block: Block<'_>,
+    row_of: impl Fn(&LayerCells, usize) -> u32,
+) -> WindowBits {
     let mut bits = [0; SIDE];
-    for (bits, (sheets, y)) in bits.iter_mut().zip(rows_of(block)) {
-        let [left, middle, right] = sheets.map(|sheet| u64::from(row_of(sheet, y)));
+    for (bits, (chunks, y)) in bits.iter_mut().zip(rows_of(block)) {
+        let [left, middle, right] = chunks.map(|cells| u64::from(row_of(cells, y)));
         *bits = left >> (CHUNK_SIDE - MARGIN) | middle << MARGIN | right << (CHUNK_SIDE + MARGIN);
     }
-    Bits(bits)
+    WindowBits(bits)
 }
 
 #[inline(always)]

@@ -52,7 +52,7 @@ fn a_hundred_painting_orders_give_the_bulk_result() {
         let mut field = Field::<Tile>::new();
         let mut cells: Vec<_> = rect.cells().collect();
         cells.sort_by_key(|&cell| noise(order, cell));
-        // A first coat, so that the second also has to clear and replace.
+        // A first round of painting, so that the second also has to clear and replace.
         let first = cells.iter().rev().map(|&cell| (cell, terrains.id("t1").ok()));
         let second =
             cells.iter().map(|&cell| (cell, terrains.terrain_of(bulk.view().get(cell).unwrap())));

@@ -1,4 +1,4 @@
-//! The chance and the noise of rules, bit for bit as LDtk has them.
+//! The random numbers and the noise that rules use, bit for bit as LDtk computes them.
 
 use super::gradients::GRADIENTS;
 use tilewright_grid::CellPos;
@@ -17,11 +17,11 @@ pub(super) fn roll(seed: i32, cell: CellPos, count: u32) -> u32 {
 /// Perlin noise, which lets a rule apply in about half of the cells, in patches.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Noise {
-    /// It is added to the level's seed.
+    /// The noise's own seed, which is added to the level's.
     pub seed: i32,
-    /// How many of its hills fit in a cell.
+    /// The frequency: how many of the noise's hills there are to a cell.
     pub scale: f64,
-    /// How many layers of ever finer detail it has.
+    /// The number of layers of ever finer detail.
     pub octaves: u32,
 }
 
@@ -41,37 +41,39 @@ impl Noise {
     }
 }
 
-/// Where a coordinate lies between two lines of the lattice.
-struct Between {
+/// Where a coordinate lies between two lines of the noise's lattice.
+struct LatticeCoordinate {
     /// The lines before and after it. The lattice repeats after 50.
     lines: [u32; 2],
-    part: f64,
-    /// `part`, eased at both ends.
+    /// How far the coordinate is past the first line, from 0 to 1.
+    fraction: f64,
+    /// `fraction`, eased at both ends.
     fade: f64,
 }
 
-impl Between {
+impl LatticeCoordinate {
     #[inline]
-    fn new(at: f64) -> Between {
+    fn new(at: f64) -> LatticeCoordinate {
         // A cast is much quicker than `floor` on a CPU with no instruction for that.
         let whole = (at as i64).saturating_sub(i64::from(at < (at as i64) as f64));
-        let (line, part) = (whole.rem_euclid(50) as u32, at - whole as f64);
-        let fade = part * part * part * (part * (part * 6.0 - 15.0) + 10.0);
-        Between { lines: [line, (line + 1) % 50], part, fade }
+        let (line, fraction) = (whole.rem_euclid(50) as u32, at - whole as f64);
+        let fade = fraction * fraction * fraction * (fraction * (fraction * 6.0 - 15.0) + 10.0);
+        LatticeCoordinate { lines: [line, (line + 1) % 50], fraction, fade }
     }
 }
 
 #[inline]
 fn gradient_noise(seed: i32, x: f64, y: f64) -> f64 {
-    let (x, y) = (Between::new(x), Between::new(y));
+    let (x, y) = (LatticeCoordinate::new(x), LatticeCoordinate::new(y));
     let corner = |right: u8, down: u8| {
         let mixed = (seed as u32)
             .wrapping_mul(1013)
             .wrapping_add(1619 * x.lines[usize::from(right)] + 31337 * y.lines[usize::from(down)]);
         let [across, along] = GRADIENTS[usize::from((mixed ^ mixed >> 8) as u8)];
-        across * 2.12 * (x.part - f64::from(right)) + along * 2.12 * (y.part - f64::from(down))
+        across * 2.12 * (x.fraction - f64::from(right))
+            + along * 2.12 * (y.fraction - f64::from(down))
     };
-    let blend = |from: f64, to: f64, part: f64| from + part * (to - from);
+    let blend = |from: f64, to: f64, fraction: f64| from + fraction * (to - from);
     let [upper, lower] = [0, 1].map(|down| blend(corner(0, down), corner(1, down), x.fade));
     blend(upper, lower, y.fade)
 }

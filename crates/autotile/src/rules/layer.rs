@@ -1,19 +1,22 @@
-//! Which rules give the tiles of which layer.
+//! Ties sets of rules to the layers whose tiles they lay.
 
 use super::{RuleLevel, RuleSet};
 use crate::Terrains;
 use std::sync::Arc;
 
-/// A layer whose tiles follow from rules. It names layers by the numbers that their file gives them.
+/// A layer whose tiles are laid by rules. Layers are named here by the ids that their file gives
+/// them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AutoLayer {
     /// The layer that gets the tiles.
     pub layer: u32,
     /// The IntGrid whose values the rules read. It may be the same layer.
     pub source: u32,
-    /// A layer under whose tiles the rules lay nothing.
+    /// Another layer whose tiles suppress the rules: nothing is laid in a cell where that layer has
+    /// a tile.
     pub killed_by: Option<u32>,
-    /// For each level of the map, unless the layer has no tileset there.
+    /// The rules for each level of the map, or `None` for a level in which the layer has no
+    /// tileset.
     pub levels: Vec<Option<LevelRules>>,
 }
 
@@ -22,7 +25,7 @@ pub struct AutoLayer {
 pub struct LevelRules {
     /// The rules, with the tiles of the level's tileset.
     pub rules: Arc<RuleSet>,
-    /// What they know of the level.
+    /// What the rules need to know about the level.
     pub level: RuleLevel,
 }
 

@@ -5,11 +5,15 @@ use std::ops::Range;
 use tilewright_grid::{CellPos, CellRect, GridView};
 
 const MARGIN: i32 = Rule::MAX_RADIUS as i32;
-/// The cells that one word decides. Its other bits are the margin on both sides.
+/// The width of a *strip*: the cells that one 64-bit word decides. The word's other bits are the
+/// margin on both sides.
 const STRIP: i32 = 64 - 2 * MARGIN;
 
-/// A list of words has a word for each strip of each row of `origins`, row by row. Bit 0 is the first
-/// cell of its strip. The lists in here have the margin too, on all four sides.
+/// Which cells pass each test, as bit masks.
+///
+/// A *word list* is a set of cells. It has one word for each strip of each row of `origins`, row by
+/// row, and bit 0 is the first cell of its strip. The lists that are stored here also cover the
+/// margin on all four sides.
 pub(super) struct Masks {
     origins: CellRect,
     strips: usize,
@@ -19,7 +23,7 @@ pub(super) struct Masks {
     passing: Vec<Vec<u64>>,
 }
 
-/// The bits of the columns that lie in a word which starts at the column `first`.
+/// The bits that stand for `columns`, in a word whose bit 0 is the column `first`.
 #[inline]
 fn bits(columns: Range<i32>, first: i32) -> u64 {
     let below = |column: i32| {
@@ -63,7 +67,7 @@ impl Masks {
         Masks { origins, strips, outside, passing }
     }
 
-    /// A list with every cell of the origins but some.
+    /// A word list with every cell of `origins` except for `cells`.
     pub(super) fn all_but(&self, cells: impl IntoIterator<Item = CellPos>) -> Vec<u64> {
         let width = self.origins.width() as i32;
         let row =
@@ -76,15 +80,16 @@ impl Masks {
         words
     }
 
-    /// The first cell of each word of a list.
-    pub(super) fn firsts(&self) -> Vec<CellPos> {
+    /// The cell that bit 0 stands for, in each word of a word list.
+    pub(super) fn word_starts(&self) -> Vec<CellPos> {
         let columns = self.origins.columns().step_by(STRIP as usize);
         self.origins.rows().flat_map(|y| columns.clone().map(move |x| CellPos::new(x, y))).collect()
     }
 
-    /// Takes the cells where a term does not fit out of a list, and returns whether any are left.
+    /// Removes the cells where a term does not match from a word list, and returns whether any are
+    /// left.
     #[inline]
-    pub(super) fn keep_fitting(
+    pub(super) fn keep_matching(
         &self,
         set: &RuleSet,
         term: Term,
@@ -95,9 +100,12 @@ impl Masks {
         let start = (MARGIN + i32::from(term.dy)) as usize * self.strips;
         let shift = (MARGIN + i32::from(term.dx)) as u32;
         let all_if = |is_so: bool| if is_so { u64::MAX } else { 0 };
-        let fits_outside = out_of_bounds.is_some_and(|it| set.passes(it, term.test) == term.answer);
-        // No cell outside passes a test here, so a term that forbids would fit all of them.
-        let (invert, correct) = (all_if(!term.answer), all_if(fits_outside == term.answer));
+        let matches_outside =
+            out_of_bounds.is_some_and(|it| set.passes(it, term.test) == term.answer);
+        // The masks have every cell outside the level fail every test, so a term that forbids would
+        // match there and one that demands would not. `correct` flips those bits where that is
+        // wrong.
+        let (invert, correct) = (all_if(!term.answer), all_if(matches_outside == term.answer));
         let mut left = 0;
         let words = self.passing[test][start..].iter().zip(&self.outside[start..]);
         for (cells, (passing, outside)) in cells.iter_mut().zip(words) {

@@ -1,6 +1,6 @@
 //! LDtk's auto-layer rules: tiles that follow from the values of an IntGrid.
 //!
-//! Everything here counts in the cells of one layer of one level, from the level's corner.
+//! All positions here are in the cells of one layer of one level, measured from the level's corner.
 //!
 //! ```
 //! use tilewright_autotile::rules::{Art, Rule, RuleLevel, RuleSet, Term, Test};

@@ -7,11 +7,11 @@ use tilewright_grid::{Flips, Tile};
 /// What a pattern asks about the value of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Test {
-    /// Whether it is not 0.
+    /// Whether the value is not 0.
     AnyValue,
-    /// Whether it is this one.
+    /// Whether the value is this one.
     Value(u32),
-    /// Whether it is in the group with this number.
+    /// Whether the value is in the group with this number.
     Group(u32),
 }
 
@@ -22,9 +22,9 @@ pub struct Term {
     pub dx: i8,
     /// How many cells it is below the centre.
     pub dy: i8,
-    /// What is asked about it.
+    /// The test of the cell's value.
     pub test: Test,
-    /// The answer that fits.
+    /// The result that the test must have for the pattern to match.
     pub answer: bool,
 }
 
@@ -43,9 +43,9 @@ impl Term {
 /// The columns or the rows in which a rule applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Period {
-    /// How far apart they are.
+    /// The distance between two such columns or rows.
     pub every: NonZeroU32,
-    /// One of them.
+    /// The number of any one such column or row.
     pub from: i32,
 }
 
@@ -57,12 +57,14 @@ impl Period {
 /// Whether a rule's [`Period`]s are staggered like bricks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Checker {
-    /// They are not.
+    /// The periods are not staggered.
     #[default]
     None,
-    /// The columns of every other row move by one, and their `from` counts for nothing.
+    /// In every other row that the rule applies in, the columns move by one. The columns' `from` is
+    /// ignored.
     Horizontal,
-    /// The same for the rows of every other column.
+    /// In every other column that the rule applies in, the rows move by one. The rows' `from` is
+    /// ignored.
     Vertical,
 }
 
@@ -71,9 +73,9 @@ pub enum Checker {
 pub struct Shift {
     /// The part that is always the same.
     pub fixed: i16,
-    /// The least that chance adds.
+    /// The smallest random offset that is added.
     pub least: i16,
-    /// The most that chance adds.
+    /// The largest random offset that is added.
     pub most: i16,
 }
 
@@ -82,7 +84,7 @@ pub struct Shift {
 pub struct Art {
     /// The tile, not flipped.
     pub tile: Tile,
-    /// Its place in a stamp, in pixels from the cell where the rule fits.
+    /// The tile's position in a stamp, in pixels from the cell where the rule matches.
     pub offset: [i16; 2],
     /// Whether nothing shows through it. Later rules then leave the cell alone.
     pub is_opaque: bool,
@@ -95,33 +97,37 @@ impl Art {
     }
 }
 
-/// A pattern of values, and the tiles to lay where it fits. Start from [`Rule::new`] and set fields.
+/// A pattern of values, and the tiles to lay where it matches. Start from [`Rule::new`] and set
+/// fields.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rule {
-    /// The number that LDtk knows it by. Its chance depends on that.
+    /// The rule's uid in LDtk. Its random choices depend on this.
     pub uid: i32,
-    /// What it asks of the cells up to [`Rule::MAX_RADIUS`] away.
+    /// What the rule asks of the cells up to [`Rule::MAX_RADIUS`] away.
     pub pattern: Vec<Term>,
-    /// The value of cells outside the level. Without one, no pattern fits that asks about them.
+    /// The value that cells outside the level count as. With `None`, a pattern that asks about such
+    /// a cell does not match.
     pub out_of_bounds: Option<u32>,
-    /// The ways in which it is also tried mirrored, with its tiles: horizontally and vertically.
+    /// The axes along which the pattern is also tried mirrored. A mirrored match lays mirrored
+    /// tiles.
     pub flips: Flips,
-    /// Whether only the first of those that fits lays tiles.
+    /// Whether only the first flip that matches lays tiles.
     pub stops_at_first_flip: bool,
-    /// Whether each flip has a chance of its own in choosing tiles, as it has since LDtk 1.3.4.
+    /// Whether each flip makes its own random choice of tiles, as it has since LDtk 1.3.4.
     pub rolls_for_each_flip: bool,
     /// Whether later rules leave a cell alone once this one has laid a tile for it.
     pub break_on_match: bool,
     /// The share of the cells in which it applies, from 0 to 1.
     pub chance: f64,
-    /// The patches in which it applies.
+    /// The noise that limits the rule to patches, if any.
     pub noise: Option<Noise>,
     /// The columns, and the rows, in which it applies.
     pub periods: [Period; 2],
-    /// Whether those are staggered.
+    /// Whether the periods are staggered.
     pub checker: Checker,
-    /// Lists of tiles, of which chance picks one.
+    /// The stamps that the rule can lay, each a list of tiles. One is picked at random for each
+    /// match.
     pub choices: Vec<Vec<Art>>,
     /// How far the tiles move to the right, and down.
     pub shifts: [Shift; 2],
@@ -153,7 +159,7 @@ impl Rule {
         }
     }
 
-    /// The furthest that it lays a tile from its cell, in pixels.
+    /// The furthest that the rule lays a tile from the cell where it matches, in pixels.
     pub fn spread(&self) -> u32 {
         let far = |pixels: i16| u32::from(pixels.unsigned_abs());
         let along = |axis: usize| {

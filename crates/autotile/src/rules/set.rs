@@ -4,8 +4,9 @@ use super::{Noise, Rule, Shift, Test};
 use std::collections::{BTreeMap, BTreeSet};
 use tilewright_grid::{CellPos, CellRect};
 
-/// LDtk passes over a rule unless each value that it demands is in one of the blocks of this many
-/// cells a side that its pattern touches. That shows only where cells outside the level meet a demand.
+/// The side of LDtk's blocks, in cells. LDtk skips a rule at a cell unless each value that the rule
+/// demands occurs in one of the blocks that its pattern touches. This makes a difference only where
+/// cells outside the level meet a demand.
 const BLOCK: i32 = 10;
 
 /// Why a rule cannot run.
@@ -24,21 +25,22 @@ pub enum RuleError {
     /// The pattern is too large.
     #[error("its pattern reaches more than {} cells from its centre", Rule::MAX_RADIUS)]
     Pattern,
-    /// A number is out of range.
+    /// The chance or the opacity is not from 0 to 1.
     #[error("its chance and its opacity must be from 0 to 1")]
     Share,
-    /// The noise cannot be worked out.
+    /// The noise's scale is not finite, or it has too many octaves.
     #[error("its noise needs a finite scale, and {} octaves at most", Noise::MAX_OCTAVES)]
     Noise,
-    /// A range is the wrong way round.
+    /// The least random offset of a [`Shift`] is above its most.
     #[error("the least of its random offset is above the most")]
     Shift,
 }
 
 impl Rule {
-    /// Refuses a rule that no [`RuleSet`] takes.
+    /// Checks one rule, as [`RuleSet::new`] does.
     pub fn check(&self) -> Result<(), RuleError> {
-        let is_wild = |noise: Noise| !noise.scale.is_finite() || noise.octaves > Noise::MAX_OCTAVES;
+        let is_invalid =
+            |noise: Noise| !noise.scale.is_finite() || noise.octaves > Noise::MAX_OCTAVES;
         let faults = [
             (self.choices.is_empty(), RuleError::NoTiles),
             (self.choices.iter().any(|stamp| stamp.len() > RuleSet::MAX_STAMP), RuleError::Stamp),
@@ -47,7 +49,7 @@ impl Rule {
                 [self.chance, self.opacity].iter().any(|it| !(0.0..=1.0).contains(it)),
                 RuleError::Share,
             ),
-            (self.noise.is_some_and(is_wild), RuleError::Noise),
+            (self.noise.is_some_and(is_invalid), RuleError::Noise),
             (self.shifts.iter().any(|Shift { least, most, .. }| least > most), RuleError::Shift),
         ];
         faults.into_iter().find(|&(is_found, _)| is_found).map_or(Ok(()), |(_, fault)| Err(fault))
@@ -57,30 +59,31 @@ impl Rule {
 /// What the rules know of the level that they run in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RuleLevel {
-    /// What all chance follows from.
+    /// The seed of every random choice.
     pub seed: i32,
-    /// Its cells. A level of LDtk starts at (0, 0), and an endless one has [`CellRect::WORLD`].
+    /// The level's cells. An LDtk level starts at (0, 0), and an endless one covers
+    /// [`CellRect::WORLD`].
     pub cells: CellRect,
     /// Whether each rule runs, as its group and the level's biome decide.
     pub enabled: Vec<bool>,
 }
 
-/// The rules of one layer, the one whose tiles lie on top first.
+/// The rules of one layer, in order of priority: the first rule's tiles lie on top.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RuleSet {
     rules: Vec<Rule>,
     /// The group of each value that is in one.
     groups: BTreeMap<u32, u32>,
-    /// What any pattern asks, sorted.
+    /// Every test that any pattern uses, sorted.
     pub(super) tests: Vec<Test>,
-    /// For each rule, the demands that the value outside the level meets.
+    /// For each rule, the demanded tests that its out-of-bounds value passes; see [`BLOCK`].
     pub(super) met_outside: Vec<Vec<Test>>,
     radius: u32,
     spread: u32,
-    heeds_blocks: bool,
+    checks_blocks: bool,
 }
 
-/// Its numbers are checked, so none is NaN.
+/// The rules have been checked, so none of their numbers is NaN.
 impl Eq for RuleSet {}
 
 impl RuleSet {
@@ -89,7 +92,8 @@ impl RuleSet {
     /// The most tiles in a stamp.
     pub const MAX_STAMP: usize = 1 << 12;
 
-    /// Checks the rules. `groups` has each value that is in a group, and then the group's number.
+    /// Checks the rules and makes a set of them. `groups` pairs each value that is in a group with
+    /// that group's number.
     pub fn new(
         rules: Vec<Rule>,
         groups: impl IntoIterator<Item = (u32, u32)>,
@@ -105,11 +109,11 @@ impl RuleSet {
             met_outside: Vec::new(),
             radius: rules.iter().map(Rule::radius).max().unwrap_or(0),
             spread: rules.iter().map(Rule::spread).max().unwrap_or(0),
-            heeds_blocks: false,
+            checks_blocks: false,
             rules,
         };
         set.met_outside = set.rules.iter().map(|rule| set.demands_met_outside(rule)).collect();
-        set.heeds_blocks = set.met_outside.iter().any(|tests| !tests.is_empty());
+        set.checks_blocks = set.met_outside.iter().any(|tests| !tests.is_empty());
         Ok(set)
     }
 
@@ -136,16 +140,17 @@ impl RuleSet {
     /// The cells whose values decide what the rules lay for `origins`.
     pub fn inputs(&self, level: &RuleLevel, origins: CellRect) -> CellRect {
         let seen = origins.grown(self.radius);
-        let heeds_blocks = self.heeds_blocks && !level.cells.encloses(seen);
-        if heeds_blocks { blocks_of(seen) } else { seen }.intersection(level.cells)
+        let checks_blocks = self.checks_blocks && !level.cells.encloses(seen);
+        if checks_blocks { blocks_of(seen) } else { seen }.intersection(level.cells)
     }
 
-    /// The cells for which the rules may lay something else once the values of `changed` are others.
+    /// The cells for which the rules may lay different tiles after the values in `changed` have
+    /// changed.
     pub fn influence(&self, level: &RuleLevel, changed: CellRect) -> CellRect {
         let blocks = blocks_of(changed);
-        let heeds_blocks =
-            self.heeds_blocks && !level.cells.encloses(blocks.grown(2 * self.radius));
-        if heeds_blocks { blocks } else { changed }.grown(self.radius).intersection(level.cells)
+        let checks_blocks =
+            self.checks_blocks && !level.cells.encloses(blocks.grown(2 * self.radius));
+        if checks_blocks { blocks } else { changed }.grown(self.radius).intersection(level.cells)
     }
 
     fn demands_met_outside(&self, rule: &Rule) -> Vec<Test> {
@@ -154,7 +159,8 @@ impl RuleSet {
             test != Test::AnyValue
                 && rule.out_of_bounds.is_some_and(|value| self.passes(value, test))
         };
-        // The centre is in the level, and so is a value that is demanded there.
+        // The centre is always in the level, so a value that is demanded there needs no check of
+        // the blocks.
         let is_central = |test| rule.pattern.contains(&super::Term::demand(0, 0, test));
         Vec::from_iter(
             demands.filter(is_met).filter(|&test| !is_central(test)).collect::<BTreeSet<_>>(),

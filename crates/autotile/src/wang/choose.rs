@@ -1,75 +1,78 @@
-//! From the colours of nine cells to a tile.
+//! Chooses a Wang tile from the colours of a cell and its eight neighbours.
 
 use super::{Group, WangId, WangSet};
-use crate::state::Ground;
-use crate::variant::{self, Odds};
+use crate::state::Underlying;
+use crate::variant::{self, WeightedChoice};
 use crate::{CellState, Terrains};
 use tilewright_grid::{CellPos, Tile};
 
-/// What some cells ask of a part that they share.
+/// What the cells that share an edge or a corner ask of its colour.
 #[derive(Clone, Copy, Default)]
-struct Claim {
-    /// The latest of their colours.
+struct ColorRequest {
+    /// The highest-numbered of the cells' colours.
     color: u8,
+    /// Whether any of the cells is painted.
     is_painted: bool,
-    /// One of them is empty, or holds something from outside the set.
-    has_stranger: bool,
+    /// Whether any of the cells is empty, or holds something from outside the set.
+    has_outsider: bool,
 }
 
-impl Claim {
+impl ColorRequest {
     #[inline]
-    fn and(self, other: Claim) -> Claim {
-        Claim {
+    fn and(self, other: ColorRequest) -> ColorRequest {
+        ColorRequest {
             color: self.color.max(other.color),
             is_painted: self.is_painted | other.is_painted,
-            has_stranger: self.has_stranger | other.has_stranger,
+            has_outsider: self.has_outsider | other.has_outsider,
         }
     }
 }
 
 impl Terrains {
-    /// [`Terrains::fit`] for a cell that shows a Wang tile.
+    /// [`Terrains::frame_cell`] for a cell that shows a Wang tile.
     #[inline]
-    pub(crate) fn fit_wang(
+    pub(crate) fn frame_wang(
         &self,
         cell: CellPos,
         own: CellState,
         around: [Option<CellState>; 8],
     ) -> CellState {
-        let ground = self.ground(own);
-        // Inside a painted area every part has the one colour.
-        if let Ground::Painted { set, color } = ground
+        let underlying = self.underlying(own);
+        // Inside a painted area, every edge and corner has the same colour.
+        if let Underlying::Painted { set, color } = underlying
             && around.iter().flatten().all(|other| other.paint == own.paint)
         {
             let set = &self.wang_sets[set];
-            return ground.showing(set.choose(set.filled(color), color, cell).1);
+            return underlying.showing(set.choose(set.filled(color), color, cell).1);
         }
-        let around = around.map(|state| state.map(|state| self.ground(state)));
-        let Some(index) = self.set_for(ground, &around) else { return own };
+        let around = around.map(|state| state.map(|state| self.underlying(state)));
+        let Some(index) = self.set_for(underlying, &around) else { return own };
         let set = &self.wang_sets[index];
-        let claim = |ground| set.claim(index, ground);
-        let (center, claims) = (claim(ground), around.map(|at| at.map(claim).unwrap_or_default()));
-        let before = match ground {
-            Ground::Painted { .. } => WangId::NONE,
-            Ground::Unpainted(tile) => set.ids[&tile.id()].flipped(tile.flips()),
+        let request = |underlying| set.request(index, underlying);
+        let (center, requests) =
+            (request(underlying), around.map(|at| at.map(request).unwrap_or_default()));
+        let before = match underlying {
+            Underlying::Painted { .. } => WangId::NONE,
+            Underlying::Unpainted(tile) => set.ids[&tile.id()].flipped(tile.flips()),
         };
-        let wanted = set.wanted(before, center, claims);
+        let wanted = set.wanted(before, center, requests);
         let (id, tile) = set.choose(wanted, center.color, cell);
-        match ground {
-            Ground::Unpainted(tile) if wanted == before || id == before => tile.into(),
-            _ => ground.showing(tile),
+        match underlying {
+            Underlying::Unpainted(tile) if wanted == before || id == before => tile.into(),
+            _ => underlying.showing(tile),
         }
     }
 
-    /// A tile may be in several sets. It follows the latest that is painted beside it, or the first.
-    fn set_for(&self, ground: Ground, around: &[Option<Ground>; 8]) -> Option<usize> {
-        let tile = match ground {
-            Ground::Painted { set, .. } => return Some(set),
-            Ground::Unpainted(tile) => tile,
+    /// The index of the Wang set that frames a cell. An unpainted tile may be in several sets. It
+    /// then follows the last of those that is painted beside it, or else the first.
+    fn set_for(&self, underlying: Underlying, around: &[Option<Underlying>; 8]) -> Option<usize> {
+        let tile = match underlying {
+            Underlying::Painted { set, .. } => return Some(set),
+            Underlying::Unpainted(tile) => tile,
         };
         let has_tile = |&set: &usize| self.wang_sets[set].ids.contains_key(&tile.id());
-        let painted = around.iter().filter_map(|ground| match ground {
-            Some(Ground::Painted { set, .. }) => Some(*set),
+        let painted = around.iter().filter_map(|underlying| match underlying {
+            Some(Underlying::Painted { set, .. }) => Some(*set),
             _ => None,
         });
         painted.filter(has_tile).max().or_else(|| (0..self.wang_sets.len()).find(has_tile))
@@ -82,31 +85,32 @@ impl WangSet {
         WangId::new([color; 8]).within(self.parts)
     }
 
-    /// `index` is this set's place.
+    /// What one cell asks of the edges and corners that it shares. `index` is this set's index.
     #[inline]
-    fn claim(&self, index: usize, ground: Ground) -> Claim {
-        let (color, is_painted) = match ground {
-            Ground::Painted { set, color } if set == index => (color, true),
-            Ground::Painted { .. } => (0, false),
-            Ground::Unpainted(tile) => {
-                (self.ids.get(&tile.id()).map_or(0, |id| id.earliest()), false)
+    fn request(&self, index: usize, underlying: Underlying) -> ColorRequest {
+        let (color, is_painted) = match underlying {
+            Underlying::Painted { set, color } if set == index => (color, true),
+            Underlying::Painted { .. } => (0, false),
+            Underlying::Unpainted(tile) => {
+                (self.ids.get(&tile.id()).map_or(0, |id| id.lowest_color()), false)
             }
         };
-        Claim { color, is_painted, has_stranger: color == 0 }
+        ColorRequest { color, is_painted, has_outsider: color == 0 }
     }
 
-    /// The id for a cell whose own tile has the id `before`, if it is unpainted.
+    /// The colours that a cell should show. `before` has those of its original tile, if it is
+    /// unpainted.
     #[inline]
-    fn wanted(&self, before: WangId, center: Claim, around: [Claim; 8]) -> WangId {
+    fn wanted(&self, before: WangId, center: ColorRequest, around: [ColorRequest; 8]) -> WangId {
         let color = |part: usize| {
-            let mut claim = center.and(around[part]);
+            let mut shared = center.and(around[part]);
             if part % 2 == 1 {
-                claim = claim.and(around[part - 1]).and(around[(part + 1) % 8]);
+                shared = shared.and(around[part - 1]).and(around[(part + 1) % 8]);
             }
-            if claim.has_stranger && self.has_borders {
+            if shared.has_outsider && self.has_borders {
                 0
-            } else if claim.is_painted {
-                claim.color
+            } else if shared.is_painted {
+                shared.color
             } else {
                 before.colors()[part]
             }
@@ -115,18 +119,20 @@ impl WangSet {
         if wanted == WangId::NONE { self.filled(center.color) } else { wanted }
     }
 
-    /// A tile with the id `wanted` or the nearest there is, for a cell of the colour `own`.
+    /// Picks a tile with the colours `wanted`, or else with the nearest colours that exist, for a
+    /// cell whose own colour is `own`.
     #[inline]
     fn choose(&self, wanted: WangId, own: u8, cell: CellPos) -> (WangId, Tile) {
         let exact = self.group_of.get(&wanted).map(|&group| &self.groups[group]);
         let group = exact.unwrap_or_else(|| self.nearest(wanted, own, cell));
-        (group.id, group.tiles[group.odds.pick(variant::hash(cell))].0)
+        (group.id, group.tiles[group.choice.pick(variant::hash(cell))].0)
     }
 
     fn nearest(&self, wanted: WangId, own: u8, cell: CellPos) -> &Group {
         let rank = |group: &Group| (group.id.distance(wanted), group.id.distance(self.filled(own)));
         let best = self.groups.iter().map(rank).min();
         let tied: Vec<_> = self.groups.iter().filter(|group| Some(rank(group)) == best).collect();
-        tied[Odds::new(tied.iter().map(|group| group.weight)).pick(variant::second_hash(cell))]
+        tied[WeightedChoice::new(tied.iter().map(|group| group.weight))
+            .pick(variant::second_hash(cell))]
     }
 }

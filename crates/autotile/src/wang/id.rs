@@ -20,7 +20,8 @@ impl WangId {
         self.0.to_le_bytes()
     }
 
-    /// This id with no colour outside `parts`, which has a 255 in each of them.
+    /// This id with no colour outside `parts`, which has 255 in each part to keep and 0 in the
+    /// others.
     #[inline]
     pub(super) fn within(self, parts: WangId) -> WangId {
         WangId(self.0 & parts.0)
@@ -36,9 +37,10 @@ impl WangId {
         (self.0 ^ other.0).to_le_bytes().iter().filter(|&&differ| differ != 0).count()
     }
 
-    /// Later colours spread over the rim of a cell, so the earliest one is the cell's own.
+    /// The lowest-numbered colour. Higher colours spread over the rim of a cell, so this one is the
+    /// cell's own.
     #[inline]
-    pub(super) fn earliest(self) -> u8 {
+    pub(super) fn lowest_color(self) -> u8 {
         self.colors().into_iter().filter(|&color| color != 0).min().unwrap_or_default()
     }
 

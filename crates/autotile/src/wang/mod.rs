@@ -1,4 +1,4 @@
-//! Wang sets: tiles that fit together by the colours of their edges and corners.
+//! Wang sets: tiles that are matched by the colours of their edges and corners.
 
 mod choose;
 mod id;
@@ -6,7 +6,7 @@ mod rules;
 
 pub use rules::{WangFault, WangRules};
 
-use crate::variant::Odds;
+use crate::variant::WeightedChoice;
 use id::WangId;
 use rustc_hash::FxHashMap;
 use tilewright_grid::Tile;
@@ -17,32 +17,32 @@ pub(crate) struct WangSet {
     pub(crate) name: String,
     /// The names of its colours, which may be empty or repeat.
     pub(crate) color_names: Vec<String>,
-    /// The terrain of colour 1. Those of the other colours follow it.
+    /// The index of the terrain for colour 1. The terrains of the other colours follow it.
     first_terrain: u32,
     colors: u8,
     /// A 255 in each part that the set uses: the edges, the corners or both.
     parts: WangId,
-    /// Whether a tile leaves one of those without a colour, so that the set can end in a border.
+    /// Whether any tile has no colour in one of those parts. The set can then end in a border.
     has_borders: bool,
-    /// By tile id.
+    /// The colours of each tile, by tile id.
     ids: FxHashMap<u32, WangId>,
     groups: Vec<Group>,
     group_of: FxHashMap<WangId, usize>,
 }
 
-/// The tiles that have one id.
+/// The tiles that share one [`WangId`].
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Group {
     id: WangId,
     /// The sum of the tiles' weights, times the probability of each part's colour.
     weight: f64,
-    /// With their weights.
+    /// The tiles, each with its weight.
     tiles: Vec<(Tile, f64)>,
-    odds: Odds,
+    choice: WeightedChoice,
 }
 
 impl WangSet {
-    /// The place of a colour among all terrains.
+    /// The index of a colour's terrain among all terrains.
     #[inline]
     pub(crate) fn terrain_index(&self, color: u8) -> usize {
         self.first_terrain as usize + usize::from(color) - 1
@@ -58,7 +58,7 @@ impl WangSet {
     }
 }
 
-/// The rest follows from these fields.
+/// Compares only the fields that framing depends on. The other tables follow from these.
 impl PartialEq for WangSet {
     fn eq(&self, other: &WangSet) -> bool {
         (self.first_terrain, self.colors, &self.groups)

@@ -1,12 +1,13 @@
-//! From the description of a Wang set to its terrains.
+//! Turns the description of a Wang set into terrains.
 
 use super::{Group, WangId, WangSet};
-use crate::state::Ground;
-use crate::variant::Odds;
+use crate::state::Underlying;
+use crate::variant::WeightedChoice;
 use crate::{CellState, Terrain, TerrainKind, Terrains};
 use tilewright_grid::{Flips, Tile};
 
-/// The description of a Wang set. Its tiles show whether it uses edges, corners or both.
+/// The description of a Wang set. Whether it uses edges, corners or both is inferred from its
+/// tiles.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct WangRules {
     name: String,
@@ -49,12 +50,14 @@ impl WangRules {
         self
     }
 
-    /// This set with each tile also under these flips, wherever its colours then fit.
+    /// This set with flipped copies of each tile, one for each of `flips`. A copy is used wherever
+    /// its flipped colours match.
     pub fn with_flips(self, flips: Vec<Flips>) -> WangRules {
         WangRules { flips, flips_only_to_complete: false, ..self }
     }
 
-    /// [`WangRules::with_flips`] for just the colours that no tile has as it is.
+    /// Like [`WangRules::with_flips`], but a flipped tile is used only for a pattern of colours
+    /// that no unflipped tile has.
     pub fn completed_by_flips(self, flips: Vec<Flips>) -> WangRules {
         WangRules { flips, flips_only_to_complete: true, ..self }
     }
@@ -89,7 +92,7 @@ enum Problem {
 }
 
 impl WangFault {
-    /// The tile at fault, if it is one.
+    /// The tile at fault, or `None` if the fault is not a tile's.
     pub fn tile(&self) -> Option<Tile> {
         self.tile
     }
@@ -103,8 +106,8 @@ impl Terrains {
     /// Adds a terrain for each colour of a Wang set, unless it has no usable tile, and returns what
     /// had to be left out. Sets may share tiles with each other.
     ///
-    /// A colour answers to its name, to `set/name` and to `set/number`, where those are free, and
-    /// the first of them is the terrain's name.
+    /// A colour can be looked up as `name`, `set/name` and `set/number`, unless another terrain has
+    /// taken that name. The first free one becomes the terrain's name.
     pub fn add_wang_set(&mut self, rules: &WangRules) -> Vec<WangFault> {
         let mut problems = Vec::new();
         let count = u8::try_from(rules.colors.len()).unwrap_or_else(|_| {
@@ -138,7 +141,7 @@ impl Terrains {
         if !set.groups.is_empty() {
             set.finish(&factors);
             for (color, number) in colors.iter().zip(1..=count) {
-                let paint = Ground::Painted { set: self.wang_sets.len(), color: number };
+                let paint = Underlying::Painted { set: self.wang_sets.len(), color: number };
                 self.push_color(
                     &rules.name,
                     color,
@@ -148,7 +151,10 @@ impl Terrains {
             }
             for tile in set.tiles() {
                 if self.terrain_of(tile).is_none() {
-                    self.claim(tile, self.ids[set.terrain_index(set.ids[&tile.id()].earliest())]);
+                    self.set_owner(
+                        tile,
+                        self.ids[set.terrain_index(set.ids[&tile.id()].lowest_color())],
+                    );
                 }
             }
             self.wang_sets.push(set);
@@ -157,12 +163,12 @@ impl Terrains {
     }
 
     fn problem_with(&self, entry: &Entry, set: &WangSet) -> Option<Problem> {
-        let latest = entry.id.colors().into_iter().fold(0, u8::max);
+        let highest = entry.id.colors().into_iter().fold(0, u8::max);
         let owner = self.terrain_of(entry.tile).map(|owner| &self[owner]);
         if entry.tile.is_empty() {
             Some(Problem::EmptyTile)
-        } else if latest > set.colors {
-            Some(Problem::UnknownColor { found: latest, colors: set.colors })
+        } else if highest > set.colors {
+            Some(Problem::UnknownColor { found: highest, colors: set.colors })
         } else if set.ids.contains_key(&entry.tile.id()) {
             Some(Problem::Repeated)
         } else if !is_probability(entry.probability) {
@@ -173,7 +179,13 @@ impl Terrains {
         }
     }
 
-    fn push_color(&mut self, set: &str, Color { name, .. }: &Color, number: u8, coat: CellState) {
+    fn push_color(
+        &mut self,
+        set: &str,
+        Color { name, .. }: &Color,
+        number: u8,
+        unframed: CellState,
+    ) {
         let mut names = vec![name.clone(), format!("{set}/{name}"), format!("{set}/{number}")];
         names.drain(..if name.is_empty() { 2 } else { 0 });
         names.retain(|name| !self.by_name.contains_key(name));
@@ -182,7 +194,7 @@ impl Terrains {
         let name = name.unwrap_or_default();
         let id = self.next_id(&name);
         self.by_name.extend(names.into_iter().map(|name| (name, id)));
-        self.push(Terrain::of_kind(name, TerrainKind::Wang, Vec::new()), coat);
+        self.push(Terrain::of_kind(name, TerrainKind::Wang, Vec::new()), unframed);
     }
 }
 
@@ -217,12 +229,13 @@ impl WangSet {
         flipped.filter(is_wanted).collect::<Vec<_>>().iter().for_each(|entry| self.insert(entry));
     }
 
-    /// `factors` holds the probability of each colour, from that of no colour.
+    /// Works out the groups' weights, and whether the set has borders. `factors` holds the
+    /// probability of each colour by number, where 0 is no colour.
     fn finish(&mut self, factors: &[f64]) {
         let used = self.parts.distance(WangId::NONE);
         for group in &mut self.groups {
             self.has_borders |= group.id.distance(WangId::NONE) < used;
-            group.odds = Odds::new(group.tiles.iter().map(|&(_, weight)| weight));
+            group.choice = WeightedChoice::new(group.tiles.iter().map(|&(_, weight)| weight));
             let sum = group.tiles.iter().map(|&(_, weight)| weight).sum();
             // Kept finite at each step, since infinity times 0 is NaN.
             let scale = |weight: f64, color: u8| weight.min(f64::MAX) * factors[usize::from(color)];

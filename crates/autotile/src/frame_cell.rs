@@ -1,10 +1,11 @@
-//! Choosing the tile of one cell, for any kind of terrain.
+//! Frames one cell, for any kind of terrain.
 
 use crate::{CellState, Connect, TerrainId, TerrainKind, Terrains};
 use tilewright_grid::{CellPos, Layout};
 
-/// The eight cells round `cell`, clockwise from the one across its top side. Even places share a
-/// side with it and odd ones a corner. As in Tiled, a diamond's upper right side is its top.
+/// The eight cells round `cell`, clockwise from the one across its top side. Those at even indices
+/// share a side with it, and the others a corner. As in Tiled, a diamond's upper right side is its
+/// top.
 #[inline]
 pub(crate) fn ring(layout: Layout, cell: CellPos) -> [CellPos; 8] {
     let place = layout.to_axes(cell);
@@ -13,10 +14,11 @@ pub(crate) fn ring(layout: Layout, cell: CellPos) -> [CellPos; 8] {
 }
 
 impl Terrains {
-    /// A cell with the tile that fits it. `around` reads a place of its [`ring`], and gives `None`
-    /// for a cell that is outside the map or not loaded.
+    /// Frames a cell that holds `own`, and returns its new state. `around` reads the neighbour at
+    /// an index of the cell's [`ring`], and gives `None` for one that is outside the map or not
+    /// loaded.
     #[inline(always)]
-    pub(crate) fn fit(
+    pub(crate) fn frame_cell(
         &self,
         cell: CellPos,
         own: CellState,
@@ -27,14 +29,15 @@ impl Terrains {
         let mask = match self[terrain].kind() {
             TerrainKind::Sides => bit(0) | bit(2) << 1 | bit(4) << 2 | bit(6) << 3,
             TerrainKind::Blob => (0..8).fold(0, |mask, place| mask | bit(place) << place),
-            TerrainKind::Wang => return self.fit_wang(cell, own, std::array::from_fn(around)),
+            TerrainKind::Wang => return self.frame_wang(cell, own, std::array::from_fn(around)),
         };
         CellState { tile: self.tile_for(terrain, mask, cell), ..own }
     }
 
-    /// Whether a change at this place of a cell's [`ring`] is a reason to choose its tile again.
+    /// Whether the tile of a cell that holds `own` depends on the neighbour at this index of its
+    /// [`ring`].
     #[inline]
-    pub(crate) fn sees(&self, own: CellState, place: usize) -> bool {
+    pub(crate) fn depends_on(&self, own: CellState, place: usize) -> bool {
         self.kind_of(own.tile)
             .is_some_and(|kind| place.is_multiple_of(2) || kind != TerrainKind::Sides)
     }
