@@ -9,8 +9,8 @@ use tilewright_grid::{
     Bounds, CellPos, CellRect, ChunkPos, Layout, Material, Obstacles, Piece, Solidity, Vec2,
 };
 
-/// A line of surface of one material. Its points are in world units from the [`Layout::corner`] of
-/// its chunk's first cell.
+/// A stretch of surface that has one material. Its points are in world units, measured from the
+/// [`Layout::corner`] of its chunk's first cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Chain<'a> {
@@ -18,25 +18,28 @@ pub struct Chain<'a> {
     pub corners: &'a [Vec2],
     /// Whether it is a loop.
     pub is_closed: bool,
-    /// A point of the surface that leads to an open chain, if any does. Box2D takes it as a ghost.
+    /// For an open chain, a point of the surface just before its start, if the surface goes on
+    /// there. Box2D takes this as a ghost vertex.
     pub before: Option<Vec2>,
-    /// A point of the surface that goes on from an open chain, if any does.
+    /// For an open chain, a point of the surface just past its end, if the surface goes on there.
     pub after: Option<Vec2>,
-    /// What it is like. Of a one-way tile only the edges that face its way are traced.
+    /// The chain's material. A one-way tile has chains only along the edges that face its one-way
+    /// side.
     pub material: Material,
 }
 
 /// The outlines of one chunk on any grid, with its shapes and materials. For plain cells on an
-/// orthogonal grid, [`crate::Outlines`] gives the same surface many times sooner.
+/// orthogonal grid, [`crate::Outlines`] gives the same surface many times faster.
 #[derive(Clone, Debug, Default)]
 pub struct Chains {
     corners: Vec<Vec2>,
-    /// The chains without their corners.
+    /// For each chain, its range of `corners`, and its other fields.
     spans: Vec<(Range<usize>, Chain<'static>)>,
 }
 
 impl Chains {
-    /// Nothing further from a chunk's cells and pieces than this share of a cell changes its chains.
+    /// How near something must be to a chunk's cells and pieces to affect its chains, as a share of
+    /// a cell.
     pub const MARGIN: f64 = 0.25;
 
     /// No chains.
@@ -56,7 +59,7 @@ impl Chains {
     /// Traces a chunk's solid as if it stood alone and were all of one material, which gives closed
     /// loops only.
     pub fn trace_loops(&mut self, obstacles: &impl Obstacles, chunk: ChunkPos) {
-        self.trace_chains(&Alone { obstacles, chunk }, chunk);
+        self.trace_chains(&IsolatedChunk { obstacles, chunk }, chunk);
     }
 
     /// Traces the surface of a chunk's cells, without the edges that lie in or against solid of
@@ -66,23 +69,24 @@ impl Chains {
         self.spans.clear();
         let space = Space::new(obstacles, obstacles.layout().corner_pixels(chunk.origin()));
         let (mut edges, mut scratch) = (Vec::new(), Scratch::default());
-        let mut expose = |piece| space.expose(&piece, &mut scratch, |edge| edges.push(edge));
-        space.rim_of(chunk).cells().for_each(|at| expose(space.plain(chunk.cell(at))));
-        space.pieces_of(CellRect::of_chunk(chunk), expose);
-        make_way_for_platforms(&space, &mut edges);
+        let mut add_edges =
+            |piece| space.visit_surface(&piece, &mut scratch, |edge| edges.push(edge));
+        space.rim_of(chunk).cells().for_each(|at| add_edges(space.plain(chunk.cell(at))));
+        space.pieces_of(CellRect::of_chunk(chunk), add_edges);
+        shorten_edges_under_platforms(&space, &mut edges);
         edges.sort_by(|a, b| order(a.from, b.from));
 
         let next = link(&edges);
-        let mut is_led_to = vec![false; edges.len()];
-        next.iter().flatten().for_each(|&edge| is_led_to[edge] = true);
+        let mut has_predecessor = vec![false; edges.len()];
+        next.iter().flatten().for_each(|&edge| has_predecessor[edge] = true);
         let (mut is_walked, mut run) = (vec![false; edges.len()], Vec::new());
-        // Open chains first, so that what is left are loops.
-        for first in (0..edges.len()).filter(|&edge| !is_led_to[edge]).chain(0..edges.len()) {
+        // Open chains are walked first, so that only loops are left after them.
+        for first in (0..edges.len()).filter(|&edge| !has_predecessor[edge]).chain(0..edges.len()) {
             run.clear();
             let walk = std::iter::successors(Some(first), |&edge| next[edge]);
             let fresh = walk.take_while(|&edge| !std::mem::replace(&mut is_walked[edge], true));
             run.extend(fresh.map(|edge| edges[edge]));
-            self.add(&space, &run, is_led_to[first]);
+            self.add(&space, &run, has_predecessor[first]);
         }
     }
 
@@ -109,16 +113,16 @@ fn order(a: Vec2, b: Vec2) -> Ordering {
     a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x))
 }
 
-/// Where a platform goes on from the corner of solid, the side under it ends a little short. A body
-/// rests slightly sunk into the platform, and would catch on that side.
-fn make_way_for_platforms(space: &Space<'_, impl Obstacles>, edges: &mut [Edge]) {
+/// Shortens a solid edge a little where it ends at the start or the end of a one-way platform. A
+/// body rests slightly sunk into the platform, and would otherwise catch on that edge.
+fn shorten_edges_under_platforms(space: &Space<'_, impl Obstacles>, edges: &mut [Edge]) {
     let Some(area) = Bounds::around(edges.iter().flat_map(|edge| [edge.from, edge.to])) else {
         return;
     };
     let (mut platforms, mut scratch) = (Vec::new(), Scratch::default());
     space.pieces_in(area, |piece| {
         if piece.material.solidity == Solidity::OneWay {
-            space.expose(&piece, &mut scratch, |edge| platforms.push(edge));
+            space.visit_surface(&piece, &mut scratch, |edge| platforms.push(edge));
         }
     });
     for side in edges {
@@ -139,14 +143,14 @@ fn reversed(edge: Edge) -> Edge {
     Edge { from: edge.to, to: edge.from, heading: -edge.heading, ..edge }
 }
 
-/// Rises with the angle of a clockwise turn, from -2 to 2.
+/// A number from -2 to 2 that rises with the angle of the clockwise turn from one edge to the next.
 fn sharpness(from: &Edge, to: &Edge) -> f64 {
     let (sin, cos) = (from.heading.cross(to.heading), from.heading.dot(to.heading));
     (1.0 - cos / (sin.abs() + cos.abs())) * if sin > 0.0 { 1.0 } else { -1.0 }
 }
 
-/// The edge that follows each of some sorted ones. The sharpest clockwise turn keeps shapes that
-/// meet at a corner apart.
+/// For each of the sorted `edges`, the index of the edge that follows it. Taking the sharpest
+/// clockwise turn keeps apart shapes that meet at a corner.
 fn link(edges: &[Edge]) -> Vec<Option<usize>> {
     let mut is_taken = vec![false; edges.len()];
     let follow = |edge: &Edge| {
@@ -161,8 +165,8 @@ fn link(edges: &[Edge]) -> Vec<Option<usize>> {
     edges.iter().map(follow).collect()
 }
 
-/// A point a little way along the surface past the end of an edge. To go backward, `view` reverses
-/// the edges and `way` is -1.
+/// The ghost vertex for an edge: a point a little way along the surface past its end. To look
+/// before the start instead, `view` reverses the edges and `way` is -1.
 fn ghost(
     space: &Space<'_, impl Obstacles>,
     end: Edge,
@@ -172,12 +176,13 @@ fn ghost(
     let mut best: Option<Edge> = None;
     space.edges_in(Bounds::from_min_size(end.to, Vec2::ZERO), |edge| {
         let edge = view(edge);
-        // From the top of solid the way is onto a platform, and not down the side under it.
+        // From the top of a solid cell the surface goes on along a one-way platform, and not down
+        // the side under it.
         let is_platform = |edge: &Edge| edge.material.solidity == Solidity::OneWay;
-        let merit = |edge: &Edge| (is_platform(edge), sharpness(&end, edge) * way);
+        let preference = |edge: &Edge| (is_platform(edge), sharpness(&end, edge) * way);
         let goes_on = edge.from == end.to
             && (!is_platform(&edge) || faces(end.heading * way, edge.material.facing));
-        if goes_on && best.is_none_or(|best| merit(&edge) > merit(&best)) {
+        if goes_on && best.is_none_or(|best| preference(&edge) > preference(&best)) {
             best = Some(edge);
         }
     });
@@ -187,13 +192,13 @@ fn ghost(
     best.map(|edge| along(edge) * space.scale)
 }
 
-/// The solid of one chunk.
-struct Alone<'a, O> {
+/// The solid cells and pieces of one chunk alone, all with the default material.
+struct IsolatedChunk<'a, O> {
     obstacles: &'a O,
     chunk: ChunkPos,
 }
 
-impl<O: Obstacles> Obstacles for Alone<'_, O> {
+impl<O: Obstacles> Obstacles for IsolatedChunk<'_, O> {
     fn layout(&self) -> Layout {
         self.obstacles.layout()
     }

@@ -1,5 +1,6 @@
-//! The surface of plain cells and pieces together: what is left of each edge when the parts that
-//! lie in or against other solid are cut away. On the pieces' lattice every test here is exact.
+//! Finds the surface of plain cells and pieces together. The surface is what is left of each edge
+//! when the parts that lie in or against other solid are cut away. Pieces lie on a lattice that
+//! makes every test here exact.
 
 use crate::space::{Space, edges_of};
 use crate::vector::{faces, grown, outward, unit};
@@ -13,9 +14,10 @@ pub struct Contact {
     pub cell: CellPos,
     /// The unit normal, pointing out of the map.
     pub normal: Vec2,
-    /// What the surface is like.
+    /// The surface's material.
     pub material: Material,
-    /// Which of a move's platforms it is, or `None` for the map itself. A block has the cell (0, 0).
+    /// The index of the platform that was met, or `None` for the map itself. The cell of a block
+    /// platform is (0, 0).
     pub platform: Option<usize>,
 }
 
@@ -47,7 +49,8 @@ impl Contact {
 pub(crate) struct Edge {
     pub(crate) from: Vec2,
     pub(crate) to: Vec2,
-    /// The whole edge that it was cut from, which is exact where the cuts are not.
+    /// The vector of the whole edge that this was cut from. It is exact, while `from` and `to` may
+    /// be rounded.
     pub(crate) heading: Vec2,
     pub(crate) cell: CellPos,
     pub(crate) material: Material,
@@ -59,17 +62,17 @@ impl Edge {
     }
 }
 
-/// How far along an edge, as a fraction. Dividing once, at the end, gives two edges that cross the
-/// very same point.
+/// A position along an edge, as a fraction. It is divided only once, at the end, so that two edges
+/// which cross get exactly the same point.
 #[derive(Clone, Copy)]
-struct Share {
+struct Fraction {
     part: f64,
     whole: f64,
 }
 
-impl Share {
-    const START: Share = Share { part: 0.0, whole: 1.0 };
-    const END: Share = Share { part: 1.0, whole: 1.0 };
+impl Fraction {
+    const START: Fraction = Fraction { part: 0.0, whole: 1.0 };
+    const END: Fraction = Fraction { part: 1.0, whole: 1.0 };
 
     fn value(self) -> f64 {
         self.part / self.whole
@@ -80,22 +83,22 @@ impl Share {
     }
 }
 
-/// Buffers for [`Space::expose`].
+/// Buffers for [`Space::visit_surface`].
 #[derive(Default)]
 pub(crate) struct Scratch<'a> {
     near: Vec<Piece<'a>>,
-    hidden: Vec<[Share; 2]>,
+    hidden: Vec<[Fraction; 2]>,
 }
 
 impl<O: Obstacles> Space<'_, O> {
     /// Visits the surface of everything that touches an area.
     pub(crate) fn edges_in(&self, area: Bounds, mut visit: impl FnMut(Edge)) {
         let mut scratch = Scratch::default();
-        self.all_in(area, |piece| self.expose(&piece, &mut scratch, &mut visit));
+        self.all_in(area, |piece| self.visit_surface(&piece, &mut scratch, &mut visit));
     }
 
     /// Visits the parts of a piece's edges that are surface.
-    pub(crate) fn expose<'s>(
+    pub(crate) fn visit_surface<'s>(
         &'s self,
         piece: &Piece<'_>,
         Scratch { near, hidden }: &mut Scratch<'s>,
@@ -115,13 +118,13 @@ impl<O: Obstacles> Space<'_, O> {
                 continue;
             }
             if !std::mem::replace(&mut has_looked, true) {
-                self.find_hiders(piece, near);
+                self.find_occluders(piece, near);
             }
             hidden.clear();
             hidden.extend(near.iter().filter_map(|other| hidden_by(other, piece, ends)));
             hidden.sort_by(|a, b| a[0].value().total_cmp(&b[0].value()));
-            let mut start = Share::START;
-            for &[enter, leave] in hidden.iter().chain(&[[Share::END; 2]]) {
+            let mut start = Fraction::START;
+            for &[enter, leave] in hidden.iter().chain(&[[Fraction::END; 2]]) {
                 if start.value() < enter.value() {
                     visit(Edge {
                         from: start.of(ends),
@@ -136,8 +139,9 @@ impl<O: Obstacles> Space<'_, O> {
         }
     }
 
-    /// Solid hides anything. A platform hides only its own tile, so each of a stack holds.
-    fn find_hiders<'s>(&'s self, piece: &Piece<'_>, near: &mut Vec<Piece<'s>>) {
+    /// Collects the pieces that may hide edges of `piece`. Solid hides anything. A one-way piece
+    /// hides only pieces of its own cell, so that every platform in a stack keeps its surface.
+    fn find_occluders<'s>(&'s self, piece: &Piece<'_>, near: &mut Vec<Piece<'s>>) {
         near.clear();
         let consider = |other: Piece<'s>| {
             let (theirs, is_same_cell) = (other.material.solidity, other.cell == piece.cell);
@@ -155,15 +159,16 @@ impl<O: Obstacles> Space<'_, O> {
 }
 
 /// The stretch of an edge of `piece` that lies in `other` or against it.
-fn hidden_by(other: &Piece<'_>, piece: &Piece<'_>, [from, to]: [Vec2; 2]) -> Option<[Share; 2]> {
-    let standing = |at: &Piece<'_>| (at.material.solidity == Solidity::Solid, at.rank, at.cell);
-    let (mut enter, mut leave) = (Share::START, Share::END);
+fn hidden_by(other: &Piece<'_>, piece: &Piece<'_>, [from, to]: [Vec2; 2]) -> Option<[Fraction; 2]> {
+    let priority = |at: &Piece<'_>| (at.material.solidity == Solidity::Solid, at.rank, at.cell);
+    let (mut enter, mut leave) = (Fraction::START, Fraction::END);
     for [start, end] in edges_of(other) {
         let (first, last) = ((end - start).cross(from - start), (end - start).cross(to - start));
-        let crossing = Share { part: first, whole: first - last };
+        let crossing = Fraction { part: first, whole: first - last };
         if first == 0.0 && last == 0.0 {
-            // Back to back, both edges go. Of two that face the same way, one stays.
-            if (end - start).dot(to - from) > 0.0 && standing(other) < standing(piece) {
+            // The two edges lie on one line. If they are back to back, both are hidden. If they
+            // face the same way, the one with the higher priority stays.
+            if (end - start).dot(to - from) > 0.0 && priority(other) < priority(piece) {
                 return None;
             }
         } else if first <= 0.0 && last <= 0.0 {

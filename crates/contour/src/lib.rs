@@ -24,8 +24,8 @@
 mod chains;
 mod edges;
 mod error;
-mod journey;
 mod limits;
+mod motion;
 mod mover;
 mod outline;
 mod overlap;

@@ -1,32 +1,35 @@
-use crate::journey::Journey;
+use crate::motion::Motion;
 use crate::platform::Surface;
 use crate::space::Space;
 use crate::{Contact, Platform, PlatformTrigger, QueryError};
 use tilewright_grid::{Bounds, CellPos, Obstacles, Vec2};
 
-/// The least side of a box, in cells. It leaves room for the skin.
+/// The shortest side of a box, in cells. It leaves room for the skin that a sweep takes off.
 const MIN_SIDE: f64 = 0.001;
 
 /// How a box moves through a map. It holds no state: start from the default and set fields.
 ///
 /// A box that stands on the ground, and is not moved up, *walks*: it keeps to the ground up and
-/// down slopes and steps, and covers the whole x of its move. Any other slides along what it hits.
+/// down slopes and steps, and covers the whole x of its move. Any other box slides along what it
+/// hits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Mover {
-    /// The highest step that it walks up or down, in world units. The default is 0.
+    /// The highest step that the box walks up or down, in world units. The default is 0.
     pub step_height: f64,
-    /// The steepest slope that is ground and no wall, in degrees from 0 to 89. The default is 50.
+    /// The steepest slope that counts as ground and not as a wall, in degrees from 0 to 89. The
+    /// default is 50.
     pub max_slope: f64,
-    /// Whether it falls through one-way tiles that face up. One move that sinks into one is enough.
+    /// Whether the box falls through one-way tiles that face up. It need only be set for one move
+    /// that sinks into the tile.
     pub drop_through: bool,
     /// Whether the map is seen from above, so that the box never walks and only slides. Grids
     /// that are not orthogonal need it.
     pub top_down: bool,
     /// Whether chunks that are not loaded are solid, as they are by default.
     pub frontier_is_wall: bool,
-    /// Whether what has moved in the last tick first carries and pushes the box, as it does by
-    /// default. Turn it off for every move of a tick but the first.
+    /// Whether maps and platforms that moved in the last tick carry and push the box before its own
+    /// move. The default is true. Turn it off for every move of a tick but the first.
     pub rides: bool,
 }
 
@@ -47,25 +50,26 @@ impl Default for Mover {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Moved {
-    /// The box.
+    /// The box at the end of the move.
     pub bounds: Bounds,
-    /// What it stands on.
+    /// The ground that the box stands on.
     pub ground: Option<Contact>,
     /// The last wall that it ran into.
     pub wall: Option<Contact>,
     /// The last ceiling that it ran into.
     pub ceiling: Option<Contact>,
-    /// The cells of the triggers that it was in anywhere on its way, row by row.
+    /// The cells of the map's triggers that the box was in anywhere on its way, row by row.
     pub triggers: Vec<CellPos>,
-    /// The same for the triggers of the platforms.
+    /// The platforms' triggers that the box was in anywhere on its way.
     pub platform_triggers: Vec<PlatformTrigger>,
-    /// Whether it started so deep in solid that it could not get out, and so did not move.
+    /// Whether the box started so deep in solid that it could not get out, and so did not move.
     pub is_stuck: bool,
 }
 
 impl Mover {
-    /// Moves a box in world units as far as it goes. It passes through nothing at any speed. A box
-    /// that starts in solid is first pushed out the shortest way, by no more than its own size.
+    /// Moves a box by `by`, or as far as it can go. Both are in world units. The box passes through
+    /// nothing, at any speed. If it starts in solid, it is first pushed out the shortest way, by no
+    /// more than its own size.
     pub fn move_box(
         &self,
         obstacles: &impl Obstacles,
@@ -75,8 +79,9 @@ impl Mover {
         self.move_box_among(obstacles, &[], bounds, by)
     }
 
-    /// [`Mover::move_box`] among other maps and blocks, which may move. What the box stood on
-    /// carries it, and what runs into it pushes it, but never through anything else.
+    /// Like [`Mover::move_box`], but also among other maps and blocks, which may be moving.
+    /// Whatever the box stood on carries it, and whatever runs into it pushes it, but never through
+    /// anything else.
     pub fn move_box_among<O: Obstacles>(
         &self,
         obstacles: &O,
@@ -88,7 +93,7 @@ impl Mover {
         platforms
             .iter()
             .enumerate()
-            .try_for_each(|(index, platform)| check(self, index, platform))?;
+            .try_for_each(|(index, platform)| check_platform(self, index, platform))?;
         crate::overlap::check_box(bounds, obstacles.layout(), MIN_SIDE)?;
         if !by.fits_f32() {
             return Err(QueryError::Distance(by));
@@ -103,7 +108,7 @@ impl Mover {
         space.frontier_is_wall = self.frontier_is_wall;
         let own = Surface::of_own_map(&space);
         let run = |surfaces: &[_]| {
-            Journey::new(self, &space, surfaces, bounds)
+            Motion::new(self, &space, surfaces, bounds)
                 .run(by / space.scale)
                 .ok_or(QueryError::TooLong)
         };
@@ -121,7 +126,7 @@ impl Mover {
     }
 }
 
-fn check(
+fn check_platform(
     mover: &Mover,
     index: usize,
     platform: &Platform<impl Obstacles>,

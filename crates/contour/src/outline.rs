@@ -1,9 +1,9 @@
 /// A corner of the cell lattice, in cells from the top left of a chunk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Corner {
-    /// From 0 to 32; a ghost may lie one further out.
+    /// The x, from 0 to 32. A ghost vertex may lie one further out.
     pub x: i8,
-    /// From 0 to 32; a ghost may lie one further out.
+    /// The y, from 0 to 32. A ghost vertex may lie one further out.
     pub y: i8,
 }
 
@@ -23,7 +23,7 @@ pub struct Ghosts {
 pub struct Outline<'a> {
     /// The corners in order. A loop does not repeat its first.
     pub corners: &'a [Corner],
-    /// `None` for a closed loop.
+    /// The ghost vertices of an open chain, or `None` for a closed loop.
     pub ghosts: Option<Ghosts>,
 }
 

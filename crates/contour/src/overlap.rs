@@ -13,24 +13,25 @@ pub(crate) fn check_box(found: Bounds, layout: Layout, least: f64) -> Result<(),
     is_good.then_some(()).ok_or(QueryError::Box { found, least })
 }
 
-/// A cell that has something in a box.
+/// A cell whose solid, one-way or trigger shape overlaps a box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Overlap {
-    /// The cell whose tile it is.
+    /// The cell that the shape belongs to.
     pub cell: CellPos,
-    /// What it is like.
+    /// The shape's material.
     pub material: Material,
 }
 
-/// What reaches into a box in world units, row by row, once for each cell and material. What the
-/// box only rests against does not count. A box without a size asks about a point, which on a line
-/// between cells belongs to the right or lower one.
+/// Lists what overlaps a box in world units, row by row, once for each cell and material. Something
+/// that the box only touches does not count. A box without a size tests a point, and a point on a
+/// line between cells belongs to the right or lower cell.
 pub fn overlaps(obstacles: &impl Obstacles, area: Bounds) -> Result<Vec<Overlap>, QueryError> {
     check_box(area, obstacles.layout(), 0.0)?;
     let (space, mut found) = (Space::near(obstacles, area.min), Vec::new());
     let (min, max) = (space.localize(area.min), space.localize(area.max));
-    // Twice the mover's skin, so that no rounding puts a box inside where it has come to rest.
+    // The box shrinks by twice the mover's skin, so that rounding never makes it overlap what it
+    // has come to rest on.
     let skin = space.skin() * 2.0;
     let shrunk = |min: f64, max: f64, skin: f64| {
         if max - min > 2.0 * skin { [min + skin, max - skin] } else { [min + skin / 4096.0; 2] }

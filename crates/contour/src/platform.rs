@@ -1,4 +1,4 @@
-//! What a box meets beside its own map.
+//! Platforms: the other maps and blocks that a moving box meets besides its own map.
 
 use crate::Contact;
 use crate::space::Space;
@@ -11,13 +11,13 @@ use tilewright_grid::{Bounds, CellPos, Material, Obstacles, Piece, Solidity, Vec
 pub enum Platform<O> {
     /// The cells of an orthogonal map.
     Map(O),
-    /// An upright box.
+    /// An axis-aligned box.
     Block {
-        /// Where it is now, in world units.
+        /// Where the block is now, in world units.
         bounds: Bounds,
-        /// How far it has come since the last move.
+        /// How far the block has moved since the box's last move.
         moved: Vec2,
-        /// What it is like.
+        /// The block's material.
         material: Material,
     },
 }
@@ -26,15 +26,16 @@ pub enum Platform<O> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct PlatformTrigger {
-    /// The platform's place in the list.
+    /// The platform's index in the list.
     pub platform: usize,
-    /// Its cell, which for a block is (0, 0).
+    /// The trigger's cell, which for a block is (0, 0).
     pub cell: CellPos,
 }
 
-/// The box's own map or one platform, as seen in the pixels of the own map.
+/// The box's own map or one of the platforms. All queries take positions in the pixels of the box's
+/// own map.
 pub(crate) struct Surface<'a, O> {
-    /// `None` for the own map.
+    /// The platform's index, or `None` for the box's own map.
     pub(crate) platform: Option<usize>,
     pub(crate) moved: Vec2,
     own: &'a Space<'a, O>,
@@ -43,7 +44,7 @@ pub(crate) struct Surface<'a, O> {
 
 enum Shape<'a, O> {
     OwnMap,
-    /// A point of the own map times `ratio`, plus `offset`, is that point in `space`.
+    /// A point in the box's own map, times `ratio` and plus `offset`, is the same point in `space`.
     OtherMap {
         space: Box<Space<'a, O>>,
         ratio: f64,
@@ -88,12 +89,12 @@ impl<'a, O: Obstacles> Surface<'a, O> {
         Some(Surface { platform: Some(index), moved: moved / own.scale, own, shape })
     }
 
-    /// The first place where it stops a box on a straight move.
+    /// The first place where this surface stops a box on a straight move.
     #[inline]
     pub(crate) fn sweep(&self, area: Bounds, by: Vec2, drops_through: bool) -> Option<Hit> {
-        let hit = match self.locate(area, by) {
-            Located::In(space, area, by) => space.sweep(area, by, drops_through)?,
-            Located::At(piece) => {
+        let hit = match self.target(area, by) {
+            Target::Map(space, area, by) => space.sweep(area, by, drops_through)?,
+            Target::Block(piece) => {
                 let at = self.own.crossing(&piece, area, by).filter(|_| by != Vec2::ZERO)?;
                 let stops = match piece.material.solidity {
                     Solidity::OneWay => at.lands_on(piece.material, drops_through),
@@ -108,36 +109,36 @@ impl<'a, O: Obstacles> Surface<'a, O> {
     /// Visits the cells of the triggers that a box is in at any time of a straight move.
     #[inline]
     pub(crate) fn triggers(&self, area: Bounds, by: Vec2, mut visit: impl FnMut(CellPos)) {
-        match self.locate(area, by) {
-            Located::In(space, area, by) => space.triggers(area, by, |piece| visit(piece.cell)),
-            Located::At(piece) if piece.material.solidity == Solidity::Trigger => {
+        match self.target(area, by) {
+            Target::Map(space, area, by) => space.triggers(area, by, |piece| visit(piece.cell)),
+            Target::Block(piece) if piece.material.solidity == Solidity::Trigger => {
                 self.own.crossing(&piece, area, by).inspect(|_| visit(piece.cell));
             }
-            Located::At(_) => {}
+            Target::Block(_) => {}
         }
     }
 
-    /// Adds the solid that a box is in at any time of a short move.
+    /// Adds a crossing for each solid piece that a box is in at any time of a short move.
     #[inline]
     pub(crate) fn solid_crossings(&self, area: Bounds, by: Vec2, crossings: &mut Vec<Crossing>) {
-        match self.locate(area, by) {
-            Located::In(space, area, by) => space.solid_crossings(area, by, crossings),
-            Located::At(piece) if piece.material.solidity == Solidity::Solid => {
+        match self.target(area, by) {
+            Target::Map(space, area, by) => space.solid_crossings(area, by, crossings),
+            Target::Block(piece) if piece.material.solidity == Solidity::Solid => {
                 crossings.extend(self.own.crossing(&piece, area, by));
             }
-            Located::At(_) => {}
+            Target::Block(_) => {}
         }
     }
 
     #[inline]
-    fn locate(&self, area: Bounds, by: Vec2) -> Located<'_, 'a, O> {
+    fn target(&self, area: Bounds, by: Vec2) -> Target<'_, 'a, O> {
         match self.shape {
-            Shape::OwnMap => Located::In(self.own, area, by),
+            Shape::OwnMap => Target::Map(self.own, area, by),
             Shape::OtherMap { ref space, ratio, offset } => {
                 let scaled = Bounds { min: area.min * ratio, max: area.max * ratio };
-                Located::In(space, scaled.moved(offset), by * ratio)
+                Target::Map(space, scaled.moved(offset), by * ratio)
             }
-            Shape::Block { ref corners, material } => Located::At(Piece {
+            Shape::Block { ref corners, material } => Target::Block(Piece {
                 cell: CellPos::default(),
                 place: Vec2::ZERO,
                 corners,
@@ -148,9 +149,10 @@ impl<'a, O: Obstacles> Surface<'a, O> {
     }
 }
 
-/// What a question is put to.
-enum Located<'s, 'a, O> {
+/// What a query runs against.
+enum Target<'s, 'a, O> {
     /// A map, with the box and its move in that map's pixels.
-    In(&'s Space<'a, O>, Bounds, Vec2),
-    At(Piece<'s>),
+    Map(&'s Space<'a, O>, Bounds, Vec2),
+    /// The single piece of a block.
+    Block(Piece<'s>),
 }

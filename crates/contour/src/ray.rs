@@ -20,7 +20,7 @@ pub struct RayHit {
     pub cell: CellPos,
     /// The unit normal, pointing out of the map.
     pub normal: Vec2,
-    /// What the surface is like.
+    /// The surface's material.
     pub material: Material,
     /// The point on the surface.
     pub point: Vec2,
@@ -53,13 +53,16 @@ impl Ray {
         self.length
     }
 
-    /// The first place where the ray passes from air into solid, or meets the side that a one-way tile faces.
-    /// Like the outlines it is one-sided: a ray that starts in solid first has to leave it. The
-    /// cost follows the cells crossed, and a long ray skips the chunks that hold nothing.
+    /// The first place where the ray passes from air into solid, or meets the side that a one-way
+    /// tile faces.
+    ///
+    /// Surfaces are one-sided, as outlines are, so a ray that starts in solid has to leave it
+    /// before it can hit. The time depends on the cells crossed, and a long ray skips the chunks
+    /// that hold nothing.
     pub fn cast(&self, obstacles: &impl Obstacles) -> Option<RayHit> {
         let space = Some(Space::near(obstacles, self.from)).filter(|_| obstacles.is_enabled())?;
         let start = Bounds::from_min_size(space.localize(self.from), Vec2::ZERO);
-        // In pixels for each world unit, so that time is distance.
+        // The velocity is in pixels for each world unit, so that the time of a hit is its distance.
         let velocity = self.direction / space.scale;
         let (distance, Contact { cell, normal, material, .. }) =
             if space.reach.is_none() && space.layout.orientation() == Orientation::Orthogonal {
@@ -72,17 +75,19 @@ impl Ray {
         Some(RayHit { cell, normal, material, point, distance })
     }
 
-    /// Goes from cell to cell of an orthogonal grid without pieces.
+    /// Steps along the ray from cell to cell, on an orthogonal grid without pieces.
     fn walk(&self, space: &Space<'_, impl Obstacles>, span: Range<f64>) -> Option<(f64, Contact)> {
         let (start, size) = (self.from - space.obstacles.origin(), space.layout.cell_box());
         let x = Axis { start: start.x / size.x, speed: self.direction.x / size.x };
         let y = Axis { start: start.y / size.y, speed: self.direction.y / size.y };
-        // Early, so that no line between cells falls between two spans.
+        // The walk starts a little early, so that no line between cells is missed between two
+        // spans.
         let early = (span.start - size.x.min(size.y)).max(0.0);
         let mut cell = CellPos::new(x.cell_at(early)?, y.cell_at(early)?);
         let mut was_solid = space.is_plain(cell);
         loop {
-            // One axis at a time even through a lattice point, so nothing slips between two cells.
+            // The walk steps along one axis at a time, even through a corner, so that no ray slips
+            // between two cells.
             let (across, down) = (x.time_to_leave(cell.x), y.time_to_leave(cell.y));
             let (time, heading) = if across < down {
                 (across, if x.speed > 0.0 { Side::Right } else { Side::Left })
@@ -103,7 +108,7 @@ impl Ray {
     }
 }
 
-/// The first edge that faces a ray and is crossed by the end of a span.
+/// The first edge that faces a ray and that the ray crosses before `span` ends.
 fn nearest_edge(
     space: &Space<'_, impl Obstacles>,
     start: Bounds,
@@ -134,8 +139,8 @@ struct Axis {
 }
 
 impl Axis {
-    /// On a line between two cells this is the one behind, so a ray from a surface hits it. `None`
-    /// far outside any map.
+    /// The column or row that the ray is in at a time, or `None` far outside any map. On a line
+    /// between two cells it is the one behind, so that a ray which starts on a surface hits it.
     fn cell_at(&self, time: f64) -> Option<i32> {
         let at = self.start + self.speed * time;
         let cell = if self.speed > 0.0 { at.ceil() - 1.0 } else { at.floor() };

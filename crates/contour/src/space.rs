@@ -1,5 +1,5 @@
-//! Obstacles in map pixels that count from a place near the question. The place is a whole pixel,
-//! so the same cells give the same numbers anywhere in the world.
+//! A view of the obstacles in map pixels, measured from a base point near the query. The base is a
+//! whole pixel, so the same cells give the same numbers anywhere in the world.
 
 use crate::vector::{grown, touch};
 use std::ops::Range;
@@ -7,20 +7,22 @@ use tilewright_grid::{
     Bounds, CHUNK_SIDE, CellPos, CellRect, ChunkPos, Layout, Mask, Material, Obstacles, Piece, Vec2,
 };
 
-/// For so many cells a path is searched step by step, and from there on only where chunks are.
+/// The first this many cells of a path are searched step by step. Beyond that, only the stretches
+/// near occupied chunks are.
 const NEAR: f64 = 256.0;
-/// Past so many cells a position is too coarse to meet anything.
+/// Beyond this many cells, positions are too imprecise to hit anything.
 const HORIZON: f64 = 1e14;
 
 pub(crate) struct Space<'a, O> {
     pub(crate) obstacles: &'a O,
     pub(crate) layout: Layout,
-    /// World units to a pixel.
+    /// The side of a pixel in world units.
     pub(crate) scale: f64,
-    /// The box round a cell.
+    /// The size of a cell's bounding box.
     pub(crate) cell: Vec2,
     pub(crate) reach: Option<Bounds>,
     pub(crate) frontier_is_wall: bool,
+    /// The map pixel that positions are measured from.
     base: Vec2,
     outline: [Vec2; 6],
     sides: usize,
@@ -49,7 +51,7 @@ impl<'a, O: Obstacles> Space<'a, O> {
         }
     }
 
-    /// The space round a world position.
+    /// A view whose base is near a world position.
     pub(crate) fn near(obstacles: &'a O, point: Vec2) -> Self {
         let pixel = (point - obstacles.origin()) / obstacles.layout().units_per_pixel();
         Self::new(obstacles, Vec2::new(pixel.x.floor(), pixel.y.floor()))
@@ -73,7 +75,8 @@ impl<'a, O: Obstacles> Space<'a, O> {
         Piece { cell, place, corners, material: Material::default(), rank: 0 }
     }
 
-    /// The plain cells of a chunk but for those amid eight others, which no grid gives a surface.
+    /// The plain cells of a chunk, except for those with plain cells on all eight sides. Such a
+    /// cell has no surface on any grid.
     pub(crate) fn rim_of(&self, chunk: ChunkPos) -> Mask {
         let is_plain =
             |x: usize, y: usize| self.is_plain(chunk.origin().offset(x as i32 - 1, y as i32 - 1));
@@ -110,8 +113,9 @@ impl<'a, O: Obstacles> Space<'a, O> {
         self.pieces_in(area, visit);
     }
 
-    /// Gives `look` spans of time in their order, until it finds something. Each takes `area` at
-    /// most `stride` cells further at `velocity`, and in those left out it meets nothing.
+    /// Follows `area` as it moves at `velocity` up to the time `until`, and calls `look` with
+    /// successive spans of time until it finds something. In each span the area moves at most
+    /// `stride` cells. Spans in which it cannot meet anything may be skipped.
     pub(crate) fn search<T>(
         &self,
         area: Bounds,
@@ -131,15 +135,16 @@ impl<'a, O: Obstacles> Space<'a, O> {
         if found.is_some() || done == until {
             return found;
         }
-        self.passes(area, velocity).into_iter().find_map(|pass| {
+        self.times_near_chunks(area, velocity).into_iter().find_map(|pass| {
             let span = done.max(pass.start)..until.min(pass.end).min(HORIZON / speed);
             done = done.max(pass.end);
             (span.start <= span.end).then(|| step_through(span))?
         })
     }
 
-    /// When a moving area is near each chunk that it passes, earliest first.
-    fn passes(&self, area: Bounds, velocity: Vec2) -> Vec<Range<f64>> {
+    /// For each occupied chunk that a moving area passes, the span of time in which it is near that
+    /// chunk. The earliest comes first.
+    fn times_near_chunks(&self, area: Bounds, velocity: Vec2) -> Vec<Range<f64>> {
         let axis = |least: f64, most: f64, speed: f64| match [least / speed, most / speed] {
             _ if speed == 0.0 => (least <= 0.0 && most >= 0.0).then_some(0.0..f64::INFINITY),
             [first, second] => Some(first.min(second)..first.max(second)),
@@ -154,13 +159,13 @@ impl<'a, O: Obstacles> Space<'a, O> {
             let (x, y) = (axis(least.x, most.x, velocity.x)?, axis(least.y, most.y, velocity.y)?);
             Some(x.start.max(y.start)..x.end.min(y.end)).filter(|span| span.start <= span.end)
         };
-        let mut passes: Vec<_> = self.obstacles.chunks().into_iter().filter_map(pass).collect();
-        passes.sort_by(|a, b| a.start.total_cmp(&b.start).then(a.end.total_cmp(&b.end)));
-        passes
+        let mut spans: Vec<_> = self.obstacles.chunks().into_iter().filter_map(pass).collect();
+        spans.sort_by(|a, b| a.start.total_cmp(&b.start).then(a.end.total_cmp(&b.end)));
+        spans
     }
 }
 
-/// All that a moving area covers in a span of time.
+/// The bounding box of everything that a moving area covers in a span of time.
 pub(crate) fn swept(area: Bounds, velocity: Vec2, span: &Range<f64>) -> Bounds {
     area.moved(velocity * span.start).union(area.moved(velocity * span.end))
 }

@@ -1,4 +1,4 @@
-//! A moving box against convex pieces.
+//! Sweeps a moving box against convex pieces.
 //!
 //! Only the box's *core*, which is smaller by a thin skin, ever hits anything. The box then goes
 //! back along its way to where it just touches. So it rests exactly on a surface, and slides along
@@ -10,25 +10,27 @@ use crate::vector::{grown, outward, touch, unit};
 use std::ops::Range;
 use tilewright_grid::{Bounds, Material, Obstacles, Piece, Side, Solidity, Vec2};
 
-/// In cells: far above the rounding of a position anywhere in the world. The two are unlike, and
-/// no simple fractions, so that the core's corner never lands exactly on a seam.
+/// The thickness of the skin on each axis, in cells. It is far above the rounding error of a
+/// position anywhere in the world. The two numbers differ and are not simple fractions, so that the
+/// core's corner never lands exactly on a seam.
 const SKIN: Vec2 = Vec2::new(1.0471e-5, 1.3183e-5);
 
-/// When a moving core is inside a piece. Its move takes from time 0 to 1.
+/// The span of time in which a moving core is inside a piece. The move lasts from time 0 to 1.
 #[derive(Clone, Copy)]
 pub(crate) struct Crossing {
     enter: f64,
     leave: f64,
-    /// Of the side that it enters by, with any length.
+    /// The normal of the side that the core enters by. It may have any length.
     normal: Vec2,
-    /// When the whole box comes to that side.
+    /// The time at which the full-size box reaches that side.
     arrive: f64,
-    /// When the whole box is out again.
+    /// The time at which the full-size box is out of the piece again.
     clear: f64,
 }
 
 impl Crossing {
-    /// A core that does not move is inside always or never.
+    /// When the core of the box `area` is inside a piece, if ever. A core that does not move is
+    /// inside either always or never.
     pub(crate) fn of(piece: &Piece<'_>, area: Bounds, core: Bounds, by: Vec2) -> Option<Crossing> {
         let (never, bounds) = (f64::INFINITY, piece.bounds());
         let mut at =
@@ -45,19 +47,19 @@ impl Crossing {
                 (Vec2::new(x, if normal.y > 0.0 { min.y } else { max.y }) - point).dot(normal)
             };
             let approach = -by.dot(normal);
-            let (deep, shallow) = (gap(core) / approach, gap(area) / approach);
+            let (core_time, box_time) = (gap(core) / approach, gap(area) / approach);
             if approach == 0.0 && gap(core) >= 0.0 {
                 return None;
-            } else if approach > 0.0 && deep > at.enter {
-                (at.enter, at.arrive, at.normal) = (deep, shallow, normal);
+            } else if approach > 0.0 && core_time > at.enter {
+                (at.enter, at.arrive, at.normal) = (core_time, box_time, normal);
             } else if approach < 0.0 {
-                (at.leave, at.clear) = (at.leave.min(deep), at.clear.min(shallow));
+                (at.leave, at.clear) = (at.leave.min(core_time), at.clear.min(box_time));
             }
         }
         (at.enter < at.leave).then_some(at)
     }
 
-    /// Whether it comes from outside to the side on which a one-way piece holds.
+    /// Whether the box arrives from outside at the side on which a one-way piece stops it.
     pub(crate) fn lands_on(&self, material: Material, drops_through: bool) -> bool {
         let is_passed = drops_through && material.facing == Side::Up;
         !is_passed && self.enter >= 0.0 && self.normal.dot(material.facing.normal()) > 0.0
@@ -129,7 +131,8 @@ impl<O: Obstacles> Space<'_, O> {
                     }
                     _ => false,
                 };
-                // Of the cells that a flat side meets at once, the one at its middle is named.
+                // If a flat side meets several cells at once, the one nearest to its middle is
+                // reported.
                 let middle = area.center() + by * at.arrive.max(0.0);
                 let key = [at.enter, (piece.bounds().center() - middle).length()];
                 if stops && at.enter <= span.end && best.is_none_or(|(least, ..)| key <= least) {
@@ -140,8 +143,9 @@ impl<O: Obstacles> Space<'_, O> {
         })
     }
 
-    /// Whether a box that comes onto a one-way piece is already in the same tile, or in the slope
-    /// that goes on from the tip that it meets.
+    /// Whether a box that lands on a one-way piece is already passing through it. It is if it
+    /// overlaps a one-way piece of the same cell, or the slope that goes on from the tip that it
+    /// meets.
     fn is_on_its_way_through(
         &self,
         piece: &Piece<'_>,
@@ -182,7 +186,7 @@ impl<O: Obstacles> Space<'_, O> {
         });
     }
 
-    /// Adds the solid that a box is in at any time of a short move.
+    /// Adds a crossing for each solid piece that a box is in at any time of a short move.
     pub(crate) fn solid_crossings(&self, area: Bounds, by: Vec2, crossings: &mut Vec<Crossing>) {
         self.all_in(swept(area, by, &(0.0..1.0)), |piece| {
             let is_solid = piece.material.solidity == Solidity::Solid;

@@ -13,7 +13,8 @@ impl Outlines {
     pub fn trace_loops(&mut self, solid: &Mask) {
         self.clear();
         if !solid.is_empty() {
-            // For the instructions that count and shift bits, as much as for the vectors.
+            // Dispatching enables the CPU's instructions for counting and shifting bits, which
+            // matter here as much as its vectors.
             dispatch!(machine::simd(), _ => Walker::new(&Halo::isolated(solid)).walk_loops(self));
         }
     }
@@ -118,10 +119,11 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Walks what is left. Every loop has a top, and the lowest bit of a row starts a run.
+    /// Walks the closed loops that are left. Every loop has a top face, and the lowest set bit of a
+    /// row starts a run.
     #[inline(always)]
     fn walk_loops(&mut self, out: &mut Outlines) {
-        // Out of `out` for the while, so that its length can stay in a register.
+        // The vector is moved out of `out` meanwhile, so that its length can stay in a register.
         let mut corners = std::mem::take(&mut out.corners);
         for y in 0..CHUNK_SIDE {
             while let tops @ 1.. = self.faces[Side::Up as usize].rows[y] {
@@ -133,8 +135,8 @@ impl<'a> Walker<'a> {
         out.corners = corners;
     }
 
-    /// Goes from corner to corner of the lattice, a level run and an upright one at a time. It
-    /// clears only tops, which is all that finding the next loop needs.
+    /// Walks one loop from corner to corner, a horizontal run and a vertical one at a time. It
+    /// clears only top faces, which is enough to find the next loop.
     #[inline(always)]
     fn walk_loop(&mut self, first_x: u32, first_y: u32, corners: &mut Vec<Corner>) {
         let [tops, rights, bottoms, lefts] = &mut self.faces;
@@ -197,7 +199,7 @@ impl<'a> Walker<'a> {
         if rising { up } else { down }
     }
 
-    /// The face that shares the end of `face` that lies `toward` one side.
+    /// The next face of the surface, past the end of `face` that points `toward` one side.
     fn adjoining(&self, face: Face, toward: Side) -> Face {
         let straight = face.moved(toward);
         let diagonal = straight.moved(face.side);

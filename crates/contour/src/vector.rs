@@ -1,11 +1,12 @@
 use tilewright_grid::{Bounds, Side, Vec2};
 
-/// The outward normal of an edge, as long as the edge. Adding zero keeps -0 from users.
+/// The outward normal of an edge, as long as the edge. Adding zero turns -0 into 0, so that users
+/// never see it.
 pub(crate) fn outward(heading: Vec2) -> Vec2 {
     Vec2::new(heading.y + 0.0, 0.0 - heading.x)
 }
 
-/// Whether an edge's outward normal leans to a side.
+/// Whether an edge's outward normal points at least partly toward a side.
 pub(crate) fn faces(heading: Vec2, side: Side) -> bool {
     outward(heading).dot(side.normal()) > 0.0
 }
@@ -18,7 +19,7 @@ pub(crate) fn grown(area: Bounds, by: Vec2) -> Bounds {
     Bounds { min: area.min - by, max: area.max + by }
 }
 
-/// Whether two boxes share as much as a point.
+/// Whether two boxes overlap or touch, even at a single point.
 pub(crate) fn touch(a: Bounds, b: Bounds) -> bool {
     a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y
 }

@@ -8,13 +8,13 @@ pub enum LightError {
     /// The map is not orthogonal.
     #[error(transparent)]
     Grid(#[from] tilewright_grid::WrongGrid),
-    /// The rectangle is empty or too wide.
+    /// The view's width is 0 or too large.
     #[error("`width` must be in 1..={MAX_SIDE}, found {0}")]
     Width(u32),
-    /// The rectangle is empty or too tall.
+    /// The view's height is 0 or too large.
     #[error("`height` must be in 1..={MAX_SIDE}, found {0}")]
     Height(u32),
-    /// The rectangle at this origin, with its margin, does not fit in cell coordinates.
+    /// The view at this origin, with its margin, does not fit in cell coordinates.
     #[error("with its `margin`, the rectangle at {0} reaches past the range of cell coordinates")]
     Origin(CellPos),
     /// `sky` is negative or not finite.
@@ -38,10 +38,10 @@ pub enum LightError {
     /// The colour of the source in this cell is not finite.
     #[error("`sources` must hold finite numbers, but the colour of the source at {0} does not")]
     LightSource(CellPos),
-    /// A part of a glow is negative or not finite.
+    /// A channel of a material's glow is negative or not finite.
     #[error("`glow` must hold finite numbers of at least 0, found {0}")]
     Glow(f32),
-    /// A part of a material's decay is not in 0..=1.
+    /// A channel of a material's decay is not in 0..=1.
     #[error("`decay` must hold numbers between 0 and 1, found {0}")]
     Decay(f32),
 }

@@ -6,17 +6,18 @@ use crate::{LightError, LightOptions, LightSource, Materials, Media, Optics, Rou
 use fearless_simd::{Simd, dispatch};
 use tilewright_grid::{CellRect, ChunkPos, Mask, Rgba, machine};
 
-/// Computes light. Keep one between frames: it holds only buffers, about 13 bytes for each cell
-/// of the largest rectangle so far, or 25 if a material has its own decay, and allocates only to grow them.
+/// Computes light. Keep one between frames, because it reuses its buffers and allocates only to
+/// grow them. They take about 13 bytes for each cell of the largest rectangle so far, or 25 if a
+/// material has its own decay.
 #[derive(Clone, Debug, Default)]
 pub struct Lighter {
     strips: Strips,
-    /// The sources in the region, by line.
+    /// The light sources and glowing cells in the region, sorted by line.
     lamps: Vec<Lamp>,
     frontier: Frontier,
     line_pixels: Vec<Pixels>,
     /// The cells of each material in one chunk.
-    found: Vec<Mask>,
+    material_cells: Vec<Mask>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -90,18 +91,18 @@ impl Lighter {
         find: &mut dyn FnMut(ChunkPos, &mut [Mask]),
         options: &LightOptions,
     ) {
-        let shape = self.strips.shape;
-        for chunk in shape.region.chunks().filter(|_| !materials.is_empty()) {
-            self.found.clear();
-            self.found.resize(materials.len(), Mask::EMPTY);
-            find(chunk, &mut self.found);
-            let (inside, mut tinted) = (shape.region.mask_in(chunk), Mask::EMPTY);
+        let layout = self.strips.layout;
+        for chunk in layout.region.chunks().filter(|_| !materials.is_empty()) {
+            self.material_cells.clear();
+            self.material_cells.resize(materials.len(), Mask::EMPTY);
+            find(chunk, &mut self.material_cells);
+            let (inside, mut tinted) = (layout.region.mask_in(chunk), Mask::EMPTY);
             for (optics, cells) in
-                materials.iter().zip(&self.found).filter(|(_, cells)| !cells.is_empty())
+                materials.iter().zip(&self.material_cells).filter(|(_, cells)| !cells.is_empty())
             {
                 let cells = *cells & inside;
                 if optics.glow != [0.0; 3] {
-                    shape.visit(chunk, &cells, |place| {
+                    layout.visit(chunk, &cells, |place| {
                         self.lamps.push(Lamp { place, color: optics.glow })
                     });
                 }
@@ -119,19 +120,20 @@ impl Lighter {
 
     fn place_lamps(&mut self, sources: &[LightSource]) {
         self.lamps.extend(sources.iter().filter_map(|&LightSource { cell, color }| {
-            Some(Lamp { place: self.strips.shape.place_of(cell)?, color })
+            Some(Lamp { place: self.strips.layout.place_of(cell)?, color })
         }));
         self.lamps.sort_unstable_by_key(|lamp| lamp.place.line);
     }
 
-    /// Not generic, so that the kernels are compiled once, in this crate.
+    /// This function is not generic, so that the kernels are compiled once, in this crate.
     fn dispatch(&mut self, view: CellRect, options: &LightOptions, pixels: &mut [Rgba]) {
-        dispatch!(machine::simd(), simd => self.shine(simd, view, options, pixels));
+        dispatch!(machine::simd(), simd => self.run_sweeps(simd, view, options, pixels));
     }
 
-    /// Seeding rides on the first sweep and painting on the last, while each line is in cache.
+    /// Runs all the sweeps. The first also seeds the light and the last also writes the pixels,
+    /// while each line is still in the cache.
     #[inline(always)]
-    fn shine<S: Simd>(
+    fn run_sweeps<S: Simd>(
         &mut self,
         simd: S,
         view: CellRect,
@@ -139,7 +141,7 @@ impl Lighter {
         pixels: &mut [Rgba],
     ) {
         let strips = &mut self.strips;
-        let last = strips.shape.lines() - 1;
+        let last = strips.layout.lines() - 1;
 
         let mut lamps = self.lamps.iter().peekable();
         let (mut sweep, mut seed) = (Forward::new(simd, strips, options), Seed::new(simd, options));
@@ -166,7 +168,7 @@ impl Lighter {
             self.frontier.settle(strips, options);
         }
 
-        let mut canvas = Canvas::new(view, strips.shape, pixels, &mut self.line_pixels);
+        let mut canvas = Canvas::new(view, strips.layout, pixels, &mut self.line_pixels);
         let mut sweep = Backward::new(simd, strips, options);
         for line in (1..last).rev() {
             sweep.line(strips, line, &mut canvas);

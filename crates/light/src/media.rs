@@ -26,8 +26,8 @@ impl Media {
         Media { solid, sky: sky & !solid }
     }
 
-    /// One chunk of a map that is a plain array. Everything higher than the map is sky, and the
-    /// rest of the outside is dark air.
+    /// Reads one chunk from a map that is a plain array. Everything above the map is sky, and
+    /// everything else outside it is dark air.
     #[inline]
     pub fn from_view<T: Copy>(
         map: GridView<'_, T>,

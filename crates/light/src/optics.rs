@@ -7,10 +7,11 @@ use tilewright_grid::{ChunkPos, Mask};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Optics {
-    /// The red, green and blue with which each of its cells shines, as a lamp does. None is negative.
+    /// The red, green and blue light that each cell of the material gives off, as a lamp does. No
+    /// channel may be negative.
     pub glow: [f32; 3],
-    /// The share of each colour that leaves one of its cells, in 0..=1. It replaces the decay of air
-    /// or solid. Where several materials share a cell, the least share counts.
+    /// The share of each colour that leaves a cell of the material, in 0..=1. It replaces the decay
+    /// of air or solid. Where several materials share a cell, the smallest share counts.
     pub decay: Option<[f32; 3]>,
 }
 
@@ -36,7 +37,7 @@ impl Optics {
     }
 }
 
-/// Some materials, and where they are.
+/// The materials of a scene, and a way to find their cells.
 #[derive(Clone, Copy, Debug)]
 pub struct Materials<'a, F> {
     pub(crate) optics: &'a [Optics],
@@ -44,7 +45,8 @@ pub struct Materials<'a, F> {
 }
 
 impl<'a, F: FnMut(ChunkPos, &mut [Mask])> Materials<'a, F> {
-    /// `find` gets a chunk and an empty mask for each of the `optics`, in which it marks their cells.
+    /// `find` is called with a chunk and an empty mask for each of the `optics`. It must set the
+    /// cells of each material in that material's mask.
     pub fn new(optics: &'a [Optics], find: F) -> Self {
         Materials { optics, find }
     }

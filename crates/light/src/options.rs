@@ -39,7 +39,7 @@ pub enum Margin {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Rounds {
-    /// This many, from 1 to 64.
+    /// A fixed number of rounds, from 1 to 64.
     Count(u32),
     /// The result of sweeping until nothing changes. It takes O(n log n) time for n cells,
     /// however the tunnels wind.
@@ -58,9 +58,9 @@ pub struct LightOptions {
     pub solid_decay: f32,
     /// The brightness of the darkest cell, in 0..=1. The default is 0.
     pub ambient: f32,
-    /// The default is [`Margin::Auto`].
+    /// How far around the view light is computed. The default is [`Margin::Auto`].
     pub margin: Margin,
-    /// The default is two rounds.
+    /// How many times light is swept. The default is two rounds.
     pub rounds: Rounds,
 }
 
@@ -113,8 +113,9 @@ impl LightOptions {
 
     /// The light that every cell starts from.
     ///
-    /// Decay never brightens, so starting at `ambient` gives the same pixels as raising to it at
-    /// the end. Never starting at zero keeps light deep in rock out of the slow denormal range.
+    /// Decay never brightens, so starting every cell at `ambient` gives the same pixels as raising
+    /// it to `ambient` at the end. The start is never zero, which keeps the light deep in rock out
+    /// of the slow denormal range.
     pub(crate) fn darkness(&self) -> f32 {
         self.ambient.max(INVISIBLE)
     }
@@ -131,7 +132,7 @@ impl LightOptions {
     }
 }
 
-/// The cells between a rectangle and the nearest end of the coordinates.
+/// The number of cells between a rectangle and the nearest end of the range of `i32`.
 fn room_around(rect: CellRect) -> u32 {
     let room = |cells: std::ops::Range<i32>| {
         cells.start.abs_diff(i32::MIN).min(cells.end.abs_diff(i32::MAX))

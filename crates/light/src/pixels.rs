@@ -1,7 +1,7 @@
-//! From lines of light to rows of pixels.
+//! Turns lines of light into rows of pixels.
 
-use crate::strips::{Column, LANES, Shape};
-use crate::sweep::{Rgb, Visit};
+use crate::strips::{Column, LANES, StripLayout};
+use crate::sweep::{Rgb, Visitor};
 use fearless_simd::{Simd, i32x8, prelude::*};
 use tilewright_grid::{CellRect, Rgba};
 
@@ -11,17 +11,17 @@ pub(crate) type Pixels = [i32; LANES];
 /// Takes the light of the last sweep, crops it to a view and writes it as pixels.
 pub(crate) struct Canvas<'a> {
     view: CellRect,
-    shape: Shape,
-    /// One for each cell of the view.
+    layout: StripLayout,
+    /// The output, with one pixel for each cell of the view.
     pixels: &'a mut [Rgba],
     /// The pixels of one line, column after column.
     columns: &'a mut [Pixels],
-    /// The same, strip after strip.
+    /// The same pixels, transposed so that they run strip after strip.
     strips: &'a mut [Pixels],
 }
 
-/// It leaves the light as it is, which spares a large region the writing of its whole buffer.
-impl<S: Simd> Visit<S> for Canvas<'_> {
+/// The canvas does not store the new light, which saves writing the whole buffer of a large region.
+impl<S: Simd> Visitor<S> for Canvas<'_> {
     #[inline(always)]
     fn visit(&mut self, index: usize, own: &mut Column, arriving: Rgb<S>) -> Rgb<S> {
         let lit = own.brightened(arriving);
@@ -33,22 +33,22 @@ impl<S: Simd> Visit<S> for Canvas<'_> {
 impl<'a> Canvas<'a> {
     pub(crate) fn new(
         view: CellRect,
-        shape: Shape,
+        layout: StripLayout,
         pixels: &'a mut [Rgba],
         scratch: &'a mut Vec<Pixels>,
     ) -> Self {
-        let length = shape.columns.next_multiple_of(LANES);
+        let length = layout.columns.next_multiple_of(LANES);
         scratch.resize(2 * length, [0; LANES]);
         let (columns, strips) = scratch.split_at_mut(length);
-        Self { view, shape, pixels, columns, strips }
+        Self { view, layout, pixels, columns, strips }
     }
 
     /// Writes the pixels of the line that the last sweep has just finished.
     #[inline(always)]
     pub(crate) fn paint<S: Simd>(&mut self, simd: S, line: usize) {
-        let columns = self.shape.columns;
+        let columns = self.layout.columns;
         let (width, height) = (self.view.width() as usize, self.view.height() as usize);
-        let margin = (self.shape.region.width() as usize - width) / 2;
+        let margin = (self.layout.region.width() as usize - width) / 2;
         if line <= margin || line >= margin + height + LANES {
             return;
         }

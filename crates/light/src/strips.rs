@@ -12,9 +12,9 @@
 //! line 3   row 2    row 1    row 0
 //! ```
 //!
-//! The places that hold no cell are padding: unlit, and of the medium that dims light most. A path
-//! through padding is never brighter than the same path pressed onto the region's border, so
-//! padding takes part in the sweeps and changes nothing.
+//! The places that hold no cell are padding, which is unlit and of the medium that dims light most.
+//! A path through padding is never brighter than the same path moved onto the region's border, so
+//! padding can take part in the sweeps without changing the result.
 
 use crate::{LightOptions, Media};
 use std::array;
@@ -32,7 +32,7 @@ pub(crate) struct Column(pub(crate) [[f32; LANES]; 3]);
 /// One bit for each of 32 columns of a line, the first column lowest.
 pub(crate) type Word = [u32; LANES];
 
-/// Where a cell is kept.
+/// Where a cell is stored in the strips.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Place {
     pub(crate) line: usize,
@@ -42,23 +42,24 @@ pub(crate) struct Place {
 
 /// How a region is cut into strips.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Shape {
+pub(crate) struct StripLayout {
     pub(crate) region: CellRect,
     /// The width of a strip.
     pub(crate) columns: usize,
 }
 
-impl Shape {
-    fn of(region: CellRect) -> Shape {
-        Shape { region, columns: (region.width() as usize).div_ceil(LANES) }
+impl StripLayout {
+    fn of(region: CellRect) -> StripLayout {
+        StripLayout { region, columns: (region.width() as usize).div_ceil(LANES) }
     }
 
-    /// The first and the last line are all padding, so that every other has two neighbours.
+    /// The number of lines. The first and the last are all padding, so that every other line has
+    /// two neighbours.
     pub(crate) fn lines(self) -> usize {
         self.region.height() as usize + LANES + 1
     }
 
-    /// The mask words of one line.
+    /// The number of mask words in one line.
     pub(crate) fn words(self) -> usize {
         self.columns.div_ceil(WORD)
     }
@@ -72,7 +73,7 @@ impl Shape {
         self.region.contains(cell).then(|| Place { line: y + lane + 1, column, lane })
     }
 
-    /// Gives the places of some cells of a chunk, which must lie in the region.
+    /// Visits the place of each of a chunk's `cells`, which must lie in the region.
     #[inline]
     pub(crate) fn visit(self, chunk: ChunkPos, cells: &Mask, mut visit: impl FnMut(Place)) {
         let (corner, origin) = (CellRect::of_chunk(chunk).origin(), self.region.origin());
@@ -99,12 +100,13 @@ impl Shape {
 /// The media and the light of a region, line by line.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Strips {
-    pub(crate) shape: Shape,
+    pub(crate) layout: StripLayout,
     pub(crate) solid: Vec<Word>,
     pub(crate) sky: Vec<Word>,
-    /// May be longer than the shape needs. It is stale until the first sweep seeds it.
+    /// The light of every column of every line. It may be longer than the layout needs, and is stale
+    /// until the first sweep seeds it.
     pub(crate) light: Vec<Column>,
-    /// What leaves the line that was swept last, and so reaches the next.
+    /// The light that leaves the line that was swept last, and so reaches the next.
     pub(crate) leaving: Vec<Column>,
     /// The decay of each cell, laid out as the light is. Empty unless a cell has its own.
     pub(crate) decay: Vec<Column>,
@@ -113,21 +115,21 @@ pub(crate) struct Strips {
 }
 
 impl Strips {
-    /// Takes the shape of `region` and reads its media.
+    /// Resizes the strips for `region`, and reads its media.
     pub(crate) fn load(
         &mut self,
         region: CellRect,
         options: &LightOptions,
         media: &mut dyn FnMut(ChunkPos) -> Media,
     ) {
-        let shape = Shape::of(region);
-        self.shape = shape;
+        let layout = StripLayout::of(region);
+        self.layout = layout;
         self.decay.clear();
-        self.light.resize(self.light.len().max(shape.lines() * shape.columns), Column::default());
-        self.leaving.resize(shape.columns, Column::default());
+        self.light.resize(self.light.len().max(layout.lines() * layout.columns), Column::default());
+        self.leaving.resize(layout.columns, Column::default());
 
-        self.solid_rows.reset(shape, options.solid_decay <= options.air_decay);
-        self.sky_rows.reset(shape, false);
+        self.solid_rows.reset(layout, options.solid_decay <= options.air_decay);
+        self.sky_rows.reset(layout, false);
         let first = region.origin().chunk();
         for chunk in region.chunks() {
             let Media { solid, sky } = media(chunk);
@@ -139,8 +141,8 @@ impl Strips {
             self.solid_rows.write(word as usize, row as usize, &solid.rows[rows.clone()], inside);
             self.sky_rows.write(word as usize, row as usize, &sky.rows[rows], inside);
         }
-        self.solid_rows.skew(shape, &mut self.solid);
-        self.sky_rows.skew(shape, &mut self.sky);
+        self.solid_rows.skew(layout, &mut self.solid);
+        self.sky_rows.skew(layout, &mut self.sky);
     }
 
     /// Changes the decay of some cells of a chunk.
@@ -154,18 +156,19 @@ impl Strips {
         if cells.is_empty() {
             return;
         } else if self.decay.is_empty() {
-            self.list_decays(options);
+            self.fill_decays(options);
         }
-        self.shape.visit(chunk, cells, |Place { line, column, lane }| {
-            let [r, g, b] = &mut self.decay[line * self.shape.columns + column].0;
+        self.layout.visit(chunk, cells, |Place { line, column, lane }| {
+            let [r, g, b] = &mut self.decay[line * self.layout.columns + column].0;
             [r[lane], g[lane], b[lane]] = change([r[lane], g[lane], b[lane]]);
         });
     }
 
-    /// Writes out the decay of air and solid. No light leaves padding, since a material may dim more than both.
-    fn list_decays(&mut self, options: &LightOptions) {
-        let Shape { region, columns } = self.shape;
-        for (line, words) in self.solid.chunks_exact(self.shape.words()).enumerate() {
+    /// Fills `decay` with each cell's decay of air or solid. Padding gets 0, because a material may
+    /// dim light more than either does.
+    fn fill_decays(&mut self, options: &LightOptions) {
+        let StripLayout { region, columns } = self.layout;
+        for (line, words) in self.solid.chunks_exact(self.layout.words()).enumerate() {
             let widths: [u32; LANES] = array::from_fn(|lane| {
                 let has_row = line.wrapping_sub(lane + 1) < region.height() as usize;
                 u32::from(has_row) * region.width().saturating_sub((lane * columns) as u32)
@@ -185,26 +188,26 @@ impl Strips {
     /// The share of one colour that leaves a cell.
     pub(crate) fn decay_at(&self, place: Place, channel: usize, options: &LightOptions) -> f32 {
         let Place { line, column, lane } = place;
-        if let Some(own) = self.decay.get(line * self.shape.columns + column) {
+        if let Some(own) = self.decay.get(line * self.layout.columns + column) {
             return own.0[channel][lane];
         }
-        let word = self.solid[line * self.shape.words() + column / WORD][lane];
+        let word = self.solid[line * self.layout.words() + column / WORD][lane];
         if word >> (column % WORD) & 1 != 0 { options.solid_decay } else { options.air_decay }
     }
 
     #[inline]
     pub(crate) fn line(&self, line: usize) -> &[Column] {
-        &self.light[line * self.shape.columns..][..self.shape.columns]
+        &self.light[line * self.layout.columns..][..self.layout.columns]
     }
 
     #[inline]
     pub(crate) fn light_at(&mut self, place: Place, channel: usize) -> &mut f32 {
-        &mut self.light[place.line * self.shape.columns + place.column].0[channel][place.lane]
+        &mut self.light[place.line * self.layout.columns + place.column].0[channel][place.lane]
     }
 }
 
-/// A mask of the region and its padding on the way from chunks to lines: for each column of
-/// chunks, one word a row, with [`LANES`] rows of padding above and below.
+/// A mask of the region and its padding, in a form between chunks and lines. Each column of chunks
+/// has one word for each row, with [`LANES`] rows of padding above and below.
 #[derive(Clone, Debug, Default)]
 struct BitRows {
     words: Vec<u32>,
@@ -212,10 +215,10 @@ struct BitRows {
 }
 
 impl BitRows {
-    fn reset(&mut self, shape: Shape, padding: bool) {
+    fn reset(&mut self, layout: StripLayout, padding: bool) {
         // The region starts inside a word, and `skew` reads words in pairs.
-        let width = (LANES * shape.columns).div_ceil(WORD) + 2;
-        self.height = shape.region.height() as usize + 2 * LANES;
+        let width = (LANES * layout.columns).div_ceil(WORD) + 2;
+        self.height = layout.region.height() as usize + 2 * LANES;
         self.words.clear();
         self.words.resize(width * self.height, if padding { u32::MAX } else { 0 });
     }
@@ -227,12 +230,14 @@ impl BitRows {
         }
     }
 
-    fn skew(&self, shape: Shape, out: &mut Vec<Word>) {
-        let (lines, words) = (shape.lines(), shape.words());
+    /// Rearranges the mask into lines, in which each strip lags one row behind the strip on its
+    /// left.
+    fn skew(&self, layout: StripLayout, out: &mut Vec<Word>) {
+        let (lines, words) = (layout.lines(), layout.words());
         out.resize(lines * words, [0; LANES]);
         for word in 0..words {
             let lanes: [_; LANES] = array::from_fn(|lane| {
-                let x = shape.region.origin().local().x() + lane * shape.columns + word * WORD;
+                let x = layout.region.origin().local().x() + lane * layout.columns + word * WORD;
                 let low = &self.words[x / WORD * self.height + LANES - 1 - lane..];
                 (&low[..lines], &low[self.height..][..lines], x % WORD)
             });

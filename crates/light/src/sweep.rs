@@ -1,8 +1,8 @@
 //! The vector kernels that seed and spread light.
 //!
-//! They do the plain rule's own multiplications, and a maximum is exact in any order, so every
-//! instruction set gives the same light. Everything here is inlined into the dispatched caller,
-//! which is what lets it use that caller's instructions.
+//! They do the same multiplications as the scalar rule, and a maximum is exact in any order, so
+//! every instruction set gives the same light. Everything here is inlined into the dispatched
+//! caller, which lets it use that caller's instructions.
 
 use crate::LightOptions;
 use crate::strips::{Column, Strips, WORD, Word};
@@ -24,19 +24,19 @@ pub(crate) type Forward<S> = Sweep<S, true>;
 pub(crate) type Backward<S> = Sweep<S, false>;
 
 /// What a sweep does with a column's own light and the light that reaches it.
-pub(crate) trait Visit<S: Simd> {
-    /// Comes before the columns of each mask word.
+pub(crate) trait Visitor<S: Simd> {
+    /// Is called before the columns of each mask word.
     #[inline(always)]
     fn start_word(&mut self, _sky: &Word) {}
 
-    /// Gives the light of the column with this index in its line.
+    /// Returns the new light of the column with this index in its line.
     fn visit(&mut self, index: usize, own: &mut Column, arriving: Rgb<S>) -> Rgb<S>;
 }
 
-/// Keeps the brighter of the two.
+/// The visitor that keeps the brighter of a column's own light and the arriving light.
 pub(crate) struct Brighten;
 
-impl<S: Simd> Visit<S> for Brighten {
+impl<S: Simd> Visitor<S> for Brighten {
     #[inline(always)]
     fn visit(&mut self, _: usize, own: &mut Column, arriving: Rgb<S>) -> Rgb<S> {
         let lit = own.brightened(arriving);
@@ -45,7 +45,8 @@ impl<S: Simd> Visit<S> for Brighten {
     }
 }
 
-/// For the first sweep, which is forward: a column's own light is the sky's, or darkness.
+/// The visitor of the first sweep, which runs forward. It takes a column's own light to be the
+/// sky's, or darkness.
 pub(crate) struct Seed<S: Simd> {
     daylight: f32x8<S>,
     darkness: f32x8<S>,
@@ -63,7 +64,7 @@ impl<S: Simd> Seed<S> {
     }
 }
 
-impl<S: Simd> Visit<S> for Seed<S> {
+impl<S: Simd> Visitor<S> for Seed<S> {
     #[inline(always)]
     fn start_word(&mut self, sky: &Word) {
         self.sky = Bits::new::<true>(self.darkness.simd, sky, WORD);
@@ -122,7 +123,7 @@ impl<S: Simd, const FORWARD: bool> Sweep<S, FORWARD> {
     /// Sweeps the whole region.
     #[inline(always)]
     pub(crate) fn all(simd: S, strips: &mut Strips, options: &LightOptions) {
-        let (mut sweep, last) = (Self::new(simd, strips, options), strips.shape.lines() - 1);
+        let (mut sweep, last) = (Self::new(simd, strips, options), strips.layout.lines() - 1);
         for line in 1..last {
             sweep.line(strips, if FORWARD { line } else { last - line }, &mut Brighten);
         }
@@ -130,25 +131,26 @@ impl<S: Simd, const FORWARD: bool> Sweep<S, FORWARD> {
 
     /// Sweeps one line, which must be the next in this sweep's direction.
     #[inline(always)]
-    pub(crate) fn line(&mut self, strips: &mut Strips, line: usize, visitor: &mut impl Visit<S>) {
+    pub(crate) fn line(&mut self, strips: &mut Strips, line: usize, visitor: &mut impl Visitor<S>) {
         match strips.decay.is_empty() {
             true => self.line_of::<false>(strips, line, visitor),
             false => self.line_of::<true>(strips, line, visitor),
         }
     }
 
-    /// `TINTED` says that the strips list the decay of each cell.
+    /// Sweeps one line. `TINTED` is true if the strips hold a decay for each cell.
     #[inline(always)]
     fn line_of<const TINTED: bool>(
         &mut self,
         strips: &mut Strips,
         line: usize,
-        visitor: &mut impl Visit<S>,
+        visitor: &mut impl Visitor<S>,
     ) {
-        let (columns, words) = (strips.shape.columns, strips.shape.words());
+        let (columns, words) = (strips.layout.columns, strips.layout.words());
         let light = &mut strips.light[line * columns..][..columns];
 
-        // What left the end of each strip enters the next strip, which is only now at that row.
+        // The light that left the end of each strip enters the next strip, which lags by a row and
+        // so reaches that row only now.
         let mut carried = self.carried;
         for channel in &mut carried {
             *channel = match FORWARD {
@@ -192,7 +194,7 @@ impl<S: Simd> Bits<S> {
         Self(bits.bitcast())
     }
 
-    /// Takes the next column.
+    /// Moves on by one column, and picks a value in each lane by that column's bit.
     #[inline(always)]
     fn choose(&mut self, if_set: f32x8<S>, if_clear: f32x8<S>) -> f32x8<S> {
         let set = self.0.simd_lt(0);

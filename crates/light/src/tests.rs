@@ -1,4 +1,4 @@
-//! The tuned light against the plain one, and the rule itself.
+//! Compares the tuned light with the plain oracle, and tests the rule itself.
 
 use crate::{LightOptions, LightSource, Lighter, Margin, Materials, Media, Medium, Optics, Rounds};
 use proptest::prelude::*;
@@ -122,7 +122,8 @@ proptest! {
     fn every_instruction_set_gives_the_plain_bytes(
         cases in prop::array::uniform2((scene(), settings())),
     ) {
-        // One lighter for both, so that what the first leaves behind would show in the second.
+        // One lighter computes both cases, so that anything the first leaves behind would show in
+        // the second.
         let mut lighter = Lighter::new();
         for (scene, settings) in cases {
             let expected = plain(&scene, &settings);

@@ -1,19 +1,19 @@
-//! Lines of bits over a rectangle of whole chunks.
+//! A bitmap over a rectangle of whole chunks. Its *lines* are either the map's rows or its columns.
 
 use tilewright_grid::{CHUNK_SIDE, Mask};
 
-/// The bits that one read is sure to give, wherever in a byte it starts.
+/// The number of valid bits that one read gives at least, wherever in a byte it starts.
 pub(crate) const READ_BITS: i32 = 56;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BitLines {
-    /// Eight spare bytes at the end let any bit start a read.
+    /// The bits, line after line. Eight spare bytes at the end let a read start at any bit.
     bytes: Vec<u8>,
     line_bytes: usize,
 }
 
 impl BitLines {
-    /// Clears it, and gives it so many chunks along its lines and across them.
+    /// Clears the bitmap, and resizes it to this many chunks along its lines and across them.
     pub(crate) fn reset(&mut self, [along, across]: [usize; 2]) {
         self.line_bytes = 4 * along;
         self.bytes.clear();
@@ -36,20 +36,21 @@ impl BitLines {
         })
     }
 
-    /// The number of a bit.
+    /// The index of the bit at a place in a line.
     #[inline]
     pub(crate) fn index(&self, place: usize, line: usize) -> usize {
         8 * line * self.line_bytes + place
     }
 
-    /// [`READ_BITS`] or more, from one on.
+    /// Reads at least [`READ_BITS`] bits, starting at `index`.
     #[inline]
     pub(crate) fn read(&self, index: usize) -> u64 {
         let word = self.bytes[index / 8..].first_chunk().expect("there are spare bytes");
         u64::from_le_bytes(*word) >> (index % 8)
     }
 
-    /// Sets up to [`READ_BITS`], from one on.
+    /// Sets the bits that are set in `bits`, starting at `index`. It takes up to [`READ_BITS`] of
+    /// them.
     #[inline]
     pub(crate) fn add(&mut self, index: usize, bits: u64) {
         let word = self.bytes[index / 8..].first_chunk_mut().expect("there are spare bytes");

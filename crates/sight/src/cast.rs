@@ -3,15 +3,18 @@
 use crate::bits::READ_BITS;
 use crate::sector::{Beam, Edge, Slope};
 
-/// The cells of a sector. Bit 0 is the cell in `column`, and there are [`READ_BITS`] at most.
-pub(crate) trait Rows {
+/// Access to the rows of a sector. In each mask, bit 0 is the cell in `column`, and there are at
+/// most [`READ_BITS`] cells.
+pub(crate) trait SectorRows {
     /// The walls among `count` cells. Higher bits may be anything.
     fn walls(&self, column: i32, depth: i32, count: i32) -> u64;
 
-    fn light(&mut self, column: i32, depth: i32, cells: u64);
+    /// Marks cells as seen.
+    fn mark_seen(&mut self, column: i32, depth: i32, cells: u64);
 }
 
-/// The directions in which nothing has blocked sight before a row.
+/// A beam that is still to be cast: the directions in which nothing has blocked sight before the
+/// row `depth`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Branch {
     start: Edge,
@@ -19,9 +22,15 @@ pub(crate) struct Branch {
     depth: i32,
 }
 
-/// Lights what a beam falls on. `reaches` has for each depth the furthest column within the radius.
+/// Marks what a beam falls on as seen. For each depth, `reaches` has the furthest column that is
+/// within the radius.
 #[inline(always)]
-pub(crate) fn cast(rows: &mut impl Rows, beam: Beam, reaches: &[i32], waiting: &mut Vec<Branch>) {
+pub(crate) fn cast(
+    rows: &mut impl SectorRows,
+    beam: Beam,
+    reaches: &[i32],
+    waiting: &mut Vec<Branch>,
+) {
     waiting.push(Branch { start: Edge::new(beam.start), end: Edge::new(beam.end), depth: 1 });
     while let Some(mut branch) = waiting.pop() {
         while let Some(&reach) = reaches.get(branch.depth as usize)
@@ -32,16 +41,17 @@ pub(crate) fn cast(rows: &mut impl Rows, beam: Beam, reaches: &[i32], waiting: &
     }
 }
 
-/// Returns the new start of the beam that keeps the old end, if one gets through. The others wait.
+/// Casts a beam over one row, where walls may split it. If a part gets through at the beam's end,
+/// the new start of that part is returned. The other parts are added to `waiting`.
 #[inline(always)]
 fn cast_row(
-    rows: &mut impl Rows,
+    rows: &mut impl SectorRows,
     branch: Branch,
     reach: i32,
     waiting: &mut Vec<Branch>,
 ) -> Option<Edge> {
     let Branch { mut start, end, depth } = branch;
-    // An open cell at either end is seen only if the beam has its centre.
+    // An open cell at either end is seen only if its centre is in the beam.
     let ((first, misses_first), (last, misses_last)) = (start.first(depth), end.last(depth));
     let (mut hides_first, hides_last) =
         (misses_first & (first >= -reach), misses_last & (last <= reach));
@@ -52,7 +62,7 @@ fn cast_row(
         let walls = rows.walls(column, depth, count) & all;
         let hidden =
             u64::from(hides_first) | u64::from(hides_last & (column + count > last)) << (count - 1);
-        rows.light(column, depth, walls | all & !hidden);
+        rows.mark_seen(column, depth, walls | all & !hidden);
         let mut edges = (walls ^ (walls << 1 | was_wall.unwrap_or(walls & 1))) & all;
         while edges != 0 {
             let bit = edges.trailing_zeros();

@@ -1,8 +1,8 @@
 //! What can be seen from a cell, on squares, diamonds and hexagons.
 //!
-//! An open cell sees another if the line between their centres passes no wall. It sees a wall if
-//! it sees any of it, and a wall sees the open cells that see it. So sight is symmetric, and
-//! [`Sight`] and [`can_see`] agree. On squares this is Albert Ford's symmetric shadowcasting.
+//! An open cell sees another if the line between their centres passes no wall. It sees a wall if it
+//! sees any part of the wall, and a wall sees the open cells that see it. So sight is symmetric,
+//! and [`Sight`] and [`can_see`] agree. On squares this is Albert Ford's symmetric shadowcasting.
 //!
 //! ```
 //! use tilewright_grid::{CellPos, CellRect, GridView, Layout};
@@ -37,10 +37,10 @@ pub const MAX_DISTANCE: u32 = 16_384;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SightError {
-    /// The radius is too large.
+    /// The radius is above [`MAX_RADIUS`].
     #[error("found a radius of {0}, but it must be from 0 to {MAX_RADIUS}")]
     Radius(u32),
-    /// The cells are too far apart.
+    /// The cells are more than [`MAX_DISTANCE`] columns or rows apart.
     #[error("the cells are more than {MAX_DISTANCE} columns or rows apart")]
     Distance,
 }

@@ -55,8 +55,8 @@ pub(crate) fn see_each_other(
     eye == target || Sector::all(layout).iter().any(sees_in)
 }
 
-/// What is left of the beam toward a cell when it gets there. It is narrower than a cell until then,
-/// so it falls on two at most, and never splits.
+/// What is left of the beam toward a cell when it gets there. Until then the beam is narrower than
+/// a cell, so it falls on at most two cells of a row and never splits.
 fn beam_onto(
     sector: Sector,
     column: i32,

@@ -2,7 +2,7 @@
 
 use tilewright_grid::Layout;
 
-/// A direction within a sector: so many half columns for each `depth` rows.
+/// A direction within a sector, which moves `halves` half columns sideways in `depth` rows.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slope {
     halves: i32,
@@ -10,7 +10,7 @@ pub(crate) struct Slope {
 }
 
 impl Slope {
-    /// Toward the edge between a column and the one before it.
+    /// The slope toward the edge between a column and the one before it.
     #[inline]
     pub(crate) fn before(column: i32, depth: i32) -> Slope {
         Slope { halves: 2 * column - 1, depth }
@@ -31,7 +31,7 @@ impl Slope {
         Slope { halves: -self.halves, ..self }
     }
 
-    /// The column that lies just past it in a row.
+    /// The column that lies just past this slope, in the row at `depth`.
     #[inline]
     fn column_after(self, depth: i32) -> i32 {
         // No slope is below -1, so adding the row's depth keeps the division unsigned.
@@ -41,24 +41,27 @@ impl Slope {
     }
 }
 
-/// Where a slope of up to [`MAX_RADIUS`](crate::MAX_RADIUS) rows crosses each row, without a division for each.
+/// A slope in fixed point, which finds where it crosses each row without a division. It is exact
+/// for up to [`MAX_RADIUS`](crate::MAX_RADIUS) rows.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
-    /// In 2^-32 columns for each row.
+    /// The sideways move for each row, in units of 2^-32 columns.
     step: i64,
 }
 
 impl Edge {
     const COLUMN: i64 = 1 << 32;
-    /// More than all rounding, and less than any other distance from a tie.
+    /// A tolerance for ties. It is larger than all rounding errors, and smaller than the distance
+    /// of any real miss from a tie.
     const SLACK: i64 = 1 << 19;
 
     #[inline]
     pub(crate) fn new(slope: Slope) -> Edge {
-        Edge { step: i64::from(slope.halves) * HALF_OVER[slope.depth as usize] }
+        Edge { step: i64::from(slope.halves) * HALF_COLUMN_OVER_DEPTH[slope.depth as usize] }
     }
 
-    /// As the start of a beam: the first column that it falls on, and whether it misses the centre of that.
+    /// For a beam that starts at this edge: the first column that it falls on, and whether it
+    /// misses that cell's centre.
     #[inline]
     pub(crate) fn first(self, depth: i32) -> (i32, bool) {
         let at = self.step * i64::from(depth);
@@ -66,7 +69,8 @@ impl Edge {
         (column as i32, at - Self::SLACK > column << 32)
     }
 
-    /// The same as the end of a beam.
+    /// For a beam that ends at this edge: the last column that it falls on, and whether it misses
+    /// that cell's centre.
     #[inline]
     pub(crate) fn last(self, depth: i32) -> (i32, bool) {
         let (column, misses_center) = Edge { step: -self.step }.first(depth);
@@ -74,8 +78,8 @@ impl Edge {
     }
 }
 
-/// Half a column over each depth.
-static HALF_OVER: [i64; crate::MAX_RADIUS as usize + 1] = {
+/// For each depth, half a column divided by that depth.
+static HALF_COLUMN_OVER_DEPTH: [i64; crate::MAX_RADIUS as usize + 1] = {
     let (mut table, mut depth) = ([0; _], 1);
     while depth <= crate::MAX_RADIUS as usize {
         table[depth] = Edge::COLUMN / 2 / depth as i64;
@@ -92,7 +96,7 @@ pub(crate) struct Beam {
 }
 
 impl Beam {
-    /// The first and the last column of a row that it falls on.
+    /// The first and the last column that the beam falls on, in the row at `depth`.
     #[inline]
     pub(crate) fn columns(self, depth: i32) -> [i32; 2] {
         [self.start.column_after(depth), -self.end.mirrored().column_after(depth)]
@@ -109,12 +113,12 @@ impl Beam {
     }
 }
 
-/// Its offsets are those of `Layout::to_lattice`.
+/// One sector round the eye. Its offsets are in the coordinates of [`Layout::to_lattice`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sector {
-    /// From one row to the next.
+    /// The offset from one row to the next.
     pub(crate) outward: [i32; 2],
-    /// From one column to the next.
+    /// The offset from one column to the next.
     pub(crate) along: [i32; 2],
     /// The first column of the row at depth 1. The last is 1.
     first_column: i32,
@@ -128,14 +132,14 @@ const fn hexagon(outward: [i32; 2], along: [i32; 2]) -> Sector {
     Sector { outward, along, first_column: 0 }
 }
 
-pub(crate) const OF_SQUARES: [Sector; 4] = [
+pub(crate) const SQUARE_SECTORS: [Sector; 4] = [
     square([0, 1], [1, 0]),
     square([0, -1], [1, 0]),
     square([1, 0], [0, 1]),
     square([-1, 0], [0, 1]),
 ];
 
-const OF_HEXAGONS: [Sector; 6] = [
+const HEXAGON_SECTORS: [Sector; 6] = [
     hexagon([1, 0], [-1, 1]),
     hexagon([0, 1], [-1, 0]),
     hexagon([-1, 1], [0, -1]),
@@ -146,7 +150,7 @@ const OF_HEXAGONS: [Sector; 6] = [
 
 impl Sector {
     pub(crate) fn all(layout: Layout) -> &'static [Sector] {
-        if layout.has_hexagons() { &OF_HEXAGONS } else { &OF_SQUARES }
+        if layout.has_hexagons() { &HEXAGON_SECTORS } else { &SQUARE_SECTORS }
     }
 
     #[inline]

@@ -1,24 +1,26 @@
 //! All that one cell sees.
 
 use crate::bits::BitLines;
-use crate::cast::{Branch, Rows, cast};
+use crate::cast::{Branch, SectorRows, cast};
 use crate::line::see_each_other;
-use crate::sector::{OF_SQUARES, Sector};
+use crate::sector::{SQUARE_SECTORS, Sector};
 use crate::{MAX_RADIUS, SightError, Walls};
 use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Layout, Mask};
 
-/// The cells that can be seen from one. It keeps its memory when it is computed again.
+/// The field of view from one cell. It reuses its memory when it is computed again.
 #[derive(Clone, Debug, Default)]
 pub struct Sight {
     /// The whole chunks that the radius reaches.
     window: CellRect,
-    /// By rows, and by columns. The second is used only where the map's rows are those of sectors.
+    /// The walls, stored by rows and by columns. The second is filled only on grids that are not
+    /// staggered, where a sector's rows are the map's rows or columns.
     walls: [BitLines; 2],
-    /// A cell is seen if either has it, and it exists.
+    /// The seen cells, stored by rows and by columns. A cell is seen if it is set in either, and
+    /// exists.
     seen: [BitLines; 2],
     /// The cells that exist in each chunk of the window.
     known: Vec<Mask>,
-    /// See [`cast`].
+    /// For each depth, the furthest column that is within the radius.
     reaches: Vec<i32>,
     waiting: Vec<Branch>,
 }
@@ -27,8 +29,9 @@ pub struct Sight {
 struct AlongLines<'a> {
     walls: &'a BitLines,
     seen: &'a mut BitLines,
-    /// The number of the eye's bit, and how far that is from the same bit of the next row.
+    /// The index of the eye's bit.
     eye: usize,
+    /// How far the index moves from one row to the next.
     outward: isize,
 }
 
@@ -39,14 +42,14 @@ impl AlongLines<'_> {
     }
 }
 
-impl Rows for AlongLines<'_> {
+impl SectorRows for AlongLines<'_> {
     #[inline(always)]
     fn walls(&self, column: i32, depth: i32, _: i32) -> u64 {
         self.walls.read(self.index(column, depth))
     }
 
     #[inline(always)]
-    fn light(&mut self, column: i32, depth: i32, cells: u64) {
+    fn mark_seen(&mut self, column: i32, depth: i32, cells: u64) {
         self.seen.add(self.index(column, depth), cells);
     }
 }
@@ -55,18 +58,18 @@ impl Rows for AlongLines<'_> {
 struct CellByCell<'a, F> {
     walls: &'a BitLines,
     seen: &'a mut BitLines,
-    /// The number of the bit for a column and a depth.
+    /// Gives the index of the bit for a column and a depth.
     index: F,
 }
 
-impl<F: Fn(i32, i32) -> usize> Rows for CellByCell<'_, F> {
+impl<F: Fn(i32, i32) -> usize> SectorRows for CellByCell<'_, F> {
     fn walls(&self, column: i32, depth: i32, count: i32) -> u64 {
         (0..count).fold(0, |all, bit| {
             all | (self.walls.read((self.index)(column + bit, depth)) & 1) << bit
         })
     }
 
-    fn light(&mut self, column: i32, depth: i32, cells: u64) {
+    fn mark_seen(&mut self, column: i32, depth: i32, cells: u64) {
         for bit in 0..64 - cells.leading_zeros() as i32 {
             self.seen.add((self.index)(column + bit, depth), cells >> bit & 1);
         }
@@ -80,13 +83,14 @@ fn place_in(window: CellRect, cell: CellPos) -> [usize; 2] {
 }
 
 impl Sight {
-    /// A sight of nothing.
+    /// An empty field of view.
     pub fn new() -> Sight {
         Sight::default()
     }
 
-    /// Replaces this with what `eye` sees within a radius. On hexagons that counts steps. On other grids
-    /// it is a circle, along the axes that follow the cells' edges.
+    /// Replaces this field of view with what `eye` sees within `radius`. On hexagons the radius
+    /// counts steps. On other grids it makes a circle, measured along the axes that follow the
+    /// cells' edges.
     pub fn compute(
         &mut self,
         layout: Layout,
@@ -102,7 +106,8 @@ impl Sight {
             return Ok(());
         }
         let is_staggered = layout.orientation().stagger().is_some();
-        // A line of a staggered map is half a cell from the next.
+        // The lines of a staggered map are only half a cell apart, so the radius covers twice as
+        // many.
         self.gather(
             walls,
             CellRect::of_cell(eye).grown(if is_staggered { 2 * radius } else { radius }),
@@ -160,7 +165,7 @@ impl Sight {
     }
 
     fn cast_along_lines(&mut self, [x, y]: [usize; 2]) {
-        for sector in OF_SQUARES {
+        for sector in SQUARE_SECTORS {
             let lines = usize::from(sector.outward[1] == 0);
             let (walls, seen) = (&self.walls[lines], &mut self.seen[lines]);
             let eye = if lines == 0 { walls.index(x, y) } else { walls.index(y, x) };
@@ -188,7 +193,8 @@ impl Sight {
         }
     }
 
-    /// A wall is seen by any part of it, which no shadow from its centre shows. So each cell is asked.
+    /// Computes the view from inside a wall. A wall sees every cell that sees any part of it, which
+    /// shadows cast from its centre cannot show. So each cell is tested on its own.
     fn look_from_wall(&mut self, layout: Layout, eye: CellPos) {
         let index = |cell| {
             let [x, y] = place_in(self.window, cell);

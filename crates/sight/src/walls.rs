@@ -5,7 +5,7 @@ pub trait Walls {
     /// The cells of a chunk that block sight.
     fn walls(&self, chunk: ChunkPos) -> Mask;
 
-    /// The cells of a chunk that exist. Others see nothing, and are never seen.
+    /// The cells of a chunk that exist. Any other cell sees nothing, and is never seen.
     fn known(&self, _chunk: ChunkPos) -> Mask {
         Mask::FULL
     }
@@ -19,7 +19,7 @@ impl Walls for Field<bool> {
     }
 }
 
-/// A cell that is true is a wall, and none exists outside the grid.
+/// A cell that is true is a wall. Cells outside the view do not exist.
 impl Walls for GridView<'_, bool> {
     fn walls(&self, chunk: ChunkPos) -> Mask {
         let known = self.known(chunk);

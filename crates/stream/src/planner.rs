@@ -5,25 +5,28 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::hash_map::Entry;
 use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, CellRect, ChunkPos};
 
-/// Follows any number of viewers, and says which chunks should come and go.
+/// Follows any number of viewers, and says which chunks should be loaded and evicted.
 ///
-/// Its answers depend on the views and on what is loaded, never on how they came to be. While
-/// nothing is missing and no view crosses into other chunks, they cost nothing.
+/// Its answers depend only on the present views and on what is loaded, and not on their history.
+/// They are cached, and cost nothing while no chunk is missing and no view crosses into other
+/// chunks.
 #[derive(Clone, Debug, Default)]
 pub struct Planner {
     margins: Margins,
     views: FxHashMap<ViewerId, View>,
     /// How many viewers keep each chunk.
-    keepers: FxHashMap<ChunkPos, u32>,
+    viewer_counts: FxHashMap<ChunkPos, u32>,
     /// The sum of those counts.
     kept: u64,
     loaded: FxHashSet<ChunkPos>,
+    /// The cached result of [`Planner::missing`].
     missing: Option<Vec<ChunkPos>>,
+    /// The cached result of [`Planner::surplus`].
     surplus: Option<Vec<ChunkPos>>,
 }
 
 impl Planner {
-    /// No viewer, and nothing loaded.
+    /// A planner with no viewer, and nothing loaded.
     pub fn new(margins: Margins) -> Planner {
         Planner { margins, ..Planner::default() }
     }
@@ -36,14 +39,14 @@ impl Planner {
             return Err(ViewerError::Total);
         }
         let before = self.views.insert(viewer, view);
-        self.follow(before, Some(view));
+        self.update_view(before, Some(view));
         Ok(())
     }
 
     /// Removes a viewer, and returns whether there was one.
     pub fn remove_viewer(&mut self, viewer: ViewerId) -> bool {
         let before = self.views.remove(&viewer);
-        self.follow(before, None);
+        self.update_view(before, None);
         before.is_some()
     }
 
@@ -53,13 +56,13 @@ impl Planner {
         self.loaded.contains(&chunk)
     }
 
-    /// Notes that a chunk has come.
+    /// Records that a chunk has been loaded.
     pub fn mark_loaded(&mut self, chunk: ChunkPos) {
         self.loaded.insert(chunk);
         (self.missing, self.surplus) = (None, None);
     }
 
-    /// Notes that a chunk has gone.
+    /// Records that a chunk has been evicted.
     pub fn mark_evicted(&mut self, chunk: ChunkPos) {
         self.loaded.remove(&chunk);
         (self.missing, self.surplus) = (None, None);
@@ -68,46 +71,54 @@ impl Planner {
     /// The chunks to load, nearest to a view first.
     pub fn missing(&mut self) -> &[ChunkPos] {
         let known = self.missing.take();
-        let chunks = known.unwrap_or_else(|| self.absent(self.views.values(), self.margins.load()));
+        let chunks =
+            known.unwrap_or_else(|| self.unloaded_near(self.views.values(), self.margins.load()));
         self.missing.insert(chunks)
     }
 
-    /// The chunks to load and then those a chunk further out, for work ahead of time.
+    /// The missing chunks, and those up to one chunk further out, nearest first. Use it to prepare
+    /// chunks ahead of time.
     pub fn upcoming(&self) -> Vec<ChunkPos> {
-        self.absent(self.views.values(), self.margins.load() + CHUNK_SIDE as u32)
+        self.unloaded_near(self.views.values(), self.margins.load() + CHUNK_SIDE as u32)
     }
 
     /// The chunks that a viewer of `area` would find missing, nearest first.
     pub fn missing_around(&self, area: CellRect) -> Result<Vec<ChunkPos>, ViewerError> {
-        Ok(self.absent([&View::new(area)?], self.margins.load()))
+        Ok(self.unloaded_near([&View::new(area)?], self.margins.load()))
     }
 
     /// The loaded chunks that no viewer keeps, row by row.
     pub fn surplus(&mut self) -> &[ChunkPos] {
         self.surplus.get_or_insert_with(|| {
-            let unkept = self.loaded.iter().filter(|chunk| !self.keepers.contains_key(chunk));
+            let unkept = self.loaded.iter().filter(|chunk| !self.viewer_counts.contains_key(chunk));
             let mut chunks: Vec<_> = unkept.copied().collect();
             chunks.sort_unstable();
             chunks
         })
     }
 
-    fn absent<'a>(&self, views: impl IntoIterator<Item = &'a View>, margin: u32) -> Vec<ChunkPos> {
+    fn unloaded_near<'a>(
+        &self,
+        views: impl IntoIterator<Item = &'a View>,
+        margin: u32,
+    ) -> Vec<ChunkPos> {
         let mut ranked = Vec::new();
         for view in views {
-            let absent = view.widened(margin).chunks().filter(|&chunk| !self.is_loaded(chunk));
-            ranked.extend(absent.map(|chunk| (view.distance(chunk), chunk)));
+            let unloaded = view.widened(margin).chunks().filter(|&chunk| !self.is_loaded(chunk));
+            ranked.extend(unloaded.map(|chunk| (view.distance(chunk), chunk)));
         }
         ranked.sort_unstable();
         let mut listed = FxHashSet::default();
         ranked.into_iter().map(|(_, chunk)| chunk).filter(|&chunk| listed.insert(chunk)).collect()
     }
 
+    /// The number of chunks that a view keeps loaded.
     fn kept_by(&self, view: Option<View>) -> u64 {
         view.map_or(0, |view| view.widened(self.margins.keep()).area() / CHUNK_AREA as u64)
     }
 
-    fn follow(&mut self, before: Option<View>, after: Option<View>) {
+    /// Updates the counts and the caches for a view that was added, moved or removed.
+    fn update_view(&mut self, before: Option<View>, after: Option<View>) {
         self.kept = self.kept + self.kept_by(after) - self.kept_by(before);
         let areas = |margin| {
             [before, after]
@@ -120,9 +131,9 @@ impl Planner {
         let [was_kept, kept] = areas(self.margins.keep());
         if was_kept != kept {
             self.surplus = None;
-            kept.chunks().for_each(|chunk| *self.keepers.entry(chunk).or_default() += 1);
+            kept.chunks().for_each(|chunk| *self.viewer_counts.entry(chunk).or_default() += 1);
             for chunk in was_kept.chunks() {
-                match self.keepers.entry(chunk).and_modify(|count| *count -= 1) {
+                match self.viewer_counts.entry(chunk).and_modify(|count| *count -= 1) {
                     Entry::Occupied(count) if *count.get() == 0 => _ = count.remove(),
                     _ => {}
                 }

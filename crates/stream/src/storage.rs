@@ -22,8 +22,8 @@ pub struct Record {
 
 /// Where a world's changed chunks are kept. A call that fails has changed nothing.
 ///
-/// Records are staged during play and promoted by a save. A storage that is opened again holds
-/// the last save alone.
+/// Records are *staged* during play, and a save *promotes* them. A storage that is opened again
+/// holds only the last save.
 pub trait Storage: Send {
     /// A chunk's bytes in a generation.
     fn read(
@@ -32,11 +32,12 @@ pub trait Storage: Send {
         chunk: ChunkPos,
     ) -> Result<Option<Vec<u8>>, StorageError>;
 
-    /// The chunks that the last save has bytes for, or those that were staged since, with bytes or
-    /// without. The order is free.
+    /// For [`Generation::Saved`], the chunks that the last save has bytes for. For
+    /// [`Generation::Staged`], the chunks that were staged since, with bytes or without. They may
+    /// come in any order.
     fn chunks(&mut self, generation: Generation) -> Result<Vec<ChunkPos>, StorageError>;
 
-    /// The head of the last save, if there was one.
+    /// The head that was passed to the last [`Storage::promote`], if there was one.
     fn head(&mut self) -> Result<Option<Vec<u8>>, StorageError>;
 
     /// Stages all of the records.
@@ -93,7 +94,7 @@ pub enum StorageError {
     /// Another program, or another map of this one, has the file open.
     #[error("{}: this save is in use; close the game that has it open", .0.display())]
     InUse(PathBuf),
-    /// The file is something else.
+    /// The file is not a Tilewright save.
     #[error("{}: this is not a Tilewright save", .0.display())]
     NotASave(PathBuf),
     /// The file is there, but has nothing in it, as after a copy that failed.

@@ -40,7 +40,7 @@ impl Default for Margins {
     }
 }
 
-/// A view of a size that can be loaded.
+/// A view that is small enough to be loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct View(CellRect);
 
@@ -68,9 +68,11 @@ impl View {
         CellRect::of_chunk(wide.origin().chunk()).union(CellRect::of_chunk(last.chunk()))
     }
 
-    /// Ranks the chunks near the view: by their gap to it, then by the way to its middle.
+    /// Ranks a chunk near the view: first by its gap to the view, then by its distance from the
+    /// view's middle.
     pub(crate) fn distance(self, chunk: ChunkPos) -> Distance {
-        // In half cells, so that middles are whole and the quadrants mirror each other.
+        // Distances are in half cells, so that middles are whole numbers and the quadrants mirror
+        // each other.
         let along = |view: std::ops::Range<i32>, first: i32| {
             let (start, end, side) =
                 (i64::from(view.start), i64::from(view.end), CHUNK_SIDE as i64);

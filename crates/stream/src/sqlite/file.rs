@@ -1,13 +1,14 @@
-//! One save file: making it and opening it.
+//! Creates, copies and opens a save file.
 
 use crate::StorageError;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use std::path::Path;
 use std::{fs, io, time::Duration};
 
-/// "TWLD".
+/// The number that marks an SQLite file as a Tilewright save. It spells "TWLD".
 const APPLICATION_ID: u32 = 0x5457_4C44;
-/// Version 1 has the same tables, with records that older releases can read.
+/// The version that a save is written in. Version 1 has the same tables, with records that older
+/// releases can read.
 pub(super) const VERSION: u32 = 2;
 
 const TABLES: &str = "\
@@ -27,7 +28,7 @@ pub(super) fn connect(path: &Path) -> rusqlite::Result<Connection> {
     Ok(connection)
 }
 
-/// Opens and locks a save that is there. It writes nothing to a file that it refuses.
+/// Opens and locks an existing save. It writes nothing to a file that it refuses.
 pub(super) fn open(path: &Path) -> Result<Connection, StorageError> {
     // SQLite takes a file of one byte for an empty database too.
     if fs::metadata(path).map_err(|error| StorageError::failed(path.display(), error))?.len() <= 1 {
@@ -50,7 +51,7 @@ pub(super) fn open(path: &Path) -> Result<Connection, StorageError> {
     Ok(saved)
 }
 
-/// Makes a file with no save in it.
+/// Creates a save file whose tables are empty.
 pub(super) fn create(path: &Path) -> Result<(), StorageError> {
     create_with(path, |draft| {
         let marks =
@@ -63,14 +64,15 @@ pub(super) fn create(path: &Path) -> Result<(), StorageError> {
 
 /// Makes a file that is a copy of a save.
 pub(super) fn copy(from: &Path, to: &Path) -> Result<(), StorageError> {
-    // Opening undoes a save that was cut short.
+    // Opening the file rolls back a save that was cut short.
     drop(open(from)?);
     create_with(to, |draft| {
         io::copy(&mut fs::File::open(from)?, &mut fs::File::create(draft)?).map(drop)
     })
 }
 
-/// The file gets its name only when it is whole, so an empty one is never ours.
+/// Creates a file, which `fill` writes under a temporary name. It gets its real name only when it
+/// is complete, so an empty save file is never one that we made.
 fn create_with(
     path: &Path,
     fill: impl FnOnce(&Path) -> io::Result<()>,

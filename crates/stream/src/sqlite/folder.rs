@@ -21,60 +21,63 @@ const MAX_OPEN: usize = 32;
 #[derive(Clone, Debug)]
 pub struct SaveFolder(Arc<Mutex<Files>>);
 
-/// Its fields are dropped in this order, so that all is closed before the lock is given up.
+/// The files of a folder. The fields are dropped in this order, so that every file is closed before
+/// the lock is released.
 #[derive(Debug, Default)]
 pub(super) struct Files {
     pub(super) staging: Option<Staging>,
-    /// With their names, the last used first.
+    /// The open saves with their names, the most recently used first.
     open: VecDeque<(PathBuf, Connection)>,
     lock: Option<File>,
-    place: Place,
-    /// How often each file has been saved, which shows a storage that another has overtaken.
+    location: Location,
+    /// How often each file has been saved. A storage learns from this that another one has saved to
+    /// its file.
     pub(super) save_counts: FxHashMap<PathBuf, u64>,
     storages_made: i64,
 }
 
 #[derive(Debug)]
-enum Place {
+enum Location {
     Folder(PathBuf),
     Temporary(Option<TempDir>),
-    /// One save by itself, which stays open and so needs no other lock.
+    /// A single save outside any folder. It stays open, and so needs no other lock.
     File(PathBuf),
 }
 
-impl Default for Place {
-    fn default() -> Place {
-        Place::Temporary(None)
+impl Default for Location {
+    fn default() -> Location {
+        Location::Temporary(None)
     }
 }
 
 impl SaveFolder {
-    /// The file that a game holds a lock on. It has nothing in it.
+    /// The name of the empty file that a game holds a lock on.
     pub const LOCK_FILE: &str = "saves.lock";
-    /// The file that records wait in between saves.
-    pub const STAGING_FILE: &str = "saves.staging";
+    /// The name of the file that holds the staged records between saves.
+    const STAGING_FILE: &str = "saves.staging";
 
     /// The folder at `path`, which need not exist yet.
     pub fn new(path: impl Into<PathBuf>) -> SaveFolder {
-        SaveFolder::at(Place::Folder(path.into()))
+        SaveFolder::at(Location::Folder(path.into()))
     }
 
     /// A folder that is removed with its last handle and storage.
     pub fn temporary() -> SaveFolder {
-        SaveFolder::at(Place::Temporary(None))
+        SaveFolder::at(Location::Temporary(None))
     }
 
     pub(super) fn of_one_file(path: &Path) -> SaveFolder {
-        SaveFolder::at(Place::File(path.to_owned()))
+        SaveFolder::at(Location::File(path.to_owned()))
     }
 
-    fn at(place: Place) -> SaveFolder {
-        SaveFolder(Arc::new(Mutex::new(Files { place, ..Files::default() })))
+    fn at(location: Location) -> SaveFolder {
+        SaveFolder(Arc::new(Mutex::new(Files { location, ..Files::default() })))
     }
 
     /// The save with this path inside the folder. Its file is made by its first save.
     ///
-    /// If two storages have one file, the first to save shuts the other out.
+    /// If two storages have the same file, the first to save wins, and the other then fails with
+    /// [`StorageError::InUse`].
     pub fn storage(&self, name: impl Into<PathBuf>) -> SqliteStorage {
         let mut files = self.files();
         files.storages_made += 1;
@@ -82,16 +85,16 @@ impl SaveFolder {
             folder: self.clone(),
             name: name.into(),
             owner: files.storages_made,
-            seen: None,
+            known: None,
         }
     }
 
-    /// Where the folder is. A temporary one is nowhere until it is first needed.
+    /// The folder's path. A temporary folder has none until it is first needed.
     pub fn path(&self) -> Option<PathBuf> {
         self.files().path_of(Path::new(""))
     }
 
-    /// Makes and locks the folder for work on the file `name`, and gives that file's path.
+    /// Creates and locks the folder, and returns the path of the file `name` in it.
     pub fn lock(&self, name: impl AsRef<Path>) -> Result<PathBuf, StorageError> {
         self.files().lock(name.as_ref())
     }
@@ -100,7 +103,7 @@ impl SaveFolder {
     pub fn copy(&self, from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<(), StorageError> {
         let mut files = self.files();
         files.close(from.as_ref());
-        file::copy(&files.lock(from.as_ref())?, &files.make_room_for(to.as_ref())?)
+        file::copy(&files.lock(from.as_ref())?, &files.prepare_path(to.as_ref())?)
     }
 
     pub(super) fn files(&self) -> MutexGuard<'_, Files> {
@@ -110,25 +113,26 @@ impl SaveFolder {
 
 impl Files {
     pub(super) fn is_folder(&self) -> bool {
-        !matches!(self.place, Place::File(_))
+        !matches!(self.location, Location::File(_))
     }
 
     pub(super) fn path_of(&self, name: &Path) -> Option<PathBuf> {
-        match &self.place {
-            Place::Folder(folder) => Some(folder.join(name)),
-            Place::Temporary(folder) => Some(folder.as_ref()?.path().join(name)),
-            Place::File(path) => Some(path.clone()),
+        match &self.location {
+            Location::Folder(folder) => Some(folder.join(name)),
+            Location::Temporary(folder) => Some(folder.as_ref()?.path().join(name)),
+            Location::File(path) => Some(path.clone()),
         }
     }
 
-    /// Takes the lock if need be, and gives the path of `name`, which an error names too.
+    /// Creates and locks the folder if need be, and returns the path of `name`. If the folder is in
+    /// use, the error names that path too.
     pub(super) fn lock(&mut self, name: &Path) -> Result<PathBuf, StorageError> {
         let folder =
-            match &mut self.place {
-                Place::File(path) => return Ok(path.clone()),
-                Place::Folder(folder) => &**folder,
-                Place::Temporary(Some(folder)) => folder.path(),
-                Place::Temporary(none) => {
+            match &mut self.location {
+                Location::File(path) => return Ok(path.clone()),
+                Location::Folder(folder) => &**folder,
+                Location::Temporary(Some(folder)) => folder.path(),
+                Location::Temporary(none) => {
                     let made = tempfile::Builder::new().prefix("tilewright-").tempdir();
                     none.insert(made.map_err(|error| {
                         StorageError::failed(std::env::temp_dir().display(), error)
@@ -149,8 +153,9 @@ impl Files {
         Ok(folder.join(name))
     }
 
-    /// [`Files::lock`] for a file that is about to be made, perhaps in a new folder inside this one.
-    pub(super) fn make_room_for(&mut self, name: &Path) -> Result<PathBuf, StorageError> {
+    /// Like [`Files::lock`], for a file that is about to be created. It also creates the subfolder
+    /// that the file goes in.
+    pub(super) fn prepare_path(&mut self, name: &Path) -> Result<PathBuf, StorageError> {
         let path = self.lock(name)?;
         if let Some(folder) = path.parent().filter(|_| self.is_folder()) {
             fs::create_dir_all(folder)
@@ -159,13 +164,14 @@ impl Files {
         Ok(path)
     }
 
-    /// Opens a save that is there, if it is not open, and lends it with the staging file.
+    /// Opens an existing save unless it is open already, and returns it together with the staging
+    /// file.
     pub(super) fn connect(
         &mut self,
         name: &Path,
     ) -> Result<(&mut Connection, Option<&Staging>), StorageError> {
         let known = self.open.iter().position(|(open, _)| open.as_os_str() == name.as_os_str());
-        let entry = match known.and_then(|place| self.open.remove(place)) {
+        let entry = match known.and_then(|index| self.open.remove(index)) {
             Some(entry) => entry,
             None => (name.to_owned(), file::open(&self.lock(name)?)?),
         };
@@ -178,11 +184,12 @@ impl Files {
         self.open.retain(|(open, _)| open.as_os_str() != name.as_os_str());
     }
 
-    /// Makes the staging file if need be. An error names the save `name`.
+    /// Returns the staging file, and creates it if need be. If the folder is in use, the error
+    /// names the save `name`.
     pub(super) fn staging(&mut self, name: &Path) -> Result<&mut Staging, StorageError> {
-        let staging = match (self.staging.take(), &self.place) {
+        let staging = match (self.staging.take(), &self.location) {
             (Some(staging), _) => staging,
-            (None, Place::File(path)) => Staging::create(path.with_added_extension("staging"))?,
+            (None, Location::File(path)) => Staging::create(path.with_added_extension("staging"))?,
             (None, _) => {
                 self.lock(name)?;
                 Staging::create(self.lock(SaveFolder::STAGING_FILE.as_ref())?)?

@@ -14,20 +14,20 @@ use tilewright_grid::ChunkPos;
 
 /// A [`Storage`] in an SQLite file, alone or in a [`SaveFolder`].
 ///
-/// The file is written by saves alone, each in one synced transaction. Records are staged in a
+/// Only a save writes to the file, in one synced transaction. Until then, records are staged in a
 /// second file beside it.
 #[derive(Debug)]
 pub struct SqliteStorage {
     folder: SaveFolder,
     name: PathBuf,
-    /// Tells its staged records from those of the folder's other saves.
+    /// The number that tells this storage's staged records from those of the folder's other saves.
     owner: i64,
-    /// The file as this storage last knew it. `None` until it first looks.
-    seen: Option<Seen>,
+    /// The state of the file as this storage last knew it. `None` until it first looks.
+    known: Option<FileState>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Seen {
+struct FileState {
     exists: bool,
     save_count: u64,
 }
@@ -47,31 +47,32 @@ impl SqliteStorage {
         files.path_of(&self.name).unwrap_or_else(|| self.name.clone())
     }
 
-    /// Whether the file is there. It refuses to go on once another storage has saved in that.
+    /// Whether the save file exists. This fails once another storage has saved to the same file.
     fn exists(&mut self) -> Result<bool, StorageError> {
         let files = self.folder.files();
         let save_count = files.save_counts.get(&self.name).copied().unwrap_or_default();
-        match self.seen {
-            Some(seen) if seen.save_count == save_count => Ok(seen.exists),
+        match self.known {
+            Some(known) if known.save_count == save_count => Ok(known.exists),
             Some(_) => Err(StorageError::InUse(self.path(&files))),
             None => {
                 let exists = files.path_of(&self.name).map_or(Ok(false), |path| path.try_exists());
                 let exists = exists
                     .map_err(|error| StorageError::failed(self.path(&files).display(), error))?;
-                Ok(self.seen.insert(Seen { exists, save_count }).exists)
+                Ok(self.known.insert(FileState { exists, save_count }).exists)
             }
         }
     }
 
     fn create(&mut self) -> Result<(), StorageError> {
         if !self.exists()? {
-            file::create(&self.folder.files().make_room_for(&self.name)?)?;
-            self.seen.iter_mut().for_each(|seen| seen.exists = true);
+            file::create(&self.folder.files().prepare_path(&self.name)?)?;
+            self.known.iter_mut().for_each(|known| known.exists = true);
         }
         Ok(())
     }
 
-    /// Works on the save and the staging file. Without a save it gives the default.
+    /// Runs `work` on the save and the staging file. If there is no save, it returns the default
+    /// instead.
     fn with_saved<T: Default>(
         &mut self,
         work: impl FnOnce(&mut Connection, Option<&Connection>) -> rusqlite::Result<T>,
@@ -85,7 +86,7 @@ impl SqliteStorage {
         outcome.map_err(|error| file::explain(&self.path(&files), error))
     }
 
-    /// Works on the staging file, which is made if need be.
+    /// Runs `work` on the staging file, which is created if need be.
     fn with_staging<T>(
         &self,
         work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,
@@ -95,8 +96,8 @@ impl SqliteStorage {
         outcome.map_err(|error| file::explain(&self.path(&files), error))
     }
 
-    /// Works on what is staged. Without a staging file it gives the default.
-    fn with_staged<T: Default>(
+    /// Runs `work` on the staging file if there is one, and otherwise returns the default.
+    fn with_staging_if_any<T: Default>(
         &self,
         work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,
     ) -> Result<T, StorageError> {
@@ -144,7 +145,7 @@ impl Storage for SqliteStorage {
             query.query_row((self.owner, chunk.x, chunk.y), |row| row.get(0)).optional()
         };
         if generation == Generation::Staged
-            && let Some(bytes) = self.with_staged(staged)?
+            && let Some(bytes) = self.with_staging_if_any(staged)?
         {
             return Ok(bytes);
         }
@@ -166,7 +167,7 @@ impl Storage for SqliteStorage {
             Generation::Saved => {
                 self.with_saved(|saved, _| positions(saved, "SELECT x, y FROM chunks", []))
             }
-            Generation::Staged => self.with_staged(|staging| {
+            Generation::Staged => self.with_staging_if_any(|staging| {
                 positions(staging, "SELECT x, y FROM chunks WHERE owner = ?1", [self.owner])
             }),
         }
@@ -200,17 +201,18 @@ impl Storage for SqliteStorage {
             save.pragma_update(None, "user_version", file::VERSION)?;
             save.commit()
         })?;
-        if let Some(seen) = &mut self.seen {
-            seen.save_count += 1;
-            self.folder.files().save_counts.insert(self.name.clone(), seen.save_count);
+        if let Some(known) = &mut self.known {
+            known.save_count += 1;
+            self.folder.files().save_counts.insert(self.name.clone(), known.save_count);
         }
-        // The save is made. Records that stay staged only repeat it.
+        // The save has succeeded. If discarding fails, the records that stay staged only repeat
+        // what was saved.
         _ = self.discard();
         Ok(())
     }
 
     fn discard(&mut self) -> Result<(), StorageError> {
-        self.with_staged(|staging| {
+        self.with_staging_if_any(|staging| {
             staging
                 .prepare_cached("DELETE FROM chunks WHERE owner = ?1")?
                 .execute([self.owner])
@@ -225,10 +227,10 @@ impl Storage for SqliteStorage {
 
 impl Drop for SqliteStorage {
     fn drop(&mut self) {
-        // What stays staged only takes room, until the folder is closed.
+        // If discarding fails, the staged records only take up room until the folder is closed.
         _ = self.discard();
         let mut files = self.folder.files();
-        // One file by itself stays locked until its staging file is gone.
+        // A single save outside any folder stays locked until its staging file is gone.
         if files.is_folder() {
             files.close(&self.name);
         }

@@ -1,25 +1,27 @@
-//! The file that records wait in between saves. It is never synced, since it need not outlive the process.
+//! The file that holds the staged records between saves. It is never synced, since it need not
+//! outlive the process.
 
 use super::file::{SETTINGS, connect, explain, remove_if_there};
 use crate::StorageError;
 use rusqlite::Connection;
 use std::path::PathBuf;
 
-/// The staged records of any number of storages, each of which has a number as their `owner`.
+/// The staged records of any number of storages. The column `owner` holds the number of each
+/// record's storage.
 #[derive(Debug)]
 pub(super) struct Staging {
-    // Dropped in this order, so that the file is closed before it is removed.
+    // The fields are dropped in this order, so that the file is closed before it is removed.
     pub(super) connection: Connection,
-    _file: Scratch,
+    _file: TemporaryFile,
 }
 
 /// A file that is removed with this value.
 #[derive(Debug)]
-struct Scratch(PathBuf);
+struct TemporaryFile(PathBuf);
 
-impl Drop for Scratch {
+impl Drop for TemporaryFile {
     fn drop(&mut self) {
-        // The next game removes one that is left.
+        // If this fails, the next run of the game removes the file.
         _ = remove_if_there(&self.0);
     }
 }
@@ -27,7 +29,7 @@ impl Drop for Scratch {
 impl Staging {
     pub(super) fn create(path: PathBuf) -> Result<Staging, StorageError> {
         remove_if_there(&path).map_err(|error| StorageError::failed(path.display(), error))?;
-        let (connection, file) = (connect(&path), Scratch(path));
+        let (connection, file) = (connect(&path), TemporaryFile(path));
         let prepare = format!(
             "{SETTINGS}; PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; \
              CREATE TABLE chunks (owner INTEGER, x INTEGER, y INTEGER, record BLOB, PRIMARY KEY (owner, x, y))"
