@@ -5,13 +5,13 @@ use tilewright_grid::CellPos;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum NoPath {
-    /// There is none.
+    /// No path leads to the goal.
     #[error("the goal cannot be reached")]
     Unreachable,
-    /// The search gave up.
+    /// The search used up its budget, or spread too far over endless open ground.
     #[error("the search has used up its budget")]
     Budget,
-    /// There is none among the cells that are loaded, but there may be one through others.
+    /// No path leads through the cells that are loaded, but one may lead through others.
     #[error("the way leads through cells that are not loaded")]
     NotLoaded,
 }
@@ -23,22 +23,22 @@ pub enum NavError {
     /// An option is out of range.
     #[error("found {found} for `{name}`, but it must be from {least} to {most}")]
     Option {
-        /// The option.
+        /// The option's name.
         name: &'static str,
-        /// Its value.
+        /// The value that was given.
         found: f64,
-        /// The least that it may be.
+        /// The smallest value that is allowed.
         least: u32,
-        /// The most that it may be.
+        /// The largest value that is allowed.
         most: u32,
     },
     /// The cost of a cell is out of range.
     #[error("found the cost {0}, but that of a cell must be from 0.01 to {max}", max = CellCost::MAX.in_cells())]
     CellCost(f64),
-    /// The cost of a link, or a limit, is out of range.
-    #[error("found the cost {0}, but it must be from 0 to {max}", max = Cost::MOST_STATED)]
+    /// The cost of a link, or the limit of a flow field, is out of range.
+    #[error("found the cost {0}, but it must be from 0 to {max}", max = Cost::MAX_CELLS)]
     Cost(f64),
-    /// A cell is outside the range of coordinates that a map can have.
+    /// An end of a link is outside the range of coordinates that a map can have.
     #[error("cell {0} is more than 2^30 cells from the origin")]
     Far(CellPos),
     /// A link has the same cell at both ends.

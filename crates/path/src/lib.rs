@@ -2,7 +2,7 @@
 //!
 //! A [`Navigator`] is for a map that is seen from above, and a [`SideNavigator`] for walkers with
 //! gravity. Both keep their own copy of the cells that you give them. Costs are integers and ties
-//! are broken in a fixed way, so the same cells give the same answers, however they came about.
+//! are broken in a fixed way, so the same cells give the same answers, whatever edits led to them.
 //!
 //! ```
 //! use tilewright_grid::{CellPos, CellRect, Layout};

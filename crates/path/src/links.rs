@@ -1,4 +1,4 @@
-//! Ways between cells that need not be neighbours.
+//! Links, which join two cells that need not be neighbours, as ladders and portals do.
 
 use crate::{Cost, NavError};
 use std::collections::BTreeMap;
@@ -10,8 +10,9 @@ const ALL_CELLS: [CellPos; 2] =
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Links {
-    /// Each link is here both ways round.
+    /// The cost of each link, listed once in each direction.
     costs: BTreeMap<[CellPos; 2], Cost>,
+    /// The cells at which any link ends.
     ends: ChunkMap<Mask>,
 }
 
@@ -47,7 +48,7 @@ impl Links {
         self.costs.get(&[from, to]).copied()
     }
 
-    /// The other ends of the links at a cell.
+    /// The other end and the cost of each link at a cell.
     pub(crate) fn from(&self, cell: CellPos) -> impl Iterator<Item = (CellPos, Cost)> {
         let own = self.costs.range([cell, ALL_CELLS[0]]..=[cell, ALL_CELLS[1]]);
         own.map(|(&[_, to], &cost)| (to, cost))

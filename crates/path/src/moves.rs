@@ -1,4 +1,5 @@
-//! The steps that lead from a cell to its neighbours. Cells here are those of `Layout::to_lattice`.
+//! The steps that lead from a cell to its neighbours. Cells here are in the coordinates of
+//! [`Layout::to_lattice`].
 
 use crate::cost::{DIAGONAL, STRAIGHT};
 use tilewright_grid::{CellPos, Layout};
@@ -6,36 +7,39 @@ use tilewright_grid::{CellPos, Layout};
 /// Whether a walker may step from corner to corner. Hexagons have no diagonals, and ignore this.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Diagonals {
-    /// It only crosses edges.
+    /// The walker never steps diagonally.
     None,
-    /// It may, if both cells beside the step are open.
+    /// The walker steps diagonally if both cells beside the step are open.
     #[default]
     RoundCorners,
-    /// It may, if one of them is open. It never squeezes between two walls.
+    /// The walker steps diagonally if at least one cell beside the step is open. It never squeezes
+    /// between two walls.
     CutCorners,
 }
 
-/// The x and y of each direction. The straight ones come first, and diagonal `4 + n` lies between
-/// `n` and the next of those.
-pub(crate) const WAYS: [[i32; 2]; 8] =
+/// The x and y of each direction. The four straight ones come first, and diagonal `4 + n` lies
+/// between straight direction `n` and the next.
+pub(crate) const DIRECTIONS: [[i32; 2]; 8] =
     [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 
-/// The place of an offset in a square of 3x3, row by row.
+/// The index of an offset in a square of 3x3, row by row.
 #[inline]
-pub(crate) const fn place_around(dx: i32, dy: i32) -> usize {
+pub(crate) const fn index_around(dx: i32, dy: i32) -> usize {
     (3 * (dy + 1) + dx + 1) as usize
 }
 
 /// The directions whose bits are set.
 #[inline]
-pub(crate) fn ways_in(mut bits: u8) -> impl Iterator<Item = usize> {
+pub(crate) fn directions_in(mut bits: u8) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let way = (bits != 0).then(|| bits.trailing_zeros() as usize % 8)?;
+        let direction = (bits != 0).then(|| bits.trailing_zeros() as usize % 8)?;
         bits &= bits - 1;
-        Some(way)
+        Some(direction)
     })
 }
 
+/// Which steps a walker may take: four, eight without cutting corners, eight with cutting, or the
+/// six of a hexagon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Moves {
     Four,
@@ -44,45 +48,53 @@ pub(crate) enum Moves {
     Six,
 }
 
-/// By [`Moves`], and by which cells of a square of 3x3 are open: the steps from its middle.
+/// The directions in which a walker may step from the middle of a square of 3x3. It is indexed by
+/// [`Moves`], and then by the square's open cells.
 static ALLOWED: [[u8; 512]; 4] =
     [Moves::Four.table(), Moves::Eight.table(), Moves::Cutting.table(), Moves::Six.table()];
 
-/// The way of a cell that was not reached by a step: a start, or the end of a link.
-pub(crate) const ANY_WAY: usize = 8;
+/// The direction that is recorded for a cell which no step led to: a start, or the end of a link.
+pub(crate) const NO_DIRECTION: usize = 8;
 
-/// By the way of the last step, and by the open cells of the square of 3x3: see [`onward`].
-static ONWARD: [[u8; 512]; ANY_WAY + 1] = {
-    let (mut table, mut entry) = ([Moves::Eight.table(); ANY_WAY + 1], 0);
+/// The table behind [`onward`]. It is indexed by the direction of the last step, and then by the
+/// open cells of the square of 3x3.
+static ONWARD: [[u8; 512]; NO_DIRECTION + 1] = {
+    let (mut table, mut entry) = ([Moves::Eight.table(); NO_DIRECTION + 1], 0);
     while entry < 512 * 8 {
-        let (cells, way) = (entry / 8, entry % 8);
-        let (right, left) = ((way + 1) % 4, (way + 3) % 4);
-        table[way][cells] &= if way < 4 {
-            let turns_right = is_past_corner(cells, way, right) as u8 * (1 << right | 16 << way);
-            let turns_left = is_past_corner(cells, way, left) as u8 * (1 << left | 16 << left);
-            1 << way | turns_right | turns_left
+        let (cells, direction) = (entry / 8, entry % 8);
+        let (right, left) = ((direction + 1) % 4, (direction + 3) % 4);
+        table[direction][cells] &= if direction < 4 {
+            let turns_right =
+                is_past_corner(cells, direction, right) as u8 * (1 << right | 16 << direction);
+            let turns_left =
+                is_past_corner(cells, direction, left) as u8 * (1 << left | 16 << left);
+            1 << direction | turns_right | turns_left
         } else {
-            1 << way | 1 << (way % 4) | 1 << right
+            1 << direction | 1 << (direction % 4) | 1 << right
         };
         entry += 1;
     }
     table
 };
 
-/// The steps that are worth trying after one in a `way`, for [`Moves::Eight`] over cells of one cost.
-/// Of all equal paths it is enough to follow those that go diagonally first, and those turn only just
-/// past a corner.
+/// The steps that are worth trying after a step in `direction`, for [`Moves::Eight`] over cells of
+/// one cost. Among paths of equal cost it is enough to follow those that go diagonally first, and
+/// those turn only just past a corner.
 #[inline]
-pub(crate) fn onward(way: usize, cells: usize) -> u8 {
-    ONWARD[way.min(ANY_WAY)][cells % 512]
+pub(crate) fn onward(direction: usize, cells: usize) -> u8 {
+    ONWARD[direction.min(NO_DIRECTION)][cells % 512]
 }
 
-const fn is_past_corner(cells: usize, way: usize, side: usize) -> bool {
-    !is_open(cells, WAYS[side][0] - WAYS[way][0], WAYS[side][1] - WAYS[way][1])
+const fn is_past_corner(cells: usize, direction: usize, side: usize) -> bool {
+    !is_open(
+        cells,
+        DIRECTIONS[side][0] - DIRECTIONS[direction][0],
+        DIRECTIONS[side][1] - DIRECTIONS[direction][1],
+    )
 }
 
 const fn is_open(cells: usize, dx: i32, dy: i32) -> bool {
-    cells >> place_around(dx, dy) & 1 == 1
+    cells >> index_around(dx, dy) & 1 == 1
 }
 
 impl Moves {
@@ -98,16 +110,16 @@ impl Moves {
     const fn table(self) -> [u8; 512] {
         let (mut table, mut entry) = ([0; 512], 0);
         while entry < 512 * 8 {
-            let (cells, way) = (entry / 8, entry % 8);
-            let [dx, dy] = WAYS[way];
+            let (cells, direction) = (entry / 8, entry % 8);
+            let [dx, dy] = DIRECTIONS[direction];
             let has_room = match self {
-                _ if way < 4 => true,
+                _ if direction < 4 => true,
                 Moves::Four => false,
                 Moves::Eight => is_open(cells, dx, 0) && is_open(cells, 0, dy),
                 Moves::Cutting => is_open(cells, dx, 0) || is_open(cells, 0, dy),
                 Moves::Six => dx != dy,
             };
-            table[cells] |= ((has_room && is_open(cells, dx, dy)) as u8) << way;
+            table[cells] |= ((has_room && is_open(cells, dx, dy)) as u8) << direction;
             entry += 1;
         }
         table
@@ -126,11 +138,11 @@ impl Moves {
     }
 
     #[inline]
-    pub(crate) fn length(self, way: usize) -> u64 {
-        if way < 4 || self == Moves::Six { STRAIGHT } else { DIAGONAL }
+    pub(crate) fn length(self, direction: usize) -> u64 {
+        if direction < 4 || self == Moves::Six { STRAIGHT } else { DIAGONAL }
     }
 
-    /// The length of the shortest path over open ground, where that is not vast.
+    /// The length of the shortest path over open ground. Each axis counts for at most 2^24 cells.
     #[inline]
     pub(crate) fn distance(self, offset: [i64; 2]) -> u64 {
         // The bound keeps costs far from overflow.

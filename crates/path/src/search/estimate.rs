@@ -1,11 +1,13 @@
-//! A cost that no path from a cell to the goal is below, and that no step lowers by more than its own.
+//! The heuristic of A*. It is never above the real cost from a cell to the goal, and no step lowers
+//! it by more than the step's own cost.
 
 use crate::CellCost;
 use crate::links::Links;
 use crate::moves::{Moves, offset_between};
 use tilewright_grid::{CellPos, CellRect};
 
-/// With more ends of shortcuts than this, one rectangle stands for them all.
+/// The most shortcut entrances that are kept apart. If there are more, one rectangle stands for
+/// them all.
 const MAX_ENTRANCES: usize = 8;
 
 #[derive(Debug)]
@@ -13,9 +15,9 @@ pub(crate) struct Estimate {
     moves: Moves,
     cheapest: CellCost,
     pub(crate) goal: CellPos,
-    /// Where the links start that cost less than the distance between their ends.
+    /// The starts of the *shortcuts*: links that cost less than the distance between their ends.
     entrances: Vec<CellRect>,
-    /// The least that it costs from the start of such a link to the goal.
+    /// A lower bound on the cost from the start of any shortcut to the goal.
     after_entrance: u64,
 }
 
@@ -67,7 +69,8 @@ impl Estimate {
         self.entrances.iter().map(to_entrance).min().unwrap_or(0) + self.after_entrance
     }
 
-    /// Sorts the cells that a search has reached, from the one nearest to the goal.
+    /// A key that sorts the cells which a search has reached, with the one nearest to the goal
+    /// first.
     pub(crate) fn nearness(&self, cell: CellPos, cost: u64) -> impl Ord + use<> {
         (self.moves.squared(offset_between(cell, self.goal)), cost, cell)
     }

@@ -2,8 +2,9 @@ use super::Flood;
 use crate::Cost;
 use tilewright_grid::{CellPos, CellRect, Layout};
 
-/// For each cell, the next step toward the cheapest of some goals. A navigator's `flow_field` fills
-/// it, and keeps its memory when it fills it again. It does not change when the navigator does.
+/// For each cell, the next step toward whichever goal is cheapest to reach. A navigator's
+/// `flow_field` fills it, and reuses its memory each time. The field does not follow later changes
+/// to the navigator.
 #[derive(Debug, Default)]
 pub struct FlowField {
     pub(crate) flood: Flood,

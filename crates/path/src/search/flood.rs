@@ -3,50 +3,59 @@
 use super::pages::{Node, Pages, UNREACHED};
 use super::{Estimate, Frontier, Path};
 use crate::cost::{FLAG_BITS, STRAIGHT};
-use crate::moves::WAYS;
+use crate::moves::DIRECTIONS;
 use crate::{CellCost, Cost, NavError, NoPath};
 use rustc_hash::FxHashMap;
 use tilewright_grid::{CellPos, ChunkPos};
 
-/// A node's entry is its cost plus these flags: 1 while it waits in the frontier, and twice the way
-/// by which it was reached.
+/// The low bits of a node's entry, below its cost. Bit 0 is set while the node waits in the
+/// frontier, and the other bits hold the direction from which it was reached.
 const FLAGS: u64 = (1 << FLAG_BITS) - 1;
-const WAITS: u64 = 1;
-/// The way of a node that was reached from a cell that [`Flood::hops`] names.
+const IS_QUEUED: u64 = 1;
+/// The direction of a node that was reached by a hop. [`Flood::hops`] has the cell that it came
+/// from.
 const HOP: usize = 8;
-/// The way of a node at which the search has started.
+/// The direction of a node at which the search started.
 const SOURCE: usize = 9;
-/// The most empty chunks that a search enters where open ground has no end. They take 32 MiB.
+/// The most empty chunks that a search enters on endless open ground. They take 32 MiB.
 const MAX_EMPTY_CHUNKS: u32 = 4096;
 
 pub(crate) trait Graph: Sized {
     /// The lowest cost of any cell.
     fn cheapest(&self) -> CellCost;
 
-    /// A number for a chunk, which [`Spread::slot`] gives back.
+    /// The graph's own number for a chunk, which [`ActiveSearch::slot`] returns for the chunk's nodes.
     fn slot(&self, chunk: ChunkPos) -> u32;
 
-    /// Whether a chunk is like all those of an open ground without end.
+    /// Whether a chunk is as empty as the endless open ground round the map.
     fn is_endless(&self, slot: u32) -> bool;
 
-    /// Offers the nodes that one step leads to, or with `BACK` those that it leads from.
-    fn expand<const BACK: bool>(&self, spread: &mut Spread<'_, Self, BACK>, node: Node, cost: u64);
+    /// Offers the search each node that one step leads to from `node`. With `BACK`, it offers the
+    /// nodes from which one step leads to `node`.
+    fn expand<const BACK: bool>(
+        &self,
+        search: &mut ActiveSearch<'_, Self, BACK>,
+        node: Node,
+        cost: u64,
+    );
 }
 
+/// The memory and the result of a search over a [`Graph`].
 #[derive(Debug, Default)]
 pub(crate) struct Flood {
     pages: Pages,
     frontier: Frontier,
+    /// For each node that was reached by a link or a side-view step, the cell that it came from.
     hops: FxHashMap<Node, CellPos>,
     empty_chunks: u32,
 }
 
-/// A search under way. One that goes `BACK` from its goals has no estimate.
-pub(crate) struct Spread<'a, G, const BACK: bool> {
+/// A search in progress. With `BACK` it runs backward from its goals, and uses no estimate.
+pub(crate) struct ActiveSearch<'a, G, const BACK: bool> {
     graph: &'a G,
     flood: &'a mut Flood,
     estimate: &'a Estimate,
-    /// No node that costs more is reached.
+    /// The highest cost of a node that a backward search reaches.
     limit: u64,
 }
 
@@ -56,7 +65,7 @@ fn slot_of(graph: &impl Graph, empty_chunks: &mut u32, chunk: ChunkPos) -> u32 {
     slot
 }
 
-impl<G: Graph, const BACK: bool> Spread<'_, G, BACK> {
+impl<G: Graph, const BACK: bool> ActiveSearch<'_, G, BACK> {
     #[inline(always)]
     pub(crate) fn cell(&self, node: Node) -> CellPos {
         self.flood.pages.cell(node)
@@ -68,14 +77,14 @@ impl<G: Graph, const BACK: bool> Spread<'_, G, BACK> {
     }
 
     #[inline(always)]
-    pub(crate) fn beside(&mut self, node: Node, way: usize) -> Node {
+    pub(crate) fn beside(&mut self, node: Node, direction: usize) -> Node {
         let Flood { pages, empty_chunks, .. } = self.flood;
-        pages.beside(node, WAYS[way], |chunk| slot_of(self.graph, empty_chunks, chunk))
+        pages.beside(node, DIRECTIONS[direction], |chunk| slot_of(self.graph, empty_chunks, chunk))
     }
 
     /// The direction of the step that led to a node, or a higher number if none did.
     #[inline(always)]
-    pub(crate) fn way_to(&self, node: Node) -> usize {
+    pub(crate) fn direction_to(&self, node: Node) -> usize {
         (self.flood.pages.entries[node.0 as usize] & FLAGS) as usize >> 1
     }
 
@@ -84,13 +93,13 @@ impl<G: Graph, const BACK: bool> Spread<'_, G, BACK> {
         pages.node(cell, |chunk| slot_of(self.graph, empty_chunks, chunk))
     }
 
-    /// Takes a way to a node if it is the cheapest so far, and returns whether it is.
+    /// Records a route to a node if it is the cheapest so far, and returns whether it is.
     #[inline(always)]
-    pub(crate) fn offer(&mut self, node: Node, cell: CellPos, cost: u64, way: usize) -> bool {
+    pub(crate) fn offer(&mut self, node: Node, cell: CellPos, cost: u64, direction: usize) -> bool {
         let entry = &mut self.flood.pages.entries[node.0 as usize];
         let is_cheaper = cost + FLAGS < *entry && (!BACK || cost <= self.limit);
         if is_cheaper {
-            *entry = cost | (way as u64) << 1 | WAITS;
+            *entry = cost | (direction as u64) << 1 | IS_QUEUED;
             self.flood
                 .frontier
                 .push(if BACK { cost } else { cost + self.estimate.from(cell) }, node.0);
@@ -98,7 +107,7 @@ impl<G: Graph, const BACK: bool> Spread<'_, G, BACK> {
         is_cheaper
     }
 
-    /// [`Spread::offer`] for a cell that need not be a neighbour.
+    /// [`ActiveSearch::offer`] for a cell that need not be a neighbour.
     pub(crate) fn offer_hop(&mut self, from: CellPos, to: CellPos, cost: u64) {
         let node = self.node(to);
         if self.offer(node, to, cost, HOP) {
@@ -111,14 +120,15 @@ impl<G: Graph, const BACK: bool> Spread<'_, G, BACK> {
         self.offer(node, cell, 0, SOURCE);
     }
 
-    /// The next node that waits, and its cost.
+    /// Takes the next node that waits, with its cost. Unless `may_go_on` is true, it looks only in
+    /// the frontier's current bucket.
     #[inline(always)]
-    fn serve(&mut self, may_go_on: bool) -> Option<(Node, u64)> {
+    fn pop_node(&mut self, may_go_on: bool) -> Option<(Node, u64)> {
         loop {
             let node = self.flood.frontier.pop(may_go_on)?;
             let entry = &mut self.flood.pages.entries[node as usize];
-            if *entry & WAITS != 0 {
-                *entry -= WAITS;
+            if *entry & IS_QUEUED != 0 {
+                *entry -= IS_QUEUED;
                 return Some((Node(node), *entry & !FLAGS));
             }
         }
@@ -142,18 +152,18 @@ impl Flood {
     ) -> Result<(), NoPath> {
         self.clear();
         self.frontier.start(estimate.from(from), graph.cheapest().times(STRAIGHT) / 4);
-        let mut spread = Spread::<_, false> { graph, flood: self, estimate, limit: u64::MAX };
-        spread.start_at(from);
-        let (goal, mut best) = (spread.node(estimate.goal), UNREACHED);
-        while let Some((node, cost)) = spread.serve(best == UNREACHED) {
+        let mut search = ActiveSearch::<_, false> { graph, flood: self, estimate, limit: u64::MAX };
+        search.start_at(from);
+        let (goal, mut best) = (search.node(estimate.goal), UNREACHED);
+        while let Some((node, cost)) = search.pop_node(best == UNREACHED) {
             if node == goal {
                 best = cost;
-            } else if best == UNREACHED || cost + estimate.from(spread.cell(node)) < best {
-                if budget == 0 || spread.flood.empty_chunks > MAX_EMPTY_CHUNKS {
+            } else if best == UNREACHED || cost + estimate.from(search.cell(node)) < best {
+                if budget == 0 || search.flood.empty_chunks > MAX_EMPTY_CHUNKS {
                     return Err(NoPath::Budget);
                 }
                 budget -= 1;
-                graph.expand(&mut spread, node, cost);
+                graph.expand(&mut search, node, cost);
             }
         }
         if best == UNREACHED { Err(NoPath::Unreachable) } else { Ok(()) }
@@ -169,18 +179,18 @@ impl Flood {
         self.clear();
         self.frontier.start(0, graph.cheapest().times(STRAIGHT));
         let (estimate, limit) = (&Estimate::default(), limit.map_or(u64::MAX, |limit| limit.0));
-        let mut spread = Spread::<_, true> { graph, flood: self, estimate, limit };
+        let mut search = ActiveSearch::<_, true> { graph, flood: self, estimate, limit };
         for goal in goals {
-            if spread.flood.empty_chunks <= MAX_EMPTY_CHUNKS {
-                spread.start_at(goal);
+            if search.flood.empty_chunks <= MAX_EMPTY_CHUNKS {
+                search.start_at(goal);
             }
         }
-        while let Some((node, cost)) = spread.serve(true) {
-            if spread.flood.empty_chunks > MAX_EMPTY_CHUNKS {
+        while let Some((node, cost)) = search.pop_node(true) {
+            if search.flood.empty_chunks > MAX_EMPTY_CHUNKS {
                 self.clear();
                 return Err(NavError::EndlessField);
             }
-            graph.expand(&mut spread, node, cost);
+            graph.expand(&mut search, node, cost);
         }
         Ok(())
     }
@@ -202,7 +212,7 @@ impl Flood {
         let (node, entry) = self.reached(cell)?;
         match (entry & FLAGS) as usize >> 1 {
             HOP => self.hops.get(&node).copied(),
-            way => WAYS.get(way).map(|[dx, dy]| cell.offset(-dx, -dy)),
+            direction => DIRECTIONS.get(direction).map(|[dx, dy]| cell.offset(-dx, -dy)),
         }
     }
 

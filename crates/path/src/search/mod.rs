@@ -8,7 +8,7 @@ mod pages;
 
 pub(crate) use estimate::Estimate;
 pub use field::FlowField;
-pub(crate) use flood::{Flood, Graph, Spread};
+pub(crate) use flood::{ActiveSearch, Flood, Graph};
 pub(crate) use frontier::Frontier;
 pub(crate) use pages::Node;
 
@@ -20,10 +20,11 @@ use tilewright_grid::CellPos;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PathOptions {
-    /// The most cells that the search may visit. Where open ground has no end, it also gives up
-    /// after about a hundred thousand empty cells in a line.
+    /// The most cells that the search may visit. On endless open ground it also gives up after
+    /// about a hundred thousand empty cells in a line.
     pub budget: Option<u32>,
-    /// Whether a search that cannot get to the goal gives a path to the nearest cell that it can get to.
+    /// Whether a search that cannot reach the goal returns a path to the nearest cell that it can
+    /// reach.
     pub nearest: bool,
     /// Whether the path has only the cells where it turns, joined by lines at any angle. A
     /// [`SideNavigator`](crate::SideNavigator) ignores it.
@@ -36,7 +37,7 @@ impl PathOptions {
     }
 }
 
-/// A way from one cell to another.
+/// A route from one cell to another.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path {
     pub(crate) cells: Vec<CellPos>,
@@ -45,17 +46,18 @@ pub struct Path {
 }
 
 impl Path {
-    /// Its cells, with both ends.
+    /// The path's cells, including both ends.
     pub fn cells(&self) -> &[CellPos] {
         &self.cells
     }
 
-    /// In a side view, how to get from each cell to the next. Other paths have none.
+    /// For a path in a side view, how to get from each cell to the next. It is empty for other
+    /// paths.
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }
 
-    /// What it costs.
+    /// The path's total cost.
     pub fn cost(&self) -> Cost {
         self.cost
     }

@@ -1,6 +1,6 @@
-//! A number for each cell of the chunks that a search has come to.
+//! Stores a search's entry for each cell, in one page for each chunk that the search has entered.
 
-use crate::moves::{WAYS, place_around};
+use crate::moves::{DIRECTIONS, index_around};
 use rustc_hash::FxHashMap;
 use tilewright_grid::{CHUNK_AREA, CellPos, ChunkPos, LocalPos};
 
@@ -25,8 +25,8 @@ impl Node {
 
     /// The neighbour of a cell that is not at the border of its chunk.
     #[inline(always)]
-    pub(crate) fn inner_neighbor(self, way: usize) -> Node {
-        Node(self.0.wrapping_add_signed(32 * WAYS[way][1] + WAYS[way][0]))
+    pub(crate) fn inner_neighbor(self, direction: usize) -> Node {
+        Node(self.0.wrapping_add_signed(32 * DIRECTIONS[direction][1] + DIRECTIONS[direction][0]))
     }
 
     #[inline]
@@ -40,7 +40,8 @@ struct Page {
     chunk: ChunkPos,
     /// The graph's own number for the chunk.
     slot: u32,
-    /// The pages of the chunks round it, as far as they have been asked for.
+    /// The pages of the 3x3 chunks round this one, or [`NO_PAGE`] for those that were not needed
+    /// yet.
     around: [u32; 9],
 }
 
@@ -93,11 +94,11 @@ impl Pages {
         slot_of: impl FnOnce(ChunkPos) -> u32,
     ) -> Node {
         let near = CellPos::new(node.local().x() as i32 + dx, node.local().y() as i32 + dy);
-        let place = place_around(near.chunk().x, near.chunk().y);
-        if self.pages[node.page()].around[place] == NO_PAGE {
+        let index = index_around(near.chunk().x, near.chunk().y);
+        if self.pages[node.page()].around[index] == NO_PAGE {
             let found = self.node(self.cell(node).offset(dx, dy), slot_of);
-            self.pages[node.page()].around[place] = found.page() as u32;
+            self.pages[node.page()].around[index] = found.page() as u32;
         }
-        Node::new(self.pages[node.page()].around[place], near.local())
+        Node::new(self.pages[node.page()].around[index], near.local())
     }
 }

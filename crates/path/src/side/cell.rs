@@ -2,10 +2,11 @@
 
 use crate::CellCost;
 
-/// Heights inside a cell count in this many parts of it.
+/// The height of a cell, in the units that heights inside a cell are measured in.
 pub(super) const CELL: i64 = 128;
 
-/// A cell whose top is a straight line to stand on. All of it below that line counts as filled.
+/// The floor in a cell: a straight line to stand on. The part of the cell below that line counts as
+/// filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Floor {
     /// The heights of the line at the left and at the right edge.
@@ -16,10 +17,9 @@ pub struct Floor {
 impl Floor {
     /// A full block.
     pub const BLOCK: Floor = Floor { heights: [CELL as u8; 2], is_one_way: false };
-    /// A one-way platform at the top of its cell.
-    pub const PLATFORM: Floor = Floor::BLOCK.one_way();
 
-    /// A slope or a slab, by its heights at the cell's left and right edge. `None` unless those are from 0 to 1.
+    /// A slope or a slab, from its heights at the cell's left and right edges. `None` unless both
+    /// are from 0 to 1.
     pub fn new(left: f64, right: f64) -> Option<Floor> {
         let heights = [left, right].map(|height| (height * CELL as f64).round() as u8);
         [left, right]
@@ -28,7 +28,7 @@ impl Floor {
             .then_some(Floor { heights, is_one_way: false })
     }
 
-    /// This floor as one that holds only from above.
+    /// This floor as a one-way platform, which stops a walker only from above.
     pub const fn one_way(self) -> Floor {
         Floor { is_one_way: true, ..self }
     }
@@ -41,23 +41,19 @@ impl Floor {
 /// What a cell is to a walker with gravity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SideCell {
-    /// It is no part of the map, and so is air in which nobody stands; or it is not loaded, and so is a wall.
+    /// The cell is outside the map or not loaded. Outside the map it is air in which nobody can
+    /// stand. With [`Beyond::NotLoaded`](crate::Beyond::NotLoaded) it is a wall.
     #[default]
     Absent,
-    /// It can neither be entered nor stood on, like spikes or lava.
+    /// The cell can be neither entered nor stood on, like spikes or lava.
     Obstacle,
-    /// It is empty, and has this cost to stand in.
+    /// The cell is empty, and has this cost to stand in.
     Air(CellCost),
-    /// It has a floor, and this cost to stand on.
+    /// The cell has a floor, and this cost to stand on.
     Floor(Floor, CellCost),
 }
 
 impl SideCell {
-    /// Air that costs 1.
-    pub const AIR: SideCell = SideCell::Air(CellCost::ONE);
-    /// A full block.
-    pub const BLOCK: SideCell = SideCell::Floor(Floor::BLOCK, CellCost::ONE);
-
     pub(super) fn cost(self) -> Option<CellCost> {
         match self {
             SideCell::Air(cost) | SideCell::Floor(_, cost) => Some(cost),
@@ -65,8 +61,8 @@ impl SideCell {
         }
     }
 
-    /// Two cells of a row, as one to a walker that covers both.
-    pub(super) fn with(self, other: SideCell) -> SideCell {
+    /// Merges two cells of a row into what they amount to for a walker that covers both.
+    pub(super) fn merged_with(self, other: SideCell) -> SideCell {
         use SideCell::{Absent, Air, Obstacle};
         match (self, other) {
             (Obstacle, _) | (_, Obstacle) => Obstacle,
@@ -80,7 +76,8 @@ impl SideCell {
                 let heights = [0, 1].map(|edge| first.heights[edge].max(second.heights[edge]));
                 let is_one_way = first.is_one_way && second.is_one_way;
                 let both = Floor { heights, is_one_way };
-                // A one-way floor above a solid one is neither.
+                // A one-way floor above a solid one cannot be described as a single floor of either
+                // kind.
                 let is_one_floor =
                     first.is_one_way == second.is_one_way || first == both || second == both;
                 if is_one_floor { SideCell::Floor(both, a.max(b)) } else { Obstacle }

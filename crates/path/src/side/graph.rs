@@ -1,7 +1,7 @@
-//! The places that one step may lead to, or from.
+//! Lists the cells that one step may lead to or from, so that a search can run on a side view.
 
 use super::{SideCell, SideNavigator};
-use crate::search::{Graph, Node, Spread};
+use crate::search::{ActiveSearch, Graph, Node};
 use crate::{Beyond, CellCost};
 use std::ops::RangeInclusive;
 use tilewright_grid::{CellPos, ChunkPos};
@@ -12,26 +12,28 @@ impl SideNavigator {
         cell.x - reach..=cell.x + reach
     }
 
-    /// The first row that is not empty in a column, from two rows above or below a cell. No fall
-    /// passes it. `way` is 1 for down, and -1 for up.
-    fn end_of_shaft(&self, cell: CellPos, way: i32) -> i32 {
+    /// The first row of a column that is not empty, starting two rows above or below `cell`. No
+    /// fall gets past that row. `direction` is 1 for down, and -1 for up.
+    fn first_blocked_row(&self, cell: CellPos, direction: i32) -> i32 {
         let is_empty = |cell| match self.cell(cell) {
             SideCell::Absent => self.options.beyond != Beyond::NotLoaded,
             other => matches!(other, SideCell::Air(_)),
         };
         let most = self.options.max_fall as i32 + 2;
-        cell.y + way * (2..most).find(|rows| !is_empty(cell.offset(0, way * rows))).unwrap_or(most)
+        cell.y
+            + direction
+                * (2..most).find(|rows| !is_empty(cell.offset(0, direction * rows))).unwrap_or(most)
     }
 
     /// The rows of a column that a step from a cell may end in.
     fn rows_after(&self, cell: CellPos, x: i32) -> RangeInclusive<i32> {
         cell.y - self.options.jump_height.max(1) as i32 - 1
-            ..=self.end_of_shaft(CellPos::new(x, cell.y), 1)
+            ..=self.first_blocked_row(CellPos::new(x, cell.y), 1)
     }
 
     /// The rows that a step to a cell may start in.
     fn rows_before(&self, cell: CellPos) -> RangeInclusive<i32> {
-        self.end_of_shaft(cell, -1) - 1..=cell.y + self.options.jump_height.max(1) as i32 + 1
+        self.first_blocked_row(cell, -1) - 1..=cell.y + self.options.jump_height.max(1) as i32 + 1
     }
 
     /// Whether a step from a cell may end where nothing is loaded.
@@ -56,9 +58,14 @@ impl Graph for SideNavigator {
         false
     }
 
-    fn expand<const BACK: bool>(&self, spread: &mut Spread<'_, Self, BACK>, node: Node, cost: u64) {
-        let cell = spread.cell(node);
-        let Some(own) = self.stand(cell) else { return };
+    fn expand<const BACK: bool>(
+        &self,
+        search: &mut ActiveSearch<'_, Self, BACK>,
+        node: Node,
+        cost: u64,
+    ) {
+        let cell = search.cell(node);
+        let Some(own) = self.footing(cell) else { return };
         let rows_before = BACK.then(|| self.rows_before(cell));
         let near = self.columns_near(cell).flat_map(|x| {
             rows_before
@@ -66,13 +73,14 @@ impl Graph for SideNavigator {
                 .unwrap_or_else(|| self.rows_after(cell, x))
                 .map(move |y| CellPos::new(x, y))
         });
-        for other in
-            near.chain(self.links.from(cell).map(|(to, _)| to)).filter_map(|near| self.stand(near))
+        for other in near
+            .chain(self.links.from(cell).map(|(to, _)| to))
+            .filter_map(|near| self.footing(near))
         {
             if let Some(step) =
                 if BACK { self.step_between(other, own) } else { self.step_between(own, other) }
             {
-                spread.offer_hop(cell, other.cell, cost + step.cost.0);
+                search.offer_hop(cell, other.cell, cost + step.cost.0);
             }
         }
     }

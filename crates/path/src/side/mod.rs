@@ -14,21 +14,22 @@ use crate::{
     Beyond, CellCost, Cost, FlowField, MAX_SIZE, NavError, NoPath, Path, PathOptions, Search,
 };
 use std::collections::BTreeMap;
-use steps::Stand;
+use steps::Footing;
 use tilewright_grid::{CellPos, CellRect, Field, Layout};
 
 /// What a walker with gravity can do, in cells. Start from the default and set fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SideOptions {
-    /// The columns that it covers, from 1 to 8. Its own cell is the lowest of the left one.
+    /// The walker's width, from 1 to 8. Its position is the bottom-left cell of those that it
+    /// covers.
     pub width: u32,
-    /// The rows that it covers, from 1 to 8.
+    /// The walker's height, from 1 to 8.
     pub height: u32,
     /// The highest step that it walks up or down, from 0 to 1. The default is 0.
     pub step_height: f64,
-    /// The highest ledge that it jumps onto, up to 32. Its feet must get half a cell higher than that.
-    /// The default is 3, and with 0 it never jumps.
+    /// The highest ledge that the walker jumps onto, up to 32. Its feet must rise half a cell
+    /// higher than that. The default is 3, and with 0 it never jumps.
     pub jump_height: u32,
     /// How many columns it crosses in its highest jump over level ground, up to 32. The default is 4.
     pub jump_reach: u32,
@@ -55,13 +56,16 @@ impl Default for SideOptions {
 
 /// Finds paths and flow fields for a walker with gravity, on an orthogonal map.
 ///
-/// A path has the cells in which the walker's feet come to rest, and a [`Step`] between each two. A
-/// step costs the columns and rows that it crosses, and 1 more for a jump, times the cost of its cell
-/// or of the floor under that. Where neither is 1, the higher counts.
+/// A path lists the cells in which the walker's feet come to rest, with a [`Step`] between each
+/// two.
+///
+/// A step's length is the columns plus the rows that it crosses, and 1 more for a jump. Its cost is
+/// that length times the cost of the cell that it ends in, or of the floor under that cell. If
+/// neither of those two costs is 1, the higher one counts.
 #[derive(Clone, Debug)]
 pub struct SideNavigator {
     options: SideOptions,
-    /// A cell that is as all those beyond holds `None`.
+    /// The cells that were set. A cell that equals what lies beyond the map is stored as `None`.
     cells: Field<Option<SideCell>>,
     /// How many cells have each cost that is below 1.
     low_costs: BTreeMap<CellCost, u64>,
@@ -84,10 +88,14 @@ impl SideNavigator {
 
     #[inline]
     fn beyond(&self) -> SideCell {
-        if self.options.beyond == Beyond::Open { SideCell::AIR } else { SideCell::Absent }
+        if self.options.beyond == Beyond::Open {
+            SideCell::Air(CellCost::ONE)
+        } else {
+            SideCell::Absent
+        }
     }
 
-    /// Changes any cells. It passes over those outside [`CellRect::WORLD`].
+    /// Changes any number of cells. Those outside [`CellRect::WORLD`] are ignored.
     pub fn set_cells(&mut self, cells: impl IntoIterator<Item = (CellPos, SideCell)>) {
         cells.into_iter().for_each(|(cell, new)| self.set(cell, new));
     }
@@ -111,14 +119,15 @@ impl SideNavigator {
         }
     }
 
-    /// A cell together with those to its right that the walker covers.
+    /// A cell, merged with the cells to its right that the walker also covers.
     #[inline]
     fn cell(&self, cell: CellPos) -> SideCell {
         let at = |dx| self.cells.get(cell.offset(dx, 0)).unwrap_or(self.beyond());
-        (1..self.options.width as i32).map(at).fold(at(0), SideCell::with)
+        (1..self.options.width as i32).map(at).fold(at(0), SideCell::merged_with)
     }
 
-    /// Joins two cells both ways at a cost, as a ladder does. It counts only while one can stand in both.
+    /// Links two cells in both directions at a cost, as a ladder does. The link is usable only
+    /// while the walker can stand in both.
     pub fn add_link(&mut self, a: CellPos, b: CellPos, cost: Cost) -> Result<(), NavError> {
         Links::check([a, b])?;
         self.links.set([a, b], Some(cost));
@@ -138,20 +147,21 @@ impl SideNavigator {
         self.links.all()
     }
 
-    /// A number that rises whenever a cell or a link becomes another.
+    /// A number that rises whenever a cell or a link changes.
     pub fn revision(&self) -> u64 {
         self.revision
     }
 
-    fn stand_in_world(&self, cell: CellPos) -> Option<Stand> {
-        CellRect::WORLD.contains(cell).then(|| self.stand(cell))?
+    fn footing_in_world(&self, cell: CellPos) -> Option<Footing> {
+        CellRect::WORLD.contains(cell).then(|| self.footing(cell))?
     }
 
-    /// The cell in which a walker comes to stand that is in this one: the same, or one that it falls to.
+    /// The cell in which a walker that starts in `cell` comes to stand: either that cell, or the
+    /// one that it falls to.
     pub fn ground_under(&self, cell: CellPos) -> Result<CellPos, NoPath> {
         for below in (0..=self.options.max_fall as i32).map(|down| cell.offset(0, down)) {
             match self.cell(below) {
-                _ if self.stand_in_world(below).is_some() => return Ok(below),
+                _ if self.footing_in_world(below).is_some() => return Ok(below),
                 SideCell::Absent if self.options.beyond == Beyond::NotLoaded => {
                     return Err(NoPath::NotLoaded);
                 }
@@ -165,7 +175,7 @@ impl SideNavigator {
 
     /// The cheapest step between two cells, if a walker can stand in both and there is one.
     pub fn step(&self, from: CellPos, to: CellPos) -> Option<Step> {
-        self.step_between(self.stand_in_world(from)?, self.stand_in_world(to)?)
+        self.step_between(self.footing_in_world(from)?, self.footing_in_world(to)?)
     }
 
     /// The cheapest path from the [ground under](SideNavigator::ground_under) one cell to that under another.
@@ -197,13 +207,15 @@ impl SideNavigator {
         Ok(path)
     }
 
-    /// Whether a walker can still stand in each of some cells, and get from each to the next.
+    /// Whether a path is still usable: the walker can stand in each of its cells, and get from each
+    /// to the next.
     pub fn is_clear(&self, path: &[CellPos]) -> bool {
-        path.first().is_none_or(|&first| self.stand_in_world(first).is_some())
+        path.first().is_none_or(|&first| self.footing_in_world(first).is_some())
             && path.windows(2).all(|pair| self.step(pair[0], pair[1]).is_some())
     }
 
-    /// Fills a field for the cells from which the ground under one of the `goals` costs no more than `limit`.
+    /// Fills a flow field that leads to the ground under the `goals`. It covers the cells from
+    /// which one of those costs no more than `limit` to reach.
     pub fn flow_field(
         &self,
         goals: &[CellPos],

@@ -1,6 +1,7 @@
 //! Whether a walker can get from one place to another in one step, and how.
 //!
-//! A *level* is a height in parts of a cell. It rises toward the top of the map.
+//! A *level* is a height, measured in [`CELL`] units to a cell. Unlike y, it rises toward the top
+//! of the map.
 
 use super::cell::CELL;
 use super::{SideCell, SideNavigator};
@@ -8,8 +9,8 @@ use crate::cost::STRAIGHT;
 use crate::{Beyond, CellCost, Cost};
 use tilewright_grid::CellPos;
 
-/// How far the top of a jump is above the highest ledge that it gets onto.
-const SPARE: i64 = CELL / 2;
+/// How far the top of a jump is above the highest ledge that the jump gets onto.
+const JUMP_CLEARANCE: i64 = CELL / 2;
 
 /// How a walker gets from one cell of a path to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,17 +49,17 @@ pub struct Step {
 
 /// The ground under a walker that stands in a cell.
 #[derive(Clone, Copy)]
-pub(super) struct Stand {
+pub(super) struct Footing {
     pub(super) cell: CellPos,
-    /// At the left and at the right edge.
+    /// The level of the ground at the cell's left and right edges.
     levels: [i64; 2],
-    /// The bottom of the cell that has the floor.
+    /// The level of the bottom of the cell that has the floor.
     base: i64,
     is_one_way: bool,
     cost: CellCost,
 }
 
-impl Stand {
+impl Footing {
     fn top(self) -> i64 {
         self.levels[0].max(self.levels[1])
     }
@@ -72,18 +73,18 @@ fn bottom_of(row: i32) -> i64 {
     -(i64::from(row) + 1) * CELL
 }
 
-/// The row whose bottom is at a level, or is the first below it.
+/// The row that a level lies in. A level on the line between two rows belongs to the upper one.
 fn row_at(level: i64) -> i32 {
     (-level.div_euclid(CELL) - 1) as i32
 }
 
 impl SideNavigator {
-    fn body(&self) -> i64 {
+    fn walker_height(&self) -> i64 {
         i64::from(self.options.height) * CELL
     }
 
-    /// How a walker stands with its feet in a cell, if it can.
-    pub(super) fn stand(&self, cell: CellPos) -> Option<Stand> {
+    /// The ground under a walker whose feet are in a cell, or `None` if it cannot stand there.
+    pub(super) fn footing(&self, cell: CellPos) -> Option<Footing> {
         let (own, bottom) = (self.cell(cell), bottom_of(cell.y));
         let (floor, base, floor_cost) = match own {
             SideCell::Floor(floor, cost) if !floor.is_full() => (floor, bottom, cost),
@@ -97,20 +98,20 @@ impl SideNavigator {
         let levels = floor.heights.map(|height| base + i64::from(height));
         let cost =
             [own.cost()?, floor_cost].into_iter().filter(|&cost| cost != CellCost::ONE).max();
-        let stand = Stand {
+        let footing = Footing {
             cell,
             levels,
             base,
             is_one_way: floor.is_one_way,
             cost: cost.unwrap_or_default(),
         };
-        self.has_room(stand, stand.top(), i64::MIN).then_some(stand)
+        self.has_room(footing, footing.top(), i64::MIN).then_some(footing)
     }
 
-    /// Whether a walker fits in a column with its feet anywhere from the level `low` up to `high`.
-    /// One-way floors count as in the way if they are above `low`, and no higher than `catch`.
+    /// Whether a walker fits in a column with its feet at any level from `low` up to `high`. A
+    /// one-way floor is in the way only if it is above `low`, and no higher than `catch`.
     fn is_free(&self, x: i32, [low, high]: [i64; 2], catch: i64) -> bool {
-        (row_at(high + self.body() - 1)..=row_at(low)).all(|y| {
+        (row_at(high + self.walker_height() - 1)..=row_at(low)).all(|y| {
             match self.cell(CellPos::new(x, y)) {
                 SideCell::Air(_) => true,
                 SideCell::Absent => self.options.beyond != Beyond::NotLoaded,
@@ -124,13 +125,13 @@ impl SideNavigator {
         })
     }
 
-    /// [`SideNavigator::is_free`] from where a walker stands.
-    fn has_room(&self, stand: Stand, high: i64, catch: i64) -> bool {
-        self.is_free(stand.cell.x, [stand.top(), high], catch)
+    /// Like [`SideNavigator::is_free`], from the ground that a walker stands on up to `high`.
+    fn has_room(&self, footing: Footing, high: i64, catch: i64) -> bool {
+        self.is_free(footing.cell.x, [footing.top(), high], catch)
     }
 
     /// The cheapest step between two places.
-    pub(super) fn step_between(&self, from: Stand, to: Stand) -> Option<Step> {
+    pub(super) fn step_between(&self, from: Footing, to: Footing) -> Option<Step> {
         let link =
             self.links.cost(from.cell, to.cell).map(|cost| Step { kind: StepKind::Link, cost });
         let own = self.kind_between(from, to).map(|kind| {
@@ -141,7 +142,7 @@ impl SideNavigator {
         own.into_iter().chain(link).min_by_key(|step| step.cost)
     }
 
-    fn kind_between(&self, from: Stand, to: Stand) -> Option<StepKind> {
+    fn kind_between(&self, from: Footing, to: Footing) -> Option<StepKind> {
         let across = i64::from(to.cell.x) - i64::from(from.cell.x);
         if from.middle() - to.middle() > i64::from(self.options.max_fall.max(1)) * CELL + CELL / 2
             || from.cell == to.cell
@@ -160,17 +161,19 @@ impl SideNavigator {
         }
     }
 
-    /// `edge` is the one by which the walker leaves its cell.
-    fn walk(&self, from: Stand, to: Stand, edge: usize) -> Option<StepKind> {
+    /// How a walker walks to the next column, if it can. `edge` is the side by which it leaves its
+    /// cell: 0 for the left and 1 for the right.
+    fn walk(&self, from: Footing, to: Footing, edge: usize) -> Option<StepKind> {
         let (rise, high) = (to.levels[1 - edge] - from.levels[edge], from.top().max(to.top()));
         let step = (self.options.step_height * CELL as f64) as i64;
         let kind = match rise {
             0 if [from, to].iter().all(|it| it.levels[0] == it.levels[1]) => StepKind::Walk,
             0 => StepKind::Slope,
-            // It passes through a one-way floor, and under one that its body does not meet.
+            // The walker cannot step up if the step is too high, if it would pass through a one-way
+            // floor, or if it would pass under a floor that is above its head.
             1.. if rise > step
                 || to.is_one_way
-                || to.base + SPARE > from.levels[edge] + self.body() =>
+                || to.base + CELL / 2 > from.levels[edge] + self.walker_height() =>
             {
                 return None;
             }
@@ -180,9 +183,10 @@ impl SideNavigator {
         (self.has_room(from, high, i64::MIN) && self.has_room(to, high, from.top())).then_some(kind)
     }
 
-    /// The lowest jump that gets there, for a walker that crosses `jump_reach` columns in the time of
-    /// its highest one. It moves sideways only while it is above both ends.
-    fn jump(&self, from: Stand, to: Stand, columns: i64) -> Option<StepKind> {
+    /// The lowest jump from one place to another, if there is any. The walker's sideways speed
+    /// takes it across `jump_reach` columns during its highest jump. It moves sideways only while
+    /// it is above both ends.
+    fn jump(&self, from: Footing, to: Footing, columns: i64) -> Option<StepKind> {
         let (highest, reach) =
             (i64::from(self.options.jump_height) * CELL, i64::from(self.options.jump_reach));
         let level = from.top().max(to.top());
@@ -190,15 +194,17 @@ impl SideNavigator {
         if highest == 0 || columns > reach || columns == 0 && !to.is_one_way {
             return None;
         }
-        // It lands on a ledge with half of itself. To go on down, it must be wholly past the edge.
-        let way = match to.top() >= from.top() {
+        // Half of the walker over a ledge is enough to land on it. To land lower down, the walker
+        // must get wholly past the edge.
+        let distance = match to.top() >= from.top() {
             true if columns <= 1 => 0,
             true => columns * CELL - CELL / 2,
             false => columns * CELL,
         };
-        let mut heights = (rise + SPARE..=highest + SPARE).step_by(SPARE as usize);
+        let mut heights =
+            (rise + JUMP_CLEARANCE..=highest + JUMP_CLEARANCE).step_by(CELL as usize / 2);
         let height = heights.find(|height| {
-            way.pow(2) * (highest + SPARE) <= (reach * CELL).pow(2) * (height - rise)
+            distance.pow(2) * (highest + JUMP_CLEARANCE) <= (reach * CELL).pow(2) * (height - rise)
         })?;
         let (apex, [left, right]) =
             (from.top() + height, [from.cell.x.min(to.cell.x), from.cell.x.max(to.cell.x)]);

@@ -1,4 +1,4 @@
-//! The cells of one chunk, and the tables that searches read in their place.
+//! The cells of one chunk, and the tables derived from them that searches read.
 
 use super::Ground;
 use super::parts::Parts;
@@ -8,10 +8,10 @@ use tilewright_grid::{CHUNK_AREA, ChunkPos, Halo, LocalPos, Mask};
 /// The [`Ground`] of each cell of a chunk.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Cells {
-    /// Those that are not absent.
+    /// The cells that are not [`Ground::Absent`].
     pub(super) known: Mask,
     pub(super) open: Mask,
-    /// Cells that are not open have 1 here. `None` if all have that.
+    /// The cost of each cell, which is 1 for a cell that is not open. `None` if every cost is 1.
     pub(super) costs: Option<Box<[CellCost; CHUNK_AREA]>>,
 }
 
@@ -37,7 +37,7 @@ impl Cells {
         }
     }
 
-    /// Gives up the array of costs if it says nothing.
+    /// Frees the array of costs if every cost is 1.
     pub(super) fn compact(&mut self) {
         self.costs.take_if(|costs| **costs == [CellCost::ONE; CHUNK_AREA]);
     }
@@ -54,15 +54,16 @@ impl Cells {
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 pub(super) struct Chunk {
-    /// For each straight way, and each row or column along it: the cells where a jump ends, because
-    /// they are blocked, have a link, or are just past a corner. Bit 0 is the first that it comes to.
+    /// For each straight direction, and each row or column that runs that way: the cells where a
+    /// jump ends, because they are blocked, have a link, or are just past a corner. Bit 0 is the
+    /// first cell that the jump comes to.
     pub(super) stops: [Mask; 4],
     /// The open cells, with rows and columns exchanged.
     pub(super) open_columns: Mask,
     pub(super) cells: Cells,
     /// The slots of the square of 3x3 chunks round it.
     pub(super) around: [u32; 9],
-    /// The open cells, with those next door: by rows, and by columns.
+    /// The open cells with the ring of cells round the chunk, stored by rows and by columns.
     halos: [Halo; 2],
     pub(super) link_ends: Mask,
     /// The cells that share an edge with one that is absent.
@@ -88,25 +89,28 @@ impl Chunk {
 
     /// Whether a cell is open, given by its place in one of the lines of [`Chunk::stops`].
     #[inline(always)]
-    pub(super) fn is_open_along(&self, way: usize, line: usize, place: u32) -> bool {
-        let lines = if way.is_multiple_of(2) { &self.cells.open } else { &self.open_columns };
-        lines.rows[line % 32] >> (if way < 2 { place } else { 31 - place }) & 1 == 1
+    pub(super) fn is_open_along(&self, direction: usize, line: usize, index: u32) -> bool {
+        let lines = if direction.is_multiple_of(2) { &self.cells.open } else { &self.open_columns };
+        lines.rows[line % 32] >> (if direction < 2 { index } else { 31 - index }) & 1 == 1
     }
 
-    /// Takes the open cells in and round it, by rows and by columns.
+    /// Stores the open cells in and round the chunk, by rows and by columns, and works out
+    /// [`Chunk::stops`] from them.
     pub(super) fn set_surroundings(&mut self, by_rows: Halo, by_columns: Halo) {
         self.halos = [by_rows, by_columns];
         let link_columns =
             if self.link_ends.is_empty() { Mask::EMPTY } else { self.link_ends.transposed() };
-        for (way, links) in [&self.link_ends, &link_columns].into_iter().enumerate() {
-            let halo = &self.halos[way];
-            self.stops[way] = Mask::from_rows(|line| stops(halo, line, false) | links.rows[line]);
-            self.stops[way + 2] =
+        for (direction, links) in [&self.link_ends, &link_columns].into_iter().enumerate() {
+            let halo = &self.halos[direction];
+            self.stops[direction] =
+                Mask::from_rows(|line| stops(halo, line, false) | links.rows[line]);
+            self.stops[direction + 2] =
                 Mask::from_rows(|line| (stops(halo, line, true) | links.rows[line]).reverse_bits());
         }
     }
 
-    /// Opens or closes a cell that is not at the border, in all but the parts.
+    /// Opens or closes a cell that is not at the chunk's border. It updates every table except
+    /// `parts`.
     pub(super) fn toggle(&mut self, cell: LocalPos) {
         let turned = LocalPos::new(cell.y(), cell.x());
         self.cells.open.set(cell, !self.cells.open.get(cell));
@@ -116,16 +120,18 @@ impl Chunk {
         if !self.link_ends.is_empty() {
             return self.set_surroundings(self.halos[0], self.halos[1]);
         }
-        for (way, own_line) in [cell.y(), cell.x()].into_iter().enumerate() {
+        for (direction, own_line) in [cell.y(), cell.x()].into_iter().enumerate() {
             for line in own_line - 1..own_line + 2 {
-                self.stops[way].rows[line] = stops(&self.halos[way], line, false);
-                self.stops[way + 2].rows[line] = stops(&self.halos[way], line, true).reverse_bits();
+                self.stops[direction].rows[line] = stops(&self.halos[direction], line, false);
+                self.stops[direction + 2].rows[line] =
+                    stops(&self.halos[direction], line, true).reverse_bits();
             }
         }
     }
 }
 
-/// The cells of a row that are blocked, or just past a corner for one who goes to the right or the left.
+/// The cells of a row that are blocked, or are just past a corner for a walker that goes right, or
+/// left with `goes_left`.
 #[inline(always)]
 fn stops(halo: &Halo, y: usize, goes_left: bool) -> u32 {
     let past_corner =

@@ -1,4 +1,5 @@
-//! The chunks that one edit changes, before any of them does.
+//! Prepares the new cells of every chunk that an edit changes, so that the edit can be refused
+//! before any chunk has changed.
 
 use super::Ground;
 use super::chunk::Cells;
@@ -12,31 +13,33 @@ use tilewright_grid::{CellPos, ChunkPos};
 #[derive(Clone, Debug, Default)]
 pub(super) struct Drafts {
     pub(super) list: Vec<(ChunkPos, Cells)>,
-    places: FxHashMap<ChunkPos, usize>,
+    /// The index of each chunk in `list`.
+    indices: FxHashMap<ChunkPos, usize>,
 }
 
 impl Drafts {
-    /// Starts anew with what some cells make of a grid's chunks, unless the grid has no room for that.
+    /// Replaces the drafts with the grid's chunks as `cells` would leave them. It fails if the grid
+    /// would get too many chunks.
     pub(super) fn write(
         &mut self,
         grid: &Grid,
         cells: impl Iterator<Item = (CellPos, Ground)>,
     ) -> Result<(), NavError> {
         self.list.clear();
-        self.places.clear();
-        self.places.shrink_to(16);
-        let (mut place, mut room) = (usize::MAX, MAX_CHUNKS - grid.slots.len());
+        self.indices.clear();
+        self.indices.shrink_to(16);
+        let (mut index, mut room) = (usize::MAX, MAX_CHUNKS - grid.slots.len());
         for (cell, ground) in cells {
-            if self.list.get(place).is_none_or(|(chunk, _)| *chunk != cell.chunk()) {
-                place = *self.places.entry(cell.chunk()).or_insert(self.list.len());
+            if self.list.get(index).is_none_or(|(chunk, _)| *chunk != cell.chunk()) {
+                index = *self.indices.entry(cell.chunk()).or_insert(self.list.len());
             }
-            if place == self.list.len() {
+            if index == self.list.len() {
                 let slot = grid.slot_of(cell.chunk());
                 room = room.checked_sub((slot == BEYOND).into()).ok_or(NavError::TooLarge)?;
                 self.list.push((cell.chunk(), grid.chunk(slot).cells.clone()));
             }
             let is_blocked = ground == Ground::Absent && grid.beyond == Beyond::Open;
-            self.list[place].1.set(cell.local(), if is_blocked { Ground::Blocked } else { ground });
+            self.list[index].1.set(cell.local(), if is_blocked { Ground::Blocked } else { ground });
         }
         self.list.iter_mut().for_each(|(_, cells)| cells.compact());
         self.list.retain(|(chunk, cells)| *cells != grid.chunk(grid.slot_of(*chunk)).cells);
@@ -45,8 +48,9 @@ impl Drafts {
 }
 
 impl Grid {
-    /// Where open ground has no end: the chunks that need a slot before those in `changed` may stop
-    /// being plain. They are the chunks round those, and any that would be cut off from the rest.
+    /// On endless open ground, the chunks that need a slot before the `changed` ones may stop being
+    /// plain. They are the changed chunks and their neighbours, and any chunks that those would cut
+    /// off from the open ground.
     pub(super) fn missing_chunks(
         &self,
         changed: impl Iterator<Item = ChunkPos>,
@@ -72,14 +76,15 @@ impl Grid {
     }
 }
 
-/// Chunks of one row that lie between two of a set.
+/// A run of chunks in one row that are not in a set, and lie between two chunks that are.
 struct Gap {
     columns: Range<i32>,
     y: i32,
     leads_out: bool,
 }
 
-/// The gaps from which no way through other gaps leads out of a set of chunks.
+/// The gaps that a set of chunks encloses: those from which no route through other gaps leads
+/// outside.
 fn holes(chunks: impl Iterator<Item = ChunkPos>) -> Vec<Gap> {
     let mut rows = BTreeMap::<i32, Vec<i32>>::new();
     chunks.for_each(|chunk| rows.entry(chunk.y).or_default().push(chunk.x));
@@ -94,16 +99,16 @@ fn holes(chunks: impl Iterator<Item = ChunkPos>) -> Vec<Gap> {
             gaps.push(Gap { columns, y, leads_out });
         }
     }
-    let mut waiting: Vec<_> = (0..gaps.len()).filter(|&place| gaps[place].leads_out).collect();
-    while let Some(place) = waiting.pop() {
-        let Range { start, end } = gaps[place].columns;
-        for y in [gaps[place].y - 1, gaps[place].y + 1] {
+    let mut waiting: Vec<_> = (0..gaps.len()).filter(|&index| gaps[index].leads_out).collect();
+    while let Some(index) = waiting.pop() {
+        let Range { start, end } = gaps[index].columns;
+        for y in [gaps[index].y - 1, gaps[index].y + 1] {
             let first = gaps.partition_point(|gap| (gap.y, gap.columns.end) <= (y, start));
             let touching =
                 gaps[first..].iter_mut().take_while(|gap| gap.y == y && gap.columns.start < end);
-            for (gap, place) in touching.zip(first..) {
+            for (gap, index) in touching.zip(first..) {
                 if !std::mem::replace(&mut gap.leads_out, true) {
-                    waiting.push(place);
+                    waiting.push(index);
                 }
             }
         }

@@ -1,9 +1,9 @@
-//! Changing the cells and the links of a grid, and all that follows from them.
+//! Changes the cells and the links of a grid, and updates everything that depends on them.
 
 use super::Ground;
 use super::chunk::Cells;
 use super::grid::{BEYOND, Grid, offsets_around};
-use crate::moves::{WAYS, ways_in};
+use crate::moves::{DIRECTIONS, directions_in};
 use crate::{Beyond, Cost, NavError};
 use std::mem;
 use tilewright_grid::{CellPos, ChunkPos, Mask};
@@ -23,7 +23,8 @@ impl Grid {
         Ok(())
     }
 
-    /// Keeps true what [`BEYOND`] says, for chunks that are about to change.
+    /// On endless open ground, adds plain chunks round those that are about to change. This keeps
+    /// the invariant of [`BEYOND`].
     fn surround(&mut self, changed: impl Iterator<Item = ChunkPos>) -> Result<(), NavError> {
         if self.beyond == Beyond::Open {
             self.missing_chunks(changed)?
@@ -65,7 +66,8 @@ impl Grid {
             .for_each(|slot| self.refresh_surroundings(slot));
     }
 
-    /// The slots of a chunk, and of the neighbours that some of its cells lie next to.
+    /// The slot of a chunk, and the slots of the neighbouring chunks that any of `cells` lies next
+    /// to.
     fn touched_by(&self, slot: u32, cells: &Mask) -> impl Iterator<Item = u32> + use<> {
         let (top, bottom, all) =
             (cells.rows[0], cells.rows[31], cells.rows.iter().fold(0, |all, row| all | row));
@@ -74,7 +76,9 @@ impl Grid {
         };
         let around = self.chunk(slot).around.into_iter().zip(offsets_around());
         around
-            .filter(move |&(near, way)| near != BEYOND && (way == [0, 0] || is_touched(way)))
+            .filter(move |&(near, offset)| {
+                near != BEYOND && (offset == [0, 0] || is_touched(offset))
+            })
             .map(|(near, _)| near)
     }
 
@@ -83,10 +87,12 @@ impl Grid {
             slot,
             |near, chunk| if near == BEYOND { &Mask::EMPTY } else { &chunk.cells.known },
         );
-        let rim =
-            ways_in(self.moves.edges()).map(|way| WAYS[way]).fold(Mask::EMPTY, |rim, [dx, dy]| {
+        let rim = directions_in(self.moves.edges()).map(|direction| DIRECTIONS[direction]).fold(
+            Mask::EMPTY,
+            |rim, [dx, dy]| {
                 rim | Mask::from_rows(|y| !(known.row(y as i32 + dy) >> (dx + 1)) as u32)
-            });
+            },
+        );
         self.set_rim(slot, rim);
     }
 

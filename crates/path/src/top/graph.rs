@@ -1,8 +1,8 @@
-//! The grid as a flood sees it, and the choice between a flood and jumps.
+//! Lets A* and flow fields run on a grid, and chooses between A* and jump point search.
 
 use super::grid::Grid;
-use crate::moves::{WAYS, onward, ways_in};
-use crate::search::{Graph, Node, Spread};
+use crate::moves::{DIRECTIONS, directions_in, onward};
+use crate::search::{ActiveSearch, Graph, Node};
 use crate::{Beyond, CellCost, NoPath, PathOptions, Search};
 use tilewright_grid::{CellPos, ChunkPos, Mask};
 
@@ -21,44 +21,55 @@ impl Graph for Grid {
     }
 
     #[inline(always)]
-    fn expand<const BACK: bool>(&self, spread: &mut Spread<'_, Self, BACK>, node: Node, cost: u64) {
-        let (chunk, local, cell) = (self.chunk(spread.slot(node)), node.local(), spread.cell(node));
+    fn expand<const BACK: bool>(
+        &self,
+        search: &mut ActiveSearch<'_, Self, BACK>,
+        node: Node,
+        cost: u64,
+    ) {
+        let (chunk, local, cell) = (self.chunk(search.slot(node)), node.local(), search.cell(node));
         let (own_cost, around) = (chunk.cells.cost(local), chunk.open_around(local));
         let steps = if BACK && self.can_jump {
-            onward(spread.way_to(node), around)
+            onward(search.direction_to(node), around)
         } else {
             self.moves.allowed(around)
         };
         let is_inner = (1..31).contains(&local.x()) && (1..31).contains(&local.y());
         if is_inner && !BACK {
-            for (way, [dx, dy]) in
-                WAYS.into_iter().enumerate().filter(|(way, _)| steps >> way & 1 == 1)
+            for (direction, [dx, dy]) in DIRECTIONS
+                .into_iter()
+                .enumerate()
+                .filter(|(direction, _)| steps >> direction & 1 == 1)
             {
-                let near = node.inner_neighbor(way);
-                let cost = cost + chunk.cells.cost(near.local()).times(self.moves.length(way));
-                spread.offer(near, cell.offset(dx, dy), cost, way);
+                let near = node.inner_neighbor(direction);
+                let cost =
+                    cost + chunk.cells.cost(near.local()).times(self.moves.length(direction));
+                search.offer(near, cell.offset(dx, dy), cost, direction);
             }
         } else {
-            for way in ways_in(steps) {
-                let near =
-                    if is_inner { node.inner_neighbor(way) } else { spread.beside(node, way) };
+            for direction in directions_in(steps) {
+                let near = if is_inner {
+                    node.inner_neighbor(direction)
+                } else {
+                    search.beside(node, direction)
+                };
                 let entered = if BACK {
                     own_cost
                 } else {
-                    self.chunk(spread.slot(near)).cells.cost(near.local())
+                    self.chunk(search.slot(near)).cells.cost(near.local())
                 };
-                let [dx, dy] = WAYS[way];
-                spread.offer(
+                let [dx, dy] = DIRECTIONS[direction];
+                search.offer(
                     near,
                     cell.offset(dx, dy),
-                    cost + entered.times(self.moves.length(way)),
-                    way,
+                    cost + entered.times(self.moves.length(direction)),
+                    direction,
                 );
             }
         }
         if chunk.link_ends.get(local) {
             for (to, link) in self.links.from(cell).filter(|&(to, _)| self.cost_at(to).is_some()) {
-                spread.offer_hop(cell, to, cost + link.0);
+                search.offer_hop(cell, to, cost + link.0);
             }
         }
     }

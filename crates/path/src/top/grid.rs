@@ -1,11 +1,12 @@
-//! The chunks of a navigator. Each has a *slot*, and knows those of its neighbours.
+//! The chunks of a navigator. Each has a *slot*, which is its index, and knows the slots of its
+//! neighbours.
 
 use super::chunk::{Cells, Chunk, CostRange};
 use super::drafts::Drafts;
 use super::regions::Regions;
 use super::split::Splitter;
 use crate::links::Links;
-use crate::moves::{Moves, place_around};
+use crate::moves::{Moves, index_around};
 use crate::{Beyond, CellCost};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -13,8 +14,8 @@ use tilewright_grid::{CellPos, ChunkPos, Halo, Layout, LocalPos, Mask};
 
 /// The slot that stands for every chunk that has none of its own.
 ///
-/// Where open ground has no end, such chunks have only plain chunks round them, and are all joined
-/// to each other. So this one slot is right for them all.
+/// On endless open ground, every chunk without a slot has only plain chunks round it, and all such
+/// chunks are connected to each other. So this one slot describes them all.
 pub(super) const BEYOND: u32 = 0;
 
 #[derive(Clone, Debug)]
@@ -27,7 +28,8 @@ pub(super) struct Grid {
     free_slots: Vec<u32>,
     /// How many chunks have each range of costs.
     cost_ranges: BTreeMap<CostRange, u32>,
-    /// Whether all open cells cost the same, and the moves are [`Moves::Eight`].
+    /// Whether jump point search can be used. It can if all open cells cost the same, and the moves
+    /// are [`Moves::Eight`].
     pub(super) can_jump: bool,
     pub(super) links: Links,
     pub(super) regions: Regions,
@@ -39,7 +41,7 @@ pub(super) struct Grid {
 
 /// The offset of each chunk of a square of 3x3.
 pub(super) fn offsets_around() -> impl Iterator<Item = [i32; 2]> {
-    (0..9).map(|place| [place % 3 - 1, place / 3 - 1])
+    (0..9).map(|index| [index % 3 - 1, index / 3 - 1])
 }
 
 impl Grid {
@@ -92,11 +94,12 @@ impl Grid {
         cells.open.get(cell.local()).then(|| cells.cost(cell.local()))
     }
 
-    /// The slot and the place of a neighbour of a cell.
+    /// The slot of the chunk that holds a neighbour of a cell, and the neighbour's position in that
+    /// chunk.
     #[inline(always)]
     pub(super) fn beside(&self, slot: u32, cell: LocalPos, [dx, dy]: [i32; 2]) -> (u32, LocalPos) {
         let near = CellPos::new(cell.x() as i32 + dx, cell.y() as i32 + dy);
-        (self.chunk(slot).around[place_around(near.chunk().x, near.chunk().y)], near.local())
+        (self.chunk(slot).around[index_around(near.chunk().x, near.chunk().y)], near.local())
     }
 
     pub(super) fn lowest_cost(&self) -> CellCost {
@@ -128,8 +131,8 @@ impl Grid {
             None => self.chunks.push(chunk),
         }
         self.slots.insert(position, slot);
-        for (place, [dx, dy]) in offsets_around().enumerate() {
-            self.chunk_mut(slot).around[place] = self.slot_of(position.offset(dx, dy));
+        for (index, [dx, dy]) in offsets_around().enumerate() {
+            self.chunk_mut(slot).around[index] = self.slot_of(position.offset(dx, dy));
         }
         self.tell_neighbors(slot, slot);
         slot
@@ -143,9 +146,9 @@ impl Grid {
     }
 
     fn tell_neighbors(&mut self, slot: u32, new_slot: u32) {
-        for (place, near) in self.chunk(slot).around.into_iter().enumerate() {
+        for (index, near) in self.chunk(slot).around.into_iter().enumerate() {
             if near != BEYOND {
-                self.chunk_mut(near).around[8 - place] = new_slot;
+                self.chunk_mut(near).around[8 - index] = new_slot;
             }
         }
     }
@@ -159,7 +162,7 @@ impl Grid {
     ) -> Halo {
         let around = &self.chunk(slot).around;
         Halo::gather(ChunkPos::default(), |at| {
-            let near = around[place_around(at.x, at.y)];
+            let near = around[index_around(at.x, at.y)];
             *mask_of(near, self.chunk(near))
         })
     }
@@ -168,7 +171,7 @@ impl Grid {
         let (by_rows, around) =
             (self.halo(slot, |_, chunk| &chunk.cells.open), self.chunk(slot).around);
         let by_columns = Halo::gather(ChunkPos::default(), |at| {
-            self.chunk(around[place_around(at.y, at.x)]).open_columns
+            self.chunk(around[index_around(at.y, at.x)]).open_columns
         });
         self.chunk_mut(slot).set_surroundings(by_rows, by_columns);
     }

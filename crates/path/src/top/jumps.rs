@@ -1,40 +1,40 @@
-//! Jump point search (Harabor and Grastien), for eight ways over cells of one cost.
+//! Jump point search (Harabor and Grastien), for eight directions over cells of one cost.
 //!
 //! It takes only the [`onward`] steps, which turn just past corners. So a straight run is one look
 //! at a chunk's `stops`, and only its end is queued.
 
 use super::grid::Grid;
 use crate::cost::{DIAGONAL, STRAIGHT};
-use crate::moves::{Moves, WAYS, offset_between, onward, place_around, ways_in};
+use crate::moves::{DIRECTIONS, Moves, directions_in, index_around, offset_between, onward};
 use crate::search::{Estimate, Frontier, Graph};
 use crate::{Beyond, Cost, NoPath, Path};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use tilewright_grid::CellPos;
 
-const ANY_WAY: u8 = crate::moves::ANY_WAY as u8;
-/// The most points in empty chunks, where open ground has no end.
+const NO_DIRECTION: u8 = crate::moves::NO_DIRECTION as u8;
+/// The most jump points that a search finds in empty chunks, on endless open ground.
 const MAX_EMPTY_POINTS: u32 = 1 << 17;
 
 #[derive(Clone, Copy, Debug)]
-struct Point {
+struct JumpPoint {
     cell: CellPos,
     cost: u64,
-    /// The place of the point before it. The start has its own.
+    /// The index of the point before this one. The start is its own parent.
     parent: u32,
     /// The direction of the last step.
-    way: u8,
-    waits: bool,
+    direction: u8,
+    is_queued: bool,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Jumps {
-    points: Vec<Point>,
-    places: FxHashMap<CellPos, u32>,
+    points: Vec<JumpPoint>,
+    indices: FxHashMap<CellPos, u32>,
     frontier: Frontier,
 }
 
-/// The jumps from one point.
+/// Finds the jumps from one point after another.
 struct Expansion<'a> {
     jumps: &'a mut Jumps,
     grid: &'a Grid,
@@ -42,20 +42,22 @@ struct Expansion<'a> {
     parent: u32,
     /// The costs of a straight and of a diagonal step.
     step_costs: [u64; 2],
-    /// 1 where open ground has no end. Jumps then also stop in the first cell of each chunk.
+    /// This is 1 on endless open ground, and otherwise 0. As a bit of `stops`, it makes jumps also
+    /// end in the first cell of each chunk.
     border_stop: u32,
 }
 
-/// Where a jump is.
+/// How far a jump has come.
 #[derive(Clone, Copy)]
-struct Place {
+struct JumpState {
     cell: CellPos,
     slot: u32,
     cost: u64,
 }
 
 impl Jumps {
-    /// Searches until it has the cheapest path to the estimate's goal, and returns that point.
+    /// Searches until it has the cheapest path to the estimate's goal, and returns the index of the
+    /// goal's point.
     pub(super) fn find(
         &mut self,
         grid: &Grid,
@@ -63,31 +65,32 @@ impl Jumps {
         estimate: &Estimate,
         mut budget: u64,
     ) -> Result<u32, NoPath> {
-        self.places.clear();
+        self.indices.clear();
         self.points.clear();
         let step_costs = [STRAIGHT, DIAGONAL].map(|length| grid.lowest_cost().times(length));
         self.frontier.start(estimate.from(from), step_costs[0] / 2);
         let border_stop = (grid.beyond == Beyond::Open).into();
         let mut expansion =
             Expansion { jumps: self, grid, estimate, parent: 0, step_costs, border_stop };
-        expansion.offer(from, 0, ANY_WAY);
+        expansion.offer(from, 0, NO_DIRECTION);
         let (mut goal, mut best, mut empty_points) = (None, u64::MAX, 0);
-        while let Some(place) = expansion.jumps.frontier.pop(goal.is_none()) {
+        while let Some(index) = expansion.jumps.frontier.pop(goal.is_none()) {
             let points = &mut expansion.jumps.points;
-            let point = points[place as usize];
-            points[place as usize].waits = false;
-            if !point.waits || goal.is_some() && point.cost + estimate.from(point.cell) >= best {
+            let point = points[index as usize];
+            points[index as usize].is_queued = false;
+            if !point.is_queued || goal.is_some() && point.cost + estimate.from(point.cell) >= best
+            {
                 continue;
             }
             budget = budget
                 .checked_sub(point.steps_from(&points[point.parent as usize]))
                 .ok_or(NoPath::Budget)?;
             if point.cell == estimate.goal {
-                (goal, best) = (Some(place), point.cost);
+                (goal, best) = (Some(index), point.cost);
                 continue;
             }
             let (slot, before) = (grid.slot_of(point.cell.chunk()), points.len());
-            expansion.parent = place;
+            expansion.parent = index;
             expansion.expand(point, slot);
             if border_stop == 1 && grid.is_endless(slot) {
                 empty_points += (expansion.jumps.points.len() - before) as u32;
@@ -106,7 +109,7 @@ impl Jumps {
             .iter()
             .zip(0..)
             .min_by_key(|(point, _)| estimate.nearness(point.cell, point.cost));
-        nearest.map_or(0, |(_, place)| place)
+        nearest.map_or(0, |(_, index)| index)
     }
 
     /// Writes every cell of the path to a point.
@@ -116,7 +119,7 @@ impl Jumps {
         path.cells.clear();
         while !std::ptr::eq(point, &self.points[0]) {
             let (parent, cell) = (&self.points[point.parent as usize], point.cell);
-            if point.way == ANY_WAY {
+            if point.direction == NO_DIRECTION {
                 path.cells.push(cell);
             } else {
                 let (dx, dy) = (cell.x - parent.cell.x, cell.y - parent.cell.y);
@@ -132,18 +135,18 @@ impl Jumps {
     }
 }
 
-impl Point {
-    fn steps_from(&self, parent: &Point) -> u64 {
+impl JumpPoint {
+    fn steps_from(&self, parent: &JumpPoint) -> u64 {
         let [dx, dy] = offset_between(parent.cell, self.cell).map(i64::unsigned_abs);
-        if self.way == ANY_WAY { dx.max(dy).min(1) } else { dx.max(dy) }
+        if self.direction == NO_DIRECTION { dx.max(dy).min(1) } else { dx.max(dy) }
     }
 }
 
 impl Expansion<'_> {
-    fn offer(&mut self, cell: CellPos, cost: u64, way: u8) {
-        let Jumps { points, places, frontier } = self.jumps;
-        let point = Point { cell, cost, parent: self.parent, way, waits: true };
-        let place = match places.entry(cell) {
+    fn offer(&mut self, cell: CellPos, cost: u64, direction: u8) {
+        let Jumps { points, indices, frontier } = self.jumps;
+        let point = JumpPoint { cell, cost, parent: self.parent, direction, is_queued: true };
+        let index = match indices.entry(cell) {
             Entry::Occupied(known) if points[*known.get() as usize].cost <= cost => return,
             Entry::Occupied(known) => {
                 points[*known.get() as usize] = point;
@@ -154,41 +157,41 @@ impl Expansion<'_> {
                 *new.insert(points.len() as u32 - 1)
             }
         };
-        frontier.push(cost + self.estimate.from(cell), place);
+        frontier.push(cost + self.estimate.from(cell), index);
     }
 
-    fn expand(&mut self, Point { cell, cost, way, .. }: Point, slot: u32) {
-        let (chunk, place) = (self.grid.chunk(slot), Place { cell, slot, cost });
-        for way in ways_in(onward(way.into(), chunk.open_around(cell.local()))) {
-            match way {
-                0 => self.straight::<0>(place),
-                1 => self.straight::<1>(place),
-                2 => self.straight::<2>(place),
-                3 => self.straight::<3>(place),
-                4 => self.diagonal::<0, 1>(place),
-                5 => self.diagonal::<1, 2>(place),
-                6 => self.diagonal::<2, 3>(place),
-                _ => self.diagonal::<3, 0>(place),
+    fn expand(&mut self, JumpPoint { cell, cost, direction, .. }: JumpPoint, slot: u32) {
+        let (chunk, state) = (self.grid.chunk(slot), JumpState { cell, slot, cost });
+        for direction in directions_in(onward(direction.into(), chunk.open_around(cell.local()))) {
+            match direction {
+                0 => self.straight::<0>(state),
+                1 => self.straight::<1>(state),
+                2 => self.straight::<2>(state),
+                3 => self.straight::<3>(state),
+                4 => self.diagonal::<0, 1>(state),
+                5 => self.diagonal::<1, 2>(state),
+                6 => self.diagonal::<2, 3>(state),
+                _ => self.diagonal::<3, 0>(state),
             }
         }
         if chunk.link_ends.get(cell.local()) {
             let grid = self.grid;
             for (to, link) in grid.links.from(cell).filter(|&(to, _)| grid.cost_at(to).is_some()) {
-                self.offer(to, cost + link.0, ANY_WAY);
+                self.offer(to, cost + link.0, NO_DIRECTION);
             }
         }
     }
 
     #[inline(always)]
-    fn straight<const WAY: usize>(&mut self, Place { cell, slot, cost }: Place) {
-        let ([dx, dy], local) = (WAYS[WAY], cell.local());
+    fn straight<const DIRECTION: usize>(&mut self, JumpState { cell, slot, cost }: JumpState) {
+        let ([dx, dy], local) = (DIRECTIONS[DIRECTION], cell.local());
         let (line, along) = if dy == 0 { (local.y(), local.x()) } else { (local.x(), local.y()) };
-        let start = if WAY < 2 { along } else { 31 - along } as u32;
+        let start = if DIRECTION < 2 { along } else { 31 - along } as u32;
         let (mut chunk, mut passed) = (self.grid.chunk(slot), 0);
-        let mut stops = chunk.stops[WAY].rows[line] & (u32::MAX - 1) << start;
+        let mut stops = chunk.stops[DIRECTION].rows[line] & (u32::MAX - 1) << start;
         while stops == 0 {
-            chunk = self.grid.chunk(chunk.around[place_around(dx, dy)]);
-            stops = chunk.stops[WAY].rows[line] | self.border_stop;
+            chunk = self.grid.chunk(chunk.around[index_around(dx, dy)]);
+            stops = chunk.stops[DIRECTION].rows[line] | self.border_stop;
             passed += 32;
         }
         let mut steps = passed + stops.trailing_zeros() - start;
@@ -200,34 +203,35 @@ impl Expansion<'_> {
         };
         if aside == 0 && (ahead as u32).wrapping_sub(1) < steps {
             steps = ahead as u32;
-        } else if !chunk.is_open_along(WAY, line, stops.trailing_zeros()) {
+        } else if !chunk.is_open_along(DIRECTION, line, stops.trailing_zeros()) {
             return;
         }
         let end = cell.offset(dx * steps as i32, dy * steps as i32);
-        self.offer(end, cost + u64::from(steps) * self.step_costs[0], WAY as u8);
+        self.offer(end, cost + u64::from(steps) * self.step_costs[0], DIRECTION as u8);
     }
 
-    /// Goes between two straight ways, of which the second is the next clockwise. Its first step is known to be allowed.
+    /// Jumps along the diagonal between two straight directions, of which `SECOND` is the next
+    /// clockwise from `FIRST`. The first step must be known to be allowed.
     #[inline(always)]
-    fn diagonal<const FIRST: usize, const SECOND: usize>(&mut self, mut place: Place) {
-        let [dx, dy] = WAYS[4 + FIRST];
+    fn diagonal<const FIRST: usize, const SECOND: usize>(&mut self, mut state: JumpState) {
+        let [dx, dy] = DIRECTIONS[4 + FIRST];
         loop {
-            let (slot, local) = self.grid.beside(place.slot, place.cell.local(), [dx, dy]);
-            let is_new_chunk = place.cell.chunk() != place.cell.offset(dx, dy).chunk();
-            place = Place {
-                cell: place.cell.offset(dx, dy),
+            let (slot, local) = self.grid.beside(state.slot, state.cell.local(), [dx, dy]);
+            let is_new_chunk = state.cell.chunk() != state.cell.offset(dx, dy).chunk();
+            state = JumpState {
+                cell: state.cell.offset(dx, dy),
                 slot,
-                cost: place.cost + self.step_costs[1],
+                cost: state.cost + self.step_costs[1],
             };
             let chunk = self.grid.chunk(slot);
-            if place.cell == self.estimate.goal
+            if state.cell == self.estimate.goal
                 || chunk.link_ends.get(local)
                 || self.border_stop == 1 && is_new_chunk
             {
-                return self.offer(place.cell, place.cost, 4 + FIRST as u8);
+                return self.offer(state.cell, state.cost, 4 + FIRST as u8);
             }
-            self.straight::<FIRST>(place);
-            self.straight::<SECOND>(place);
+            self.straight::<FIRST>(state);
+            self.straight::<SECOND>(state);
             if Moves::Eight.allowed(chunk.open_around(local)) & 16 << FIRST == 0 {
                 return;
             }

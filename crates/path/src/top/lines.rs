@@ -2,7 +2,7 @@
 
 use super::grid::Grid;
 use crate::cost::{FLAG_BITS, STRAIGHT};
-use crate::moves::{WAYS, offset_between, ways_in};
+use crate::moves::{DIRECTIONS, directions_in, offset_between};
 use crate::{CellCost, Cost, Path};
 use tilewright_grid::CellPos;
 
@@ -10,12 +10,15 @@ use tilewright_grid::CellPos;
 const MAX_LINE: u64 = 1 << 18;
 
 impl Grid {
-    /// The cost of the cell that a step enters, and the step's length, if one may step between two cells.
+    /// If a walker can step from one cell to the other: the cost of the cell that it enters, and
+    /// the step's length.
     fn step(&self, from: CellPos, to: CellPos) -> Option<(CellCost, u64)> {
         let steps =
             self.moves.allowed(self.chunk(self.slot_of(from.chunk())).open_around(from.local()));
-        let way = ways_in(steps).find(|&way| from.offset(WAYS[way][0], WAYS[way][1]) == to)?;
-        Some((self.cost_at(to)?, self.moves.length(way)))
+        let direction = directions_in(steps).find(|&direction| {
+            from.offset(DIRECTIONS[direction][0], DIRECTIONS[direction][1]) == to
+        })?;
+        Some((self.cost_at(to)?, self.moves.length(direction)))
     }
 
     pub(super) fn leads_to(&self, from: CellPos, to: CellPos) -> bool {
@@ -24,8 +27,8 @@ impl Grid {
             || self.is_line_free(from, to, CellCost::MAX)
     }
 
-    /// Whether a walker that fills a cell can go straight from one to another, and touch only open
-    /// cells that cost no more than `most` after the first.
+    /// Whether a walker as large as a cell can go in a straight line from one cell to another.
+    /// Every cell that it touches, except the first, must be open and cost no more than `most`.
     fn is_line_free(&self, from: CellPos, to: CellPos, most: CellCost) -> bool {
         let [dx, dy] = offset_between(from, to);
         let is_steep = dy.abs() > dx.abs();
@@ -37,7 +40,8 @@ impl Grid {
             let cell = if is_steep { from.offset(aside, along) } else { from.offset(along, aside) };
             cell == from || self.cost_at(cell).is_some_and(|cost| cost <= most)
         };
-        // It is in a column from when it leaves the middle of the one before until it is in that of the next.
+        // The walker overlaps a column from when it leaves the middle of the previous column until
+        // it reaches the middle of the next.
         let is_column_free = |along: u64| {
             let (first, last) = (
                 along.saturating_sub(1) * width / length,
@@ -48,8 +52,8 @@ impl Grid {
         length == 0 || length <= MAX_LINE && (0..=length).all(is_column_free)
     }
 
-    /// Leaves out the cells that a straight line can stand for. Lines keep to cells that cost no more
-    /// than those that they replace, and count at the cost of those.
+    /// Removes the cells of a path that a straight line can replace. A line crosses only cells that
+    /// cost no more than the cells that it replaces, and is charged at the cost of those.
     pub(super) fn straighten(&self, path: &mut Path) {
         let (cells, mut total) = (&mut path.cells, 0);
         let walked = |pair: &[CellPos]| {
@@ -87,7 +91,8 @@ impl Grid {
     }
 }
 
-/// A high number from `good` to `most` that passes a test, found in few tries. `good` counts as passing.
+/// Finds a high number from `good` to `most` that passes a test, in few tries. `good` is taken to
+/// pass.
 fn furthest(mut good: usize, most: usize, passes: impl Fn(usize) -> bool) -> usize {
     let (mut stride, mut is_growing) = (1, true);
     while stride > 0 && good < most {

@@ -1,6 +1,7 @@
 //! Maps that are seen from above.
 //!
-//! Outside this file, every cell is one of [`Layout::to_lattice`], so that all grids are alike.
+//! In the submodules, cells are in the coordinates of [`Layout::to_lattice`], so that one code
+//! serves every grid.
 
 mod chunk;
 mod drafts;
@@ -31,12 +32,13 @@ use tilewright_grid::{CellPos, CellRect, Layout};
 /// What a cell is to a walker.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Ground {
-    /// It is no part of the map, or is not loaded. Where open ground has no end, it is just blocked.
+    /// The cell is outside the map, or is not loaded. With [`Beyond::Open`] it simply counts as
+    /// blocked.
     #[default]
     Absent,
-    /// It cannot be entered.
+    /// The cell cannot be entered.
     Blocked,
-    /// It can be entered at a cost.
+    /// The cell can be entered at this cost.
     Open(CellCost),
 }
 
@@ -44,7 +46,7 @@ impl Ground {
     /// Open ground that costs 1.
     pub const PLAIN: Ground = Ground::Open(CellCost::ONE);
 
-    /// A wall, or else plain ground.
+    /// [`Ground::Blocked`] for a wall, and otherwise [`Ground::PLAIN`].
     #[inline]
     pub fn blocked_if(is_wall: bool) -> Ground {
         if is_wall { Ground::Blocked } else { Ground::PLAIN }
@@ -55,10 +57,12 @@ impl Ground {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct NavigatorOptions {
-    /// Whether it steps from corner to corner, which costs the square root of 2 times as much.
+    /// Whether the walker steps diagonally, which costs the square root of 2 times as much as a
+    /// straight step.
     pub diagonals: Diagonals,
-    /// The side of the square of cells that it covers, from 1 to 8. Its own cell is the first of
-    /// those along both axes. On hexagons it covers all cells that are fewer steps away than this.
+    /// The side of the square of cells that the walker covers, from 1 to 8. Its position is the
+    /// covered cell that comes first along both axes. On hexagons it covers every cell that is
+    /// fewer than `size` steps from its position.
     pub size: u32,
     /// What lies where no cell has been set.
     pub beyond: Beyond,
@@ -70,18 +74,20 @@ impl Default for NavigatorOptions {
     }
 }
 
-/// All the cells that a walker can get to from one of them.
+/// Describes a *region*: a set of cells that are all reachable from each other, and from no other
+/// cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RegionInfo {
-    /// Its first cell, row by row, which tells it from every other region. That of a region without
-    /// end is the first of its `bounds`.
+    /// The region's first cell, row by row, which tells it from every other region. For an endless
+    /// region it is the first cell of `bounds`.
     pub first: CellPos,
     /// The number of its cells. `None` if it has no end.
     pub size: Option<u64>,
     /// The smallest rectangle round it, or [`CellRect::WORLD`] if it has no end.
     pub bounds: CellRect,
-    /// Whether it has blocked cells all round: it touches no edge of the map, and nothing that is not loaded.
+    /// Whether the region has blocked cells all round, so that it touches no edge of the map and
+    /// nothing that is not loaded.
     pub is_enclosed: bool,
 }
 
@@ -107,7 +113,8 @@ impl Navigator {
         self.set_cells([(cell, ground)])
     }
 
-    /// Changes any cells, at a cost that follows their number. It passes over those outside [`CellRect::WORLD`].
+    /// Changes any number of cells, in a time that depends on their number. Those outside
+    /// [`CellRect::WORLD`] are ignored.
     pub fn set_cells(
         &mut self,
         cells: impl IntoIterator<Item = (CellPos, Ground)>,
@@ -121,8 +128,8 @@ impl Navigator {
         }
     }
 
-    /// Joins two cells both ways at a cost, in place of any link that they had. It counts only
-    /// while both are open, and nothing is added for entering either.
+    /// Links two cells in both directions at a cost, replacing any link between them. The link is
+    /// usable only while both cells are open, and the cells' own costs are not added to it.
     pub fn add_link(&mut self, a: CellPos, b: CellPos, cost: Cost) -> Result<(), NavError> {
         Links::check([a, b])?;
         self.grid.add_link([a, b].map(|end| self.grid.layout.to_lattice(end)), cost)
@@ -142,13 +149,13 @@ impl Navigator {
             .map(|(ends, cost)| (ends.map(|end| self.grid.layout.from_lattice(end)), cost))
     }
 
-    /// A number that rises whenever a cell or a link becomes another.
+    /// A number that rises whenever a cell or a link changes.
     #[inline]
     pub fn revision(&self) -> u64 {
         self.grid.revision
     }
 
-    /// A cell on the lattice, if a walker can stand in it.
+    /// A cell's lattice coordinates, if a walker can stand in it.
     #[inline]
     fn open_cell(&self, cell: CellPos) -> Option<CellPos> {
         let on_lattice = CellRect::WORLD.contains(cell).then(|| self.grid.layout.to_lattice(cell));
@@ -168,11 +175,11 @@ impl Navigator {
             return Err(NoPath::Unreachable);
         }
         let [from, to] = [from, to].map(|cell| grid.layout.to_lattice(cell));
-        let region = grid.region_at(from).ok_or_else(|| grid.why_apart(from, to))?;
+        let region = grid.region_at(from).ok_or_else(|| grid.why_unreachable(from, to))?;
         let goal = match grid.region_at(to) {
             Some(other) if other == region => to,
             _ if options.nearest => grid.nearest_in(region, from, to),
-            _ => return Err(grid.why_apart(from, to)),
+            _ => return Err(grid.why_unreachable(from, to)),
         };
         grid.search(from, goal, options, search)?;
         if options.any_angle {
@@ -185,8 +192,8 @@ impl Navigator {
         Ok(&search.path)
     }
 
-    /// Whether a walker can still go from each of some cells to the next: by a step, by a link, or
-    /// in a straight line of up to 2^18 cells.
+    /// Whether a path is still usable. The walker must be able to get from each cell to the next by
+    /// a step, by a link, or in a straight line of up to 2^18 cells.
     pub fn is_clear(&self, path: &[CellPos]) -> bool {
         let mut last = None;
         path.iter().all(|&cell| {
@@ -195,8 +202,9 @@ impl Navigator {
         })
     }
 
-    /// Fills a field for the cells from which one of the `goals` costs no more than `limit`. It passes
-    /// over goals that are blocked. After an error the field leads nowhere.
+    /// Fills a flow field that leads to the `goals`. It covers the cells from which a goal costs no
+    /// more than `limit` to reach. Blocked goals are ignored. After an error the field leads
+    /// nowhere.
     pub fn flow_field(
         &self,
         goals: &[CellPos],
@@ -219,7 +227,8 @@ impl Navigator {
         self.grid.region_info(self.open_cell(cell)?)
     }
 
-    /// The cells of a cell's region, row by row. `None` if it has no region, or one without end.
+    /// The cells of a cell's region, row by row. `None` if the cell is in no region, or in an
+    /// endless one.
     pub fn region_cells(&self, cell: CellPos) -> Option<Vec<CellPos>> {
         self.grid.region_cells(self.open_cell(cell)?)
     }

@@ -14,7 +14,8 @@ struct Candidate {
 }
 
 impl Grid {
-    /// `start` is in the region. Of cells that are equally near to the goal, it takes the one nearest to that.
+    /// The cell of a region that is nearest to `goal`. A tie goes to the cell nearest to `start`,
+    /// which must be in the region.
     pub(super) fn nearest_in(&self, region: RegionId, start: CellPos, goal: CellPos) -> CellPos {
         let squared = |from, to| self.moves.squared(offset_between(from, to));
         let candidate = |cell| Candidate {
@@ -32,7 +33,7 @@ impl Grid {
             }
             let runs = chunk.parts.runs(&chunk.cells.open);
             let own =
-                runs.filter(|&(_, place)| chunk.parts.list[usize::from(place)].region == region);
+                runs.filter(|&(_, index)| chunk.parts.list[usize::from(index)].region == region);
             let cells = own.flat_map(|(ends, _)| {
                 let [first, last] = ends.map(|end| chunk.position.cell(end));
                 // Along a row of hexagons, the nearest lies half a cell further back for each row down.
@@ -45,7 +46,7 @@ impl Grid {
             });
             cells.map(candidate).fold(best, Candidate::min)
         };
-        let near = [[0, 0]].into_iter().chain(offsets_around().filter(|&way| way != [0, 0]));
+        let near = [[0, 0]].into_iter().chain(offsets_around().filter(|&offset| offset != [0, 0]));
         let best = near
             .map(|[dx, dy]| self.slot_of(goal.chunk().offset(dx, dy)))
             .fold(candidate(start), look_in);
@@ -59,7 +60,8 @@ impl Grid {
     }
 }
 
-/// A square that no distance from a cell to a rectangle has below it, on squares or on hexagons.
+/// A lower bound on the squared distance from a cell to a rectangle, on squares and on hexagons
+/// alike.
 fn least_squared(rect: CellRect, cell: CellPos) -> u128 {
     let apart = |at: i32, lines: std::ops::Range<i32>| {
         u128::from(at.abs_diff(at.clamp(lines.start, lines.end - 1)))

@@ -1,4 +1,4 @@
-//! The *parts* of a chunk: the sets of its open cells that are joined inside it.
+//! The *parts* of a chunk: the sets of its open cells that are connected without leaving the chunk.
 
 use super::regions::RegionId;
 use crate::moves::Moves;
@@ -8,19 +8,20 @@ use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, LocalPos, Mask};
 pub(super) struct Part {
     pub(super) any_cell: LocalPos,
     pub(super) size: u16,
-    /// Whether it has a cell of the chunk's rim.
+    /// Whether the part has a cell of the chunk's `rim`, and so borders on an absent cell.
     pub(super) is_exposed: bool,
     pub(super) region: RegionId,
 }
 
-/// A *run* is a row of open cells with no gap. Runs are numbered row by row.
+/// The parts of one chunk, stored by runs. A *run* is a stretch of open cells in one row, and runs
+/// are numbered row by row.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Parts {
     /// The first cell of each run.
     starts: Mask,
     /// For each row, the number of runs above it.
     runs_above: [u16; CHUNK_SIDE],
-    /// The place of each run's part in the list.
+    /// For each run, the index of its part in `list`.
     of_run: Vec<u16>,
     pub(super) list: Vec<Part>,
 }
@@ -37,9 +38,11 @@ fn runs(row: u32) -> impl Iterator<Item = [usize; 2]> {
 }
 
 impl Parts {
-    /// Finds the parts of some open cells. They are in no region yet, and are not exposed.
+    /// Finds the parts of a chunk's open cells. The parts are in no region yet, and are not marked
+    /// as exposed.
     pub(super) fn find(&mut self, open: &Mask, moves: Moves) {
-        // For each run, an earlier one that it is joined to, or itself. Then also its first cell and its size.
+        // `joined` is a union-find forest: for each run, an earlier run that it is connected to, or
+        // itself. `spans` has each run's first cell and length.
         let mut joined = [0u16; CHUNK_AREA / 2];
         let mut spans = [(LocalPos::new(0, 0), 0u16); CHUNK_AREA / 2];
         let (mut count, mut above) = (0, 0);
@@ -67,7 +70,7 @@ impl Parts {
         self.of_run.clear();
         self.list.clear();
         for (run, (&earlier, &(first, size))) in joined.iter().zip(&spans).enumerate().take(count) {
-            let place = if usize::from(earlier) == run {
+            let index = if usize::from(earlier) == run {
                 self.list.push(Part {
                     any_cell: first,
                     size: 0,
@@ -78,19 +81,20 @@ impl Parts {
             } else {
                 self.of_run[usize::from(earlier)]
             };
-            self.list[usize::from(place)].size += size;
-            self.of_run.push(place);
+            self.list[usize::from(index)].size += size;
+            self.of_run.push(index);
         }
     }
 
-    /// Takes in a `row` in which one cell has changed. That and the open cells beside it are in the part at `place`.
-    pub(super) fn replace_row(&mut self, cell: LocalPos, row: u32, place: u16) {
+    /// Updates the runs for a `row` in which only `cell` has changed. That cell and the open cells
+    /// beside it belong to the part at `index`.
+    pub(super) fn replace_row(&mut self, cell: LocalPos, row: u32, index: u16) {
         let (y, starts) = (cell.y(), run_starts(row));
         let runs_before = |starts: u32| (starts << (32 - cell.x())).count_ones() as usize;
         let run = usize::from(self.runs_above[y]) + runs_before(starts);
         let more = starts.count_ones() as i16 - self.starts.rows[y].count_ones() as i16;
         match more {
-            1 => self.of_run.insert(run, place),
+            1 => self.of_run.insert(run, index),
             -1 => _ = self.of_run.remove(run),
             _ => {}
         }
@@ -104,27 +108,28 @@ impl Parts {
             - 1
     }
 
-    /// The place in the list of an open cell's part.
+    /// The index in `list` of an open cell's part.
     #[inline]
-    pub(super) fn place_at(&self, cell: LocalPos) -> u16 {
+    pub(super) fn index_at(&self, cell: LocalPos) -> u16 {
         self.of_run[self.run_at(cell.x(), cell.y())]
     }
 
     #[inline]
     pub(super) fn at(&self, cell: LocalPos) -> &Part {
-        &self.list[usize::from(self.place_at(cell))]
+        &self.list[usize::from(self.index_at(cell))]
     }
 
-    /// Marks the parts that have some open cells as exposed, and no others.
+    /// Marks the parts that contain any of `cells` as exposed, and all others as not exposed. The
+    /// cells must be open.
     pub(super) fn expose(&mut self, cells: &Mask) {
         self.list.iter_mut().for_each(|part| part.is_exposed = false);
         for cell in Mask::from_rows(|y| run_starts(cells.rows[y])).cells() {
-            let place = self.place_at(cell);
-            self.list[usize::from(place)].is_exposed = true;
+            let index = self.index_at(cell);
+            self.list[usize::from(index)].is_exposed = true;
         }
     }
 
-    /// The first and the last cell of each run of the open cells, with the place of its part.
+    /// The first and the last cell of each run of open cells, with the index of the run's part.
     pub(super) fn runs(&self, open: &Mask) -> impl Iterator<Item = ([LocalPos; 2], u16)> {
         let in_row = |(y, &row)| runs(row).map(move |ends| ends.map(|x| LocalPos::new(x, y)));
         open.rows.iter().enumerate().flat_map(in_row).zip(self.of_run.iter().copied())

@@ -4,7 +4,7 @@
 use super::RegionInfo;
 use super::grid::{BEYOND, Grid};
 use super::parts::{Part, Parts, run_starts};
-use crate::moves::{Moves, WAYS, place_around};
+use crate::moves::{DIRECTIONS, Moves, index_around};
 use crate::{Beyond, NoPath};
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
@@ -16,32 +16,32 @@ use tilewright_grid::{CellPos, CellRect, LocalPos, Mask};
 pub(super) struct RegionId(u32);
 
 impl RegionId {
-    /// That of a part which has just been found.
+    /// The region of a part that has just been found, and is not assigned yet.
     pub(super) const NONE: RegionId = RegionId(0);
-    /// That of the open ground without end.
+    /// The region of the endless open ground.
     pub(super) const ENDLESS: RegionId = RegionId(1);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct PartId {
     pub(super) slot: u32,
-    pub(super) place: u16,
+    pub(super) index: u16,
 }
 
-/// Where some cells lie in the map's own coordinates.
+/// The bounds and the first cell of a set of cells, in the map's own coordinates.
 #[derive(Clone, Copy, Debug)]
-struct Outline {
+struct Extent {
     bounds: CellRect,
     first: CellPos,
 }
 
-impl Outline {
-    fn of_cell(cell: CellPos) -> Outline {
-        Outline { bounds: CellRect::of_cell(cell), first: cell }
+impl Extent {
+    fn of_cell(cell: CellPos) -> Extent {
+        Extent { bounds: CellRect::of_cell(cell), first: cell }
     }
 
-    fn union(self, other: Outline) -> Outline {
-        Outline { bounds: self.bounds.union(other.bounds), first: self.first.min(other.first) }
+    fn union(self, other: Extent) -> Extent {
+        Extent { bounds: self.bounds.union(other.bounds), first: self.first.min(other.first) }
     }
 }
 
@@ -50,8 +50,9 @@ struct Region {
     parts: u32,
     exposed_parts: u32,
     size: u64,
-    /// It is worked out when someone asks, and kept until the region loses a cell at its bounds.
-    outline: OnceLock<Outline>,
+    /// The region's extent. It is worked out on demand, and kept until the region loses a cell at
+    /// the edge of its bounds.
+    extent: OnceLock<Extent>,
 }
 
 #[derive(Clone, Debug)]
@@ -83,28 +84,29 @@ impl Regions {
         &self.list[id.0 as usize]
     }
 
-    fn count_in(&mut self, part: &Part) {
+    fn add_part(&mut self, part: &Part) {
         let region = &mut self.list[part.region.0 as usize];
         region.parts += 1;
         region.exposed_parts += u32::from(part.is_exposed);
         region.size += u64::from(part.size);
     }
 
-    fn count_out(&mut self, part: &Part) {
+    fn remove_part(&mut self, part: &Part) {
         let region = &mut self.list[part.region.0 as usize];
         region.parts -= 1;
         region.exposed_parts -= u32::from(part.is_exposed);
         region.size -= u64::from(part.size);
         if region.parts == 0 && part.region > RegionId::ENDLESS {
-            region.outline.take();
+            region.extent.take();
             self.free.push(part.region);
         }
     }
 
-    fn lose(&mut self, id: RegionId, cells: CellRect) {
-        let outline = &mut self.list[id.0 as usize].outline;
-        if outline.get().is_some_and(|outline| !outline.bounds.encloses(cells.grown(1))) {
-            outline.take();
+    /// Forgets a region's extent if losing these cells may shrink it.
+    fn shrink(&mut self, id: RegionId, cells: CellRect) {
+        let extent = &mut self.list[id.0 as usize].extent;
+        if extent.get().is_some_and(|extent| !extent.bounds.encloses(cells.grown(1))) {
+            extent.take();
         }
     }
 
@@ -113,19 +115,19 @@ impl Regions {
         self.list[id.0 as usize].size =
             self.get(id).size.wrapping_add_signed(if is_added { 1 } else { -1 });
         if is_added {
-            self.gain(id, Outline::of_cell(cell))
+            self.grow(id, Extent::of_cell(cell))
         } else {
-            self.lose(id, CellRect::of_cell(cell))
+            self.shrink(id, CellRect::of_cell(cell))
         }
     }
 
-    fn gain(&mut self, id: RegionId, cells: Outline) {
-        if let Some(whole) = self.list[id.0 as usize].outline.get_mut() {
+    fn grow(&mut self, id: RegionId, cells: Extent) {
+        if let Some(whole) = self.list[id.0 as usize].extent.get_mut() {
             *whole = whole.union(cells);
         }
     }
 
-    /// Of regions that are joined, the one with the highest rank takes in the others.
+    /// When regions merge, the one with the highest rank absorbs the others.
     fn rank(&self, id: RegionId) -> u32 {
         match id {
             RegionId::NONE => 0,
@@ -138,7 +140,7 @@ impl Regions {
 impl Grid {
     #[inline]
     pub(super) fn part(&self, id: PartId) -> &Part {
-        &self.chunk(id.slot).parts.list[usize::from(id.place)]
+        &self.chunk(id.slot).parts.list[usize::from(id.index)]
     }
 
     /// The part of an open cell, unless its chunk has no slot.
@@ -146,7 +148,7 @@ impl Grid {
     pub(super) fn part_in(&self, slot: u32, cell: LocalPos) -> Option<PartId> {
         let chunk = self.chunk(slot);
         (slot != BEYOND && chunk.cells.open.get(cell))
-            .then(|| PartId { slot, place: chunk.parts.place_at(cell) })
+            .then(|| PartId { slot, index: chunk.parts.index_at(cell) })
     }
 
     #[inline]
@@ -163,7 +165,7 @@ impl Grid {
     }
 
     /// Why there is no path between two cells that share no region.
-    pub(super) fn why_apart(&self, from: CellPos, to: CellPos) -> NoPath {
+    pub(super) fn why_unreachable(&self, from: CellPos, to: CellPos) -> NoPath {
         let may_lead_on = |cell: CellPos| match self.region_at(cell) {
             Some(region) => self.regions.get(region).exposed_parts > 0,
             None => !self.chunk(self.slot_of(cell.chunk())).cells.known.get(cell.local()),
@@ -172,30 +174,31 @@ impl Grid {
         if is_unsure { NoPath::NotLoaded } else { NoPath::Unreachable }
     }
 
-    /// Visits the parts that one is joined to, across the border of its chunk or by a link. One may
-    /// come more than once.
+    /// Visits the parts that a part is connected to, across the border of its chunk or by a link. A
+    /// part may be visited more than once.
     pub(super) fn visit_joined(
         &self,
-        PartId { slot, place }: PartId,
+        PartId { slot, index }: PartId,
         mut visit: impl FnMut(PartId),
     ) {
         let chunk = self.chunk(slot);
-        let mut cross = |cell: LocalPos, way: [i32; 2]| {
-            if chunk.parts.place_at(cell) == place {
-                let (near, cell) = self.beside(slot, cell, way);
+        let mut cross = |cell: LocalPos, offset: [i32; 2]| {
+            if chunk.parts.index_at(cell) == index {
+                let (near, cell) = self.beside(slot, cell, offset);
                 self.part_in(near, cell).into_iter().for_each(&mut visit);
             }
         };
-        for (side, [dx, dy]) in WAYS.into_iter().enumerate().take(4) {
+        for (side, [dx, dy]) in DIRECTIONS.into_iter().enumerate().take(4) {
             let (near, edge) =
-                (self.chunk(chunk.around[place_around(dx, dy)]), if side < 2 { 31 } else { 0 });
+                (self.chunk(chunk.around[index_around(dx, dy)]), if side < 2 { 31 } else { 0 });
             let [own, theirs] = [(chunk, edge), (near, 31 - edge)].map(|(chunk, line)| {
                 if dx == 0 { chunk.cells.open.rows[line] } else { chunk.open_columns.rows[line] }
             });
             let cell = |at| if dx == 0 { LocalPos::new(at, edge) } else { LocalPos::new(edge, at) };
             Mask::columns(run_starts(own & theirs)).for_each(|at| cross(cell(at), [dx, dy]));
             if self.moves == Moves::Six {
-                // The end of the border has its slanting neighbour in a third chunk.
+                // On hexagons, the last cell of the border has its slanting neighbour in a third
+                // chunk.
                 let slanting = if side < 2 { theirs << 1 | 1 } else { theirs >> 1 | 1 << 31 };
                 Mask::columns(own & slanting).for_each(|at| cross(cell(at), [dx - dy, dy - dx]));
             }
@@ -205,7 +208,7 @@ impl Grid {
         }
         for end in (chunk.link_ends & chunk.cells.open)
             .cells()
-            .filter(|&end| chunk.parts.place_at(end) == place)
+            .filter(|&end| chunk.parts.index_at(end) == index)
         {
             self.links
                 .from(chunk.position.cell(end))
@@ -226,7 +229,8 @@ impl Grid {
         });
     }
 
-    /// Gives a chunk other open cells. A part keeps its region unless it has any of the `opened` ones.
+    /// Replaces a chunk's open cells, and finds its parts again. A part keeps its region unless it
+    /// contains any of the `opened` cells.
     fn find_parts(&mut self, slot: u32, open: Mask, opened: &Mask) {
         let (chunk, regions) = (&mut self.chunks[slot as usize], &mut self.regions);
         let mut old = mem::replace(&mut chunk.parts, mem::take(&mut regions.old_parts));
@@ -239,11 +243,11 @@ impl Grid {
             part.region = old.at(part.any_cell).region;
         }
         for cell in opened.cells() {
-            let place = chunk.parts.place_at(cell);
-            chunk.parts.list[usize::from(place)].region = RegionId::NONE;
+            let index = chunk.parts.index_at(cell);
+            chunk.parts.list[usize::from(index)].region = RegionId::NONE;
         }
-        chunk.parts.list.iter().for_each(|part| regions.count_in(part));
-        old.list.drain(..).for_each(|part| regions.count_out(&part));
+        chunk.parts.list.iter().for_each(|part| regions.add_part(part));
+        old.list.drain(..).for_each(|part| regions.remove_part(&part));
         regions.old_parts = old;
     }
 
@@ -251,7 +255,7 @@ impl Grid {
         let chunk = &self.chunks[slot as usize];
         for cell in closed.cells() {
             let in_map = self.layout.from_lattice(chunk.position.cell(cell));
-            self.regions.lose(chunk.parts.at(cell).region, CellRect::of_cell(in_map));
+            self.regions.shrink(chunk.parts.at(cell).region, CellRect::of_cell(in_map));
         }
         self.find_parts(slot, chunk.cells.open & !*closed, &Mask::EMPTY);
         self.split_round(slot, closed);
@@ -260,7 +264,7 @@ impl Grid {
     pub(super) fn open_cells(&mut self, slot: u32, opened: &Mask) {
         self.find_parts(slot, self.chunk(slot).cells.open | *opened, opened);
         let mut starts = mem::take(&mut self.regions.starts);
-        for (part, place) in self
+        for (part, index) in self
             .chunk(slot)
             .parts
             .list
@@ -270,7 +274,7 @@ impl Grid {
         {
             let is_endless = part.is_exposed && self.beyond == Beyond::Open;
             let (id, mut best) = (
-                PartId { slot, place },
+                PartId { slot, index },
                 if is_endless { RegionId::ENDLESS } else { RegionId::NONE },
             );
             self.visit_joined(id, |near| {
@@ -280,7 +284,7 @@ impl Grid {
             });
             starts.push((Reverse(self.regions.rank(best)), best, id));
         }
-        // The largest regions go first, so that no smaller one takes them in.
+        // The largest regions spread first, so that no smaller one absorbs them.
         starts.sort_unstable();
         for (_, region, part) in starts.drain(..) {
             if self.part(part).region == RegionId::NONE {
@@ -291,7 +295,7 @@ impl Grid {
         self.regions.starts = starts;
     }
 
-    /// Makes one region of those of two cells that have just been linked.
+    /// Merges the regions of two cells that have just been linked.
     pub(super) fn join_regions(&mut self, ends: [CellPos; 2]) {
         if let [Some(a), Some(b)] = ends.map(|end| self.part_at(end)) {
             let rank = |part| self.regions.rank(self.part(part).region);
@@ -300,7 +304,8 @@ impl Grid {
         }
     }
 
-    /// Moves a part to a region, and with it all that is joined to it and is not there yet.
+    /// Moves a part to a region, together with every part that is connected to it and is not in
+    /// that region yet.
     fn spread_region(&mut self, start: PartId, region: RegionId) {
         let mut waiting = mem::take(&mut self.regions.waiting);
         waiting.push(start);
@@ -315,30 +320,31 @@ impl Grid {
 
     pub(super) fn move_part(&mut self, id: PartId, to: RegionId) {
         let old = *self.part(id);
-        if [old.region, to].iter().any(|&region| self.regions.get(region).outline.get().is_some()) {
-            let outline = self.outline_of(id);
-            self.regions.lose(old.region, outline.bounds);
-            self.regions.gain(to, outline);
+        if [old.region, to].iter().any(|&region| self.regions.get(region).extent.get().is_some()) {
+            let extent = self.extent_of(id);
+            self.regions.shrink(old.region, extent.bounds);
+            self.regions.grow(to, extent);
         }
         let new = Part { region: to, ..old };
-        self.chunk_mut(id.slot).parts.list[usize::from(id.place)] = new;
-        self.regions.count_in(&new);
-        self.regions.count_out(&old);
+        self.chunk_mut(id.slot).parts.list[usize::from(id.index)] = new;
+        self.regions.add_part(&new);
+        self.regions.remove_part(&old);
     }
 
     /// The first and the last cell of each run of a part.
     fn runs_of(&self, part: PartId) -> impl Iterator<Item = [CellPos; 2]> {
         let chunk = self.chunk(part.slot);
         let own =
-            chunk.parts.runs(&chunk.cells.open).filter(move |&(_, place)| place == part.place);
+            chunk.parts.runs(&chunk.cells.open).filter(move |&(_, index)| index == part.index);
         own.map(|(ends, _)| ends.map(|end| chunk.position.cell(end)))
     }
 
-    /// On every grid a run is straight in the map's own coordinates too, so its ends say enough.
-    fn outline_of(&self, part: PartId) -> Outline {
+    /// The extent of a part. On every grid a run is straight in the map's own coordinates too, so
+    /// only its ends need be looked at.
+    fn extent_of(&self, part: PartId) -> Extent {
         let ends =
-            self.runs_of(part).flatten().map(|end| Outline::of_cell(self.layout.from_lattice(end)));
-        ends.reduce(Outline::union).expect("a part has a cell")
+            self.runs_of(part).flatten().map(|end| Extent::of_cell(self.layout.from_lattice(end)));
+        ends.reduce(Extent::union).expect("a part has a cell")
     }
 
     fn parts_joined_to(&self, start: PartId) -> Vec<PartId> {
@@ -362,10 +368,9 @@ impl Grid {
             });
         }
         let (region, start) = (self.regions.get(id), self.part_at(cell)?);
-        let &Outline { bounds, first } = region.outline.get_or_init(|| {
-            let outlines =
-                self.parts_joined_to(start).into_iter().map(|part| self.outline_of(part));
-            outlines.reduce(Outline::union).expect("a region has a part")
+        let &Extent { bounds, first } = region.extent.get_or_init(|| {
+            let extents = self.parts_joined_to(start).into_iter().map(|part| self.extent_of(part));
+            extents.reduce(Extent::union).expect("a region has a part")
         });
         Some(RegionInfo {
             first,

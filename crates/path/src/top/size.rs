@@ -1,4 +1,5 @@
-//! Walkers that cover several cells. The grid has for each cell what a walker finds under all of itself.
+//! Walkers that cover several cells. For each position, the grid holds the worst ground among all
+//! the cells that the walker would cover there.
 
 use super::Ground;
 use super::grid::Grid;
@@ -9,9 +10,10 @@ use tilewright_grid::{CellPos, ChunkMap, Field, Mask};
 
 #[derive(Clone, Debug)]
 pub(super) struct LargeWalker {
-    /// The cells that it covers, from its own.
+    /// The offsets of the cells that the walker covers, from its position.
     covered: Vec<[i32; 2]>,
-    /// The cells as they were set. One that is as all those beyond holds `None`.
+    /// The cells as the user set them. A cell that equals what lies beyond the map is stored as
+    /// `None`.
     cells: Field<Option<Ground>>,
     beyond: Ground,
 }
@@ -40,26 +42,26 @@ impl LargeWalker {
                 continue;
             }
             cells.set(cell, stored);
-            for place in self.covered.iter().map(|[dx, dy]| cell.offset(-dx, -dy)) {
-                chunks += usize::from(changed.get(place.chunk()).is_none());
-                changed.get_or_default(place.chunk()).set(place.local(), true);
+            for position in self.covered.iter().map(|[dx, dy]| cell.offset(-dx, -dy)) {
+                chunks += usize::from(changed.get(position.chunk()).is_none());
+                changed.get_or_default(position.chunk()).set(position.local(), true);
             }
             if chunks > MAX_CHUNKS {
                 return Err(NavError::TooLarge);
             }
         }
-        let places =
+        let positions =
             changed.iter().flat_map(|(chunk, mask)| mask.cells().map(move |cell| chunk.cell(cell)));
-        grid.set_cells(places.map(|place| (place, self.ground_under(&cells, place))))?;
+        grid.set_cells(positions.map(|position| (position, self.ground_under(&cells, position))))?;
         self.cells = cells;
         Ok(())
     }
 
-    fn ground_under(&self, cells: &Field<Option<Ground>>, place: CellPos) -> Ground {
+    fn ground_under(&self, cells: &Field<Option<Ground>>, position: CellPos) -> Ground {
         let each = self
             .covered
             .iter()
-            .map(|&[dx, dy]| cells.get(place.offset(dx, dy)).unwrap_or(self.beyond));
+            .map(|&[dx, dy]| cells.get(position.offset(dx, dy)).unwrap_or(self.beyond));
         let worse = |a, b| match (a, b) {
             (Ground::Open(a), Ground::Open(b)) => Ground::Open(a.max(b)),
             (Ground::Blocked, _) | (_, Ground::Blocked) => Ground::Blocked,

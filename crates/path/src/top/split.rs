@@ -1,13 +1,14 @@
-//! Finding out whether a region has come apart.
+//! Finds out whether an edit has split a region.
 //!
-//! A search starts from each part beside the cut, and all take turns. Searches that meet become one.
-//! One that runs out of parts has found a new region. It ends when a single search is left, so the
-//! cost follows the pieces that are cut off, or the way round the cut, and not the whole region.
+//! A search starts from each part beside the cut, and the searches take turns. Searches that meet
+//! are merged. A search that runs out of parts has found a new region. The work ends when a single
+//! search is left, so its time depends on the pieces that are cut off, or on the detour round the
+//! cut, and not on the whole region.
 
 use super::grid::Grid;
 use super::regions::{PartId, RegionId};
 use crate::Beyond;
-use crate::moves::{WAYS, ways_in};
+use crate::moves::{DIRECTIONS, directions_in};
 use rustc_hash::FxHashMap;
 use std::mem;
 use tilewright_grid::{CellPos, Mask};
@@ -18,14 +19,14 @@ pub(super) struct Splitter {
     /// The parts that have been found, in order, each with the search that found it.
     found: Vec<(PartId, usize)>,
     finder_of: FxHashMap<PartId, usize>,
-    searches: Vec<Explorer>,
+    searches: Vec<PartSearch>,
     /// How many of those still have parts to visit.
     running: usize,
 }
 
 #[derive(Clone, Debug)]
-struct Explorer {
-    /// The search that it has become a part of, or itself.
+struct PartSearch {
+    /// The search that this one has been merged into, or itself.
     leader: usize,
     /// How many of its parts have not been visited.
     waiting: u32,
@@ -41,8 +42,8 @@ impl Splitter {
         search
     }
 
-    /// Has a search that is its own leader take in another.
-    fn meet(&mut self, own: usize, other: usize) {
+    /// Merges the search `other` into `own`, which must be its own leader.
+    fn merge(&mut self, own: usize, other: usize) {
         let other = self.leader(other);
         if other != own {
             self.searches[other].leader = own;
@@ -51,9 +52,9 @@ impl Splitter {
         }
     }
 
-    fn come_to(&mut self, part: PartId, search: usize) {
+    fn reach(&mut self, part: PartId, search: usize) {
         if let Some(&other) = self.finder_of.get(&part) {
-            self.meet(search, other);
+            self.merge(search, other);
         } else {
             self.finder_of.insert(part, search);
             self.found.push((part, search));
@@ -61,7 +62,8 @@ impl Splitter {
         }
     }
 
-    /// `starts` are different parts of one region.
+    /// Searches from `starts`, which are different parts of one region, and gives each piece that
+    /// is cut off a new region.
     fn run(&mut self, grid: &mut Grid, starts: &[(RegionId, PartId)]) {
         self.found.clear();
         self.searches.clear();
@@ -69,8 +71,8 @@ impl Splitter {
         self.finder_of.shrink_to(64);
         self.running = starts.len();
         for (search, &(_, part)) in starts.iter().enumerate() {
-            self.searches.push(Explorer { leader: search, waiting: 0, new_region: None });
-            self.come_to(part, search);
+            self.searches.push(PartSearch { leader: search, waiting: 0, new_region: None });
+            self.reach(part, search);
         }
         let (mut visited, mut endless) = (0, None);
         while self.running > 1 {
@@ -79,18 +81,18 @@ impl Splitter {
             visited += 1;
             if grid.beyond == Beyond::Open && grid.part(part).is_exposed {
                 // This part keeps waiting, so a search that has come to open ground never runs out.
-                self.meet(search, *endless.get_or_insert(search));
+                self.merge(search, *endless.get_or_insert(search));
                 continue;
             }
-            grid.visit_joined(part, |near| self.come_to(near, search));
+            grid.visit_joined(part, |near| self.reach(near, search));
             self.searches[search].waiting -= 1;
             if self.searches[search].waiting == 0 && self.running > 1 {
                 self.searches[search].new_region = Some(grid.regions.create());
                 self.running -= 1;
             }
         }
-        for place in 0..visited {
-            let (part, finder) = self.found[place];
+        for index in 0..visited {
+            let (part, finder) = self.found[index];
             let search = self.leader(finder);
             self.searches[search]
                 .new_region
@@ -101,12 +103,12 @@ impl Splitter {
 }
 
 impl Grid {
-    /// Splits the regions that have lost some cells of a chunk, if that has cut them.
+    /// Splits any region that has been cut in two by closing these cells of a chunk.
     pub(super) fn split_round(&mut self, slot: u32, closed: &Mask) {
         let (mut starts, chunk) = (mem::take(&mut self.splitter.starts), self.chunk(slot));
         for cell in closed.cells() {
-            let beside = ways_in(self.moves.edges()).filter_map(|way| {
-                let (near, cell) = self.beside(slot, cell, WAYS[way]);
+            let beside = directions_in(self.moves.edges()).filter_map(|direction| {
+                let (near, cell) = self.beside(slot, cell, DIRECTIONS[direction]);
                 self.part_in(near, cell)
             });
             starts.extend(beside.map(|part| (self.part(part).region, part)));
@@ -121,7 +123,7 @@ impl Grid {
         self.split(starts);
     }
 
-    /// The same for a link that has been removed.
+    /// Splits the region that a removed link held together, if nothing else does.
     pub(super) fn split_between(&mut self, ends: [CellPos; 2]) {
         let parts = ends.into_iter().filter_map(|end| self.part_at(end));
         self.split(parts.map(|part| (self.part(part).region, part)).collect());
