@@ -1,16 +1,16 @@
-//! Reads ids with commas between them, 64 bytes at a time.
+//! Parses comma-separated tile ids with vector instructions, 64 bytes at a time.
 
 use fearless_simd::{dispatch, prelude::*, u8x64};
 use tilewright_grid::{Tile, machine};
 
 const BLOCK: usize = 64;
-/// The most ids in a block: one digit and a comma each.
+/// The most ids that a block can hold, since each takes at least one digit and a comma.
 const IDS_IN_BLOCK: usize = BLOCK / 2;
-/// Each id is read as a word that starts at its first digit, and so may reach past the block.
+/// Each id is loaded as the four bytes from its first digit, so a load may reach past the block.
 const OVERREAD: usize = 4;
 
-/// Reads ids of up to four digits that a comma follows at once, and moves `at` past them. It stops
-/// at or before the first that is anything else, and returns how many it read.
+/// Reads ids that have at most four digits and a comma right after them, and moves `at` past them.
+/// Stops at or before the first id of any other form, and returns how many ids it read.
 pub(crate) fn read_short_ids(text: &[u8], at: &mut usize, max_id: u32, out: &mut [Tile]) -> usize {
     dispatch!(machine::simd(), simd => read_blocks(simd, text, at, max_id, out))
 }
@@ -27,7 +27,7 @@ fn read_blocks<S: Simd>(
     while let Some(block) = text[*at..].first_chunk::<{ BLOCK + OVERREAD }>()
         && let Some(slots) = out[filled..].first_chunk_mut::<IDS_IN_BLOCK>()
     {
-        let Some(Marks { mut starts, commas }) = Marks::scan(simd, &block[..BLOCK]) else {
+        let Some(IdMasks { mut starts, commas }) = IdMasks::scan(simd, &block[..BLOCK]) else {
             break;
         };
         let count = commas.count_ones() as usize;
@@ -53,15 +53,16 @@ fn read_blocks<S: Simd>(
     filled
 }
 
-/// One bit for each byte of a block, over the ids that the fast path can take.
-struct Marks {
+/// Where ids start and end in a block, as one bit for each byte. `commas` has only the commas
+/// before the first byte that the vector path cannot handle.
+struct IdMasks {
     starts: u64,
     commas: u64,
 }
 
-impl Marks {
+impl IdMasks {
     #[inline(always)]
-    fn scan<S: Simd>(simd: S, block: &[u8]) -> Option<Marks> {
+    fn scan<S: Simd>(simd: S, block: &[u8]) -> Option<IdMasks> {
         let bytes = u8x64::from_slice(simd, block);
         let digits = (bytes - b'0').simd_lt(10).to_bitmask();
         let (zeros, commas) = (bytes.simd_eq(b'0').to_bitmask(), bytes.simd_eq(b',').to_bitmask());
@@ -74,13 +75,13 @@ impl Marks {
         let (starts, ends) = (digits & !(digits << 1), !digits & digits << 1);
         let leading_zeros = zeros & starts & digits >> 1;
         let too_long = digits & digits << 1 & digits << 2 & digits << 3 & digits << 4;
-        let odd = !(digits | commas | spaces) | (commas ^ ends) | leading_zeros | too_long;
-        let commas = commas & odd.wrapping_sub(1) & !odd;
-        (commas != 0).then_some(Marks { starts, commas })
+        let unexpected = !(digits | commas | spaces) | (commas ^ ends) | leading_zeros | too_long;
+        let commas = commas & unexpected.wrapping_sub(1) & !unexpected;
+        (commas != 0).then_some(IdMasks { starts, commas })
     }
 }
 
-/// The number at the start of four bytes, which ends with them or at a comma.
+/// Parses the number at the start of four bytes. The number ends at a comma or with the last byte.
 #[inline(always)]
 fn leading_number(word: u32) -> u32 {
     // Bit 4 is set in a digit and clear in a comma.

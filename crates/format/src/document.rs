@@ -3,10 +3,10 @@ use std::path::{Path, PathBuf};
 use tilewright_autotile::Terrains;
 use tilewright_store::{Image, Map};
 
-/// What a map file holds.
+/// The contents of a map file.
 ///
-/// To save changes, put the changed map in the document that it came from. That keeps what a map has
-/// no place for, and knows where its images are.
+/// To save changes, put the changed map back into the document that it came from. The document
+/// keeps the parts of the file that a [`Map`] cannot hold, and knows where the images are.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Document {
@@ -14,19 +14,20 @@ pub struct Document {
     pub map: Map,
     /// The terrains, if any.
     pub terrains: Terrains,
-    /// Whether loading chooses every terrain tile again. `map` has been through that already.
+    /// Whether loading frames every terrain tile, that is, chooses it again from its neighbours. In
+    /// a loaded document, `map` has been framed already.
     pub frame_on_load: bool,
     /// Where the images of a native map are, if that is known.
     pub(crate) images: Option<Folder>,
-    /// The file that an imported map's file properties start from.
+    /// The path of the Tiled or LDtk file that was read. File properties are relative to it.
     pub(crate) imported_from: Option<String>,
-    /// All that a Tiled map's file had besides its cells.
+    /// Everything that a Tiled map's file held besides its cells.
     #[cfg(feature = "tiled")]
-    pub(crate) original: Option<std::sync::Arc<crate::tiled::Original>>,
+    pub(crate) original: Option<std::sync::Arc<crate::tiled::OriginalFile>>,
 }
 
 impl Document {
-    /// A document that no file has given.
+    /// Creates a document for a map that was not loaded from a file.
     pub fn new(map: Map, terrains: Terrains) -> Document {
         Document {
             map,
@@ -39,13 +40,15 @@ impl Document {
         }
     }
 
-    /// Whether its images have names in an images folder, and not paths that can be opened.
+    /// Whether the map's images are named relative to an images folder, as in a native map.
+    /// Otherwise their paths can be opened as they are.
     pub(crate) fn has_native_images(&self) -> bool {
         self.imported_from.is_none()
             && (self.images.is_some() || self.map.layout().cell_pixels().is_none())
     }
 
-    /// Where an image is. If nothing says so, it is where a native map at `path` would have it.
+    /// Returns the path of an image's file. If the images folder is not known, this assumes the one
+    /// that a native map at `path` would use.
     pub(crate) fn image_path(&self, image: &Image, path: &Path) -> PathBuf {
         if !self.has_native_images() {
             return image.path().into();

@@ -1,4 +1,4 @@
-//! Whole files in and out.
+//! Reads and writes whole files.
 
 use crate::letter_case;
 use encoding_rs::{Encoding, UTF_8};
@@ -9,7 +9,7 @@ use std::io::{self, BufRead, Read, Seek, Write};
 use std::path::Path;
 use tilewright_grid::PixelSize;
 
-/// Room for the largest map with every cell on an indented line of its own.
+/// This limit leaves room for the largest map with every cell on an indented line of its own.
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
 pub(crate) fn invalid(cause: impl Into<String>) -> io::Error {
@@ -38,7 +38,7 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let expected = file.metadata()?.len();
     check_length(expected)?;
     let mut bytes = Vec::with_capacity(expected as usize);
-    // It may be growing.
+    // The file may have grown since its length was checked.
     file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     check_length(bytes.len() as u64)?;
     Ok(bytes)
@@ -49,12 +49,12 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     Ok(decode_text(&read_bytes(path)?)?.into_owned())
 }
 
-/// The text in the bytes of such a file.
+/// Decodes text in UTF-8, or in UTF-16 with a byte order mark.
 pub fn decode_text(bytes: &[u8]) -> io::Result<Cow<'_, str>> {
     to_text(bytes, UTF_8)
 }
 
-/// The text of a file, which is in `encoding` unless it has a byte order mark.
+/// Decodes a file's bytes as `encoding`, unless a byte order mark names another encoding.
 pub(crate) fn to_text<'a>(
     bytes: &'a [u8],
     encoding: &'static Encoding,
@@ -73,7 +73,7 @@ pub(crate) fn to_text<'a>(
     }
 }
 
-/// Reads the header of an image file.
+/// Reads an image's size from the header of its file.
 pub(crate) fn image_size(file: impl BufRead + Seek) -> io::Result<PixelSize> {
     let size = ImageReader::new(file).with_guessed_format()?.into_dimensions();
     let (width, height) = size.map_err(unreadable_image)?;

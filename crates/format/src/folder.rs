@@ -3,13 +3,16 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use tilewright_grid::PixelSize;
 
-/// Tells a loader how large an image is. Any `Fn(&str) -> io::Result<PixelSize>` is one.
+/// Tells a loader how large an image is. Every `Fn(&str) -> io::Result<PixelSize>` implements this
+/// trait.
 pub trait ImageSource {
-    /// The size of an image. For a native map, `name` is a relative path with `/` between its parts
-    /// and no `..`. For other maps it is a path as a [`FileSource`](crate::FileSource) takes it.
+    /// Returns the size of an image. For a native map, `name` is a relative path with `/` between
+    /// its parts and no `..`. For other maps it is a path as a [`FileSource`](crate::FileSource)
+    /// takes it.
     fn size(&self, name: &str) -> io::Result<PixelSize>;
 
-    /// Where the images are, if they are files. A map that is saved for Tiled refers to them there.
+    /// The folder that holds the images, if they are files. When a native map is saved in a Tiled
+    /// format, its image paths point into this folder.
     fn folder(&self) -> Option<&Folder> {
         None
     }
@@ -36,29 +39,30 @@ pub enum PathError {
     Io(PathBuf, #[source] io::Error),
 }
 
-/// A folder of resources, which their names cannot leave.
+/// A folder of resources. It refuses any name that would lead outside it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Folder(PathBuf);
 
 impl Folder {
-    /// The folder at `path`.
+    /// Refers to the folder at `path`, which need not exist yet.
     pub fn new(path: impl Into<PathBuf>) -> Folder {
         Folder(path.into())
     }
 
-    /// The `images` folder of a native map: beside the nearest folder named `maps` that the map
-    /// lies in, or else beside the map.
+    /// Returns the `images` folder of a native map. That folder is beside the nearest folder named
+    /// `maps` that contains the map, or beside the map itself if there is none.
     pub fn images_of(map: impl AsRef<Path>) -> Folder {
         let map = map.as_ref();
         let beside = map.parent().unwrap_or(map);
-        // Resolved, since `maps` may be above the current folder, or left again through `..`.
+        // The path is made canonical, because `maps` may be above the current folder, or the path
+        // may leave it again through `..`.
         let real = Path::new(".").join(beside).canonicalize().unwrap_or_else(|_| beside.to_owned());
         Folder::beside_maps(&real).unwrap_or_else(|| Folder(beside.join("images")))
     }
 
-    /// [`Folder::images_of`], for a map that is not on the disk.
+    /// Like [`Folder::images_of`], but goes by the path alone, for a map that is not on the disk.
     pub(crate) fn images_by_path(map: &Path) -> Folder {
-        let map = PathBuf::from(paths::tidy(&paths::to_text(map).unwrap_or_default()));
+        let map = PathBuf::from(paths::simplify(&paths::to_text(map).unwrap_or_default()));
         let beside = map.parent().unwrap_or(&map);
         Folder::beside_maps(beside).unwrap_or_else(|| Folder(beside.join("images")))
     }
@@ -68,20 +72,22 @@ impl Folder {
         Some(Folder(maps.parent()?.join("images")))
     }
 
-    /// The path by which a [`FileSource`](crate::FileSource) knows the file `name` in this folder.
+    /// Returns the path to ask a [`FileSource`](crate::FileSource) for, to get the file `name` in
+    /// this folder.
     pub fn source_path(&self, name: &str) -> Result<String, PathError> {
-        Ok(paths::tidy(&self.0.join(normalize(name)?).to_string_lossy().replace('\\', "/")))
+        Ok(paths::simplify(&self.0.join(normalize(name)?).to_string_lossy().replace('\\', "/")))
     }
 
-    /// Where it is.
+    /// The folder's path.
     pub fn path(&self) -> &Path {
         &self.0
     }
 
-    /// The path of the file `name`, in which either slash separates parts.
+    /// Returns the path of the file `name`, which must exist inside this folder. Both `/` and `\`
+    /// separate the parts of `name`.
     pub fn resolve(&self, name: &str) -> Result<PathBuf, PathError> {
         let path = self.0.join(normalize(name)?);
-        match lies_in(&path, &self.0) {
+        match is_inside(&path, &self.0) {
             Ok(true) => Ok(path),
             Ok(false) => Err(PathError::Escapes(path)),
             Err(error) => Err(PathError::Io(path, error)),
@@ -102,7 +108,8 @@ impl ImageSource for Folder {
     }
 }
 
-/// A resource name with forward slashes, if it stays in its folder on every system.
+/// Returns a resource name with forward slashes. Fails if the name could leave its folder on any
+/// operating system.
 pub(crate) fn normalize(name: &str) -> Result<String, PathError> {
     let path = name.replace('\\', "/");
     let has_drive = path.as_bytes().get(1) == Some(&b':');
@@ -118,7 +125,7 @@ pub(crate) fn normalize(name: &str) -> Result<String, PathError> {
 }
 
 /// Whether a file is in a folder or below it, once links are resolved.
-pub(crate) fn lies_in(file: &Path, folder: &Path) -> io::Result<bool> {
+pub(crate) fn is_inside(file: &Path, folder: &Path) -> io::Result<bool> {
     let real = file.canonicalize().map_err(|error| letter_case::explain(file, error))?;
     Ok(real.starts_with(Path::new(".").join(folder).canonicalize()?))
 }

@@ -3,7 +3,8 @@
 //! It reads and writes native maps and, with the feature `tiled`, Tiled's TMX and TMJ. With the
 //! feature `ldtk` it reads LDtk projects. Both are on by default.
 //!
-//! A file that breaks any rule is refused with its name, the value at fault, the line and the cause.
+//! An invalid file is refused with an error that gives its name, the value at fault, the line and
+//! the cause.
 //!
 //! ```
 //! use tilewright_grid::PixelSize;
@@ -18,13 +19,13 @@
 //! assert!(error.to_string().starts_with("demo: layers.solid.cells[1], line 4, column 57: found 3"));
 //! ```
 
-// Without both importers, parts of what they share go unused.
+// Some of the code that the two importers share is unused unless both are enabled.
 #![cfg_attr(not(all(feature = "ldtk", feature = "tiled")), allow(unused))]
 
 mod digits;
 mod document;
-mod ending;
 mod error;
+mod file_format;
 mod files;
 mod folder;
 mod import;
@@ -33,21 +34,24 @@ mod json;
 mod ldtk;
 mod letter_case;
 mod load;
+mod losses;
 mod native;
 mod needed;
-mod parts;
+mod parallel_ids;
 mod paths;
 mod save;
+mod save_options;
 mod source;
 #[cfg(feature = "tiled")]
 mod tiled;
 
 pub use document::Document;
-pub use ending::Format;
 pub use error::{LoadError, LoadErrorKind, SaveError};
+pub use file_format::Format;
 pub use files::{decode_text, read_bytes, read_text, replace_file};
 pub use folder::{Folder, ImageSource, PathError};
 pub use load::{LoadOptions, from_bytes, import, load};
 pub use needed::needed_files;
-pub use save::{Encoding, SaveOptions, check_save_name, copied_pictures, save, to_bytes};
+pub use save::{check_save_name, copied_pictures, save, to_bytes};
+pub use save_options::{Encoding, SaveOptions};
 pub use source::FileSource;

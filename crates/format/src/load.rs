@@ -1,4 +1,4 @@
-//! The way into every reader.
+//! The entry points for loading, which choose the reader for a format.
 
 use crate::LoadErrorKind::{FileName, Io, OutOfRange};
 use crate::import::Importer;
@@ -14,7 +14,7 @@ pub struct LoadOptions {
     /// Where the map and the files that it names come from, such as memory or an archive. By
     /// default they come from the disk.
     pub files: Option<Arc<dyn FileSource + Send + Sync>>,
-    /// For a native map: its images, if they are not in [`Folder::images_of`] its path.
+    /// The images folder of a native map. By default it is [`Folder::images_of`] the map's path.
     pub images: Option<Folder>,
     /// The folder on the disk that a Tiled or LDtk map and every file it names must lie in, once
     /// links are resolved.
@@ -25,12 +25,12 @@ pub struct LoadOptions {
 }
 
 impl LoadOptions {
-    /// The default options, for a map that comes from `files`.
+    /// Returns the default options, except that the map is read from `files`.
     pub fn from_files(files: impl FileSource + Send + Sync + 'static) -> LoadOptions {
         LoadOptions { files: Some(Arc::new(files)), ..LoadOptions::default() }
     }
 
-    /// Where the images of the native map at `path` are.
+    /// Returns the images folder that these options give a native map at `path`.
     pub fn images_for(&self, path: impl AsRef<Path>) -> Folder {
         match (&self.images, &self.files) {
             (Some(images), _) => images.clone(),
@@ -39,7 +39,8 @@ impl LoadOptions {
         }
     }
 
-    /// The files that a load with these options reads: [`files`](Self::files), or else the disk.
+    /// Returns the source that a load with these options reads from: [`files`](Self::files), or
+    /// else the disk.
     pub fn source(&self) -> Arc<dyn FileSource + Send + Sync> {
         let disk = || Arc::new(self.root.clone().map_or_else(Disk::default, Disk::within)) as _;
         self.files.clone().unwrap_or_else(disk)
@@ -53,12 +54,12 @@ pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Document, L
     if options.files.is_some() || Format::of(path)? != Format::Native {
         return read_file(path, &*options.source(), &options.images_for(path), level);
     }
-    // A native map names no paths, so on the disk its own need not be Unicode.
+    // No path is resolved against a native map's own, so on the disk its path need not be Unicode.
     let bytes = files::read_bytes(path).map_err(|error| LoadError::unreadable(path, error))?;
     read_native(path, &bytes, &options.images_for(path), level)
 }
 
-/// [`load`], for a [`FileSource`] that is only borrowed. `level` is as in [`LoadOptions`].
+/// Like [`load`], but reads from a borrowed [`FileSource`]. `level` is as in [`LoadOptions`].
 pub fn import(
     path: impl AsRef<Path>,
     files: &impl FileSource,
@@ -67,8 +68,9 @@ pub fn import(
     read_file(path.as_ref(), files, &Folder::images_by_path(path.as_ref()), level)
 }
 
-/// [`load`], for a map that names no files but its images. The bytes show which format it has, and
-/// `name` is the path that errors name and that images start from.
+/// Like [`load`], but reads from bytes, so the map may refer to no files but its images. The format
+/// is detected from the bytes. `name` is the path that errors show and that image paths are
+/// relative to.
 pub fn from_bytes(
     name: impl AsRef<Path>,
     bytes: &[u8],
@@ -106,10 +108,10 @@ fn read_native(
     refuse_level(file, level)?;
     let text = files::to_text(bytes, encoding_rs::UTF_8)
         .map_err(|error| LoadError::whole_file(file, Io, error))?;
-    native::read(text.as_bytes(), images).map_err(|fault| fault.locate(file, text.as_bytes()))
+    native::read(text.as_bytes(), images).map_err(|error| error.locate(file, text.as_bytes()))
 }
 
-/// Reads a file of Tiled's or LDtk's, and those that it names.
+/// Reads a Tiled or LDtk file, and the files that it refers to.
 fn read_foreign(
     file: &Path,
     format: Format,
@@ -135,9 +137,9 @@ fn read_foreign(
     Ok(Document { imported_from: Some(path), ..document })
 }
 
-/// A path in the form that a [`FileSource`] takes.
+/// Converts a path to the form that a [`FileSource`] takes.
 pub(crate) fn source_path(file: &Path) -> Result<String, LoadError> {
-    let path = paths::to_text(file).map(|path| paths::tidy(&path));
+    let path = paths::to_text(file).map(|path| paths::simplify(&path));
     path.ok_or_else(|| LoadError::whole_file(file, FileName, "the path is not Unicode"))
 }
 

@@ -1,4 +1,4 @@
-//! Which files a map is made of.
+//! Lists the files that a map is made of.
 
 use crate::import::{FileKind, Importer, Reference};
 use crate::load::source_path;
@@ -9,9 +9,10 @@ use std::path::Path;
 /// Lists the map's own file, and then every file that it needs: tilesets, templates, levels, Tiled's
 /// project files and images. It reads no cells and no images.
 ///
-/// A file that the source does not have yet is listed too, but the files that it names cannot be.
-/// So a host that loads asynchronously fetches what is new in the list, and asks again until
-/// nothing is. A damaged file names no others here, and [`load`](crate::load()) says what is wrong.
+/// A file that the source does not have yet is listed too, but the files that it refers to cannot
+/// be. So a host that loads asynchronously fetches the new files in the list and asks again, until
+/// no file is new. A damaged file adds no further files to the list; [`load`](crate::load())
+/// reports what is wrong with it.
 ///
 /// ```
 /// use std::collections::BTreeMap;
@@ -45,7 +46,7 @@ pub fn needed_files(
     Ok(needed.into_iter().map(|file| file.path).collect())
 }
 
-/// The files that one file names, unless it cannot be read.
+/// Lists the files that one file refers to. Returns `None` if it cannot be read or is a leaf.
 fn references(
     Reference { path, kind }: &Reference,
     importer: &mut Importer<'_>,

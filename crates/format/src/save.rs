@@ -1,71 +1,12 @@
-use crate::{Document, Folder, Format, SaveError, files, native, paths};
-use std::io::{self, Write};
+//! The entry points for saving, which choose the writer for a format.
+
+use crate::losses::Losses;
+use crate::{Document, Format, SaveError, SaveOptions, files, native, paths};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use tilewright_autotile::{TerrainKind, Terrains};
 
-/// How a Tiled map holds its cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Encoding {
-    /// Decimal numbers.
-    Csv,
-    /// Base64, not compressed.
-    Base64,
-    /// Base64 of a zlib stream.
-    Zlib,
-    /// Base64 of a gzip stream.
-    Gzip,
-    /// Base64 of a Zstandard stream.
-    Zstd,
-}
-
-/// How to save a map. Start from the default and set fields.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SaveOptions {
-    /// Whether to leave out what the format cannot hold, where a save would otherwise fail.
-    pub lossy: bool,
-    /// For a Tiled map. By default each layer keeps the one it was read in, and else it is CSV.
-    pub encoding: Option<Encoding>,
-    /// For a native map: its images, if they are not in [`Folder::images_of`] its path.
-    pub images: Option<Folder>,
-    /// What the caller keeps beside the document, in words, such as a live map's liquid. No map
-    /// file holds it, so it counts as lost.
-    pub unwritten: Vec<String>,
-}
-
-/// What a format cannot hold of one map, in words.
-#[derive(Debug, Default)]
-pub(crate) struct Losses(Vec<String>);
-
-impl Losses {
-    /// A message stays readable.
-    const MOST: usize = 40;
-
-    pub(crate) fn add(&mut self, what: impl Into<String>) {
-        let what = if self.0.len() < Self::MOST { what.into() } else { "more".to_owned() };
-        if !self.0.contains(&what) {
-            self.0.push(what);
-        }
-    }
-
-    pub(crate) fn add_if(&mut self, is_lost: bool, what: &str) {
-        if is_lost {
-            self.add(what);
-        }
-    }
-
-    /// Ends the save, unless nothing is lost or that is allowed.
-    pub(crate) fn check(&self, options: &SaveOptions) -> Result<(), SaveError> {
-        if options.lossy || self.0.is_empty() {
-            Ok(())
-        } else {
-            Err(SaveError::Lossy(self.0.clone()))
-        }
-    }
-}
-
-/// Refuses a path that [`save`] would refuse for its ending.
+/// Checks that a path has an ending that [`save`] accepts.
 pub fn check_save_name(path: impl AsRef<Path>) -> Result<(), SaveError> {
     writable(path.as_ref()).map(drop).map_err(|cause| cause.in_file(path.as_ref()))
 }
@@ -76,11 +17,13 @@ fn writable(path: &Path) -> Result<Format, SaveError> {
     format.ok_or_else(|| files::invalid(cause).into())
 }
 
-/// Saves the committed cells, and all else that the document has, in the format that the path's
-/// ending names. The file is replaced in one step, and not at all if anything would be lost.
-/// With [`SaveOptions::lossy`] it returns what was left out, in words.
+/// Saves a document, with its map's committed cells, in the format that the path's ending names.
+/// The file is replaced in one step. If the format would lose anything, the save fails and leaves
+/// the file alone, unless [`SaveOptions::lossy`] is set. It then returns descriptions of what was
+/// left out.
 ///
-/// A native map's atlas is put in its images folder, if it came from a file elsewhere.
+/// When a native map is saved, its atlas image is put in its images folder if it came from
+/// elsewhere.
 pub fn save(
     path: impl AsRef<Path>,
     document: &Document,
@@ -91,10 +34,10 @@ pub fn save(
         let atlas = write(out, path, document, options, &mut losses)?;
         atlas.map_or(Ok(()), native::AtlasFile::write)
     });
-    saved.map(|()| losses.0).map_err(|cause| cause.in_file(path))
+    saved.map(|()| losses.into_descriptions()).map_err(|cause| cause.in_file(path))
 }
 
-/// The pictures that [`save`] copies or packs into a native map's images folder.
+/// Lists the image files that [`save`] would copy or pack into a native map's images folder.
 pub fn copied_pictures(
     path: impl AsRef<Path>,
     document: &Document,
@@ -104,7 +47,7 @@ pub fn copied_pictures(
     if is_native { native::copied_pictures(document, path.as_ref(), options) } else { Vec::new() }
 }
 
-/// The map file that [`save`] would write to `path`. It writes no file.
+/// Returns the bytes that [`save`] would write to `path`, without writing any file.
 pub fn to_bytes(
     path: impl AsRef<Path>,
     document: &Document,
@@ -128,12 +71,12 @@ fn write(
     options.unwritten.iter().for_each(|what| losses.add(what));
     match writable(path)? {
         Format::Native => {
-            let (fitted, atlas) = native::fit(document, path, options, losses)?;
-            native::write(out, &fitted).map(|()| atlas)
+            let (converted, atlas) = native::to_native(document, path, options, losses)?;
+            native::write(out, &converted).map(|()| atlas)
         }
         #[cfg(feature = "tiled")]
         format @ (Format::Tmx | Format::Tmj) => {
-            crate::tiled::write(out, &text_of(path)?, format, document, options, losses)
+            crate::tiled::write(out, &paths::require_text(path)?, format, document, options, losses)
                 .map(|()| None)
         }
         _ => {
@@ -142,7 +85,8 @@ fn write(
     }
 }
 
-/// The 16-tile terrains. Wang colours come from the tilesets, and so need no place of their own.
+/// Returns the 16-tile terrains, and reports blob sets and auto-layer rules as lost. Wang colours
+/// are saved with their tilesets, so they need no entry here.
 fn storable_terrains(document: &Document, losses: &mut Losses) -> Terrains {
     let all = || document.terrains.iter().map(|(_, terrain)| terrain);
     for blob in all().filter(|terrain| terrain.kind() == TerrainKind::Blob) {
@@ -151,8 +95,4 @@ fn storable_terrains(document: &Document, losses: &mut Losses) -> Terrains {
     losses.add_if(!document.terrains.auto_layers().is_empty(), "the rules of auto-layers");
     let kept = all().filter(|terrain| terrain.kind() == TerrainKind::Sides);
     Terrains::new(kept.cloned()).expect("they come from one set")
-}
-
-pub(crate) fn text_of(path: &Path) -> io::Result<String> {
-    paths::to_text(path).ok_or_else(|| files::invalid("the path is not Unicode"))
 }

@@ -6,21 +6,23 @@ use std::io::{self, BufReader, Cursor};
 use std::path::{Path, PathBuf};
 use tilewright_grid::PixelSize;
 
-/// The files that a map is made of. Any `Fn(&str) -> io::Result<Vec<u8>>` is one, and so is a
-/// `BTreeMap` of bytes by path.
+/// Provides the files that a map is made of. Every `Fn(&str) -> io::Result<Vec<u8>>` implements
+/// this trait, and so does a `BTreeMap` of bytes by path.
 ///
-/// A path has the map's folder joined in, `/` between its parts, and `..` only at its start.
+/// The paths that it is asked for include the map's folder, have `/` between their parts, and have
+/// `..` only at their start.
 pub trait FileSource {
-    /// The bytes of a file.
+    /// Returns the bytes of a file.
     fn read(&self, path: &str) -> io::Result<Cow<'_, [u8]>>;
 
-    /// The names of the files in a folder, which is empty for the current one. It is asked for
-    /// Tiled's project files, and for the patterns of a world. By default there are none.
+    /// Lists the names of the files in a folder, where `""` is the current folder. The loader uses
+    /// this to find Tiled's project files and to match the patterns of a world. By default it lists
+    /// nothing.
     fn list(&self, _folder: &str) -> io::Result<Vec<String>> {
         Ok(Vec::new())
     }
 
-    /// The size of an image.
+    /// Returns the size of an image. By default it reads the file and parses its header.
     fn image_size(&self, path: &str) -> io::Result<PixelSize> {
         files::image_size(Cursor::new(self.read(path)?))
     }
@@ -67,7 +69,8 @@ impl ImageSource for ImagesIn<'_> {
     }
 }
 
-/// The source of a map that comes as bytes alone. It knows the sizes of images, and has no files.
+/// The source for a map that is given as bytes. It knows the sizes of images, but cannot read
+/// files.
 pub(crate) struct OneFile<'a> {
     pub(crate) images: &'a dyn ImageSource,
 }
@@ -83,21 +86,22 @@ impl FileSource for OneFile<'_> {
     }
 }
 
-/// The regular files of the file system: by default all of them.
+/// Reads regular files from the file system, by default from anywhere in it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Disk {
     root: Option<PathBuf>,
 }
 
 impl Disk {
-    /// Only the files in and below `root`, once links are resolved. Paths do not start from there.
+    /// Allows only the files in and below `root`, once links are resolved. Paths are still relative
+    /// to the current folder, not to `root`.
     pub(crate) fn within(root: impl Into<PathBuf>) -> Disk {
         Disk { root: Some(root.into()) }
     }
 
     fn allow<'a>(&self, path: &'a str) -> io::Result<&'a Path> {
         match &self.root {
-            Some(root) if !folder::lies_in(Path::new(path), root)? => {
+            Some(root) if !folder::is_inside(Path::new(path), root)? => {
                 let cause = format!("the path leads out of the folder {}", root.display());
                 Err(io::Error::new(io::ErrorKind::PermissionDenied, cause))
             }

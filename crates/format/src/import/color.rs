@@ -14,7 +14,7 @@ pub(crate) fn parse_color(text: &str) -> Option<Rgba> {
     }
 }
 
-/// `#rrggbb`, or `#aarrggbb` for a colour that is not opaque.
+/// Formats a colour as `#rrggbb`, or as `#aarrggbb` if it is not opaque.
 pub(crate) fn color_text(Rgba { r, g, b, a }: Rgba) -> String {
     let alpha = if a == u8::MAX { String::new() } else { format!("{a:02x}") };
     format!("#{alpha}{r:02x}{g:02x}{b:02x}")

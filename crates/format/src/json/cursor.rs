@@ -1,4 +1,4 @@
-use super::{Fault, Parsed};
+use super::{ParseError, ParseResult};
 use crate::LoadErrorKind::{
     self, DuplicateField, MissingField, OutOfRange, Syntax, UnknownField, WrongType,
 };
@@ -13,17 +13,17 @@ pub(crate) struct Spanned<T> {
 }
 
 impl<T> Spanned<T> {
-    pub(crate) fn fault(&self, kind: LoadErrorKind, cause: impl ToString) -> Fault {
-        Fault::new(self.offset, kind, cause)
+    pub(crate) fn error(&self, kind: LoadErrorKind, cause: impl ToString) -> ParseError {
+        ParseError::new(self.offset, kind, cause)
     }
 
-    /// A field that this object must have had.
-    pub(crate) fn require<V>(&self, name: &str, field: Option<V>) -> Parsed<V> {
-        field.ok_or_else(|| self.fault(MissingField, format!("missing field {name:?}")))
+    /// Unwraps a required field, or reports it as missing from this object.
+    pub(crate) fn require<V>(&self, name: &str, field: Option<V>) -> ParseResult<V> {
+        field.ok_or_else(|| self.error(MissingField, format!("missing field {name:?}")))
     }
 }
 
-/// A place in JSON text. Each method reads the value there and moves past it.
+/// A position in JSON text. Each method reads the value at that position and moves past it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cursor<'a> {
     pub(super) text: &'a [u8],
@@ -36,28 +36,29 @@ impl<'a> Cursor<'a> {
     }
 
     /// Refuses anything but white space after the document.
-    pub(crate) fn finish(mut self) -> Parsed<()> {
+    pub(crate) fn finish(mut self) -> ParseResult<()> {
         self.peek().map_or(Ok(()), |_| Err(self.unexpected(Syntax, "the end of the file")))
     }
 
     pub(crate) fn spanned<T>(
         &mut self,
-        read: impl FnOnce(&mut Self) -> Parsed<T>,
-    ) -> Parsed<Spanned<T>> {
+        read: impl FnOnce(&mut Self) -> ParseResult<T>,
+    ) -> ParseResult<Spanned<T>> {
         self.peek();
         let offset = self.at;
         Ok(Spanned { value: read(self)?, offset })
     }
 
-    /// Reads an object with any keys. `member` must refuse all but a few, as each is remembered.
+    /// Reads an object and refuses duplicate keys. The check searches a list of all keys so far, so
+    /// `member` must accept only a few.
     pub(crate) fn object(
         &mut self,
-        mut member: impl FnMut(Spanned<&str>, &mut Self) -> Parsed<()>,
-    ) -> Parsed<Spanned<()>> {
+        mut member: impl FnMut(Spanned<&str>, &mut Self) -> ParseResult<()>,
+    ) -> ParseResult<Spanned<()>> {
         let mut seen = Vec::new();
         self.members(|key, cursor| {
             if seen.iter().any(|seen| seen == key.value) {
-                return Err(key.fault(DuplicateField, format!("duplicate field {:?}", key.value)));
+                return Err(key.error(DuplicateField, format!("duplicate field {:?}", key.value)));
             }
             seen.push(key.value.to_owned());
             member(key, cursor)
@@ -67,8 +68,8 @@ impl<'a> Cursor<'a> {
     /// Reads an object whose keys may repeat.
     pub(super) fn members(
         &mut self,
-        mut member: impl FnMut(Spanned<&str>, &mut Self) -> Parsed<()>,
-    ) -> Parsed<Spanned<()>> {
+        mut member: impl FnMut(Spanned<&str>, &mut Self) -> ParseResult<()>,
+    ) -> ParseResult<Spanned<()>> {
         self.sequence(*b"{}", "an object", |_, cursor| {
             if cursor.peek() != Some(b'"') {
                 return Err(cursor.unexpected(Syntax, "a field name in double quotes"));
@@ -77,7 +78,7 @@ impl<'a> Cursor<'a> {
             cursor
                 .expect(b':', "':'")
                 .and_then(|()| member(Spanned { value: &key, offset }, cursor))
-                .map_err(|fault| fault.in_field(&key))
+                .map_err(|error| error.in_field(&key))
         })
     }
 
@@ -85,13 +86,13 @@ impl<'a> Cursor<'a> {
     pub(crate) fn fields(
         &mut self,
         names: &[&str],
-        mut field: impl FnMut(&str, &mut Self) -> Parsed<()>,
-    ) -> Parsed<Spanned<()>> {
+        mut field: impl FnMut(&str, &mut Self) -> ParseResult<()>,
+    ) -> ParseResult<Spanned<()>> {
         self.object(|key, cursor| {
             if !names.contains(&key.value) {
                 let cause =
                     format!("unknown field {:?}; allowed are {}", key.value, names.join(", "));
-                return Err(key.fault(UnknownField, cause));
+                return Err(key.error(UnknownField, cause));
             }
             field(key.value, cursor)
         })
@@ -99,36 +100,36 @@ impl<'a> Cursor<'a> {
 
     pub(crate) fn array<T>(
         &mut self,
-        mut element: impl FnMut(&mut Self) -> Parsed<T>,
-    ) -> Parsed<Spanned<Vec<T>>> {
+        mut element: impl FnMut(&mut Self) -> ParseResult<T>,
+    ) -> ParseResult<Spanned<Vec<T>>> {
         let mut value = Vec::new();
         let array = self.sequence(*b"[]", "an array", |index, cursor| {
-            value.push(element(cursor).map_err(|fault| fault.in_element(index))?);
+            value.push(element(cursor).map_err(|error| error.in_element(index))?);
             Ok(())
         })?;
         Ok(Spanned { value, offset: array.offset })
     }
 
-    pub(crate) fn string(&mut self) -> Parsed<String> {
+    pub(crate) fn string(&mut self) -> ParseResult<String> {
         if self.peek() != Some(b'"') {
             return Err(self.wrong_type("a string"));
         }
         let mut strings = serde_json::Deserializer::from_slice(&self.text[self.at..]).into_iter();
         let Some(Ok(string)) = strings.next() else {
             let cause = "found a string that is not closed, has a bad escape (write \\\\ for a backslash) or is not UTF-8";
-            return Err(Fault::new(self.at, Syntax, cause));
+            return Err(ParseError::new(self.at, Syntax, cause));
         };
         self.at += strings.byte_offset();
         Ok(string)
     }
 
-    pub(crate) fn boolean(&mut self) -> Parsed<bool> {
+    pub(crate) fn boolean(&mut self) -> ParseResult<bool> {
         let value = self.word().parse().map_err(|_| self.wrong_type("true or false"))?;
         self.at += self.word().len();
         Ok(value)
     }
 
-    pub(crate) fn number(&mut self) -> Parsed<f64> {
+    pub(crate) fn number(&mut self) -> ParseResult<f64> {
         let word = self.word();
         let value = word
             .parse()
@@ -142,7 +143,7 @@ impl<'a> Cursor<'a> {
     pub(crate) fn integer<T: TryFrom<i64> + PartialOrd + Display>(
         &mut self,
         allowed: RangeInclusive<T>,
-    ) -> Parsed<T> {
+    ) -> ParseResult<T> {
         let wanted = || match (allowed.start(), allowed.end()) {
             (only, end) if only == end => format!("the integer {only}"),
             (start, end) => format!("an integer from {start} to {end}"),
@@ -165,7 +166,7 @@ impl<'a> Cursor<'a> {
         Ok(value)
     }
 
-    /// Skips white space, and gives the byte after it.
+    /// Skips white space, and returns the next byte without moving past it.
     pub(super) fn peek(&mut self) -> Option<u8> {
         while let Some(b' ' | b'\n' | b'\r' | b'\t') = self.text.get(self.at) {
             self.at += 1;
@@ -179,12 +180,13 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    pub(super) fn expect(&mut self, byte: u8, wanted: &str) -> Parsed<()> {
+    pub(super) fn expect(&mut self, byte: u8, wanted: &str) -> ParseResult<()> {
         if self.eat(byte) { Ok(()) } else { Err(self.unexpected(Syntax, wanted)) }
     }
 
-    /// For a value of another type, or for text that is no value at all.
-    pub(super) fn wrong_type(&mut self, wanted: &str) -> Fault {
+    /// Reports that the next value is not `wanted`. That is a type error if it is a JSON value, and
+    /// otherwise a syntax error.
+    pub(super) fn wrong_type(&mut self, wanted: &str) -> ParseError {
         let word = self.word();
         let is_value = matches!(self.peek(), Some(b'"' | b'[' | b'{'))
             || matches!(word, "true" | "false" | "null")
@@ -196,8 +198,8 @@ impl<'a> Cursor<'a> {
         &mut self,
         [open, close]: [u8; 2],
         wanted: &str,
-        mut item: impl FnMut(usize, &mut Self) -> Parsed<()>,
-    ) -> Parsed<Spanned<()>> {
+        mut item: impl FnMut(usize, &mut Self) -> ParseResult<()>,
+    ) -> ParseResult<Spanned<()>> {
         self.spanned(|cursor| {
             if !cursor.eat(open) {
                 return Err(cursor.wrong_type(wanted));
@@ -216,7 +218,7 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// The number or bare word that comes next, without moving past it.
+    /// Returns the number or unquoted word that comes next, without moving past it.
     pub(super) fn word(&mut self) -> &'a str {
         self.peek();
         let rest = &self.text[self.at..];
@@ -227,7 +229,7 @@ impl<'a> Cursor<'a> {
         str::from_utf8(&rest[..length]).unwrap_or_default()
     }
 
-    fn unexpected(&mut self, kind: LoadErrorKind, wanted: &str) -> Fault {
+    fn unexpected(&mut self, kind: LoadErrorKind, wanted: &str) -> ParseError {
         let word = self.word();
         let found = match self.peek() {
             None => "the end of the file".to_owned(),
@@ -245,7 +247,7 @@ impl<'a> Cursor<'a> {
                 format!("{:?}", next.chars().next().unwrap_or_default())
             }
         };
-        Fault::new(self.at, kind, format!("found {found}, expected {wanted}"))
+        ParseError::new(self.at, kind, format!("found {found}, expected {wanted}"))
     }
 }
 

@@ -1,18 +1,18 @@
 //! Reads arrays of tile ids.
 
-use super::{Cursor, Fault, Parsed};
+use super::{Cursor, ParseError, ParseResult};
 use crate::LoadErrorKind;
 use crate::digits::read_short_ids;
 use tilewright_grid::Tile;
 
-/// Moves past an array of ids without reading it, and gives a cursor for doing that later.
-pub(crate) fn skip_ids<'a>(cursor: &mut Cursor<'a>) -> Parsed<Cursor<'a>> {
+/// Moves past an array of ids without parsing it, and returns a cursor for parsing it later.
+pub(crate) fn skip_ids<'a>(cursor: &mut Cursor<'a>) -> ParseResult<Cursor<'a>> {
     let start = *cursor;
     let mut reader = IdReader::new(start, Tile::MAX_ID)?;
     let inside = &cursor.text[reader.cursor.at..];
     match memchr::memchr3(b']', b'[', b'"', inside) {
         Some(end) if inside[end] == b']' => cursor.at = reader.cursor.at + end + 1,
-        // This is no array of numbers, and reading it finds the place.
+        // The array holds something other than numbers, and parsing it finds where.
         _ => {
             while reader.next()?.is_some() {}
             *cursor = reader.cursor;
@@ -21,10 +21,10 @@ pub(crate) fn skip_ids<'a>(cursor: &mut Cursor<'a>) -> Parsed<Cursor<'a>> {
     Ok(start)
 }
 
-/// An array of ids from 0 to a maximum, part of which has been read.
+/// Reads an array of ids from 0 to a maximum, a slice at a time.
 #[derive(Clone, Copy)]
 pub(crate) struct IdReader<'a> {
-    /// Before an element, or after the array once it is `closed`.
+    /// Stands before the next element, or after the array once `closed` is set.
     cursor: Cursor<'a>,
     start: usize,
     max_id: u32,
@@ -33,7 +33,7 @@ pub(crate) struct IdReader<'a> {
 }
 
 impl<'a> IdReader<'a> {
-    pub(crate) fn new(mut cursor: Cursor<'a>, max_id: u32) -> Parsed<Self> {
+    pub(crate) fn new(mut cursor: Cursor<'a>, max_id: u32) -> ParseResult<Self> {
         if !cursor.eat(b'[') {
             return Err(cursor.wrong_type("an array of tile ids"));
         }
@@ -41,7 +41,8 @@ impl<'a> IdReader<'a> {
         Ok(Self { cursor, start, max_id, count: 0, closed })
     }
 
-    /// Whether the rest of the text is long enough for so many ids, each with a byte after it.
+    /// Whether the rest of the text is long enough for `ids` more ids of one digit and a separator
+    /// each.
     pub(crate) fn has_room_for(&self, ids: u64) -> bool {
         (self.cursor.text.len() - self.cursor.at) as u64 >= 2 * ids
     }
@@ -51,7 +52,7 @@ impl<'a> IdReader<'a> {
         &self.cursor.text[self.cursor.at..]
     }
 
-    /// A reader that is so many ids and bytes further on.
+    /// Returns a reader that has skipped `ids` ids, which take `bytes` bytes.
     pub(crate) fn past(mut self, ids: usize, bytes: usize) -> Self {
         self.count += ids;
         self.cursor.at += bytes;
@@ -64,7 +65,7 @@ impl<'a> IdReader<'a> {
     }
 
     /// Fills `out`, or as much of it as the array still has ids for.
-    pub(crate) fn read(&mut self, out: &mut [Tile]) -> Parsed<()> {
+    pub(crate) fn read(&mut self, out: &mut [Tile]) -> ParseResult<()> {
         let mut filled = 0;
         while filled < out.len() && !self.closed {
             let Cursor { text, at } = &mut self.cursor;
@@ -79,26 +80,26 @@ impl<'a> IdReader<'a> {
         Ok(())
     }
 
-    /// Reads the rest, and refuses an array that has not `expected` ids in all.
-    pub(crate) fn finish(mut self, expected: usize) -> Parsed<()> {
+    /// Reads the remaining ids, and fails unless the array had exactly `expected` ids in all.
+    pub(crate) fn finish(mut self, expected: usize) -> ParseResult<()> {
         while self.next()?.is_some() {}
         if self.count == expected {
             return Ok(());
         }
         let cause = format!("found {} cells, expected width * height = {expected}", self.count);
-        Err(Fault::new(self.start, LoadErrorKind::Count, cause))
+        Err(ParseError::new(self.start, LoadErrorKind::Count, cause))
     }
 
-    /// The general path, which also words every error.
-    fn next(&mut self) -> Parsed<Option<Tile>> {
+    /// Reads one id of any form. This is the slow path, and the one that reports errors.
+    fn next(&mut self) -> ParseResult<Option<Tile>> {
         if self.closed {
             return Ok(None);
         }
         let index = self.count;
-        let id = self.cursor.integer(0..=self.max_id).map_err(|fault| fault.in_element(index))?;
+        let id = self.cursor.integer(0..=self.max_id).map_err(|error| error.in_element(index))?;
         self.closed = self.cursor.eat(b']');
         if !self.closed {
-            self.cursor.expect(b',', "',' or ']'").map_err(|fault| fault.in_element(index))?;
+            self.cursor.expect(b',', "',' or ']'").map_err(|error| error.in_element(index))?;
         }
         self.count += 1;
         Ok(Tile::new(id))

@@ -1,16 +1,16 @@
-//! A strict JSON reader that knows the place of every value.
+//! A strict JSON reader that knows the position of every value.
 //!
-//! serde_json cannot hand out the raw text of an array at scanning speed, which the cells need.
-//! It still decodes the strings.
+//! Cells need the raw text of an array at scanning speed, which serde_json cannot provide. Strings
+//! are still decoded by serde_json.
 
 mod cursor;
-mod fault;
+mod error;
 mod ids;
 #[cfg(feature = "tiled")]
 mod value;
 
 pub(crate) use cursor::{Cursor, Spanned};
-pub(crate) use fault::{Fault, Parsed};
+pub(crate) use error::{ParseError, ParseResult};
 pub(crate) use ids::{IdReader, skip_ids};
 #[cfg(feature = "tiled")]
 pub(crate) use {

@@ -1,7 +1,7 @@
-//! A tree of any JSON, in which arrays of cells stay text.
+//! A tree of JSON values, in which arrays of cells are left as unparsed text.
 
 use super::cursor::is_number;
-use super::{Cursor, Fault, Parsed};
+use super::{Cursor, ParseError, ParseResult};
 use crate::LoadErrorKind::{Limit, WrongType};
 use crate::error::shortened;
 
@@ -11,7 +11,7 @@ const MAX_VALUES: usize = 1 << 24;
 #[derive(Debug)]
 pub(crate) struct Value<'a> {
     pub(crate) offset: usize,
-    /// As the file has it.
+    /// The value's text, exactly as it is in the file.
     pub(crate) text: &'a str,
     pub(crate) kind: Kind<'a>,
 }
@@ -24,27 +24,27 @@ pub(crate) enum Kind<'a> {
     String(String),
     Array(Vec<Value<'a>>),
     Object(Vec<(String, Value<'a>)>),
-    /// A flat array named `data` that starts with a number. It has not been checked.
+    /// A flat array named `data` that starts with a number. Its contents have not been checked.
     Cells,
 }
 
 impl<'a> Value<'a> {
-    pub(crate) fn parse(text: &'a str) -> Parsed<Value<'a>> {
+    pub(crate) fn parse(text: &'a str) -> ParseResult<Value<'a>> {
         let mut cursor = Cursor::new(text.as_bytes());
         let value = Parser { text, count: 0 }.value(&mut cursor, "", 0)?;
         cursor.finish().map(|()| value)
     }
 
-    pub(crate) fn wrong_type(&self, wanted: &str) -> Fault {
+    pub(crate) fn wrong_type(&self, wanted: &str) -> ParseError {
         let found = match self.kind {
             Kind::Array(_) | Kind::Cells => "an array".to_owned(),
             Kind::Object(_) => "an object".to_owned(),
             _ => shortened(self.text),
         };
-        Fault::new(self.offset, WrongType, format!("found {found}, expected {wanted}"))
+        ParseError::new(self.offset, WrongType, format!("found {found}, expected {wanted}"))
     }
 
-    pub(crate) fn items(&self) -> Parsed<&[Value<'a>]> {
+    pub(crate) fn items(&self) -> ParseResult<&[Value<'a>]> {
         if let Kind::Array(items) = &self.kind {
             Ok(items)
         } else {
@@ -53,7 +53,7 @@ impl<'a> Value<'a> {
     }
 
     /// The members of an object that are not null.
-    pub(crate) fn members(&self) -> Parsed<impl Iterator<Item = (&str, &Value<'a>)>> {
+    pub(crate) fn members(&self) -> ParseResult<impl Iterator<Item = (&str, &Value<'a>)>> {
         let Kind::Object(members) = &self.kind else { return Err(self.wrong_type("an object")) };
         let members = members.iter().filter(|(_, value)| !matches!(value.kind, Kind::Null));
         Ok(members.map(|(key, value)| (key.as_str(), value)))
@@ -64,7 +64,7 @@ impl<'a> Value<'a> {
     }
 
     /// The content of a string, or the text of a number, `true` or `false`.
-    pub(crate) fn scalar(&self) -> Parsed<&str> {
+    pub(crate) fn scalar(&self) -> ParseResult<&str> {
         match &self.kind {
             Kind::String(text) => Ok(text),
             Kind::Number | Kind::Bool(_) => Ok(self.text),
@@ -79,14 +79,19 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn value(&mut self, cursor: &mut Cursor<'a>, key: &str, depth: usize) -> Parsed<Value<'a>> {
+    fn value(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        key: &str,
+        depth: usize,
+    ) -> ParseResult<Value<'a>> {
         let (first, offset) = (cursor.peek(), cursor.at);
         self.count += 1;
         if depth > MAX_DEPTH || self.count > MAX_VALUES {
             let cause = format!(
                 "the file passes the limit of {MAX_VALUES} values, nested {MAX_DEPTH} deep"
             );
-            return Err(Fault::new(offset, Limit, cause));
+            return Err(ParseError::new(offset, Limit, cause));
         }
         let kind = match first {
             Some(b'"') => Kind::String(cursor.string()?),
@@ -108,7 +113,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn word<'a>(cursor: &mut Cursor<'a>) -> Parsed<Kind<'a>> {
+fn word<'a>(cursor: &mut Cursor<'a>) -> ParseResult<Kind<'a>> {
     let word = cursor.word();
     let kind = match word {
         "null" => Kind::Null,

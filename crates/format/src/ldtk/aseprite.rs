@@ -1,7 +1,7 @@
-//! Aseprite files, which LDtk takes wherever it takes an image.
+//! Reads Aseprite files, which LDtk accepts wherever it accepts an image.
 
 use crate::LoadErrorKind;
-use crate::import::{Importer, Refusal};
+use crate::import::{ImportError, Importer};
 use aseprite_loader::binary::blend_mode::BlendMode;
 use aseprite_loader::binary::chunks::layer::{LayerFlags, LayerType};
 use aseprite_loader::binary::{chunk::Chunk, color_depth::ColorDepth, raw_file::parse_raw_file};
@@ -11,24 +11,29 @@ use std::io::Cursor;
 use tilewright_grid::PixelSize;
 use tilewright_store::Image;
 
-/// The flag of a layer that is only there to be traced. The crate has a wrong constant for it.
+/// The flag of a reference layer, which an artist traces over and Aseprite does not export.
+/// `aseprite_loader` has a wrong constant for it.
 const REFERENCE_LAYER: u16 = 64;
 
-/// The image at `path`. That of an Aseprite file is its first frame, and lies inside the map.
-pub(super) fn image(importer: &mut Importer<'_>, path: &str) -> Result<Image, Refusal> {
+/// Returns the image at `path`. For an Aseprite file that is its first frame, which is embedded in
+/// the map as a PNG.
+pub(super) fn image(importer: &mut Importer<'_>, path: &str) -> Result<Image, ImportError> {
     let ending = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
     if !matches!(&*ending, "aseprite" | "ase") {
         return importer.image(path);
     }
     let refuse = |cause: &dyn std::fmt::Display| {
-        Refusal::new(LoadErrorKind::Image, format!("{path}: not a readable Aseprite file: {cause}"))
+        ImportError::new(
+            LoadErrorKind::Image,
+            format!("{path}: not a readable Aseprite file: {cause}"),
+        )
     };
     let bytes = importer.read(path)?;
     let raw = parse_raw_file(&bytes).map_err(|_| refuse(&"it is damaged, or of another kind"))?;
     let chunks = || raw.frames.iter().flat_map(|frame| &frame.chunks);
     let layers = chunks().filter(|chunk| matches!(chunk, Chunk::Layer(_))).count();
     importer.spend_bytes((layers * raw.frames.len()).saturating_mul(size_of::<Chunk<'_>>()))?;
-    // The crate cannot draw the first of these, and panics on the others.
+    // `aseprite_loader` cannot draw a tilemap layer, and panics in the other two cases.
     for chunk in chunks() {
         match chunk {
             Chunk::Layer(layer)
@@ -49,7 +54,7 @@ pub(super) fn image(importer: &mut Importer<'_>, path: &str) -> Result<Image, Re
     let cels = sprite.frames.first().ok_or_else(|| refuse(&"it has no frame"))?.cels.clone();
     let bytes_of = |(width, height)| usize::from(width) * usize::from(height) * 4;
 
-    // It also panics on a cel that it cannot read while it draws a frame.
+    // `aseprite_loader` also panics if it meets an unreadable cel while it draws a frame.
     for cel in cels {
         let stored = &sprite.images[cel.image_index];
         let is_raw = sprite.file.header.color_depth == ColorDepth::Rgba && !stored.compressed;
@@ -69,14 +74,15 @@ pub(super) fn image(importer: &mut Importer<'_>, path: &str) -> Result<Image, Re
     Ok(Image::new(path, size).with_embedded(png.into_inner()))
 }
 
-/// The layers that Aseprite exports. Each also takes on the opacity of its cel in the first frame.
+/// Selects the layers that Aseprite would export. Also multiplies each layer's opacity by that of
+/// its cel in the first frame.
 fn shown_layers(sprite: &mut AsepriteFile<'_>) -> LayerSelection {
     for cel in sprite.file.frames[0].cels.iter().flatten() {
         if let Some(layer) = sprite.layers.get_mut(usize::from(cel.layer_index)) {
             layer.opacity = (u16::from(layer.opacity) * u16::from(cel.opacity) / 255) as u8;
         }
     }
-    // The layers of a group follow it, one level deeper.
+    // A group's layers come right after the group, one level deeper.
     let mut hidden_from = None;
     let shown = sprite.file.layers.iter().map(|layer| {
         let is_shown =

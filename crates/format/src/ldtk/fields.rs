@@ -1,25 +1,28 @@
-//! The fields of entities and levels as properties.
+//! Converts the fields of entities and levels to properties.
 
-use super::{Reader, color, schema::Field};
-use crate::import::Refusal;
+use super::parse::color;
+use super::reader::Reader;
+use super::schema::Field;
+use crate::import::ImportError;
 use serde_json::Value;
 use tilewright_store::{Properties, Property};
 
 impl Reader<'_, '_> {
-    /// A point counts cells of `grid` pixels from the map pixel `origin`.
+    /// Adds `fields` to `properties`. A `Point` field counts cells of `grid` pixels from the map
+    /// pixel `origin`.
     pub(super) fn add_fields(
         &self,
         properties: &mut Properties,
         fields: &[Field],
         origin: [i64; 2],
         grid: i64,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ImportError> {
         for Field { identifier, kind, value, .. } in fields {
             let kind =
                 kind.strip_prefix("Array<").and_then(|kind| kind.strip_suffix('>')).unwrap_or(kind);
             let value = self.property(kind, value, origin, grid);
-            let named = |refusal: Refusal| {
-                Refusal::new(refusal.kind, format!("field {identifier:?}: {}", refusal.cause))
+            let named = |error: ImportError| {
+                ImportError::new(error.kind, format!("field {identifier:?}: {}", error.cause))
             };
             properties.set(identifier, value.map_err(named)?);
         }
@@ -32,7 +35,7 @@ impl Reader<'_, '_> {
         value: &Value,
         origin: [i64; 2],
         grid: i64,
-    ) -> Result<Property, Refusal> {
+    ) -> Result<Property, ImportError> {
         Ok(match (kind, value) {
             (_, Value::Null) => Property::Unset,
             (_, Value::Bool(flag)) => Property::Bool(*flag),
@@ -49,7 +52,7 @@ impl Reader<'_, '_> {
                 let items = items.iter().map(|item| self.property(kind, item, origin, grid));
                 Property::List(items.collect::<Result<_, _>>()?)
             }
-            // An entity that is not in this map can only be named.
+            // An entity outside this map has no object id, so the property holds its iid.
             ("EntityRef", _) if let Some(iid) = value["entityIid"].as_str() => self
                 .entity_ids
                 .get(iid)
@@ -66,9 +69,9 @@ impl Reader<'_, '_> {
                     let pixel = value[from]
                         .as_i64()
                         .map(|line| line.saturating_mul(grid).saturating_add(start));
-                    pixel
-                        .into_iter()
-                        .for_each(|pixel| all.set(to, Property::Int(pixel.div_euclid(self.cell))));
+                    pixel.into_iter().for_each(|pixel| {
+                        all.set(to, Property::Int(pixel.div_euclid(self.cell_side)))
+                    });
                 }
                 Property::Class(all)
             }

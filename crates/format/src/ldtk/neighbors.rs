@@ -1,10 +1,11 @@
-//! Which levels touch which.
+//! Resolves the neighbours that LDtk lists for each level.
 
 use super::schema::{Level, Neighbour, World};
 use std::collections::BTreeMap;
 use tilewright_store::{Direction, Neighbor};
 
-/// The names of all levels of a project, which a map of one level needs too.
+/// The names of all levels of a project. Even a map of one level needs them, to name its
+/// neighbours.
 #[derive(Default)]
 pub(super) struct LevelNames {
     by_iid: BTreeMap<String, String>,

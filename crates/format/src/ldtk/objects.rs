@@ -1,10 +1,15 @@
-//! Entities and levels as objects.
+//! Converts entities and levels to objects.
 
-use super::places::Placed;
-use super::schema::{BackgroundPlace, Entity, EntityDefinition, TileRect, TileRenderMode};
-use super::{Piece, Reader, aseprite, blame, color, opacity};
+use super::aseprite;
+use super::level_layer::LevelLayer;
+use super::parse::{color, opacity};
+use super::placement::PlacedLevel;
+use super::reader::Reader;
+use super::schema::{
+    BackgroundPosition, Entity, EntityDefinition, LayerKind, TileRect, TileRenderMode,
+};
 use crate::LoadErrorKind::OutOfRange;
-use crate::import::Refusal;
+use crate::import::ImportError;
 use crate::{LoadError, paths};
 use std::collections::btree_map::{BTreeMap, Entry};
 use tilewright_grid::{PixelRect, PixelSize, Vec2};
@@ -12,11 +17,14 @@ use tilewright_store::{
     Content, LayerInfo, Object, ObjectOrder, PictureFit, Property, Scenery, Shape,
 };
 
-/// Entities count from 1 in the order in which they become objects. A field may refer to a later one.
-pub(super) fn entity_ids<'a>(layers: &[Vec<Piece<'a>>]) -> BTreeMap<&'a str, u32> {
-    let pieces =
-        layers.iter().flatten().filter(|piece| piece.definition.kind == super::LayerKind::Entities);
-    let entities = pieces.flat_map(|piece| &piece.instance.entity_instances);
+/// Numbers the entities from 1, in the order in which they become objects. This is done up front,
+/// because a field may refer to a later entity.
+pub(super) fn entity_ids<'a>(layers: &[Vec<LevelLayer<'a>>]) -> BTreeMap<&'a str, u32> {
+    let level_layers = layers
+        .iter()
+        .flatten()
+        .filter(|level_layer| level_layer.definition.kind == LayerKind::Entities);
+    let entities = level_layers.flat_map(|level_layer| &level_layer.instance.entity_instances);
     entities.zip(1..).filter_map(|(entity, id)| Some((entity.iid.as_deref()?, id))).collect()
 }
 
@@ -43,38 +51,45 @@ impl EntityDefinition {
 impl Reader<'_, '_> {
     pub(super) fn entities(
         &mut self,
-        pieces: &[Piece<'_>],
+        level_layers: &[LevelLayer<'_>],
         is_visible: bool,
     ) -> Result<Vec<Object>, LoadError> {
         let mut objects = Vec::new();
-        for &piece in pieces {
-            for entity in &piece.instance.entity_instances {
-                let label = || format!("{}, entity {:?}", piece.label(), entity.identifier);
+        for &level_layer in level_layers {
+            for entity in &level_layer.instance.entity_instances {
+                let label = || format!("{}, entity {:?}", level_layer.label(), entity.identifier);
                 let mut object = self
-                    .entity(piece, entity)
-                    .map_err(|refusal| blame(self.path, label(), refusal))?;
-                object.visible = !is_visible || piece.instance.visible != Some(false);
+                    .entity(level_layer, entity)
+                    .map_err(|error| error.at(self.path, label()))?;
+                object.visible = !is_visible || level_layer.instance.visible != Some(false);
                 objects.push(object);
             }
         }
         Ok(objects)
     }
 
-    fn entity(&mut self, piece: Piece<'_>, entity: &Entity) -> Result<Object, Refusal> {
+    fn entity(
+        &mut self,
+        level_layer: LevelLayer<'_>,
+        entity: &Entity,
+    ) -> Result<Object, ImportError> {
         let mut object = Object::default();
         object.name.clone_from(&entity.identifier);
         let unknown = EntityDefinition::default();
-        let usual =
-            entity.def_uid.and_then(|uid| self.entity_kinds.get(&uid).copied()).unwrap_or(&unknown);
+        let definition = entity
+            .def_uid
+            .and_then(|uid| self.entity_definitions.get(&uid).copied())
+            .unwrap_or(&unknown);
         let (width, height) =
-            (entity.width.unwrap_or(usual.width), entity.height.unwrap_or(usual.height));
+            (entity.width.unwrap_or(definition.width), entity.height.unwrap_or(definition.height));
         object.size = PixelSize::new(width, height).into();
-        let [x, y] = entity.pivot.unwrap_or([usual.pivot_x, usual.pivot_y]).map(f64::from);
+        let [x, y] =
+            entity.pivot.unwrap_or([definition.pivot_x, definition.pivot_y]).map(f64::from);
         let pivot = Vec2::new(x * object.size.x, y * object.size.y);
-        object.position = pixels(piece.origin()) + pixels(entity.px.map(i64::from)) - pivot;
-        (object.pivot, object.level) = (Vec2::new(x, y), Some(piece.level));
+        object.position = pixels(level_layer.origin()) + pixels(entity.px.map(i64::from)) - pivot;
+        (object.pivot, object.level) = (Vec2::new(x, y), Some(level_layer.level));
         object.properties.set_class(&entity.identifier);
-        object.properties.set("level", Property::Text(piece.placed.level.identifier.clone()));
+        object.properties.set("level", Property::Text(level_layer.placed.level.identifier.clone()));
         if !entity.tags.is_empty() {
             object.properties.set(
                 "tags",
@@ -85,27 +100,28 @@ impl Reader<'_, '_> {
         self.add_fields(
             &mut object.properties,
             &entity.field_instances,
-            piece.origin(),
-            piece.definition.grid_size.into(),
+            level_layer.origin(),
+            level_layer.definition.grid_size.into(),
         )?;
         object.shape = entity.tile.as_ref().and_then(|tile| self.picture(tile)).unwrap_or_default();
         if let Shape::Picture(part) = &object.shape {
-            (object.fit, object.opacity) = (usual.fit(), opacity(usual.tile_opacity)?);
-            let pieces = object.fit.most_pieces(part.rect().size(), PixelSize::new(width, height));
-            self.importer.spend_bytes(pieces.saturating_mul(size_of::<Object>()))?;
+            (object.fit, object.opacity) = (definition.fit(), opacity(definition.tile_opacity)?);
+            let part_count =
+                object.fit.most_pieces(part.rect().size(), PixelSize::new(width, height));
+            self.importer.spend_bytes(part_count.saturating_mul(size_of::<Object>()))?;
         }
         self.finish(object)
     }
 
     fn picture(&self, &TileRect { tileset_uid, x, y, w, h, src_rect }: &TileRect) -> Option<Shape> {
         let (image, [x, y, width, height]) =
-            (self.sheets.0.get(&tileset_uid)?.image.as_ref()?, src_rect.unwrap_or([x, y, w, h]));
+            (self.tilesets.0.get(&tileset_uid)?.image.as_ref()?, src_rect.unwrap_or([x, y, w, h]));
         image.part(PixelRect { x, y, width, height }).map(Shape::Picture)
     }
 
-    fn finish(&mut self, mut object: Object) -> Result<Object, Refusal> {
+    fn finish(&mut self, mut object: Object) -> Result<Object, ImportError> {
         if !(object.position.fits_f32() && object.size.fits_f32()) {
-            return Err(Refusal::new(OutOfRange, "its position or its size is too large"));
+            return Err(ImportError::new(OutOfRange, "its position or its size is too large"));
         }
         self.importer.spend_object(&object)?;
         object.id = self.next_id;
@@ -113,17 +129,18 @@ impl Reader<'_, '_> {
         Ok(object)
     }
 
-    /// A layer with an object for each level, and over that any background image.
+    /// Builds a layer with an object for each level, followed by that level's background image, if
+    /// any.
     pub(super) fn level_objects(&mut self, order: i32) -> Result<Scenery, LoadError> {
         let (mut info, mut objects, path) =
             (LayerInfo::new(tilewright_store::Level::LAYER), Vec::new(), self.path);
         info.sorting_order = order;
         for placed in self.levels {
-            let blame =
-                |refusal| blame(path, format!("level {:?}", placed.level.identifier), refusal);
-            objects.push(self.level(placed).map_err(blame)?);
+            let locate =
+                |error: ImportError| error.at(path, format!("level {:?}", placed.level.identifier));
+            objects.push(self.level(placed).map_err(locate)?);
             if let (Some(file), Some(place)) = (&placed.level.bg_rel_path, &placed.level.bg_pos) {
-                objects.extend(self.background(placed, file, place).map_err(blame)?);
+                objects.extend(self.background(placed, file, place).map_err(locate)?);
             }
         }
         Ok(Scenery { info, content: Content::Objects(objects, ObjectOrder::Listed) })
@@ -131,8 +148,8 @@ impl Reader<'_, '_> {
 
     fn level(
         &mut self,
-        Placed { level, world, corner, in_world, .. }: &Placed,
-    ) -> Result<Object, Refusal> {
+        PlacedLevel { level, world, corner, in_world, .. }: &PlacedLevel,
+    ) -> Result<Object, ImportError> {
         let mut object = Object::default();
         object.name.clone_from(&level.identifier);
         (object.position, object.size) =
@@ -147,17 +164,18 @@ impl Reader<'_, '_> {
             object.properties.set(name, Property::Int(*pixel));
         }
         level.iid.iter().for_each(|iid| object.properties.set("iid", Property::Text(iid.clone())));
-        self.add_fields(&mut object.properties, &level.field_instances, *corner, self.cell)?;
+        self.add_fields(&mut object.properties, &level.field_instances, *corner, self.cell_side)?;
         self.finish(object)
     }
 
-    /// One object, or one for each copy of an image that repeats.
+    /// Returns one object for a level's background image, or one for each copy if the image
+    /// repeats.
     fn background(
         &mut self,
-        placed: &Placed,
+        placed: &PlacedLevel,
         file: &str,
-        place: &BackgroundPlace,
-    ) -> Result<Vec<Object>, Refusal> {
+        place: &BackgroundPosition,
+    ) -> Result<Vec<Object>, ImportError> {
         let image = match self.backgrounds.entry(paths::resolve(self.path, file)) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(slot) => {
@@ -201,14 +219,15 @@ impl Reader<'_, '_> {
     }
 }
 
-/// What shows of one copy of a repeating image, along one axis.
+/// The visible part of one copy of a repeating image, along one axis.
 struct Span {
     in_level: u32,
     in_image: u32,
     length: u32,
 }
 
-/// The copies that cover a level, if one of them starts at pixel `start`.
+/// Lists the copies of an image that cover a level along one axis, given that one of them starts at
+/// pixel `start`.
 fn repeats(start: f32, image: u32, level: u32) -> impl Iterator<Item = Span> {
     let (mut in_level, mut in_image) = (0, (-start as i64).rem_euclid(image.max(1).into()) as u32);
     std::iter::from_fn(move || {

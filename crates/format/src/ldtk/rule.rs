@@ -1,4 +1,4 @@
-//! One of LDtk's rules, with the tiles of one tileset.
+//! Converts one of LDtk's auto-layer rules, for the tiles of one tileset.
 
 use super::rule_schema::{CheckerMode, RuleDefinition, TileMode};
 use super::schema::LayerDefinition;
@@ -7,26 +7,28 @@ use std::num::NonZeroU32;
 use tilewright_autotile::rules::{Art, Checker, Noise, Period, Rule, Shift, Term, Test};
 use tilewright_grid::Flips;
 
-/// The furthest that a rule may lay a tile from its cell, in cells. An edit redoes all that near.
+/// The furthest that a rule may lay a tile from its cell, in cells. An edit reruns the rules within
+/// that distance.
 const MAX_SPREAD: u32 = 128;
 /// The entry of a pattern that stands for any value.
 const ANY_VALUE: u64 = 1_000_001;
-/// A group's entry is this many times one more than its uid.
+/// A pattern refers to a group of values by the entry `(uid + 1) * GROUP_STEP`.
 const GROUP_STEP: u64 = 1000;
 
-/// The release of LDtk that saved a project. Rules run as they did there.
+/// The version of LDtk that saved a project. Rules run as they did in that version.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Release([u32; 3]);
+pub(super) struct LdtkVersion([u32; 3]);
 
-impl Release {
-    /// A project that states none counts as new.
-    pub(super) fn of(json_version: &str) -> Release {
+impl LdtkVersion {
+    /// Parses a project's `jsonVersion`. A project without one counts as the newest version.
+    pub(super) fn of(json_version: &str) -> LdtkVersion {
         let mut numbers = json_version.split(['.', '-']).map(|number| number.parse().ok());
-        Release([u32::MAX, 0, 0].map(|unstated| numbers.next().flatten().unwrap_or(unstated)))
+        LdtkVersion([u32::MAX, 0, 0].map(|unstated| numbers.next().flatten().unwrap_or(unstated)))
     }
 }
 
 impl RuleDefinition {
+    /// The alternatives that the rule picks from, each as a list of LDtk's tile ids.
     pub(super) fn choices(&self) -> Vec<Vec<u32>> {
         let mut choices = match (&self.tile_rects_ids, self.tile_mode) {
             (Some(choices), _) => choices.clone(),
@@ -39,21 +41,21 @@ impl RuleDefinition {
         choices
     }
 
-    /// The error is why the rule cannot run.
+    /// Converts the definition to a [`Rule`]. The error says why the rule cannot run.
     pub(super) fn to_rule(
         &self,
         layer: &LayerDefinition,
-        sheet: &TilesetGrid,
-        release: Release,
+        tileset: &TilesetGrid,
+        version: LdtkVersion,
     ) -> Result<Rule, String> {
-        let choices = self.choices().into_iter().map(|ids| self.stamp(&ids, layer, sheet));
+        let choices = self.choices().into_iter().map(|ids| self.stamp(&ids, layer, tileset));
         let mut rule = Rule::new(self.uid, choices.collect::<Result<_, _>>()?);
         let flip = |is_on, flip| if is_on { flip } else { Flips::NONE };
         rule.pattern = self.terms()?;
         rule.out_of_bounds = self.out_of_bounds_value;
         rule.flips = flip(self.flip_x, Flips::HORIZONTAL) | flip(self.flip_y, Flips::VERTICAL);
-        rule.stops_at_first_flip = self.break_on_match || release < Release([1, 3, 0]);
-        rule.rolls_for_each_flip = release >= Release([1, 3, 4]);
+        rule.stops_at_first_flip = self.break_on_match || version < LdtkVersion([1, 3, 0]);
+        rule.rolls_for_each_flip = version >= LdtkVersion([1, 3, 4]);
         rule.break_on_match = self.break_on_match;
         (rule.chance, rule.opacity) = (self.chance.unwrap_or(1.0), self.alpha.unwrap_or(1.0));
         rule.noise = self.perlin_active.then_some(Noise {
@@ -73,7 +75,7 @@ impl RuleDefinition {
             shift([self.tile_y_offset, self.tile_random_y_min, self.tile_random_y_max])?,
         ];
         rule.check().map_err(|error| error.to_string())?;
-        if (rule.spread() + sheet.tile) / layer.grid_size > MAX_SPREAD {
+        if (rule.spread() + tileset.tile_side) / layer.grid_size > MAX_SPREAD {
             return Err(format!("its tiles reach more than {MAX_SPREAD} cells from where it fits"));
         }
         Ok(rule)
@@ -106,9 +108,9 @@ impl RuleDefinition {
         &self,
         ids: &[u32],
         layer: &LayerDefinition,
-        sheet: &TilesetGrid,
+        tileset: &TilesetGrid,
     ) -> Result<Vec<Art>, String> {
-        let places = || ids.iter().map(|&id| sheet.place_of(id));
+        let places = || ids.iter().map(|&id| tileset.column_and_row(id));
         let [least, most] = [u32::min, u32::max].map(|pick| {
             places().reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])]).unwrap_or_default()
         });
@@ -120,9 +122,10 @@ impl RuleDefinition {
             if is_stamp { pixels(cells * f64::from(layer.grid_size)) } else { Ok(0) }
         };
         let art = |(&id, place)| {
-            let tile = sheet.tile_of(id).ok_or_else(|| format!("its tileset has no tile {id}"))?;
+            let tile =
+                tileset.tile_of(id).ok_or_else(|| format!("its tileset has no tile {id}"))?;
             let offset = [offset(place, 0)?, offset(place, 1)?];
-            Ok(Art { tile, offset, is_opaque: sheet.is_opaque(id) })
+            Ok(Art { tile, offset, is_opaque: tileset.is_opaque(id) })
         };
         ids.iter().zip(places()).map(art).collect()
     }

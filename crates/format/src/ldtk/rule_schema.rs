@@ -9,7 +9,7 @@ pub(super) struct RuleGroup {
     pub(super) active: Option<bool>,
     pub(super) is_optional: bool,
     pub(super) required_biome_values: Vec<String>,
-    /// 0 asks for one of the values, and 1 for all of them.
+    /// 0 requires any of the biome values, and 1 requires all of them.
     pub(super) biome_requirement_mode: u8,
     pub(super) rules: Vec<RuleDefinition>,
 }
@@ -23,7 +23,8 @@ pub(super) struct RuleDefinition {
     pub(super) size: u32,
     pub(super) pattern: Vec<i64>,
     pub(super) tile_rects_ids: Option<Vec<Vec<u32>>>,
-    /// What came before `tile_rects_ids`: one stamp, or one choice each.
+    /// The older form of `tile_rects_ids`. By `tile_mode`, the ids form one stamp or are a choice
+    /// each.
     pub(super) tile_ids: Vec<u32>,
     pub(super) alpha: Option<f64>,
     pub(super) chance: Option<f64>,

@@ -1,24 +1,25 @@
-//! Which rules run on a layer, in each level.
+//! Decides which rules run on a layer in each level.
 
+use super::level_layer::LevelLayer;
+use super::reader::Reader;
 use super::rule_schema::RuleGroup;
 use super::schema::{LayerDefinition, LayerKind};
-use super::{Piece, Reader};
 use crate::LoadErrorKind::Limit;
-use crate::import::Refusal;
+use crate::import::ImportError;
 use serde_json::Value;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::Arc;
 use tilewright_autotile::rules::{Art, AutoLayer, LevelRules, Rule, RuleLevel, RuleSet};
 use tilewright_grid::{CellPos, CellRect};
 
-/// The rules of a layer for one tileset, and the group of each.
-struct Prepared<'a> {
+/// The rules of a layer for one tileset, and the group that each rule belongs to.
+struct TilesetRules<'a> {
     rules: Arc<RuleSet>,
     groups: Vec<&'a RuleGroup>,
 }
 
 impl LayerDefinition {
-    /// The uid of the IntGrid that its rules read, if it has rules.
+    /// The uid of the IntGrid layer that this layer's rules read, if it has rules.
     pub(super) fn rule_source(&self) -> Option<u32> {
         let has_rules = self.auto_rule_groups.iter().any(|group| !group.rules.is_empty());
         match self.kind {
@@ -30,35 +31,38 @@ impl LayerDefinition {
 }
 
 impl Reader<'_, '_> {
-    /// `None` for a layer on which no rule can lay a tile.
+    /// Collects a layer's rules for every level. Returns `None` if no rule can lay a tile on the
+    /// layer.
     pub(super) fn auto_layer(
         &mut self,
         layer: &LayerDefinition,
-        pieces: &[Piece<'_>],
-    ) -> Result<Option<AutoLayer>, Refusal> {
+        level_layers: &[LevelLayer<'_>],
+    ) -> Result<Option<AutoLayer>, ImportError> {
         let source = self.layers.iter().find(|source| {
             Some(source.uid) == layer.rule_source() && source.kind == LayerKind::IntGrid
         });
         let Some(source) = source else { return Ok(None) };
         let (mut by_tileset, mut levels) = (BTreeMap::new(), vec![None; self.levels.len()]);
-        for &piece in pieces {
-            let Some(uid) = piece.tileset_uid().filter(|uid| self.sheets.0.contains_key(uid))
+        for &level_layer in level_layers {
+            let Some(uid) =
+                level_layer.tileset_uid().filter(|uid| self.tilesets.0.contains_key(uid))
             else {
                 continue;
             };
-            let Prepared { rules, groups } = match by_tileset.entry(uid) {
+            let TilesetRules { rules, groups } = match by_tileset.entry(uid) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(slot) => slot.insert(self.prepare(layer, source, uid)?),
+                Entry::Vacant(slot) => slot.insert(self.tileset_rules(layer, source, uid)?),
             };
             self.importer.spend_bytes(size_of::<LevelRules>() + groups.len())?;
             let line = |count: u32| count.min(CellRect::WORLD.width() / 2) as i32;
-            let end = CellPos::new(line(piece.instance.columns), line(piece.instance.rows));
+            let end =
+                CellPos::new(line(level_layer.instance.columns), line(level_layer.instance.rows));
             let level = RuleLevel {
-                seed: piece.instance.seed as i32,
+                seed: level_layer.instance.seed as i32,
                 cells: CellRect::between(CellPos::default(), end),
-                enabled: groups.iter().map(|group| group.runs_in(piece)).collect(),
+                enabled: groups.iter().map(|group| group.runs_in(level_layer)).collect(),
             };
-            levels[piece.level] = Some(LevelRules { rules: rules.clone(), level });
+            levels[level_layer.level] = Some(LevelRules { rules: rules.clone(), level });
         }
         let killed_by = layer.auto_tiles_killed_by_other_layer_uid;
         let has_rules = by_tileset.values().any(|prepared| !prepared.groups.is_empty());
@@ -70,22 +74,23 @@ impl Reader<'_, '_> {
         }))
     }
 
-    /// A rule that cannot run is left out, with a message.
-    fn prepare<'d>(
+    /// Converts a layer's active rules for one tileset. A rule that cannot run is left out, with a
+    /// message.
+    fn tileset_rules<'d>(
         &mut self,
         layer: &'d LayerDefinition,
         source: &LayerDefinition,
         tileset: u32,
-    ) -> Result<Prepared<'d>, Refusal> {
+    ) -> Result<TilesetRules<'d>, ImportError> {
         let (mut rules, mut groups) = (Vec::new(), Vec::new());
         for group in &layer.auto_rule_groups {
             let is_used = |rule: &&super::rule_schema::RuleDefinition| {
                 rule.active != Some(false) && !rule.choices().is_empty()
             };
             for stated in group.rules.iter().filter(is_used) {
-                match stated.to_rule(layer, &self.sheets.0[&tileset], self.release) {
+                match stated.to_rule(layer, &self.tilesets.0[&tileset], self.version) {
                     Ok(rule) => {
-                        self.importer.spend_bytes(weight(&rule))?;
+                        self.importer.spend_bytes(rule_bytes(&rule))?;
                         rules.push(rule);
                         groups.push(group);
                     }
@@ -100,28 +105,28 @@ impl Reader<'_, '_> {
         let value_groups =
             values.map(|(value, number)| (value.value.unwrap_or(number), value.group_uid));
         let rules =
-            RuleSet::new(rules, value_groups).map_err(|error| Refusal::new(Limit, error))?;
-        Ok(Prepared { rules: rules.into(), groups })
+            RuleSet::new(rules, value_groups).map_err(|error| ImportError::new(Limit, error))?;
+        Ok(TilesetRules { rules: rules.into(), groups })
     }
 }
 
-fn weight(rule: &Rule) -> usize {
+fn rule_bytes(rule: &Rule) -> usize {
     let stamps = rule.choices.iter().map(|stamp| size_of::<Vec<Art>>() + size_of_val(&stamp[..]));
     size_of::<Rule>() + size_of_val(&rule.pattern[..]) + stamps.sum::<usize>()
 }
 
 impl RuleGroup {
-    fn runs_in(&self, piece: Piece<'_>) -> bool {
+    fn runs_in(&self, level_layer: LevelLayer<'_>) -> bool {
         let is_active = self.active != Some(false);
-        let mut fields = piece.placed.level.field_instances.iter();
-        let biome = piece
+        let mut fields = level_layer.placed.level.field_instances.iter();
+        let biome = level_layer
             .definition
             .biome_field_uid
             .and_then(|uid| fields.find(|it| it.def_uid == Some(uid)));
         let Some(biome) = biome.filter(|_| is_active && !self.required_biome_values.is_empty())
         else {
             return is_active && !self.is_optional
-                || piece.instance.optional_rules.contains(&self.uid);
+                || level_layer.instance.optional_rules.contains(&self.uid);
         };
         let has = |wanted: &String| match &biome.value {
             Value::Array(values) => values.iter().any(|value| value == wanted),

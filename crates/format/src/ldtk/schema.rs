@@ -1,4 +1,5 @@
-//! The parts of LDtk's JSON that a map needs. What later versions added has a default.
+//! The parts of LDtk's JSON that a map needs. Fields that later versions of LDtk added have
+//! defaults.
 
 use super::rule_schema::RuleGroup;
 use serde::Deserialize;
@@ -37,14 +38,15 @@ pub(super) enum WorldLayout {
 
 #[derive(Deserialize)]
 pub(super) struct Definitions {
-    /// The topmost first.
+    /// The layers, from the topmost down.
     pub(super) layers: Vec<LayerDefinition>,
     pub(super) tilesets: Vec<TilesetDefinition>,
     #[serde(default)]
     pub(super) entities: Vec<EntityDefinition>,
 }
 
-/// How entities of one kind look, and what those of early projects do not repeat.
+/// How entities of one kind look, and their size and pivot, which early projects do not repeat in
+/// each entity.
 #[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(super) struct EntityDefinition {
@@ -55,7 +57,7 @@ pub(super) struct EntityDefinition {
     pub(super) pivot_y: f32,
     pub(super) tile_render_mode: TileRenderMode,
     pub(super) tile_opacity: Option<f64>,
-    /// Clockwise from the top.
+    /// The widths of the borders, clockwise from the top.
     pub(super) nine_slice_borders: Vec<u16>,
 }
 
@@ -130,7 +132,7 @@ pub(super) struct ValueDefinition {
 pub(super) struct TilesetDefinition {
     pub(super) identifier: String,
     pub(super) uid: u32,
-    /// The built-in icons have none.
+    /// The path of the image. LDtk's built-in icon tileset has none.
     pub(super) rel_path: Option<String>,
     pub(super) px_wid: u32,
     pub(super) px_hei: u32,
@@ -144,7 +146,7 @@ pub(super) struct TilesetDefinition {
     #[serde(default)]
     pub(super) enum_tags: Vec<EnumTag>,
     pub(super) cached_pixel_data: Option<PixelData>,
-    /// What came before `cached_pixel_data`: the ids of the opaque tiles.
+    /// The older form of `cached_pixel_data`: the ids of the opaque tiles.
     pub(super) opaque_tiles: Option<Vec<u32>>,
 }
 
@@ -189,13 +191,13 @@ pub(super) struct Level {
     pub(super) bg_color: Option<String>,
     pub(super) bg_rel_path: Option<String>,
     #[serde(rename = "__bgPos")]
-    pub(super) bg_pos: Option<BackgroundPlace>,
+    pub(super) bg_pos: Option<BackgroundPosition>,
     #[serde(rename = "bgPos")]
     pub(super) bg_mode: Option<String>,
     pub(super) external_rel_path: Option<String>,
     #[serde(default)]
     pub(super) field_instances: Vec<Field>,
-    /// None if the level has a file of its own.
+    /// The level's layers, or `None` if they are in a separate file.
     pub(super) layer_instances: Option<Vec<LayerInstance>>,
 }
 
@@ -203,7 +205,7 @@ pub(super) struct Level {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Neighbour {
     pub(super) level_iid: Option<String>,
-    /// What came before `level_iid`.
+    /// The older form of `level_iid`.
     pub(super) level_uid: Option<u32>,
     pub(super) dir: String,
 }
@@ -216,7 +218,7 @@ impl Level {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct BackgroundPlace {
+pub(super) struct BackgroundPosition {
     pub(super) top_left_px: [f32; 2],
     pub(super) scale: [f32; 2],
     pub(super) crop_rect: [f32; 4],
@@ -243,7 +245,7 @@ pub(super) struct LayerInstance {
     pub(super) optional_rules: Vec<u32>,
     #[serde(default)]
     pub(super) int_grid_csv: Vec<u32>,
-    /// What came before `int_grid_csv`.
+    /// The older form of `int_grid_csv`.
     pub(super) int_grid: Option<Vec<OldValue>>,
     #[serde(default)]
     pub(super) auto_layer_tiles: Vec<TileInstance>,
@@ -254,7 +256,7 @@ pub(super) struct LayerInstance {
 }
 
 impl LayerInstance {
-    /// Those that show, the lowest first.
+    /// The tiles that are drawn, from the lowest up.
     pub(super) fn tiles(&self) -> impl Iterator<Item = &TileInstance> {
         self.auto_layer_tiles.iter().chain(&self.grid_tiles).filter(|tile| tile.src != [-1, -1])
     }
@@ -264,16 +266,17 @@ impl LayerInstance {
 #[serde(rename_all = "camelCase")]
 pub(super) struct OldValue {
     pub(super) coord_id: u32,
-    /// From 0.
+    /// The value, counted from 0 where `int_grid_csv` counts from 1.
     pub(super) v: u16,
 }
 
 #[derive(Deserialize)]
 pub(super) struct TileInstance {
     pub(super) px: [i32; 2],
-    /// It is (-1, -1) on a layer that has lost its tileset.
+    /// The tile's top-left pixel in its tileset. It is (-1, -1) on a layer that has lost its
+    /// tileset.
     pub(super) src: [i32; 2],
-    /// Bit 0 flips it horizontally, and bit 1 vertically.
+    /// Bit 0 flips the tile horizontally, and bit 1 vertically.
     #[serde(default)]
     pub(super) f: u8,
     pub(super) a: Option<f64>,
@@ -281,8 +284,8 @@ pub(super) struct TileInstance {
     pub(super) d: TileSource,
 }
 
-/// For a tile of an auto-layer: the uid of its rule, and the index of the cell where that fits.
-/// Early projects have a third number.
+/// Where a tile of an auto-layer came from: the uid of its rule, and the index of the cell where
+/// the rule matched. Early projects have a third number.
 #[derive(Default, Deserialize)]
 pub(super) struct TileSource(
     #[serde(default)] pub(super) Option<i64>,
@@ -318,7 +321,7 @@ pub(super) struct TileRect {
     pub(super) y: u32,
     pub(super) w: u32,
     pub(super) h: u32,
-    /// What came before the other four.
+    /// The older form of `x`, `y`, `w` and `h`.
     pub(super) src_rect: Option<[u32; 4]>,
 }
 

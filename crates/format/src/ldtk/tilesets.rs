@@ -1,7 +1,10 @@
+//! Converts LDtk's tilesets, and translates their tile ids to the map's.
+
+use super::aseprite;
+use super::level_layer::LevelLayer;
 use super::schema::TilesetDefinition;
-use super::{Piece, aseprite, blame};
 use crate::LoadErrorKind::{self, OutOfRange};
-use crate::import::{Importer, Refusal};
+use crate::import::{ImportError, Importer};
 use crate::{LoadError, paths};
 use std::collections::{BTreeMap, BTreeSet};
 use tilewright_grid::{CellRect, PixelRect, PixelSize, Tile};
@@ -9,76 +12,71 @@ use tilewright_store::{
     Atlas, Extent, Gutters, Image, Map, MapBuilder, Property, TileInfo, Tileset, TilesetInfo,
 };
 
-/// How one of LDtk's tilesets is cut, and which ids it has in the map.
+/// How one of LDtk's tilesets is cut into tiles, and which ids those have in the map.
 pub(super) struct TilesetGrid {
-    /// The built-in icons have none.
+    /// The image. LDtk's built-in icon tileset has none.
     pub(super) image: Option<Image>,
-    pub(super) tile: u32,
+    pub(super) tile_side: u32,
     size: PixelSize,
     gutters: Gutters,
     first_id: u32,
-    /// The columns that LDtk's own ids count with. The image may have grown since it was saved.
-    stated_columns: u32,
-    /// By LDtk's id.
+    /// The number of columns that LDtk's own ids assume. The image may have grown since the project
+    /// was saved.
+    saved_columns: u32,
+    /// LDtk's ids of the opaque tiles.
     opaque: BTreeSet<u32>,
 }
 
-/// By uid.
+/// A project's tilesets, by uid.
 pub(super) struct TilesetGrids(pub(super) BTreeMap<u32, TilesetGrid>);
 
-impl Piece<'_> {
-    pub(super) fn tileset_uid(self) -> Option<u32> {
-        let definition = self.definition;
-        self.instance
-            .tileset_def_uid
-            .or(definition.tileset_def_uid)
-            .or(definition.auto_tileset_def_uid)
-    }
-}
-
 impl TilesetGrids {
-    /// Also starts a map with the tilesets. One without a file is left out unless a layer uses it.
+    /// Reads the tilesets, and returns them with a map builder that has them. A tileset without an
+    /// image file is left out, unless a layer uses it.
     pub(super) fn read(
         path: &str,
         definitions: &[TilesetDefinition],
-        pieces: &[Vec<Piece<'_>>],
+        level_layers: &[Vec<LevelLayer<'_>>],
         importer: &mut Importer<'_>,
         bounds: CellRect,
         left_out: &mut Vec<String>,
     ) -> Result<(TilesetGrids, MapBuilder), LoadError> {
-        let with_tiles =
-            pieces.iter().flatten().filter(|piece| piece.instance.tiles().next().is_some());
-        let used: BTreeSet<_> = with_tiles.filter_map(|piece| piece.tileset_uid()).collect();
-        let (mut sheets, mut builder, mut first_id) =
+        let with_tiles = level_layers
+            .iter()
+            .flatten()
+            .filter(|level_layer| level_layer.instance.tiles().next().is_some());
+        let used: BTreeSet<_> =
+            with_tiles.filter_map(|level_layer| level_layer.tileset_uid()).collect();
+        let (mut tilesets, mut builder, mut first_id) =
             (BTreeMap::new(), Map::builder(Extent::Bounded(bounds)), 1);
         for definition in
             definitions.iter().filter(|set| set.rel_path.is_some() || used.contains(&set.uid))
         {
-            let blame =
-                |refusal| blame(path, format!("tileset {:?}", definition.identifier), refusal);
+            let locate =
+                |error: ImportError| error.at(path, format!("tileset {:?}", definition.identifier));
             let image = match definition
                 .rel_path
                 .as_ref()
                 .map(|file| aseprite::image(importer, &paths::resolve(path, file)))
                 .transpose()
             {
-                // As in LDtk, an image that cannot be read harms only what shows it.
-                Err(Refusal { cause, .. }) if !used.contains(&definition.uid) => {
+                // As in LDtk, an unreadable image is an error only if a layer uses its tiles.
+                Err(ImportError { cause, .. }) if !used.contains(&definition.uid) => {
                     left_out
                         .push(format!("tileset {:?} has no image: {cause}", definition.identifier));
                     Ok(None)
                 }
                 image => image,
             };
-            let sheet = image
+            let tileset = image
                 .and_then(|image| TilesetGrid::new(image, definition, first_id, importer))
-                .map_err(blame)?;
-            let set = sheet.tileset(definition, importer).map_err(blame)?;
+                .map_err(locate)?;
+            let set = tileset.to_tileset(definition, importer).map_err(locate)?;
             builder = builder.tileset_at(first_id, set);
-            first_id += sheet.count();
-            sheets.insert(definition.uid, sheet);
+            first_id += tileset.count();
+            tilesets.insert(definition.uid, tileset);
         }
-        Ok((TilesetGrids(sheets), builder))
+        Ok((TilesetGrids(tilesets), builder))
     }
 }
 
@@ -88,18 +86,18 @@ impl TilesetGrid {
         definition: &TilesetDefinition,
         first_id: u32,
         importer: &mut Importer<'_>,
-    ) -> Result<TilesetGrid, Refusal> {
+    ) -> Result<TilesetGrid, ImportError> {
         image.iter().try_for_each(|image| importer.spend_texture(image))?;
         let size = image
             .as_ref()
             .map_or(PixelSize::new(definition.px_wid, definition.px_hei), Image::size);
-        let tile = definition.tile_grid_size;
-        if tile == 0 || tile.max(size.width).max(size.height) > Atlas::MAX_SIDE {
+        let tile_side = definition.tile_grid_size;
+        if tile_side == 0 || tile_side.max(size.width).max(size.height) > Atlas::MAX_SIDE {
             let cause = format!(
-                "found tiles of {tile} pixels in an image of {size}, expected 1 to {} a side",
+                "found tiles of {tile_side} pixels in an image of {size}, expected 1 to {} a side",
                 Atlas::MAX_SIDE
             );
-            return Err(Refusal::new(LoadErrorKind::Image, cause));
+            return Err(ImportError::new(LoadErrorKind::Image, cause));
         }
         let gutters =
             Gutters { margin: definition.padding.into(), spacing: definition.spacing.into() };
@@ -110,23 +108,24 @@ impl TilesetGrid {
             .map(|(_, id)| id)
             .chain(definition.opaque_tiles.iter().flatten().copied())
             .collect();
-        let mut sheet =
-            TilesetGrid { image, tile, size, gutters, first_id, stated_columns: 1, opaque };
-        sheet.stated_columns = sheet.tiles_along(definition.px_wid).max(1);
-        if first_id + sheet.count() > Tile::MAX_ID {
-            return Err(Refusal::new(
+        let mut tileset =
+            TilesetGrid { image, tile_side, size, gutters, first_id, saved_columns: 1, opaque };
+        tileset.saved_columns = tileset.tiles_along(definition.px_wid).max(1);
+        if first_id + tileset.count() > Tile::MAX_ID {
+            return Err(ImportError::new(
                 LoadErrorKind::Limit,
                 format!("the tilesets have more than {} tiles", Tile::MAX_ID),
             ));
         }
-        Ok(sheet)
+        Ok(tileset)
     }
 
     fn pitch(&self) -> u32 {
-        self.tile + self.gutters.spacing
+        self.tile_side + self.gutters.spacing
     }
 
-    /// Unlike Tiled, LDtk counts the tiles that the image's edge cuts.
+    /// Counts the tiles along one side of the image. Unlike Tiled, LDtk includes a tile that the
+    /// image's edge cuts.
     fn tiles_along(&self, pixels: u32) -> u32 {
         pixels.saturating_sub(2 * self.gutters.margin).div_ceil(self.pitch())
     }
@@ -140,12 +139,12 @@ impl TilesetGrid {
     }
 
     /// The column and the row of the tile that LDtk knows by this id.
-    pub(super) fn place_of(&self, id: u32) -> [u32; 2] {
-        [id % self.stated_columns, id / self.stated_columns]
+    pub(super) fn column_and_row(&self, id: u32) -> [u32; 2] {
+        [id % self.saved_columns, id / self.saved_columns]
     }
 
     fn index_of(&self, id: u32) -> Option<u32> {
-        let [column, row] = self.place_of(id);
+        let [column, row] = self.column_and_row(id);
         let is_there = column < self.columns() && row < self.tiles_along(self.size.height);
         is_there.then(|| row * self.columns() + column)
     }
@@ -165,12 +164,15 @@ impl TilesetGrid {
         PixelRect::new(
             x,
             y,
-            PixelSize::new(self.tile.min(self.size.width - x), self.tile.min(self.size.height - y)),
+            PixelSize::new(
+                self.tile_side.min(self.size.width - x),
+                self.tile_side.min(self.size.height - y),
+            ),
         )
     }
 
     /// The tile whose picture starts at a pixel, and the size of that picture.
-    pub(super) fn tile_at(&self, [x, y]: [i32; 2]) -> Result<(Tile, PixelSize), Refusal> {
+    pub(super) fn tile_at(&self, [x, y]: [i32; 2]) -> Result<(Tile, PixelSize), ImportError> {
         let place = |pixel: i32, pixels| {
             Some(u32::try_from(pixel).ok()?.checked_sub(self.gutters.margin)? / self.pitch())
                 .filter(|&place| place < self.tiles_along(pixels))
@@ -181,17 +183,17 @@ impl TilesetGrid {
                 "found a tile from pixel ({x}, {y}), but its tileset is {} pixels",
                 self.size
             );
-            return Err(Refusal::new(OutOfRange, cause));
+            return Err(ImportError::new(OutOfRange, cause));
         };
         let index = row * self.columns() + column;
         Ok((Tile::from_bits(self.first_id + index), self.rect(index).size()))
     }
 
-    fn tileset(
+    fn to_tileset(
         &self,
         definition: &TilesetDefinition,
         importer: &mut Importer<'_>,
-    ) -> Result<Tileset, Refusal> {
+    ) -> Result<Tileset, ImportError> {
         let mut tiles = BTreeMap::<u32, TileInfo>::new();
         let data = definition
             .custom_data
@@ -206,7 +208,7 @@ impl TilesetGrid {
             tiles.entry(index).or_default().properties.set(name, value);
         }
         let atlas = self.image.clone().and_then(|image| {
-            Atlas::cut(image, PixelSize::new(self.tile, self.tile), self.gutters).ok()
+            Atlas::cut(image, PixelSize::new(self.tile_side, self.tile_side), self.gutters).ok()
         });
         let set = match atlas
             .filter(|atlas| (atlas.columns(), atlas.tile_count()) == (self.columns(), self.count()))

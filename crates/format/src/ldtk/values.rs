@@ -1,26 +1,34 @@
-//! IntGrid values.
+//! Reads the values of IntGrid layers.
 
-use super::{Piece, Reader, blame};
+use super::level_layer::LevelLayer;
+use super::reader::Reader;
 use crate::LoadError;
 use crate::LoadErrorKind::Count;
-use crate::import::Refusal;
+use crate::import::ImportError;
 use std::collections::BTreeMap;
 use tilewright_grid::{CellPos, CellRect, Field, GridView};
 use tilewright_store::LayerGrid;
 
 impl Reader<'_, '_> {
-    pub(super) fn values(&mut self, pieces: &[Piece<'_>]) -> Result<Field<u32>, LoadError> {
+    pub(super) fn values(
+        &mut self,
+        level_layers: &[LevelLayer<'_>],
+    ) -> Result<Field<u32>, LoadError> {
         let mut values = Field::new();
-        for &piece in pieces {
-            self.add_values(&mut values, piece)
-                .map_err(|refusal| blame(self.path, piece.label(), refusal))?;
+        for &level_layer in level_layers {
+            self.add_values(&mut values, level_layer)
+                .map_err(|error| error.at(self.path, level_layer.label()))?;
         }
         Ok(values)
     }
 
-    /// Each cell of the map gets the value under its centre.
-    fn add_values(&mut self, values: &mut Field<u32>, piece: Piece<'_>) -> Result<(), Refusal> {
-        let (instance, side) = (piece.instance, piece.definition.grid_size);
+    /// Adds one level's values. Each cell of the map gets the value under its centre.
+    fn add_values(
+        &mut self,
+        values: &mut Field<u32>,
+        level_layer: LevelLayer<'_>,
+    ) -> Result<(), ImportError> {
+        let (instance, side) = (level_layer.instance, level_layer.definition.grid_size);
         let (csv, count) =
             (&instance.int_grid_csv, u64::from(instance.columns) * u64::from(instance.rows));
         if !csv.is_empty() && csv.len() as u64 != count {
@@ -28,7 +36,7 @@ impl Reader<'_, '_> {
                 "found {} values in intGridCsv, expected __cWid * __cHei = {count}",
                 csv.len()
             );
-            return Err(Refusal::new(Count, cause));
+            return Err(ImportError::new(Count, cause));
         }
         let old = instance
             .int_grid
@@ -39,7 +47,8 @@ impl Reader<'_, '_> {
         if csv.is_empty() && old.is_empty() {
             return Ok(());
         }
-        let grid = LayerGrid { origin: piece.origin(), side, map_side: self.cell as u32 };
+        let grid =
+            LayerGrid { origin: level_layer.origin(), side, map_side: self.cell_side as u32 };
         let own = CellRect::new(CellPos::default(), instance.columns, instance.rows);
         let rect = grid.map_cells(own.unwrap_or_default()).intersection(self.bounds);
         self.importer.spend_cells(values, rect)?;

@@ -1,6 +1,6 @@
-//! The one image that a native map has, for a map that came from elsewhere.
+//! Provides the single atlas image of a native map that is being saved: by using the map's image
+//! where it is, by copying it, or by packing all tiles into a new one.
 
-use crate::save::text_of;
 use crate::{Document, Folder, SaveError, SaveOptions, files, folder, paths};
 use image::{GenericImageView, ImageFormat, RgbaImage, imageops};
 use std::collections::BTreeSet;
@@ -22,7 +22,7 @@ enum Content {
 }
 
 impl AtlasFile {
-    /// Another image with the same name is never replaced.
+    /// Writes the image, unless it is there already. Fails if a different image has the same name.
     pub(crate) fn write(self) -> Result<(), SaveError> {
         let Self { path, content } = self;
         let bytes = match content {
@@ -46,8 +46,8 @@ fn in_file(error: io::Error, path: &Path) -> SaveError {
     SaveError::from(error).in_file(path)
 }
 
-/// The map's atlas, if it has just one and a native file can describe that.
-pub(super) fn whole(map: &Map) -> Option<&Atlas> {
+/// Returns the map's atlas, if the map has only one and a native file can describe it as it is.
+pub(super) fn reusable_atlas(map: &Map) -> Option<&Atlas> {
     let [set] = map.tilesets() else { return None };
     set.atlas().filter(|atlas| {
         let (image, tile) = (atlas.image(), atlas.tile_size());
@@ -62,16 +62,17 @@ pub(super) fn whole(map: &Map) -> Option<&Atlas> {
     })
 }
 
-/// The atlas of the native map at `path`, and its file unless that is in place.
-pub(super) fn place(
+/// Returns the atlas for a native map at `path`, and the image file to write unless the image is
+/// already in the images folder. `reusable` is the result of [`reusable_atlas`].
+pub(super) fn prepare(
     document: &Document,
-    whole: Option<&Atlas>,
+    reusable: Option<&Atlas>,
     path: &Path,
     options: &SaveOptions,
 ) -> Result<(Atlas, Option<AtlasFile>), SaveError> {
     let images = || options.images.clone().unwrap_or_else(|| Folder::images_of(path));
     let file = |name: &str, content| AtlasFile { path: images().path().join(name), content };
-    let Some(atlas) = whole else {
+    let Some(atlas) = reusable else {
         let (packed, png) = pack(document, path)?;
         let file = file(packed.image().path(), Content::Bytes(png));
         return Ok((packed, Some(file)));
@@ -81,16 +82,16 @@ pub(super) fn place(
         let name = atlas.image().path();
         let source = document.images.as_ref().and_then(|own| own.resolve(name).ok());
         let is_there = |source: &PathBuf| {
-            folder::lies_in(source, images().path()).unwrap_or(false)
+            folder::is_inside(source, images().path()).unwrap_or(false)
                 && images().resolve(name).is_ok()
         };
         let copy = source.filter(|source| !is_there(source)).map(Content::CopyOf);
         return Ok((atlas.clone(), copy.map(|copy| file(name, copy))));
     }
     let source = paths::absolute(atlas.image().path());
-    let inside = paths::absolute(&text_of(images().path())?) + "/";
+    let inside = paths::absolute(&paths::require_text(images().path())?) + "/";
     let (name, file) = match source.strip_prefix(&inside) {
-        Some(name) if folder::lies_in(Path::new(&source), images().path()).unwrap_or(true) => {
+        Some(name) if folder::is_inside(Path::new(&source), images().path()).unwrap_or(true) => {
             (name, None)
         }
         _ => {
@@ -102,13 +103,13 @@ pub(super) fn place(
     Ok((grid(name, atlas.columns(), atlas.rows(), atlas.tile_size())?, file))
 }
 
-/// The files that [`place`] takes pixels from, each once.
+/// Lists the files that [`prepare`] takes pixels from, each once.
 pub(crate) fn copied_pictures(
     document: &Document,
     path: &Path,
     options: &SaveOptions,
 ) -> Vec<PathBuf> {
-    let Some(atlas) = whole(&document.map) else {
+    let Some(atlas) = reusable_atlas(&document.map) else {
         let files = document
             .map
             .tilesets()
@@ -119,7 +120,7 @@ pub(crate) fn copied_pictures(
             .into_iter()
             .collect();
     };
-    match place(document, Some(atlas), path, options) {
+    match prepare(document, Some(atlas), path, options) {
         Ok((_, Some(AtlasFile { content: Content::CopyOf(source), .. }))) => vec![source],
         _ => Vec::new(),
     }
@@ -130,18 +131,21 @@ fn grid(name: &str, columns: u32, rows: u32, tile: PixelSize) -> Result<Atlas, S
         .map_err(|error| SaveError::Unsupported(format!("so many tiles: {error}")))
 }
 
-/// The id after a map's last, which a packed atlas leaves empty if the map has a hidden layer.
+/// The id after the map's last tile id. A packed atlas has a transparent tile there if a layer
+/// [`needs_blank`].
 pub(super) fn blank_id(map: &Map) -> u32 {
     map.tilesets().last().map_or(1, |set| set.ids().end)
 }
 
-/// Whether a layer is hidden and yet has a role, so that its cells have to stay without showing.
+/// Whether a layer is hidden but has a role. A native file cannot hide a layer, so the cells of
+/// such a layer are saved with a transparent tile.
 pub(super) fn needs_blank(layer: &Layer) -> bool {
     !layer.info().visible && layer.role() != Role::Decoration
 }
 
-/// Draws all tiles into one PNG image in which they keep their ids. Each has the room of a cell,
-/// and stands on its bottom-left corner, so a larger one loses its top and its right.
+/// Draws all tiles into one PNG image, in which they keep their ids. Each tile gets a slot of a
+/// cell's size and is aligned with its bottom-left corner, so a larger tile loses its top and right
+/// parts.
 fn pack(document: &Document, path: &Path) -> Result<(Atlas, Vec<u8>), SaveError> {
     let sets = document.map.tilesets();
     let has_blank = document.map.layers().any(|(_, layer)| needs_blank(layer));
@@ -153,8 +157,8 @@ fn pack(document: &Document, path: &Path) -> Result<(Atlas, Vec<u8>), SaveError>
                 .filter_map(move |index| Some((set.ids().start + index, set.picture(index)?)))
         })
     };
-    let room = document.map.tile_size();
-    let slots = grid("", columns, count.div_ceil(columns), room)?;
+    let slot_size = document.map.tile_size();
+    let slots = grid("", columns, count.div_ceil(columns), slot_size)?;
     let mut packed = RgbaImage::new(slots.image().size().width, slots.image().size().height);
     let mut last: Option<(&Image, RgbaImage)> = None;
     for (id, (image, rect)) in tiles() {
@@ -170,15 +174,21 @@ fn pack(document: &Document, path: &Path) -> Result<(Atlas, Vec<u8>), SaveError>
                 .tileset_of(Tile::from_bits(id))
                 .is_some_and(|(set, _)| set.info().fit != TileFit::Own);
         if is_stretched {
-            tile = imageops::resize(&tile, room.width, room.height, imageops::FilterType::Nearest);
+            tile = imageops::resize(
+                &tile,
+                slot_size.width,
+                slot_size.height,
+                imageops::FilterType::Nearest,
+            );
         }
-        let (width, height) = (tile.width().min(room.width), tile.height().min(room.height));
+        let (width, height) =
+            (tile.width().min(slot_size.width), tile.height().min(slot_size.height));
         let kept = tile.view(0, tile.height() - height, width, height);
         imageops::replace(
             &mut packed,
             &*kept,
             slot.x.into(),
-            (slot.y + room.height - height).into(),
+            (slot.y + slot_size.height - height).into(),
         );
         last = Some((image, pixels));
     }
@@ -187,7 +197,7 @@ fn pack(document: &Document, path: &Path) -> Result<(Atlas, Vec<u8>), SaveError>
     hash.write(png.get_ref());
     let numbering = Numbering::of(sets.iter().map(|set| (set.info().name.as_str(), set.ids())));
     let name = numbering.file_name(hash.finish() as u32);
-    Ok((grid(&name, columns, slots.rows(), room)?, png.into_inner()))
+    Ok((grid(&name, columns, slots.rows(), slot_size)?, png.into_inner()))
 }
 
 fn decode(image: &Image, path: &Path) -> Result<RgbaImage, SaveError> {

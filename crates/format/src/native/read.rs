@@ -1,24 +1,24 @@
-//! Two passes: the first reads everything but the cells, so that keys may come in any order and
-//! every size is checked before the second allocates.
+//! Reads a native map in two passes. The first reads everything but the cells, so that keys may
+//! come in any order and every size is checked before the second pass allocates.
 
-use super::terrains::Autotile;
-use super::{
+use super::schema::{
     FIXED_LAYERS, MAX_CELLS, MAX_EXTRA_LAYERS, MAX_SIDE, VERSION, fits_floats, is_layer_name,
     role_of,
 };
+use super::terrains::AutotileSection;
 use crate::LoadErrorKind::{Count, Image, OutOfRange};
-use crate::json::{Cursor, IdReader, Parsed, Spanned, skip_ids};
-use crate::{Document, ImageSource, folder, parts};
+use crate::json::{Cursor, IdReader, ParseResult, Spanned, skip_ids};
+use crate::{Document, ImageSource, folder, parallel_ids};
 use tilewright_grid::{CellRect, Field, GridView, Layout, PixelSize, Tile};
 use tilewright_store::{Atlas, Extent, Layer, Map};
 
 struct Header<'a> {
     rect: CellRect,
     cell_size: Spanned<f64>,
-    /// At the place of the image's name.
+    /// The atlas, with the offset of its image's name, which errors about the image point to.
     atlas: Spanned<Atlas>,
     layers: Vec<LayerHeader<'a>>,
-    autotile: Autotile,
+    autotile: AutotileSection,
 }
 
 struct LayerHeader<'a> {
@@ -27,21 +27,21 @@ struct LayerHeader<'a> {
     cells: Cursor<'a>,
 }
 
-pub(crate) fn read(text: &[u8], images: &impl ImageSource) -> Parsed<Document> {
+pub(crate) fn read(text: &[u8], images: &impl ImageSource) -> ParseResult<Document> {
     let mut cursor = Cursor::new(text);
     let Header { rect, cell_size, atlas, layers, autotile } = header(&mut cursor)?;
     cursor.finish()?;
     let layout =
-        layout(cell_size, rect, &atlas.value).map_err(|fault| fault.in_field("cell_size"))?;
-    check_image(&atlas, images).map_err(|fault| fault.in_field("atlas.image"))?;
+        layout(cell_size, rect, &atlas.value).map_err(|error| error.in_field("cell_size"))?;
+    check_image(&atlas, images).map_err(|error| error.in_field("atlas.image"))?;
     let (max_id, frame_on_load) = (atlas.value.tile_count(), autotile.frame_on_load);
     let terrains =
-        autotile.into_terrains(max_id).map_err(|fault| fault.in_field("autotile.terrains"))?;
+        autotile.into_terrains(max_id).map_err(|error| error.in_field("autotile.terrains"))?;
 
     let mut builder = Map::builder(Extent::Bounded(rect)).layout(layout).tileset(atlas.value);
     for LayerHeader { name, sorting_order, cells: cursor } in layers {
         let mut tiles = cells(cursor, rect, max_id)
-            .map_err(|fault| fault.in_field(&format!("layers.{name}.cells")))?;
+            .map_err(|error| error.in_field(&format!("layers.{name}.cells")))?;
         if frame_on_load {
             terrains.frame(rect, &mut tiles);
         }
@@ -52,19 +52,20 @@ pub(crate) fn read(text: &[u8], images: &impl ImageSource) -> Parsed<Document> {
                 .with_tiles(tiles),
         );
     }
-    let map = builder.build().map_err(|error| cell_size.fault(OutOfRange, error))?;
+    let map = builder.build().map_err(|error| cell_size.error(OutOfRange, error))?;
     let images = images.folder().cloned();
     Ok(Document { frame_on_load, images, ..Document::new(map, terrains) })
 }
 
-/// The name of a map's atlas in its images folder.
-pub(crate) fn image_name(text: &[u8]) -> Parsed<String> {
+/// Reads the name that a map's atlas image has in its images folder.
+pub(crate) fn image_name(text: &[u8]) -> ParseResult<String> {
     Ok(header(&mut Cursor::new(text))?.atlas.value.image().path().to_owned())
 }
 
-fn header<'a>(cursor: &mut Cursor<'a>) -> Parsed<Header<'a>> {
+fn header<'a>(cursor: &mut Cursor<'a>) -> ParseResult<Header<'a>> {
     let (mut version, mut width, mut height, mut cell_size) = (None, None, None, None);
-    let (mut atlas_field, mut layers_field, mut autotile) = (None, None, Autotile::default());
+    let (mut atlas_field, mut layers_field, mut autotile) =
+        (None, None, AutotileSection::default());
     let names = ["version", "width", "height", "cell_size", "atlas", "layers", "autotile"];
     let object = cursor.fields(&names, |name, cursor| {
         match name {
@@ -74,7 +75,7 @@ fn header<'a>(cursor: &mut Cursor<'a>) -> Parsed<Header<'a>> {
             "cell_size" => cell_size = Some(cursor.spanned(Cursor::number)?),
             "atlas" => atlas_field = Some(atlas(cursor)?),
             "layers" => layers_field = Some(layers(cursor)?),
-            _ => autotile = Autotile::read(cursor)?,
+            _ => autotile = AutotileSection::read(cursor)?,
         }
         Ok(())
     })?;
@@ -84,7 +85,7 @@ fn header<'a>(cursor: &mut Cursor<'a>) -> Parsed<Header<'a>> {
     if rect.area() > MAX_CELLS {
         let cause =
             format!("found width * height = {} cells, expected at most {MAX_CELLS}", rect.area());
-        return Err(height.fault(OutOfRange, cause).in_field("height"));
+        return Err(height.error(OutOfRange, cause).in_field("height"));
     }
     Ok(Header {
         rect,
@@ -95,7 +96,7 @@ fn header<'a>(cursor: &mut Cursor<'a>) -> Parsed<Header<'a>> {
     })
 }
 
-fn atlas(cursor: &mut Cursor<'_>) -> Parsed<Spanned<Atlas>> {
+fn atlas(cursor: &mut Cursor<'_>) -> ParseResult<Spanned<Atlas>> {
     let names = ["columns", "rows", "tile_width_px", "tile_height_px", "image"];
     let (mut image, mut sizes) = (None, [None; 4]);
     let object = cursor.fields(&names, |name, cursor| {
@@ -107,27 +108,28 @@ fn atlas(cursor: &mut Cursor<'_>) -> Parsed<Spanned<Atlas>> {
     })?;
     let image = object.require("image", image)?;
     let name = folder::normalize(&image.value)
-        .map_err(|error| image.fault(Image, error).in_field("image"))?;
+        .map_err(|error| image.error(Image, error).in_field("image"))?;
     let size = |index: usize| object.require(names[index], sizes[index]);
     let atlas = Atlas::new(name, size(0)?, size(1)?, PixelSize::new(size(2)?, size(3)?));
     Ok(Spanned {
-        value: atlas.map_err(|error| object.fault(OutOfRange, error))?,
+        value: atlas.map_err(|error| object.error(OutOfRange, error))?,
         offset: image.offset,
     })
 }
 
-/// The layers in the map's order: ground, solid, then the others as the file has them.
-fn layers<'a>(cursor: &mut Cursor<'a>) -> Parsed<Vec<LayerHeader<'a>>> {
+/// Reads the layers, and returns them in the map's order: ground, solid, then the others in the
+/// file's order.
+fn layers<'a>(cursor: &mut Cursor<'a>) -> ParseResult<Vec<LayerHeader<'a>>> {
     let (mut fixed, mut extra) = ([None, None], Vec::new());
     let object = cursor.object(|name, cursor| {
         if let Some(index) = FIXED_LAYERS.iter().position(|&known| known == name.value) {
             fixed[index] = Some(layer(name.value, cursor)?);
         } else if !is_layer_name(name.value) {
             let cause = format!("found the layer name {:?}, expected 1 to 32 of a-z, 0-9 and _", name.value);
-            return Err(name.fault(OutOfRange, cause));
+            return Err(name.error(OutOfRange, cause));
         } else if extra.len() == MAX_EXTRA_LAYERS {
             let cause = format!("found one layer too many, expected at most {MAX_EXTRA_LAYERS} besides ground and solid");
-            return Err(name.fault(Count, cause));
+            return Err(name.error(Count, cause));
         } else {
             extra.push(layer(name.value, cursor)?);
         }
@@ -138,7 +140,7 @@ fn layers<'a>(cursor: &mut Cursor<'a>) -> Parsed<Vec<LayerHeader<'a>>> {
     fixed.chain(extra.into_iter().map(Ok)).collect()
 }
 
-fn layer<'a>(name: &str, cursor: &mut Cursor<'a>) -> Parsed<LayerHeader<'a>> {
+fn layer<'a>(name: &str, cursor: &mut Cursor<'a>) -> ParseResult<LayerHeader<'a>> {
     let (mut sorting_order, mut cells) = (None, None);
     let object = cursor.fields(&["sorting_order", "cells"], |field, cursor| {
         match field {
@@ -154,38 +156,39 @@ fn layer<'a>(name: &str, cursor: &mut Cursor<'a>) -> Parsed<LayerHeader<'a>> {
     })
 }
 
-fn layout(cell_size: Spanned<f64>, rect: CellRect, atlas: &Atlas) -> Parsed<Layout> {
+fn layout(cell_size: Spanned<f64>, rect: CellRect, atlas: &Atlas) -> ParseResult<Layout> {
     let layout =
-        Layout::orthogonal(cell_size.value).map_err(|error| cell_size.fault(OutOfRange, error))?;
+        Layout::orthogonal(cell_size.value).map_err(|error| cell_size.error(OutOfRange, error))?;
     if !fits_floats(layout, rect, atlas) {
         let cause = format!(
             "found {:?}, at which the map's size or its tiles' scale does not fit a 32-bit float",
             cell_size.value
         );
-        return Err(cell_size.fault(OutOfRange, cause));
+        return Err(cell_size.error(OutOfRange, cause));
     }
     Ok(layout)
 }
 
-fn check_image(atlas: &Spanned<Atlas>, images: &impl ImageSource) -> Parsed<()> {
+fn check_image(atlas: &Spanned<Atlas>, images: &impl ImageSource) -> ParseResult<()> {
     let (name, expected) = (atlas.value.image().path(), atlas.value.image().size());
     let found = images
         .size(name)
-        .map_err(|error| atlas.fault(Image, &error).with_source(Some(error.into())))?;
+        .map_err(|error| atlas.error(Image, &error).with_source(Some(error.into())))?;
     if found == expected {
         return Ok(());
     }
     let cause = format!(
         "found {name:?} to be {found} pixels, expected exactly {expected} for the atlas's grid"
     );
-    Err(atlas.fault(Image, cause))
+    Err(atlas.error(Image, cause))
 }
 
-fn cells(cursor: Cursor<'_>, rect: CellRect, max_id: u32) -> Parsed<Field<Tile>> {
+fn cells(cursor: Cursor<'_>, rect: CellRect, max_id: u32) -> ParseResult<Field<Tile>> {
     let (mut reader, area) = (IdReader::new(cursor, max_id)?, rect.area() as usize);
-    // A file that only claims to be large gets no memory: `finish` counts what it really has.
+    // Allocate nothing if the text is too short for the size that it declares. `finish` then
+    // reports how many cells it really has.
     let room = if reader.has_room_for(rect.area()) { rect } else { CellRect::default() };
-    let in_parts = parts::read(reader.rest(), room, |part| {
+    let in_parts = parallel_ids::read(reader.rest(), room, |part| {
         let mut reader = reader.past(part.skipped, part.offset);
         let tiles = rows(&mut reader, part.rect).ok()?;
         if part.is_last { reader.finish(area).is_ok() } else { reader.goes_on() }.then_some(tiles)
@@ -197,8 +200,8 @@ fn cells(cursor: Cursor<'_>, rect: CellRect, max_id: u32) -> Parsed<Field<Tile>>
     reader.finish(area).map(|()| tiles)
 }
 
-/// Reads one row of chunks at a time, so that the only copy of the cells is that small band.
-fn rows(reader: &mut IdReader<'_>, rect: CellRect) -> Parsed<Field<Tile>> {
+/// Reads one row of chunks at a time, so that the cells need no buffer larger than that.
+fn rows(reader: &mut IdReader<'_>, rect: CellRect) -> ParseResult<Field<Tile>> {
     let (mut tiles, mut band) = (Field::new(), Vec::new());
     for part in rect.bands() {
         band.resize(part.area() as usize, Tile::EMPTY);

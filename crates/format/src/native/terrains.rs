@@ -1,60 +1,60 @@
-//! The `autotile` section.
+//! Reads the `autotile` section of a native map.
 
 use crate::LoadErrorKind::{self, Count, OutOfRange};
-use crate::json::{Cursor, Fault, Parsed, Spanned};
+use crate::json::{Cursor, ParseError, ParseResult, Spanned};
 use tilewright_autotile::{Connect, Terrain, TerrainError, Terrains};
 use tilewright_grid::Tile;
 
-type Frame = Spanned<Vec<Spanned<u32>>>;
+type FrameIds = Spanned<Vec<Spanned<u32>>>;
 
-/// The section as written. Its ids are checked later, when the atlas is known.
+/// The section as the file has it. Its tile ids are checked later, when the atlas is known.
 #[derive(Default)]
-pub(super) struct Autotile {
+pub(super) struct AutotileSection {
     pub(super) frame_on_load: bool,
-    terrains: Vec<Entry>,
+    terrains: Vec<TerrainEntry>,
 }
 
-struct Entry {
+struct TerrainEntry {
     name: Spanned<String>,
     connect: Connect,
-    frames: [Frame; 16],
+    frames: [FrameIds; 16],
 }
 
-impl Autotile {
-    pub(super) fn read(cursor: &mut Cursor<'_>) -> Parsed<Autotile> {
+impl AutotileSection {
+    pub(super) fn read(cursor: &mut Cursor<'_>) -> ParseResult<AutotileSection> {
         let (mut frame_on_load, mut terrains) = (false, None);
         let object = cursor.fields(&["frame_on_load", "terrains"], |name, cursor| {
             match name {
-                "terrains" => terrains = Some(cursor.array(Entry::read)?.value),
+                "terrains" => terrains = Some(cursor.array(TerrainEntry::read)?.value),
                 _ => frame_on_load = cursor.boolean()?,
             }
             Ok(())
         })?;
-        Ok(Autotile { frame_on_load, terrains: object.require("terrains", terrains)? })
+        Ok(AutotileSection { frame_on_load, terrains: object.require("terrains", terrains)? })
     }
 
-    pub(super) fn into_terrains(self, max_id: u32) -> Parsed<Terrains> {
-        let checked = |(index, entry): (usize, &Entry)| {
-            entry.to_terrain(max_id).map_err(|fault| fault.in_element(index))
+    pub(super) fn into_terrains(self, max_id: u32) -> ParseResult<Terrains> {
+        let checked = |(index, entry): (usize, &TerrainEntry)| {
+            entry.to_terrain(max_id).map_err(|error| error.in_element(index))
         };
         let terrains: Vec<_> =
-            self.terrains.iter().enumerate().map(checked).collect::<Parsed<_>>()?;
-        Terrains::new(terrains).map_err(|error| self.place(&error))
+            self.terrains.iter().enumerate().map(checked).collect::<ParseResult<_>>()?;
+        Terrains::new(terrains).map_err(|error| self.locate_error(&error))
     }
 
-    fn place(&self, error: &TerrainError) -> Fault {
+    fn locate_error(&self, error: &TerrainError) -> ParseError {
         let kind = LoadErrorKind::Terrain;
         let entry = &self.terrains[error.terrain()];
-        let fault = match error.mask() {
-            Some(mask) => entry.frames[mask].fault(kind, error).in_element(mask).in_field("frames"),
-            None => entry.name.fault(kind, error).in_field("name"),
+        let in_entry = match error.mask() {
+            Some(mask) => entry.frames[mask].error(kind, error).in_element(mask).in_field("frames"),
+            None => entry.name.error(kind, error).in_field("name"),
         };
-        fault.in_element(error.terrain())
+        in_entry.in_element(error.terrain())
     }
 }
 
-impl Entry {
-    fn read(cursor: &mut Cursor<'_>) -> Parsed<Entry> {
+impl TerrainEntry {
+    fn read(cursor: &mut Cursor<'_>) -> ParseResult<TerrainEntry> {
         let (mut name, mut connect, mut frames) = (None, Connect::Any, None);
         let object = cursor.fields(&["name", "connect", "frames"], |field, cursor| {
             match field {
@@ -64,14 +64,14 @@ impl Entry {
             }
             Ok(())
         })?;
-        Ok(Entry {
+        Ok(TerrainEntry {
             name: object.require("name", name)?,
             connect,
             frames: object.require("frames", frames)?,
         })
     }
 
-    fn to_terrain(&self, max_id: u32) -> Parsed<Terrain> {
+    fn to_terrain(&self, max_id: u32) -> ParseResult<Terrain> {
         let mut frames: [Vec<Tile>; 16] = Default::default();
         for (mask, (tiles, frame)) in frames.iter_mut().zip(&self.frames).enumerate() {
             for (index, id) in frame.value.iter().enumerate() {
@@ -79,7 +79,7 @@ impl Entry {
                     let cause =
                         format!("found {}, expected an integer from 1 to {max_id}", id.value);
                     return Err(id
-                        .fault(OutOfRange, cause)
+                        .error(OutOfRange, cause)
                         .in_element(index)
                         .in_element(mask)
                         .in_field("frames"));
@@ -91,22 +91,22 @@ impl Entry {
     }
 }
 
-fn read_connect(cursor: &mut Cursor<'_>) -> Parsed<Connect> {
+fn read_connect(cursor: &mut Cursor<'_>) -> ParseResult<Connect> {
     let word = cursor.spanned(Cursor::string)?;
     match word.value.as_str() {
         "any" => Ok(Connect::Any),
         "same" => Ok(Connect::Same),
         other => {
-            Err(word.fault(OutOfRange, format!("found {other:?}, expected \"any\" or \"same\"")))
+            Err(word.error(OutOfRange, format!("found {other:?}, expected \"any\" or \"same\"")))
         }
     }
 }
 
-fn read_frames(cursor: &mut Cursor<'_>) -> Parsed<[Frame; 16]> {
+fn read_frames(cursor: &mut Cursor<'_>) -> ParseResult<[FrameIds; 16]> {
     let id = |cursor: &mut Cursor<'_>| cursor.spanned(|cursor| cursor.integer(1..=Tile::MAX_ID));
     let Spanned { value: frames, offset } = cursor.array(|cursor| cursor.array(id))?;
     let count = frames.len();
     frames.try_into().map_err(|_| {
-        Fault::new(offset, Count, format!("found {count} frames, expected exactly 16"))
+        ParseError::new(offset, Count, format!("found {count} frames, expected exactly 16"))
     })
 }

@@ -1,4 +1,6 @@
-use super::{VERSION, fits_floats};
+//! Writes a native map.
+
+use super::schema::{VERSION, fits_floats};
 use crate::{Document, SaveError, folder};
 use serde_json::json;
 use std::io::{self, Write};
@@ -6,7 +8,7 @@ use tilewright_autotile::{Connect, Terrain};
 use tilewright_grid::{CellPos, CellRect, Flips, Tile};
 use tilewright_store::{Atlas, Layer};
 
-/// Writes a document that has been through [`super::fit`].
+/// Writes a document that [`super::to_native`] has returned.
 pub(crate) fn write(out: &mut dyn Write, document: &Document) -> Result<(), SaveError> {
     let atlas = check(document)?;
     let (map, tile) = (&document.map, atlas.tile_size());
@@ -86,12 +88,12 @@ fn write_layer(out: &mut dyn Write, layer: &Layer, rect: CellRect) -> io::Result
     write!(out, "    ]}}")
 }
 
-/// Refuses what [`super::fit`] cannot mend, before a byte is written.
+/// Refuses what [`super::to_native`] cannot correct, before any byte is written.
 fn check(Document { map, terrains, .. }: &Document) -> Result<&Atlas, SaveError> {
     let require = |holds: bool, what: &str| {
         if holds { Ok(()) } else { Err(SaveError::Unsupported(what.to_owned())) }
     };
-    let atlas = map.tilesets()[0].atlas().expect("a fitted map has one atlas");
+    let atlas = map.tilesets()[0].atlas().expect("a converted map has one atlas");
     let image = atlas.image().path();
     require(folder::normalize(image).is_ok(), &format!("the image path {image:?}"))?;
     require(fits_floats(map.layout(), map.extent().rect(), atlas), "this cell size")?;

@@ -1,8 +1,8 @@
 use super::words::{self, LAYERS};
 use crate::LoadErrorKind::{self, Limit, MissingField};
 use crate::error::shortened;
-use crate::import::Refusal;
-use crate::json::{Fault, Parsed};
+use crate::import::ImportError;
+use crate::json::{ParseError, ParseResult};
 use crate::paths;
 use std::ops::Range;
 use tilewright_grid::Vec2;
@@ -18,9 +18,10 @@ pub(super) struct Element {
     pub(super) attributes: Vec<Attribute>,
     pub(super) children: Vec<Element>,
     pub(super) text: String,
-    /// Where the file has this element's cells, if they need no copy in `text`.
+    /// The range of the file's text that holds this element's cells, if they did not have to be
+    /// copied to `text`.
     pub(super) cells: Range<usize>,
-    /// Where it starts in its file.
+    /// The byte offset at which the element starts in its file.
     pub(super) offset: usize,
 }
 
@@ -28,7 +29,7 @@ pub(super) struct Element {
 pub(super) struct Attribute {
     pub(super) name: String,
     pub(super) value: String,
-    /// Whether the value is JSON other than a string, as a JSON file had it.
+    /// Whether the value is the raw text of a JSON value other than a string.
     pub(super) is_json: bool,
 }
 
@@ -42,27 +43,27 @@ impl Element {
     }
 
     pub(super) fn is_layer(&self) -> bool {
-        words::meaning(LAYERS, &self.name).is_some()
+        words::value_for(LAYERS, &self.name).is_some()
     }
 
     pub(super) fn child(&self, name: &str) -> Option<&Element> {
         self.children.iter().find(|child| child.name == name)
     }
 
-    pub(super) fn all(&self, name: &str) -> impl Iterator<Item = &Element> {
+    pub(super) fn children_named(&self, name: &str) -> impl Iterator<Item = &Element> {
         self.children.iter().filter(move |child| child.name == name)
     }
 
-    pub(super) fn all_mut(&mut self, name: &str) -> impl Iterator<Item = &mut Element> {
+    pub(super) fn children_named_mut(&mut self, name: &str) -> impl Iterator<Item = &mut Element> {
         self.children.iter_mut().filter(move |child| child.name == name)
     }
 
     /// The children named `name` of the children named `list`.
-    pub(super) fn listed(&self, list: &str, name: &str) -> impl Iterator<Item = &Element> {
-        self.all(list).flat_map(move |list| list.all(name))
+    pub(super) fn grandchildren(&self, list: &str, name: &str) -> impl Iterator<Item = &Element> {
+        self.children_named(list).flat_map(move |list| list.children_named(name))
     }
 
-    /// The child with this name, which is added if there is none.
+    /// Returns the child with this name, and adds one if there is none.
     pub(super) fn child_or_new(&mut self, name: &str) -> &mut Element {
         let found = self.children.iter().position(|child| child.name == name);
         let index = found.unwrap_or_else(|| {
@@ -72,7 +73,7 @@ impl Element {
         &mut self.children[index]
     }
 
-    /// Adds a child with these children, unless there are none.
+    /// Adds a child named `name` that holds `items`, unless there are no items.
     pub(super) fn push_list(&mut self, name: &str, items: impl Iterator<Item = Element>) {
         let list = Element { children: items.collect(), ..Element::new(name) };
         self.children.extend(Some(list).filter(|list| !list.children.is_empty()));
@@ -114,11 +115,11 @@ impl Element {
         self.set_unless(y, value.y, default);
     }
 
-    /// Sets an attribute that a file has.
-    pub(super) fn add(&mut self, name: &str, value: &str, is_json: bool) -> Parsed<()> {
+    /// Sets an attribute that was read from a file, and enforces the limit on their number.
+    pub(super) fn add(&mut self, name: &str, value: &str, is_json: bool) -> ParseResult<()> {
         self.put(Attribute { name: name.to_owned(), value: value.to_owned(), is_json });
         if self.attributes.len() > MAX_ATTRIBUTES {
-            return Err(self.fault(Limit, format!("found more than {MAX_ATTRIBUTES} attributes")));
+            return Err(self.error(Limit, format!("found more than {MAX_ATTRIBUTES} attributes")));
         }
         Ok(())
     }
@@ -130,13 +131,14 @@ impl Element {
         }
     }
 
-    /// Lets a relative path in an attribute of the file `from` name the same file in the file `to`.
+    /// Rewrites a relative path in an attribute, which is relative to the file `from`, to be
+    /// relative to the file `to`.
     pub(super) fn rebase(&mut self, name: &str, from: &str, to: &str) {
         let is_relative = |path: &&str| {
-            !paths::is_absolute(path) && !path.contains("://") && !paths::is_inside_tiled(path)
+            !paths::is_absolute(path) && !path.contains("://") && !paths::is_tiled_resource(path)
         };
         if let Some(path) = self.get(name).filter(is_relative) {
-            self.set(name, paths::reference(to, &paths::resolve(from, path)));
+            self.set(name, paths::relative(to, &paths::resolve(from, path)));
         }
     }
 
@@ -145,7 +147,7 @@ impl Element {
         Some(self.attributes.remove(index).value)
     }
 
-    /// An attribute. As in Tiled, an empty one is none.
+    /// Returns an attribute's value. As in Tiled, an empty attribute counts as missing.
     pub(super) fn get(&self, name: &str) -> Option<&str> {
         let found = self.attributes.iter().find(|attribute| attribute.name == name);
         found.map(|attribute| attribute.value.as_str()).filter(|value| !value.is_empty())
@@ -155,19 +157,20 @@ impl Element {
         self.get(name).unwrap_or_default().to_owned()
     }
 
-    pub(super) fn missing(&self, name: &str) -> Fault {
-        self.fault(MissingField, format!("missing {name:?}"))
+    pub(super) fn missing(&self, name: &str) -> ParseError {
+        self.error(MissingField, format!("missing {name:?}"))
     }
 
-    pub(super) fn fault(&self, kind: LoadErrorKind, cause: impl ToString) -> Fault {
-        Fault::new(self.offset, kind, cause).in_part(self.label())
+    pub(super) fn error(&self, kind: LoadErrorKind, cause: impl ToString) -> ParseError {
+        ParseError::new(self.offset, kind, cause).with_label(self.label())
     }
 
-    pub(super) fn blame(&self, refusal: Refusal) -> Fault {
-        self.fault(refusal.kind, refusal.cause).with_source(refusal.source)
+    /// Gives an import error this element's position and label.
+    pub(super) fn error_from(&self, error: ImportError) -> ParseError {
+        self.error(error.kind, error.cause).with_source(error.source)
     }
 
-    /// What a message calls it.
+    /// The name by which error messages refer to this element, such as `layer "Roof"`.
     pub(super) fn label(&self) -> String {
         let kind = shortened(&self.name);
         match (self.get("name"), self.get("id")) {

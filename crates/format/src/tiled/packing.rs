@@ -1,4 +1,4 @@
-//! Base64 and compression.
+//! Base64 and compression, for cell data and embedded images.
 
 use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64};
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
@@ -6,8 +6,8 @@ use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use std::io::{self, Read};
 use zlib_rs::{DeflateConfig, Inflate, InflateFlush, ReturnCode, Status};
 
-/// zlib's `windowBits` for its largest window, and what is added to that for a gzip header or for
-/// taking either header.
+/// zlib's `windowBits` for its largest window. Adding `GZIP_HEADER` writes a gzip header, and
+/// adding `EITHER_HEADER` reads both zlib and gzip headers.
 const WINDOW_BITS: u8 = 15;
 const GZIP_HEADER: u8 = 16;
 const EITHER_HEADER: u8 = 32;
@@ -51,7 +51,7 @@ pub(super) fn pack(bytes: Vec<u8>, compression: Option<Compression>) -> Vec<u8> 
     stream.to_vec()
 }
 
-/// Gives the bytes of a stream as they are asked for, and so never more than that.
+/// Decompresses a stream on demand, so that it never produces more bytes than were asked for.
 pub(super) enum Unpacker<'a> {
     Plain(&'a [u8]),
     Deflated { stream: Box<Inflate>, input: &'a [u8], has_ended: bool },
@@ -62,7 +62,7 @@ impl<'a> Unpacker<'a> {
     pub(super) fn new(input: &'a [u8], compression: Option<Compression>) -> io::Result<Self> {
         Ok(match compression {
             None => Self::Plain(input),
-            // Tiled takes either header under either name.
+            // Tiled accepts a zlib or a gzip header, whichever of the two the file declares.
             Some(Compression::Zlib | Compression::Gzip) => {
                 let stream = Inflate::new(true, WINDOW_BITS + EITHER_HEADER).into();
                 Self::Deflated { stream, input, has_ended: false }

@@ -1,11 +1,12 @@
-//! The files that one of Tiled's files names.
+//! Lists the files that a Tiled file refers to.
 
 use super::read::project_files;
 use super::syntax;
 use crate::import::{FileKind, Importer, Reference};
 use crate::paths;
 
-/// The files that a map, a tileset or a template names, unless it is damaged or of another kind.
+/// Lists the files that a map, a tileset or a template refers to. Returns `None` if the file is
+/// damaged or of another kind.
 pub(crate) fn references(
     path: &str,
     kind: FileKind,
@@ -26,7 +27,7 @@ pub(crate) fn references(
             "image" => ("source", FileKind::Leaf),
             _ => return,
         };
-        let name = element.get(attribute).filter(|name| !paths::is_inside_tiled(name));
+        let name = element.get(attribute).filter(|name| !paths::is_tiled_resource(name));
         found.extend(name.map(|name| Reference { path: paths::resolve(path, name), kind }));
     });
     if kind == FileKind::TiledMap {

@@ -1,4 +1,4 @@
-//! The words that Tiled has for the values of an attribute.
+//! The keywords that Tiled uses as attribute values, and what each stands for.
 
 use tilewright_grid::{Axis, Parity, Vec2};
 use tilewright_store::{BlendMode, ObjectOrder, RenderOrder, WangKind};
@@ -59,7 +59,7 @@ pub(super) const PIVOTS: Words<Option<Vec2>> = &[
     ("bottomright", Some(Vec2::new(1.0, 1.0))),
 ];
 
-pub(super) fn meaning<T: Copy>(words: Words<T>, word: &str) -> Option<T> {
+pub(super) fn value_for<T: Copy>(words: Words<T>, word: &str) -> Option<T> {
     words.iter().find(|(known, _)| *known == word).map(|&(_, value)| value)
 }
 

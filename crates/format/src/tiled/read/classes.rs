@@ -1,7 +1,7 @@
 //! The classes of a Tiled project: the types of their members, and their defaults.
 
 use crate::LoadErrorKind::{Cycle, OutOfRange};
-use crate::import::{Importer, Refusal, parse_color};
+use crate::import::{ImportError, Importer, parse_color};
 use crate::paths;
 use crate::tiled::Element;
 use serde_json::Value;
@@ -13,14 +13,14 @@ const MAX_NESTING: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Classes {
-    /// Tiled's description of each member, by its class and its own name.
+    /// Tiled's description of each member, by class name and then by member name.
     members: BTreeMap<String, BTreeMap<String, Value>>,
     defaults: BTreeMap<String, Properties>,
 }
 
-/// What it takes to work out defaults.
-struct Reading<'a, 'b> {
-    /// The project's file, and the one that a file's path has to start from.
+/// What is needed to work out the defaults of classes.
+struct DefaultsContext<'a, 'b> {
+    /// The path of the project, and the path that file properties are made relative to.
     paths: [&'a str; 2],
     importer: &'a mut Importer<'b>,
 }
@@ -30,12 +30,13 @@ fn text<'a>(object: &'a Value, key: &str) -> &'a str {
 }
 
 impl Classes {
-    /// `types` are the `propertyTypes` of the file `project`. Paths come to start from the file `map`.
+    /// Reads `types`, the `propertyTypes` of the file `project`. Defaults that are paths are made
+    /// relative to the file `map`.
     pub(super) fn new(
         types: &Value,
         [project, map]: [&str; 2],
         importer: &mut Importer<'_>,
-    ) -> Result<Classes, Refusal> {
+    ) -> Result<Classes, ImportError> {
         let named = |list: &Value| -> BTreeMap<_, _> {
             list.as_array()
                 .into_iter()
@@ -43,30 +44,32 @@ impl Classes {
                 .map(|it| (text(it, "name").to_owned(), it.clone()))
                 .collect()
         };
-        let all = named(types).into_iter().filter(|(_, described)| described["type"] == "class");
+        let all =
+            named(types).into_iter().filter(|(_, description)| description["type"] == "class");
         let members = all.map(|(name, class)| (name, named(&class["members"]))).collect();
         let mut classes = Classes { members, defaults: BTreeMap::new() };
-        let mut reading = Reading { paths: [project, map], importer };
+        let mut context = DefaultsContext { paths: [project, map], importer };
         for name in classes.members.keys() {
-            let defaults = classes.instance(name, &[], 0, &mut reading);
-            let named = |refusal: Refusal| {
-                Refusal::new(refusal.kind, format!("{project}: class {name:?}: {}", refusal.cause))
+            let defaults = classes.instance(name, &[], 0, &mut context);
+            let named = |error: ImportError| {
+                ImportError::new(error.kind, format!("{project}: class {name:?}: {}", error.cause))
             };
             classes.defaults.insert(name.clone(), defaults.map_err(named)?);
         }
         Ok(classes)
     }
 
-    /// A value of a class. Each member is that of the first of `stated` to have it, or the default.
+    /// Builds a value of a class. Each member comes from the first of `stated` that has it, or else
+    /// from the class's default.
     fn instance(
         &self,
         class: &str,
         stated: &[&Value],
         depth: usize,
-        reading: &mut Reading<'_, '_>,
-    ) -> Result<Properties, Refusal> {
+        context: &mut DefaultsContext<'_, '_>,
+    ) -> Result<Properties, ImportError> {
         if depth > MAX_NESTING {
-            return Err(Refusal::new(
+            return Err(ImportError::new(
                 Cycle,
                 format!("it contains itself, or more than {MAX_NESTING} classes in each other"),
             ));
@@ -74,10 +77,10 @@ impl Classes {
         let mut all = Properties::default();
         all.set_class(class);
         for (name, member) in self.members.get(class).into_iter().flatten() {
-            reading.importer.spend_bytes(4 * size_of::<(String, Property)>() + name.len())?;
+            context.importer.spend_bytes(4 * size_of::<(String, Property)>() + name.len())?;
             let values: Vec<_> =
                 stated.iter().filter_map(|it| it.get(name)).chain([&member["value"]]).collect();
-            all.set(name, self.value(member, &values, depth, reading)?);
+            all.set(name, self.value(member, &values, depth, context)?);
         }
         Ok(all)
     }
@@ -87,21 +90,21 @@ impl Classes {
         member: &Value,
         values: &[&Value],
         depth: usize,
-        reading: &mut Reading<'_, '_>,
-    ) -> Result<Property, Refusal> {
-        let (value, [project, map]) = (values[0], reading.paths);
+        context: &mut DefaultsContext<'_, '_>,
+    ) -> Result<Property, ImportError> {
+        let (value, [project, map]) = (values[0], context.paths);
         let class = Some(text(member, "propertyType"))
             .filter(|it| !it.is_empty())
             .unwrap_or(text(member, "propertytype"));
         let read = match (text(member, "type"), value) {
             ("class", _) => {
-                Some(Property::Class(self.instance(class, values, depth + 1, reading)?))
+                Some(Property::Class(self.instance(class, values, depth + 1, context)?))
             }
             (_, Value::Null) => Some(Property::Unset),
             ("list", Value::Array(items)) => {
                 let items = items
                     .iter()
-                    .map(|item| self.value(item, &[&item["value"]], depth + 1, reading));
+                    .map(|item| self.value(item, &[&item["value"]], depth + 1, context));
                 Some(Property::List(items.collect::<Result<_, _>>()?))
             }
             ("bool", _) => value.as_bool().map(Property::Bool),
@@ -114,7 +117,7 @@ impl Classes {
                 Some(Property::File(path.clone()))
             }
             ("file", Value::String(path)) => {
-                Some(Property::File(paths::reference(map, &paths::resolve(project, path))))
+                Some(Property::File(paths::relative(map, &paths::resolve(project, path))))
             }
             (_, value) => value.as_str().map(|text| Property::Text(text.to_owned())),
         };
@@ -124,65 +127,71 @@ impl Classes {
                 text(member, "name"),
                 text(member, "type")
             );
-            Refusal::new(OutOfRange, cause)
+            ImportError::new(OutOfRange, cause)
         })
     }
 
-    /// Gives the members of a property the types that JSON leaves to the project.
+    /// Sets the types of a class property's members. Tiled's JSON leaves them out, since the
+    /// project has them.
     pub(super) fn type_members(&self, property: &mut Element) {
         let class = property.get("propertytype").filter(|_| property.get("type") == Some("class"));
         let Some(members) = class.and_then(|class| self.members.get(class)) else { return };
-        for member in property.all_mut("properties").flat_map(|list| list.all_mut("property")) {
-            let Some(described) = member.get("name").and_then(|name| members.get(name)) else {
+        for member in property
+            .children_named_mut("properties")
+            .flat_map(|list| list.children_named_mut("property"))
+        {
+            let Some(description) = member.get("name").and_then(|name| members.get(name)) else {
                 continue;
             };
-            let (kind, value) = (text(described, "type"), member.get("value"));
-            // A value that no longer fits its member's type stays what it is.
-            let is_bare = match (member.get("type"), kind) {
+            let (kind, value) = (text(description, "type"), member.get("value"));
+            // A value that no longer suits its member's type keeps the type that it was read with.
+            let lacks_type = match (member.get("type"), kind) {
                 (None, "color") => value.is_none_or(|color| parse_color(color).is_some()),
                 (Some("int"), "object") => value.is_none_or(|id| id.parse::<u32>().is_ok()),
                 (None, "file") | (Some("int"), "float") => true,
                 _ => false,
             };
-            if is_bare {
+            if lacks_type {
                 member.set("type", kind);
             }
             if member.get("propertytype").is_none()
                 && member.get("type").unwrap_or("string") == kind
             {
-                member.set_or_remove("propertytype", described["propertyType"].as_str());
+                member.set_or_remove("propertytype", description["propertyType"].as_str());
             }
         }
     }
 
-    /// Adds the defaults that some properties lack: those of their own class, and of the classes in them.
-    pub(super) fn complete(&self, properties: &mut Properties) {
+    /// Adds the missing members of the properties' class, and of any class values inside them, with
+    /// their defaults.
+    pub(super) fn add_defaults(&self, properties: &mut Properties) {
         if !self.defaults.is_empty() {
-            *properties = self.completed(properties, None);
+            *properties = self.with_defaults(properties, None);
         }
     }
 
-    /// The defaults of the member that they are the value of, if any, count before their class's own.
-    fn completed(&self, own: &Properties, of_member: Option<&Properties>) -> Properties {
+    /// Returns `own` with defaults added. If `own` is the value of a class member, `of_member` is
+    /// that member's default, which takes precedence over the defaults of the class of `own`.
+    fn with_defaults(&self, own: &Properties, of_member: Option<&Properties>) -> Properties {
         let of_member = of_member.filter(|defaults| defaults.class() == own.class());
         let defaults = of_member.or(self.defaults.get(own.class())).unwrap_or(Properties::NONE);
         let mut all = defaults.clone();
         all.set_class(own.class());
         for (name, value) in own.iter() {
-            all.set(name, self.completed_value(value, defaults.get(name)));
+            all.set(name, self.value_with_defaults(value, defaults.get(name)));
         }
         all
     }
 
-    fn completed_value(&self, value: &Property, default: Option<&Property>) -> Property {
+    fn value_with_defaults(&self, value: &Property, default: Option<&Property>) -> Property {
         match (value, default) {
             (Property::Class(members), Some(Property::Class(defaults))) => {
-                Property::Class(self.completed(members, Some(defaults)))
+                Property::Class(self.with_defaults(members, Some(defaults)))
             }
-            (Property::Class(members), _) => Property::Class(self.completed(members, None)),
-            (Property::List(items), _) => {
-                Property::List(items.iter().map(|item| self.completed_value(item, None)).collect())
-            }
+            (Property::Class(members), _) => Property::Class(self.with_defaults(members, None)),
+            (Property::List(items), _) => Property::List(
+                items.iter().map(|item| self.value_with_defaults(item, None)).collect(),
+            ),
             _ => value.clone(),
         }
     }

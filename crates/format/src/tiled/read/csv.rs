@@ -1,18 +1,20 @@
-use super::cells::{Gids, wrong_length};
+//! Reads gids from CSV, or from the text of a JSON array.
+
+use super::gids::{GidStream, wrong_length};
 use crate::LoadErrorKind::Syntax;
 use crate::digits::read_short_ids;
 use crate::error::shortened;
-use crate::import::Refusal;
+use crate::import::ImportError;
 use tilewright_grid::Tile;
 
-/// Where long gids are so dense that the vector path reads fewer than this many in a row, this
-/// many are read one by one before it is tried again.
+/// If the vector path reads fewer than this many gids in a row, long gids are common. This many are
+/// then read one by one before the vector path is tried again.
 const SHORTEST_RUN: usize = 16;
 
-/// Gids in decimal with commas between them, and white space round any of them.
+/// A reader of comma-separated decimal gids, with optional white space round each.
 pub(super) struct Csv<'a> {
     text: &'a str,
-    /// Before a gid, or at the end.
+    /// The offset of the next gid, or of the end of the text.
     pub(super) at: usize,
 }
 
@@ -22,7 +24,7 @@ impl<'a> Csv<'a> {
     }
 
     #[inline]
-    fn next(&mut self) -> Result<Option<Tile>, Refusal> {
+    fn next(&mut self) -> Result<Option<Tile>, ImportError> {
         let rest = self.text.as_bytes()[self.at..].trim_ascii_start();
         self.at = self.text.len() - rest.len();
         if rest.is_empty() {
@@ -48,18 +50,18 @@ impl<'a> Csv<'a> {
     }
 
     #[cold]
-    fn not_a_gid(&self) -> Refusal {
+    fn not_a_gid(&self) -> ImportError {
         let found =
             shortened(self.text[self.at..].split(',').next().unwrap_or_default().trim_ascii());
-        Refusal::new(
+        ImportError::new(
             Syntax,
             format!("found {found:?}, expected a gid from 0 to {} and a comma", u32::MAX),
         )
     }
 }
 
-impl Gids for Csv<'_> {
-    fn fill(&mut self, out: &mut [Tile]) -> Result<usize, Refusal> {
+impl GidStream for Csv<'_> {
+    fn fill(&mut self, out: &mut [Tile]) -> Result<usize, ImportError> {
         let mut filled = 0;
         while filled < out.len() {
             let run =
@@ -75,7 +77,7 @@ impl Gids for Csv<'_> {
         Ok(filled)
     }
 
-    fn finish(&mut self, expected: u64) -> Result<(), Refusal> {
+    fn finish(&mut self, expected: u64) -> Result<(), ImportError> {
         let mut count = expected;
         while self.next()?.is_some() {
             count += 1;

@@ -1,7 +1,10 @@
-use super::{Reader, cells, properties, tilesets::Tilesets};
+//! Reads the layers of a map, and flattens their groups.
+
+use super::reader::Reader;
+use super::{cells, properties, tilesets::Tilesets};
 use crate::LoadErrorKind::{Limit, OutOfRange};
 use crate::import::MAX_LAYERS;
-use crate::json::Parsed;
+use crate::json::ParseResult;
 use crate::tiled::{
     Element,
     words::{BLEND_MODES, OBJECT_ORDERS},
@@ -31,7 +34,7 @@ impl TileLayer {
         Layer::from(self.info.clone()).with_role(role).with_tiles(self.tiles.clone())
     }
 
-    /// The smallest rectangle with its tiles that are not in `rect`.
+    /// Returns the smallest rectangle round those of the layer's tiles that are outside `rect`.
     pub(super) fn outside(&self, rect: CellRect) -> CellRect {
         let cells = self.tiles.planes().flat_map(|(chunk, plane)| {
             (*plane.occupied() & !rect.mask_in(chunk)).cells().map(move |cell| chunk.cell(cell))
@@ -41,12 +44,12 @@ impl TileLayer {
     }
 }
 
-/// A walk through the layers of one map.
-struct Walk<'a, 'b, 'c> {
+/// The state of a walk through the layers of one map.
+struct LayerWalk<'a, 'b, 'c> {
     reader: &'a mut Reader<'b, 'c>,
     path: &'a str,
     tilesets: &'a Tilesets,
-    /// Those of the tile layers ahead, by id.
+    /// The cells of the tile layers that have not been visited yet, by layer id.
     cells: BTreeMap<u32, Field<Tile>>,
     next_order: i32,
     found: Layers,
@@ -61,12 +64,12 @@ impl Reader<'_, '_> {
         map: &mut Element,
         tilesets: &Tilesets,
         bounds: Option<CellRect>,
-    ) -> Parsed<Layers> {
+    ) -> ParseResult<Layers> {
         let Numbering { drawn, has_own_ids } = number_layers(map)?;
         number_objects(map);
         let (next_order, found) = (1 - drawn as i32, Layers { has_own_ids, ..Layers::default() });
         let cells = cells::of_layers(map, text, bounds, self.importer)?;
-        let mut walk = Walk { reader: self, path, tilesets, cells, next_order, found };
+        let mut walk = LayerWalk { reader: self, path, tilesets, cells, next_order, found };
         walk.children(map, &LayerInfo::new(""), "")?;
         Ok(walk.found)
     }
@@ -79,11 +82,11 @@ struct Numbering {
 }
 
 /// Gives an id to each layer that has none of its own.
-fn number_layers(map: &mut Element) -> Parsed<Numbering> {
+fn number_layers(map: &mut Element) -> ParseResult<Numbering> {
     fn each(
         parent: &mut Element,
-        visit: &mut impl FnMut(&mut Element) -> Parsed<()>,
-    ) -> Parsed<()> {
+        visit: &mut impl FnMut(&mut Element) -> ParseResult<()>,
+    ) -> ParseResult<()> {
         parent.children.iter_mut().filter(|child| child.is_layer()).try_for_each(|layer| {
             visit(layer)?;
             if layer.name == "group" { each(layer, visit) } else { Ok(()) }
@@ -94,7 +97,7 @@ fn number_layers(map: &mut Element) -> Parsed<Numbering> {
         (all, drawn) = (all + 1, drawn + usize::from(layer.name != "group"));
         if all > MAX_LAYERS {
             return Err(
-                layer.fault(Limit, format!("the map passes the limit of {MAX_LAYERS} layers"))
+                layer.error(Limit, format!("the map passes the limit of {MAX_LAYERS} layers"))
             );
         }
         if !taken.insert(layer.integer("id", 0..=i32::MAX as u32)?.unwrap_or(0)) {
@@ -112,11 +115,11 @@ fn number_layers(map: &mut Element) -> Parsed<Numbering> {
     Ok(Numbering { drawn, has_own_ids: taken.len() > all })
 }
 
-/// Gives each object of an early map an id, as Tiled does.
+/// Gives an id to each object that has none, as Tiled does with maps from its early versions.
 fn number_objects(map: &mut Element) {
     fn each(parent: &mut Element, visit: &mut impl FnMut(&mut Element)) {
         for layer in parent.children.iter_mut().filter(|child| child.is_layer()) {
-            layer.all_mut("object").for_each(&mut *visit);
+            layer.children_named_mut("object").for_each(&mut *visit);
             each(layer, visit);
         }
     }
@@ -133,13 +136,18 @@ fn number_objects(map: &mut Element) {
     });
 }
 
-impl Walk<'_, '_, '_> {
-    fn children(&mut self, parent: &mut Element, around: &LayerInfo, group: &str) -> Parsed<()> {
+impl LayerWalk<'_, '_, '_> {
+    fn children(
+        &mut self,
+        parent: &mut Element,
+        parent_info: &LayerInfo,
+        group: &str,
+    ) -> ParseResult<()> {
         for element in parent.children.iter_mut().filter(|child| child.is_layer()) {
-            let paid = self.reader.importer.spend_bytes(2 * group.len());
-            paid.map_err(|refusal| element.blame(refusal))?;
-            let mut info = info(element, around)?;
-            self.reader.complete(&mut info.properties, element)?;
+            let charged = self.reader.importer.spend_bytes(2 * group.len());
+            charged.map_err(|error| element.error_from(error))?;
+            let mut info = info(element, parent_info)?;
+            self.reader.add_class_defaults(&mut info.properties, element)?;
             if element.name == "objectgroup" {
                 info.solid_objects = SolidObjects::from_name(&info.name);
             }
@@ -159,57 +167,61 @@ impl Walk<'_, '_, '_> {
             } else {
                 let content = self.content(element, info.visible)?;
                 let scenery = Scenery { info, content };
-                state_sizes(element, scenery.objects());
+                write_tile_object_sizes(element, scenery.objects());
                 self.found.scenery.push(scenery);
             }
         }
         Ok(())
     }
 
-    fn content(&mut self, layer: &Element, is_visible: bool) -> Parsed<Content> {
+    fn content(&mut self, layer: &Element, is_visible: bool) -> ParseResult<Content> {
         if layer.name == "imagelayer" {
             let repeats = |name| layer.flag(name).map(Option::unwrap_or_default);
             let repeat = Repeat { x: repeats("repeatx")?, y: repeats("repeaty")? };
             let image = match self.reader.image(self.path, layer)? {
-                Err(fault) if is_visible => return Err(fault),
-                Err(fault) => {
-                    self.reader.left_out.push(format!("{}; its layer is hidden", fault.message()));
+                Err(error) if is_visible => return Err(error),
+                Err(error) => {
+                    self.reader.left_out.push(format!("{}; its layer is hidden", error.message()));
                     None
                 }
                 Ok(image) => image,
             };
             return Ok(image.map_or(Content::Empty, |image| Content::Image(image, repeat)));
         }
-        let objects =
-            layer.all("object").map(|object| self.reader.object(self.path, object, self.tilesets));
+        let objects = layer
+            .children_named("object")
+            .map(|object| self.reader.object(self.path, object, self.tilesets));
         let order = layer.word("draworder", OBJECT_ORDERS)?.unwrap_or_default();
-        Ok(Content::Objects(objects.collect::<Parsed<_>>()?, order))
+        Ok(Content::Objects(objects.collect::<ParseResult<_>>()?, order))
     }
 }
 
-/// An early tile object leaves its size to its tile, which Tiled cannot read back from JSON.
-fn state_sizes(layer: &mut Element, objects: &[Object]) {
-    for (element, object) in layer.all_mut("object").zip(objects) {
+/// Writes the size of each tile object into its element. Early versions of Tiled left the size to
+/// the tile, and Tiled cannot read such an object from JSON.
+fn write_tile_object_sizes(layer: &mut Element, objects: &[Object]) {
+    for (element, object) in layer.children_named_mut("object").zip(objects) {
         if element.get("gid").is_some() && element.get("template").is_none() {
             element.set_vector(["width", "height"], object.size, 0.0);
         }
     }
 }
 
-fn info(layer: &Element, around: &LayerInfo) -> Parsed<LayerInfo> {
+/// Reads a layer's settings, combined with those of the group that it is in.
+fn info(layer: &Element, parent_info: &LayerInfo) -> ParseResult<LayerInfo> {
     let mut info = LayerInfo::new(layer.string("name"));
-    info.source_id = layer.require("id", 1..=u32::MAX)?;
+    info.source_id = layer.required_integer("id", 1..=u32::MAX)?;
     info.properties = properties::of(layer)?;
-    info.visible = layer.flag("visible")?.unwrap_or(true) && around.visible;
-    info.opacity = layer.opacity()?.unwrap_or(1.0) * around.opacity;
-    info.tint = layer.color("tintcolor")?.unwrap_or(Rgba::WHITE).times(around.tint);
+    info.visible = layer.flag("visible")?.unwrap_or(true) && parent_info.visible;
+    info.opacity = layer.opacity()?.unwrap_or(1.0) * parent_info.opacity;
+    info.tint = layer.color("tintcolor")?.unwrap_or(Rgba::WHITE).times(parent_info.tint);
     info.blend = layer.word("mode", BLEND_MODES)?.unwrap_or_default();
-    info.offset = layer.vector(["offsetx", "offsety"], 0.0)? + around.offset;
+    info.offset = layer.vector(["offsetx", "offsety"], 0.0)? + parent_info.offset;
     let parallax = layer.vector(["parallaxx", "parallaxy"], 1.0)?;
-    info.parallax = Vec2::new(parallax.x * around.parallax.x, parallax.y * around.parallax.y);
+    info.parallax =
+        Vec2::new(parallax.x * parent_info.parallax.x, parallax.y * parent_info.parallax.y);
     if !(info.offset.fits_f32() && info.parallax.fits_f32()) {
         return Err(
-            layer.fault(OutOfRange, "with its groups', its offset or parallax is too large")
+            layer.error(OutOfRange, "with its groups', its offset or parallax is too large")
         );
     }
     Ok(info)

@@ -1,15 +1,16 @@
-use crate::json::Parsed;
+use crate::json::ParseResult;
 use crate::tiled::attributes::parse_integer;
 use crate::tiled::element::Element;
 use tilewright_store::{Properties, Property};
 
-/// The class and the properties of an element.
-pub(super) fn of(element: &Element) -> Parsed<Properties> {
-    over(Properties::default(), element)
+/// Reads the class and the properties of an element.
+pub(super) fn of(element: &Element) -> ParseResult<Properties> {
+    on_top_of(Properties::default(), element)
 }
 
-/// `inherited`, with the class and the properties of an element in place of any of the same name.
-pub(super) fn over(mut inherited: Properties, element: &Element) -> Parsed<Properties> {
+/// Reads the class and the properties of an element on top of `inherited`, replacing any of the
+/// same name.
+pub(super) fn on_top_of(mut inherited: Properties, element: &Element) -> ParseResult<Properties> {
     let class = match element.name.as_str() {
         "object" | "tile" => element.get("type").or(element.get("class")),
         "property" | "item" => element.get("propertytype"),
@@ -18,13 +19,13 @@ pub(super) fn over(mut inherited: Properties, element: &Element) -> Parsed<Prope
     if let Some(class) = class {
         inherited.set_class(class);
     }
-    for property in element.listed("properties", "property") {
+    for property in element.grandchildren("properties", "property") {
         inherited.set(property.string("name"), value(property)?);
     }
     Ok(inherited)
 }
 
-fn value(property: &Element) -> Parsed<Property> {
+fn value(property: &Element) -> ParseResult<Property> {
     let value = match property.get("type") {
         Some("bool") => property.flag("value")?.map(Property::Bool),
         Some("int") => property.parse("value", "an integer", parse_integer)?.map(Property::Int),
@@ -35,9 +36,9 @@ fn value(property: &Element) -> Parsed<Property> {
         Some("object") => property.integer("value", 0..=u32::MAX)?.map(Property::Object),
         Some("file") => Some(Property::File(property.string("value"))),
         Some("class") => Some(Property::Class(of(property)?)),
-        Some("list") => {
-            Some(Property::List(property.all("item").map(value).collect::<Parsed<_>>()?))
-        }
+        Some("list") => Some(Property::List(
+            property.children_named("item").map(value).collect::<ParseResult<_>>()?,
+        )),
         _ => Some(Property::Text(property.string("value"))),
     };
     Ok(value.unwrap_or(Property::Unset))

@@ -1,62 +1,44 @@
-use super::{Reader, objects};
+//! Reads object templates.
+
+use super::object_attributes::{apply, own_tile};
+use super::reader::Reader;
+use super::template_cache::{Template, TemplateCache, TilesetFile};
 use crate::LoadErrorKind::{Cycle, Limit, OutOfRange};
-use crate::import::Refusal;
-use crate::json::Parsed;
+use crate::import::ImportError;
+use crate::json::ParseResult;
 use crate::paths;
 use crate::tiled::{Element, syntax};
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
 use tilewright_grid::Tile;
-use tilewright_store::{Object, Shape};
+use tilewright_store::Shape;
 
 /// The most templates that may build on each other.
 const MAX_CHAIN: usize = 16;
 
-/// An object that others start from.
-#[derive(Clone, Default)]
-pub(super) struct Template {
-    /// Its tile has the id that it would have if `tileset` started at 1.
-    pub(super) object: Object,
-    pub(super) tileset: Option<TilesetFile>,
-}
-
-#[derive(Clone)]
-pub(super) struct TilesetFile {
-    pub(super) path: String,
-    /// What tells whether a map means the same file.
-    pub(super) absolute: String,
-}
-
-#[derive(Default)]
-pub(super) struct Templates {
-    read: BTreeMap<String, Rc<Template>>,
-    /// Those that are being read, from the outermost.
-    chain: Vec<String>,
-}
-
 impl Reader<'_, '_> {
-    /// The template of an object in the file `path`, if it has one.
+    /// Reads the template that an object in the file `path` refers to, if it has one.
     pub(super) fn template_of(
         &mut self,
         path: &str,
         object: &Element,
-    ) -> Parsed<Option<Rc<Template>>> {
+    ) -> ParseResult<Option<Rc<Template>>> {
         let file = object.get("template").map(|source| paths::resolve(path, source));
         file.map(|file| self.template_file(file))
             .transpose()
-            .map_err(|refusal| object.blame(refusal))
+            .map_err(|error| object.error_from(error))
     }
 
-    fn template_file(&mut self, path: String) -> Result<Rc<Template>, Refusal> {
-        let Templates { read, chain } = &mut self.templates;
+    fn template_file(&mut self, path: String) -> Result<Rc<Template>, ImportError> {
+        let TemplateCache { read, chain } = &mut self.templates;
         if let Some(template) = read.get(&path) {
             return Ok(template.clone());
         } else if chain.contains(&path) {
-            return Err(Refusal::new(
+            return Err(ImportError::new(
                 Cycle,
                 format!("the template {path} refers to itself in a cycle"),
             ));
         } else if chain.len() == MAX_CHAIN {
-            return Err(Refusal::new(
+            return Err(ImportError::new(
                 Limit,
                 format!("more than {MAX_CHAIN} templates build on each other"),
             ));
@@ -64,7 +46,7 @@ impl Reader<'_, '_> {
         chain.push(path.clone());
         let bytes = self.importer.read(&path)?;
         let template = Rc::new(syntax::parse(&path, &bytes, "template", |mut tree, _| {
-            self.adopt(&path, &mut tree);
+            self.resolve_properties(&path, &mut tree);
             self.template(&path, &tree)
         })?);
         self.importer.spend_object(&template.object)?;
@@ -73,22 +55,22 @@ impl Reader<'_, '_> {
         Ok(template)
     }
 
-    fn template(&mut self, path: &str, tree: &Element) -> Parsed<Template> {
+    fn template(&mut self, path: &str, tree: &Element) -> ParseResult<Template> {
         let element = tree.child("object").ok_or_else(|| tree.missing("object"))?;
         let base = self.template_of(path, element)?.unwrap_or_default();
         let mut template = Template::clone(&base);
-        objects::apply(element, &mut template.object)?;
-        let Some(tile) = objects::own_tile(element)? else { return Ok(template) };
+        apply(element, &mut template.object)?;
+        let Some(tile) = own_tile(element)? else { return Ok(template) };
 
         let mut owner = None;
-        for set in tree.all("tileset") {
+        for set in tree.children_named("tileset") {
             let first_id = set.integer("firstgid", 1..=Tile::MAX_ID)?.unwrap_or(1);
             if first_id <= tile.id() && owner.is_none_or(|(best, _)| best <= first_id) {
                 owner = Some((first_id, set));
             }
         }
         let (first_id, set) = owner.ok_or_else(|| {
-            element.fault(OutOfRange, format!("gid {} is in no tileset of the template", tile.id()))
+            element.error(OutOfRange, format!("gid {} is in no tileset of the template", tile.id()))
         })?;
         let path = paths::resolve(path, set.get("source").ok_or_else(|| set.missing("source"))?);
         template.tileset = Some(TilesetFile { absolute: paths::absolute(&path), path });

@@ -1,10 +1,11 @@
-//! One tileset, its tiles and its images.
+//! Reads one tileset with its tiles and images.
 
-use super::lost::Lost;
-use super::{Reader, properties, wang};
+use super::missing_file::MissingFile;
+use super::reader::Reader;
+use super::{properties, wang};
 use crate::LoadErrorKind::{self, OutOfRange};
-use crate::import::Refusal;
-use crate::json::Parsed;
+use crate::import::ImportError;
+use crate::json::ParseResult;
 use crate::tiled::{Element, packing, syntax, words::PIVOTS};
 use crate::{files, paths};
 use std::{io::Cursor, path::Path};
@@ -15,116 +16,124 @@ use tilewright_store::{
 };
 
 impl Reader<'_, '_> {
-    /// The tileset in a file, which an element of the map names.
+    /// Reads an external tileset. `named_by` is the element of the map that refers to it.
     pub(super) fn tileset_file(
         &mut self,
         path: &str,
         named_by: &Element,
-    ) -> Result<Tileset, Refusal> {
+    ) -> Result<Tileset, ImportError> {
         let bytes = self.importer.read(path)?;
         Ok(syntax::parse(path, &bytes, "tileset", |mut tree, text| {
             if tree.get("source").is_some() {
                 return Err(
-                    tree.fault(LoadErrorKind::Cycle, "a tileset's own file may not name another")
+                    tree.error(LoadErrorKind::Cycle, "a tileset's own file may not name another")
                 );
             }
-            self.adopt(path, &mut tree);
-            let known = self.lost.len();
+            self.resolve_properties(path, &mut tree);
+            let known = self.missing_files.len();
             let set = self.tileset(path, &tree)?;
-            for Lost { tiles, fault } in self.lost.split_off(known) {
-                let fault = named_by.blame(fault.locate(Path::new(path), text.as_bytes()).into());
-                self.lost.push(Lost { tiles, fault });
+            for MissingFile { tiles, error } in self.missing_files.split_off(known) {
+                let error =
+                    named_by.error_from(error.locate(Path::new(path), text.as_bytes()).into());
+                self.missing_files.push(MissingFile { tiles, error });
             }
             Ok(set)
         })?)
     }
 
-    /// The tileset that an element of the file `path` describes.
-    pub(super) fn tileset(&mut self, path: &str, element: &Element) -> Parsed<Tileset> {
-        let tiles = element.all("tile").map(|tile| {
-            let index = tile.require("id", 0..=Tile::MAX_ID - 1)?;
+    /// Reads the tileset that an element of the file `path` describes.
+    pub(super) fn tileset(&mut self, path: &str, element: &Element) -> ParseResult<Tileset> {
+        let tiles = element.children_named("tile").map(|tile| {
+            let index = tile.required_integer("id", 0..=Tile::MAX_ID - 1)?;
             Ok((index, self.tile(path, tile, index)?))
         });
-        let tiles: Vec<_> = tiles.collect::<Parsed<_>>()?;
+        let tiles: Vec<_> = tiles.collect::<ParseResult<_>>()?;
         let set = match self.image(path, element)? {
             Ok(Some(image)) => match atlas(element, image)? {
                 Some(atlas) => Tileset::from(atlas).with_tiles(tiles),
                 None => Tileset::collection([]),
             },
             Ok(None) => Tileset::collection(tiles),
-            Err(fault) => {
-                self.lost.push(Lost { tiles: 0..u32::MAX, fault });
+            Err(error) => {
+                self.missing_files.push(MissingFile { tiles: 0..u32::MAX, error });
                 Tileset::collection([])
             }
         };
         let mut info = info(element)?;
-        self.complete(&mut info.properties, element)?;
+        self.add_class_defaults(&mut info.properties, element)?;
         for set in &mut info.wang_sets {
             let colors = set.colors.iter_mut().map(|color| &mut color.properties);
-            colors.chain([&mut set.properties]).try_for_each(|own| self.complete(own, element))?;
+            colors
+                .chain([&mut set.properties])
+                .try_for_each(|own| self.add_class_defaults(own, element))?;
         }
         Ok(set.with_info(info))
     }
 
-    fn tile(&mut self, path: &str, element: &Element, index: u32) -> Parsed<TileInfo> {
+    fn tile(&mut self, path: &str, element: &Element, index: u32) -> ParseResult<TileInfo> {
         self.importer
             .spend_bytes(size_of::<TileInfo>())
-            .map_err(|refusal| element.blame(refusal))?;
+            .map_err(|error| element.error_from(error))?;
         let mut tile = TileInfo::default();
         // Early versions kept a tile's properties on the group of its shapes.
         let early = element.child("objectgroup").map(properties::of).transpose()?;
         let mut early = early.unwrap_or_default();
         early.set_class("");
-        tile.properties = properties::over(early, element)?;
-        self.complete(&mut tile.properties, element)?;
+        tile.properties = properties::on_top_of(early, element)?;
+        self.add_class_defaults(&mut tile.properties, element)?;
         tile.probability = wang::probability(element)?;
         match self.image(path, element)? {
             Ok(image) => tile.picture = image.map(|image| part(element, &image)).transpose()?,
-            Err(fault) => self.lost.push(Lost { tiles: index..index + 1, fault }),
+            Err(error) => self.missing_files.push(MissingFile { tiles: index..index + 1, error }),
         }
-        tile.animation = element.listed("animation", "frame").map(frame).collect::<Parsed<_>>()?;
-        let shapes = element.listed("objectgroup", "object");
+        tile.animation =
+            element.grandchildren("animation", "frame").map(frame).collect::<ParseResult<_>>()?;
+        let shapes = element.grandchildren("objectgroup", "object");
         tile.shapes =
-            shapes.map(|shape| self.collision_shape(path, shape)).collect::<Parsed<_>>()?;
+            shapes.map(|shape| self.collision_shape(path, shape)).collect::<ParseResult<_>>()?;
         Ok(tile)
     }
 
-    /// The image of a tileset, a tile or an image layer, if it has one. The inner error is that of
-    /// a file which cannot be read, and which the map may be able to do without.
-    pub(super) fn image(&mut self, path: &str, owner: &Element) -> Parsed<Parsed<Option<Image>>> {
+    /// Reads the image of a tileset, a tile or an image layer, if it has one. The inner error means
+    /// that the image cannot be read, which the map may be able to do without.
+    pub(super) fn image(
+        &mut self,
+        path: &str,
+        owner: &Element,
+    ) -> ParseResult<ParseResult<Option<Image>>> {
         let Some(element) = owner.child("image") else { return Ok(Ok(None)) };
         let image = match (element.get("source"), element.child("data")) {
             (Some(source), _) => self.importer.image(&paths::resolve(path, source)),
             (None, Some(data)) => embedded(data),
             (None, None) => return Ok(Ok(None)),
         };
-        let blame = |refusal| element.blame(refusal).in_part(owner.label());
+        let locate = |error| element.error_from(error).with_label(owner.label());
         let mut image = match image {
             Ok(image) => image,
-            Err(refusal) => return Ok(Err(blame(refusal))),
+            Err(error) => return Ok(Err(locate(error))),
         };
         if let Some(key) = element.color("trans")? {
             image = image.with_color_key(key);
         }
-        self.importer.spend_texture(&image).map_err(blame)?;
+        self.importer.spend_texture(&image).map_err(locate)?;
         Ok(Ok(Some(image)))
     }
 }
 
-fn embedded(data: &Element) -> Result<Image, Refusal> {
+fn embedded(data: &Element) -> Result<Image, ImportError> {
     let read = packing::from_base64(&data.text).and_then(|bytes| {
         let name = format!("embedded:{:016x}", StateHasher::of(&bytes));
         Ok(Image::new(&name, files::image_size(Cursor::new(&bytes))?).with_embedded(bytes))
     });
     read.map_err(|error| {
-        Refusal::new(LoadErrorKind::Image, format!("the embedded image is {error}"))
+        ImportError::new(LoadErrorKind::Image, format!("the embedded image is {error}"))
     })
 }
 
-/// As in Tiled, the image decides how many tiles there are, whatever the file claims. It may have
-/// room for none.
-fn atlas(element: &Element, image: Image) -> Parsed<Option<Atlas>> {
-    let side = |name| element.require(name, 1..=Atlas::MAX_SIDE);
+/// Cuts an image into tiles, or returns `None` if it is too small for one. As in Tiled, the image's
+/// size decides how many tiles there are, whatever the file says.
+fn atlas(element: &Element, image: Image) -> ParseResult<Option<Atlas>> {
+    let side = |name| element.required_integer(name, 1..=Atlas::MAX_SIDE);
     let gap = |name| element.integer(name, 0..=Atlas::MAX_SIDE).map(Option::unwrap_or_default);
     let gutters = Gutters { margin: gap("margin")?, spacing: gap("spacing")? };
     let (tile, size) = (PixelSize::new(side("tilewidth")?, side("tileheight")?), image.size());
@@ -135,11 +144,11 @@ fn atlas(element: &Element, image: Image) -> Parsed<Option<Atlas>> {
     let atlas = Atlas::cut(image, tile, gutters);
     atlas
         .map(Some)
-        .map_err(|error| element.fault(LoadErrorKind::Image, format!("{cause}: {error}")))
+        .map_err(|error| element.error(LoadErrorKind::Image, format!("{cause}: {error}")))
 }
 
-/// The rectangle of its image that a tile of a collection shows.
-fn part(tile: &Element, image: &Image) -> Parsed<ImagePart> {
+/// Returns the part of its image that a tile of an image collection shows.
+fn part(tile: &Element, image: &Image) -> ParseResult<ImagePart> {
     let pixels = |name| tile.integer(name, 0..=u32::MAX);
     let side = |name| Ok(pixels(name)?.filter(|&side| side > 0).unwrap_or(u32::MAX));
     let size = PixelSize::new(side("width")?, side("height")?);
@@ -147,16 +156,16 @@ fn part(tile: &Element, image: &Image) -> Parsed<ImagePart> {
     image.part(PixelRect::new(x, y, size)).ok_or_else(|| {
         let cause =
             format!("pixel ({x}, {y}) is outside {}, which is {}", image.path(), image.size());
-        tile.fault(OutOfRange, cause)
+        tile.error(OutOfRange, cause)
     })
 }
 
-fn frame(element: &Element) -> Parsed<AnimationFrame> {
-    let index = element.require("tileid", 0..=u32::MAX)?;
+fn frame(element: &Element) -> ParseResult<AnimationFrame> {
+    let index = element.required_integer("tileid", 0..=u32::MAX)?;
     Ok(AnimationFrame { index, millis: element.integer("duration", 0..=u32::MAX)?.unwrap_or(0) })
 }
 
-fn info(element: &Element) -> Parsed<TilesetInfo> {
+fn info(element: &Element) -> ParseResult<TilesetInfo> {
     let mut info = TilesetInfo::default();
     info.name = element.string("name");
     info.properties = properties::of(element)?;
@@ -178,6 +187,7 @@ fn info(element: &Element) -> Parsed<TilesetInfo> {
         };
     }
     info.object_pivot = element.word("objectalignment", PIVOTS)?.flatten();
-    info.wang_sets = element.listed("wangsets", "wangset").map(wang::set).collect::<Parsed<_>>()?;
+    info.wang_sets =
+        element.grandchildren("wangsets", "wangset").map(wang::set).collect::<ParseResult<_>>()?;
     Ok(info)
 }

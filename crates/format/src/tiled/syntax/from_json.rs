@@ -1,20 +1,23 @@
+//! Parses Tiled's JSON into a tree of elements.
+
 use super::json_properties;
-use super::schema::{self, IMAGE, Member};
+use super::schema::{self, IMAGE, MemberForm};
 use crate::LoadErrorKind::{FileName, Limit, MissingField, OutOfRange};
-use crate::json::{Fault, Kind, Parsed, Value};
+use crate::json::{Kind, ParseError, ParseResult, Value};
 use crate::tiled::element::{Element, MAX_DEPTH};
 use crate::tiled::words::{self, LAYERS};
 use std::collections::BTreeMap;
 
-/// Reads a file as a `kind`, unless it says that it is something else.
-pub(super) fn read(text: &str, kind: &str) -> Parsed<Element> {
+/// Parses a file into a tree whose root is named `kind`, unless the file's own `type` names another
+/// kind.
+pub(super) fn read(text: &str, kind: &str) -> ParseResult<Element> {
     let root = Value::parse(text)?;
     for (mark, cause) in [
         ("atlas", "a map's file name must end in .tilemap.json if it is a native map"),
         ("jsonVersion", "a map's file name must end in .ldtk if it is an LDtk project"),
     ] {
         if root.get(mark).is_some() && root.get("orientation").is_none() && kind == "map" {
-            return Err(Fault::new(root.offset, FileName, cause));
+            return Err(ParseError::new(root.offset, FileName, cause));
         }
     }
     let stated = root.get("type").and_then(|kind| kind.scalar().ok());
@@ -23,22 +26,22 @@ pub(super) fn read(text: &str, kind: &str) -> Parsed<Element> {
     check_depth(&tree, 1).map(|()| tree)
 }
 
-fn check_depth(element: &Element, depth: usize) -> Parsed<()> {
+fn check_depth(element: &Element, depth: usize) -> ParseResult<()> {
     if depth > MAX_DEPTH {
         return Err(element
-            .fault(Limit, format!("the file passes the limit of {MAX_DEPTH} nested elements")));
+            .error(Limit, format!("the file passes the limit of {MAX_DEPTH} nested elements")));
     }
     element.children.iter().try_for_each(|child| check_depth(child, depth + 1))
 }
 
-fn element(name: &str, object: &Value<'_>) -> Parsed<Element> {
+fn element(name: &str, object: &Value<'_>) -> ParseResult<Element> {
     let mut element = Element::at(name, object.offset);
     if let Some(properties) = object.get("properties") {
         element.children.extend(json_properties::read(properties, object.get("propertytypes"))?);
     }
-    for (key, value) in object.members().map_err(|fault| fault.in_part(name.to_owned()))? {
+    for (key, value) in object.members().map_err(|error| error.with_label(name.to_owned()))? {
         member(&mut element, key, value)
-            .map_err(|fault| fault.or_in_part(|| format!("{name}.{}", key.escape_debug())))?;
+            .map_err(|error| error.or_with_label(|| format!("{name}.{}", key.escape_debug())))?;
     }
     if let Some(properties) = object.get("tileproperties") {
         add_tile_properties(&mut element, properties, object.get("tilepropertytypes"))?;
@@ -46,7 +49,7 @@ fn element(name: &str, object: &Value<'_>) -> Parsed<Element> {
     Ok(element)
 }
 
-fn member(parent: &mut Element, key: &str, value: &Value<'_>) -> Parsed<()> {
+fn member(parent: &mut Element, key: &str, value: &Value<'_>) -> ParseResult<()> {
     if let Some(&(_, form)) = schema::members(&parent.name).iter().find(|(known, _)| *known == key)
     {
         return children(parent, key, form, value);
@@ -82,8 +85,8 @@ fn member(parent: &mut Element, key: &str, value: &Value<'_>) -> Parsed<()> {
     Ok(())
 }
 
-fn joined(items: &[Value<'_>]) -> Parsed<String> {
-    Ok(items.iter().map(Value::scalar).collect::<Parsed<Vec<_>>>()?.join(","))
+fn joined(items: &[Value<'_>]) -> ParseResult<String> {
+    Ok(items.iter().map(Value::scalar).collect::<ParseResult<Vec<_>>>()?.join(","))
 }
 
 fn image_member(image: &mut Element, attribute: &str, value: &str) {
@@ -100,34 +103,42 @@ fn image_member(image: &mut Element, attribute: &str, value: &str) {
     }
 }
 
-fn children(parent: &mut Element, key: &str, form: Member, value: &Value<'_>) -> Parsed<()> {
-    let all = |name| -> Parsed<Vec<_>> {
+fn children(
+    parent: &mut Element,
+    key: &str,
+    form: MemberForm,
+    value: &Value<'_>,
+) -> ParseResult<()> {
+    let all = |name| -> ParseResult<Vec<_>> {
         value.items()?.iter().map(|item| element(name, item)).collect()
     };
     let empty = |name| Element::at(name, value.offset);
     parent.children.extend(match (form, &value.kind) {
-        (Member::One, _) => vec![element(key, value)?],
+        (MemberForm::One, _) => vec![element(key, value)?],
         // Before version 1.2, tiles were an object with their ids for keys.
-        (Member::Many("tile"), Kind::Object(_)) => {
+        (MemberForm::Many("tile"), Kind::Object(_)) => {
             let tile = |(id, tile)| Ok(element("tile", tile)?.with("id", id));
-            value.members()?.map(tile).collect::<Parsed<_>>()?
+            value.members()?.map(tile).collect::<ParseResult<_>>()?
         }
-        (Member::Many(name), _) => all(name)?,
-        (Member::Listed(list, name), _) => vec![Element { children: all(name)?, ..empty(list) }],
-        (Member::Layers, _) => value.items()?.iter().map(layer).collect::<Parsed<_>>()?,
-        (Member::Mark, Kind::Bool(false)) => Vec::new(),
-        (Member::Mark, _) => vec![empty(key)],
-        (Member::Points, _) => {
-            let points: Vec<_> = value.items()?.iter().map(point).collect::<Parsed<_>>()?;
+        (MemberForm::Many(name), _) => all(name)?,
+        (MemberForm::Listed(list, name), _) => {
+            vec![Element { children: all(name)?, ..empty(list) }]
+        }
+        (MemberForm::Layers, _) => value.items()?.iter().map(layer).collect::<ParseResult<_>>()?,
+        (MemberForm::Flag, Kind::Bool(false)) => Vec::new(),
+        (MemberForm::Flag, _) => vec![empty(key)],
+        (MemberForm::Points, _) => {
+            let points: Vec<_> = value.items()?.iter().map(point).collect::<ParseResult<_>>()?;
             vec![empty(key).with("points", points.join(" "))]
         }
     });
     Ok(())
 }
 
-fn layer(object: &Value<'_>) -> Parsed<Element> {
-    let refuse =
-        |kind, cause: String| Fault::new(object.offset, kind, cause).in_part("layer".into());
+fn layer(object: &Value<'_>) -> ParseResult<Element> {
+    let refuse = |kind, cause: String| {
+        ParseError::new(object.offset, kind, cause).with_label("layer".into())
+    };
     let kind = object.get("type").ok_or_else(|| refuse(MissingField, "missing \"type\"".into()))?;
     let name = words::word_for(LAYERS, kind.scalar()?).ok_or_else(|| {
         let found = crate::error::shortened(kind.text);
@@ -139,17 +150,18 @@ fn layer(object: &Value<'_>) -> Parsed<Element> {
     element(name, object)
 }
 
-fn point(object: &Value<'_>) -> Parsed<String> {
+fn point(object: &Value<'_>) -> ParseResult<String> {
     let part = |axis| object.get(axis).ok_or_else(|| object.wrong_type("a point with x and y"));
     Ok(format!("{},{}", part("x")?.scalar()?, part("y")?.scalar()?))
 }
 
-/// Before version 1.2, the properties of tiles were apart from the tiles.
+/// Moves `tileproperties` into the tiles. Before version 1.2, Tiled stored them apart from the
+/// tiles.
 fn add_tile_properties(
     tileset: &mut Element,
     all: &Value<'_>,
     types: Option<&Value<'_>>,
-) -> Parsed<()> {
+) -> ParseResult<()> {
     let types = json_properties::by_name(types)?;
     let tiles = tileset.children.iter().enumerate().filter(|(_, child)| child.name == "tile");
     let places: BTreeMap<_, _> = tiles.map(|(place, tile)| (tile.string("id"), place)).collect();

@@ -1,10 +1,10 @@
 //! Rewrites what early versions of Tiled wrote in today's form, as Tiled does when it opens a file.
 
-use crate::json::Parsed;
+use crate::json::ParseResult;
 use crate::tiled::attributes::parse_integer;
 use crate::tiled::element::Element;
 
-pub(super) fn tree(element: &mut Element) -> Parsed<()> {
+pub(super) fn tree(element: &mut Element) -> ParseResult<()> {
     match element.name.as_str() {
         "tileset" => terrains(element)?,
         "wangset" => wang_colors(element)?,
@@ -18,7 +18,7 @@ pub(super) fn tree(element: &mut Element) -> Parsed<()> {
     element.children.iter_mut().try_for_each(tree)
 }
 
-/// An image layer's `x` and `y` were its offset.
+/// Early versions stored an image layer's offset as `x` and `y`.
 fn image_position(layer: &mut Element) {
     let position = ["x", "y"].map(|axis| layer.remove(axis));
     if layer.get("offsetx").is_none() && layer.get("offsety").is_none() {
@@ -28,8 +28,8 @@ fn image_position(layer: &mut Element) {
     }
 }
 
-/// Terrain types become the colours of one corner set.
-fn terrains(tileset: &mut Element) -> Parsed<()> {
+/// Converts the terrain types of early versions to the colours of one Wang corner set.
+fn terrains(tileset: &mut Element) -> ParseResult<()> {
     let lists = tileset.children.extract_if(.., |child| child.name == "terraintypes");
     let terrains = lists.flat_map(|list| list.children).filter(|child| child.name == "terrain");
     let color = |(index, terrain): (usize, Element)| {
@@ -39,7 +39,7 @@ fn terrains(tileset: &mut Element) -> Parsed<()> {
     };
     let mut children: Vec<_> = terrains.enumerate().map(color).collect();
     let count = children.len() as i64;
-    for tile in tileset.all_mut("tile").filter(|_| count > 0) {
+    for tile in tileset.children_named_mut("tile").filter(|_| count > 0) {
         let corners = tile.parse("terrain", "four terrains with commas between them", |text| {
             let color = |part: &str| match part.trim() {
                 "" => Some(0),
@@ -63,8 +63,9 @@ fn terrains(tileset: &mut Element) -> Parsed<()> {
     Ok(())
 }
 
-/// Edges and corners had colours of their own, and a Wang id was eight hexadecimal digits.
-fn wang_colors(set: &mut Element) -> Parsed<()> {
+/// Converts an early Wang set, in which edges and corners had separate colours and a Wang id was
+/// eight hexadecimal digits.
+fn wang_colors(set: &mut Element) -> ParseResult<()> {
     let (mut edges, mut corners) = (Vec::new(), Vec::new());
     let names = ["wangcolor", "wangedgecolor", "wangcornercolor"];
     let colors = set.children.iter_mut().filter(|child| names.contains(&child.name.as_str()));
@@ -78,7 +79,7 @@ fn wang_colors(set: &mut Element) -> Parsed<()> {
     if edges.is_empty() != corners.is_empty() {
         set.set("type", if edges.is_empty() { "corner" } else { "edge" });
     }
-    for tile in set.all_mut("wangtile") {
+    for tile in set.children_named_mut("wangtile") {
         let colors = tile.parse("wangid", "eight colours", |text| -> Option<Vec<u32>> {
             if text.contains(',') {
                 return text.split(',').map(|color| color.trim().parse().ok()).collect();

@@ -3,17 +3,17 @@ use crate::tiled::attributes::parse_number;
 use crate::tiled::element::Attribute;
 use std::{borrow::Cow, collections::BTreeMap, fmt::Write};
 
-/// JSON on its way out. Unlike serde_json's values it can hold text that is JSON already.
+/// A JSON value to be printed. Unlike serde_json's values, it can hold text that is JSON already.
 pub(super) enum Node<'a> {
     Raw(Cow<'a, str>),
     String(Cow<'a, str>),
-    /// An array of the numbers in some CSV, whose lines it keeps.
+    /// CSV text, which is printed as an array and keeps its line breaks.
     Csv(&'a str),
     Array(Vec<Node<'a>>),
     Object(Members<'a>),
 }
 
-/// Sorted, as Tiled writes them.
+/// The members of an object, sorted by name as Tiled writes them.
 pub(super) type Members<'a> = BTreeMap<&'a str, Node<'a>>;
 
 impl<'a> Node<'a> {
@@ -25,7 +25,7 @@ impl<'a> Node<'a> {
         Node::String(text.into())
     }
 
-    /// The number that some text spells, or else that text.
+    /// Returns a JSON number if the text is a number, and otherwise a string.
     pub(super) fn number(text: &'a str) -> Self {
         match parse_number(text.trim_ascii()) {
             _ if is_number(text) => Node::raw(text),
@@ -34,7 +34,8 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The value of an attribute that we know nothing about.
+    /// Converts an attribute of unknown type: to raw JSON if it was read as that, and otherwise to
+    /// a string.
     pub(super) fn plain(Attribute { value, is_json, .. }: &'a Attribute) -> Self {
         if *is_json { Node::raw(value) } else { Node::string(value) }
     }

@@ -1,24 +1,25 @@
-//! How the JSON syntax holds what XML has as elements and attributes.
+//! Describes how the elements and attributes of Tiled's XML appear in its JSON.
 
 /// How a member of a JSON object stands for children of an element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Member {
-    /// An object for one child, which is named as the member.
+pub(super) enum MemberForm {
+    /// An object that stands for one child, which has the member's name.
     One,
     /// An array of children with this name.
     Many(&'static str),
-    /// An array for one child with the first name, whose children have the second.
+    /// An array that stands for one child with the first name, whose own children have the second.
     Listed(&'static str, &'static str),
     /// An array of layers of every kind.
     Layers,
-    /// `true` for an empty child.
-    Mark,
-    /// An array of points for a child with a `points` attribute.
+    /// `true`, which stands for an empty child such as `<ellipse/>`.
+    Flag,
+    /// An array of points that stands for a child with a `points` attribute.
     Points,
 }
 
-pub(super) fn members(element: &str) -> &'static [(&'static str, Member)] {
-    use Member::{Layers, Listed, Many, Mark, One, Points};
+/// Lists the JSON members that stand for the children of an element with this name.
+pub(super) fn members(element: &str) -> &'static [(&'static str, MemberForm)] {
+    use MemberForm::{Flag, Layers, Listed, Many, One, Points};
     match element {
         "map" => &[("editorsettings", One), ("tilesets", Many("tileset")), ("layers", Layers)],
         "editorsettings" => &[("chunksize", One), ("export", One)],
@@ -43,9 +44,9 @@ pub(super) fn members(element: &str) -> &'static [(&'static str, Member)] {
         "data" => &[("chunks", Many("chunk"))],
         "objectgroup" => &[("objects", Many("object"))],
         "object" => &[
-            ("ellipse", Mark),
-            ("capsule", Mark),
-            ("point", Mark),
+            ("ellipse", Flag),
+            ("capsule", Flag),
+            ("point", Flag),
             ("polygon", Points),
             ("polyline", Points),
             ("text", One),
@@ -54,7 +55,7 @@ pub(super) fn members(element: &str) -> &'static [(&'static str, Member)] {
     }
 }
 
-/// The attributes of an `image`, and the members that its parent has for them.
+/// Each attribute of an `image` element, with the JSON member of its parent that holds it.
 pub(super) const IMAGE: [(&str, &str); 4] = [
     ("source", "image"),
     ("width", "imagewidth"),
@@ -66,9 +67,9 @@ pub(super) fn has_image(element: &str) -> bool {
     matches!(element, "tileset" | "tile" | "imagelayer")
 }
 
-/// Whether JSON has room for only one such child.
+/// Whether JSON can hold only one child with this name under this parent.
 pub(super) fn is_single(parent: &str, child: &str) -> bool {
-    let is_one = |form| matches!(form, Member::One | Member::Mark | Member::Points);
+    let is_one = |form| matches!(form, MemberForm::One | MemberForm::Flag | MemberForm::Points);
     (child == "image" && has_image(parent))
         || members(parent).iter().any(|&(key, form)| key == child && is_one(form))
 }

@@ -1,7 +1,9 @@
+//! Prints a tree of elements as Tiled's JSON.
+
 use super::json_properties;
 use super::node::{Members, Node};
-use super::schema::{self, IMAGE, Member};
-use crate::save::Losses;
+use super::schema::{self, IMAGE, MemberForm};
+use crate::losses::Losses;
 use crate::tiled::attributes::parse_flag;
 use crate::tiled::element::{Attribute, Element};
 use crate::tiled::words::{self, LAYERS};
@@ -23,11 +25,11 @@ fn members<'a>(element: &'a Element, losses: &mut Losses) -> Members<'a> {
         }
     }
     if let Some(kind) =
-        words::meaning(LAYERS, &element.name).or((element.name == "map").then_some("map"))
+        words::value_for(LAYERS, &element.name).or((element.name == "map").then_some("map"))
     {
         all.insert("type", Node::string(kind));
     }
-    for child in heeded_children(element, losses) {
+    for child in children_to_write(element, losses) {
         add_child(&mut all, element, child, losses);
     }
     match element.name.as_str() {
@@ -45,11 +47,11 @@ fn members<'a>(element: &'a Element, losses: &mut Losses) -> Members<'a> {
     all
 }
 
-/// Where XML repeats what JSON has room for once, only the child that a reader heeds: an object's
-/// last shape, and the first of anything else.
-fn heeded_children<'a>(element: &'a Element, losses: &mut Losses) -> Vec<&'a Element> {
+/// Selects the children to write. Where the XML repeats a child that JSON can hold only once, this
+/// keeps the one that a reader would use: an object's last shape, or the first of anything else.
+fn children_to_write<'a>(element: &'a Element, losses: &mut Losses) -> Vec<&'a Element> {
     let is_single = |child: &&Element| schema::is_single(&element.name, &child.name);
-    let (singles, mut heeded): (Vec<_>, Vec<_>) = element.children.iter().partition(is_single);
+    let (singles, mut written): (Vec<_>, Vec<_>) = element.children.iter().partition(is_single);
     let mut chosen: Vec<&Element> = Vec::new();
     for &child in &singles {
         if element.name == "object" {
@@ -61,11 +63,11 @@ fn heeded_children<'a>(element: &'a Element, losses: &mut Losses) -> Vec<&'a Ele
     if chosen.len() < singles.len() {
         losses.add(format!("the repeated elements in {}", element.label()));
     }
-    heeded.extend(chosen);
-    heeded
+    written.extend(chosen);
+    written
 }
 
-/// What XML may leave out, but Tiled or other readers of JSON want to see.
+/// The members that XML may leave out, but that Tiled or other readers expect in JSON.
 fn defaults(element: &Element) -> &'static [(&'static str, &'static str)] {
     const LAYER: [(&str, &str); 6] = [
         ("objects", "[]"),
@@ -103,7 +105,7 @@ fn is_reserved(element: &Element, name: &str) -> bool {
         || ["properties", "propertytypes", "tileproperties", "tilepropertytypes"].contains(&name)
         || (element.name == "layer"
             && ["data", "chunks", "encoding", "compression"].contains(&name))
-        // Its members become the layer's.
+        // The members of `data` are merged into its layer's, where any others could clash.
         || (element.name == "data" && !["encoding", "compression"].contains(&name))
 }
 
@@ -124,19 +126,23 @@ fn value(attribute: &Attribute) -> Option<Node<'_>> {
 fn add_child<'a>(all: &mut Members<'a>, parent: &Element, child: &'a Element, losses: &mut Losses) {
     let name = child.name.as_str();
     let place = schema::members(&parent.name).iter().find(|&&(key, form)| match form {
-        Member::One | Member::Mark | Member::Points => key == name,
-        Member::Many(item) | Member::Listed(item, _) => item == name,
-        Member::Layers => child.is_layer(),
+        MemberForm::One | MemberForm::Flag | MemberForm::Points => key == name,
+        MemberForm::Many(item) | MemberForm::Listed(item, _) => item == name,
+        MemberForm::Layers => child.is_layer(),
     });
     let mut object = |element| Node::Object(members(element, losses));
     match (name, place) {
-        (_, Some(&(key, Member::One))) => drop(all.insert(key, object(child))),
-        (_, Some(&(key, Member::Many(_) | Member::Layers))) => append(all, key, [object(child)]),
-        (_, Some(&(key, Member::Listed(_, item)))) => append(all, key, child.all(item).map(object)),
-        (_, Some(&(key, Member::Mark))) => drop(all.insert(key, Node::raw("true"))),
-        (_, Some(&(key, Member::Points))) => drop(all.insert(key, points(child))),
+        (_, Some(&(key, MemberForm::One))) => drop(all.insert(key, object(child))),
+        (_, Some(&(key, MemberForm::Many(_) | MemberForm::Layers))) => {
+            append(all, key, [object(child)])
+        }
+        (_, Some(&(key, MemberForm::Listed(_, item)))) => {
+            append(all, key, child.children_named(item).map(object))
+        }
+        (_, Some(&(key, MemberForm::Flag))) => drop(all.insert(key, Node::raw("true"))),
+        (_, Some(&(key, MemberForm::Points))) => drop(all.insert(key, points(child))),
         ("properties", _) if parent.name != "data" => {
-            append(all, "properties", child.all("property").map(json_properties::write))
+            append(all, "properties", child.children_named("property").map(json_properties::write))
         }
         ("data", _) if parent.name == "layer" => all.extend(members(child, losses)),
         ("image", _) if schema::has_image(&parent.name) => add_image(all, child, losses),

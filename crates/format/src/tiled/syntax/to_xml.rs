@@ -1,4 +1,6 @@
-use crate::save::Losses;
+//! Prints a tree of elements as Tiled's XML.
+
+use crate::losses::Losses;
 use crate::tiled::Element;
 use std::fmt::Write;
 
@@ -35,8 +37,8 @@ fn element(out: &mut String, [root, tree]: [&Element; 2], depth: usize, losses: 
     _ = writeln!(out, "</{}>", tree.name);
 }
 
-/// Whether every XML reader takes the name. A prefix must be one that needs no declaration, or
-/// that the map declares.
+/// Whether every XML reader accepts the name. A namespace prefix must be one that needs no
+/// declaration, or one that the map declares.
 fn is_name(name: &str, root: &Element) -> bool {
     let may_start = |letter: char| match letter {
         '\u{80}'..'À' | '\u{300}'..'\u{370}' | '\u{2190}'..'\u{2C00}' => false,
@@ -51,7 +53,8 @@ fn is_name(name: &str, root: &Element) -> bool {
         .map_or_else(|| is_part(name), |(prefix, own)| is_bound(prefix) && is_part(own))
 }
 
-/// A reader turns line ends and tabs in an attribute into spaces, unless they are references.
+/// Appends escaped text. In an attribute, line ends and tabs are escaped too, since a reader would
+/// turn them into spaces.
 fn escape(out: &mut String, mut text: &str, is_attribute: bool, losses: &mut Losses) {
     let is_special = |letter| match letter {
         '"' | '\n' | '\t' => is_attribute,
@@ -69,7 +72,8 @@ fn escape(out: &mut String, mut text: &str, is_attribute: bool, losses: &mut Los
             "\r" => "&#13;",
             _ => {
                 losses.add("control characters in text");
-                // Leaving it out could make a word that means something, such as a type.
+                // Replace the character. Dropping it could join the rest into a keyword, such as a
+                // type's name.
                 if special.trim().is_empty() { " " } else { "\u{FFFD}" }
             }
         });

@@ -1,53 +1,56 @@
-//! The layers of a world. Those of its maps that are alike in name and looks become one.
+//! Collects the layers of a world. Layers of different maps become one if they have the same name,
+//! kind and settings.
 
 use tilewright_grid::{Field, Tile};
 use tilewright_store::{Content, LayerInfo};
 
-pub(super) enum Filling {
+pub(super) enum LayerContent {
     Tiles(Field<Tile>),
     Scenery(Content),
 }
 
 pub(super) struct WorldLayer {
     pub(super) info: LayerInfo,
-    pub(super) filling: Filling,
+    pub(super) content: LayerContent,
 }
 
-/// From the lowest up.
+/// The world's layers so far, from the lowest up.
 #[derive(Default)]
-pub(super) struct Stack {
+pub(super) struct LayerStack {
     pub(super) layers: Vec<WorldLayer>,
-    /// The lowest place that the next layer of the present map may have.
-    floor: usize,
+    /// The lowest index that the current map's next layer may have, which keeps that map's layers
+    /// in order.
+    lowest_index: usize,
 }
 
-impl Stack {
+impl LayerStack {
     pub(super) fn start_map(&mut self) {
-        self.floor = 0;
+        self.lowest_index = 0;
     }
 
-    /// The layer that takes in the next one of a map, which comes from the lowest up. It is `empty`
-    /// at the lowest possible place, unless there is one like that.
-    pub(super) fn next(&mut self, mut empty: WorldLayer) -> &mut Filling {
+    /// Returns the content of the world layer that a map's next layer is merged into. A map's
+    /// layers must come from the lowest up. If no layer like `empty` is found high enough, `empty`
+    /// is inserted as low as the order allows.
+    pub(super) fn find_or_insert(&mut self, mut empty: WorldLayer) -> &mut LayerContent {
         (empty.info.source_id, empty.info.sorting_order) = (0, 0);
         let is_like = |layer: &WorldLayer| {
-            let is_same_kind = match (&layer.filling, &empty.filling) {
-                (Filling::Tiles(_), Filling::Tiles(_)) => true,
+            let is_same_kind = match (&layer.content, &empty.content) {
+                (LayerContent::Tiles(_), LayerContent::Tiles(_)) => true,
                 (
-                    Filling::Scenery(Content::Objects(_, ours)),
-                    Filling::Scenery(Content::Objects(_, theirs)),
+                    LayerContent::Scenery(Content::Objects(_, ours)),
+                    LayerContent::Scenery(Content::Objects(_, theirs)),
                 ) => ours == theirs,
-                (Filling::Scenery(ours), Filling::Scenery(theirs)) => ours == theirs,
+                (LayerContent::Scenery(ours), LayerContent::Scenery(theirs)) => ours == theirs,
                 _ => false,
             };
             is_same_kind && layer.info == empty.info
         };
-        let found = self.layers[self.floor..].iter().position(is_like);
+        let found = self.layers[self.lowest_index..].iter().position(is_like);
         if found.is_none() {
-            self.layers.insert(self.floor, empty);
+            self.layers.insert(self.lowest_index, empty);
         }
-        let place = self.floor + found.unwrap_or(0);
-        self.floor = place + 1;
-        &mut self.layers[place].filling
+        let index = self.lowest_index + found.unwrap_or(0);
+        self.lowest_index = index + 1;
+        &mut self.layers[index].content
     }
 }

@@ -1,7 +1,7 @@
-//! Which maps a world has, and where.
+//! Lists the maps of a world, and their positions.
 
 use crate::LoadErrorKind::{Limit, MissingField, OutOfRange, Syntax, WrongType};
-use crate::import::{Importer, Refusal};
+use crate::import::{ImportError, Importer};
 use crate::paths;
 use regex_lite::Regex;
 use serde_json::Value;
@@ -9,15 +9,16 @@ use tilewright_grid::Vec2;
 
 const MAX_MAPS: usize = 16_384;
 
+/// One map of a world.
 #[derive(Clone)]
 pub(super) struct Member {
-    /// As the world names it.
+    /// The map's path, as the world file has it.
     pub(super) file: String,
-    /// The pixel of the world at which it starts.
+    /// The map's position in the world, in pixels.
     pub(super) in_world: [i32; 2],
-    /// The same in the map that is made.
+    /// The map's position in the merged map, in pixels.
     pub(super) corner: [i32; 2],
-    /// Its size in pixels, if the world states that.
+    /// The map's size in pixels, if the world file gives it.
     pub(super) size: Option<Vec2>,
 }
 
@@ -27,19 +28,20 @@ impl Member {
         Member { file: file.to_owned(), in_world: corner, corner, size }
     }
 
-    /// The name of its file without the folder and the ending.
+    /// The name of the map's file, without the folder and the ending.
     pub(super) fn name(&self) -> &str {
         let name = self.file.rsplit(['/', '\\']).next().unwrap_or_default();
         name.rsplit_once('.').map_or(name, |(stem, _)| stem)
     }
 }
 
-/// The maps that the world at `path` lists, and then those in its folder that fit a pattern.
+/// Returns the maps that the world at `path` lists, and then those in its folder that match a
+/// pattern.
 pub(super) fn of(
     path: &str,
     world: &Value,
     importer: &mut Importer<'_>,
-) -> Result<Vec<Member>, Refusal> {
+) -> Result<Vec<Member>, ImportError> {
     let entries = |key: &'static str| {
         world[key].as_array().into_iter().flatten().enumerate().map(move |(at, entry)| Entry {
             entry,
@@ -51,7 +53,7 @@ pub(super) fn of(
         let size = [it.pixels("width", 0)?, it.pixels("height", 0)?];
         Ok(Member::new(it.text("fileName")?, [it.pixels("x", 0)?, it.pixels("y", 0)?], size))
     });
-    let mut members = listed.collect::<Result<Vec<_>, Refusal>>()?;
+    let mut members = listed.collect::<Result<Vec<_>, ImportError>>()?;
     let names = entries("patterns")
         .next()
         .map(|_| importer.list(&paths::resolve(path, ".")))
@@ -61,12 +63,12 @@ pub(super) fn of(
         members.extend(pattern.matches(names.as_deref().unwrap_or_default())?);
     }
     match members.len() {
-        0 => Err(Refusal::new(
+        0 => Err(ImportError::new(
             MissingField,
             "the world lists no map, and no file in its folder fits a pattern",
         )),
         1..=MAX_MAPS => Ok(members),
-        _ => Err(Refusal::new(Limit, format!("the world passes the limit of {MAX_MAPS} maps"))),
+        _ => Err(ImportError::new(Limit, format!("the world passes the limit of {MAX_MAPS} maps"))),
     }
 }
 
@@ -84,15 +86,15 @@ impl<'a> Entry<'a> {
         kind: crate::LoadErrorKind,
         field: &str,
         cause: impl std::fmt::Display,
-    ) -> Refusal {
-        Refusal::new(kind, format!("{}[{}].{field}: {cause}", self.key, self.at))
+    ) -> ImportError {
+        ImportError::new(kind, format!("{}[{}].{field}: {cause}", self.key, self.at))
     }
 
-    fn text(self, field: &str) -> Result<&'a str, Refusal> {
+    fn text(self, field: &str) -> Result<&'a str, ImportError> {
         self.entry[field].as_str().ok_or_else(|| self.refuse(MissingField, field, "expected text"))
     }
 
-    fn pixels(self, field: &str, default: i32) -> Result<i32, Refusal> {
+    fn pixels(self, field: &str, default: i32) -> Result<i32, ImportError> {
         let Some(stated) = self.entry.get(field) else { return Ok(default) };
         let whole = stated.as_f64().filter(|&pixels| f64::from(pixels as i32) == pixels);
         whole.map(|pixels| pixels as i32).ok_or_else(|| {
@@ -100,7 +102,7 @@ impl<'a> Entry<'a> {
         })
     }
 
-    fn matches(self, names: &[String]) -> Result<Vec<Member>, Refusal> {
+    fn matches(self, names: &[String]) -> Result<Vec<Member>, ImportError> {
         let pattern = Regex::new(self.text("regexp")?)
             .map_err(|error| self.refuse(Syntax, "regexp", error))?;
         if pattern.captures_len() != 3 {
@@ -116,7 +118,7 @@ impl<'a> Entry<'a> {
             self.pixels("mapWidth", steps[0].saturating_abs())?,
             self.pixels("mapHeight", steps[1].saturating_abs())?,
         ];
-        // Editors leave copies such as `a.tmx.bak`, which a loose pattern fits too.
+        // Editors leave backups such as `a.tmx.bak`, which a loose pattern would match too.
         let maps = names.iter().filter(|name| {
             matches!(crate::Format::of(name), Ok(crate::Format::Tmx | crate::Format::Tmj))
         });

@@ -1,11 +1,11 @@
-//! Making one map of the maps of a world.
+//! Merges the maps of a world into one map.
 
-use super::layers::{Filling, Stack, WorldLayer};
+use super::layers::{LayerContent, LayerStack, WorldLayer};
 use super::members::Member;
 use super::neighbors::pixels_of;
 use crate::Document;
 use crate::LoadErrorKind::{Limit, OutOfRange};
-use crate::import::{Importer, MAX_LAYERS, MAX_SIDE, Refusal};
+use crate::import::{ImportError, Importer, MAX_LAYERS, MAX_SIDE};
 use std::mem::discriminant;
 use tilewright_grid::{
     Axis, Bounds, CellPos, CellRect, Field, Layout, Mask, Orientation, Tile, Vec2,
@@ -15,13 +15,13 @@ use tilewright_store::{
     Properties, Property, Role, Scenery, Shape, Tileset,
 };
 
-pub(super) struct Merged<'a> {
+pub(super) struct MergedMap<'a> {
     name: &'a str,
     layout: Layout,
     info: MapInfo,
-    /// Each with its first id.
+    /// The distinct tilesets, each with its first id in the merged map.
     tilesets: Vec<(u32, &'a Tileset)>,
-    stack: Stack,
+    stack: LayerStack,
     levels: Vec<Object>,
     cells: CellRect,
     is_bounded: bool,
@@ -30,31 +30,32 @@ pub(super) struct Merged<'a> {
 }
 
 /// How one map's cells, tiles and objects become the world's.
-struct Move<'a> {
+struct MapTransform<'a> {
     member: &'a Member,
     map: &'a Map,
     cells: CellPos,
-    /// What is left of the way after whole cells, in pixels.
-    rest: Vec2,
-    /// For each of the map's tilesets.
+    /// The part of the map's offset that is left after moving by whole `cells`, in pixels.
+    remainder: Vec2,
+    /// The first id that each of the map's tilesets has in the merged map.
     first_ids: Vec<u32>,
-    added_to_ids: u32,
+    object_id_offset: u32,
 }
 
 fn has_tiles(map: &Map) -> bool {
     map.layers().any(|(_, layer)| !layer.tiles().is_empty())
 }
 
-impl<'a> Merged<'a> {
-    /// The grid is that of the first map with tiles. There is at least one map.
-    pub(super) fn new(name: &'a str, documents: &[Document]) -> Merged<'a> {
+impl<'a> MergedMap<'a> {
+    /// Starts a merged map on the grid of the first map that has tiles. `documents` must not be
+    /// empty.
+    pub(super) fn new(name: &'a str, documents: &[Document]) -> MergedMap<'a> {
         let maps = || documents.iter().map(|document| &document.map);
         let first = maps().find(|map| has_tiles(map)).unwrap_or(&documents[0].map);
         let mut info = MapInfo::default();
         info.render_order = first.info().render_order;
         let (tilesets, stack, levels, cells) = Default::default();
         let is_bounded = maps().all(|map| matches!(map.extent(), Extent::Bounded(_)));
-        Merged {
+        MergedMap {
             name,
             layout: first.layout(),
             info,
@@ -72,9 +73,9 @@ impl<'a> Merged<'a> {
         member: &Member,
         document: &'a Document,
         importer: &mut Importer<'_>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ImportError> {
         let map = &document.map;
-        let by = self.plan(member, map)?;
+        let transform = self.plan(member, map)?;
         let cell_layers = map.layers().map(|(_, layer)| (layer.info(), Ok(layer)));
         let mut layers: Vec<_> = map
             .info()
@@ -87,17 +88,17 @@ impl<'a> Merged<'a> {
         self.stack.start_map();
         for (info, layer) in layers {
             match layer {
-                Ok(layer) => self.add_tiles(&by, layer, importer)?,
-                Err(content) => self.add_scenery(&by, info, content)?,
+                Ok(layer) => self.add_tiles(&transform, layer, importer)?,
+                Err(content) => self.add_scenery(&transform, info, content)?,
             }
         }
         if self.stack.layers.len() > MAX_LAYERS {
-            return Err(Refusal::new(
+            return Err(ImportError::new(
                 Limit,
                 format!("the world passes the limit of {MAX_LAYERS} layers"),
             ));
         }
-        self.add_level(&by);
+        self.add_level(&transform);
         let terrains = (document.terrains.iter().len() > 0)
             .then(|| "a world has no use for its terrains".to_owned());
         let left_out = map.info().left_out.iter().chain(&terrains);
@@ -105,7 +106,11 @@ impl<'a> Merged<'a> {
         Ok(())
     }
 
-    fn plan<'m>(&mut self, member: &'m Member, map: &'a Map) -> Result<Move<'m>, Refusal>
+    fn plan<'m>(
+        &mut self,
+        member: &'m Member,
+        map: &'a Map,
+    ) -> Result<MapTransform<'m>, ImportError>
     where
         'a: 'm,
     {
@@ -128,33 +133,40 @@ impl<'a> Merged<'a> {
                 grid(own),
                 grid(layout)
             );
-            return Err(Refusal::new(OutOfRange, cause));
+            return Err(ImportError::new(OutOfRange, cause));
         }
         let first = CellPos::default();
-        let way = corner_of(member) + own.corner_pixels(first) - layout.corner_pixels(first);
+        let shift = corner_of(member) + own.corner_pixels(first) - layout.corner_pixels(first);
         let mut cells = layout
-            .cell_at(layout.center(first) + way * layout.units_per_pixel())
+            .cell_at(layout.center(first) + shift * layout.units_per_pixel())
             .unwrap_or_default();
-        // An odd number of shifted lines would turn the stagger round.
+        // Moving by an odd number of rows or columns would swap which of them are staggered.
         match layout.orientation().stagger().map(|stagger| stagger.axis) {
             Some(Axis::X) => cells.x &= !1,
             Some(Axis::Y) => cells.y &= !1,
             None => {}
         }
-        let rest = way - (layout.corner_pixels(cells) - layout.corner_pixels(first));
+        let remainder = shift - (layout.corner_pixels(cells) - layout.corner_pixels(first));
         let first_ids =
             map.tilesets().iter().map(|set| self.first_id_of(set)).collect::<Result<_, _>>()?;
-        Ok(Move { member, map, cells, rest, first_ids, added_to_ids: self.last_object })
+        Ok(MapTransform {
+            member,
+            map,
+            cells,
+            remainder,
+            first_ids,
+            object_id_offset: self.last_object,
+        })
     }
 
-    fn first_id_of(&mut self, set: &'a Tileset) -> Result<u32, Refusal> {
+    fn first_id_of(&mut self, set: &'a Tileset) -> Result<u32, ImportError> {
         if let Some(&(first_id, _)) = self.tilesets.iter().find(|(_, known)| known.is_like(set)) {
             return Ok(first_id);
         }
         let first_id =
             self.tilesets.last().map_or(1, |(first, set)| first + set.ids().len() as u32);
         if first_id + set.ids().len() as u32 > Tile::MAX_ID {
-            return Err(Refusal::new(
+            return Err(ImportError::new(
                 Limit,
                 format!("the tilesets have more than {} tiles", Tile::MAX_ID),
             ));
@@ -165,27 +177,28 @@ impl<'a> Merged<'a> {
 
     fn add_tiles(
         &mut self,
-        by: &Move<'_>,
+        transform: &MapTransform<'_>,
         layer: &Layer,
         importer: &mut Importer<'_>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ImportError> {
         let empty = WorldLayer {
-            info: by.info(layer.info(), by.rest),
-            filling: Filling::Tiles(Field::new()),
+            info: transform.info(layer.info(), transform.remainder),
+            content: LayerContent::Tiles(Field::new()),
         };
-        let Filling::Tiles(tiles) = self.stack.next(empty) else { return Ok(()) };
+        let LayerContent::Tiles(tiles) = self.stack.find_or_insert(empty) else { return Ok(()) };
         for (chunk, plane) in layer.tiles().planes() {
-            let to = by.rect(CellRect::of_chunk(chunk))?;
+            let to = transform.rect(CellRect::of_chunk(chunk))?;
             importer.spend_bytes(
                 to.chunks().filter(|&it| tiles.plane(it).is_none()).count()
                     * size_of::<[Tile; 1024]>(),
             )?;
             for target in to.chunks() {
-                let from = |cell| target.cell(cell).offset(-by.cells.x, -by.cells.y).local();
+                let from =
+                    |cell| target.cell(cell).offset(-transform.cells.x, -transform.cells.y).local();
                 let filled =
                     to.mask_in(target) & Mask::from_fn(|cell| plane.occupied().get(from(cell)));
                 tiles.edit_plane(target, |own| {
-                    own.set_cells(&filled, |cell| by.tile(plane.get(from(cell))))
+                    own.set_cells(&filled, |cell| transform.tile(plane.get(from(cell))))
                 });
             }
         }
@@ -194,42 +207,49 @@ impl<'a> Merged<'a> {
 
     fn add_scenery(
         &mut self,
-        by: &Move<'_>,
+        transform: &MapTransform<'_>,
         info: &LayerInfo,
         content: &Content,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ImportError> {
         let Content::Objects(objects, order) = content else {
-            let way = if *content == Content::Empty { Vec2::ZERO } else { corner_of(by.member) };
-            self.stack.next(WorldLayer {
-                info: by.info(info, way),
-                filling: Filling::Scenery(content.clone()),
+            let shift =
+                if *content == Content::Empty { Vec2::ZERO } else { corner_of(transform.member) };
+            self.stack.find_or_insert(WorldLayer {
+                info: transform.info(info, shift),
+                content: LayerContent::Scenery(content.clone()),
             });
             return Ok(());
         };
         let empty = WorldLayer {
-            info: by.info(info, Vec2::ZERO),
-            filling: Filling::Scenery(Content::Objects(Vec::new(), *order)),
+            info: transform.info(info, Vec2::ZERO),
+            content: LayerContent::Scenery(Content::Objects(Vec::new(), *order)),
         };
-        let Filling::Scenery(Content::Objects(all, _)) = self.stack.next(empty) else {
+        let LayerContent::Scenery(Content::Objects(all, _)) = self.stack.find_or_insert(empty)
+        else {
             return Ok(());
         };
         for object in objects {
             let mut moved = object.clone();
-            let id = object.id.checked_add(by.added_to_ids).filter(|&id| id < u32::MAX / 2);
+            let id =
+                object.id.checked_add(transform.object_id_offset).filter(|&id| id < u32::MAX / 2);
             moved.id = id.ok_or_else(|| {
-                Refusal::new(Limit, "the ids of the world's objects do not fit 31 bits together")
+                ImportError::new(
+                    Limit,
+                    "the ids of the world's objects do not fit 31 bits together",
+                )
             })?;
-            moved.position = self
-                .layout
-                .unproject(by.map.layout().project(object.position) + corner_of(by.member));
-            moved.properties = by.properties(&object.properties);
-            // Saves know it by this, since its id depends on the maps before its own.
+            moved.position = self.layout.unproject(
+                transform.map.layout().project(object.position) + corner_of(transform.member),
+            );
+            moved.properties = transform.properties(&object.properties);
+            // Saved games identify the object by this, since its id depends on the maps before its
+            // own.
             moved
                 .properties
-                .set("iid", Property::Text(format!("{}#{}", by.member.file, object.id)));
+                .set("iid", Property::Text(format!("{}#{}", transform.member.file, object.id)));
             moved.level = Some(self.levels.len());
             if let Shape::Tile(tile) = &mut moved.shape {
-                *tile = by.tile(*tile);
+                *tile = transform.tile(*tile);
             }
             self.last_object = self.last_object.max(moved.id);
             all.push(moved);
@@ -237,9 +257,9 @@ impl<'a> Merged<'a> {
         Ok(())
     }
 
-    fn add_level(&mut self, by: &Move<'_>) {
-        let (map, mut level) = (by.map, Object::default());
-        let area = pixels_of(map).moved(corner_of(by.member));
+    fn add_level(&mut self, transform: &MapTransform<'_>) {
+        let (map, mut level) = (transform.map, Object::default());
+        let area = pixels_of(map).moved(corner_of(transform.member));
         (level.position, level.size) = (area.min, area.size());
         let inside = |pixels: Vec2, step: f64| {
             (pixels + Vec2::new(step, step)) * self.layout.units_per_pixel()
@@ -248,18 +268,18 @@ impl<'a> Merged<'a> {
             .layout
             .cells_in(Bounds { min: inside(area.min, 0.5), max: inside(area.max, -0.5) });
         let cells = if map.layout().cell_pixels() == self.layout.cell_pixels() {
-            by.rect(map.content_rect()).ok()
+            transform.rect(map.content_rect()).ok()
         } else {
             None
         };
         self.cells = self.cells.union(cells.unwrap_or(covered));
 
-        level.name = by.member.name().to_owned();
-        level.properties = by.properties(&map.info().properties);
+        level.name = transform.member.name().to_owned();
+        level.properties = transform.properties(&map.info().properties);
         level.properties.set_class(Level::CLASS);
         level.properties.set("world", Property::Text(self.name.to_owned()));
-        level.properties.set("iid", Property::Text(by.member.file.clone()));
-        for (name, pixel) in Level::IN_WORLD.into_iter().zip(by.member.in_world) {
+        level.properties.set("iid", Property::Text(transform.member.file.clone()));
+        for (name, pixel) in Level::IN_WORLD.into_iter().zip(transform.member.in_world) {
             level.properties.set(name, Property::Int(pixel.into()));
         }
         if self.layout.orientation() == Orientation::Orthogonal {
@@ -268,13 +288,13 @@ impl<'a> Merged<'a> {
         self.levels.push(level);
     }
 
-    pub(super) fn finish(mut self, neighbors: Vec<Vec<Neighbor>>) -> Result<Map, Refusal> {
+    pub(super) fn finish(mut self, neighbors: Vec<Vec<Neighbor>>) -> Result<Map, ImportError> {
         let (width, height) = (self.cells.width(), self.cells.height());
         if self.is_bounded && width.max(height) > MAX_SIDE {
             let cause = format!(
                 "the maps span {width}x{height} cells, past the limit of {MAX_SIDE} a side; load one level"
             );
-            return Err(Refusal::new(Limit, cause));
+            return Err(ImportError::new(Limit, cause));
         }
         let extent = if self.is_bounded { Extent::Bounded(self.cells) } else { Extent::Unbounded };
         let builder = Map::builder(extent).layout(self.layout);
@@ -284,23 +304,23 @@ impl<'a> Merged<'a> {
             .fold(builder, |all, &(first_id, set)| all.tileset_at(first_id, set.clone()));
         self.info.neighbors = neighbors;
         self.levels.iter_mut().zip(self.last_object + 1..).for_each(|(level, id)| level.id = id);
-        let levels = Filling::Scenery(Content::Objects(self.levels, ObjectOrder::Listed));
+        let levels = LayerContent::Scenery(Content::Objects(self.levels, ObjectOrder::Listed));
         self.stack
             .layers
-            .insert(0, WorldLayer { info: LayerInfo::new(Level::LAYER), filling: levels });
+            .insert(0, WorldLayer { info: LayerInfo::new(Level::LAYER), content: levels });
         let lowest = 1 - self.stack.layers.len() as i32;
-        for (WorldLayer { mut info, filling }, order) in self.stack.layers.into_iter().zip(lowest..)
+        for (WorldLayer { mut info, content }, order) in self.stack.layers.into_iter().zip(lowest..)
         {
             info.sorting_order = order;
-            match filling {
-                Filling::Tiles(tiles) => {
+            match content {
+                LayerContent::Tiles(tiles) => {
                     let role = Role::from_name(&info.name);
                     builder = builder.layer(Layer::from(info).with_role(role).with_tiles(tiles));
                 }
-                Filling::Scenery(content) => self.info.scenery.push(Scenery { info, content }),
+                LayerContent::Scenery(content) => self.info.scenery.push(Scenery { info, content }),
             }
         }
-        builder.info(self.info).build().map_err(|error| Refusal::new(OutOfRange, error))
+        builder.info(self.info).build().map_err(|error| ImportError::new(OutOfRange, error))
     }
 }
 
@@ -308,8 +328,8 @@ fn corner_of(member: &Member) -> Vec2 {
     Vec2::new(member.corner[0].into(), member.corner[1].into())
 }
 
-impl Move<'_> {
-    fn rect(&self, rect: CellRect) -> Result<CellRect, Refusal> {
+impl MapTransform<'_> {
+    fn rect(&self, rect: CellRect) -> Result<CellRect, ImportError> {
         let (x, y) =
             (rect.origin().x.checked_add(self.cells.x), rect.origin().y.checked_add(self.cells.y));
         let moved = x
@@ -317,7 +337,7 @@ impl Move<'_> {
             .and_then(|(x, y)| CellRect::new(CellPos::new(x, y), rect.width(), rect.height()).ok());
         let moved = moved.filter(|&moved| CellRect::WORLD.encloses(moved));
         moved.ok_or_else(|| {
-            Refusal::new(OutOfRange, "its cells must stay within 2^30 of the origin")
+            ImportError::new(OutOfRange, "its cells must stay within 2^30 of the origin")
         })
     }
 
@@ -329,10 +349,10 @@ impl Move<'_> {
         Tile::from_bits(found.unwrap_or(0)).with_flips(tile.flips())
     }
 
-    /// The looks of a layer that is drawn `way` pixels from where its contents are put.
-    fn info(&self, own: &LayerInfo, way: Vec2) -> LayerInfo {
+    /// Returns a layer's settings for the merged map, with `shift` pixels added to its offset.
+    fn info(&self, own: &LayerInfo, shift: Vec2) -> LayerInfo {
         let mut info = own.clone();
-        (info.offset, info.properties) = (own.offset + way, self.properties(&own.properties));
+        (info.offset, info.properties) = (own.offset + shift, self.properties(&own.properties));
         if own.parallax != Vec2::new(1.0, 1.0) {
             info.parallax_origin = Some(corner_of(self.member) + self.map.info().parallax_origin);
         }
@@ -348,7 +368,9 @@ impl Move<'_> {
 
     fn property(&self, own: &Property) -> Property {
         match own {
-            Property::Object(id @ 1..) => Property::Object(id.saturating_add(self.added_to_ids)),
+            Property::Object(id @ 1..) => {
+                Property::Object(id.saturating_add(self.object_id_offset))
+            }
             Property::Class(members) => Property::Class(self.properties(members)),
             Property::List(items) => {
                 Property::List(items.iter().map(|item| self.property(item)).collect())

@@ -1,7 +1,9 @@
+//! Writes the cells of tile layers.
+
 use crate::Encoding;
 use crate::tiled::Element;
 use crate::tiled::packing::{self, Compression};
-use crate::tiled::words::{meaning, word_for};
+use crate::tiled::words::{value_for, word_for};
 use std::fmt::Write;
 use tilewright_grid::{CellRect, Field, Tile};
 use tilewright_store::{Extent, Layer, Map};
@@ -9,10 +11,11 @@ use tilewright_store::{Extent, Layer, Map};
 /// The side of the chunks that Tiled writes.
 const CHUNK_SIDE: i32 = 16;
 
-/// The encoding of a `data` element. An element for each cell, which Tiled gave up, becomes CSV.
+/// Returns the encoding of a `data` element. Tiled's obsolete form with an element for each cell
+/// counts as CSV.
 pub(super) fn encoding_of(data: &Element) -> Encoding {
     let word = |name| data.get(name).unwrap_or_default().trim_ascii();
-    match (word("encoding"), meaning(Compression::WORDS, word("compression"))) {
+    match (word("encoding"), value_for(Compression::WORDS, word("compression"))) {
         ("base64", None) => Encoding::Base64,
         ("base64", Some(Compression::Zlib)) => Encoding::Zlib,
         ("base64", Some(Compression::Gzip)) => Encoding::Gzip,
@@ -74,7 +77,7 @@ pub(super) fn put(
     element.children.push(data);
 }
 
-/// Tiled's chunks that have a tile.
+/// Lists the chunks, of Tiled's size, that hold a tile.
 fn chunks(tiles: &Field<Tile>) -> impl Iterator<Item = CellRect> {
     tiles.planes().flat_map(|(chunk, plane)| {
         let corners = CellRect::sized(2, 2)
@@ -86,7 +89,8 @@ fn chunks(tiles: &Field<Tile>) -> impl Iterator<Item = CellRect> {
     })
 }
 
-/// CSV starts on a new line, and base64 has none.
+/// Encodes the cells of `rect`. CSV starts with a line break and base64 has none, which is how the
+/// JSON writer tells them apart.
 fn encode(tiles: &Field<Tile>, rect: CellRect, encoding: Encoding) -> String {
     let (mut band, mut bytes, mut text) = (Vec::new(), Vec::new(), String::new());
     for part in rect.bands() {

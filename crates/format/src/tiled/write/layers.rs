@@ -1,7 +1,10 @@
-use super::outline::{Item, Outline};
-use super::{Writer, cells, properties};
+//! Builds the elements of tile, object and image layers.
+
+use super::layer_tree::{LayerElement, LayerTree};
+use super::writer::Writer;
+use super::{cells, properties};
 use crate::Encoding;
-use crate::native::notes;
+use crate::native::tiled_properties;
 use crate::tiled::Element;
 use crate::tiled::words::{OBJECT_ORDERS, word_for};
 use std::collections::BTreeMap;
@@ -9,50 +12,56 @@ use tilewright_store::{Content, Layer, Object, Property, Role, Scenery, SolidObj
 
 impl<'a> Writer<'a> {
     pub(super) fn layers(&mut self, tree: &mut Element) {
-        let mut outline = Outline::of(self.original);
-        let usual = outline.first_data().map(cells::encoding_of);
+        let mut layer_tree = LayerTree::of(self.original);
+        let file_encoding = layer_tree.first_data().map(cells::encoding_of);
         let mut items = Vec::new();
         for (_, layer) in self.map.layers() {
-            let item = outline.claim(layer.info(), &["layer"]);
-            items.extend(self.tile_layer(item, layer, usual));
+            let item = layer_tree.claim(layer.info(), &["layer"]);
+            items.extend(self.tile_layer(item, layer, file_encoding));
         }
         items.extend(
-            self.map.info().scenery.iter().map(|scenery| self.scenery(&mut outline, scenery)),
+            self.map.info().scenery.iter().map(|scenery| self.scenery(&mut layer_tree, scenery)),
         );
-        outline.finish(items, tree);
+        layer_tree.finish(items, tree);
     }
 
-    /// The layer, and an object layer over it for any free tiles.
+    /// Builds a tile layer, and above it an object layer for its free tiles, if it has any.
     fn tile_layer(
         &mut self,
-        mut item: Item<'a>,
+        mut item: LayerElement<'a>,
         layer: &'a Layer,
-        usual: Option<Encoding>,
-    ) -> Vec<Item<'a>> {
+        file_encoding: Option<Encoding>,
+    ) -> Vec<LayerElement<'a>> {
         let name = layer.name();
         self.losses.add_if(!layer.values().is_empty(), &format!("the values of layer {name:?}"));
-        // A file's roles come from the names of its layers, or from its host.
+        // A Tiled file stores no roles. They come from layer names or from the program that loads
+        // it.
         let is_usual = layer.role() == Role::from_name(name) && *layer.solids() == Solids::Tiles;
         self.losses.add_if(!is_usual, &format!("the role of layer {name:?}"));
         if self.original.is_none() && self.document.has_native_images() {
-            let note = [(notes::SORTING_ORDER, Property::Int(layer.sorting_order().into()))];
+            let note =
+                [(tiled_properties::SORTING_ORDER, Property::Int(layer.sorting_order().into()))];
             item.element = properties::with(item.element, &note.into_iter().collect());
         }
         let objects = self.free_tiles(layer);
         let own = item.element.child("data").map(cells::encoding_of);
-        let encoding = self.options.encoding.or(own).or(usual).unwrap_or(Encoding::Csv);
+        let encoding = self.options.encoding.or(own).or(file_encoding).unwrap_or(Encoding::Csv);
         cells::put(&mut item.element, self.map, layer, encoding, !objects.is_empty());
         let over = (!objects.is_empty()).then(|| {
             let element = Element {
                 children: objects,
                 ..Element::new("objectgroup").with("draworder", "index")
             };
-            Item::new(item.info, element)
+            LayerElement::new(item.info, element)
         });
         [item].into_iter().chain(over).collect()
     }
 
-    fn scenery(&mut self, outline: &mut Outline<'a>, scenery: &'a Scenery) -> Item<'a> {
+    fn scenery(
+        &mut self,
+        layer_tree: &mut LayerTree<'a>,
+        scenery: &'a Scenery,
+    ) -> LayerElement<'a> {
         let kinds: &[_] = match scenery.content {
             Content::Objects(..) => &["objectgroup"],
             Content::Image(..) => &["imagelayer"],
@@ -63,7 +72,7 @@ impl<'a> Writer<'a> {
         let is_usual =
             !is_of_objects || scenery.info.solid_objects == SolidObjects::from_name(name);
         self.losses.add_if(!is_usual, &format!("the role of layer {name:?}"));
-        let mut item = outline.claim(&scenery.info, kinds);
+        let mut item = layer_tree.claim(&scenery.info, kinds);
         let read =
             self.original.filter(|_| item.was_read()).map(|original| &original.map.info().scenery);
         let read =
@@ -97,7 +106,8 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// The element that was read as `old`, if it can describe an object that was at most moved or hidden.
+/// Updates the element that `old` was read from to describe `new`. Returns `None` if more has
+/// changed than the object's position and visibility.
 fn updated(mut element: Element, old: &Object, new: &Object) -> Option<Element> {
     let mut moved = old.clone();
     (moved.position, moved.visible) = (new.position, new.visible);

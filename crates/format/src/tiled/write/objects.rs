@@ -1,4 +1,7 @@
-use super::{Writer, properties};
+//! Builds the elements of objects.
+
+use super::properties;
+use super::writer::Writer;
 use crate::tiled::Element;
 use tilewright_grid::{Orientation, Vec2};
 use tilewright_store::{FreeTile, Layer, Object, Shape};
@@ -35,7 +38,7 @@ impl Writer<'_> {
         element
     }
 
-    /// Tile objects that look as a layer's free tiles do.
+    /// Converts a layer's free tiles to tile objects that look the same.
     pub(super) fn free_tiles(&mut self, layer: &Layer) -> Vec<Element> {
         let chunks = layer.tiles().planes().map(|(chunk, _)| chunk);
         let mut tiles: Vec<_> = chunks.flat_map(|chunk| layer.free_tiles(chunk)).collect();

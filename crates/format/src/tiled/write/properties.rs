@@ -1,15 +1,17 @@
+//! Writes classes and custom properties.
+
 use crate::import::color_text;
 use crate::tiled::Element;
 use tilewright_store::{Properties, Property};
 
-/// An element with a class and properties.
+/// Adds a class and properties to a new element.
 pub(super) fn with(mut element: Element, properties: &Properties) -> Element {
     update(&mut element, properties, None);
     element
 }
 
-/// Changes what differs between an element's properties, which were read as `old`, and `new`.
-/// The others keep what a [`Property`] does not have, such as the name of an enum.
+/// Updates an element's properties, which were read as `old`, to `new`. Unchanged properties keep
+/// their elements, and with them what a [`Property`] cannot hold, such as the name of an enum.
 pub(super) fn update(element: &mut Element, new: &Properties, old: Option<&Properties>) {
     let old = old.unwrap_or(Properties::NONE);
     if new.class() != old.class() {
@@ -20,7 +22,7 @@ pub(super) fn update(element: &mut Element, new: &Properties, old: Option<&Prope
         };
         element.set(attribute, new.class());
     }
-    for list in element.all_mut("properties") {
+    for list in element.children_named_mut("properties") {
         list.children.retain(|property| {
             let name = property.get("name").unwrap_or_default();
             new.get(name) == old.get(name)

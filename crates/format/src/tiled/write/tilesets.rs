@@ -1,4 +1,7 @@
-use super::{Writer, properties};
+//! Builds the elements of tilesets and images.
+
+use super::properties;
+use super::writer::Writer;
 use crate::import::color_text;
 use crate::paths;
 use crate::tiled::words::{PIVOTS, WANG_KINDS, word_for};
@@ -8,8 +11,9 @@ use tilewright_grid::{PixelSize, Vec2};
 use tilewright_store::{Image, TileFit, TileInfo, Tileset, Transformations, WangSet};
 
 impl Writer<'_> {
-    /// A tileset that was read stays as it was written, and in its own file if it has one. One whose
-    /// tiles have been given other shapes or properties is written into the map.
+    /// Adds the map's tilesets to the tree. A tileset with the same name, ids, atlas and tiles as
+    /// when it was read keeps its original element, so an external one stays external. Any other,
+    /// such as one whose tiles have new shapes or properties, is embedded in the map.
     pub(super) fn tilesets(&mut self, tree: &mut Element) {
         let mut kept: Vec<_> =
             tree.children.extract_if(.., |child| child.name == "tileset").collect();
@@ -24,7 +28,7 @@ impl Writer<'_> {
                     && old.tiles().eq(set.tiles())
             });
             tree.children
-                .push(same.map_or_else(|| self.tileset(set), |place| kept.remove(place).1));
+                .push(same.map_or_else(|| self.tileset(set), |index| kept.remove(index).1));
         }
     }
 
@@ -120,7 +124,7 @@ impl Writer<'_> {
         } else {
             let file = self.document.image_path(image, Path::new(self.path));
             let file = paths::to_text(&file).unwrap_or_else(|| file.display().to_string());
-            element.set("source", paths::reference(self.base, &file));
+            element.set("source", paths::relative(self.base, &file));
         }
         element
             .set_or_remove("trans", image.color_key().map(|key| color_text(key).replace('#', "")));

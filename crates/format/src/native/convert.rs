@@ -1,8 +1,9 @@
-//! Cuts any map down to what a native file holds, and names what that loses.
+//! Reduces any map to what a native file can hold, and reports what is lost.
 
 use super::atlas::{self, AtlasFile};
-use super::{FIXED_LAYERS, MAX_CELLS, MAX_EXTRA_LAYERS, MAX_SIDE, is_layer_name, notes, role_of};
-use crate::save::Losses;
+use super::schema::{FIXED_LAYERS, MAX_CELLS, MAX_EXTRA_LAYERS, MAX_SIDE, is_layer_name, role_of};
+use super::tiled_properties;
+use crate::losses::Losses;
 use crate::{Document, SaveError, SaveOptions};
 use std::path::Path;
 use tilewright_grid::{CellPos, CellRect, Field, Flips, GridView, Layout, Orientation, Tile};
@@ -10,7 +11,8 @@ use tilewright_store::{
     Extent, Layer, LayerInfo, Map, Properties, Property, Role, Solids, TileInfo, Tileset,
 };
 
-pub(crate) fn fit(
+/// Returns the reduced document, and the atlas image to write with it, if any.
+pub(crate) fn to_native(
     document: &Document,
     path: &Path,
     options: &SaveOptions,
@@ -19,16 +21,16 @@ pub(crate) fn fit(
     let map = &document.map;
     let (window, layout) = (window(map, losses), layout(map, losses));
     let layers = layers(map, window, losses);
-    note_description(map, losses);
-    map.tilesets().iter().for_each(|set| note_tileset(map, set, losses));
-    let whole = atlas::whole(map);
+    report_map_losses(map, losses);
+    map.tilesets().iter().for_each(|set| report_tileset_losses(map, set, losses));
+    let reusable = atlas::reusable_atlas(map);
     losses.add_if(
-        whole.is_none(),
+        reusable.is_none(),
         "tilesets other than one image that is exactly a grid of tiles from id 1",
     );
     losses.check(options)?;
 
-    let (atlas, file) = atlas::place(document, whole, path, options)?;
+    let (atlas, file) = atlas::prepare(document, reusable, path, options)?;
     let rect = CellRect::sized(window.width() as u16, window.height() as u16);
     let builder = Map::builder(Extent::Bounded(rect)).layout(layout).tileset(atlas);
     let map = layers.into_iter().fold(builder, |all, layer| all.layer(layer)).build();
@@ -36,7 +38,7 @@ pub(crate) fn fit(
     Ok((Document { map, ..document.clone() }, file))
 }
 
-/// The cells that the native map gets.
+/// Chooses the rectangle of cells that the native map keeps.
 fn window(map: &Map, losses: &mut Losses) -> CellRect {
     let cropped = |rect: CellRect| {
         let width = rect.width().clamp(1, MAX_SIDE.into());
@@ -60,27 +62,31 @@ fn window(map: &Map, losses: &mut Losses) -> CellRect {
 }
 
 fn layout(map: &Map, losses: &mut Losses) -> Layout {
-    let (layout, noted) = (map.layout(), map.info().properties.get(notes::CELL_SIZE));
-    let noted = noted.and_then(Property::as_number).and_then(|size| Layout::orthogonal(size).ok());
+    let (layout, stored_size) =
+        (map.layout(), map.info().properties.get(tiled_properties::CELL_SIZE));
+    let stored_size =
+        stored_size.and_then(Property::as_number).and_then(|size| Layout::orthogonal(size).ok());
     match (layout.orientation(), layout.cell_pixels()) {
-        (Orientation::Orthogonal, Some(cell)) if cell.width != cell.height && noted.is_none() => {
+        (Orientation::Orthogonal, Some(cell))
+            if cell.width != cell.height && stored_size.is_none() =>
+        {
             losses.add(format!("cells of {cell} pixels, which are not square"));
         }
         (Orientation::Orthogonal, _) => {}
         (other, _) => losses.add(format!("the {} grid", other.name())),
     }
-    noted.or(Layout::orthogonal(layout.cell_size()).ok()).unwrap_or_default()
+    stored_size.or(Layout::orthogonal(layout.cell_size()).ok()).unwrap_or_default()
 }
 
-fn note_description(map: &Map, losses: &mut Losses) {
-    losses.add_if(has_own(&map.info().properties), "the map's properties");
+fn report_map_losses(map: &Map, losses: &mut Losses) {
+    losses.add_if(has_user_properties(&map.info().properties), "the map's properties");
     losses.add_if(map.info().background.is_some(), "the background colour");
     for scenery in &map.info().scenery {
         losses.add(format!("layer {:?}, which has no cells", scenery.info.name));
     }
 }
 
-fn note_tileset(map: &Map, set: &Tileset, losses: &mut Losses) {
+fn report_tileset_losses(map: &Map, set: &Tileset, losses: &mut Losses) {
     let (info, any) =
         (set.info(), |has: fn(&TileInfo) -> bool| set.tiles().any(|(_, tile)| has(tile)));
     let is_other_size = |cell| set.atlas().is_some_and(|atlas| atlas.tile_size() != cell);
@@ -97,56 +103,64 @@ fn note_tileset(map: &Map, set: &Tileset, losses: &mut Losses) {
     }
 }
 
-fn has_own(properties: &Properties) -> bool {
-    let is_note = |name| {
-        [notes::VERSION, notes::AUTOTILE, notes::CELL_SIZE, notes::SORTING_ORDER].contains(&name)
+fn has_user_properties(properties: &Properties) -> bool {
+    let is_ours = |name| {
+        [
+            tiled_properties::VERSION,
+            tiled_properties::AUTOTILE,
+            tiled_properties::CELL_SIZE,
+            tiled_properties::SORTING_ORDER,
+        ]
+        .contains(&name)
     };
-    !properties.class().is_empty() || properties.iter().any(|(name, _)| !is_note(name))
+    !properties.class().is_empty() || properties.iter().any(|(name, _)| !is_ours(name))
 }
 
-/// Ground and solid, which are empty if the map lacks them, and then the other layers.
+/// Converts the layers. `ground` and `solid` come first, and are empty if the map lacks them.
 fn layers(map: &Map, window: CellRect, losses: &mut Losses) -> Vec<Layer> {
     let mut layers: Vec<_> = map.layers().map(|(_, layer)| layer).collect();
-    let orders: Option<Vec<_>> = layers.iter().map(|layer| noted_order(layer)).collect();
-    // Notes that go against the order of the layers are from before someone moved those.
-    let is_noted = orders.is_some_and(|orders| orders.is_sorted());
-    if is_noted {
+    let orders: Option<Vec<_>> = layers.iter().map(|layer| stored_order(layer)).collect();
+    // If the stored sorting orders contradict the order of the layers, someone has moved the layers
+    // since, and the stored orders are out of date.
+    let uses_stored_orders = orders.is_some_and(|orders| orders.is_sorted());
+    if uses_stored_orders {
         layers.sort_by_key(|layer| layer.info().source_id);
     }
-    let mut fitted: Vec<_> = FIXED_LAYERS.iter().map(|_| None).collect();
+    let mut converted: Vec<_> = FIXED_LAYERS.iter().map(|_| None).collect();
     for layer in layers {
         let is_free =
-            |name: &str| !fitted.iter().flatten().any(|other: &Layer| other.name() == name);
+            |name: &str| !converted.iter().flatten().any(|other: &Layer| other.name() == name);
         let name = native_name(layer.name(), is_free);
-        let place = FIXED_LAYERS.iter().position(|&fixed| fixed == name);
-        if place.is_none() && fitted.len() == FIXED_LAYERS.len() + MAX_EXTRA_LAYERS {
+        let fixed_index = FIXED_LAYERS.iter().position(|&fixed| fixed == name);
+        if fixed_index.is_none() && converted.len() == FIXED_LAYERS.len() + MAX_EXTRA_LAYERS {
             losses.add(format!("layer {:?}, which is one too many", layer.name()));
             continue;
         }
-        note_layer(layer, &name, losses);
+        report_layer_losses(layer, &name, losses);
         if !layer.info().visible && layer.role() == Role::Decoration {
             continue;
         }
         let blank = atlas::needs_blank(layer).then(|| Tile::from_bits(atlas::blank_id(map)));
-        let order = noted_order(layer).filter(|_| is_noted).unwrap_or(layer.sorting_order());
+        let order =
+            stored_order(layer).filter(|_| uses_stored_orders).unwrap_or(layer.sorting_order());
         let layer = Layer::new(&name)
             .with_sorting_order(order)
             .with_tiles(tiles(layer, window, blank, losses));
-        match place {
-            Some(place) => fitted[place] = Some(layer),
-            None => fitted.push(Some(layer)),
+        match fixed_index {
+            Some(fixed_index) => converted[fixed_index] = Some(layer),
+            None => converted.push(Some(layer)),
         }
     }
-    let complete = |(place, layer): (usize, Option<Layer>)| {
-        let layer = layer.unwrap_or_else(|| Layer::new(FIXED_LAYERS[place]));
+    let complete = |(fixed_index, layer): (usize, Option<Layer>)| {
+        let layer = layer.unwrap_or_else(|| Layer::new(FIXED_LAYERS[fixed_index]));
         let role = role_of(layer.name());
         layer.with_role(role)
     };
-    fitted.into_iter().enumerate().map(complete).collect()
+    converted.into_iter().enumerate().map(complete).collect()
 }
 
-fn noted_order(layer: &Layer) -> Option<i32> {
-    match layer.info().properties.get(notes::SORTING_ORDER)? {
+fn stored_order(layer: &Layer) -> Option<i32> {
+    match layer.info().properties.get(tiled_properties::SORTING_ORDER)? {
         Property::Int(order) => i32::try_from(*order).ok(),
         _ => None,
     }
@@ -162,14 +176,14 @@ fn native_name(name: &str, is_free: impl Fn(&str) -> bool) -> String {
     names.find(|name| is_layer_name(name) && is_free(name)).unwrap_or_default()
 }
 
-fn note_layer(layer: &Layer, name: &str, losses: &mut Losses) {
+fn report_layer_losses(layer: &Layer, name: &str, losses: &mut Losses) {
     let (info, plain) = (layer.info(), LayerInfo::new(""));
-    // `Ground` and `SOLID` mean the same.
+    // Changing the case of a name such as `Ground` or `SOLID` loses nothing.
     let is_same_name = layer.name() == name || FIXED_LAYERS.contains(&name);
     for (is_lost, what) in [
         (!is_same_name, "name"),
         (layer.role() != role_of(name) || *layer.solids() != Solids::Tiles, "role"),
-        (has_own(&info.properties), "properties"),
+        (has_user_properties(&info.properties), "properties"),
         (!info.visible, "visibility"),
         (info.opacity != plain.opacity, "opacity"),
         (info.tint != plain.tint, "tint"),
@@ -186,8 +200,8 @@ fn note_layer(layer: &Layer, name: &str, losses: &mut Losses) {
     }
 }
 
-/// The tiles in `window`, moved to start at cell (0, 0) and without flips. A `blank` takes the place
-/// of them all.
+/// Copies the tiles in `window`, moved to start at cell (0, 0) and without flips. If `blank` is
+/// given, it replaces every tile.
 fn tiles(layer: &Layer, window: CellRect, blank: Option<Tile>, losses: &mut Losses) -> Field<Tile> {
     let (mut moved, mut band, mut has_flips) = (Field::new(), Vec::new(), false);
     for part in CellRect::sized(window.width() as u16, window.height() as u16).bands() {

@@ -1,22 +1,22 @@
-//! The properties in which a Tiled map keeps what only a native map has.
+//! The custom properties in which a Tiled map stores what only a native map has a field for.
 
-use super::{terrains::Autotile, write::terrain_json};
-use crate::json::{Cursor, Parsed};
+use super::{terrains::AutotileSection, write::terrain_json};
+use crate::json::{Cursor, ParseResult};
 use std::path::Path;
 use tilewright_autotile::Terrains;
 use tilewright_grid::Tile;
 use tilewright_store::{Map, Properties, Property};
 
-/// Of the map: the version of these properties. A map that states none has the first.
+/// A map property: the version of these properties. It is 1 if absent.
 pub(crate) const VERSION: &str = "tilewright.version";
-/// Of the map: the `autotile` section, as JSON.
+/// A map property: the native `autotile` section, as JSON.
 pub(crate) const AUTOTILE: &str = "tilewright.autotile";
-/// Of the map.
+/// A map property: the size of a cell in world units.
 pub(crate) const CELL_SIZE: &str = "tilewright.cell_size";
-/// Of a layer.
+/// A layer property: the layer's sorting order.
 pub(crate) const SORTING_ORDER: &str = "tilewright.sorting_order";
 
-/// The terrains that a map's properties have, and whether to frame them on loading.
+/// Reads the terrains from a map's properties, and whether to frame them on loading.
 pub(crate) fn autotile(
     properties: &Properties,
     tilesets: &Map,
@@ -29,15 +29,15 @@ pub(crate) fn autotile(
     let Some(Property::Text(text)) = properties.get(AUTOTILE) else {
         return Ok(Default::default());
     };
-    let read = || -> Parsed<_> {
+    let read = || -> ParseResult<_> {
         let mut cursor = Cursor::new(text.as_bytes());
-        let autotile = Autotile::read(&mut cursor)?;
+        let autotile = AutotileSection::read(&mut cursor)?;
         let frame_on_load = autotile.frame_on_load;
         cursor.finish()?;
         Ok((autotile.into_terrains(Tile::MAX_ID)?, frame_on_load))
     };
     let (terrains, frame_on_load) =
-        read().map_err(|fault| fault.locate(Path::new(AUTOTILE), text.as_bytes()).to_string())?;
+        read().map_err(|error| error.locate(Path::new(AUTOTILE), text.as_bytes()).to_string())?;
     for (_, terrain) in terrains.iter() {
         let known =
             terrain.frames().iter().flatten().try_for_each(|&tile| tilesets.check_tile(tile));
@@ -46,7 +46,7 @@ pub(crate) fn autotile(
     Ok((terrains, frame_on_load))
 }
 
-pub(crate) fn autotile_note(terrains: &Terrains, frame_on_load: bool) -> Property {
+pub(crate) fn autotile_property(terrains: &Terrains, frame_on_load: bool) -> Property {
     let terrains: Vec<_> = terrains.iter().map(|(_, terrain)| terrain_json(terrain)).collect();
     let terrains = terrains.join(", ");
     Property::Text(format!("{{\"frame_on_load\": {frame_on_load}, \"terrains\": [{terrains}]}}"))

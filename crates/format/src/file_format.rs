@@ -20,12 +20,12 @@ pub enum Format {
 }
 
 impl Format {
-    /// Whether maps are only read from such files, and never written to them.
+    /// Whether this format can be loaded but not saved.
     pub fn is_read_only(self) -> bool {
         matches!(self, Format::World | Format::Ldtk)
     }
 
-    /// The format that a file's ending names, in any letter case.
+    /// Returns the format that a file name's ending stands for, in any letter case.
     pub fn of(path: impl AsRef<Path>) -> Result<Format, LoadError> {
         const ENDINGS: [(&str, Format); 6] = [
             (".tilemap.json", Format::Native),
@@ -44,10 +44,11 @@ impl Format {
         })
     }
 
-    /// The format that a file's text has. What no other program can have written counts as native.
+    /// Detects the format from a file's contents. A file that is not recognised as Tiled's or
+    /// LDtk's counts as native.
     pub(crate) fn of_contents(bytes: &[u8]) -> Format {
         let text = files::to_text(bytes, encoding_rs::UTF_8).unwrap_or_default();
-        // XML may declare another encoding, and then it has no text here.
+        // An XML file in an encoding other than UTF-8 may fail to decode, so check its bytes too.
         if bytes.starts_with(b"<") || text.trim_ascii_start().starts_with('<') {
             return Format::Tmx;
         }

@@ -1,4 +1,5 @@
-//! A map knows a layer's looks together with its groups', and a file has them apart.
+//! Writes a layer's visibility, opacity, tint, offset and other settings. A map holds them combined
+//! with those of the layer's groups, so the groups' share is taken out again here.
 
 use super::properties;
 use crate::import::color_text;
@@ -11,8 +12,9 @@ fn channels(Rgba { r, g, b, a }: Rgba) -> [u8; 4] {
     [r, g, b, a]
 }
 
-/// Whether a layer can have its looks inside a group.
-pub(super) fn fit_in(layer: &LayerInfo, group: &LayerInfo) -> bool {
+/// Whether a layer's combined settings are possible inside a group. A visible layer cannot be in a
+/// hidden group, for example.
+pub(super) fn can_nest_in(layer: &LayerInfo, group: &LayerInfo) -> bool {
     let can_scale = |from: f64, to: f64| from != 0.0 || to == 0.0;
     (group.visible || !layer.visible)
         && layer.opacity <= group.opacity
@@ -21,17 +23,18 @@ pub(super) fn fit_in(layer: &LayerInfo, group: &LayerInfo) -> bool {
         && can_scale(group.parallax.y, layer.parallax.y)
 }
 
-/// A layer, and the group round it or a plain layer in place of that.
+/// A layer and the group that it is in. Outside any group, `group` has default settings.
 #[derive(Clone, Copy)]
-pub(super) struct Nested<'a> {
+pub(super) struct LayerInGroup<'a> {
     pub(super) layer: &'a LayerInfo,
     pub(super) group: &'a LayerInfo,
 }
 
-impl Nested<'_> {
-    /// Writes what differs from `old`, which the element was read as. Division would blur the rest.
-    pub(super) fn update(self, element: &mut Element, old: Nested<'_>) {
-        let Nested { layer, group } = self;
+impl LayerInGroup<'_> {
+    /// Writes the settings that differ from `old`, which was read from the element. The others are
+    /// left alone, since dividing out the group's share would round them.
+    pub(super) fn update(self, element: &mut Element, old: LayerInGroup<'_>) {
+        let LayerInGroup { layer, group } = self;
         let ratio = |all: f64, outer: f64| if outer == 0.0 { 1.0 } else { all / outer };
         element.set("name", &layer.name);
         if self.differs(old, |info| info.visible) {
@@ -62,7 +65,7 @@ impl Nested<'_> {
         properties::update(element, &layer.properties, Some(&old.layer.properties));
     }
 
-    fn differs<T: PartialEq>(self, old: Nested<'_>, look: impl Fn(&LayerInfo) -> T) -> bool {
+    fn differs<T: PartialEq>(self, old: LayerInGroup<'_>, look: impl Fn(&LayerInfo) -> T) -> bool {
         look(self.layer) != look(old.layer) || look(self.group) != look(old.group)
     }
 }

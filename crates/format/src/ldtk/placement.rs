@@ -1,73 +1,78 @@
-//! Where the levels lie in the map.
+//! Decides where each level lies in the map.
 
 use super::schema::{Level, World, WorldLayout};
 use crate::LoadErrorKind::{Limit, OutOfRange};
-use crate::import::{MAX_SIDE, Refusal};
+use crate::import::{ImportError, MAX_SIDE};
 use std::{ops::RangeInclusive, rc::Rc};
 use tilewright_grid::{CellPos, CellRect};
 
 const MAX_LEVELS: usize = 16_384;
 
-pub(super) struct Placed {
+pub(super) struct PlacedLevel {
     pub(super) level: Level,
     pub(super) world: Rc<str>,
-    /// The map pixel of its top left.
+    /// The level's top-left corner, in map pixels.
     pub(super) corner: [i64; 2],
-    /// The same in its world, if the author places levels there.
+    /// The level's top-left corner in its LDtk world, if that world's layout lets the author place
+    /// levels.
     pub(super) in_world: Option<[i64; 2]>,
-    /// Whether any layer has a tile in it. That is known once its own file is read.
+    /// Whether any layer has a tile in this level. It is set once the level's separate file has
+    /// been read.
     pub(super) has_tiles: bool,
 }
 
-impl Placed {
+impl PlacedLevel {
     pub(super) fn end(&self, axis: usize) -> i64 {
         self.corner[axis] + i64::from([self.level.px_wid, self.level.px_hei][axis])
     }
 
-    fn overlaps(&self, other: &Placed) -> bool {
+    fn overlaps(&self, other: &PlacedLevel) -> bool {
         (0..2)
             .all(|axis| self.corner[axis] < other.end(axis) && other.corner[axis] < self.end(axis))
     }
 }
 
-pub(super) struct Places {
-    pub(super) levels: Vec<Placed>,
+pub(super) struct LevelPlacement {
+    pub(super) levels: Vec<PlacedLevel>,
     pub(super) bounds: CellRect,
 }
 
-impl Places {
-    /// Places all levels, or only the one named. `grids` are the sizes of the layers' cells.
+impl LevelPlacement {
+    /// Places all levels, or only the one named by `only`. `grids` is the range of the layers' grid
+    /// sizes.
     pub(super) fn of(
         mut worlds: Vec<World>,
         only: Option<&str>,
         grids: RangeInclusive<u32>,
-    ) -> Result<Places, Refusal> {
+    ) -> Result<LevelPlacement, ImportError> {
         if worlds.iter().map(|world| world.levels.len()).sum::<usize>() > MAX_LEVELS {
-            return Err(Refusal::new(
+            return Err(ImportError::new(
                 Limit,
                 format!("the project passes the limit of {MAX_LEVELS} levels"),
             ));
         }
         if let Some(name) = only {
-            worlds = vec![single(worlds, name)?];
+            worlds = vec![find_level(worlds, name)?];
         }
         let (cell, step) = (i64::from(*grids.start()), i64::from(*grids.end()));
         let mut levels = Vec::new();
-        for mut sheet in worlds.into_iter().flat_map(|world| sheets(world, step)) {
+        for mut group in worlds.into_iter().flat_map(|world| level_groups(world, step)) {
             let top = extreme(&levels, |placed| placed.end(1), i64::max)
                 .map_or(0, |end| round_up(end, step) + step);
             let start = [0, 1]
-                .map(|axis| extreme(&sheet, |placed| placed.corner[axis], i64::min).unwrap_or(0));
-            // Levels that share a grid stay on the map's, and so else do those on the world's.
+                .map(|axis| extreme(&group, |placed| placed.corner[axis], i64::min).unwrap_or(0));
+            // If the levels line up with each other's cells, start exactly at the first of them.
+            // Otherwise move by whole cells, which keeps aligned the levels that are on the world's
+            // grid.
             let [left, first] = [0, 1].map(|axis| {
-                let in_step =
-                    sheet.iter().all(|placed| (placed.corner[axis] - start[axis]) % cell == 0);
-                if in_step { start[axis] } else { start[axis].div_euclid(cell) * cell }
+                let is_aligned =
+                    group.iter().all(|placed| (placed.corner[axis] - start[axis]) % cell == 0);
+                if is_aligned { start[axis] } else { start[axis].div_euclid(cell) * cell }
             });
-            sheet.iter_mut().for_each(|placed| {
+            group.iter_mut().for_each(|placed| {
                 placed.corner = [placed.corner[0] - left, placed.corner[1] - first + top]
             });
-            levels.extend(sheet);
+            levels.extend(group);
         }
         let [width, height] = [0, 1].map(|axis| {
             (round_up(extreme(&levels, |placed| placed.end(axis), i64::max).unwrap_or(0), cell)
@@ -78,9 +83,9 @@ impl Places {
             let cause = format!(
                 "the levels span {width}x{height} cells, past the limit of {MAX_SIDE} a side; load one level"
             );
-            return Err(Refusal::new(Limit, cause));
+            return Err(ImportError::new(Limit, cause));
         }
-        Ok(Places {
+        Ok(LevelPlacement {
             levels,
             bounds: CellRect::between(
                 CellPos::default(),
@@ -91,8 +96,8 @@ impl Places {
 }
 
 fn extreme(
-    levels: &[Placed],
-    of: impl Fn(&Placed) -> i64,
+    levels: &[PlacedLevel],
+    of: impl Fn(&PlacedLevel) -> i64,
     pick: fn(i64, i64) -> i64,
 ) -> Option<i64> {
     levels.iter().map(of).reduce(pick)
@@ -102,8 +107,8 @@ fn round_up(pixels: i64, step: i64) -> i64 {
     (pixels + step - 1).div_euclid(step) * step
 }
 
-/// The first level with this name, this `World/Name` or this iid, as a world of its own.
-fn single(worlds: Vec<World>, name: &str) -> Result<World, Refusal> {
+/// Finds the first level with this name, `World/Name` or iid, and returns it as a world of its own.
+fn find_level(worlds: Vec<World>, name: &str) -> Result<World, ImportError> {
     let mut known = Vec::new();
     for World { identifier, world_layout, levels } in worlds {
         let in_world = name.strip_prefix(&identifier).and_then(|rest| rest.strip_prefix('/'));
@@ -116,15 +121,18 @@ fn single(worlds: Vec<World>, name: &str) -> Result<World, Refusal> {
             known.push(level.identifier);
         }
     }
-    Err(Refusal::new(
+    Err(ImportError::new(
         OutOfRange,
         format!("unknown level {name:?}; the project has {}", known.join(", ")),
     ))
 }
 
-/// A world's levels at their places in it, in sets that go below each other. A depth that would
-/// cover a level of a lower one starts a new set.
-fn sheets(World { identifier, world_layout, levels }: World, step: i64) -> Vec<Vec<Placed>> {
+/// Positions a world's levels and splits them into groups, which the map puts below each other. A
+/// new group starts at each world depth that would overlap a level of the group before it.
+fn level_groups(
+    World { identifier, world_layout, levels }: World,
+    step: i64,
+) -> Vec<Vec<PlacedLevel>> {
     let (identifier, mut next) = (Rc::<str>::from(identifier), 0);
     let place = |level: Level| {
         let mut advance = |side: u32| {
@@ -140,22 +148,24 @@ fn sheets(World { identifier, world_layout, levels }: World, step: i64) -> Vec<V
         };
         let is_free = matches!(world_layout, Some(WorldLayout::Free | WorldLayout::GridVania));
         let in_world = is_free.then_some(corner);
-        Placed { level, world: identifier.clone(), corner, in_world, has_tiles: false }
+        PlacedLevel { level, world: identifier.clone(), corner, in_world, has_tiles: false }
     };
     let mut levels: Vec<_> = levels.into_iter().map(place).collect();
     levels.sort_by_key(|placed| placed.level.world_depth);
 
-    let (mut sheets, mut levels) = (Vec::<Vec<Placed>>::new(), levels.into_iter().peekable());
+    let (mut groups, mut levels) = (Vec::<Vec<PlacedLevel>>::new(), levels.into_iter().peekable());
     while let Some(depth) = levels.peek().map(|placed| placed.level.world_depth) {
-        let floor: Vec<_> =
+        let at_depth: Vec<_> =
             std::iter::from_fn(|| levels.next_if(|placed| placed.level.world_depth == depth))
                 .collect();
-        match sheets.last_mut() {
-            Some(sheet) if !floor.iter().any(|new| sheet.iter().any(|old| old.overlaps(new))) => {
-                sheet.extend(floor)
+        match groups.last_mut() {
+            Some(group)
+                if !at_depth.iter().any(|new| group.iter().any(|old| old.overlaps(new))) =>
+            {
+                group.extend(at_depth)
             }
-            _ => sheets.push(floor),
+            _ => groups.push(at_depth),
         }
     }
-    sheets
+    groups
 }

@@ -1,34 +1,34 @@
-//! Cuts a long list of ids into parts that threads can read apart.
+//! Splits a long list of comma-separated ids into parts that threads can read independently.
 
 use tilewright_grid::{CellRect, Field, Tile, machine};
 
-/// The cells that are worth a thread.
-pub(crate) const CELLS_A_THREAD: u64 = 1 << 18;
-/// Commas are counted so many bytes at a time.
+/// The fewest cells that are worth a thread of their own.
+pub(crate) const CELLS_PER_THREAD: u64 = 1 << 18;
+/// Commas are counted in blocks of this many bytes.
 const BLOCK: usize = 4096;
 
-/// Some whole rows of chunks.
+/// The share of one thread, which is some whole rows of chunks.
 #[derive(Clone, Copy)]
 pub(crate) struct Part {
     pub(crate) rect: CellRect,
-    /// Where its first id is in the text, after any white space.
+    /// The offset in the text of the part's first id, or of white space before that id.
     pub(crate) offset: usize,
-    /// The ids before it.
+    /// How many ids come before the part.
     pub(crate) skipped: usize,
     pub(crate) is_last: bool,
 }
 
-/// The cells of `rect` from ids with commas between them. `read` gives those of a part, unless
-/// anything is wrong with it.
+/// Reads the cells of `rect` from comma-separated ids. `read` returns the cells of one part, or
+/// `None` if the part is invalid.
 ///
-/// `None` if there is only one thread or a part is refused. The caller then reads the list from its
-/// start, which finds and words the first fault.
+/// Returns `None` if only one thread would be used or a part is invalid. The caller then reads the
+/// list from its start, which finds and reports the first error.
 pub(crate) fn read(
     text: &[u8],
     rect: CellRect,
     read: impl Fn(Part) -> Option<Field<Tile>> + Sync,
 ) -> Option<Field<Tile>> {
-    let count = Some(machine::parts(rect.area(), CELLS_A_THREAD)).filter(|&count| count > 1)?;
+    let count = Some(machine::parts(rect.area(), CELLS_PER_THREAD)).filter(|&count| count > 1)?;
     let bands: Vec<_> = rect.bands().collect();
     let (mut parts, mut offset, mut skipped) = (Vec::<Part>::new(), 0, 0);
     for bands in bands.chunks(bands.len().div_ceil(count)) {
@@ -48,7 +48,7 @@ pub(crate) fn read(
     Some(all)
 }
 
-/// The offset after so many commas, of which there is at least one.
+/// Returns the offset just past the given number of commas, which is at least 1.
 fn past_commas(text: &[u8], mut commas: usize) -> Option<usize> {
     for (block, start) in text.chunks(BLOCK).zip((0..).step_by(BLOCK)) {
         let found = memchr::memchr_iter(b',', block).count();
