@@ -3,7 +3,8 @@ use bytemuck::{Pod, Zeroable};
 use tilewright_grid::{CHUNK_SIDE, ChunkPos, Flips, Mask, PixelRect, Plane, Rgba, Tile};
 use tilewright_store::Atlas;
 
-/// Which alpha values a tile's picture has, so that a backend can spare itself the blending.
+/// Which alpha values a tile's picture has, so that a backend can skip blending where none is
+/// needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Coverage(u8);
@@ -16,7 +17,7 @@ impl Coverage {
     /// Some pixels are translucent.
     pub const TRANSLUCENT: Coverage = Coverage(2);
 
-    /// The coverage of a part of a picture.
+    /// Works out the coverage of a part of a picture.
     pub(crate) fn of(picture: &Picture, part: PixelRect) -> Coverage {
         let rows = (part.y..part.y + part.height)
             .map(|y| &picture.row(y)[part.x as usize..][..part.width as usize]);
@@ -44,7 +45,8 @@ pub struct TileQuad {
     pub coverage: Coverage,
 }
 
-/// The tiles of one chunk, layer and atlas that just fill their rectangular cells. It never changes: an edit makes a new batch.
+/// The tiles of one chunk, layer and atlas that exactly fill their rectangular cells. A batch never
+/// changes: an edit makes a new one.
 #[derive(Clone, Debug)]
 pub struct Batch {
     version: Version,
@@ -57,7 +59,8 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// Takes those of `cells` whose id is in the atlas, with `coverage` from `first_id` on.
+    /// Builds a batch from those of `cells` whose tile is in the atlas. `coverage` has an entry for
+    /// each tile of the atlas, whose ids start at `first_id`.
     pub(crate) fn build(
         chunk: ChunkPos,
         (plane, cells): (&Plane<Tile>, &Mask),
@@ -90,13 +93,13 @@ impl Batch {
         Batch { version: Version::next(), chunk, quads, row_starts, opaque }
     }
 
-    /// Names this batch, so that a backend uploads it once.
+    /// Identifies this batch, so that a backend uploads it only once.
     #[inline]
     pub fn version(&self) -> Version {
         self.version
     }
 
-    /// The chunk.
+    /// The chunk that the tiles are in.
     #[inline]
     pub fn chunk(&self) -> ChunkPos {
         self.chunk

@@ -1,5 +1,5 @@
-//! The order of buildings on a grid of diamonds. No comparison of two can give it: three buildings
-//! may stand in a circle under any such rule. So it is a topological sort.
+//! Sorts buildings on an isometric grid from back to front. No comparison function can do this,
+//! since under any such function three buildings may form a cycle. So this is a topological sort.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeMap, BinaryHeap};
@@ -8,67 +8,69 @@ use tilewright_grid::Bounds;
 /// A building or a walker, to be sorted by [`depth_sort`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DepthItem<Id> {
-    /// Whatever names it.
+    /// The caller's name for the item. It also breaks ties.
     pub id: Id,
-    /// The ground that it covers, in cells along [`tilewright_grid::Layout::to_axes`].
+    /// The ground that the item covers, in cells along [`tilewright_grid::Layout::to_axes`].
     pub ground: Bounds,
 }
 
 /// Sorts from back to front, with a result that does not depend on the order given.
 ///
-/// Of two that share some columns of the screen, the one that ends before the other begins, along
-/// either axis, comes first. Whenever several could be next, it is the one whose middle is highest
-/// on the screen, and then the one with the lowest id. That also decides between two that overlap.
-/// Two that cross can close a circle with others; then the highest of the overlapping ones goes early.
+/// If two items share some columns of the screen, the one that ends before the other begins, along
+/// either axis, comes first. When several items could come next, the one whose middle is highest on
+/// the screen does, and then the one with the lowest id. The same rule orders two items that
+/// overlap. Two items that cross can form a cycle with others, and the highest of the overlapping
+/// items is then put early to break it.
 ///
-/// It takes time near n log n unless very many overlap.
+/// The time is close to n log n, unless very many items overlap.
 pub fn depth_sort<Id: Ord>(items: &mut [DepthItem<Id>]) {
     items.sort_unstable_by(|a, b| {
-        let edges = |Bounds { min, max }| [min.x, min.y, max.x, max.y].map(Real);
-        let depth = |item: &DepthItem<Id>| Real(edges(item.ground).iter().map(|edge| edge.0).sum());
+        let edges = |Bounds { min, max }| [min.x, min.y, max.x, max.y].map(OrderedF64);
+        let depth =
+            |item: &DepthItem<Id>| OrderedF64(edges(item.ground).iter().map(|edge| edge.0).sum());
         (depth(a), &a.id)
             .cmp(&(depth(b), &b.id))
             .then_with(|| edges(a.ground).cmp(&edges(b.ground)))
     });
     let nodes: Vec<_> = items.iter().map(|item| Node::new(item.ground)).collect();
-    let mut places = Graph::sweep(&nodes).places();
+    let mut sorted_indices = Graph::sweep(&nodes).sorted_indices();
     for at in 0..items.len() {
-        while places[at] != at {
-            let place = places[at];
+        while sorted_indices[at] != at {
+            let place = sorted_indices[at];
             items.swap(at, place);
-            places.swap(at, place);
+            sorted_indices.swap(at, place);
         }
     }
 }
 
 #[derive(Clone, Copy)]
-struct Real(f64);
+struct OrderedF64(f64);
 
-impl Ord for Real {
-    fn cmp(&self, other: &Real) -> Ordering {
-        // The sum makes -0 and 0 one.
+impl Ord for OrderedF64 {
+    fn cmp(&self, other: &OrderedF64) -> Ordering {
+        // Adding zero makes -0 equal to 0.
         (self.0 + 0.0).total_cmp(&(other.0 + 0.0))
     }
 }
 
-impl PartialOrd for Real {
-    fn partial_cmp(&self, other: &Real) -> Option<Ordering> {
+impl PartialOrd for OrderedF64 {
+    fn partial_cmp(&self, other: &OrderedF64) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Real {
-    fn eq(&self, other: &Real) -> bool {
+impl PartialEq for OrderedF64 {
+    fn eq(&self, other: &OrderedF64) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Real {}
+impl Eq for OrderedF64 {}
 
 #[derive(Clone, Copy)]
 struct Node {
     ground: Bounds,
-    /// Its ends on the screen, in half cells.
+    /// The item's left and right ends on the screen, in half cells.
     left: f64,
     right: f64,
 }
@@ -85,8 +87,8 @@ impl Node {
     }
 }
 
-/// Finds the nodes that may share columns of the screen with another. They are kept apart by their
-/// widths, so that one long wall does not widen the search among all others.
+/// Finds the nodes that may share columns of the screen with a given node. Nodes are grouped by
+/// width, so that one long wall does not widen the search among all the others.
 struct ByColumn(Vec<WidthClass>);
 
 #[derive(Default)]
@@ -96,9 +98,9 @@ struct WidthClass {
 }
 
 impl ByColumn {
-    fn new(nodes: &[Node], some: &[usize]) -> ByColumn {
+    fn new(nodes: &[Node], subset: &[usize]) -> ByColumn {
         let mut classes = BTreeMap::<_, WidthClass>::new();
-        for &node in some {
+        for &node in subset {
             let width = nodes[node].right - nodes[node].left;
             let class = classes.entry((width as u64).checked_ilog2()).or_default();
             class.widest = class.widest.max(width);
@@ -106,7 +108,7 @@ impl ByColumn {
         }
         classes
             .values_mut()
-            .for_each(|class| class.from_left.sort_by_key(|&node| Real(nodes[node].left)));
+            .for_each(|class| class.from_left.sort_by_key(|&node| OrderedF64(nodes[node].left)));
         ByColumn(classes.into_values().collect())
     }
 
@@ -121,27 +123,28 @@ impl ByColumn {
     }
 }
 
-/// Who must come before whom. Nodes are numbered by their rank in ties.
+/// The constraints on which nodes must come before which. A node's index is its rank in a tie.
 struct Graph<'a> {
     nodes: &'a [Node],
     from_left: Vec<usize>,
-    /// Pairs that were next to each other under the sweep line. All other constraints among
-    /// nodes that are not `stacked` follow from these.
+    /// Pairs that were next to each other on the sweep line, with the one behind first. They imply
+    /// all other constraints among the nodes that are not in `overlapping`.
     edges: Vec<[usize; 2]>,
-    /// Those that overlap another, and so have no place under the line.
-    stacked: Vec<usize>,
+    /// The nodes that overlap another, and so cannot be ordered on the sweep line.
+    overlapping: Vec<usize>,
 }
 
 impl<'a> Graph<'a> {
-    /// Moves an upright line across the screen, with the nodes under it from back to front.
+    /// Builds the graph by sweeping a vertical line across the screen, keeping the nodes on the
+    /// line ordered from back to front.
     fn sweep(nodes: &'a [Node]) -> Graph<'a> {
         let mut from_left: Vec<_> = (0..nodes.len()).collect();
-        from_left.sort_by_key(|&node| Real(nodes[node].left));
-        let mut graph = Graph { nodes, from_left, edges: Vec::new(), stacked: Vec::new() };
+        from_left.sort_by_key(|&node| OrderedF64(nodes[node].left));
+        let mut graph = Graph { nodes, from_left, edges: Vec::new(), overlapping: Vec::new() };
         let (mut line, mut ends) = (Vec::new(), BinaryHeap::new());
         for step in 0..=nodes.len() {
             let next = graph.from_left.get(step).copied();
-            while let Some(&Reverse((Real(right), node))) = ends.peek()
+            while let Some(&Reverse((OrderedF64(right), node))) = ends.peek()
                 && next.is_none_or(|next| right <= nodes[next].left)
             {
                 ends.pop();
@@ -149,7 +152,7 @@ impl<'a> Graph<'a> {
             }
             if let Some(node) = next {
                 graph.enter(&mut line, node);
-                ends.push(Reverse((Real(nodes[node].right), node)));
+                ends.push(Reverse((OrderedF64(nodes[node].right), node)));
             }
         }
         graph
@@ -163,7 +166,7 @@ impl<'a> Graph<'a> {
             self.edges.extend(pairs);
             line.insert(at, node);
         } else {
-            self.stacked.push(node);
+            self.overlapping.push(node);
         }
     }
 
@@ -179,21 +182,22 @@ impl<'a> Graph<'a> {
             if back.is_behind(front) {
                 return self.edges.push([line[at - 1], line[at]]);
             }
-            self.stacked.push(line.remove(at));
+            self.overlapping.push(line.remove(at));
         }
     }
 
-    /// Where each node goes.
-    fn places(mut self) -> Vec<usize> {
+    /// Sorts topologically, and returns each node's index in the result.
+    fn sorted_indices(mut self) -> Vec<usize> {
         let nodes = self.nodes;
         self.edges.sort_unstable();
-        self.stacked.sort_unstable();
-        let [all, stacked] =
-            [&self.from_left, &self.stacked].map(|some| ByColumn::new(nodes, some));
-        // The constraints of stacked nodes are looked for each time, since they can be n² many.
+        self.overlapping.sort_unstable();
+        let [all, overlapping] =
+            [&self.from_left, &self.overlapping].map(|subset| ByColumn::new(nodes, subset));
+        // The constraints of overlapping nodes are searched for each time and not stored, since
+        // there can be n² of them.
         let successors = |node: usize| {
-            let is_stacked = self.stacked.binary_search(&node).is_ok();
-            let near = if is_stacked { &all } else { &stacked }.near(nodes, nodes[node]);
+            let is_overlapping = self.overlapping.binary_search(&node).is_ok();
+            let near = if is_overlapping { &all } else { &overlapping }.near(nodes, nodes[node]);
             let listed = self.edges[self.edges.partition_point(|edge| edge[0] < node)..].iter();
             let listed = listed.take_while(move |edge| edge[0] == node).map(|edge| edge[1]);
             listed.chain(near.filter(move |&other| nodes[node].is_behind(&nodes[other])))
@@ -203,21 +207,23 @@ impl<'a> Graph<'a> {
         (0..nodes.len()).flat_map(successors).for_each(|node| waiting[node] += 1);
         let mut free: BinaryHeap<_> =
             (0..nodes.len()).filter(|&node| waiting[node] == 0).map(Reverse).collect();
-        let (mut places, mut early) =
-            (vec![usize::MAX; nodes.len()], self.stacked.iter().copied().chain(0..));
+        let (mut sorted_indices, mut early) =
+            (vec![usize::MAX; nodes.len()], self.overlapping.iter().copied().chain(0..));
         for place in 0..nodes.len() {
             let next = free.pop().map(|Reverse(node)| node);
-            let Some(node) = next.or_else(|| early.find(|&node| places[node] == usize::MAX)) else {
+            let Some(node) =
+                next.or_else(|| early.find(|&node| sorted_indices[node] == usize::MAX))
+            else {
                 break;
             };
-            places[node] = place;
+            sorted_indices[node] = place;
             for after in successors(node) {
                 waiting[after] -= 1;
-                if waiting[after] == 0 && places[after] == usize::MAX {
+                if waiting[after] == 0 && sorted_indices[after] == usize::MAX {
                     free.push(Reverse(after));
                 }
             }
         }
-        places
+        sorted_indices
     }
 }

@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use std::sync::Arc;
 use tilewright_grid::{PixelRect, PixelSize, Rgba, Vec2};
 
-/// Decides a pixel centre that lies on the line between two texels for the second one, whatever
-/// rounding the camera's position has suffered. In texels.
+/// A small offset in texels. It makes a pixel centre that lies exactly between two texels show the
+/// second one, despite rounding errors in the camera's position.
 pub(crate) const TIE_BIAS: f64 = 1.0 / 16_384.0;
 
 /// Shapes that share a texture, a sampler, a blend and a sort key.
@@ -16,7 +16,7 @@ pub(crate) const TIE_BIAS: f64 = 1.0 / 16_384.0;
 pub struct Draw<'a> {
     /// The sort key: higher orders cover lower ones.
     pub order: i64,
-    /// The texture.
+    /// The texture that the shapes show.
     pub texture: TextureId,
     /// How the texture is read.
     pub sampler: Sampler,
@@ -32,14 +32,15 @@ pub struct Draw<'a> {
 pub enum Geometry<'a> {
     /// The visible chunks of one layer and atlas, row by row, on a grid.
     Tiles(&'a TileGrid, &'a [Arc<Batch>]),
-    /// The visible tiles of one layer that lie side by side in its order, wherever they are placed.
+    /// Visible tiles of one layer that need not fill their cells, in the order in which they are
+    /// drawn.
     Placed(&'a TileGrid, &'a [Run]),
     /// Sprites, each covering those before it.
     Quads(&'a [Quad]),
 }
 
 impl<'a> Draw<'a> {
-    /// Every shape as a textured quad, for an engine's own sprite batch or mesh.
+    /// Returns every shape as a textured quad, for an engine's own sprite batch or mesh.
     pub fn quads(&self) -> impl Iterator<Item = Quad> + use<'a> {
         let (tiles, placed, sprites) = match self.geometry {
             Geometry::Tiles(grid, batches) => (Some((grid, batches)), None, &[][..]),
@@ -63,11 +64,11 @@ impl<'a> Draw<'a> {
 pub struct Quad {
     /// Where the source's top-left corner lands.
     pub origin: [f32; 2],
-    /// From there to where its top-right corner lands.
+    /// The vector from `origin` to where the source's top-right corner lands.
     pub right: [f32; 2],
-    /// From there to where its bottom-left corner lands.
+    /// The vector from `origin` to where the source's bottom-left corner lands.
     pub down: [f32; 2],
-    /// The part of the texture, which is inside it and not empty.
+    /// The part of the texture to show. It lies inside the texture and is not empty.
     pub source: PixelRect,
     /// Multiplies every channel of every texel.
     pub tint: Rgba,

@@ -6,36 +6,37 @@ use tilewright_grid::{PixelSize, Vec2};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RenderError {
-    /// The size is empty or past the limits.
+    /// A picture or a view has no pixels, or is larger than [`Picture::MAX_SIDE`] or
+    /// [`Picture::MAX_AREA`] allows.
     #[error("a picture of {0} pixels is not possible: a side is 1 to {side} pixels, with at most {area} in all", side = Picture::MAX_SIDE, area = Picture::MAX_AREA)]
     Size(PixelSize),
-    /// The number of pixels is not the size's area.
+    /// The number of pixels given for a picture is not its width times its height.
     #[error("{1} pixels do not make a picture of {0}")]
     PixelCount(PixelSize, usize),
-    /// The scale is not a positive, finite number.
+    /// A view's scale is not a positive, finite number.
     #[error("a view's scale must be finite and above zero, found {0:?}")]
     Scale(f64),
-    /// The position is not finite.
+    /// A view's position is not finite.
     #[error("a view's position must be finite, found ({:?}, {:?})", .0.x, .0.y)]
     Position(Vec2),
-    /// One of its images is missing from the textures, or has the wrong size.
+    /// An image that the map uses is missing from the textures, or its texture has the wrong size.
     #[error("image {image:?} must be a texture of {expected} pixels, found {}", found.map_or("none".into(), |size| size.to_string()))]
     #[non_exhaustive]
     Texture {
         /// The image's name.
         image: String,
-        /// The size that the map knows it by.
+        /// The size that the map expects the image to have.
         expected: PixelSize,
         /// The size of the texture, if there is one.
         found: Option<PixelSize>,
     },
-    /// The image of the layer with this name would repeat too often in the view.
+    /// The image layer with this name would repeat its image too many times in the view.
     #[error("image layer {0:?} repeats more than {max} times in this view", max = MAX_REPEATS)]
     Repeats(String),
-    /// The bytes are not an image that can be read.
+    /// The bytes given to [`Picture::decode`] are not a readable PNG, BMP, JPEG or GIF file.
     #[error("not a readable PNG, BMP, JPEG or GIF image: {0}")]
     Image(#[source] Box<dyn std::error::Error + Send + Sync>),
-    /// There is no memory for an image of this size.
+    /// There is not enough memory to decode an image of this size.
     #[error("there is not enough memory for an image of {0} pixels")]
     Memory(PixelSize),
 }

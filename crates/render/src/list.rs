@@ -4,14 +4,14 @@ use crate::{
 use std::{ops::Range, sync::Arc};
 use tilewright_grid::{PixelSize, Rgba, Vec2};
 
-/// The foot of what is not sorted by y, which covers all of its order that is.
+/// The `foot` of draws that are not sorted by y. They cover the sorted draws of the same order.
 const UNSORTED: f64 = f64::INFINITY;
 
 /// What the items of one draw have in common.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Style {
     order: i64,
-    /// The row of the screen on which they stand.
+    /// The screen y by which the items are sorted, or [`UNSORTED`].
     foot: f64,
     blend: Blend,
     texture: TextureId,
@@ -20,7 +20,7 @@ struct Style {
 #[derive(Clone, Debug)]
 struct Entry {
     style: Style,
-    /// The place in the order of submission, which breaks ties.
+    /// The entry's number in the order of submission, which breaks ties.
     serial: usize,
     /// The size that the texture had when the texel positions were worked out.
     texture_size: PixelSize,
@@ -36,27 +36,28 @@ enum Kind {
     Quads,
 }
 
-/// What the tiles of one layer are drawn on.
+/// What all tile draws of one layer have in common.
 #[derive(Clone, Copy)]
-pub(crate) struct Canvas<'a> {
+pub(crate) struct LayerStyle<'a> {
     pub(crate) order: i64,
     pub(crate) blend: Blend,
     pub(crate) grid: TileGrid,
     pub(crate) textures: &'a Textures,
 }
 
-/// Collects what one frame shows. Clear it and fill it again, and it stops allocating.
+/// Collects the draws of one frame. A list that is cleared and refilled each frame reuses its
+/// memory.
 #[derive(Clone, Debug, Default)]
 pub struct DrawList {
     entries: Vec<Entry>,
     batches: Vec<Arc<Batch>>,
     runs: Vec<Run>,
     quads: Vec<Quad>,
-    /// For each quad, the row of the screen on which it stands.
+    /// For each quad, the screen y by which it is sorted if its order is sorted by y.
     feet: Vec<f64>,
     /// The orders whose draws are sorted by y.
     sorted_orders: Vec<i64>,
-    added: usize,
+    next_serial: usize,
 }
 
 impl DrawList {
@@ -73,7 +74,7 @@ impl DrawList {
         self.quads.clear();
         self.feet.clear();
         self.sorted_orders.clear();
-        self.added = 0;
+        self.next_serial = 0;
     }
 
     /// Adds a sprite, if the view shows any of it and `textures` has its texture.
@@ -88,26 +89,38 @@ impl DrawList {
             let blend = sprite.blend.unwrap_or(texture.blend);
             let style =
                 Style { order: sprite.order, foot: UNSORTED, blend, texture: sprite.texture };
-            self.note(style, textures, Kind::Quads, self.quads.len());
+            self.add_item(style, textures, Kind::Quads, self.quads.len());
         }
     }
 
-    pub(crate) fn batch(&mut self, batch: Arc<Batch>, on: Canvas<'_>, texture: TextureId) {
+    pub(crate) fn batch(&mut self, batch: Arc<Batch>, layer: LayerStyle<'_>, texture: TextureId) {
         self.batches.push(batch);
-        let style = Style { order: on.order, foot: UNSORTED, blend: on.blend, texture };
-        self.note(style, on.textures, Kind::Batches(on.grid), self.batches.len());
+        let style = Style { order: layer.order, foot: UNSORTED, blend: layer.blend, texture };
+        self.add_item(style, layer.textures, Kind::Batches(layer.grid), self.batches.len());
     }
 
-    /// `foot` is the row of the screen on which it stands, if its layer is sorted by y.
-    pub(crate) fn run(&mut self, run: Run, on: Canvas<'_>, texture: TextureId, foot: Option<f64>) {
+    /// Adds a run of placed tiles. `foot` is the screen y to sort it by, if its layer is sorted by
+    /// y.
+    pub(crate) fn run(
+        &mut self,
+        run: Run,
+        layer: LayerStyle<'_>,
+        texture: TextureId,
+        foot: Option<f64>,
+    ) {
         self.runs.push(run);
-        let style =
-            Style { order: on.order, foot: foot.unwrap_or(UNSORTED), blend: on.blend, texture };
-        self.note(style, on.textures, Kind::Runs(on.grid), self.runs.len());
+        let style = Style {
+            order: layer.order,
+            foot: foot.unwrap_or(UNSORTED),
+            blend: layer.blend,
+            texture,
+        };
+        self.add_item(style, layer.textures, Kind::Runs(layer.grid), self.runs.len());
     }
 
-    /// Has the sprites of an order drawn from the top of the screen down, by their [`Sprite::foot`].
-    /// A layer that is sorted by y does that for its own order.
+    /// Sorts the sprites of one order by their [`Sprite::foot`], so that they are drawn from the
+    /// top of the screen down. Drawing a layer that is sorted by y does this for the layer's own
+    /// order.
     pub fn sort_by_y(&mut self, order: i64) {
         if !self.sorted_orders.contains(&order) {
             self.sorted_orders.push(order);
@@ -119,27 +132,28 @@ impl DrawList {
         let is_sorted = |entry: &Entry| {
             entry.kind == Kind::Quads && self.sorted_orders.contains(&entry.style.order)
         };
-        for place in 0..self.entries.len() {
-            if is_sorted(&self.entries[place]) {
-                let whole = self.entries[place].clone();
+        for index in 0..self.entries.len() {
+            if is_sorted(&self.entries[index]) {
+                let whole = self.entries[index].clone();
                 let mut parts = whole.items.clone().map(|quad| {
                     let style = Style { foot: self.feet[quad], ..whole.style };
                     Entry { style, items: quad..quad + 1, ..whole }
                 });
-                self.entries[place] = parts.next().expect("no entry is empty");
+                self.entries[index] = parts.next().expect("no entry is empty");
                 self.entries.extend(parts);
             }
         }
     }
 
-    /// Keeps what comes next out of the last draw, as the chunks of another layer must be.
+    /// Ends the last draw, so that the chunks of another layer are not merged into it.
     pub(crate) fn end_draw(&mut self) {
-        self.added += 1;
+        self.next_serial += 1;
     }
 
-    /// Adds the item before `end` to the last draw if it fits there, and else starts a new one.
-    fn note(&mut self, style: Style, textures: &Textures, kind: Kind, end: usize) {
-        let (serial, texture_size) = (self.added, textures[style.texture].picture().size());
+    /// Adds the item at index `end - 1` to the last draw if their settings match, and otherwise
+    /// starts a new draw.
+    fn add_item(&mut self, style: Style, textures: &Textures, kind: Kind, end: usize) {
+        let (serial, texture_size) = (self.next_serial, textures[style.texture].picture().size());
         match self.entries.last_mut() {
             Some(last)
                 if (last.style, last.texture_size, last.kind) == (style, texture_size, kind)
@@ -150,14 +164,17 @@ impl DrawList {
             _ => {
                 let items = end - 1..end;
                 self.entries.push(Entry { style, serial, texture_size, kind, items });
-                self.added += 1;
+                self.next_serial += 1;
             }
         }
     }
 
-    /// Sorts the draws by their order, ties as they were added, for a screen of `size` that
-    /// starts as `background`. Draws show their textures as they are now; one whose texture
-    /// has changed its size since the draw was added is left out.
+    /// Sorts the draws by their order, and returns them as a frame for a screen of `size` that is
+    /// first filled with `background`. Draws of equal order stay as they were added, unless they
+    /// are sorted by y.
+    ///
+    /// Draws show their textures as they are now. A draw is left out if its texture has changed
+    /// size since the draw was added.
     pub fn frame<'a>(
         &'a mut self,
         textures: &'a Textures,
@@ -185,7 +202,7 @@ impl DrawList {
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
     list: &'a DrawList,
-    /// How many of its entries are drawn.
+    /// How many of the list's entries are drawn.
     count: usize,
     textures: &'a Textures,
     size: PixelSize,
@@ -208,7 +225,7 @@ impl<'a> Frame<'a> {
         self.textures
     }
 
-    /// This frame with no more than its first `count` draws.
+    /// Returns this frame with at most its first `count` draws.
     pub fn first(self, count: usize) -> Frame<'a> {
         Frame { count: count.min(self.count), ..self }
     }

@@ -14,13 +14,13 @@ impl Picture {
     /// The most pixels in all, which take 1 GiB.
     pub const MAX_AREA: u64 = 1 << 28;
 
-    /// A picture of one colour.
+    /// Creates a picture of one colour.
     pub fn filled(size: PixelSize, color: Rgba) -> Result<Picture, RenderError> {
         check_size(size)?;
         Ok(Picture { size, pixels: vec![color; size.area() as usize] })
     }
 
-    /// A picture of row-major pixels.
+    /// Creates a picture from its pixels, row by row.
     pub fn new(size: PixelSize, pixels: Vec<Rgba>) -> Result<Picture, RenderError> {
         check_size(size)?;
         if pixels.len() as u64 != size.area() {
@@ -29,7 +29,7 @@ impl Picture {
         Ok(Picture { size, pixels })
     }
 
-    /// The size.
+    /// The width and the height.
     #[inline]
     pub fn size(&self) -> PixelSize {
         self.size
@@ -57,7 +57,7 @@ impl Picture {
         (x < self.size.width && y < self.size.height).then(|| self.row(y)[x as usize])
     }
 
-    /// Gives the picture another size and one colour, and keeps its memory.
+    /// Resizes the picture and fills it with one colour, reusing its memory.
     pub fn reset(&mut self, size: PixelSize, color: Rgba) -> Result<(), RenderError> {
         check_size(size)?;
         self.size = size;
@@ -66,7 +66,7 @@ impl Picture {
         Ok(())
     }
 
-    /// Rounds the colours of translucent pixels as Tiled's pictures have them. Tiled draws with
+    /// Rounds the colours of translucent pixels to match Tiled's pictures. Tiled draws with
     /// premultiplied bytes, in which a faint pixel keeps only a few levels of each channel.
     #[doc(hidden)]
     pub fn round_like_tiled(&mut self) {
@@ -78,11 +78,12 @@ impl Picture {
         }
     }
 
-    /// Gives the picture another size, and pixels that mean nothing.
+    /// Resizes the picture, and leaves the values of its pixels unspecified.
     pub(crate) fn reshape(&mut self, size: PixelSize) -> Result<(), RenderError> {
         check_size(size)?;
         if self.pixels.len() as u64 != size.area() {
-            // Memory that is asked for as zeros costs nothing until each thread writes its part.
+            // Zeroed memory costs nothing until it is written, which each thread then does for its
+            // own part.
             self.pixels = bytemuck::zeroed_vec(size.area() as usize);
         }
         self.size = size;

@@ -10,11 +10,12 @@ use tilewright_grid::{Bounds, Rgba, Vec2};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Look {
-    /// The picture, in map pixels from the tile's foot.
+    /// The picture, in map pixels from the tile's [foot](PlacedTile::foot).
     pub quad: Quad,
     /// The upright box round the quad.
     pub bounds: Bounds,
-    /// How far across the source, and how far down, a step of one map pixel in x and in y goes.
+    /// Converts map pixels to texels. The first row gives the source's x, and the second its y, for
+    /// a step of one map pixel in x and in y.
     pub to_texels: [[f32; 2]; 2],
     pub(crate) texture: TextureId,
     pub(crate) coverage: Coverage,
@@ -36,8 +37,9 @@ impl Look {
         Look { quad, bounds, to_texels, texture, coverage }
     }
 
-    /// Where a point falls in the source, in texels from its top left. The point counts
-    /// [`TileGrid::FINE`] steps from the tile's foot. Backends that go by this agree.
+    /// Returns where a point falls in the source, in texels from its top left. The point is given
+    /// in [`TileGrid::FINE`] steps from the tile's foot. Backends that sample this way show the
+    /// same texels.
     #[inline]
     pub fn sample(&self, [x, y]: [i64; 2]) -> [f32; 2] {
         let from_origin =
@@ -52,13 +54,16 @@ impl Look {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct PlacedTile {
-    /// The bottom left of its cell's box, in map pixels from the corner of the chunk's first cell.
+    /// The bottom left of the bounding box of the tile's cell, in map pixels from the corner of the
+    /// chunk's first cell.
     pub foot: [f32; 2],
-    /// Its place in [`PlacedBatch::looks`]. The other frames of an animation follow there.
+    /// The tile's index in [`PlacedBatch::looks`]. The other frames of its animation come right
+    /// after that look.
     pub look: u32,
 }
 
-/// Tiles of one chunk and layer, in the order of drawing. It never changes, also as they animate.
+/// Tiles of one chunk and layer, in drawing order. A batch never changes, not even as its tiles
+/// animate.
 #[derive(Clone, Debug)]
 pub struct PlacedBatch {
     pub(crate) version: Version,
@@ -68,19 +73,19 @@ pub struct PlacedBatch {
 }
 
 impl PlacedBatch {
-    /// Names this batch, so that a backend uploads it once.
+    /// Identifies this batch, so that a backend uploads it only once.
     #[inline]
     pub fn version(&self) -> Version {
         self.version
     }
 
-    /// The tiles.
+    /// The tiles, in drawing order.
     #[inline]
     pub fn tiles(&self) -> &[PlacedTile] {
         &self.tiles
     }
 
-    /// The ways that they appear.
+    /// The looks that [`PlacedTile::look`] indexes.
     #[inline]
     pub fn looks(&self) -> &[Look] {
         &self.looks
@@ -89,22 +94,24 @@ impl PlacedBatch {
 
 /// Where a tile comes in the order of drawing a layer, across all chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Turn {
+pub(crate) struct DrawOrder {
     pub(crate) row: i64,
-    pub(crate) place: i64,
+    pub(crate) in_row: i64,
 }
 
-/// Tiles of one row that follow each other, and share their texture or their animation.
+/// Consecutive tiles of one row that share a texture and an animation, and so can be drawn as one
+/// [`Run`].
 #[derive(Clone, Debug)]
 pub(crate) struct Strip {
-    /// That of the first tile.
-    pub(crate) turn: Turn,
+    /// The drawing order of the first tile.
+    pub(crate) order: DrawOrder,
     pub(crate) tiles: Range<u32>,
-    /// In the map pixels of the tiles' feet.
+    /// The box round the tiles, in the coordinates of [`PlacedTile::foot`].
     pub(crate) bounds: Bounds,
-    /// If their layer is sorted by y: the y at which they all stand, in the same pixels.
-    pub(crate) stands_at: Option<f64>,
-    /// The id whose animation they play.
+    /// The y by which all the tiles are sorted, in the same coordinates, if their layer is sorted
+    /// by y.
+    pub(crate) sort_y: Option<f64>,
+    /// The id of the tile whose animation the tiles play, if any.
     pub(crate) animated: Option<u32>,
 }
 
@@ -112,13 +119,14 @@ pub(crate) struct Strip {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Run {
-    /// The batch.
+    /// The batch that holds the tiles.
     pub batch: Arc<PlacedBatch>,
-    /// Which of its tiles.
+    /// The range of [`PlacedBatch::tiles`] to draw.
     pub tiles: Range<u32>,
-    /// What to add to each tile's look, for the frame that its animation has reached.
+    /// The current frame of the tiles' animation, which is added to each [`PlacedTile::look`].
     pub frame: u32,
-    /// Where the batch's feet count from, in map pixels from the start of the grid.
+    /// The point that each [`PlacedTile::foot`] is relative to, in map pixels from the start of the
+    /// grid.
     pub corner: Vec2,
     /// Multiplies the tint of each look.
     pub tint: Rgba,
@@ -137,7 +145,7 @@ impl Run {
         })
     }
 
-    /// The tiles on screen.
+    /// Returns the tiles as quads in screen pixels.
     pub(crate) fn quads<'a>(&'a self, grid: &'a TileGrid) -> impl Iterator<Item = Quad> + 'a {
         let zoom = grid.zoom();
         let scaled = move |[x, y]: [f64; 2]| [x * zoom.x, y * zoom.y];

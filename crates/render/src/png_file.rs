@@ -1,6 +1,8 @@
-//! Writes PNG files, in bands that are compressed apart and so side by side.
+//! Writes PNG files in bands of rows, which are compressed independently so that threads can share
+//! them.
 //!
-//! Rows are not filtered: a map repeats its tiles, which deflate finds best as they are.
+//! Rows are not filtered: a map repeats its tiles, and deflate finds the repeats best in unfiltered
+//! rows.
 
 use crate::Picture;
 use std::io::{self, Write};
@@ -8,10 +10,10 @@ use tilewright_grid::machine;
 use zlib_rs::adler32::{adler32, adler32_combine};
 use zlib_rs::{Deflate, DeflateFlush};
 
-/// The size of a band does not depend on the threads, and so neither does the file.
+/// The size of a band does not depend on the number of threads, and so neither does the file.
 const BAND_BYTES: usize = 1 << 20;
-/// The bands that are held at a time.
-const BANDS_A_ROUND: usize = 32;
+/// How many compressed bands are held in memory at a time.
+const BANDS_PER_ROUND: usize = 32;
 const LEVEL: i32 = 2;
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x01];
 /// An empty block that is marked as the last.
@@ -35,7 +37,7 @@ impl Picture {
         write(&ZLIB_HEADER)?;
         let row = self.size().width as usize * 4;
         let (band, mut checksum) = (BAND_BYTES.div_ceil(row) * row, 1);
-        for round in self.bytes().chunks(band * BANDS_A_ROUND) {
+        for round in self.bytes().chunks(band * BANDS_PER_ROUND) {
             for band in machine::map(round.chunks(band), |rows| pack(rows, row)) {
                 let band = band?;
                 checksum = adler32_combine(checksum, band.checksum, band.length);

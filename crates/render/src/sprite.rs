@@ -13,19 +13,20 @@ pub struct Sprite {
     pub position: Vec2,
     /// The size in world units. A negative side mirrors the picture.
     pub size: Vec2,
-    /// The point that it is placed by and turns round, from (0, 0) at the top left, the default,
-    /// to (1, 1) at the bottom right.
+    /// The point of the sprite that lies at `position` and that it rotates round. It runs from (0,
+    /// 0) at the top left, the default, to (1, 1) at the bottom right.
     pub pivot: Vec2,
-    /// The turn, clockwise.
+    /// The clockwise rotation.
     pub degrees: f64,
     /// Multiplies every channel. White by default.
     pub tint: Rgba,
     /// The sort key, on the same scale as a layer's sorting order.
     pub order: i64,
-    /// The world's y at which it stands, among the tiles and objects of a layer that has its order
-    /// and is sorted by y. By default that is its lowest point.
+    /// The world y by which the sprite is sorted, if its order is sorted by y. It then takes its
+    /// place among the tiles and objects of a layer with that order. The default is the sprite's
+    /// lowest point.
     pub foot: Option<f64>,
-    /// How it is blended, if not as its texture says.
+    /// Overrides the texture's blend.
     pub blend: Option<Blend>,
 }
 
@@ -46,7 +47,7 @@ impl Sprite {
         }
     }
 
-    /// The sprite on screen, unless nothing of it can be seen.
+    /// Returns the sprite's quad on screen, or `None` if nothing of it can be seen.
     pub(crate) fn quad(&self, texture: PixelSize, view: &View) -> Option<Quad> {
         let mut source =
             self.source.unwrap_or(PixelRect { x: 0, y: 0, width: u32::MAX, height: u32::MAX });

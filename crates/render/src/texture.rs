@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use tilewright_grid::{PixelSize, Rgba};
 use tilewright_store::BlendMode;
 
-/// Names the contents of a texture or a batch. No version is issued twice in a process.
+/// Identifies the contents of a texture or a batch. No version is issued twice in a process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Version(u64);
 
@@ -29,12 +29,13 @@ pub enum Sampler {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Blend {
-    /// It covers by its alpha.
+    /// The draw covers what is under it, as far as its alpha says.
     #[default]
     Alpha,
-    /// It multiplies the colour, as strongly as its alpha says, and leaves the alpha as it is.
+    /// The draw multiplies the colour under it, as strongly as its alpha says, and leaves the alpha
+    /// under it unchanged.
     Multiply,
-    /// It mixes as a layer with this mode does, which is never [`BlendMode::Normal`].
+    /// The draw blends like a layer with this mode, which is never [`BlendMode::Normal`].
     Layer(BlendMode),
 }
 
@@ -44,7 +45,7 @@ impl From<BlendMode> for Blend {
     }
 }
 
-/// Names a texture in its [`Textures`], for as long as they live.
+/// Identifies a texture in its [`Textures`]. It stays valid for as long as they live.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TextureId(usize);
 
@@ -69,21 +70,21 @@ impl Texture {
         &self.picture
     }
 
-    /// Changes whenever the pixels may have.
+    /// The version of the pixels, which changes whenever they may have changed.
     #[inline]
     pub fn version(&self) -> Version {
         self.version
     }
 }
 
-/// Why a dynamic image was left as it was.
+/// Why [`Textures::update`] failed and left the image unchanged.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum UpdateError<E> {
-    /// The pixels could not be computed.
+    /// The `fill` function returned this error.
     #[error(transparent)]
     Fill(E),
-    /// They do not make a picture of the size that came with them.
+    /// The pixels that `fill` wrote do not make a picture of the size that it returned.
     #[error(transparent)]
     Size(#[from] RenderError),
 }
@@ -109,18 +110,19 @@ impl Default for Textures {
 }
 
 impl Textures {
-    /// No textures but [`TextureId::WHITE`].
+    /// Creates a set that holds only [`TextureId::WHITE`].
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The texture with this name.
+    /// Finds the id of the texture with this name.
     #[inline]
     pub fn id(&self, name: &str) -> Option<TextureId> {
         self.ids.get(name).copied()
     }
 
-    /// The texture with this id, or `None` for an id of other, larger [`Textures`].
+    /// Returns the texture with this id, or `None` if the id comes from another, larger
+    /// [`Textures`].
     #[inline]
     pub fn get(&self, id: TextureId) -> Option<&Texture> {
         self.textures.get(id.0)

@@ -3,8 +3,8 @@ use crate::{Quad, TileQuad};
 use std::cmp::Ordering;
 use tilewright_grid::{CHUNK_SIDE, ChunkPos, Flips, PixelRect, PixelSize, Rgba, Vec2};
 
-/// Where a map's cells lie on the screen. On a grid that is not orthogonal, the axes measure in
-/// the boxes of cells.
+/// Where a map's cells lie on the screen. On a grid that is not orthogonal, the axes measure in the
+/// bounding boxes of cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TileGrid {
@@ -14,7 +14,8 @@ pub struct TileGrid {
     pub x: GridAxis,
     /// The rows of cells.
     pub y: GridAxis,
-    /// The texels across a cell: those of a tile's picture, or for placed tiles the map's pixels.
+    /// The size of a cell in texels: the size of a tile's picture, or for placed tiles the cell's
+    /// size in map pixels.
     pub tile_size: PixelSize,
 }
 
@@ -39,7 +40,8 @@ pub struct GridSample {
 }
 
 impl GridAxis {
-    /// What lies under `pixel` when a cell is `texels` across. Backends that go by this agree exactly.
+    /// Returns the cell and the texel under `pixel`, when a cell is `texels` across. Backends that
+    /// sample this way agree exactly.
     #[inline]
     pub fn sample(&self, pixel: u32, texels: u32) -> GridSample {
         let texel = self.texels_to(pixel, texels).floor() as i64;
@@ -49,7 +51,8 @@ impl GridAxis {
         }
     }
 
-    /// How far `pixel` is from the start, in [`TileGrid::FINE`] steps to each of a cell's `texels`.
+    /// Returns the distance of `pixel` from the start in fine steps. A cell is `texels` across, and
+    /// a texel is [`TileGrid::FINE`] steps.
     #[inline]
     pub fn fine_sample(&self, pixel: u32, texels: u32) -> i64 {
         (self.texels_to(pixel, texels) * TileGrid::FINE as f64).floor() as i64
@@ -60,8 +63,9 @@ impl GridAxis {
         (f64::from(pixel) + 0.5 - self.start) / self.step * f64::from(texels) + TIE_BIAS
     }
 
-    /// The texel under `pixel` of a tile with a diagonal flip, which lays its other side, of
-    /// `turned_texels`, along this axis. The cell is the one that [`GridAxis::sample`] gives.
+    /// Returns the texel under `pixel` for a tile with a diagonal flip. The flip lays the tile's
+    /// other side, which is `turned_texels` long, along this axis. The cell is the one that
+    /// [`GridAxis::sample`] gives.
     #[inline]
     pub fn turned_texel(&self, pixel: u32, texels: u32, turned_texels: u32) -> u32 {
         let turned = self.sample(pixel, turned_texels);
@@ -75,10 +79,11 @@ impl GridAxis {
 }
 
 impl TileGrid {
-    /// Placed tiles are sampled in whole steps, so many to a map pixel, and so leave no gaps.
+    /// The number of fine steps in a map pixel. Placed tiles are sampled at whole fine steps, so
+    /// that no gaps open between them.
     pub const FINE: i64 = 256;
 
-    /// Screen pixels to a texel.
+    /// The size of a texel in screen pixels.
     #[inline]
     pub fn zoom(&self) -> Vec2 {
         let texels = Vec2::from(self.tile_size);

@@ -27,7 +27,7 @@ impl View {
         Self::new(size, center - half, pixels_per_unit)
     }
 
-    /// A view of `size` with the whole of a map in its middle, as large as fits.
+    /// A view of `size` that shows the whole map, centred and as large as possible.
     pub fn fitting(size: PixelSize, map: &Map) -> Result<View, RenderError> {
         check_size(size)?;
         let Bounds { min, max } = Self::map_pixels(map);
@@ -44,15 +44,15 @@ impl View {
         Self::of_map_pixels(map, pixels.min, size, 1.0)
     }
 
-    /// The whole map pixels that a picture of a map shows, as in Tiled: its cells, and the same
-    /// again at the offset of each visible layer. A map without bounds goes by its tiles, in blocks
-    /// of 16 cells.
+    /// Returns the area that a picture of the whole map shows, in whole map pixels. As in Tiled, it
+    /// covers the map's cells, both in place and moved by the offset of each visible layer. For a
+    /// map without bounds it covers the tiles, rounded out to blocks of 16 cells.
     pub fn map_pixels(map: &Map) -> Bounds {
         let scenery = map.info().scenery.iter().filter(|layer| layer.content != Content::Empty);
         Self::pixels_with(map, scenery.map(|layer| &layer.info))
     }
 
-    /// [`View::map_pixels`] for a picture without scenery.
+    /// Like [`View::map_pixels`], but ignores the offsets of object and image layers.
     pub fn tile_pixels(map: &Map) -> Bounds {
         Self::pixels_with(map, std::iter::empty())
     }
@@ -67,7 +67,8 @@ impl View {
             cells = declared.unwrap_or(CellRect::between(first, end));
         }
         let (Bounds { min, max }, scale) = (map.layout().bounds(cells), map.pixels_per_unit());
-        // Cells end on whole or half pixels, which the way through world units has blurred.
+        // Cells end on whole or half pixels, so this undoes the rounding errors of converting
+        // through world units.
         let pixels = |at: Vec2| {
             Vec2::new((at.x * scale.x * 2.0).round(), (at.y * scale.y * 2.0).round()) / 2.0
         };
@@ -124,7 +125,7 @@ impl View {
         self.size
     }
 
-    /// The part of the world that it shows.
+    /// The part of the world that the view shows.
     pub fn bounds(&self) -> Bounds {
         Bounds { min: self.top_left, max: self.to_world(self.size.into()) }
     }

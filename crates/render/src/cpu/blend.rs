@@ -4,7 +4,7 @@ use bytemuck::{cast, cast_slice, cast_slice_mut};
 use tilewright_grid::Rgba;
 
 const ALPHA: u32 = u32::from_ne_bytes([0, 0, 0, 255]);
-/// Pixels that are judged or tinted together.
+/// How many pixels are checked for opacity, or tinted, at a time.
 const SPAN: usize = 64;
 const EVEN_BYTES: u32 = 0x00FF_00FF;
 
@@ -40,7 +40,8 @@ pub(super) fn alpha(target: &mut [Rgba], source: &[Rgba]) {
     }
 }
 
-/// [`alpha`] for long rows, of which most spans are wholly opaque or wholly transparent.
+/// Like [`alpha`], but faster for long rows in which most spans are wholly opaque or wholly
+/// transparent.
 #[inline(always)]
 pub(super) fn alpha_in_spans(target: &mut [Rgba], source: &[Rgba]) {
     let (target_spans, target_rest) = target.as_chunks_mut::<SPAN>();
@@ -74,7 +75,7 @@ fn scale_bytes(target: &mut [Rgba], factors: &[Rgba]) {
     }
 }
 
-/// [`lerp`] for each pixel of two rows.
+/// Applies [`lerp`] to each pair of pixels of two rows.
 #[inline(always)]
 pub(super) fn lerp_rows(target: &mut [Rgba], a: &[Rgba], b: &[Rgba], weight: u32) {
     let (weight, pairs) =
@@ -96,7 +97,7 @@ pub(super) fn multiply(target: &mut [Rgba], source: &[Rgba]) {
     }
 }
 
-/// The mix of two colours, from all `a` at weight 0 to all `b` at 256.
+/// Mixes two colours, from all `a` at weight 0 to all `b` at 256.
 #[inline(always)]
 pub(super) fn lerp(a: Rgba, b: Rgba, weight: u32) -> Rgba {
     let (a, b): (u32, u32) = (cast(a), cast(b));
@@ -107,7 +108,7 @@ pub(super) fn lerp(a: Rgba, b: Rgba, weight: u32) -> Rgba {
     cast(pair(a, b) | pair(a >> 8, b >> 8) << 8)
 }
 
-/// Blends two channels at a time, each in 16 bits of a word.
+/// Blends a pixel over an opaque one. It handles two channels at a time, each in 16 bits of a word.
 #[inline(always)]
 fn over_opaque(under: u32, over: u32) -> u32 {
     let alpha = (over & ALPHA) >> ALPHA.trailing_zeros();

@@ -9,9 +9,9 @@ use crate::{Backend, Frame, Geometry, Picture, RenderError};
 use rows::Band;
 use tilewright_grid::machine;
 
-/// The pixels that are worth a thread. A 4K frame has fewer than twice as many, so no game's frame
-/// wakes one.
-const PIXELS_A_THREAD: u64 = 5 << 20;
+/// The fewest pixels that are worth a thread of their own. A 4K frame has fewer than twice as many,
+/// so a game's frames are drawn on the calling thread.
+const PIXELS_PER_THREAD: u64 = 5 << 20;
 
 /// Draws frames in software, into a picture that it reuses.
 #[derive(Clone, Debug, Default)]
@@ -21,12 +21,12 @@ pub struct CpuBackend {
 }
 
 impl CpuBackend {
-    /// A backend that has drawn nothing.
+    /// Creates a backend. It allocates its picture when it draws the first frame.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The picture that it drew last.
+    /// Returns the picture that the backend drew last.
     pub fn into_picture(self) -> Picture {
         self.target
     }
@@ -39,7 +39,7 @@ impl Backend for CpuBackend {
         let screen = frame.size();
         self.target.reshape(screen)?;
         let (width, pixels) = (screen.width as usize, self.target.pixels_mut());
-        match machine::parts(screen.area(), PIXELS_A_THREAD) {
+        match machine::parts(screen.area(), PIXELS_PER_THREAD) {
             1 => self.painter.paint(frame, Band::new(pixels, screen, 0)),
             parts => {
                 let rows = (screen.height as usize).div_ceil(parts);

@@ -3,7 +3,7 @@
 use tilewright_grid::Rgba;
 use tilewright_store::BlendMode;
 
-/// Lays `source` over `target`.
+/// Blends `source` over `target` with a layer's blend mode.
 pub(super) fn mix_row(mode: BlendMode, target: &mut [Rgba], source: &[Rgba]) {
     for (under, &over) in target.iter_mut().zip(source).filter(|(_, over)| over.a > 0) {
         *under = mixed(mode, *under, over);
@@ -33,7 +33,7 @@ fn mixed(mode: BlendMode, under: Rgba, over: Rgba) -> Rgba {
     )
 }
 
-/// What two opaque colours make in one channel.
+/// The mode's blend function, for one channel of two opaque colours.
 #[inline]
 fn formula(mode: BlendMode, under: f32, over: f32) -> f32 {
     let screen = |a: f32, b: f32| a + b - a * b;

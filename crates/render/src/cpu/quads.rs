@@ -12,7 +12,7 @@ use tilewright_grid::{Rgba, machine};
 struct Tap {
     first: u32,
     second: u32,
-    /// The share of `second`, out of 256.
+    /// The weight of `second`, out of 256.
     weight: u32,
 }
 
@@ -43,7 +43,7 @@ impl SourceAxis {
         ]
     }
 
-    /// `None` if the pixel's centre is off the quad.
+    /// Returns the texels that pixel (`x`, `y`) reads, or `None` if its centre is off the quad.
     #[inline]
     fn tap(&self, x: usize, y: usize, sampler: Sampler) -> Option<Tap> {
         let at = self.at_origin + x as f64 * self.per_column + y as f64 * self.per_row + TIE_BIAS;
@@ -63,8 +63,8 @@ impl SourceAxis {
     }
 }
 
-/// What a quad's pixels are made from.
-struct Paint<'a> {
+/// The texture and the settings that one quad is painted with.
+struct QuadStyle<'a> {
     texture: &'a Picture,
     sampler: Sampler,
     tint: Rgba,
@@ -72,7 +72,7 @@ struct Paint<'a> {
     level: Level,
 }
 
-impl Paint<'_> {
+impl QuadStyle<'_> {
     fn apply_tint(&self, pixels: &mut [Rgba]) {
         if self.tint != Rgba::WHITE {
             dispatch!(self.level, _ => blend::tint(pixels, self.tint));
@@ -90,23 +90,23 @@ impl Paint<'_> {
 
 /// A row of the texture, stretched to the screen and tinted.
 #[derive(Clone, Debug, Default)]
-struct Stretched {
+struct StretchedRow {
     row: Option<u32>,
     pixels: Vec<Rgba>,
 }
 
-impl Stretched {
-    fn load(&mut self, paint: &Paint<'_>, row: u32, taps: &[Tap]) {
+impl StretchedRow {
+    fn load(&mut self, style: &QuadStyle<'_>, row: u32, taps: &[Tap]) {
         if self.row.replace(row) != Some(row) {
-            let texels = paint.texture.row(row);
+            let texels = style.texture.row(row);
             self.pixels.clear();
-            match paint.sampler {
+            match style.sampler {
                 Sampler::Nearest => {
                     self.pixels.extend(taps.iter().map(|tap| texels[tap.first as usize]))
                 }
                 Sampler::Linear => self.pixels.extend(taps.iter().map(|tap| mix(texels, tap))),
             }
-            paint.apply_tint(&mut self.pixels);
+            style.apply_tint(&mut self.pixels);
         }
     }
 }
@@ -114,8 +114,8 @@ impl Stretched {
 #[derive(Clone, Debug, Default)]
 pub(super) struct QuadPainter {
     taps: Vec<Tap>,
-    upper: Stretched,
-    lower: Stretched,
+    upper: StretchedRow,
+    lower: StretchedRow,
     row: Vec<Rgba>,
 }
 
@@ -128,10 +128,10 @@ impl QuadPainter {
         sampler: Sampler,
         blend: Blend,
     ) {
-        let paint = Paint { texture, sampler, tint: quad.tint, blend, level: machine::simd() };
+        let style = QuadStyle { texture, sampler, tint: quad.tint, blend, level: machine::simd() };
         let size = target.screen;
         let (mut columns, rows) =
-            (reach(quad, 0, size.width), target.clip(reach(quad, 1, size.height)));
+            (pixel_range(quad, 0, size.width), target.clip(pixel_range(quad, 1, size.height)));
         let [u, v] = SourceAxis::of(quad);
         let is_upright = u.per_row == 0.0 && v.per_column == 0.0;
         if is_upright {
@@ -157,25 +157,26 @@ impl QuadPainter {
                         )
                     });
                 }
-                paint.apply_tint(&mut self.row);
-                paint.put_row(under, &self.row);
+                style.apply_tint(&mut self.row);
+                style.put_row(under, &self.row);
             } else if let Some(tap) = v.tap(0, y, sampler) {
-                paint.put_row(under, self.upright_row(&paint, tap));
+                style.put_row(under, self.upright_row(&style, tap));
             }
         }
     }
 
-    /// An upright quad reads each row of its texture once, however many rows of pixels show it.
-    fn upright_row(&mut self, paint: &Paint<'_>, tap: Tap) -> &[Rgba] {
+    /// Returns one screen row of an upright quad. Each texture row is stretched only once, however
+    /// many screen rows show it.
+    fn upright_row(&mut self, style: &QuadStyle<'_>, tap: Tap) -> &[Rgba] {
         if self.lower.row == Some(tap.first) {
             std::mem::swap(&mut self.upper, &mut self.lower);
         }
-        self.upper.load(paint, tap.first, &self.taps);
+        self.upper.load(style, tap.first, &self.taps);
         if tap.weight == 0 {
             return &self.upper.pixels;
         }
-        self.lower.load(paint, tap.second, &self.taps);
-        dispatch!(paint.level, _ => blend::lerp_rows(&mut self.row, &self.upper.pixels, &self.lower.pixels, tap.weight));
+        self.lower.load(style, tap.second, &self.taps);
+        dispatch!(style.level, _ => blend::lerp_rows(&mut self.row, &self.upper.pixels, &self.lower.pixels, tap.weight));
         &self.row
     }
 }
@@ -186,7 +187,7 @@ fn mix(texels: &[Rgba], tap: &Tap) -> Rgba {
 }
 
 /// The pixels along one axis of the screen that a quad may touch.
-fn reach(quad: &Quad, axis: usize, pixels: u32) -> Range<usize> {
+fn pixel_range(quad: &Quad, axis: usize, pixels: u32) -> Range<usize> {
     let along = quad.corners().map(|corner| corner[axis]);
     let end = (along.into_iter().fold(f32::MIN, f32::max).ceil() as usize).min(pixels as usize);
     (along.into_iter().fold(f32::MAX, f32::min) as usize).min(end)..end

@@ -5,7 +5,7 @@ use crate::{Coverage, Picture};
 use std::ops::Range;
 use tilewright_grid::{PixelSize, Rgba};
 
-/// Some whole rows of the screen.
+/// The rows of the screen that one thread paints.
 pub(super) struct Band<'a> {
     pub(super) pixels: &'a mut [Rgba],
     pub(super) screen: PixelSize,
@@ -18,13 +18,13 @@ impl<'a> Band<'a> {
         Band { bottom: top + pixels.len() / screen.width as usize, pixels, screen, top }
     }
 
-    /// Those of some rows of the screen that it has.
+    /// Clips a range of screen rows to this band.
     #[inline(always)]
     pub(super) fn clip(&self, rows: Range<usize>) -> Range<usize> {
         rows.start.max(self.top)..rows.end.min(self.bottom)
     }
 
-    /// Its pixels from the start of row `y` of the screen.
+    /// The band's pixels, from the start of screen row `y` on.
     #[inline(always)]
     pub(super) fn rows_from(&mut self, y: usize) -> &mut [Rgba] {
         &mut self.pixels[(y - self.top) * self.screen.width as usize..]
@@ -37,7 +37,7 @@ pub(super) struct Area {
     pub(super) rows: Range<usize>,
 }
 
-/// Paints a tile at one pixel a texel, from the atlas's pixel number `first`.
+/// Paints an unscaled tile. `first` is the index of its first visible texel in the atlas.
 #[inline(always)]
 pub(super) fn copy_tile(
     target: &mut Band<'_>,

@@ -10,7 +10,7 @@ use tilewright_grid::{CHUNK_SIDE, ChunkPos, Flips, Mask, Rgba};
 struct Samples {
     cells: Vec<i64>,
     texels: Vec<u32>,
-    /// The texels of a tile with a diagonal flip, whose other side lies along this axis.
+    /// The texel under each pixel for a tile with a diagonal flip, which swaps the tile's axes.
     turned_texels: Vec<u32>,
 }
 
@@ -32,8 +32,9 @@ impl Samples {
         }
     }
 
-    /// The first pixel of each of 32 cells from `first`, and the end of the last.
-    fn lines(&self, first: i64) -> [usize; CHUNK_SIDE + 1] {
+    /// Returns the first pixel of each of the 32 cells from `first` on, and then the end of the
+    /// last cell.
+    fn cell_edges(&self, first: i64) -> [usize; CHUNK_SIDE + 1] {
         let mut pixel = self.cells.partition_point(|&cell| cell < first);
         array::from_fn(|line| {
             pixel +=
@@ -45,7 +46,7 @@ impl Samples {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct TilePainter {
-    /// What the samples were taken for. The layers of a map share them.
+    /// The grid that `x` and `y` were computed for. The layers of a map usually share it.
     grid: Option<TileGrid>,
     x: Samples,
     y: Samples,
@@ -53,7 +54,8 @@ pub(super) struct TilePainter {
 }
 
 impl TilePainter {
-    /// `above` are the draws that come later. Tiles that they hide are skipped.
+    /// Paints the batches of one draw. `above` holds the later draws, and tiles that they hide are
+    /// skipped.
     pub(super) fn paint<'a>(
         &mut self,
         target: &mut Band<'_>,
@@ -73,7 +75,7 @@ impl TilePainter {
 
         for batch in batches {
             let [columns, rows] = grid.first_cell(batch.chunk());
-            let (columns, rows) = (self.x.lines(columns), self.y.lines(rows));
+            let (columns, rows) = (self.x.cell_edges(columns), self.y.cell_edges(rows));
             let hidden = hidden_cells(grid, batch.chunk(), above.clone());
             for y in 0..CHUNK_SIDE {
                 let rows = target.clip(rows[y]..rows[y + 1]);
@@ -109,18 +111,20 @@ impl TilePainter {
         quad: &TileQuad,
     ) {
         let (tile, pitch) = (grid.tile_size, atlas.size().width as isize);
-        let (mut across, mut down) =
-            (Walk { texels: tile.width, step: 1 }, Walk { texels: tile.height, step: pitch });
+        let (mut across, mut down) = (
+            AtlasStride { texels: tile.width, step: 1 },
+            AtlasStride { texels: tile.height, step: pitch },
+        );
         let (mut columns, mut rows) = (&self.x.texels, &self.y.texels);
         if quad.flips.contains(Flips::DIAGONAL) {
             (across, down) = (down, across);
             (columns, rows) = (&self.x.turned_texels, &self.y.turned_texels);
         }
         let mut first = quad.v as isize * pitch + quad.u as isize;
-        for (walk, flip) in [(&mut across, Flips::HORIZONTAL), (&mut down, Flips::VERTICAL)] {
+        for (stride, flip) in [(&mut across, Flips::HORIZONTAL), (&mut down, Flips::VERTICAL)] {
             if quad.flips.contains(flip) {
-                first += (walk.texels as isize - 1) * walk.step;
-                walk.step = -walk.step;
+                first += (stride.texels as isize - 1) * stride.step;
+                stride.step = -stride.step;
             }
         }
         let columns = &columns[area.columns.clone()];
@@ -140,8 +144,8 @@ impl TilePainter {
     }
 }
 
-/// How one axis of the screen runs through a tile in the atlas.
-struct Walk {
+/// How to step through a tile's texels in the atlas along one axis of the screen.
+struct AtlasStride {
     texels: u32,
     step: isize,
 }
@@ -152,7 +156,7 @@ fn hidden_cells<'a>(
     chunk: ChunkPos,
     above: impl Iterator<Item = Draw<'a>>,
 ) -> Mask {
-    /// Bounds the search in a frame of very many draws.
+    /// How many later draws are checked, which bounds the cost in a frame of very many draws.
     const LOOK_AHEAD: usize = 8;
     let covers = above.take(LOOK_AHEAD).filter_map(|draw| match draw.geometry {
         Geometry::Tiles(other, batches) if other == grid => batches

@@ -1,4 +1,4 @@
-//! The batches of the chunks that were in view lately.
+//! Caches the batches of the chunks that were recently in view.
 
 use super::catalog::{Catalog, Pictures, fills_cell};
 use super::placing::Placer;
@@ -8,32 +8,35 @@ use std::sync::Arc;
 use tilewright_grid::{ChunkPos, Mask, Plane, Tile};
 use tilewright_store::{Layer, LayerId, Map, Stamp, Tileset};
 
-/// Chunks kept beyond twice the visible ones, so that scrolling back rebuilds nothing.
+/// How many chunks are kept beyond twice the visible number, so that scrolling back rebuilds
+/// nothing.
 const SPARE_CHUNKS: usize = 1024;
 
 /// How a layer is drawn in one frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mode {
-    /// No cell's tile covers another's, so those that keep still can go by atlas and chunk.
+    /// No tile reaches into another cell, so tiles that are not animated or tinted can be batched
+    /// by atlas and chunk.
     Grid,
-    /// Every tile is placed, in its turn.
+    /// Every tile goes into a [`PlacedBatch`], in drawing order.
     Placed,
 }
 
 /// The tiles of one chunk and layer, in one [`Mode`].
 #[derive(Clone, Debug, Default)]
 pub(super) struct Batches {
-    /// With the place of their tileset.
+    /// The batches of tiles that fill their cells, each with the index of its tileset.
     pub(super) on_grid: Vec<(usize, Arc<Batch>)>,
     pub(super) placed: Option<Arc<PlacedBatch>>,
 }
 
-/// The tiles of one layer in one chunk.
+/// Identifies the tiles of one layer in one chunk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Patch {
+pub(super) struct ChunkKey {
     pub(super) layer: LayerId,
     pub(super) chunk: ChunkPos,
-    /// The level that it is cut to, if each level of the layer is drawn at a place of its own.
+    /// The only level whose tiles are included, if parallax moves each level of the layer
+    /// separately.
     pub(super) level: Option<u32>,
 }
 
@@ -41,15 +44,15 @@ pub(super) struct Patch {
 struct Cached {
     stamp: Stamp,
     last_drawn: u64,
-    /// Whether it can be drawn in [`Mode::Grid`].
+    /// Whether all tiles fill their cells, so that the chunk can be drawn in [`Mode::Grid`].
     fills: bool,
-    /// By mode, once it was needed.
+    /// The batches for each [`Mode`], built when they are first needed.
     batches: [Option<Batches>; 2],
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Cache {
-    chunks: FxHashMap<Patch, Cached>,
+    chunks: FxHashMap<ChunkKey, Cached>,
     placer: Placer,
     frames: u64,
     in_view: usize,
@@ -61,9 +64,14 @@ impl Cache {
         self.chunks.clear();
     }
 
-    /// Notes that a chunk is in view, and says how it can be drawn. `None` if it has no tiles.
-    pub(super) fn touch(&mut self, (map, catalog): (&Map, &Catalog), patch: Patch) -> Option<Mode> {
-        let Patch { layer: id, chunk, .. } = patch;
+    /// Marks a chunk as in view, and returns the fastest mode that can draw it. Returns `None` if
+    /// it has no tiles.
+    pub(super) fn touch(
+        &mut self,
+        (map, catalog): (&Map, &Catalog),
+        key: ChunkKey,
+    ) -> Option<Mode> {
+        let ChunkKey { layer: id, chunk, .. } = key;
         let (stamp, plane) = (map.layer(id).stamp(chunk)?, map.layer(id).tiles().plane(chunk)?);
         let fresh = || {
             let sticks_out = |tile: Tile| {
@@ -73,7 +81,7 @@ impl Cache {
                 || map.layout().require_orthogonal().is_ok() && plane.select(sticks_out).is_empty();
             Cached { stamp, last_drawn: 0, fills, batches: [None, None] }
         };
-        let cached = self.chunks.entry(patch).or_insert_with(fresh);
+        let cached = self.chunks.entry(key).or_insert_with(fresh);
         if cached.stamp != stamp {
             *cached = fresh();
         }
@@ -82,22 +90,22 @@ impl Cache {
         Some(if cached.fills { Mode::Grid } else { Mode::Placed })
     }
 
-    /// The batches of a chunk that was touched in this frame.
+    /// Returns the batches of a chunk that was touched in this frame, and builds them if necessary.
     pub(super) fn batches(
         &mut self,
         (map, catalog): (&Map, &Catalog),
-        patch: Patch,
+        key: ChunkKey,
         mode: Mode,
     ) -> Option<&Batches> {
-        let (chunk, layer) = (patch.chunk, map.layer(patch.layer));
-        let slot = &mut self.chunks.get_mut(&patch)?.batches[mode as usize];
+        let (chunk, layer) = (key.chunk, map.layer(key.layer));
+        let slot = &mut self.chunks.get_mut(&key)?.batches[mode as usize];
         if slot.is_none() {
             let plane = layer.tiles().plane(chunk)?;
             let part = layer
                 .info()
                 .ldtk
                 .as_ref()
-                .zip(patch.level)
+                .zip(key.level)
                 .map(|(it, level)| &it.parts[level as usize]);
             let within = part.map_or(Mask::FULL, |part| part.cells().mask_in(chunk));
             let (mut cells, mut batches) = (plain_cells(layer, chunk) & within, Batches::default());
@@ -122,7 +130,7 @@ impl Cache {
 
     pub(super) fn end_frame(&mut self, map: &Map) {
         if map.extent() == tilewright_store::Extent::Streamed {
-            self.chunks.retain(|patch, _| map.is_loaded(patch.chunk));
+            self.chunks.retain(|key, _| map.is_loaded(key.chunk));
         }
         if self.chunks.len() > 2 * self.in_view + SPARE_CHUNKS {
             self.chunks.retain(|_, cached| cached.last_drawn == self.frames);
@@ -131,7 +139,7 @@ impl Cache {
     }
 }
 
-/// The cells that show their own tile, and no free ones.
+/// The occupied cells of a chunk that hold no free tiles.
 fn plain_cells(layer: &Layer, chunk: ChunkPos) -> Mask {
     let mut cells = *layer.tiles().occupied(chunk);
     layer.free_tiles(chunk).iter().for_each(|free| cells.set(free.cell.local(), false));
@@ -144,7 +152,7 @@ fn on_grid(
     plane: &Plane<Tile>,
     cells: &Mask,
 ) -> Vec<(usize, Arc<Batch>)> {
-    let batch = |(place, (set, pictures)): (usize, (&Tileset, &Pictures))| {
+    let batch = |(index, (set, pictures)): (usize, (&Tileset, &Pictures))| {
         let (Some(atlas), Pictures::Atlas { coverage, .. }) = (set.atlas(), pictures) else {
             return None;
         };
@@ -154,7 +162,7 @@ fn on_grid(
             _ => *cells & plane.select(|tile| ids.contains(&tile.id())),
         };
         let build = || Batch::build(chunk, (plane, &cells), (atlas, ids.start), coverage);
-        (!cells.is_empty()).then(|| (place, Arc::new(build())))
+        (!cells.is_empty()).then(|| (index, Arc::new(build())))
     };
     map.tilesets().iter().zip(&catalog.pictures).enumerate().filter_map(batch).collect()
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tilewright_grid::{Flips, Orientation, PixelRect, PixelSize, Tile, Vec2};
 use tilewright_store::{Image, Map, Stamp, TileFit, Tileset};
 
-/// Where a tile's picture is.
+/// Where a tile's picture is in the textures.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Source {
     pub(super) texture: TextureId,
@@ -23,7 +23,8 @@ pub(super) struct Animation {
 }
 
 impl Animation {
-    /// As in Tiled, a frame that lasts no time stays for ever.
+    /// Returns `None` if there are no frames. As in Tiled, a frame with a duration of 0 stays for
+    /// ever.
     fn new(frames: impl Iterator<Item = (Source, u32)>) -> Option<Animation> {
         let (mut animation, mut end) = (Animation { frames: Vec::new(), ends: Vec::new() }, 0u64);
         for (source, millis) in frames {
@@ -63,13 +64,13 @@ impl Pictures {
 pub(super) struct Catalog {
     definition: Option<Stamp>,
     versions: Vec<(TextureId, Version)>,
-    /// One for each tileset.
+    /// The pictures of each tileset, in the map's order.
     pub(super) pictures: Vec<Pictures>,
-    /// By id.
+    /// The animations, by tile id.
     pub(super) animations: FxHashMap<u32, Animation>,
     /// No tile reaches further than this from its cell, in map pixels.
     pub(super) reach: f64,
-    /// Whether every tile, however it is flipped, just fills a rectangular cell.
+    /// Whether every tile, however it is flipped, exactly fills a rectangular cell.
     pub(super) all_fill: bool,
 }
 
@@ -105,11 +106,11 @@ impl Catalog {
         Ok(catalog)
     }
 
-    /// A tile's tileset, and its own picture if it has one.
+    /// Returns a tile's tileset and its picture without animation, or `None` if it has no picture.
     pub(super) fn source<'m>(&self, map: &'m Map, tile: Tile) -> Option<(&'m Tileset, Source)> {
         let (set, index) = map.tileset_of(tile)?;
-        let place = map.tilesets().element_offset(set)?;
-        Some((set, self.pictures[place].get(set, index)?))
+        let tileset_index = map.tilesets().element_offset(set)?;
+        Some((set, self.pictures[tileset_index].get(set, index)?))
     }
 }
 
@@ -153,6 +154,7 @@ pub(super) fn fills_cell(map: &Map, set: &Tileset, flips: Flips) -> bool {
         })
 }
 
+/// Returns an upper bound on how far a tileset's tiles reach from their cells, in map pixels.
 fn reach(map: &Map, set: &Tileset) -> f64 {
     if fills_cell(map, set, Flips::DIAGONAL) {
         return 0.0;
@@ -162,7 +164,8 @@ fn reach(map: &Map, set: &Tileset) -> f64 {
     let Vec2 { x, y } = set.info().offset;
     let reach = |size: PixelSize| {
         let (size, cell) = (Vec2::from(size), Vec2::from(map.tile_size()));
-        // The diagonal allows for any turn, and a tile that is stretched takes its offset along.
+        // The diagonal's length allows for any rotation. A stretched tile's offset is stretched
+        // with it.
         let stretch = (cell.x / size.x).max(cell.y / size.y).max(1.0);
         size.length().max(cell.length()) + x.abs().max(y.abs()) * stretch
     };

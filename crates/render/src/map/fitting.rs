@@ -1,16 +1,16 @@
-//! How the picture of an LDtk entity is scaled, cut or repeated to fill it.
+//! Scales, crops or repeats the picture of an LDtk entity to fill the entity's rectangle.
 
 use tilewright_grid::{PixelRect, Vec2};
 use tilewright_store::{Object, PictureFit};
 
 /// A part of a picture, and where it is drawn in pixels from the top left of its object.
-pub(super) struct Fitted {
+pub(super) struct PicturePart {
     pub(super) source: PixelRect,
     pub(super) corner: Vec2,
     pub(super) size: Vec2,
 }
 
-/// A [`Fitted`] along one axis. Its texels count from the start of the picture.
+/// One axis of a [`PicturePart`]. Its texels count from the start of the picture.
 #[derive(Clone, Copy)]
 struct Span {
     first_texel: u32,
@@ -19,7 +19,11 @@ struct Span {
     length: f64,
 }
 
-pub(super) fn fitted(object: &Object, picture: PixelRect) -> impl Iterator<Item = Fitted> {
+/// Lists the parts that draw `picture` in an object, as the object's [`PictureFit`] asks.
+pub(super) fn picture_parts(
+    object: &Object,
+    picture: PixelRect,
+) -> impl Iterator<Item = PicturePart> {
     let (sides, pivots) = ([object.size.x, object.size.y], [object.pivot.x, object.pivot.y]);
     let texels = [picture.width, picture.height];
     let stretches = [0, 1].map(|axis| sides[axis] / f64::from(texels[axis]));
@@ -40,7 +44,7 @@ pub(super) fn fitted(object: &Object, picture: PixelRect) -> impl Iterator<Item 
         }
     });
     rows.into_iter().flat_map(move |y| {
-        columns.clone().into_iter().map(move |x| Fitted {
+        columns.clone().into_iter().map(move |x| PicturePart {
             source: PixelRect {
                 x: picture.x + x.first_texel,
                 y: picture.y + y.first_texel,
@@ -72,7 +76,7 @@ impl Axis {
         }
     }
 
-    /// The picture at a scale, without what reaches past the object.
+    /// Scales the picture, and crops what reaches past the object.
     fn cut(self, scale: f64) -> Span {
         let whole = self.whole(scale);
         if whole.length <= self.side {
@@ -84,7 +88,7 @@ impl Axis {
         Span { first_texel, texels, start: 0.0, length: self.side }
     }
 
-    /// The two borders at their own size, and between them the middle over and over.
+    /// Keeps the two borders at their own size, and repeats the middle between them.
     fn sliced(self, borders: [u16; 2]) -> Vec<Span> {
         let side = self.side as u32;
         let before = u32::from(borders[0]).min(self.texels).min(side);

@@ -1,15 +1,15 @@
 mod cache;
 mod catalog;
 mod fitting;
+mod layer_view;
 mod placing;
-mod pose;
 mod scenery;
 mod tiles;
 mod values;
 
 use crate::{DrawList, RenderError, Textures, TileGrid, View};
 use catalog::Catalog;
-use pose::Pose;
+use layer_view::LayerView;
 use scenery::SceneryDrawer;
 use std::time::Duration;
 use tiles::TileDrawer;
@@ -20,7 +20,8 @@ use tilewright_store::Map;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DrawOptions {
-    /// How long animations have been playing. Set it for each frame; that rebuilds nothing.
+    /// How long animations have been playing. Set it for each frame; changing it rebuilds no
+    /// batches.
     pub time: Duration,
     /// Whether layers scroll by their parallax factors. They do by default.
     pub parallax: bool,
@@ -34,11 +35,12 @@ impl Default for DrawOptions {
     }
 }
 
-/// Draws one map, from a cache of batches. It builds a batch when its chunk comes into view or
-/// has changed, so it needs no word of commits and may be given any clone or snapshot of the map.
+/// Draws one map from a cache of batches. It builds a batch when the chunk comes into view or has
+/// changed, so it need not be told about commits, and may be given any clone or snapshot of the
+/// map.
 #[derive(Clone, Debug, Default)]
 pub struct MapDrawer {
-    /// What it shows.
+    /// What the drawer shows.
     pub options: DrawOptions,
     catalog: Catalog,
     tiles: TileDrawer,
@@ -51,13 +53,13 @@ impl MapDrawer {
         Self::default()
     }
 
-    /// How many batches it has built so far.
+    /// How many batches the drawer has built so far.
     pub fn batches_built(&self) -> u64 {
         self.tiles.cache.built
     }
 
-    /// Adds draws for what is in view, in the order of the layers. A map that is not enabled adds
-    /// none. The map's background colour is the caller's to give to the frame.
+    /// Adds draws for the part of the map that is in view, in the order of the layers. A disabled
+    /// map adds none. The map's background colour is not drawn: pass it to [`DrawList::frame`].
     pub fn draw(
         &mut self,
         map: &Map,
@@ -75,10 +77,10 @@ impl MapDrawer {
         }
         let scene = Scene { map, catalog: &self.catalog, textures, view, options: self.options };
         for (id, layer) in map.layers() {
-            for pose in scene.poses(layer.info()) {
-                pose.announce(list);
-                values::draw(&scene, id, pose, list);
-                self.tiles.draw(&scene, id, pose, list);
+            for layer_view in scene.layer_views(layer.info()) {
+                layer_view.request_y_sort(list);
+                values::draw(&scene, id, layer_view, list);
+                self.tiles.draw(&scene, id, layer_view, list);
             }
         }
         self.tiles.cache.end_frame(map);
@@ -86,7 +88,7 @@ impl MapDrawer {
     }
 }
 
-/// What one call of [`MapDrawer::draw`] works from.
+/// The inputs of one call of [`MapDrawer::draw`].
 struct Scene<'a> {
     map: &'a Map,
     catalog: &'a Catalog,
@@ -95,9 +97,9 @@ struct Scene<'a> {
     options: DrawOptions,
 }
 
-/// Tiled rounds a picture at half a pixel to the right and down, where our rule for ties would
-/// move it the other way. One fine step more decides it.
-fn past_halves(pixels: Vec2) -> Vec2 {
+/// Adds one fine step to a coordinate that lies exactly on half a pixel. Tiled rounds such a
+/// picture to the right and down, whereas our rule for ties would move it the other way.
+fn nudge_half_pixels(pixels: Vec2) -> Vec2 {
     let nudged = |at: f64| at + f64::from(at.fract().abs() == 0.5) / TileGrid::FINE as f64;
     Vec2::new(nudged(pixels.x), nudged(pixels.y))
 }

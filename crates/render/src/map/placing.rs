@@ -1,8 +1,8 @@
 //! Builds a [`PlacedBatch`]: where Tiled draws each tile, and in which order.
 
 use super::catalog::{Catalog, Source};
-use super::past_halves;
-use crate::placed::{Strip, Turn};
+use super::nudge_half_pixels;
+use crate::placed::{DrawOrder, Strip};
 use crate::{Look, PlacedBatch, PlacedTile, Quad, Run, Version};
 use rustc_hash::FxHashMap;
 use tilewright_grid::{
@@ -12,45 +12,48 @@ use tilewright_store::{
     FreeTile, Layer, Map, Property, RenderOrder, RuleTurn, TileFit, Tileset, Trim,
 };
 
-/// The row of the first free tiles, which is after that of any cell.
+/// The [`DrawOrder::row`] at which free tiles start, which is after that of any cell.
 const FIRST_FREE_ROW: i64 = 1 << 40;
 
-/// The property of a tile or an object that says how many pixels lower it stands than it is drawn.
+/// The property of a tile or an object that moves the y by which it is sorted down by a number of
+/// pixels.
 pub(super) const SORT_OFFSET: &str = "y_sort_offset";
 
-/// A tile that is waiting for its turn.
+/// A tile that has been gathered, and is yet to be sorted and added to the batch.
 #[derive(Clone, Copy, Debug)]
-struct Item {
-    turn: Turn,
+struct PendingTile {
+    order: DrawOrder,
     tile: Tile,
     tint: Rgba,
     trim: Trim,
-    /// Whether it needs a strip of its own, to keep its turn among the tiles of other chunks.
-    is_alone: bool,
+    /// Whether the tile must start a new strip, to keep its order among the tiles of other chunks.
+    starts_strip: bool,
     foot: Vec2,
 }
 
 /// A tile's looks in the batch that is being built.
 #[derive(Clone, Copy, Debug)]
-struct Entry {
+struct TileLooks {
     look: u32,
-    /// Round all frames.
+    /// The box round all frames of the tile's animation.
     bounds: Bounds,
     animated: Option<u32>,
-    /// How far below its foot it stands, where it is sorted by y.
-    standing: f64,
+    /// What to add to the y of the tile's foot, if its layer is sorted by y.
+    sort_offset: f64,
 }
 
-/// Working memory.
+/// Builds placed batches, and keeps its buffers from one to the next.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Placer {
-    items: Vec<Item>,
-    /// By tile, tint and trim. `None` for a tile without a picture.
-    entries: FxHashMap<(Tile, Rgba, Trim), Option<Entry>>,
+    items: Vec<PendingTile>,
+    /// The looks that the batch has so far, by tile, tint and trim. `None` is for a tile without a
+    /// picture.
+    entries: FxHashMap<(Tile, Rgba, Trim), Option<TileLooks>>,
 }
 
 impl Placer {
-    /// Places the tiles of `cells`, and over them the chunk's free tiles that lie `within` a mask.
+    /// Builds a batch of the tiles in `cells`, and over them the chunk's free tiles whose cells are
+    /// in `within`.
     pub(super) fn build(
         &mut self,
         (map, catalog): (&Map, &Catalog),
@@ -67,8 +70,8 @@ impl Placer {
             if let Some(entry) =
                 entry.or_insert_with(|| add_looks(map, catalog, item, &mut batch.looks))
             {
-                let stands_at = layer.info().is_sorted_by_y.then_some(item.foot.y + entry.standing);
-                add_tile(&mut batch, item, entry, stands_at);
+                let sort_y = layer.info().is_sorted_by_y.then_some(item.foot.y + entry.sort_offset);
+                add_tile(&mut batch, item, entry, sort_y);
             }
         }
         batch
@@ -79,54 +82,55 @@ impl Placer {
         let in_cell =
             if is_stretched { Vec2::new(0.0, cell_box(map).y) } else { map.layout().foot_pixels() };
         let to_foot = in_cell - corner(map, chunk.origin());
-        let foot = |cell| past_halves(corner(map, cell) + to_foot);
+        let foot = |cell| nudge_half_pixels(corner(map, cell) + to_foot);
         let has_tints = layer.tints().plane(chunk).is_some();
         let tint_of = |cell| if has_tints { layer.tint(cell) } else { Rgba::WHITE };
         self.items.clear();
         if let Some(plane) = layer.tiles().plane(chunk) {
             self.items.extend(cells.cells().map(|local| {
                 let cell = chunk.cell(local);
-                let (turn, trim) = (turn(map, cell), Trim::default());
-                Item {
-                    turn,
+                let (order, trim) = (cell_order(map, cell), Trim::default());
+                PendingTile {
+                    order,
                     tile: plane.get(local),
                     tint: tint_of(cell),
                     trim,
-                    is_alone: false,
+                    starts_strip: false,
                     foot: foot(cell),
                 }
             }));
         }
         let free = layer.free_tiles(chunk).iter().filter(|free| within.get(free.cell.local()));
-        self.items.extend(free.map(|free| Item {
-            turn: free_turn(free),
+        self.items.extend(free.map(|free| PendingTile {
+            order: free_tile_order(free),
             tile: free.tile,
             tint: tint_of(free.cell).times(Rgba { a: free.alpha, ..Rgba::WHITE }),
             trim: free.trim,
-            is_alone: free.turn.is_some_and(|turn| turn.strays),
+            starts_strip: free.turn.is_some_and(|turn| turn.strays),
             foot: foot(free.cell) + Vec2::new(free.dx.into(), free.dy.into()),
         }));
-        self.items.sort_by_key(|item| item.turn);
+        self.items.sort_by_key(|item| item.order);
     }
 }
 
-/// Tiles of one row cover each other only if they lie on one cell, or are alone in their strips.
-fn free_turn(free: &FreeTile) -> Turn {
+/// Returns the drawing order of a free tile. Tiles that get the same row overlap only if they are
+/// on one cell, or each start a strip of their own.
+fn free_tile_order(free: &FreeTile) -> DrawOrder {
     let of_cell = (i64::from(free.cell.y) << 32) + i64::from(free.cell.x);
     let Some(RuleTurn { rank, origin, nth, strays }) = free.turn else {
-        return Turn { row: FIRST_FREE_ROW + i64::from(free.depth), place: of_cell };
+        return DrawOrder { row: FIRST_FREE_ROW + i64::from(free.depth), in_row: of_cell };
     };
     let row = 2 * FIRST_FREE_ROW + (i64::from(rank) << 32);
     match strays {
-        true => Turn {
+        true => DrawOrder {
             row: row + i64::from(origin.y),
-            place: (i64::from(origin.x) << 16) + i64::from(nth),
+            in_row: (i64::from(origin.x) << 16) + i64::from(nth),
         },
-        false => Turn { row, place: of_cell },
+        false => DrawOrder { row, in_row: of_cell },
     }
 }
 
-/// The box of a cell in map pixels.
+/// The size of a cell's bounding box, in map pixels.
 pub(super) fn cell_box(map: &Map) -> Vec2 {
     let layout = map.layout();
     layout.cell_pixels().map_or_else(|| map.tile_size().into(), |_| layout.box_pixels())
@@ -143,11 +147,12 @@ pub(super) fn corner(map: &Map, cell: CellPos) -> Vec2 {
     Vec2::new(corner.x * size.x, corner.y * size.y)
 }
 
-/// Only an orthogonal map heeds its render order, as in Tiled.
+/// Returns the drawing order of a cell. As in Tiled, isometric, staggered and hexagonal maps ignore
+/// their render order.
 #[inline]
-fn turn(map: &Map, cell: CellPos) -> Turn {
+fn cell_order(map: &Map, cell: CellPos) -> DrawOrder {
     let (x, y, orientation) = (i64::from(cell.x), i64::from(cell.y), map.layout().orientation());
-    let (row, place) = match (orientation.stagger(), orientation, map.info().render_order) {
+    let (row, in_row) = match (orientation.stagger(), orientation, map.info().render_order) {
         (Some(stagger), ..) if stagger.axis == Axis::X => {
             (2 * y + i64::from(stagger.shifts(cell.x)), x)
         }
@@ -157,10 +162,15 @@ fn turn(map: &Map, cell: CellPos) -> Turn {
         (None, _, RenderOrder::LeftUp) => (-y, -x),
         _ => (y, x),
     };
-    Turn { row, place }
+    DrawOrder { row, in_row }
 }
 
-fn add_looks(map: &Map, catalog: &Catalog, item: &Item, looks: &mut Vec<Look>) -> Option<Entry> {
+fn add_looks(
+    map: &Map,
+    catalog: &Catalog,
+    item: &PendingTile,
+    looks: &mut Vec<Look>,
+) -> Option<TileLooks> {
     let (set, own) = catalog.source(map, item.tile)?;
     let (first, animation) = (looks.len(), catalog.animations.get(&item.tile.id()));
     let frames = animation.map_or(std::slice::from_ref(&own), |animation| &animation.frames);
@@ -171,30 +181,31 @@ fn add_looks(map: &Map, catalog: &Catalog, item: &Item, looks: &mut Vec<Look>) -
         Look::new(quad, frame.texture, frame.coverage)
     }));
     let bounds = looks[first..].iter().map(|look| look.bounds).reduce(Bounds::union)?;
-    // Among diamonds and hexagons, what is in front of a cell is below its centre.
+    // On isometric and hexagonal grids a tile is sorted by its cell's centre, since whatever is
+    // below the centre is in front of it.
     let is_flat =
         matches!(map.layout().orientation(), Orientation::Orthogonal | Orientation::Oblique { .. });
     let own = map
         .tile_property(item.tile, SORT_OFFSET)
         .and_then(Property::as_number)
         .filter(|it| it.is_finite());
-    let standing = own.unwrap_or(0.0) - if is_flat { 0.0 } else { cell_box(map).y / 2.0 };
-    Some(Entry {
+    let sort_offset = own.unwrap_or(0.0) - if is_flat { 0.0 } else { cell_box(map).y / 2.0 };
+    Some(TileLooks {
         look: first as u32,
         bounds,
         animated: animation.map(|_| item.tile.id()),
-        standing,
+        sort_offset,
     })
 }
 
-fn add_tile(batch: &mut PlacedBatch, item: &Item, entry: &Entry, stands_at: Option<f64>) {
+fn add_tile(batch: &mut PlacedBatch, item: &PendingTile, entry: &TileLooks, sort_y: Option<f64>) {
     let (next, bounds) = (batch.tiles.len() as u32, entry.bounds.moved(item.foot));
     let texture = |look: u32| batch.looks[look as usize].texture;
     match batch.strips.last_mut().zip(batch.tiles.last()) {
         Some((strip, last))
-            if (strip.turn.row, strip.animated) == (item.turn.row, entry.animated)
-                && !item.is_alone
-                && strip.stands_at == stands_at
+            if (strip.order.row, strip.animated) == (item.order.row, entry.animated)
+                && !item.starts_strip
+                && strip.sort_y == sort_y
                 && next - strip.tiles.start < Run::MAX_TILES
                 && texture(last.look) == texture(entry.look) =>
         {
@@ -202,8 +213,8 @@ fn add_tile(batch: &mut PlacedBatch, item: &Item, entry: &Entry, stands_at: Opti
             strip.bounds = strip.bounds.union(bounds);
         }
         _ => {
-            let (turn, animated) = (item.turn, entry.animated);
-            batch.strips.push(Strip { turn, tiles: next..next + 1, bounds, stands_at, animated });
+            let (order, animated) = (item.order, entry.animated);
+            batch.strips.push(Strip { order, tiles: next..next + 1, bounds, sort_y, animated });
         }
     }
     batch
@@ -211,7 +222,7 @@ fn add_tile(batch: &mut PlacedBatch, item: &Item, entry: &Entry, stands_at: Opti
         .push(PlacedTile { foot: [item.foot.x as f32, item.foot.y as f32], look: entry.look });
 }
 
-/// At least one texel is left of a picture.
+/// Cuts `trim` off the sides of a quad, leaving at least one texel.
 fn trimmed(mut quad: Quad, trim: Trim) -> Quad {
     let Quad { origin, right, down, source, .. } = &mut quad;
     let axes =
@@ -229,7 +240,8 @@ fn trimmed(mut quad: Quad, trim: Trim) -> Quad {
     quad
 }
 
-/// A frame of a tile whose own picture has `own_size`, in map pixels from its foot.
+/// Returns the quad of one animation frame of a tile, in map pixels from the tile's foot.
+/// `own_size` is the size of the tile's picture without animation.
 fn quad(map: &Map, set: &Tileset, own_size: Vec2, frame: &Source, flips: Flips) -> Quad {
     let (info, is_stretched) = (set.info(), map.layout().cell_pixels().is_none());
     let mut room =

@@ -1,9 +1,9 @@
 //! Draws image layers, and the objects that have a picture, as sprites.
 
 use super::catalog::texture_of;
-use super::fitting::{Fitted, fitted};
+use super::fitting::{PicturePart, picture_parts};
 use super::placing::SORT_OFFSET;
-use super::{Pose, Scene, past_halves};
+use super::{LayerView, Scene, nudge_half_pixels};
 use crate::limits::MAX_REPEATS;
 use crate::{DrawList, RenderError, Sprite, TextureId};
 use std::ops::Range;
@@ -15,9 +15,9 @@ use tilewright_store::{
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct SceneryDrawer {
-    /// For each layer, the places of its objects with a picture, from back to front.
+    /// For each layer, the indices of its objects that have a picture, from back to front.
     orders: Vec<Vec<usize>>,
-    /// That of the objects that they were made for.
+    /// The stamp that the map's objects had when `orders` was computed.
     stamp: Option<Stamp>,
 }
 
@@ -53,22 +53,23 @@ impl SceneryDrawer {
             *self = SceneryDrawer::new(scene.map);
         }
         for (layer, order) in scene.map.info().scenery.iter().zip(&self.orders) {
-            for pose in scene.poses(&layer.info) {
-                pose.announce(list);
+            for layer_view in scene.layer_views(&layer.info) {
+                layer_view.request_y_sort(list);
                 if let Content::Image(image, repeat) = &layer.content {
                     let too_many = || RenderError::Repeats(layer.info.name.clone());
-                    let copies = copies(scene, pose, image, *repeat).ok_or_else(too_many)?;
+                    let copies = copies(scene, layer_view, image, *repeat).ok_or_else(too_many)?;
                     let texture = texture_of(image, scene.textures)?;
                     let size = scene.map.pixels_to_units(image.size().into());
                     for [x, y] in copies {
-                        let corner = pose.origin + Vec2::new(x as f64 * size.x, y as f64 * size.y);
-                        let sprite = pose.dress(Sprite::new(texture, corner, size));
+                        let corner =
+                            layer_view.origin + Vec2::new(x as f64 * size.x, y as f64 * size.y);
+                        let sprite = layer_view.apply_to(Sprite::new(texture, corner, size));
                         list.sprite(&sprite, scene.textures, scene.view);
                     }
                 }
                 for object in order.iter().filter_map(|&at| scene.map.object_in(layer, at)) {
-                    if pose.level.is_none_or(|level| object.level == Some(level as usize)) {
-                        draw_object(scene, pose, &object, list);
+                    if layer_view.level.is_none_or(|level| object.level == Some(level as usize)) {
+                        draw_object(scene, layer_view, &object, list);
                     }
                 }
             }
@@ -77,14 +78,15 @@ impl SceneryDrawer {
     }
 }
 
-/// The columns and rows of an image's copies that are in view, unless they are too many.
+/// Lists the column and the row of each copy of an image that is in view. Returns `None` if there
+/// are too many.
 fn copies(
     scene: &Scene<'_>,
-    pose: Pose,
+    layer_view: LayerView,
     image: &Image,
     repeat: Repeat,
 ) -> Option<impl Iterator<Item = [i64; 2]> + use<>> {
-    let (size, seen) = (scene.map.pixels_to_units(image.size().into()), pose.visible);
+    let (size, seen) = (scene.map.pixels_to_units(image.size().into()), layer_view.visible);
     let along = |repeats: bool, seen: Range<f64>, size: f64| match repeats {
         true => (seen.start / size).floor() as i64..(seen.end / size).ceil() as i64,
         false => 0..1,
@@ -96,23 +98,24 @@ fn copies(
         .then(|| rows.flat_map(move |y| columns.clone().map(move |x| [x, y])))
 }
 
-fn draw_object(scene: &Scene<'_>, pose: Pose, object: &Object, list: &mut DrawList) {
-    let position = past_halves(scene.map.layout().project(object.position));
+fn draw_object(scene: &Scene<'_>, layer_view: LayerView, object: &Object, list: &mut DrawList) {
+    let position = nudge_half_pixels(scene.map.layout().project(object.position));
     let plain = Sprite::new(TextureId::WHITE, position, object.size);
-    let foot = pose.is_sorted_by_y.then(|| {
-        let stands_at = Vec2::new(0.0, position.y + standing(scene.map, object));
-        pose.origin.y + scene.map.pixels_to_units(stands_at).y * pose.scale
+    let foot = layer_view.is_sorted_by_y.then(|| {
+        let sort_y = Vec2::new(0.0, position.y + sort_offset(scene.map, object));
+        layer_view.origin.y + scene.map.pixels_to_units(sort_y).y * layer_view.scale
     });
-    // It takes a sprite that counts in map pixels.
+    // Adds a sprite whose position and size are in map pixels.
     let mut add = |sprite: Sprite| {
         let sprite = Sprite {
-            position: pose.origin + scene.map.pixels_to_units(sprite.position) * pose.scale,
-            size: scene.map.pixels_to_units(sprite.size) * pose.scale,
+            position: layer_view.origin
+                + scene.map.pixels_to_units(sprite.position) * layer_view.scale,
+            size: scene.map.pixels_to_units(sprite.size) * layer_view.scale,
             degrees: object.degrees + sprite.degrees,
             foot,
             ..sprite
         };
-        let mut sprite = pose.dress(sprite);
+        let mut sprite = layer_view.apply_to(sprite);
         sprite.tint = sprite.tint.faded(object.opacity);
         list.sprite(&sprite, scene.textures, scene.view);
     };
@@ -124,7 +127,7 @@ fn draw_object(scene: &Scene<'_>, pose: Pose, object: &Object, list: &mut DrawLi
             if object.fit == PictureFit::Stretch {
                 return add(whole);
             }
-            for Fitted { source, corner, size } in fitted(object, part.rect()) {
+            for PicturePart { source, corner, size } in picture_parts(object, part.rect()) {
                 let pivot = Vec2::new(-corner.x / size.x, -corner.y / size.y);
                 add(Sprite { source: Some(source), size, pivot, ..whole });
             }
@@ -134,8 +137,8 @@ fn draw_object(scene: &Scene<'_>, pose: Pose, object: &Object, list: &mut DrawLi
     }
 }
 
-/// How many pixels below its position an object stands.
-fn standing(map: &Map, object: &Object) -> f64 {
+/// Returns what to add to an object's y, in pixels, to get the y by which it is sorted.
+fn sort_offset(map: &Map, object: &Object) -> f64 {
     let own = object
         .properties
         .get(SORT_OFFSET)
@@ -157,7 +160,8 @@ fn tile_sprite(scene: &Scene<'_>, tile: Tile, plain: Sprite) -> Option<Sprite> {
         size = texels * (room.x / texels.x).min(room.y / texels.y);
     }
     let pivot = scene.map.tile_object_pivot(set);
-    // From the position to the middle of the picture, before the object's own turn.
+    // `middle` leads from the object's position to the middle of the picture, before the object's
+    // own rotation.
     let (offset, has) = (set.info().offset, |flip| tile.flips().contains(flip));
     let mut middle = Vec2::new(
         (0.5 - pivot.x) * room.x + offset.x * size.x / texels.x,
@@ -165,7 +169,8 @@ fn tile_sprite(scene: &Scene<'_>, tile: Tile, plain: Sprite) -> Option<Sprite> {
     );
     let (mut mirrors, mut degrees) = ([has(Flips::HORIZONTAL), has(Flips::VERTICAL)], 0.0);
     if has(Flips::DIAGONAL) {
-        // A quarter turn and a mirror, with the bottom left corner kept in its place.
+        // A diagonal flip is a quarter turn and a mirror, which keep the bottom-left corner in its
+        // place.
         let shift = (room.y - room.x) / 2.0;
         middle = Vec2::new(middle.y + shift, -middle.x - shift);
         (mirrors, degrees) = ([mirrors[1], !mirrors[0]], 90.0);

@@ -1,11 +1,11 @@
 //! Draws the values of an IntGrid in their colours, where LDtk has no tiles to show for them.
 
-use super::{Pose, Scene};
+use super::{LayerView, Scene};
 use crate::{DrawList, Sprite, TextureId};
 use tilewright_grid::{Bounds, CHUNK_SIDE, CellPos, CellRect};
 use tilewright_store::{Extent, LayerId};
 
-pub(super) fn draw(scene: &Scene<'_>, id: LayerId, pose: Pose, list: &mut DrawList) {
+pub(super) fn draw(scene: &Scene<'_>, id: LayerId, layer_view: LayerView, list: &mut DrawList) {
     let layer = scene.map.layer(id);
     let Some(ldtk) = layer.info().ldtk.as_deref().filter(|ldtk| ldtk.is_int_grid) else { return };
     let (layout, is_bounded) =
@@ -13,14 +13,21 @@ pub(super) fn draw(scene: &Scene<'_>, id: LayerId, pose: Pose, list: &mut DrawLi
     let mut draw_run = |cells: CellRect, value| {
         let Some(color) = ldtk.colors.get(&value).filter(|_| value != 0) else { return };
         let Bounds { min, max } = layout.bounds(cells);
-        let sprite =
-            Sprite::new(TextureId::WHITE, pose.origin + min * pose.scale, (max - min) * pose.scale);
-        list.sprite(&pose.dress(Sprite { tint: *color, ..sprite }), scene.textures, scene.view);
+        let sprite = Sprite::new(
+            TextureId::WHITE,
+            layer_view.origin + min * layer_view.scale,
+            (max - min) * layer_view.scale,
+        );
+        list.sprite(
+            &layer_view.apply_to(Sprite { tint: *color, ..sprite }),
+            scene.textures,
+            scene.view,
+        );
     };
     let parts = scene.map.level_parts(id).zip(0..);
     for (part, level) in parts.filter(|(part, _)| part.shows_values && !part.is_hidden) {
-        let cells = layout.cells_in(pose.visible).intersection(part.cells());
-        if cells.is_empty() || pose.level.is_some_and(|only| only != level) {
+        let cells = layout.cells_in(layer_view.visible).intersection(part.cells());
+        if cells.is_empty() || layer_view.level.is_some_and(|only| only != level) {
             continue;
         }
         let planes: Vec<_> = match is_bounded {
