@@ -1,5 +1,5 @@
 use crate::GpuError;
-use crate::error::catching;
+use crate::error::catch_errors;
 
 /// An open adapter, for programs that have no device of their own.
 #[derive(Clone, Debug)]
@@ -14,7 +14,8 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens an adapter that can draw to `surface`, if there is one. It prefers hardware.
+    /// Opens an adapter, preferring hardware to software. If `surface` is given, the adapter must
+    /// be able to draw to it.
     pub fn open(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
@@ -46,10 +47,11 @@ impl Gpu {
         surface: &wgpu::Surface<'_>,
         config: &wgpu::SurfaceConfiguration,
     ) -> Result<(), GpuError> {
-        catching(&self.device, || surface.configure(&self.device, config))
+        catch_errors(&self.device, || surface.configure(&self.device, config))
     }
 
-    /// Whether a real GPU draws. Where none does, prefer the CPU backend.
+    /// Whether the adapter is a real GPU and not a software one. If it is not, prefer the CPU
+    /// backend.
     pub fn is_hardware(&self) -> bool {
         self.adapter.get_info().device_type != wgpu::DeviceType::Cpu
     }

@@ -1,17 +1,18 @@
-//! Keeps account of the heap's rows.
+//! Tracks which rows of the heap are free.
 
 use std::ops::Range;
 
-/// Hands out runs of rows, always the lowest that fits, so that the top of the heap empties.
+/// Allocates ranges of rows. It always takes the lowest gap that is large enough, so that the top
+/// of the heap empties.
 #[derive(Debug, Default)]
 pub(crate) struct FreeRows {
-    /// In order. None is empty, or touches another or `end`.
+    /// The free ranges below `end`, in order. None is empty, and none touches another or `end`.
     gaps: Vec<Range<u32>>,
     end: u32,
 }
 
 impl FreeRows {
-    /// The row from which all are free.
+    /// The first row of the unused top of the heap.
     pub(crate) fn end(&self) -> u32 {
         self.end
     }

@@ -1,19 +1,19 @@
-//! One texture array, used as plain memory for pictures, cells and rulers.
+//! One texture array, used as plain memory for pictures, cells and sample tables.
 //!
-//! A picture lies in it as a run of texels, whatever its shape. So no picture is too wide for the
+//! A picture is stored as one run of texels, whatever its shape. So no picture is too wide for the
 //! device, and one draw call can read from any number of atlases.
 
-use crate::error::{GpuError, catching};
+use crate::error::{GpuError, catch_errors};
 use crate::free_rows::FreeRows;
 use std::ops::Range;
 
-// `word` in the shader has the same two numbers. A row holds the cells of one chunk.
+// The shader's `word` function hard-codes the same two numbers. A row holds the cells of one chunk.
 const ROW_WORDS: u32 = 1024;
 const PAGE_ROWS: u32 = 2048;
 const ROW_BYTES: u32 = ROW_WORDS * 4;
 /// OpenGL cannot bind a texture of one layer as an array.
 const MIN_PAGES: u32 = 2;
-/// 2 GiB, the most that drivers commonly allow one texture.
+/// This many pages take 2 GiB, the most that drivers commonly allow one texture.
 const MAX_PAGES: u32 = 256;
 
 /// Some words in the heap, which stay at their address until the block is freed.
@@ -69,15 +69,15 @@ impl Heap {
         &self.pages.bind_group
     }
 
-    /// The GPU memory that it takes.
+    /// The GPU memory that the heap takes.
     pub(crate) fn bytes(&self) -> u64 {
         bytes_of(self.pages.count())
     }
 
-    /// Uploads `words`, which are not empty.
+    /// Uploads `words`, which must not be empty.
     pub(crate) fn store(&mut self, words: &[u32]) -> Result<Block, GpuError> {
         let block = Block(self.free.take(words.len().div_ceil(ROW_WORDS as usize) as u32));
-        let write = |heap: &Heap| catching(&heap.device, || heap.write(&block, words));
+        let write = |heap: &Heap| catch_errors(&heap.device, || heap.write(&block, words));
         match self.grow().and_then(|()| write(self)) {
             Ok(()) => Ok(block),
             Err(error) => {
@@ -87,7 +87,7 @@ impl Heap {
         }
     }
 
-    /// The caller forgets the block.
+    /// Frees a block, which the caller must not use again.
     pub(crate) fn free(&mut self, block: &Block) {
         self.free.give_back(block.0.clone());
     }
@@ -117,9 +117,10 @@ impl Heap {
     }
 
     fn resize(&mut self, count: u32) -> Result<(), GpuError> {
-        // Made apart, so that a lack of memory never gets as far as the queue.
-        let pages = catching(&self.device, || Pages::new(&self.device, &self.layout, count))?;
-        catching(&self.device, || {
+        // The pages are created in an error scope of their own, so that nothing is submitted if
+        // memory runs out.
+        let pages = catch_errors(&self.device, || Pages::new(&self.device, &self.layout, count))?;
+        catch_errors(&self.device, || {
             let mut encoder = self.device.create_command_encoder(&Default::default());
             encoder.copy_texture_to_texture(
                 self.pages.texture.as_image_copy(),
@@ -133,7 +134,7 @@ impl Heap {
         Ok(())
     }
 
-    /// Writes rectangles: the whole rows of each page, then what is left of a row.
+    /// Writes `words` as rectangles: the whole rows on each page, and then the last partial row.
     fn write(&self, block: &Block, mut words: &[u32]) {
         let mut row = block.0.start;
         while !words.is_empty() {

@@ -1,4 +1,4 @@
-//! Draws the frames of `tilewright-render` with wgpu, and gives the CPU backend's pixels.
+//! Draws the frames of `tilewright-render` with wgpu, with the same pixels as the CPU backend.
 //!
 //! A [`Renderer`] draws inside an engine's own render pass and owns no window. A [`GpuBackend`]
 //! draws offscreen and reads the picture back. A chunk or a texture is uploaded once for each of
@@ -22,16 +22,18 @@
 //! ```
 
 mod adapter;
+mod blend;
 mod error;
 mod free_rows;
 mod heap;
-mod mix;
+mod limits;
 mod offscreen;
 mod patch;
 mod pipelines;
 mod renderer;
-mod rulers;
 mod runs;
+mod sample_tables;
+mod screen_rect;
 mod uploads;
 
 pub use adapter::Gpu;

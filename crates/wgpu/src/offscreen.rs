@@ -1,12 +1,13 @@
-use crate::error::{GpuError, catching};
-use crate::mix::draws_for_cpu;
-use crate::patch::Area;
+use crate::blend::draws_for_cpu;
+use crate::error::{GpuError, catch_errors};
+use crate::screen_rect::ScreenRect;
 use crate::{Counters, Gpu, Renderer, Target};
 use std::sync::mpsc;
 use tilewright_grid::{PixelSize, Rgba};
 use tilewright_render::{Backend, CpuBackend, Frame, Picture};
 
-/// Blending needs premultiplied colours, and in eight bits a faint one cannot be divided back.
+/// Blending needs premultiplied colours, and with eight bits a faint colour could not be recovered
+/// from them.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 type HalfPixel = [u16; 4];
 /// Larger pictures are drawn in parts. Every device that a renderer accepts allows this much.
@@ -23,14 +24,15 @@ pub struct GpuBackend {
 }
 
 impl GpuBackend {
-    /// A backend on the machine's best adapter. wgpu's `WGPU_BACKEND` variable narrows the choice.
+    /// Creates a backend on the machine's best adapter. wgpu's `WGPU_BACKEND` variable narrows the
+    /// choice.
     pub fn new() -> Result<GpuBackend, GpuError> {
         let settings = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         let gpu = Gpu::open(&wgpu::Instance::new(settings), None)?;
         Self::on_device(&gpu.device, &gpu.queue)
     }
 
-    /// A backend on the caller's device.
+    /// Creates a backend on the caller's device.
     pub fn on_device(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<GpuBackend, GpuError> {
         Ok(GpuBackend {
             device: device.clone(),
@@ -53,9 +55,11 @@ impl GpuBackend {
         };
         for rows in split(frame.size().height) {
             for columns in split(frame.size().width) {
-                let part = Area { columns, rows: rows.clone() };
+                let part = ScreenRect { columns, rows: rows.clone() };
                 self.renderer.prepare_area(frame, &part)?;
-                catching(&self.device, || self.submit(canvas, part.size(), frame.background()))?;
+                catch_errors(&self.device, || {
+                    self.submit(canvas, part.size(), frame.background())
+                })?;
                 self.read_back(canvas, &part)?;
             }
         }
@@ -88,13 +92,14 @@ impl GpuBackend {
         self.queue.submit([encoder.finish()]);
     }
 
-    fn read_back(&mut self, canvas: &Canvas, part: &Area) -> Result<(), GpuError> {
+    fn read_back(&mut self, canvas: &Canvas, part: &ScreenRect) -> Result<(), GpuError> {
         let (sender, mapped) = mpsc::channel();
         let report = move |result| _ = sender.send(result);
-        // A lost device lets other calls pass in silence, and is the only one to refuse this.
-        catching(&self.device, || canvas.readback.map_async(wgpu::MapMode::Read, .., report))
+        // A lost device ignores the other calls silently, and nothing else makes this call fail.
+        catch_errors(&self.device, || canvas.readback.map_async(wgpu::MapMode::Read, .., report))
             .map_err(|_| GpuError::DeviceLost)?;
-        // Another thread that polls the same device may be the one to report, a moment later.
+        // If another thread polls the same device, it may run the callback a moment later, so this
+        // blocks on the channel too.
         let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
         if waited.is_err() || !matches!(mapped.recv(), Ok(Ok(()))) {
             return Err(GpuError::DeviceLost);
@@ -106,11 +111,11 @@ impl GpuBackend {
             let row = &mut self.picture.pixels_mut()[first..][..part.columns.len()];
             for (pixel, &drawn) in row.iter_mut().zip(bytemuck::cast_slice(drawn)) {
                 // Where nothing shows, the background keeps its colour, as it does on the CPU.
-                *pixel = straight(drawn).unwrap_or(*pixel);
+                *pixel = unpremultiply(drawn).unwrap_or(*pixel);
             }
         }
         drop(bytes);
-        catching(&self.device, || canvas.readback.unmap())
+        catch_errors(&self.device, || canvas.readback.unmap())
     }
 }
 
@@ -120,7 +125,7 @@ impl Backend for GpuBackend {
     fn render(&mut self, frame: &Frame<'_>) -> Result<&Picture, GpuError> {
         let size = frame.size();
         if size.width.max(size.height) > PART_SIDE && draws_for_cpu(frame) > 0 {
-            // Each part would have the CPU draw the whole picture.
+            // Drawing in parts would make the CPU draw the whole picture once for each part.
             let mut cpu = CpuBackend::new();
             cpu.render(frame)?;
             self.picture = cpu.into_picture();
@@ -128,10 +133,10 @@ impl Backend for GpuBackend {
         }
         self.picture.reset(size, frame.background())?;
         let size = PixelSize::new(size.width.min(PART_SIDE), size.height.min(PART_SIDE));
-        // An error drops the canvas, whose buffer may be left mapped.
+        // After an error the canvas is dropped, since its buffer may have been left mapped.
         let canvas = match self.canvas.take() {
             Some(canvas) if canvas.size == size => canvas,
-            _ => catching(&self.device, || Canvas::new(&self.device, size))?,
+            _ => catch_errors(&self.device, || Canvas::new(&self.device, size))?,
         };
         self.render_parts(frame, &canvas)?;
         self.canvas = Some(canvas);
@@ -139,7 +144,7 @@ impl Backend for GpuBackend {
     }
 }
 
-/// A target, and the buffer that its pixels come back through.
+/// An offscreen texture to draw to, and the buffer that its pixels are read back through.
 #[derive(Debug)]
 struct Canvas {
     size: PixelSize,
@@ -177,10 +182,11 @@ fn extent_of(size: PixelSize) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.width, height: size.height, depth_or_array_layers: 1 }
 }
 
-/// A premultiplied pixel with straight alpha, or `None` if it is fully transparent.
+/// Converts a premultiplied pixel to straight alpha. Returns `None` if it is fully transparent.
 #[inline]
-fn straight(pixel: HalfPixel) -> Option<Rgba> {
-    // A finite half in the top bits of an `f32` differs from its value only by the exponent's bias.
+fn unpremultiply(pixel: HalfPixel) -> Option<Rgba> {
+    // Shifted into an `f32`, the bits of a finite half-precision float give its value except for
+    // the exponent's bias.
     const REBIAS: f32 = (1u128 << (127 - 15)) as f32;
     let [r, g, b, a] = pixel.map(|half| f32::from_bits(u32::from(half & 0x7FFF) << 13) * REBIAS);
     let (byte, scale) = (|value: f32| (value + 0.5) as u8, 255.0 / a);

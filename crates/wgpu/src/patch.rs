@@ -1,25 +1,13 @@
 //! Everything is drawn as patches: upright rectangles of whole pixels, whose fragments look up
 //! their own texels. No edge is left to the rasteriser's rounding.
 
-use crate::error::{GpuError, catching};
-use crate::rulers::ChunkPlace;
+use crate::error::{GpuError, catch_errors};
+use crate::sample_tables::ChunkOnScreen;
+use crate::screen_rect::ScreenRect;
 use bytemuck::{Pod, Zeroable, cast_slice};
 use std::ops::Range;
 use tilewright_grid::{PixelSize, Rgba};
 use tilewright_render::Quad;
-
-/// A rectangle of a frame's pixels.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Area {
-    pub(crate) columns: Range<u32>,
-    pub(crate) rows: Range<u32>,
-}
-
-impl Area {
-    pub(crate) fn size(&self) -> PixelSize {
-        PixelSize::new(self.columns.len() as u32, self.rows.len() as u32)
-    }
-}
 
 /// Texels in the heap.
 #[derive(Clone, Copy, Debug)]
@@ -52,30 +40,31 @@ impl Patch {
         ],
     };
 
-    /// `cells` is the address of the chunk's cells.
+    /// Makes the patch of a chunk. `cells` is the heap address of the chunk's cells.
     pub(crate) fn chunk(
-        screen: &Area,
-        place: &ChunkPlace,
+        screen: &ScreenRect,
+        on_screen: &ChunkOnScreen,
         cells: u32,
         atlas: Texels,
         tile: PixelSize,
     ) -> Patch {
         Patch {
             source: [atlas.address, atlas.pitch, tile.width, tile.height],
-            tables: [place.columns, place.rows, cells],
-            ..Patch::covering(screen, &place.area)
+            tables: [on_screen.columns, on_screen.rows, cells],
+            ..Patch::covering(screen, &on_screen.area)
         }
     }
 
-    /// `None` if the quad is off the screen.
-    pub(crate) fn sprite(screen: &Area, quad: &Quad, texture: Texels) -> Option<Patch> {
+    /// Makes the patch of a sprite. Returns `None` if the quad is off the screen.
+    pub(crate) fn sprite(screen: &ScreenRect, quad: &Quad, texture: Texels) -> Option<Patch> {
         let reach = |axis: usize, pixels: &Range<u32>| {
             let along = quad.corners().map(|corner| corner[axis]);
             let start = along.into_iter().fold(f32::MAX, f32::min) as u32;
             let end = along.into_iter().fold(f32::MIN, f32::max).ceil() as u32;
             Some(start.max(pixels.start)..end.min(pixels.end)).filter(|reach| !reach.is_empty())
         };
-        let area = Area { columns: reach(0, &screen.columns)?, rows: reach(1, &screen.rows)? };
+        let area =
+            ScreenRect { columns: reach(0, &screen.columns)?, rows: reach(1, &screen.rows)? };
         // Counting from the patch's own first pixel keeps the numbers small enough for `f32`.
         let (x, y) = (area.columns.start, area.rows.start);
         let first = quad.sample(x, y);
@@ -91,12 +80,12 @@ impl Patch {
         })
     }
 
-    fn covering(screen: &Area, area: &Area) -> Patch {
+    fn covering(screen: &ScreenRect, area: &ScreenRect) -> Patch {
         let clip = |line: u32, pixels: &Range<u32>| {
             2.0 * (line - pixels.start) as f32 / pixels.len() as f32 - 1.0
         };
         let (x, y) = (|x| clip(x, &screen.columns), |y| -clip(y, &screen.rows));
-        let Area { columns, rows } = area;
+        let ScreenRect { columns, rows } = area;
         Patch {
             edges: [x(columns.start), y(rows.start), x(columns.end), y(rows.end)],
             size: [columns.len() as f32, rows.len() as f32],
@@ -139,9 +128,9 @@ impl PatchBuffer {
                 return Err(GpuError::OutOfRoom { max_bytes });
             }
             let size = needed.next_power_of_two().min(max_bytes);
-            self.buffer = catching(&self.device, || create_buffer(&self.device, size))?;
+            self.buffer = catch_errors(&self.device, || create_buffer(&self.device, size))?;
         }
-        catching(&self.device, || self.queue.write_buffer(&self.buffer, 0, bytes))?;
+        catch_errors(&self.device, || self.queue.write_buffer(&self.buffer, 0, bytes))?;
         self.written.extend_from_slice(patches);
         Ok(())
     }

@@ -1,5 +1,5 @@
-use crate::error::{GpuError, catching};
-use crate::mix::Mix;
+use crate::blend::GpuBlend;
+use crate::error::{GpuError, catch_errors};
 use crate::patch::Patch;
 use crate::runs::RunPatch;
 use std::ops::Range;
@@ -13,19 +13,19 @@ pub struct Target {
     /// The format of the colour view. One that is not sRGB gives the CPU backend's colours. On an
     /// sRGB one opaque pixels are the same, but translucent ones blend in linear light.
     pub format: wgpu::TextureFormat,
-    /// Samples for each pixel; 1 by default.
+    /// The number of samples per pixel, which is 1 by default.
     pub sample_count: u32,
     /// The format of the depth and stencil view, which is neither tested nor written.
     pub depth_format: Option<wgpu::TextureFormat>,
 }
 
 impl Target {
-    /// A colour attachment alone, without multisampling.
+    /// Describes a target with only a colour attachment, and without multisampling.
     pub fn new(format: wgpu::TextureFormat) -> Target {
         Target { format, sample_count: 1, depth_format: None }
     }
 
-    /// What to clear the target with for it to show `color`, such as a frame's background.
+    /// Returns the clear value that makes the target show `color`, such as a frame's background.
     pub fn clear_color(&self, color: Rgba) -> wgpu::Color {
         let a = f64::from(color.a) / 255.0;
         let [r, g, b] = [color.r, color.g, color.b].map(|byte| match f64::from(byte) / 255.0 {
@@ -45,11 +45,11 @@ pub(crate) enum Shape {
     Sprite(Sampler),
 }
 
-/// How a patch is filled. Each way has its pipeline.
+/// What a patch shows and how it blends. Each combination has its own pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Fill {
+pub(crate) struct PipelineKey {
     pub(crate) shape: Shape,
-    pub(crate) mix: Mix,
+    pub(crate) blend: GpuBlend,
 }
 
 impl Shape {
@@ -68,14 +68,15 @@ impl Shape {
     }
 }
 
-/// Those that most frames need are made at once, and the others when a frame first does.
+/// The render pipelines. Those that most frames need are created up front, and the others when a
+/// frame first needs them.
 #[derive(Debug)]
 pub(crate) struct Pipelines {
     device: wgpu::Device,
     module: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
     target: Target,
-    made: Vec<(Fill, wgpu::RenderPipeline)>,
+    created: Vec<(PipelineKey, wgpu::RenderPipeline)>,
 }
 
 impl Pipelines {
@@ -92,37 +93,38 @@ impl Pipelines {
             immediate_size: 0,
         });
         let mut all =
-            Pipelines { device: device.clone(), module, layout, target, made: Vec::new() };
+            Pipelines { device: device.clone(), module, layout, target, created: Vec::new() };
         let sprites = [Sampler::Nearest, Sampler::Linear].map(Shape::Sprite);
         let plain = [Shape::Chunk, Shape::Run]
             .into_iter()
             .chain(sprites)
-            .map(|shape| Fill { shape, mix: Mix::Cover });
-        let usual = plain.chain(sprites.map(|shape| Fill { shape, mix: Mix::Shade }));
-        all.made = usual.map(|fill| (fill, all.make(fill))).collect();
+            .map(|shape| PipelineKey { shape, blend: GpuBlend::Alpha });
+        let usual =
+            plain.chain(sprites.map(|shape| PipelineKey { shape, blend: GpuBlend::MultiplyColor }));
+        all.created = usual.map(|key| (key, all.create(key))).collect();
         all
     }
 
-    /// The number that [`Pipelines::get`] knows a pipeline by.
-    pub(crate) fn number_of(&mut self, fill: Fill) -> Result<usize, GpuError> {
-        if let Some(number) = self.made.iter().position(|&(known, _)| known == fill) {
-            return Ok(number);
+    /// Returns the index to pass to [`Pipelines::get`], and creates the pipeline if it is new.
+    pub(crate) fn index_of(&mut self, key: PipelineKey) -> Result<usize, GpuError> {
+        if let Some(index) = self.created.iter().position(|&(known, _)| known == key) {
+            return Ok(index);
         }
-        self.made.push((fill, catching(&self.device, || self.make(fill))?));
-        Ok(self.made.len() - 1)
+        self.created.push((key, catch_errors(&self.device, || self.create(key))?));
+        Ok(self.created.len() - 1)
     }
 
-    pub(crate) fn get(&self, number: usize) -> (Shape, &wgpu::RenderPipeline) {
-        let (fill, pipeline) = &self.made[number];
-        (fill.shape, pipeline)
+    pub(crate) fn get(&self, index: usize) -> (Shape, &wgpu::RenderPipeline) {
+        let (key, pipeline) = &self.created[index];
+        (key.shape, pipeline)
     }
 
-    fn make(&self, Fill { shape, mix }: Fill) -> wgpu::RenderPipeline {
+    fn create(&self, PipelineKey { shape, blend }: PipelineKey) -> wgpu::RenderPipeline {
         let (target, module) = (self.target, &self.module);
         let constants = &[
             ("SRGB_TARGET", f64::from(target.format.is_srgb())),
-            ("MULTIPLY", f64::from(mix == Mix::Shade)),
-            ("WHITE", f64::from(mix == Mix::Clamp)),
+            ("MULTIPLY", f64::from(blend == GpuBlend::MultiplyColor)),
+            ("WHITE", f64::from(blend == GpuBlend::Clamp)),
         ];
         let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let (corner, buffer, topology) = match shape {
@@ -151,7 +153,7 @@ impl Pipelines {
                 entry_point: Some(shape.entry_point()),
                 compilation_options: options,
                 targets: &[Some(wgpu::ColorTargetState {
-                    blend: Some(mix.state()),
+                    blend: Some(blend.state()),
                     ..target.format.into()
                 })],
             }),

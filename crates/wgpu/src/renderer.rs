@@ -1,10 +1,11 @@
-use crate::error::{GpuError, catching};
+use crate::blend::{GpuBlend, draws_for_cpu};
+use crate::error::{GpuError, catch_errors};
 use crate::heap::Heap;
-use crate::mix::{Mix, draws_for_cpu};
-use crate::patch::{Area, Patch, PatchBuffer, Texels};
-use crate::pipelines::{Fill, Pipelines, Shape, Target};
-use crate::rulers::{Marks, Rulers};
+use crate::patch::{Patch, PatchBuffer, Texels};
+use crate::pipelines::{PipelineKey, Pipelines, Shape, Target};
 use crate::runs::RunPatch;
+use crate::sample_tables::{SampleTables, TableKind};
+use crate::screen_rect::ScreenRect;
 use crate::uploads::Uploads;
 use std::ops::{Range, RangeBounds};
 use std::sync::Weak;
@@ -19,11 +20,11 @@ use tilewright_render::{
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counters {
-    /// Uploads of a batch: the tiles of one chunk and layer.
+    /// How many batches were uploaded. A batch holds tiles of one chunk and layer.
     pub chunk_uploads: u64,
-    /// Uploads of a whole texture.
+    /// How many whole textures were uploaded.
     pub texture_uploads: u64,
-    /// Draw calls recorded.
+    /// How many draw calls were recorded.
     pub draw_calls: u64,
 }
 
@@ -31,21 +32,23 @@ pub struct Counters {
 #[derive(Debug)]
 struct Span {
     order: i64,
-    /// Its number in the [`Pipelines`].
+    /// The index of the draw's pipeline in [`Pipelines`].
     pipeline: usize,
     patches: Range<u32>,
 }
 
+/// Draws the start of a frame on the CPU when the GPU cannot do its blends, and holds the result as
+/// a texture.
 #[derive(Debug)]
-struct Backdrop {
+struct CpuFallback {
     cpu: CpuBackend,
     textures: Textures,
     upload: Uploads<TextureId>,
 }
 
-impl Backdrop {
-    fn new() -> Backdrop {
-        Backdrop { cpu: CpuBackend::new(), textures: Textures::new(), upload: Uploads::new() }
+impl CpuFallback {
+    fn new() -> CpuFallback {
+        CpuFallback { cpu: CpuBackend::new(), textures: Textures::new(), upload: Uploads::new() }
     }
 }
 
@@ -63,8 +66,8 @@ pub struct Renderer {
     placed: Uploads<Weak<PlacedBatch>>,
     textures: Uploads<TextureId>,
     /// What the CPU has drawn of the frame, if it had to.
-    backdrop: Option<Backdrop>,
-    rulers: Rulers,
+    cpu_fallback: Option<CpuFallback>,
+    sample_tables: SampleTables,
     patches: Vec<Patch>,
     patch_buffer: PatchBuffer,
     spans: Vec<Span>,
@@ -72,14 +75,14 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// A renderer for passes that match `target`. The device needs no features, and no more than
-    /// wgpu's downlevel limits.
+    /// Creates a renderer for passes that match `target`. The device needs no features, and no more
+    /// than wgpu's downlevel limits.
     pub fn new(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         target: Target,
     ) -> Result<Renderer, GpuError> {
-        catching(device, || {
+        catch_errors(device, || {
             let heap = Heap::new(device, queue);
             Renderer {
                 target,
@@ -89,8 +92,8 @@ impl Renderer {
                 chunks: Uploads::new(),
                 placed: Uploads::new(),
                 textures: Uploads::new(),
-                backdrop: None,
-                rulers: Rulers::default(),
+                cpu_fallback: None,
+                sample_tables: SampleTables::default(),
                 patches: Vec::new(),
                 patch_buffer: PatchBuffer::new(device, queue),
                 spans: Vec::new(),
@@ -99,7 +102,7 @@ impl Renderer {
         })
     }
 
-    /// The target that it was made for.
+    /// The target that the renderer was created for.
     pub fn target(&self) -> Target {
         self.target
     }
@@ -113,7 +116,7 @@ impl Renderer {
         }
     }
 
-    /// The bytes of GPU memory that it holds now.
+    /// The bytes of GPU memory that the renderer holds now.
     pub fn memory_bytes(&self) -> u64 {
         self.heap.bytes() + self.patch_buffer.buffer().size()
     }
@@ -126,11 +129,11 @@ impl Renderer {
             self.spans.clear();
             return Err(GpuError::FrameTooLarge { size, max_side });
         }
-        self.prepare_area(frame, &Area { columns: 0..size.width, rows: 0..size.height })
+        self.prepare_area(frame, &ScreenRect { columns: 0..size.width, rows: 0..size.height })
     }
 
-    /// Draws the prepared frame across the pass's viewport, which should have the frame's size.
-    /// The background is the caller's to clear, with [`Target::clear_color`].
+    /// Draws the prepared frame across the pass's viewport, which should have the frame's size. It
+    /// does not draw the background: clear the target with [`Target::clear_color`] for that.
     ///
     /// It replaces the pass's pipeline, bind group 0 and vertex buffer 0.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
@@ -156,19 +159,20 @@ impl Renderer {
     pub(crate) fn prepare_area(
         &mut self,
         frame: &Frame<'_>,
-        screen: &Area,
+        screen: &ScreenRect,
     ) -> Result<(), GpuError> {
         self.chunks.free_stale(&mut self.heap);
         self.placed.free_stale(&mut self.heap);
         self.textures.free_stale(&mut self.heap, frame.textures());
         let mut result = self.lay_out(frame, screen);
         if let Err(GpuError::OutOfRoom { .. }) = result {
-            // The frame may still fit without what earlier ones left, and the gaps between.
+            // The frame may still fit once the data of earlier frames is freed, and with it the
+            // gaps in the heap.
             self.chunks.free_all(&mut self.heap);
             self.placed.free_all(&mut self.heap);
             self.textures.free_all(&mut self.heap);
-            self.rulers.start_frame();
-            self.rulers.free_unused(&mut self.heap);
+            self.sample_tables.start_frame();
+            self.sample_tables.free_unused(&mut self.heap);
             result = self.lay_out(frame, screen);
         }
         result
@@ -176,44 +180,46 @@ impl Renderer {
             .inspect_err(|_| self.spans.clear())
     }
 
-    fn lay_out(&mut self, frame: &Frame<'_>, screen: &Area) -> Result<(), GpuError> {
+    fn lay_out(&mut self, frame: &Frame<'_>, screen: &ScreenRect) -> Result<(), GpuError> {
         self.patches.clear();
         self.spans.clear();
         if screen.size().area() == 0 {
             return Ok(());
         }
-        self.rulers.start_frame();
+        self.sample_tables.start_frame();
         let on_cpu = draws_for_cpu(frame);
-        self.add_backdrop(frame.first(on_cpu), screen)?;
+        self.add_cpu_fallback(frame.first(on_cpu), screen)?;
         for draw in frame.draws().skip(on_cpu) {
             let start = self.patches.len() as u32;
             let shape = self.add_patches(&draw, frame.textures(), screen)?;
-            let mix = Mix::of(draw.blend, frame).unwrap_or(Mix::Cover);
-            self.add_span(draw.order, Fill { shape, mix }, start)?;
-            if mix == Mix::Add {
-                self.add_span(draw.order, Fill { shape, mix: Mix::Clamp }, start)?;
+            let blend = GpuBlend::of(draw.blend, frame).unwrap_or(GpuBlend::Alpha);
+            self.add_span(draw.order, PipelineKey { shape, blend }, start)?;
+            if blend == GpuBlend::Add {
+                self.add_span(draw.order, PipelineKey { shape, blend: GpuBlend::Clamp }, start)?;
             }
         }
-        self.rulers.free_unused(&mut self.heap);
+        self.sample_tables.free_unused(&mut self.heap);
         self.heap.shrink()
     }
 
-    /// The span has the patches from `start` on.
-    fn add_span(&mut self, order: i64, fill: Fill, start: u32) -> Result<(), GpuError> {
+    /// Records the patches from `start` on as one draw.
+    fn add_span(&mut self, order: i64, key: PipelineKey, start: u32) -> Result<(), GpuError> {
         let patches = start..self.patches.len() as u32;
         if !patches.is_empty() {
-            self.spans.push(Span { order, pipeline: self.pipelines.number_of(fill)?, patches });
+            self.spans.push(Span { order, pipeline: self.pipelines.index_of(key)?, patches });
         }
         Ok(())
     }
 
-    /// Has the CPU make some draws, and adds its picture at the order of the last.
-    fn add_backdrop(&mut self, frame: Frame<'_>, screen: &Area) -> Result<(), GpuError> {
-        if let Some(old) = &mut self.backdrop {
+    /// Draws `frame` on the CPU, and adds the picture as a sprite at the order of the frame's last
+    /// draw.
+    fn add_cpu_fallback(&mut self, frame: Frame<'_>, screen: &ScreenRect) -> Result<(), GpuError> {
+        if let Some(old) = &mut self.cpu_fallback {
             old.upload.free_all(&mut self.heap);
         }
         let Some(last) = frame.draws().last() else { return Ok(()) };
-        let Backdrop { cpu, textures, upload } = self.backdrop.get_or_insert_with(Backdrop::new);
+        let CpuFallback { cpu, textures, upload } =
+            self.cpu_fallback.get_or_insert_with(CpuFallback::new);
         let (size, texture) = (frame.size(), textures.insert("", cpu.render(&frame)?.clone()));
         let texels = Texels {
             address: upload.address(&mut self.heap, textures, texture)?,
@@ -228,26 +234,27 @@ impl Renderer {
             tint: Rgba::WHITE,
         };
         self.patches.extend(Patch::sprite(screen, &quad, texels));
-        // The picture has the background in it, which must not be laid over itself.
-        let mix = if frame.background().a == 0 { Mix::Cover } else { Mix::Replace };
-        self.add_span(last.order, Fill { shape: Shape::Sprite(Sampler::Nearest), mix }, 0)
+        // The picture already includes the background, which must not be blended over itself.
+        let blend = if frame.background().a == 0 { GpuBlend::Alpha } else { GpuBlend::Replace };
+        self.add_span(last.order, PipelineKey { shape: Shape::Sprite(Sampler::Nearest), blend }, 0)
     }
 
     fn add_patches(
         &mut self,
         draw: &Draw<'_>,
         textures: &Textures,
-        screen: &Area,
+        screen: &ScreenRect,
     ) -> Result<Shape, GpuError> {
         let texels = Texels {
             address: self.textures.address(&mut self.heap, textures, draw.texture)?,
             pitch: textures[draw.texture].picture().size().width,
         };
         if let Geometry::Placed(grid, runs) = draw.geometry {
-            let marks = self.rulers.get(&mut self.heap, Marks::Fine, grid, screen)?.address();
+            let table =
+                self.sample_tables.get(&mut self.heap, TableKind::Fine, grid, screen)?.address();
             for run in runs {
                 let batch = self.placed.address(&mut self.heap, &run.batch)?;
-                self.patches.push(RunPatch::patch((screen, grid), run, (batch, marks), texels));
+                self.patches.push(RunPatch::patch((screen, grid), run, (batch, table), texels));
             }
             return Ok(Shape::Run);
         }
@@ -256,11 +263,11 @@ impl Renderer {
             self.patches.extend(sprites);
             return Ok(Shape::Sprite(draw.sampler));
         };
-        let ruler = self.rulers.get(&mut self.heap, Marks::Cells, grid, screen)?;
+        let table = self.sample_tables.get(&mut self.heap, TableKind::Cells, grid, screen)?;
         for batch in batches {
-            if let Some(place) = ruler.place(batch.chunk()) {
+            if let Some(on_screen) = table.locate(batch.chunk()) {
                 let cells = self.chunks.address(&mut self.heap, batch)?;
-                self.patches.push(Patch::chunk(screen, &place, cells, texels, grid.tile_size));
+                self.patches.push(Patch::chunk(screen, &on_screen, cells, texels, grid.tile_size));
             }
         }
         Ok(Shape::Chunk)

@@ -1,7 +1,9 @@
-//! Placed tiles. A batch lies in the heap, and each run is one instance whose vertices fetch their
-//! own tiles, so a frame sends a few words for each row of a chunk and none for a tile.
+//! Draws placed tiles. Their batch is in the heap, and each run is one instance whose vertices
+//! fetch their own tiles. So a frame sends a few words for each row of a chunk, and none for each
+//! tile.
 
-use crate::patch::{Area, Patch, Texels};
+use crate::patch::{Patch, Texels};
+use crate::screen_rect::ScreenRect;
 use bytemuck::{Pod, Zeroable, cast, cast_slice};
 use tilewright_grid::Rgba;
 use tilewright_render::{Look, PlacedBatch, PlacedTile, Run, TileGrid};
@@ -10,7 +12,7 @@ use tilewright_render::{Look, PlacedBatch, PlacedTile, Run, TileGrid};
 const TILE_WORDS: u32 = size_of::<PlacedTile>() as u32 / 4;
 const LOOK_WORDS: u32 = 15;
 
-/// A batch as the shader reads it: its tiles, then its looks.
+/// Encodes a batch as the shader reads it: its tiles, then its looks.
 pub(crate) fn words(batch: &PlacedBatch) -> Vec<u32> {
     let look = |&Look { quad, bounds, to_texels, .. }: &Look| {
         let edges = [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y].map(|at| at as f32);
@@ -20,7 +22,8 @@ pub(crate) fn words(batch: &PlacedBatch) -> Vec<u32> {
     cast_slice(batch.tiles()).iter().copied().chain(batch.looks().iter().flat_map(look)).collect()
 }
 
-/// The shader's `Run` explains the fields. It lies among the patches, and so has their size.
+/// The instance data of one run, whose fields the shader's `Run` explains. It shares a buffer with
+/// the patches, and so is padded to their size.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct RunPatch {
@@ -41,11 +44,12 @@ impl RunPatch {
         ..Patch::LAYOUT
     };
 
-    /// `batch` and `marks` are the addresses of the run's batch and of its grid's fine ruler.
+    /// Makes the instance of a run. `batch` and `table` are the heap addresses of the run's batch
+    /// and of its grid's table of fine samples.
     pub(crate) fn patch(
-        (screen, grid): (&Area, &TileGrid),
+        (screen, grid): (&ScreenRect, &TileGrid),
         run: &Run,
-        (batch, marks): (u32, u32),
+        (batch, table): (u32, u32),
         texture: Texels,
     ) -> Patch {
         let (zoom, size) = (grid.zoom(), screen.size());
@@ -56,7 +60,7 @@ impl RunPatch {
             to_screen: [zoom.x, zoom.y, x, y].map(|part| part as f32),
             screen: [size.width as f32, size.height as f32],
             tiles: [batch + run.tiles.start * TILE_WORDS, run.tiles.len() as u32, looks],
-            tables: [texture.address, texture.pitch, marks, marks + size.width],
+            tables: [texture.address, texture.pitch, table, table + size.width],
             corner: [run.corner.x, run.corner.y]
                 .map(|at| (at * TileGrid::FINE as f64) as i64 as u32),
             tint: run.tint,

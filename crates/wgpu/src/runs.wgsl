@@ -1,17 +1,19 @@
 
-// Fine steps to a map pixel. Positions in them wrap round, which their differences survive.
+// The fine steps in a map pixel. Positions in fine steps may wrap round, but their differences stay
+// right.
 const FINE = 256.0;
 const TILE_WORDS = 3u;
 const LOOK_WORDS = 15u;
 
 struct Run {
-    // Screen pixels to a map pixel, then where the batch's corner is on the screen.
+    // The size of a map pixel in screen pixels, then the screen position of the batch's corner.
     @location(0) to_screen: vec4f,
     // The size of the screen.
     @location(1) screen: vec2f,
     // The address of the first tile, the number of tiles, and the address that looks count from.
     @location(2) tiles: vec3u,
-    // The address and the pitch of the texels, then the addresses of the marks of columns and of rows.
+    // The address and the pitch of the texels, then the addresses of the samples for columns and
+    // for rows.
     @location(3) tables: vec4u,
     // The batch's corner, in fine steps from the start of the grid.
     @location(4) corner: vec2u,
@@ -23,7 +25,7 @@ struct PlacedFragment {
     @location(0) pixel: vec2f,
     // As in a sprite's patch.
     @location(1) @interpolate(flat, either) source: vec4u,
-    // The addresses of the marks, then the tile's foot in fine steps.
+    // The addresses of the samples for columns and for rows, then the tile's foot in fine steps.
     @location(2) @interpolate(flat, either) tables: vec4u,
     @location(3) @interpolate(flat, either) origin: vec2f,
     @location(4) @interpolate(flat, either) to_texels: vec4f,
@@ -59,8 +61,8 @@ fn placed_corner(@builtin(vertex_index) index: u32, run: Run) -> PlacedFragment 
 @fragment
 fn placed(in: PlacedFragment) -> @location(0) vec4f {
     let pixel = vec2u(in.pixel);
-    let marks = vec2(word(in.tables.x + pixel.x), word(in.tables.y + pixel.y));
-    let point = (vec2f(bitcast<vec2i>(marks - in.tables.zw)) + 0.5) / FINE - in.origin;
+    let samples = vec2(word(in.tables.x + pixel.x), word(in.tables.y + pixel.y));
+    let point = (vec2f(bitcast<vec2i>(samples - in.tables.zw)) + 0.5) / FINE - in.origin;
     let at = vec2(dot(point, in.to_texels.xy), dot(point, in.to_texels.zw));
     return shaded(in.source, at, nearest_texel(in.source, at) * in.tint);
 }

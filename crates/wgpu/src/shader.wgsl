@@ -9,11 +9,12 @@ override WHITE: bool;
 struct Patch {
     // Left, top, right and bottom, in clip space.
     @location(0) edges: vec4f,
-    // In pixels.
+    // The size of the patch in pixels.
     @location(1) size: vec2f,
     // The address and the pitch of the texels, then the size of a tile or of the sprite's source.
     @location(2) source: vec4u,
-    // For a chunk: the addresses of the marks of its columns, of those of its rows, and of its cells.
+    // For a chunk: the addresses of the samples for its columns, of the samples for its rows, and
+    // of its cells.
     @location(3) tables: vec3u,
     // For a sprite: where the first pixel falls in the source, then the steps of a column and a row.
     @location(4) u: vec3f,
@@ -23,7 +24,8 @@ struct Patch {
 
 struct Fragment {
     @builtin(position) position: vec4f,
-    // From the patch's top left, so that the viewport may be anywhere on the target.
+    // The position relative to the patch's top left, so that the viewport may be anywhere on the
+    // target.
     @location(0) pixel: vec2f,
     @location(1) @interpolate(flat, either) source: vec4u,
     @location(2) @interpolate(flat, either) tables: vec3u,
@@ -42,11 +44,11 @@ fn corner(@builtin(vertex_index) index: u32, in: Patch) -> Fragment {
 @fragment
 fn chunk(in: Fragment) -> @location(0) vec4f {
     let pixel = vec2u(in.pixel);
-    let marks = vec2(word(in.tables.x + pixel.x), word(in.tables.y + pixel.y));
-    let cell = word(in.tables.z + (marks.y >> 26u) * 32u + (marks.x >> 26u));
+    let samples = vec2(word(in.tables.x + pixel.x), word(in.tables.y + pixel.y));
+    let cell = word(in.tables.z + (samples.y >> 26u) * 32u + (samples.x >> 26u));
 
     let is_turned = (cell & (1u << 30u)) != 0u;
-    let along = select(marks, marks >> vec2(13u), is_turned) & vec2(0x1FFFu);
+    let along = select(samples, samples >> vec2(13u), is_turned) & vec2(0x1FFFu);
     let is_mirrored = (vec2(cell) & vec2(1u << 28u, 1u << 29u)) != vec2(0u);
     let last = select(in.source.zw, in.source.wz, is_turned) - 1u;
     let mirrored = select(along, last - along, is_mirrored);
@@ -92,7 +94,7 @@ fn in_source(in: Fragment) -> vec2f {
     return vec2(dot(in.u, steps), dot(in.v, steps));
 }
 
-// A tinted colour, or nothing if `at` is off the source.
+// Returns the output for a tinted colour, which is transparent if `at` is outside the source.
 fn shaded(source: vec4u, at: vec2f, color: vec4f) -> vec4f {
     let is_inside = all(at >= vec2(0.0)) && all(at < vec2f(source.zw));
     // Rounding to bytes makes a tinted, opaque texel the same on every target.
@@ -100,7 +102,7 @@ fn shaded(source: vec4u, at: vec2f, color: vec4f) -> vec4f {
     return blend_source(select(vec4(0.0), tinted, is_inside));
 }
 
-// What the pipeline's blend takes for an sRGB colour with straight alpha.
+// Converts an sRGB colour with straight alpha to what the pipeline's blend state expects.
 fn blend_source(color: vec4f) -> vec4f {
     if WHITE {
         return vec4(1.0);

@@ -8,7 +8,8 @@ use std::sync::{Arc, Weak};
 use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, Flips};
 use tilewright_render::{Batch, PlacedBatch, TextureId, Textures, TileQuad, Version};
 
-/// Copies in the heap, each beside the `Source` that tells whether it can be drawn again.
+/// The batches or textures that have been copied to the heap, by version. Each is kept with a
+/// `Source`, which tells whether it can still be drawn.
 #[derive(Debug)]
 pub(crate) struct Uploads<Source> {
     held: FxHashMap<Version, (Source, Block)>,
@@ -20,7 +21,7 @@ impl<Source> Uploads<Source> {
         Uploads { held: FxHashMap::default(), count: 0 }
     }
 
-    /// How many there have been.
+    /// How many uploads there have been.
     pub(crate) fn count(&self) -> u64 {
         self.count
     }
@@ -52,7 +53,7 @@ impl<Source> Uploads<Source> {
 }
 
 impl Uploads<Weak<Batch>> {
-    /// Where a batch's cells are, row by row.
+    /// Returns the heap address of a batch's cells, row by row, and uploads them if they are new.
     pub(crate) fn address(&mut self, heap: &mut Heap, batch: &Arc<Batch>) -> Result<u32, GpuError> {
         self.address_or(batch.version(), || {
             let mut cells = [0; CHUNK_AREA];
@@ -65,7 +66,8 @@ impl Uploads<Weak<Batch>> {
 }
 
 impl Uploads<Weak<PlacedBatch>> {
-    /// Where a batch's tiles are, with its looks after them.
+    /// Returns the heap address of a batch's tiles, which its looks follow, and uploads them if
+    /// they are new.
     pub(crate) fn address(
         &mut self,
         heap: &mut Heap,
@@ -78,14 +80,16 @@ impl Uploads<Weak<PlacedBatch>> {
 }
 
 impl<AnyBatch> Uploads<Weak<AnyBatch>> {
-    /// A batch stays for as long as its drawer keeps it, so scrolling back uploads nothing.
+    /// Frees the batches that have been dropped. A batch stays for as long as its drawer caches it,
+    /// so scrolling back uploads nothing.
     pub(crate) fn free_stale(&mut self, heap: &mut Heap) {
         self.free_if(heap, |_, batch| batch.strong_count() == 0);
     }
 }
 
 impl Uploads<TextureId> {
-    /// Where a texture's texels are, row by row.
+    /// Returns the heap address of a texture's texels, row by row, and uploads them if they are
+    /// new.
     pub(crate) fn address(
         &mut self,
         heap: &mut Heap,
@@ -103,7 +107,8 @@ impl Uploads<TextureId> {
     }
 }
 
-/// A tile as the shader reads it, never 0. Fourteen bits reach across the largest atlas.
+/// Encodes a tile for the shader. Bits 0 to 13 and 14 to 27 hold its position in the atlas, and
+/// bits 28 to 30 its flips. Bit 31 is always set, since 0 means an empty cell.
 fn cell_word(tile: &TileQuad) -> u32 {
     const _: () = assert!(tilewright_store::Atlas::MAX_SIDE <= 1 << 14);
     let flip = |flip, bit: u32| u32::from(tile.flips.contains(flip)) << bit;
