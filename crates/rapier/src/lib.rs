@@ -41,7 +41,8 @@ mod single {
 #[cfg(feature = "f32")]
 pub use single::*;
 
-/// All of this crate for `rapier2d-f64`, in which bodies move alike however far apart they are.
+/// The same API for `rapier2d-f64`, in which bodies move just as precisely far from the origin as
+/// near it.
 #[cfg(feature = "f64")]
 #[path = "."]
 #[allow(

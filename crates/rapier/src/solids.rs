@@ -6,17 +6,22 @@ use tilewright_grid::{
 };
 use tilewright_store::{Change, ChangeKind, Cursor, Extent, Map, Role, Stamp};
 
-/// What the colliders were built from. Comparing it with the map finds what to rebuild, and spares
-/// the chunks whose tiles changed but collide as before.
+/// The solid cells that the colliders were built from. Comparing them with the map finds what to
+/// rebuild, and skips the chunks whose tiles changed but collide as before.
+///
+/// As in [`Obstacles`], a *plain* cell is filled with the default material, and all else is
+/// *pieces*.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Solids {
-    /// The plain cells of the chunks that differ from `usual`.
+pub(crate) struct SolidSnapshot {
+    /// The plain cells of each chunk in which they differ from `default_mask`.
     masks: FxHashMap<ChunkPos, Mask>,
-    /// Full where the frontier is a wall, since most chunks are not loaded.
-    usual: Mask,
-    /// Kept only if it can have pieces, since a clone makes the map's next edit copy a chunk.
-    shaped: Option<Map>,
-    seen: Option<Stamp>,
+    /// The plain cells of every other chunk. It is full if unloaded chunks count as walls, since
+    /// most chunks are not loaded.
+    default_mask: Mask,
+    /// A clone of the map. It is kept only if the map can have pieces, since a clone makes the
+    /// map's next edit copy a chunk.
+    map_with_pieces: Option<Map>,
+    last_stamp: Option<Stamp>,
     cursor: Cursor,
     definition: Option<Stamp>,
     layout: Layout,
@@ -24,33 +29,36 @@ pub(crate) struct Solids {
     enabled: bool,
 }
 
-impl Solids {
-    /// Whether a map has other tiles, roles or a grid than the last, so that nothing carries over.
+impl SolidSnapshot {
+    /// Whether a map's tilesets, roles or grid differ from the last map's, so that nothing can be
+    /// reused.
     pub(crate) fn is_redefined(&self, map: &Map) -> bool {
         self.definition != Some(map.definition_stamp())
     }
 
-    /// Starts again with nothing seen.
-    pub(crate) fn new(map: &Map, frontier_is_wall: bool) -> Solids {
+    /// Creates an empty snapshot, which the first [`SolidSnapshot::catch_up`] fills.
+    pub(crate) fn new(map: &Map, frontier_is_wall: bool) -> SolidSnapshot {
         let is_walled = frontier_is_wall && map.extent() == Extent::Streamed;
-        Solids {
-            usual: if is_walled { Mask::FULL } else { Mask::EMPTY },
+        SolidSnapshot {
+            default_mask: if is_walled { Mask::FULL } else { Mask::EMPTY },
             definition: Some(map.definition_stamp()),
             layout: map.layout(),
-            ..Solids::default()
+            ..SolidSnapshot::default()
         }
     }
 
-    /// Follows the map, and adds every chunk whose surface may have changed to `stale`.
+    /// Updates the snapshot from the map, and adds every chunk whose surface may have changed to
+    /// `stale`.
     pub(crate) fn catch_up(&mut self, map: &Map, stale: &mut Vec<ChunkPos>) {
-        // Read in any case, so that the feed need not keep liquid and fog for this reader.
+        // Read the feed even if nothing solid has changed, so that it need not keep changes of
+        // liquid and fog for this reader.
         let changes = map.changes(&mut self.cursor);
-        if self.seen.replace(map.stamp()) == self.seen {
+        if self.last_stamp.replace(map.stamp()) == self.last_stamp {
             return;
         }
         (self.origin, self.enabled) = (map.origin(), map.is_enabled());
-        let shaped = map.obstacles().reach().map(|_| map.clone());
-        let before = std::mem::replace(&mut self.shaped, shaped);
+        let map_with_pieces = map.obstacles().reach().map(|_| map.clone());
+        let before = std::mem::replace(&mut self.map_with_pieces, map_with_pieces);
         if let Ok(changes) = changes {
             let collides = |layer| map.layer(layer).role() == Role::Colliding;
             let matters = |change: &&Change| match change.kind {
@@ -77,7 +85,7 @@ impl Solids {
         chunk: ChunkPos,
         stale: &mut Vec<ChunkPos>,
     ) {
-        if self.shaped.is_some() || old.is_some() {
+        if self.map_with_pieces.is_some() || old.is_some() {
             if old.is_some_and(|old| has_same_cells(old, map, chunk)) {
                 return;
             }
@@ -87,8 +95,11 @@ impl Solids {
             let near = |area| self.layout.cells_reaching(self.with_margin(area), reach).chunks();
             stale.extend(area.into_iter().flat_map(near));
         }
-        let plain =
-            if map.is_loaded(chunk) { map.obstacles().plain_cells(chunk) } else { self.usual };
+        let plain = if map.is_loaded(chunk) {
+            map.obstacles().plain_cells(chunk)
+        } else {
+            self.default_mask
+        };
         let changed = plain ^ self.mask(chunk);
         if changed.is_empty() {
             return;
@@ -101,7 +112,7 @@ impl Solids {
                 changed.cells().map(|at| self.cell_box(chunk.cell(at))).reduce(Bounds::union);
             stale.extend(area.into_iter().flat_map(|area| self.cells_near(area).chunks()));
         }
-        if plain == self.usual {
+        if plain == self.default_mask {
             self.masks.remove(&chunk);
         } else {
             self.masks.insert(chunk, plain);
@@ -109,7 +120,7 @@ impl Solids {
     }
 
     fn is_square(&self) -> bool {
-        self.shaped.is_none() && self.layout.orientation() == Orientation::Orthogonal
+        self.map_with_pieces.is_none() && self.layout.orientation() == Orientation::Orthogonal
     }
 
     fn cell_box(&self, cell: CellPos) -> Bounds {
@@ -126,10 +137,11 @@ impl Solids {
         self.layout.cells_reaching(self.with_margin(area), self.reach())
     }
 
-    /// A chunk's plain cells, if they are rectangles and no piece has a say in its surface.
+    /// Returns a chunk's plain cells with those round it, for fast tracing. Returns `None` if the
+    /// cells are not rectangles, or if a piece affects the chunk's surface.
     pub(crate) fn halo(&self, chunk: ChunkPos) -> Option<Halo> {
         let mut is_plain = self.layout.orientation() == Orientation::Orthogonal;
-        if is_plain && self.shaped.is_some() {
+        if is_plain && self.map_with_pieces.is_some() {
             let first = chunk.origin();
             let area = self.cell_box(first).union(self.cell_box(first.offset(31, 31)));
             let near = self.with_margin(area);
@@ -141,7 +153,7 @@ impl Solids {
     }
 
     fn mask(&self, chunk: ChunkPos) -> Mask {
-        *self.masks.get(&chunk).unwrap_or(&self.usual)
+        *self.masks.get(&chunk).unwrap_or(&self.default_mask)
     }
 }
 
@@ -168,24 +180,24 @@ fn changed_area(old: &[Piece<'_>], new: &[Piece<'_>]) -> Option<Bounds> {
     old.skip(tail).chain(new.skip(tail)).map(Piece::bounds).reduce(Bounds::union)
 }
 
-/// The frontier is among the plain cells, so every chunk counts as known.
-impl Obstacles for Solids {
+/// Unloaded chunks are already accounted for in the plain cells, so every chunk counts as known.
+impl Obstacles for SolidSnapshot {
     fn layout(&self) -> Layout {
         self.layout
     }
 
     #[inline]
     fn is_plain(&self, cell: CellPos) -> bool {
-        self.masks.get(&cell.chunk()).unwrap_or(&self.usual).get(cell.local())
+        self.masks.get(&cell.chunk()).unwrap_or(&self.default_mask).get(cell.local())
     }
 
     fn chunks(&self) -> Vec<ChunkPos> {
         let mut chunks: Vec<_> = self.masks.keys().copied().collect();
-        if self.usual == Mask::FULL {
+        if self.default_mask == Mask::FULL {
             let around = |&at: &ChunkPos| (0..9).map(move |n| at.offset(n % 3 - 1, n / 3 - 1));
             chunks = chunks.iter().flat_map(around).collect();
         }
-        chunks.extend(self.shaped.iter().flat_map(|map| map.obstacles().chunks()));
+        chunks.extend(self.map_with_pieces.iter().flat_map(|map| map.obstacles().chunks()));
         chunks
     }
 
@@ -198,11 +210,11 @@ impl Obstacles for Solids {
     }
 
     fn reach(&self) -> Option<Bounds> {
-        self.shaped.as_ref()?.obstacles().reach()
+        self.map_with_pieces.as_ref()?.obstacles().reach()
     }
 
     fn pieces<'a>(&'a self, cells: CellRect, visit: impl FnMut(Piece<'a>)) {
-        if let Some(map) = &self.shaped {
+        if let Some(map) = &self.map_with_pieces {
             map.obstacles().visit_pieces(cells, visit);
         }
     }

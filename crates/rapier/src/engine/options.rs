@@ -1,21 +1,23 @@
+use super::collider_key::ColliderKey;
 use super::rapier2d::prelude::*;
-use super::shapes::Slot;
-use tilewright_grid::Solidity;
+use tilewright_grid::{Material, Solidity};
 
-/// What a map's colliders are like.
+/// The settings of a map's colliders.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ColliderOptions {
-    /// Names the map in contacts and hits, and is the `user_data` of its bodies and colliders.
+    /// Identifies the map in contacts and hits. It is also the `user_data` of the map's bodies and
+    /// colliders.
     pub owner: u128,
-    /// Of the tiles that have none of their own. It combines with a body's by their geometric mean,
-    /// so a body without friction slides on any map. The default is 0.3.
+    /// The friction of tiles that have none of their own. It combines with a body's by their
+    /// geometric mean, so a body without friction slides on any map. The default is 0.3.
     pub friction: Real,
-    /// Whether that friction is only the ground's, as it is by default, so that a walker who pushes
-    /// against a wall does not hang on it. It needs the map's hooks in the step.
+    /// Whether `friction` applies only to ground that a body can stand on, as it does by default. A
+    /// character that pushes against a wall then does not hang on it. This works only if the
+    /// [`MapColliders`](super::MapColliders) are passed as the step's hooks.
     pub has_slick_walls: bool,
-    /// Of the tiles that have no bounciness of their own. It combines with a body's by the larger
-    /// one. The default is 0.
+    /// The bounciness of tiles that have none of their own. In a contact, the larger of this and
+    /// the body's counts. The default is 0.
     pub bounciness: Real,
     /// What the map collides with; everything by default.
     pub groups: InteractionGroups,
@@ -38,13 +40,23 @@ impl Default for ColliderOptions {
 }
 
 impl ColliderOptions {
-    pub(crate) fn collider(&self, slot: Slot, shape: SharedShape) -> ColliderBuilder {
+    /// The key of the collider that holds a chunk's surface of this material.
+    pub(crate) fn surface_key(&self, material: Material) -> ColliderKey {
+        ColliderKey::Surface {
+            solidity: material.solidity,
+            facing: material.facing,
+            friction: material.friction.map(f64::to_bits),
+            bounciness: material.bounciness.unwrap_or(self.bounciness.into()).to_bits(),
+        }
+    }
+
+    pub(crate) fn collider(&self, key: ColliderKey, shape: SharedShape) -> ColliderBuilder {
         let collider = ColliderBuilder::new(shape)
             .user_data(self.owner)
             .collision_groups(self.groups)
             .active_events(ActiveEvents::COLLISION_EVENTS);
-        let Slot::Surface { solidity, friction, bounciness, .. } = slot else {
-            // A trigger also notices what no force moves.
+        let ColliderKey::Surface { solidity, friction, bounciness, .. } = key else {
+            // A trigger also detects kinematic bodies.
             let moving = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
             return collider.sensor(true).active_collision_types(moving);
         };

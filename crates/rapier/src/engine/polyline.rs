@@ -1,23 +1,24 @@
+use super::geometry::Geometry;
 use super::rapier2d::parry::math::Vector;
 use super::rapier2d::parry::shape::{Polyline, PolylineFlags, Shape, SharedShape};
-use super::shapes::{Geometry, to_physics};
+use super::vectors::to_physics;
 use tilewright_contour::{Chain, Corner, Outlines};
 use tilewright_grid::Vec2;
 
-/// The sine of a turn that is only rounding.
+/// A turn whose sine is no larger than this is only a rounding error, and counts as straight.
 const STRAIGHT: f64 = 1e-6;
 
-/// A surface as parry wants it, in reusable buffers.
+/// Builds a surface as a polyline for parry, in reusable buffers.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Line {
+pub(crate) struct PolylineBuilder {
     vertices: Vec<Vector>,
     segments: Vec<[u32; 2]>,
-    /// Those of the outline that is being added.
+    /// The corners of the outline that is being added.
     corners: Vec<Vector>,
 }
 
-impl Line {
-    /// Replaces it with outlines of cells of this size.
+impl PolylineBuilder {
+    /// Replaces the contents with `outlines`, scaled to cells of the size `cell`.
     pub(crate) fn set_outlines(&mut self, outlines: &Outlines, cell: Vec2) {
         self.vertices.clear();
         self.segments.clear();
@@ -30,11 +31,12 @@ impl Line {
 
     pub(crate) fn add_chain(&mut self, chain: Chain<'_>) {
         self.corners.extend(chain.corners.iter().copied().map(to_physics));
-        // Two colliders cannot share a vertex, so a chain goes a little way into the next. Else a
-        // ball would sink into a convex corner, or lose its contact right on a slanted seam.
+        // Two colliders cannot share a vertex, so a chain extends a little way into the next one.
+        // Otherwise a ball would sink into a convex corner, or lose its contact right on a slanted
+        // seam.
         if let (Some(after), &[.., before, last]) = (chain.after, chain.corners) {
             let (old, new) = (last - before, after - last);
-            let sine = (old.x * new.y - old.y * new.x) / (old.length() * new.length());
+            let sine = old.cross(new) / (old.length() * new.length());
             self.corners.pop_if(|_| sine.abs() <= STRAIGHT);
             self.corners.extend((sine >= -STRAIGHT).then(|| to_physics(last + new / 8.0)));
         }
@@ -45,7 +47,7 @@ impl Line {
     /// Parry lets a contact normal swing between those of the segments that share a vertex. That
     /// is right at a convex corner only, so everywhere else each segment gets its own vertex.
     fn add_corners(&mut self, is_closed: bool) {
-        let Line { vertices, segments, corners } = self;
+        let PolylineBuilder { vertices, segments, corners } = self;
         let is_convex = |[a, b, c]: [Vector; 3]| (b - a).perp_dot(c - b) > 0.0;
         let first = vertices.len() as u32;
         corners.extend(corners.first().copied().filter(|_| is_closed));
@@ -66,7 +68,7 @@ impl Line {
     }
 }
 
-impl Geometry for Line {
+impl Geometry for PolylineBuilder {
     fn is_same_as(&self, shape: &dyn Shape) -> bool {
         shape
             .as_polyline()

@@ -1,10 +1,10 @@
-//! Rays and overlaps. They go by the grid: a polyline is two-sided to rays, lets some through at
-//! its corners, and has no inside.
+//! Ray casts and overlap tests. They use the grid and not the colliders, because a polyline is
+//! two-sided to rays, lets some through at its corners, and has no inside.
 
 use super::MapColliders;
 use super::rapier2d::parry::shape::ConvexPolygon;
 use super::rapier2d::prelude::{ColliderHandle, Pose, QueryPipeline};
-use super::shapes::to_physics;
+use super::vectors::to_physics;
 use tilewright_contour::{Ray, RayHit};
 use tilewright_grid::CellPos;
 
@@ -19,24 +19,26 @@ pub struct MapHit {
 }
 
 impl MapColliders {
-    /// The first surface that a ray in world coordinates meets, as of the last sync.
+    /// Finds the first surface that a ray in world coordinates meets, as of the last sync.
     pub fn cast_ray(&self, ray: &Ray) -> Option<MapHit> {
         Some(MapHit { owner: self.options.owner, at: ray.cast(&self.solids)? })
     }
 
-    /// A collider that a block in `cell` would bury. Ask before you build: a body that is wholly
-    /// inside solid is held there. One that only rests against the cell does not count, nor does a sensor.
+    /// Finds a collider that a solid tile in `cell` would bury. Call it before you place a tile,
+    /// since a body that is wholly inside solid is held there. Sensors, and colliders that only
+    /// rest against the cell, do not count.
     pub fn collider_in_cell(
         &self,
         cell: CellPos,
         queries: &QueryPipeline<'_>,
     ) -> Option<ColliderHandle> {
-        /// Leaves room for how far a resting body sinks into what it rests on.
-        const SHARE: f64 = 0.96;
+        /// The cell is shrunk to this scale, to allow for how far a resting body sinks into its
+        /// support.
+        const SCALE: f64 = 0.96;
         let (layout, middle) = (self.placement.layout, self.placement.layout.cell_box() / 2.0);
         let center = Pose::from_translation(self.placement.corner(cell) + to_physics(middle));
         let mut corners: Vec<_> =
-            layout.outline().map(|at| to_physics((at - middle) * SHARE)).collect();
+            layout.outline().map(|at| to_physics((at - middle) * SCALE)).collect();
         corners.dedup();
         let block = ConvexPolygon::from_convex_polyline(corners)?;
         let mut found = queries.intersect_shape(center, &block);

@@ -1,21 +1,23 @@
-//! What stands on a map, and what a map that moves does to the bodies on it and in its way.
+//! Finds the bodies that stand on a map, and carries or pushes bodies when the map moves.
 //!
-//! Its colliders stay fixed, since rapier keeps fast bodies from passing only those. The bodies are
-//! moved along, so a walker is carried whatever its friction and whatever speed its script sets.
+//! The map's colliders stay fixed, since rapier stops fast bodies from tunnelling only through
+//! fixed ones. The bodies are moved directly instead, so a character is carried whatever its
+//! friction and whatever speed its script sets.
 
-use super::faces::Placed;
+use super::faces::PosedShape;
 use super::rapier2d::prelude::*;
-use super::shapes::{Slot, to_physics};
+use super::vectors::to_physics;
 use super::{MapColliders, PhysicsSets};
 use rustc_hash::FxHashSet;
 use tilewright_grid::Vec2;
 
 /// The cosine of the steepest slope that a body can stand on, which is about 60 degrees.
-const LEAST_SUPPORT: Real = 0.5;
+pub(super) const MIN_SUPPORT_COSINE: Real = 0.5;
 
 impl MapColliders {
-    /// Moves bodies as the map is about to move. Its colliders are still at their old place.
-    pub(crate) fn take_along(&self, moved: Vec2, physics: &mut PhysicsSets<'_>) {
+    /// Carries and pushes bodies for a move of the map by `moved`. The map's colliders must still
+    /// be at their old position.
+    pub(crate) fn carry_bodies(&self, moved: Vec2, physics: &mut PhysicsSets<'_>) {
         let by = to_physics(moved);
         let own: Vec<_> = self
             .colliders()
@@ -23,15 +25,15 @@ impl MapColliders {
             .filter(|&collider| physics.colliders.get(collider).is_some_and(|it| !it.is_sensor()))
             .collect();
         let (mut taken, mut moves) = (FxHashSet::default(), Vec::new());
-        for body in self.burials.held().filter(|&body| physics.bodies.contains(body)) {
+        for body in self.held_bodies.iter().filter(|&body| physics.bodies.contains(body)) {
             taken.insert(body);
             moves.push((body, by));
         }
         for body in self.riders(&own, physics).into_iter().filter(|&body| taken.insert(body)) {
-            moves.push((body, self.past_others(body, by, physics)));
+            moves.push((body, self.unblocked_move(body, by, physics)));
         }
         let in_the_way = own.iter().flat_map(|&collider| {
-            physics.near(Placed::of(&physics.colliders[collider], physics.bodies).swept(by))
+            physics.near(PosedShape::of(&physics.colliders[collider], physics.bodies).swept(by))
         });
         for body in in_the_way
             .filter_map(|other| physics.dynamic_body_of(other))
@@ -40,7 +42,7 @@ impl MapColliders {
             // Seen from the map, the body makes the opposite move.
             let push = by + self.slide_body(body, -by, physics, |collider| self.owns(collider));
             if push.length() > by.length() * 1e-3 {
-                moves.push((body, self.past_others(body, push, physics)));
+                moves.push((body, self.unblocked_move(body, push, physics)));
             }
         }
         for (body, by) in moves {
@@ -48,57 +50,41 @@ impl MapColliders {
             // The next map to move must find the body where it now is.
             for index in 0..physics.bodies[body].colliders().len() {
                 let collider = physics.bodies[body].colliders()[index];
-                let bounds = Placed::of(&physics.colliders[collider], physics.bodies).bounds();
+                let bounds = PosedShape::of(&physics.colliders[collider], physics.bodies).bounds();
                 physics.broad_phase.set_aabb(physics.integration_parameters, collider, bounds);
             }
         }
     }
 
-    /// The way that a body falls, if it does.
-    fn down_for(&self, body: &RigidBody) -> Option<Vector> {
+    /// The unit direction in which a body falls, or `None` if no gravity acts on it.
+    pub(super) fn down_for(&self, body: &RigidBody) -> Option<Vector> {
         (self.gravity.unwrap_or(Vector::Y) * body.gravity_scale()).try_normalize()
-    }
-
-    /// Takes the map's own friction out of a contact that the body cannot stand on.
-    pub(super) fn slicken_wall(&self, pair: &mut ContactModificationContext<'_>) {
-        let has_maps_friction = |collider| {
-            matches!(self.slots.get(collider), Some((_, Slot::Surface { friction: None, .. })))
-        };
-        let (body, inward) = match (pair.rigid_body1, pair.rigid_body2) {
-            (_, Some(body)) if has_maps_friction(&pair.collider1) => (body, -1.0),
-            (Some(body), _) if has_maps_friction(&pair.collider2) => (body, 1.0),
-            _ => return,
-        };
-        let down = self.down_for(&pair.bodies[body]).unwrap_or_default();
-        if let Some(contacts) = pair.rigid_mut().filter(|_| self.options.has_slick_walls)
-            && contacts.normal.dot(down) * inward <= LEAST_SUPPORT
-        {
-            *contacts.friction = 0.0;
-        }
     }
 
     /// The bodies that stand on the map, and those that stand on them.
     fn riders(&self, own: &[ColliderHandle], physics: &PhysicsSets<'_>) -> Vec<RigidBodyHandle> {
         let reach = physics.integration_parameters.prediction_distance();
-        let (mut riders, mut known, mut bearers) = (Vec::new(), FxHashSet::default(), own.to_vec());
-        while let Some(bearer) = bearers.pop() {
-            let area =
-                Placed::of(&physics.colliders[bearer], physics.bodies).bounds().loosened(reach);
+        let (mut riders, mut known, mut supports) =
+            (Vec::new(), FxHashSet::default(), own.to_vec());
+        while let Some(support) = supports.pop() {
+            let area = PosedShape::of(&physics.colliders[support], physics.bodies)
+                .bounds()
+                .loosened(reach);
             for body in
                 physics.near(area).into_iter().filter_map(|other| physics.dynamic_body_of(other))
             {
-                if !known.contains(&body) && self.support_of(body, physics) == Some(bearer) {
+                if !known.contains(&body) && self.support_of(body, physics) == Some(support) {
                     known.insert(body);
                     riders.push(body);
-                    bearers.extend(physics.bodies[body].colliders());
+                    supports.extend(physics.bodies[body].colliders());
                 }
             }
         }
         riders
     }
 
-    /// The collider that a body stands on. Of several it is the nearest to the body's centre, so that
-    /// a body on two maps is carried by one.
+    /// Finds the collider that a body stands on. Of several it picks the nearest to the body's
+    /// centre, so that a body on two maps is carried by only one.
     fn support_of(
         &self,
         body: RigidBodyHandle,
@@ -108,15 +94,16 @@ impl MapColliders {
         let down = self.down_for(&physics.bodies[body])?;
         let mut best: Option<(Real, ColliderHandle)> = None;
         for collider in physics.solid_colliders_of(body) {
-            let feet = Placed::of(collider, physics.bodies);
+            let feet = PosedShape::of(collider, physics.bodies);
             let (area, center) = (feet.bounds().loosened(reach), feet.pose.translation);
             for other in self.obstacles(body, collider, area, physics) {
                 physics.faces(other, area, center, |face| {
-                    let holds = feet.gap_to(face.placed, reach).is_some_and(|gap| {
-                        gap.toward.dot(down) > LEAST_SUPPORT && gap.width > -self.grip(collider)
+                    let holds = feet.gap_to(face.posed, reach).is_some_and(|gap| {
+                        gap.toward.dot(down) > MIN_SUPPORT_COSINE
+                            && gap.width > -self.max_sink_depth(collider)
                     });
                     let distance =
-                        face.placed.shape.distance_to_point(&face.placed.pose, center, true);
+                        face.posed.shape.distance_to_point(&face.posed.pose, center, true);
                     if holds && best.is_none_or(|(least, _)| distance < least) {
                         best = Some((distance, other));
                     }
@@ -126,8 +113,14 @@ impl MapColliders {
         best.map(|(_, collider)| collider)
     }
 
-    /// As much of a move as walls and other maps leave a body.
-    fn past_others(&self, body: RigidBodyHandle, by: Vector, physics: &PhysicsSets<'_>) -> Vector {
+    /// Returns the part of a body's move that is not blocked by other maps or by other colliders
+    /// that are not dynamic.
+    fn unblocked_move(
+        &self,
+        body: RigidBodyHandle,
+        by: Vector,
+        physics: &PhysicsSets<'_>,
+    ) -> Vector {
         self.slide_body(body, by, physics, |other| {
             !self.owns(other) && physics.dynamic_body_of(other).is_none()
         })
@@ -141,7 +134,7 @@ impl MapColliders {
         stops: impl Fn(ColliderHandle) -> bool,
     ) -> Vector {
         physics.solid_colliders_of(body).fold(by, |by, collider| {
-            let shape = Placed::of(collider, physics.bodies);
+            let shape = PosedShape::of(collider, physics.bodies);
             let mut near =
                 self.obstacles(body, collider, shape.bounds().loosened(by.length()), physics);
             near.retain(|&other| stops(other));
@@ -149,7 +142,7 @@ impl MapColliders {
         })
     }
 
-    /// The colliders in an area that one of a body's own can run into.
+    /// Lists the colliders in an area that `own`, a collider of `body`, can collide with.
     fn obstacles(
         &self,
         body: RigidBodyHandle,

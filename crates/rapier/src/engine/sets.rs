@@ -1,8 +1,8 @@
 use super::rapier2d::parry::query::DefaultQueryDispatcher;
 use super::rapier2d::prelude::*;
 
-/// The parts of a physics world that colliders are added to. An engine that keeps rapier's sets
-/// apart, and has no `PhysicsWorld`, names them here.
+/// The parts of a physics world that colliders are added to. An engine that stores rapier's sets
+/// separately, without a `PhysicsWorld`, borrows them into this struct.
 #[expect(missing_docs, reason = "the fields are rapier's")]
 pub struct PhysicsSets<'a> {
     pub integration_parameters: &'a IntegrationParameters,
@@ -75,7 +75,8 @@ impl PhysicsSets<'_> {
         self.colliders.remove(collider, self.islands, self.bodies, self.soft_bodies, true);
     }
 
-    /// The colliders that may reach into an area.
+    /// Lists the enabled colliders, other than sensors, that may reach into an area. They are
+    /// sorted by handle.
     pub(crate) fn near(&self, area: Aabb) -> Vec<ColliderHandle> {
         let queries = self.broad_phase.as_query_pipeline(
             &DefaultQueryDispatcher,
@@ -90,12 +91,12 @@ impl PhysicsSets<'_> {
         handles
     }
 
-    /// The body of a collider, if forces move it.
+    /// The body of a collider, if that body is dynamic.
     pub(crate) fn dynamic_body_of(&self, collider: ColliderHandle) -> Option<RigidBodyHandle> {
         self.colliders[collider].parent().filter(|&body| self.bodies[body].is_dynamic())
     }
 
-    /// Those of a body's colliders that can stop it.
+    /// Lists a body's enabled colliders that are not sensors.
     pub(crate) fn solid_colliders_of(
         &self,
         body: RigidBodyHandle,
@@ -104,14 +105,14 @@ impl PhysicsSets<'_> {
         all.filter(|collider| collider.is_enabled() && !collider.is_sensor())
     }
 
-    /// Puts a body elsewhere, with the speed that it has.
+    /// Teleports a body by an offset, and keeps its velocity.
     pub(crate) fn shift(&mut self, handle: RigidBodyHandle, by: Vector) {
         let body = &mut self.bodies[handle];
         body.set_translation(body.translation() + by, true);
     }
 
-    /// Lets queries see a collider's new shape or place before the next step, and wakes the bodies
-    /// there. Rapier wakes only those that touched it before.
+    /// Lets queries see a collider's new shape or position before the next step, and wakes the
+    /// bodies near it. Rapier wakes only the bodies that were already touching it.
     pub(crate) fn refresh_bounds(&mut self, handle: ColliderHandle) {
         if let Some(collider) = self.colliders.get(handle) {
             let bounds =
