@@ -1,8 +1,9 @@
 //! Falling and spreading.
 
 use crate::cell_set::{Batch, Patch, rows_upward};
+use crate::row::Row;
 use crate::vector;
-use crate::workspace::{Row, WorkingCopy, Workspace};
+use crate::workspace::{WorkingCopy, Workspace};
 use tilewright_grid::{CHUNK_SIDE, Mask, Side};
 
 const LAST: usize = CHUNK_SIDE - 1;

@@ -1,6 +1,6 @@
+use crate::buffers::Buffers;
 use crate::liquid::KindSet;
 use crate::schedule::Schedule;
-use crate::step::Buffers;
 use crate::workspace::WorkingCopies;
 use crate::{Liquid, LiquidError, LiquidKind, Liquids, vector};
 use std::hash::{Hash, Hasher};

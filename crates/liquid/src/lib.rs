@@ -18,6 +18,7 @@
 //! ```
 
 mod activity;
+mod buffers;
 mod cell_set;
 mod editing;
 mod error;
@@ -30,12 +31,15 @@ mod liquid;
 mod liquids;
 mod picture;
 mod pressure;
+mod reacting;
 mod reaction;
 mod report;
+mod row;
 mod sand;
 mod schedule;
 mod step;
 mod submerged;
+mod surroundings;
 mod text;
 mod vector;
 mod workspace;
@@ -49,5 +53,6 @@ pub use picture::LiquidColors;
 pub use reaction::{Reacted, Reaction, Substance};
 pub use report::{Balance, StepReport};
 pub use sand::{GrainMoves, Grains, Sand};
-pub use step::{StepOptions, Surroundings};
+pub use step::StepOptions;
 pub use submerged::Submerged;
+pub use surroundings::Surroundings;

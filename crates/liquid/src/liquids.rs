@@ -2,7 +2,7 @@
 
 use crate::limits::{MAX_DENSITY, MAX_INTERVAL, MAX_NAME, MAX_REACTIONS};
 use crate::liquid::KindSet;
-use crate::{LiquidError, LiquidKind, Reaction};
+use crate::{LiquidError, LiquidKind, Reaction, Substance};
 use std::sync::{Arc, LazyLock};
 use tilewright_grid::StateHasher;
 
@@ -163,11 +163,7 @@ impl Liquids {
     }
 
     /// Removes the reaction between two sides, if there is one.
-    pub fn remove_reaction(
-        &mut self,
-        a: impl Into<crate::Substance>,
-        b: impl Into<crate::Substance>,
-    ) {
+    pub fn remove_reaction(&mut self, a: impl Into<Substance>, b: impl Into<Substance>) {
         let (a, b) = (a.into(), b.into());
         self.change(|table| table.reactions.retain(|known| !known.is_between(a, b)));
     }
@@ -183,7 +179,13 @@ impl Liquids {
                 self.properties(kind);
             StateHasher::of(&(self.name(kind), density.to_bits(), interval, pressure, evaporation))
         };
-        let of_reactions = self.0.reactions.iter().map(|reaction| reaction.digest(self));
+        let of_side = |side| match side {
+            Substance::Liquid(kind) => StateHasher::of(&self.name(kind)),
+            Substance::Solid(number) => u64::from(number),
+        };
+        let of_reaction =
+            |reaction: &Reaction| StateHasher::of(&(of_side(reaction.a), of_side(reaction.b)));
+        let of_reactions = self.0.reactions.iter().map(of_reaction);
         self.kinds().map(of_kind).chain(of_reactions).fold(0, u64::wrapping_add)
     }
 

@@ -1,12 +1,14 @@
 //! One step, from start to end.
 
+use crate::buffers::Buffers;
 use crate::cell_set::{Batch, CellSet};
 use crate::editing::Editing;
 use crate::limits::MAX_BUDGET;
 use crate::liquid::KindSet;
+use crate::surroundings::{Blockers, InWorld, Surroundings};
 use crate::workspace::Workspace;
 use crate::{Liquid, LiquidError, LiquidGrid, LiquidKind, StepReport, flow, level, vector};
-use std::{iter, mem};
+use std::mem;
 use tilewright_grid::{ChunkPos, Mask, Side};
 
 /// How a step runs. Start from the default and set fields.
@@ -43,63 +45,6 @@ impl StepOptions {
             .contains(&self.budget)
             .then_some(())
             .ok_or(LiquidError::Budget { found: self.budget })
-    }
-}
-
-/// The terrain round the liquid.
-pub trait Surroundings {
-    /// The cells of a chunk that liquid cannot enter, which should include those outside the map. It
-    /// may be asked for a chunk again, and is not asked at all while the liquid rests.
-    fn blockers(&mut self, chunk: ChunkPos) -> Mask;
-
-    /// The cells of a chunk that hold a [`Substance::Solid`](crate::Substance::Solid) of a reaction.
-    fn solid_cells(&mut self, _solid: u32, _chunk: ChunkPos) -> Mask {
-        Mask::EMPTY
-    }
-
-    /// Is told of the cells whose liquid a step has replaced. A chunk may come more than once, and so
-    /// may a cell that ends as it began.
-    fn written(&mut self, _chunk: ChunkPos, _cells: &Mask) {}
-}
-
-/// Terrain that only blocks.
-struct Blockers<F>(F);
-
-impl<F: FnMut(ChunkPos) -> Mask> Surroundings for Blockers<F> {
-    fn blockers(&mut self, chunk: ChunkPos) -> Mask {
-        self.0(chunk)
-    }
-}
-
-/// Some terrain, with all blocked that is outside the world.
-struct InWorld<'a, S>(&'a mut S);
-
-impl<S: Surroundings> Surroundings for InWorld<'_, S> {
-    fn blockers(&mut self, chunk: ChunkPos) -> Mask {
-        if chunk.is_in_world() { self.0.blockers(chunk) } else { Mask::FULL }
-    }
-
-    fn solid_cells(&mut self, solid: u32, chunk: ChunkPos) -> Mask {
-        self.0.solid_cells(solid, chunk)
-    }
-
-    fn written(&mut self, chunk: ChunkPos, cells: &Mask) {
-        self.0.written(chunk, cells);
-    }
-}
-
-/// Working memory, which a snapshot does not copy.
-#[derive(Debug, Default)]
-pub(crate) struct Buffers {
-    batches: Vec<Batch>,
-    reaches: Vec<flow::Reach>,
-    /// The chunks that were active in this step, and may hold liquid that reacts.
-    stirred: Vec<ChunkPos>,
-}
-
-impl Clone for Buffers {
-    fn clone(&self) -> Self {
-        Self::default()
     }
 }
 
@@ -181,8 +126,9 @@ impl LiquidGrid {
         );
         let waiting =
             if options.level { level::level(&served, spare, &mut workspace) } else { Vec::new() };
-        self.copies.commit(&mut self.cells, &mut self.schedule, &mut |chunk, cells| {
-            surroundings.written(chunk, cells)
+        self.copies.commit(&mut self.cells, |chunk, changed, liquid| {
+            self.schedule.wake_changed(chunk, changed, liquid);
+            surroundings.written(chunk, changed);
         });
         waiting.into_iter().for_each(|cell| self.schedule.wake(cell, &self.cells));
 
@@ -206,18 +152,6 @@ impl LiquidGrid {
             (self.copies, self.buffers) = Default::default();
         }
         StepReport { active: self.schedule.len(), ..report }
-    }
-
-    fn note_stirred(&mut self) {
-        let mut reacting =
-            self.liquids.reactions().iter().filter_map(|reaction| reaction.liquid_side());
-        let does_water_react = reacting.any(|(_, kind)| kind == LiquidKind::Water);
-        let active =
-            iter::once(&self.schedule.woken).chain(&self.schedule.queues).flat_map(CellSet::chunks);
-        let chunks = active.map(|(chunk, _)| chunk);
-        self.buffers
-            .stirred
-            .extend(chunks.filter(|&chunk| does_water_react || self.copies.may_hold_others(chunk)));
     }
 
     fn has_trapped_cells(&mut self, surroundings: &mut dyn Surroundings) -> bool {
@@ -275,28 +209,5 @@ impl Editing<'_> {
                 self.report.balance_of(kind).evaporated += u64::from(film.amount());
             }
         }
-    }
-
-    /// Whatever brought two sides together has woken the liquid, so that lies in a stirred chunk.
-    fn run_reactions(&mut self) {
-        let (liquids, mut spent, mut noted_after) =
-            (self.grid.liquids.clone(), CellSet::default(), None);
-        for &reaction in liquids.reactions() {
-            if !reaction.liquid_side().is_some_and(|(_, kind)| self.grid.kinds_held.contains(kind))
-            {
-                continue;
-            } else if noted_after.replace(self.report.reactions.len())
-                != Some(self.report.reactions.len())
-            {
-                self.grid.note_stirred();
-                self.grid.buffers.stirred.sort_unstable();
-                self.grid.buffers.stirred.dedup();
-            }
-            let stirred = mem::take(&mut self.grid.buffers.stirred);
-            self.react(reaction, &stirred, &mut spent);
-            self.grid.buffers.stirred = stirred;
-        }
-        self.grid.buffers.stirred.clear();
-        self.report.hardened.sort_unstable_by_key(|cell| (cell.x, cell.y));
     }
 }

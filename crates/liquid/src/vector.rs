@@ -1,7 +1,7 @@
 //! Tests and copies of whole rows of cells, in vectors.
 
 use crate::liquid::KindSet;
-use crate::workspace::{BLOCKED, Row};
+use crate::row::{BLOCKED, Row};
 use crate::{Liquid, LiquidKind};
 use fearless_simd::{Simd, dispatch, mask16x32, prelude::*, u16x32};
 use std::array;

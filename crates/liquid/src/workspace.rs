@@ -1,22 +1,13 @@
 //! Private copies of the chunks that a step moves liquid in.
 
-use crate::schedule::Schedule;
+use crate::row::Row;
 use crate::{Liquid, LiquidKind, vector};
 use rustc_hash::FxHashMap;
 use std::fmt;
 use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Field, Mask};
 
-/// Set in the code of a blocked cell, which makes it another kind to every liquid.
-pub(crate) const BLOCKED: u16 = 0x8000;
-
 /// The terrain: the cells of a chunk that liquid cannot enter.
 pub(crate) type Blockers<'a> = &'a mut dyn FnMut(ChunkPos) -> Mask;
-
-/// Is told of the cells of a chunk that a step has written.
-pub(crate) type Written<'a> = &'a mut dyn FnMut(ChunkPos, &Mask);
-
-/// The codes of one row of a chunk, between two spare places for the cells beside it.
-pub(crate) type Row = [u16; CHUNK_SIDE + 2];
 
 /// The steps that a working copy outlives its last use, since slow liquids need theirs only in some.
 const KEPT_STEPS: u64 = 8;
@@ -72,12 +63,12 @@ impl WorkingCopies {
         copy.is_none_or(|copy| copy.opened.is_none() || copy.may_hold_others)
     }
 
-    /// Writes back what changed, and wakes it. That ends the step.
+    /// Ends the step by writing the changed copies back to `liquid`. Once all are written,
+    /// `on_change` gets each chunk's changed cells, together with the updated liquid.
     pub(crate) fn commit(
         &mut self,
         liquid: &mut Field<Liquid>,
-        schedule: &mut Schedule,
-        written: Written<'_>,
+        mut on_change: impl FnMut(ChunkPos, &Mask, &Field<Liquid>),
     ) {
         let has_others = self.open.iter().any(|&index| self.list[index].may_hold_others);
         self.open.retain(|&index| !self.list[index].changed.is_empty());
@@ -88,8 +79,7 @@ impl WorkingCopies {
         }
         for index in self.open.drain(..) {
             let copy = &mut self.list[index];
-            schedule.wake_changed(copy.chunk, &copy.changed, liquid);
-            written(copy.chunk, &copy.changed);
+            on_change(copy.chunk, &copy.changed, liquid);
             copy.changed = Mask::EMPTY;
         }
         self.step += 1;
