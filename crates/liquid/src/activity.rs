@@ -1,8 +1,8 @@
-//! Taking liquid out of a grid and putting it back, so that it goes on as it would have.
+//! Saving and restoring which cells are active, so that liquid resumes exactly where it stopped.
 
 use crate::cell_set::CellSet;
 use crate::schedule::Schedule;
-use crate::{Liquid, LiquidGrid, vector};
+use crate::{Liquid, LiquidGrid, simd};
 use std::collections::BTreeMap;
 use std::iter;
 use tilewright_grid::{CHUNK_SIDE, ChunkPos, Mask, Plane};
@@ -10,27 +10,28 @@ use tilewright_grid::{CHUNK_SIDE, ChunkPos, Mask, Plane};
 /// Cells that may move, by chunk.
 pub type ActiveCells = BTreeMap<ChunkPos, Mask>;
 
-/// All that decides a grid's next steps, besides what its cells hold.
+/// Everything that decides a grid's next steps, apart from what its cells hold.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Activity {
-    /// The steps taken.
+    /// The number of steps that the grid has taken.
     pub steps: u64,
-    /// Stands for the kinds and reactions of the last step, and is 0 for the built-in ones. A step with others wakes all liquid.
+    /// A hash of the kinds and reactions that the last step used, or 0 for the built-in ones. A
+    /// step that finds other rules wakes all liquid.
     pub rules: u64,
     /// The cells that each step left over when it ran out of budget, oldest first.
     pub queues: Vec<ActiveCells>,
-    /// The cells that come after those.
+    /// The woken cells, which are served after all of the queues.
     pub woken: ActiveCells,
 }
 
 impl LiquidGrid {
-    /// The steps taken.
+    /// The number of steps that the grid has taken.
     pub fn steps(&self) -> u64 {
         self.schedule.step
     }
 
-    /// The step count and the active cells.
+    /// Returns the step count and the active cells, for [`LiquidGrid::resume`].
     pub fn activity(&self) -> Activity {
         let list = |set: &CellSet| set.chunks().map(|(chunk, cells)| (chunk, *cells)).collect();
         let Schedule { step, rules, woken, queues } = &self.schedule;
@@ -65,7 +66,8 @@ impl LiquidGrid {
         sets.fold(Mask::EMPTY, |all, set| all | set.cells_in(chunk)) & *self.cells.occupied(chunk)
     }
 
-    /// Replaces a chunk's liquid, of which the cells `active` may move. Nothing else wakes.
+    /// Replaces a chunk's liquid, and makes the wet cells in `active` its only active ones. Nothing
+    /// else wakes.
     pub fn replace_chunk(&mut self, chunk: ChunkPos, liquid: Plane<Liquid>, active: &Mask) {
         if !chunk.is_in_world() {
             return;
@@ -76,9 +78,9 @@ impl LiquidGrid {
         woken.add(chunk, *active & *liquid.occupied());
         self.kinds_held = self
             .kinds_held
-            .with(vector::kinds_in(Some(&liquid).filter(|it| !it.occupied().is_empty())));
+            .with(simd::kinds_in(Some(&liquid).filter(|it| !it.occupied().is_empty())));
         self.cells.set_plane(chunk, liquid);
-        self.copies.forget(chunk);
+        self.copies.invalidate(chunk);
     }
 
     /// Wakes the liquid on both sides of a chunk's border. Call it when the chunk stops blocking.

@@ -1,11 +1,12 @@
-use crate::vector;
+use crate::simd;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use tilewright_grid::{CellPos, ChunkPos, Mask};
 
-/// A set of cells on the signed plane.
+/// A set of cells, stored as one mask for each chunk.
 ///
-/// Every step rewrites all of it, so it is a flat table: shared pages would only be in the way.
+/// Every step rewrites the whole set, so it is a plain hash table: copy-on-write pages would only
+/// slow it down.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CellSet {
     /// No mask is empty.
@@ -18,14 +19,15 @@ impl CellSet {
     }
 
     pub(crate) fn len(&self) -> u64 {
-        self.masks.values().map(|cells| u64::from(vector::count(cells))).sum()
+        self.masks.values().map(|cells| u64::from(simd::count(cells))).sum()
     }
 
     pub(crate) fn chunk_count(&self) -> usize {
         self.masks.len()
     }
 
-    /// The chunks that hold any of the cells, in an order that must not reach a result.
+    /// Returns each chunk with its cells. The order is the hash table's, so no result may depend on
+    /// it.
     pub(crate) fn chunks(&self) -> impl Iterator<Item = (ChunkPos, &Mask)> {
         self.masks.iter().map(|(&chunk, cells)| (chunk, cells))
     }
@@ -70,39 +72,41 @@ impl CellSet {
 }
 
 impl CellSet {
-    /// The cells of some batches.
+    /// Collects the cells of all the batches into one set.
     pub(crate) fn of_batches(batches: &[Batch]) -> CellSet {
         let mut all = CellSet::default();
-        batches.iter().flat_map(Batch::patches).for_each(|patch| all.add(patch.chunk, patch.cells));
+        batches.iter().flat_map(Batch::chunks).for_each(|part| all.add(part.chunk, part.cells));
         all
     }
 }
 
 /// Some cells of one chunk.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Patch {
+pub(crate) struct ChunkCells {
     pub(crate) chunk: ChunkPos,
     pub(crate) cells: Mask,
 }
 
-/// Cells in the order of service: bottom row first, left to right.
+/// Cells sorted in the order in which a step serves them: bottom row first, left to right.
 #[derive(Debug, Default)]
 pub(crate) struct Batch {
-    /// Bottom row of chunks first, left to right. No patch is empty.
-    patches: Vec<Patch>,
+    /// Sorted with the bottom row of chunks first, and then from left to right. No entry is empty.
+    chunks: Vec<ChunkCells>,
     len: u64,
+    /// Scratch space for sorting the chunks.
     order: Vec<ChunkPos>,
 }
 
 impl Batch {
-    /// The cells of `set` that are in the mask that `chosen` gives for their chunk.
+    /// Selects the cells of `set` that are in the mask that `chosen` gives for their chunk.
     pub(crate) fn select(set: &CellSet, mut chosen: impl FnMut(ChunkPos) -> Mask) -> Batch {
         let mut batch = Batch::default();
         batch.refill(set, |chunk| Some(chosen(chunk)));
         batch
     }
 
-    /// [`Batch::select`] into this batch's memory. `None` chooses all cells.
+    /// Does what [`Batch::select`] does, but reuses this batch's memory. If `chosen` returns
+    /// `None`, all of that chunk's cells are selected.
     pub(crate) fn refill(
         &mut self,
         set: &CellSet,
@@ -111,13 +115,13 @@ impl Batch {
         self.order.clear();
         self.order.extend(set.masks.keys());
         self.order.sort_unstable_by_key(|chunk| (Reverse(chunk.y), chunk.x));
-        self.patches.clear();
+        self.chunks.clear();
         self.len = 0;
         for &chunk in &self.order {
             let all = &set.masks[&chunk];
             let cells = chosen(chunk).map_or(*all, |chosen| chosen & *all);
-            let count = vector::count(&cells);
-            self.patches.extend((count > 0).then_some(Patch { chunk, cells }));
+            let count = simd::count(&cells);
+            self.chunks.extend((count > 0).then_some(ChunkCells { chunk, cells }));
             self.len += u64::from(count);
         }
     }
@@ -126,31 +130,32 @@ impl Batch {
         self.len
     }
 
-    pub(crate) fn patches(&self) -> &[Patch] {
-        &self.patches
+    pub(crate) fn chunks(&self) -> &[ChunkCells] {
+        &self.chunks
     }
 
-    /// The patches of each row of chunks. Every row of cells runs through all patches of its band.
-    pub(crate) fn bands(&self) -> impl Iterator<Item = &[Patch]> {
-        self.patches.chunk_by(|a, b| a.chunk.y == b.chunk.y)
+    /// Groups the chunks into bands, which are rows of chunks. A row of cells runs through every
+    /// chunk of its band.
+    pub(crate) fn bands(&self) -> impl Iterator<Item = &[ChunkCells]> {
+        self.chunks.chunk_by(|a, b| a.chunk.y == b.chunk.y)
     }
 
     pub(crate) fn cells(&self) -> impl Iterator<Item = CellPos> {
-        let row = |patch: &Patch, y: usize| {
-            let start = patch.chunk.origin().offset(0, y as i32);
-            Mask::columns(patch.cells.rows[y]).map(move |x| start.offset(x as i32, 0))
+        let row = |part: &ChunkCells, y: usize| {
+            let start = part.chunk.origin().offset(0, y as i32);
+            Mask::columns(part.cells.rows[y]).map(move |x| start.offset(x as i32, 0))
         };
         self.bands().flat_map(move |band| {
-            rows_upward().flat_map(move |y| band.iter().flat_map(move |patch| row(patch, y)))
+            rows_upward().flat_map(move |y| band.iter().flat_map(move |part| row(part, y)))
         })
     }
 
     /// Keeps the first `count` cells.
     pub(crate) fn truncate(&mut self, mut count: u32) {
         self.len = self.len.min(count.into());
-        for band in self.patches.chunk_by_mut(|a, b| a.chunk.y == b.chunk.y) {
+        for band in self.chunks.chunk_by_mut(|a, b| a.chunk.y == b.chunk.y) {
             for y in rows_upward() {
-                for row in band.iter_mut().map(|patch| &mut patch.cells.rows[y]) {
+                for row in band.iter_mut().map(|part| &mut part.cells.rows[y]) {
                     if row.count_ones() > count {
                         *row = Mask::columns(*row).take(count as usize).map(|x| 1 << x).sum();
                     }
@@ -158,11 +163,11 @@ impl Batch {
                 }
             }
         }
-        self.patches.retain(|patch| !patch.cells.is_empty());
+        self.chunks.retain(|part| !part.cells.is_empty());
     }
 }
 
-/// The rows of a chunk in the order of service.
+/// The rows of a chunk from the bottom up, which is the order in which a step serves them.
 pub(crate) fn rows_upward() -> impl Iterator<Item = usize> {
     (0..tilewright_grid::CHUNK_SIDE).rev()
 }

@@ -2,7 +2,7 @@ use crate::buffers::Buffers;
 use crate::liquid::KindSet;
 use crate::schedule::Schedule;
 use crate::workspace::WorkingCopies;
-use crate::{Liquid, LiquidError, LiquidKind, Liquids, vector};
+use crate::{Liquid, LiquidError, LiquidKind, Liquids, simd};
 use std::hash::{Hash, Hasher};
 use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Field, Halo, Mask, Side};
 
@@ -17,7 +17,7 @@ pub(crate) const MAX_VIEW_SIDE: u32 = 1024;
 pub struct LiquidGrid {
     pub(crate) cells: Field<Liquid>,
     pub(crate) liquids: Liquids,
-    /// Every kind that it holds, and perhaps some that it has held.
+    /// Every kind that the grid holds, and perhaps some that it no longer does.
     pub(crate) kinds_held: KindSet,
     pub(crate) schedule: Schedule,
     pub(crate) copies: WorkingCopies,
@@ -25,28 +25,31 @@ pub struct LiquidGrid {
 }
 
 impl LiquidGrid {
-    /// A dry grid that has taken no step.
+    /// Creates a dry grid with the built-in kinds and reactions.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The same, with these kinds and reactions.
+    /// Creates a dry grid with the given kinds and reactions.
     pub fn with_liquids(liquids: Liquids) -> Self {
         LiquidGrid { liquids, ..Self::default() }
     }
 
-    /// The kinds and the reactions.
+    /// The grid's table of kinds and reactions.
     #[inline]
     pub fn liquids(&self) -> &Liquids {
         &self.liquids
     }
 
-    /// The kinds and the reactions, to define more. The next step wakes what that may stir.
+    /// The grid's table of kinds and reactions, for defining more. If the rules change, the next
+    /// step wakes all liquid.
     pub fn liquids_mut(&mut self) -> &mut Liquids {
         &mut self.liquids
     }
 
-    /// Takes another table. Its own kinds keep their names, and get the numbers that those have there.
+    /// Replaces the table of kinds and reactions. The game's own kinds are matched by name, and
+    /// cells are renumbered to suit the new table. A name that the new table lacks is reserved in
+    /// it.
     pub fn change_liquids(&mut self, mut liquids: Liquids) -> Result<(), LiquidError> {
         let mut numbers = Vec::from(LiquidKind::BUILT_IN);
         for (_, name) in self.liquids.own_names() {
@@ -76,7 +79,7 @@ impl LiquidGrid {
     /// The kinds that a chunk holds, each with its cells.
     pub fn kinds_in(&self, chunk: ChunkPos) -> impl Iterator<Item = (LiquidKind, Mask)> {
         let plane = self.cells.plane(chunk);
-        vector::kinds_in(plane).kinds().map(move |kind| (kind, vector::cells_of(plane, kind)))
+        simd::kinds_in(plane).kinds().map(move |kind| (kind, simd::cells_of(plane, kind)))
     }
 
     /// What a cell holds.
@@ -95,8 +98,8 @@ impl LiquidGrid {
     pub fn set(&mut self, cell: CellPos, liquid: Liquid) {
         if CellRect::WORLD.contains(cell) && self.get(cell) != liquid {
             self.cells.set(cell, liquid);
-            self.hold(liquid);
-            self.copies.forget(cell.chunk());
+            self.record_kind(liquid);
+            self.copies.invalidate(cell.chunk());
             self.schedule.wake(cell, &self.cells);
             for side in Side::ALL {
                 self.schedule.wake(cell.neighbor(side), &self.cells);
@@ -115,13 +118,14 @@ impl LiquidGrid {
             plane.compact();
             changed
         });
-        self.hold(liquid);
-        self.copies.forget(chunk);
+        self.record_kind(liquid);
+        self.copies.invalidate(chunk);
         self.schedule.wake_changed(chunk, &changed, &self.cells);
     }
 
+    /// Adds the kind of `liquid` to the kinds that the grid may hold.
     #[inline]
-    pub(crate) fn hold(&mut self, liquid: Liquid) {
+    pub(crate) fn record_kind(&mut self, liquid: Liquid) {
         self.kinds_held = self.kinds_held.with(liquid.kind().map(KindSet::of).unwrap_or_default());
     }
 
@@ -133,8 +137,8 @@ impl LiquidGrid {
             && (-1..=1).flat_map(|dy| [-1, 0, 1].map(|dx| (dx, dy))).any(is_wet)
     }
 
-    /// Wakes the liquid in the 3x3 cells around `cell`. Call it when the terrain there changes:
-    /// resting liquid does not look for itself.
+    /// Wakes the liquid in the 3x3 cells around `cell`. Call it when the terrain there changes,
+    /// because resting liquid does not check the terrain again by itself.
     pub fn wake_around(&mut self, cell: CellPos) {
         let (first, last) = (cell.offset(-1, -1), cell.offset(1, 1));
         if first.chunk() == last.chunk() && self.cells.plane(cell.chunk()).is_none() {
@@ -147,7 +151,7 @@ impl LiquidGrid {
         }
     }
 
-    /// [`wake_around`](Self::wake_around) for many cells of a chunk.
+    /// Does what [`wake_around`](Self::wake_around) does for many cells of a chunk at once.
     pub fn wake_around_cells(&mut self, chunk: ChunkPos, cells: &Mask) {
         let reach = |side| i32::from(cells.touches(side));
         for dy in -reach(Side::Up)..=reach(Side::Down) {
@@ -178,15 +182,15 @@ impl LiquidGrid {
         Ok(())
     }
 
-    /// The wet cells that may still move.
+    /// The number of wet cells that may still move.
     pub fn active(&self) -> u64 {
         self.schedule.len()
     }
 
-    /// The units of one kind in the whole grid. This reads every wet chunk.
+    /// The total amount of one kind in the whole grid. This reads every wet chunk.
     pub fn total(&self, kind: LiquidKind) -> u64 {
         let rows = self.cells.planes().flat_map(|(_, plane)| (0..CHUNK_SIDE).map(|y| plane.row(y)));
-        rows.flatten().filter_map(|cell| cell.open_to(kind)).map(u64::from).sum()
+        rows.flatten().filter_map(|cell| cell.amount_for(kind)).map(u64::from).sum()
     }
 }
 

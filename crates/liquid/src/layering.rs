@@ -1,12 +1,14 @@
-//! Liquids of different kinds that meet: the denser sinks, and none dams another.
+//! The phase of a step for different kinds that meet: the denser kind sinks, and no kind dams
+//! another.
 //!
-//! Each move lowers or evens out the liquid that makes it. It moves liquid that is as dense or denser
-//! only sideways, and whole. So from the densest kind on, each comes to rest.
+//! Each move lowers or evens out the kind that makes it. Liquid that is at least as dense as that
+//! kind is only ever pushed sideways, a whole cell at a time. So the densest kind comes to rest
+//! first, and then each lighter one in turn.
 
+use crate::cell_editor::CellEditor;
 use crate::cell_set::{Batch, CellSet};
-use crate::editing::Editing;
 use crate::liquid::KindSet;
-use crate::{Liquid, LiquidKind, vector};
+use crate::{Liquid, LiquidKind, simd};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Mask, Side};
@@ -14,12 +16,14 @@ use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Mask, Side};
 const FULL: u8 = u8::MAX;
 /// The last column of a chunk.
 const LAST: i32 = CHUNK_SIDE as i32 - 1;
-/// A liquid with fewer units than this creeps under a lighter one only if that has no more.
-const LEAST_TO_LIFT: u8 = 32;
+/// A cell with at least this many units can lift any amount of a lighter liquid. One with fewer can
+/// lift only as much as it holds itself.
+const MIN_AMOUNT_TO_LIFT: u8 = 32;
 
-impl Editing<'_> {
-    /// Works on each *stretch*, a row of wet cells with no gap, that holds a served cell.
-    pub(crate) fn layer(&mut self, served: &CellSet) {
+impl CellEditor<'_> {
+    /// Sorts the kinds by density in each *stretch* that holds a served cell. A stretch is a row of
+    /// wet cells with no gap.
+    pub(crate) fn sort_by_density(&mut self, served: &CellSet) {
         let mixed = self.mixed_chunks(served);
         let cells =
             Batch::select(
@@ -33,14 +37,14 @@ impl Editing<'_> {
             }
             let Some(kind) = self.get(cell).kind() else { continue };
             let columns = self.stretch_of(cell);
-            if (cell.y - 1..=cell.y + 1).any(|y| self.has_others(y, &columns, kind)) {
+            if (cell.y - 1..=cell.y + 1).any(|y| self.has_other_kinds(y, &columns, kind)) {
                 self.layer_stretch(cell.y, columns.clone());
             }
             last = Some((cell.y, columns));
         }
     }
 
-    /// The columns of a wet cell's stretch.
+    /// Returns the columns of the stretch that a wet cell is in.
     fn stretch_of(&self, cell: CellPos) -> Range<i32> {
         let wet_in =
             |x| self.grid.cells.occupied(CellPos::new(x, cell.y).chunk()).rows[cell.local().y()];
@@ -55,9 +59,9 @@ impl Editing<'_> {
         start..end
     }
 
-    /// Whether some cells of a row hold any liquid but one kind.
+    /// Whether any of the `columns` of row `y` holds a liquid other than `kind`.
     #[inline]
-    fn has_others(&self, y: i32, columns: &Range<i32>, kind: LiquidKind) -> bool {
+    fn has_other_kinds(&self, y: i32, columns: &Range<i32>, kind: LiquidKind) -> bool {
         let mut first = CellPos::new(columns.start, y);
         while first.x < columns.end {
             let (local, count) = (first.local(), columns.end.min((first.x | LAST) + 1) - first.x);
@@ -65,7 +69,7 @@ impl Editing<'_> {
                 let row = plane.row(local.y());
                 if row[local.x()..][..count as usize]
                     .iter()
-                    .any(|held| held.open_to(kind).is_none())
+                    .any(|held| held.amount_for(kind).is_none())
                 {
                     return true;
                 }
@@ -75,8 +79,9 @@ impl Editing<'_> {
         false
     }
 
-    /// The served chunks whose stretches may have several kinds in, above or below them. Moves can
-    /// carry a kind upward within a step, so all chunks above such a one count too.
+    /// Finds the served chunks whose stretches may have more than one kind in, above or below them.
+    /// Moves can carry a kind upward within a step, so the chunks above a mixed chunk count as
+    /// mixed too.
     fn mixed_chunks(&self, served: &CellSet) -> FxHashSet<ChunkPos> {
         let cells = &self.grid.cells;
         let (mut mixed, mut seen) = (FxHashSet::default(), FxHashSet::default());
@@ -95,7 +100,7 @@ impl Editing<'_> {
             let near = row.clone().flat_map(|at| [-1, 0, 1].map(|dy| at.offset(0, dy)));
             let kinds = near
                 .clone()
-                .map(|at| vector::kinds_in(cells.plane(at)))
+                .map(|at| simd::kinds_in(cells.plane(at)))
                 .fold(KindSet::default(), KindSet::with);
             if kinds.has_several() || near.clone().any(|at| mixed.contains(&at)) {
                 mixed.extend(row.clone());
@@ -119,7 +124,7 @@ impl Editing<'_> {
             }
         }
         let first = self.get(CellPos::new(columns.start, y)).kind();
-        if first.is_some_and(|kind| self.has_others(y, &columns, kind)) {
+        if first.is_some_and(|kind| self.has_other_kinds(y, &columns, kind)) {
             cells.clone().for_each(|cell| self.press_aside(cell, Side::Right));
             cells.clone().rev().for_each(|cell| self.press_aside(cell, Side::Left));
         }
@@ -134,7 +139,8 @@ impl Editing<'_> {
             .is_some_and(|other| other != kind && self.grid.liquids.is_lighter(other, kind))
     }
 
-    /// Whether a kind is due. If it is not, the cell waits for that.
+    /// Whether `kind` moves in this step. If it does not, this wakes `cell` so that it is tried
+    /// again.
     fn may_move(&mut self, cell: CellPos, kind: LiquidKind) -> bool {
         let is_due = self.grid.liquids.is_due(kind, self.grid.schedule.step);
         if !is_due {
@@ -143,15 +149,17 @@ impl Editing<'_> {
         is_due
     }
 
-    /// Lets a cell get past the other kinds beside it.
+    /// Moves a cell's liquid through, under or past the other kinds that lie on one side of it.
     fn press_aside(&mut self, cell: CellPos, side: Side) {
         let (own, next) = (self.get(cell), cell.neighbor(side));
-        let Some(kind) = own.kind().filter(|&kind| self.get(next).open_to(kind).is_none()) else {
+        let Some(kind) = own.kind().filter(|&kind| self.get(next).amount_for(kind).is_none())
+        else {
             return;
         };
         let line = std::iter::successors(Some(next), |at| Some(at.neighbor(side)));
 
-        // It sinks at the first place where it can, through liquid that is lighter.
+        // Looking along the lighter liquid beside it, the cell sinks at the first place where it
+        // can.
         let is_lower = |at: &CellPos| {
             let held = self.get(*at);
             self.holds_lighter(*at, kind) || held.kind() == Some(kind) && held.amount() < FULL
@@ -161,7 +169,7 @@ impl Editing<'_> {
             .take_while(|&at| self.holds_lighter(at, kind))
             .map(|at| at.neighbor(Side::Down));
         if let Some(lower) = floors.find(is_lower) {
-            match self.get(lower).open_to(kind) {
+            match self.get(lower).amount_for(kind) {
                 _ if !self.may_move(cell, kind) => {}
                 Some(held) => self.pour(cell, lower, own.amount().min(FULL - held)),
                 None => self.swap(cell, lower),
@@ -170,7 +178,7 @@ impl Editing<'_> {
         }
 
         let is_smaller = |at: CellPos| {
-            self.get(at).open_to(kind).is_none() && self.get(at).amount() < own.amount()
+            self.get(at).amount_for(kind).is_none() && self.get(at).amount() < own.amount()
         };
         let beyond = line.clone().find(|&at| !is_smaller(at)).unwrap_or(next);
         let (above, pushed) = (next.neighbor(Side::Up), self.get(next));
@@ -187,7 +195,7 @@ impl Editing<'_> {
                     .and_then(|other| self.amount_for(above, other))
                     .map(|held| FULL - held);
                 if self.holds_lighter(next, kind)
-                    && own.amount() >= pushed.amount().clamp(2, LEAST_TO_LIFT)
+                    && own.amount() >= pushed.amount().clamp(2, MIN_AMOUNT_TO_LIFT)
                     && room_above >= Some(pushed.amount())
                     && self.may_move(cell, kind)
                 {
@@ -198,12 +206,14 @@ impl Editing<'_> {
         }
     }
 
-    /// Lets the liquid above a stretch get past the cells that are not full, to room further along.
+    /// Lets liquid that lies on a partly filled cell of another kind drain to a cell further along
+    /// the stretch that has room for it.
     fn press_down(&mut self, cells: impl Iterator<Item = CellPos>) {
         let mut pressing: Option<(CellPos, LiquidKind)> = None;
         for cell in cells {
             let held = self.get(cell);
-            if let Some((source, kind)) = pressing.filter(|&(_, kind)| held.open_to(kind).is_some())
+            if let Some((source, kind)) =
+                pressing.filter(|&(_, kind)| held.amount_for(kind).is_some())
             {
                 pressing = None;
                 if held.amount() < FULL && !self.is_blocked(cell) && self.may_move(source, kind) {
@@ -215,7 +225,7 @@ impl Editing<'_> {
                 continue;
             }
             let above = cell.neighbor(Side::Up);
-            let other = self.get(above).kind().filter(|&kind| held.open_to(kind).is_none());
+            let other = self.get(above).kind().filter(|&kind| held.amount_for(kind).is_none());
             pressing =
                 other.map(|kind| (above, kind)).or(pressing).filter(|_| held.amount() < FULL);
         }

@@ -1,4 +1,4 @@
-//! Bringing pools to rest flat.
+//! The phase of a step that levels pools, so that they come to rest flat.
 //!
 //! Each change here either lowers liquid or evens out a row, so a pool always comes to rest.
 
@@ -10,8 +10,8 @@ use tilewright_grid::{CellPos, Mask, Side};
 
 const FULL: u8 = u8::MAX;
 
-/// Levels the runs that hold a served cell, once each and in the order of service, until
-/// they have cost `budget` cells. It returns a cell of each run that must wait for a later step.
+/// Levels each [`Run`] that holds a served cell, once and bottom row first, until the lengths of
+/// the runs add up to `budget`. Returns one cell of each run that must wait for a later step.
 pub(crate) fn level(served: &CellSet, budget: u32, workspace: &mut Workspace<'_>) -> Vec<CellPos> {
     let (mut last, mut spent) = (None::<Run>, 0);
     let (mut waiting, mut last_waiting) = (Vec::new(), None);
@@ -36,7 +36,7 @@ pub(crate) fn level(served: &CellSet, budget: u32, workspace: &mut Workspace<'_>
 #[inline]
 fn rests(cell: CellPos, kind: LiquidKind, workspace: &mut Workspace<'_>) -> bool {
     workspace.kind_at(cell) == Some(kind)
-        && workspace.amount_at(cell.neighbor(Side::Down), kind).is_none_or(|amount| amount == FULL)
+        && workspace.amount_for(cell.neighbor(Side::Down), kind).is_none_or(|amount| amount == FULL)
 }
 
 /// Wet cells of one kind side by side, none of which can fall.
@@ -47,7 +47,7 @@ struct Run {
 }
 
 impl Run {
-    /// The longest run that holds `cell`.
+    /// Returns the longest run that holds `cell`, unless that cell is dry, is blocked or can fall.
     fn through(cell: CellPos, workspace: &mut Workspace<'_>) -> Option<Run> {
         let kind = workspace.kind_at(cell)?;
         let mut rests = |x| rests(CellPos::new(x, cell.y), kind, workspace);
@@ -59,18 +59,19 @@ impl Run {
     /// Shares the liquid evenly among the run and the open cell at each end.
     fn level(&self, workspace: &mut Workspace<'_>) {
         let at = |x| CellPos::new(x, self.y);
-        let mut is_open = |x| i32::from(workspace.amount_at(at(x), self.kind).is_some());
+        let mut is_open = |x| i32::from(workspace.amount_for(at(x), self.kind).is_some());
         let Range { start, end } = self.columns;
         let row = start - is_open(start - 1)..end + is_open(end);
         let cells = row.len() as u64;
 
         let (mut total, mut least, mut most) = (0, FULL, 0);
-        for amount in row.clone().filter_map(|x| workspace.amount_at(at(x), self.kind)) {
+        for amount in row.clone().filter_map(|x| workspace.amount_for(at(x), self.kind)) {
             total += u64::from(amount);
             (least, most) = (least.min(amount), most.max(amount));
         }
         if most - least <= 1 {
-            // Flat in itself, but liquid lying on one part may stand two above another part.
+            // The row is flat, but liquid lying on one part may still stand two units above
+            // another.
             let drawn = self.draw_from_above(cells * u64::from(FULL) - total, workspace);
             if drawn == 0 {
                 return;
@@ -91,8 +92,8 @@ impl Run {
                 break;
             }
             let above = cell.neighbor(Side::Up);
-            if workspace.amount_at(cell, self.kind) == Some(FULL)
-                && let Some(amount) = workspace.amount_at(above, self.kind)
+            if workspace.amount_for(cell, self.kind) == Some(FULL)
+                && let Some(amount) = workspace.amount_for(above, self.kind)
             {
                 let taken = u64::from(amount).min(room - drawn);
                 workspace.set(above, Liquid::new(self.kind, amount - taken as u8));

@@ -1,7 +1,9 @@
-//! Liquids that fall, spread, layer, climb and react on a grid of cells, seen from the side, and sand.
+//! Liquids that fall, spread, layer, climb and react on a grid of cells that is seen from the side.
+//! [`Sand`] makes solid cells fall and slide.
 //!
-//! Only what may move costs time, every unit is accounted for, and the same start gives the same
-//! result on every machine. The terrain stays yours: a step asks for it a chunk at a time.
+//! Only cells that may move cost time, every unit of liquid is accounted for, and the same start
+//! gives the same result on every machine. You keep the terrain, and a step asks you for it one
+//! chunk at a time.
 //!
 //! ```
 //! use tilewright_grid::{CellPos, CellRect};
@@ -19,8 +21,8 @@
 
 mod activity;
 mod buffers;
+mod cell_editor;
 mod cell_set;
-mod editing;
 mod error;
 mod flow;
 mod grid;
@@ -37,11 +39,11 @@ mod report;
 mod row;
 mod sand;
 mod schedule;
+mod simd;
 mod step;
 mod submerged;
 mod surroundings;
 mod text;
-mod vector;
 mod workspace;
 
 pub use activity::{ActiveCells, Activity};

@@ -1,36 +1,36 @@
 use std::fmt;
 
-/// A kind of liquid: a number from 1 to 127, which a grid's [`Liquids`](crate::Liquids) give a meaning.
-/// A cell holds only one kind.
+/// A kind of liquid, as a number from 1 to 127. A grid's [`Liquids`](crate::Liquids) table says
+/// what the number means. A cell holds only one kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LiquidKind(pub(crate) u8);
 
 #[allow(non_upper_case_globals, reason = "they are used as the variants of an enum are")]
 impl LiquidKind {
-    /// It has the density 1, and moves at every step.
+    /// Water has the density 1, and moves at every step.
     pub const Water: LiquidKind = LiquidKind(1);
-    /// It has the density 3, moves at every third step, and is used up where it touches water.
+    /// Lava has the density 3, moves at every third step, and is used up where it touches water.
     pub const Lava: LiquidKind = LiquidKind(2);
-    /// It has the density 1.4, and moves at every fourth step.
+    /// Honey has the density 1.4, and moves at every fourth step.
     pub const Honey: LiquidKind = LiquidKind(3);
     /// The kinds that every grid has, with the same numbers.
     pub const BUILT_IN: [LiquidKind; 3] = [Self::Water, Self::Lava, Self::Honey];
     pub(crate) const MAX: u8 = 127;
 
-    /// Its number.
+    /// The kind's number, from 1 to 127.
     #[inline]
     pub const fn number(self) -> u8 {
         self.0
     }
 
-    /// Whether it is one of [`LiquidKind::BUILT_IN`].
+    /// Whether the kind is one of [`LiquidKind::BUILT_IN`].
     #[inline]
     pub const fn is_built_in(self) -> bool {
         self.0 <= Self::Honey.0
     }
 }
 
-/// Some kinds.
+/// A set of kinds, with one bit for each kind's number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct KindSet(pub(crate) u128);
 
@@ -80,7 +80,7 @@ impl Liquid {
     /// A dry cell.
     pub const NONE: Liquid = Liquid(0);
 
-    /// Some liquid, or [`NONE`](Self::NONE) if `amount` is 0.
+    /// A cell with `amount` units of `kind`, or [`NONE`](Self::NONE) if `amount` is 0.
     #[inline]
     pub const fn new(kind: LiquidKind, amount: u8) -> Liquid {
         if amount == 0 { Liquid::NONE } else { Liquid((kind.0 as u16) << 8 | amount as u16) }
@@ -98,7 +98,8 @@ impl Liquid {
         (code == 0 || liquid.kind().is_some() && liquid.amount() > 0).then_some(liquid)
     }
 
-    /// `kind * 256 + amount`, with the kind's number: water is 1, lava 2 and honey 3. A dry cell is 0.
+    /// The cell as one number, `kind * 256 + amount`, where water is kind 1, lava 2 and honey 3. A
+    /// dry cell is 0.
     #[inline]
     pub const fn code(self) -> u16 {
         self.0
@@ -113,21 +114,22 @@ impl Liquid {
         }
     }
 
-    /// From 0 for a dry cell to 255 for a full one.
+    /// The amount of liquid, from 0 for a dry cell to 255 for a full one.
     #[inline]
     pub const fn amount(self) -> u8 {
         self.0 as u8
     }
 
-    /// As much of the kind that `change` gives for this one.
+    /// Returns the same amount of the kind that `change` gives. A dry cell stays dry.
     #[inline]
     pub fn map_kind(self, change: impl FnOnce(LiquidKind) -> LiquidKind) -> Liquid {
         self.kind().map_or(self, |kind| Liquid::new(change(kind), self.amount()))
     }
 
-    /// The amount here, if `kind` can join it: the cell is dry or holds the same kind.
+    /// Returns the cell's amount if `kind` can enter it, which it can if the cell is dry or holds
+    /// the same kind.
     #[inline]
-    pub(crate) fn open_to(self, kind: LiquidKind) -> Option<u8> {
+    pub(crate) fn amount_for(self, kind: LiquidKind) -> Option<u8> {
         (self == Liquid::NONE || self.0 >> 8 == u16::from(kind.0)).then_some(self.amount())
     }
 }

@@ -10,11 +10,12 @@ use tilewright_grid::StateHasher;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LiquidProperties {
-    /// Above 0, up to 1000. A denser kind sinks through a lighter one.
+    /// The density, which is above 0 and at most 1000. A denser kind sinks through a lighter one.
     pub density: f64,
-    /// It moves at every step whose number this divides. From 1 to 1024.
+    /// The kind moves once in this many steps, at the steps whose numbers are multiples of it. It
+    /// may be from 1 to 1024.
     pub interval: u32,
-    /// Whether all of it that is connected finds one level, through U-tubes and under walls.
+    /// Whether connected liquid of this kind finds one level, through U-tubes and under walls.
     pub pressure: bool,
     /// A film of this many units or fewer dries up, if it lies on a block with nothing on top.
     pub evaporation: u8,
@@ -29,18 +30,18 @@ impl Default for LiquidProperties {
 #[derive(Clone, Debug, PartialEq)]
 struct Entry {
     name: Arc<str>,
-    /// `None` while only saved liquid names it.
+    /// This is `None` for a kind that has been reserved but not defined yet.
     properties: Option<LiquidProperties>,
 }
 
-/// The kinds of a grid, and its reactions. A kind keeps its number for as long as the table lives.
-/// A clone copies nothing.
+/// A grid's table of kinds and reactions. A kind keeps its number for as long as the table lives.
+/// Clones share the table until one of them changes it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Liquids(Arc<Table>);
 
 #[derive(Clone, Debug, PartialEq)]
 struct Table {
-    /// By the kind's number, less 1.
+    /// The entry of kind `n` is at index `n - 1`.
     entries: Vec<Entry>,
     reactions: Vec<Reaction>,
     /// See [`Liquids::fingerprint`].
@@ -58,7 +59,7 @@ static BUILT_IN: LazyLock<Liquids> = LazyLock::new(|| {
     Liquids(Arc::new(Table { entries, reactions, fingerprint: 0 }))
 });
 
-/// Water, lava and honey, and the reaction in which water uses up lava.
+/// The default table has water, lava and honey, and the reaction in which water uses up lava.
 impl Default for Liquids {
     fn default() -> Liquids {
         BUILT_IN.clone()
@@ -80,7 +81,7 @@ impl Liquids {
         self.entries().filter(|(_, entry)| entry.properties.is_some()).map(|(kind, _)| kind)
     }
 
-    /// The kind that has been defined with a name.
+    /// Finds a defined kind by its name.
     pub fn kind(&self, name: &str) -> Result<LiquidKind, LiquidError> {
         let known = || self.kinds().map(|kind| self.name(kind).to_owned()).collect();
         let found = self.kinds().find(|&kind| self.name(kind) == name);
@@ -93,7 +94,7 @@ impl Liquids {
         self.entry(kind).map_or("", |entry| &entry.name)
     }
 
-    /// How a kind behaves. One that has not been defined has the default.
+    /// Returns how a kind behaves. A kind that has not been defined has the default properties.
     #[inline]
     pub fn properties(&self, kind: LiquidKind) -> LiquidProperties {
         self.entry(kind).and_then(|entry| entry.properties).unwrap_or_default()
@@ -120,8 +121,8 @@ impl Liquids {
         Ok(kind)
     }
 
-    /// The kind with a name, which gets a number if it has none. Saved liquid needs that before a game
-    /// has defined its kinds.
+    /// Returns the kind with this name, and gives the name a number first if it has none. That lets
+    /// saved liquid be loaded before the game has defined its kinds.
     pub fn reserve(&mut self, name: &str) -> Result<LiquidKind, LiquidError> {
         if let Some(kind) = self.reserved(name) {
             return Ok(kind);
@@ -139,7 +140,7 @@ impl Liquids {
         Ok(LiquidKind(self.0.entries.len() as u8))
     }
 
-    /// The kind with a name, whether it has been defined or only reserved.
+    /// Finds a kind by its name, whether it has been defined or only reserved.
     pub fn reserved(&self, name: &str) -> Option<LiquidKind> {
         self.entries().find(|(_, entry)| *entry.name == *name).map(|(kind, _)| kind)
     }
@@ -189,14 +190,14 @@ impl Liquids {
         self.kinds().map(of_kind).chain(of_reactions).fold(0, u64::wrapping_add)
     }
 
-    /// It differs for tables under which liquid comes to rest differently, whatever their order. It
-    /// is 0 for the default.
+    /// A hash of the rules that decide where liquid comes to rest. It does not depend on the order
+    /// of the definitions, and is 0 for the default table.
     #[inline]
     pub(crate) fn fingerprint(&self) -> u64 {
         self.0.fingerprint
     }
 
-    /// Whether a kind moves in a step, counted from 1.
+    /// Whether a kind moves in the step with this number. The first step is number 1.
     #[inline]
     pub(crate) fn is_due(&self, kind: LiquidKind, step: u64) -> bool {
         step.is_multiple_of(self.properties(kind).interval.into())
@@ -207,8 +208,12 @@ impl Liquids {
         self.properties(kind).density < self.properties(than).density
     }
 
-    /// Those of some kinds whose properties pass a test.
-    pub(crate) fn among(&self, kinds: KindSet, test: impl Fn(LiquidProperties) -> bool) -> KindSet {
+    /// Returns those of `kinds` whose properties pass `test`.
+    pub(crate) fn filter_kinds(
+        &self,
+        kinds: KindSet,
+        test: impl Fn(LiquidProperties) -> bool,
+    ) -> KindSet {
         kinds
             .kinds()
             .filter(|&kind| test(self.properties(kind)))

@@ -1,4 +1,4 @@
-//! Liquid as pixels.
+//! Drawing liquid into a picture.
 
 use crate::grid::MAX_VIEW_SIDE;
 use crate::limits::{MAX_PIXELS, MAX_RESOLUTION};
@@ -11,7 +11,7 @@ use tilewright_grid::{CellPos, CellRect, PixelSize, Rgba, Side};
 pub struct LiquidColors {
     /// The pixels along the side of a cell, from 1 to 16. The default is 8.
     pub resolution: u32,
-    /// By the kind's code; no kind has the code 0.
+    /// The colours, indexed by the kind's number. No kind has the number 0.
     colors: [Rgba; LiquidKind::MAX as usize + 1],
 }
 
@@ -22,7 +22,7 @@ impl Default for LiquidColors {
 }
 
 impl LiquidColors {
-    /// Gives a kind a colour. One without is not drawn.
+    /// Gives a kind a colour. A kind without a colour is not drawn.
     pub fn set_color(&mut self, kind: LiquidKind, color: Rgba) {
         self.colors[usize::from(kind.number())] = color;
     }
@@ -78,7 +78,8 @@ impl LiquidGrid {
     }
 }
 
-/// The rows of pixels that a cell open to the air fills: at least one.
+/// The number of rows of pixels that are filled in a wet cell with no liquid above it. This is at
+/// least 1.
 fn depth(liquid: Liquid, side: usize) -> usize {
     (usize::from(liquid.amount()) * side).div_ceil(u8::MAX.into())
 }

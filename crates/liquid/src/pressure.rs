@@ -1,14 +1,15 @@
-//! Bringing connected liquid to one level.
+//! The phase of a step that brings connected liquid to one level.
 //!
-//! A *body* is the connected full cells of one kind. Its highest top cells give to the lowest cells
-//! beside it that have room, half their difference at most. Each move lowers the liquid, so it ends.
+//! A *body* is a connected group of full cells of one kind. The highest cells of its surface give
+//! liquid to the lowest cells beside it that have room, at most half of their difference in height.
+//! Each move lowers liquid, so a body always comes to rest.
 //!
 //! Bodies are found a chunk at a time, and from the top down. Most steps look at only a few chunks of
 //! a large one, and keep a cell awake until a later step has seen all of it.
 
+use crate::cell_editor::CellEditor;
 use crate::cell_set::{Batch, CellSet};
-use crate::editing::Editing;
-use crate::{Liquid, LiquidKind, vector};
+use crate::{Liquid, LiquidKind, simd};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -16,35 +17,38 @@ use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Halo, Mask, Side};
 
 const FULL: u8 = u8::MAX;
 /// The most units that one cell gives or gets in a step.
-const RATE: u8 = 64;
-/// The chunks of a body that every turn may look at. Every second turn has twice as many, every
-/// fourth four times as many, and so on.
-const CHUNKS_A_TURN: usize = 32;
+const MAX_TRANSFER: u8 = 64;
+/// The number of a body's chunks that every turn may search. A turn is a step in which the kind
+/// moves. Every second turn may search twice as many, every fourth turn four times as many, and so
+/// on.
+const CHUNKS_PER_TURN: usize = 32;
 /// The most cells of lighter liquid that a body lifts.
 const MAX_LIFTED: usize = 32;
 
-/// The cells of a chunk that matter to one kind.
+/// The cells of a chunk through which a body of one kind can extend.
 #[derive(Clone, Copy)]
-struct Conductors {
+struct BodyMasks {
+    /// The cells that are full of the kind.
     full: Mask,
-    /// Those, and the films of liquid that is no lighter, which do not part a body.
+    /// The full cells, and the partly filled cells of other kinds that are no lighter. Such cells
+    /// do not split a body in two.
     all: Mask,
 }
 
 /// The search for the bodies of one kind in one step.
-struct Survey {
+struct BodySearch {
     kind: LiquidKind,
-    conductors: FxHashMap<ChunkPos, Conductors>,
-    /// The cells that a body of this step has.
-    taken: CellSet,
+    masks: FxHashMap<ChunkPos, BodyMasks>,
+    /// The cells that belong to the bodies found so far.
+    visited: CellSet,
 }
 
-/// The height of the surface of some liquid, in units.
-fn head(cell: CellPos, amount: u8) -> i64 {
+/// The height of the surface in a cell that holds `amount`, in units of liquid.
+fn surface_height(cell: CellPos, amount: u8) -> i64 {
     i64::from(amount) - i64::from(FULL) * i64::from(cell.y)
 }
 
-/// The cells of `within` that are joined to any of `seeds`.
+/// Returns the cells of `within` that are connected to any of `seeds`.
 fn flood(seeds: &Mask, within: &Mask) -> Mask {
     let along_row = |seeds: u32, within: u32| {
         let upward =
@@ -64,19 +68,20 @@ fn flood(seeds: &Mask, within: &Mask) -> Mask {
     }
 }
 
-impl Editing<'_> {
+impl CellEditor<'_> {
+    /// Moves each body of `kind` that holds a served cell toward one level.
     pub(crate) fn equalize(&mut self, kind: LiquidKind, served: &CellSet) {
         let turn = self.grid.schedule.step / u64::from(self.grid.liquids.properties(kind).interval);
-        let allowance = CHUNKS_A_TURN << turn.trailing_zeros().min(20);
-        let mut survey =
-            Survey { kind, conductors: FxHashMap::default(), taken: CellSet::default() };
-        let seeds = Batch::select(served, |chunk| self.conductors(&mut survey, chunk).full);
+        let max_chunks = CHUNKS_PER_TURN << turn.trailing_zeros().min(20);
+        let mut search =
+            BodySearch { kind, masks: FxHashMap::default(), visited: CellSet::default() };
+        let seeds = Batch::select(served, |chunk| self.masks(&mut search, chunk).full);
         let mut bodies = Vec::new();
-        for patch in seeds.patches() {
+        for part in seeds.chunks() {
             while let Some(seed) =
-                (patch.cells & !survey.taken.cells_in(patch.chunk)).cells().next()
+                (part.cells & !search.visited.cells_in(part.chunk)).cells().next()
             {
-                bodies.push(self.body_at(patch.chunk.cell(seed), allowance, &mut survey));
+                bodies.push(self.body_at(part.chunk.cell(seed), max_chunks, &mut search));
             }
         }
         // Bodies may share a cell with room, so their order must not follow from the chunks.
@@ -86,52 +91,50 @@ impl Editing<'_> {
         bodies.iter().for_each(|body| self.level_body(body, kind));
     }
 
-    fn conductors(&self, survey: &mut Survey, chunk: ChunkPos) -> Conductors {
-        *survey.conductors.entry(chunk).or_insert_with(|| {
+    fn masks(&self, search: &mut BodySearch, chunk: ChunkPos) -> BodyMasks {
+        *search.masks.entry(chunk).or_insert_with(|| {
             let Some(plane) = self.grid.cells.plane(chunk) else {
-                return Conductors { full: Mask::EMPTY, all: Mask::EMPTY };
+                return BodyMasks { full: Mask::EMPTY, all: Mask::EMPTY };
             };
             let (kind, full) =
-                (survey.kind, plane.select(|held| held == Liquid::full(survey.kind)));
-            let heavy = vector::kinds_in(Some(plane))
+                (search.kind, plane.select(|held| held == Liquid::full(search.kind)));
+            let heavy = simd::kinds_in(Some(plane))
                 .kinds()
                 .filter(|&other| other != kind && !self.grid.liquids.is_lighter(other, kind));
             let films = heavy.map(|other| {
                 plane.select(|held| held.kind() == Some(other) && held.amount() < FULL)
             });
-            Conductors { full, all: films.fold(full, |all, films| all | films) }
+            BodyMasks { full, all: films.fold(full, |all, films| all | films) }
         })
     }
 
-    /// The full cells of a body, as far as they are in the first so many chunks that a search comes to.
-    fn body_at(&mut self, seed: CellPos, allowance: usize, survey: &mut Survey) -> CellSet {
+    /// Finds the full cells of the body at `seed`, in at most `max_chunks` chunks. If that may not
+    /// be the whole body, it wakes `seed` for a later step.
+    fn body_at(&mut self, seed: CellPos, max_chunks: usize, search: &mut BodySearch) -> CellSet {
         let (mut body, mut is_whole) = (CellSet::default(), true);
         let mut waiting = BTreeMap::from([(seed.chunk(), Mask::of_cell(seed.local()))]);
         while let Some((chunk, seeds)) = waiting.pop_first() {
-            let (conductors, taken, own) = (
-                self.conductors(survey, chunk),
-                survey.taken.cells_in(chunk),
-                body.cells_in(chunk),
-            );
-            is_whole &= (seeds & taken & !own).is_empty();
-            let found = flood(&seeds, &(conductors.all & !taken));
+            let (masks, visited, own) =
+                (self.masks(search, chunk), search.visited.cells_in(chunk), body.cells_in(chunk));
+            is_whole &= (seeds & visited & !own).is_empty();
+            let found = flood(&seeds, &(masks.all & !visited));
             if found.is_empty() {
                 continue;
-            } else if own.is_empty() && body.chunk_count() == allowance {
+            } else if own.is_empty() && body.chunk_count() == max_chunks {
                 is_whole = false;
                 break;
             }
             body.add(chunk, found);
-            survey.taken.add(chunk, found);
+            search.visited.add(chunk, found);
             for side in Side::ALL.into_iter().filter(|&side| found.touches(side)) {
                 let seeds = waiting.entry(chunk.neighbor(side)).or_default();
-                *seeds = *seeds | across(&found, side);
+                *seeds = *seeds | across_border(&found, side);
             }
         }
         if !is_whole {
             self.wake(seed);
         }
-        body.retain(|chunk| &survey.conductors[&chunk].full);
+        body.retain(|chunk| &search.masks[&chunk].full);
         body
     }
 
@@ -150,15 +153,16 @@ impl Editing<'_> {
                     match (side, held) {
                         (Side::Up, Some(FULL)) => {}
                         (Side::Up, Some(amount @ 1..)) => {
-                            tops.push((Reverse(head(next, amount)), next))
+                            tops.push((Reverse(surface_height(next, amount)), next))
                         }
-                        (Side::Up, _) => tops.push((Reverse(head(cell, FULL)), cell)),
+                        (Side::Up, _) => tops.push((Reverse(surface_height(cell, FULL)), cell)),
                         _ => {}
                     }
                     let held =
                         held.or((side == Side::Up && self.holds_lighter(next, kind)).then_some(0));
                     outlets.extend(
-                        held.filter(|&held| held < FULL).map(|held| (head(next, held), next)),
+                        held.filter(|&held| held < FULL)
+                            .map(|held| (surface_height(next, held), next)),
                     );
                 }
             }
@@ -168,11 +172,12 @@ impl Editing<'_> {
         outlets.dedup();
         let mut tops = tops.into_iter().map(|(_, cell)| cell).peekable();
         for (_, outlet) in outlets {
-            let mut wanted = RATE;
+            let mut wanted = MAX_TRANSFER;
             while let Some(&top) = tops.peek().filter(|_| wanted > 0) {
                 let [has, held] =
-                    [top, outlet].map(|cell| self.get(cell).open_to(kind).unwrap_or(0));
-                let half = ((head(top, has) - head(outlet, held)) / 2).clamp(0, FULL.into()) as u8;
+                    [top, outlet].map(|cell| self.get(cell).amount_for(kind).unwrap_or(0));
+                let half = ((surface_height(top, has) - surface_height(outlet, held)) / 2)
+                    .clamp(0, FULL.into()) as u8;
                 let moved = half.min(has).min(FULL - held).min(wanted);
                 if has > 0 && (moved == 0 || !self.make_room(outlet, kind)) {
                     break;
@@ -190,7 +195,7 @@ impl Editing<'_> {
         let mut column = std::iter::successors(Some(cell), |at| Some(at.neighbor(Side::Up)))
             .take(MAX_LIFTED + 1);
         match column.find(|&at| !self.holds_lighter(at, kind)) {
-            Some(top) if top == cell => self.get(cell).open_to(kind).is_some(),
+            Some(top) if top == cell => self.get(cell).amount_for(kind).is_some(),
             Some(top) if self.amount_for(top, kind) == Some(0) => {
                 self.shift(cell, top);
                 true
@@ -200,8 +205,8 @@ impl Editing<'_> {
     }
 }
 
-/// The cells of the next chunk that lie beside some cells.
-fn across(cells: &Mask, side: Side) -> Mask {
+/// Returns the cells of the neighbouring chunk on `side` that touch `cells` across the border.
+fn across_border(cells: &Mask, side: Side) -> Mask {
     const LAST: usize = CHUNK_SIDE - 1;
     Mask::from_rows(|y| match side {
         Side::Up if y == LAST => cells.rows[0],

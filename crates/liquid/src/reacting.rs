@@ -1,51 +1,53 @@
 //! The last phase of a step, which runs the reactions wherever their two sides touch.
 
+use crate::cell_editor::CellEditor;
 use crate::cell_set::CellSet;
-use crate::editing::Editing;
-use crate::{Liquid, LiquidGrid, LiquidKind, Reacted, Reaction, Substance, vector};
+use crate::{Liquid, LiquidGrid, LiquidKind, Reacted, Reaction, Substance, simd};
 use std::{iter, mem};
 use tilewright_grid::{CellPos, ChunkPos, Halo, Mask, Side};
 
 impl LiquidGrid {
-    pub(crate) fn note_stirred(&mut self) {
+    /// Adds the active chunks that may hold a reacting liquid to those that the reactions search.
+    pub(crate) fn collect_reacting_chunks(&mut self) {
         let mut reacting =
             self.liquids.reactions().iter().filter_map(|reaction| reaction.liquid_side());
         let does_water_react = reacting.any(|(_, kind)| kind == LiquidKind::Water);
         let active =
             iter::once(&self.schedule.woken).chain(&self.schedule.queues).flat_map(CellSet::chunks);
         let chunks = active.map(|(chunk, _)| chunk);
-        self.buffers
-            .stirred
-            .extend(chunks.filter(|&chunk| does_water_react || self.copies.may_hold_others(chunk)));
+        self.buffers.reacting_chunks.extend(
+            chunks.filter(|&chunk| does_water_react || self.copies.may_hold_non_water(chunk)),
+        );
     }
 }
 
-impl Editing<'_> {
-    /// Whatever brought two sides together has woken the liquid, so that lies in a stirred chunk.
+impl CellEditor<'_> {
+    /// Runs every reaction, in order. Whatever brought two sides together has also woken the
+    /// liquid, so only the chunks that were active in this step need searching.
     pub(crate) fn run_reactions(&mut self) {
-        let (liquids, mut spent, mut noted_after) =
+        let (liquids, mut spent, mut collected_after) =
             (self.grid.liquids.clone(), CellSet::default(), None);
         for &reaction in liquids.reactions() {
             if !reaction.liquid_side().is_some_and(|(_, kind)| self.grid.kinds_held.contains(kind))
             {
                 continue;
-            } else if noted_after.replace(self.report.reactions.len())
+            } else if collected_after.replace(self.report.reactions.len())
                 != Some(self.report.reactions.len())
             {
-                self.grid.note_stirred();
-                self.grid.buffers.stirred.sort_unstable();
-                self.grid.buffers.stirred.dedup();
+                self.grid.collect_reacting_chunks();
+                self.grid.buffers.reacting_chunks.sort_unstable();
+                self.grid.buffers.reacting_chunks.dedup();
             }
-            let stirred = mem::take(&mut self.grid.buffers.stirred);
-            self.react(reaction, &stirred, &mut spent);
-            self.grid.buffers.stirred = stirred;
+            let reacting_chunks = mem::take(&mut self.grid.buffers.reacting_chunks);
+            self.react(reaction, &reacting_chunks, &mut spent);
+            self.grid.buffers.reacting_chunks = reacting_chunks;
         }
-        self.grid.buffers.stirred.clear();
+        self.grid.buffers.reacting_chunks.clear();
         self.report.hardened.sort_unstable_by_key(|cell| (cell.x, cell.y));
     }
 
-    /// Runs a reaction in some chunks. Each cell of its liquid reacts with one neighbour, by x and
-    /// then y. `spent` has the cells whose solid this step has removed.
+    /// Runs one reaction in `chunks`. Each cell of its liquid reacts with one neighbour, and cells
+    /// go in order of x and then y. `spent` collects the cells whose solid this step has removed.
     fn react(&mut self, reaction: Reaction, chunks: &[ChunkPos], spent: &mut CellSet) {
         let Some((side, kind)) = reaction.liquid_side() else { return };
         let partner = [reaction.b, reaction.a][side];
@@ -70,17 +72,18 @@ impl Editing<'_> {
             {
                 let has_partner =
                     |[dx, dy]: [i32; 2]| others.get(cell.x() as i32 + dx, cell.y() as i32 + dy);
-                touching.push((chunk.cell(cell), PARTNERS.map(has_partner)));
+                touching.push((chunk.cell(cell), PARTNER_OFFSETS.map(has_partner)));
             }
         }
         touching.sort_unstable_by_key(|(cell, _)| (cell.x, cell.y));
         for (cell, partners) in touching {
-            let is_left = |other: &CellPos| match partner {
+            let is_still_there = |other: &CellPos| match partner {
                 Substance::Liquid(kind) => self.get(*other).kind() == Some(kind),
                 Substance::Solid(_) => !spent.cells_in(other.chunk()).get(other.local()),
             };
-            let near = PARTNERS.into_iter().zip(partners).filter(|&(_, is_there)| is_there);
-            if let Some(other) = near.map(|([dx, dy], _)| cell.offset(dx, dy)).find(is_left) {
+            let near = PARTNER_OFFSETS.into_iter().zip(partners).filter(|&(_, is_there)| is_there);
+            if let Some(other) = near.map(|([dx, dy], _)| cell.offset(dx, dy)).find(is_still_there)
+            {
                 self.react_between(
                     reaction,
                     if side == 0 { [cell, other] } else { [other, cell] },
@@ -92,7 +95,7 @@ impl Editing<'_> {
 
     fn cells_of(&mut self, substance: Substance, chunk: ChunkPos) -> Mask {
         match substance {
-            Substance::Liquid(kind) => vector::cells_of(self.grid.cells.plane(chunk), kind),
+            Substance::Liquid(kind) => simd::cells_of(self.grid.cells.plane(chunk), kind),
             Substance::Solid(number) => self.surroundings.solid_cells(number, chunk),
         }
     }
@@ -139,5 +142,6 @@ impl Editing<'_> {
     }
 }
 
-/// Where a cell looks for the other side, in order. A solid that blocks nothing may be in the cell itself.
-const PARTNERS: [[i32; 2]; 5] = [[0, 0], [0, 1], [-1, 0], [1, 0], [0, -1]];
+/// The offsets at which a cell looks for the reaction's other side, in order. The first is the cell
+/// itself, which may also hold a solid that blocks nothing.
+const PARTNER_OFFSETS: [[i32; 2]; 5] = [[0, 0], [0, 1], [-1, 0], [1, 0], [0, -1]];

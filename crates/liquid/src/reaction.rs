@@ -1,4 +1,4 @@
-//! What happens where a liquid touches another, or a solid.
+//! The rules for what happens where a liquid touches another liquid, or a solid.
 
 use crate::{LiquidError, LiquidKind};
 use tilewright_grid::CellPos;
@@ -8,8 +8,9 @@ use tilewright_grid::CellPos;
 pub enum Substance {
     /// A liquid.
     Liquid(LiquidKind),
-    /// Something of your own that fills whole cells, by any number that you give it; see
-    /// [`Surroundings::solid_cells`](crate::Surroundings::solid_cells). A cell of it counts as 255 units.
+    /// A solid that fills whole cells, identified by a number of your choice; see
+    /// [`Surroundings::solid_cells`](crate::Surroundings::solid_cells). One cell of it counts as
+    /// 255 units.
     Solid(u32),
 }
 
@@ -29,11 +30,13 @@ pub struct Reaction {
     pub b: Substance,
     /// The units that `a` loses. A solid that loses any is gone.
     pub a_loses: u8,
-    /// The same for `b`.
+    /// The units that `b` loses. A solid that loses any is gone.
     pub b_loses: u8,
-    /// What takes the place of `a` once that is used up, or else that of `b`.
+    /// The substance that appears in the cell of `a` once `a` is used up, or else in the cell of
+    /// `b` once `b` is.
     pub makes: Option<Substance>,
-    /// The units of a liquid that it makes. By default they are as many as that side has just lost.
+    /// How many units appear, if `makes` is a liquid. By default it is as many as the emptied cell
+    /// has just lost.
     pub amount: Option<u8>,
 }
 
@@ -41,13 +44,14 @@ pub struct Reaction {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reacted {
-    /// Its rule.
+    /// The rule that was applied.
     pub reaction: Reaction,
     /// The cell of `a`, and that of `b`.
     pub cells: [CellPos; 2],
-    /// The units that each has lost. Remove a solid that has lost any.
+    /// The units that `a` and `b` have lost. You must remove a solid that has lost any.
     pub lost: [u8; 2],
-    /// The cell where what the rule makes has appeared, if it has. Put a solid there yourself.
+    /// The cell in which the rule's [`makes`](Reaction::makes) has appeared, if it has. If that is
+    /// a solid, you must place it there yourself.
     pub made_in: Option<CellPos>,
 }
 
@@ -69,17 +73,18 @@ impl Reaction {
     }
 
     pub(crate) fn check(&self) -> Result<(), LiquidError> {
-        let makes_way = |(side, loses): (Substance, u8)| loses > 0 && self.makes != Some(side);
+        let is_consumed = |(side, loses): (Substance, u8)| loses > 0 && self.makes != Some(side);
         if self.a == self.b || self.liquid_side().is_none() {
             Err(LiquidError::Reactants)
-        } else if !makes_way((self.a, self.a_loses)) && !makes_way((self.b, self.b_loses)) {
+        } else if !is_consumed((self.a, self.a_loses)) && !is_consumed((self.b, self.b_loses)) {
             Err(LiquidError::Endless)
         } else {
             Ok(())
         }
     }
 
-    /// The side whose cells look for the other, as 0 or 1, and its kind.
+    /// Returns the first side that is a liquid, as 0 for `a` or 1 for `b`, and its kind. A step
+    /// searches from the cells of that side for the other one.
     pub(crate) fn liquid_side(&self) -> Option<(usize, LiquidKind)> {
         match (self.a, self.b) {
             (Substance::Liquid(kind), _) => Some((0, kind)),

@@ -5,9 +5,9 @@ use tilewright_grid::CellPos;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StepReport {
-    /// The cells that had their turn.
+    /// The number of cells that the step has served, which is what its budget limits.
     pub served: u32,
-    /// The wet cells that are still active. At 0, nothing moves until something is woken.
+    /// The number of wet cells that are still active. At 0, nothing moves until something is woken.
     pub active: u64,
     /// The cells that the reaction between lava and water has emptied, sorted by x and then y.
     pub hardened: Vec<CellPos>,
@@ -15,7 +15,8 @@ pub struct StepReport {
     pub lost: u64,
     /// Every reaction that has happened, in order.
     pub reactions: Vec<Reacted>,
-    /// One for each kind whose total has changed. No other has.
+    /// One entry for each kind whose total has changed. The totals of all other kinds are the same
+    /// as before.
     pub balances: Vec<Balance>,
 }
 
@@ -23,15 +24,15 @@ pub struct StepReport {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Balance {
-    /// The kind.
+    /// The kind whose total has changed.
     pub kind: LiquidKind,
-    /// What was in blocked cells, and found no room next to them.
+    /// The units that were in blocked cells, and found no room next to them.
     pub lost: u64,
-    /// What has dried up.
+    /// The units that have dried up.
     pub evaporated: u64,
-    /// What reactions have used up.
+    /// The units that reactions have used up.
     pub used: u64,
-    /// What reactions have made.
+    /// The units that reactions have made.
     pub made: u64,
 }
 

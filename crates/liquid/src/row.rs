@@ -2,8 +2,10 @@
 
 use tilewright_grid::CHUNK_SIDE;
 
-/// Set in the code of a blocked cell, which makes it another kind to every liquid.
+/// This bit is set in the code of a blocked cell, so that every liquid takes the cell for one of
+/// another kind and stays out.
 pub(crate) const BLOCKED: u16 = 0x8000;
 
-/// The codes of one row of a chunk, between two spare places for the cells beside it.
+/// The codes of one row of a chunk, with one entry of padding at each end for the cell across the
+/// chunk's border.
 pub(crate) type Row = [u16; CHUNK_SIDE + 2];

@@ -7,30 +7,32 @@ use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Halo, Mask};
 const LAST: usize = CHUNK_SIDE - 1;
 const NO_COPY: usize = usize::MAX;
 
-/// What a chunk holds, to a [`Sand`].
+/// What [`Sand`] needs to know about the cells of one chunk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Grains {
     /// The cells that fall.
     pub falling: Mask,
-    /// Those of them that also slide.
+    /// The falling cells that also slide sideways into piles.
     pub sliding: Mask,
-    /// The cells that nothing can enter, which should include those outside the map. Falling cells count anyway.
+    /// The cells that nothing can enter, which should include those outside the map. Falling cells
+    /// always block, whether or not they are listed here.
     pub blocked: Mask,
 }
 
-/// The grains of one chunk that a step has moved one row down, by the cells that they were in.
+/// The grains of one chunk that a step has moved one row down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct GrainMoves {
     /// The chunk.
     pub chunk: ChunkPos,
-    /// Those that went to the left, straight down, and to the right.
+    /// The cells that grains started from, by the way that they went: down and left, straight down,
+    /// and down and right.
     pub ways: [Mask; 3],
     /// The cells of this chunk that any grain has come to.
     pub arrived: Mask,
 }
 
 impl GrainMoves {
-    /// The cells that grains have left. Others may have come to them.
+    /// The cells that grains have moved out of. Other grains may have moved into them.
     #[inline]
     pub fn left(&self) -> Mask {
         self.ways[0] | self.ways[1] | self.ways[2]
@@ -46,8 +48,8 @@ impl GrainMoves {
             .map(|(cell, dx)| [self.chunk.cell(cell), self.chunk.cell(cell).offset(dx, 1)])
     }
 
-    /// The cells of a chunk that some of the grains have come to. `ways_of` gives the
-    /// [`GrainMoves::ways`] of just those.
+    /// Returns the cells of `chunk` in which a subset of the grains has arrived, such as those of
+    /// one terrain. `ways_of` gives each chunk's [`GrainMoves::ways`] for that subset alone.
     pub fn arrivals(chunk: ChunkPos, ways_of: impl Fn(ChunkPos) -> [Mask; 3]) -> Mask {
         (0..3).fold(Mask::EMPTY, |all, way| {
             let from = Halo::gather(chunk, |near| {
@@ -58,7 +60,7 @@ impl GrainMoves {
     }
 }
 
-/// Moves the grains of a grid that stays yours.
+/// Works out how falling cells, or *grains*, move. You keep the grid, and apply the moves to it.
 ///
 /// A step goes from the bottom row up. In each row, every grain that has a free cell below falls. Then
 /// the others slide one cell down to one side, and then to the other, where that cell and the one
@@ -89,7 +91,7 @@ impl GrainMoves {
 pub struct Sand {
     awake: BTreeSet<ChunkPos>,
     copies: Vec<WorkingCopy>,
-    places: FxHashMap<ChunkPos, usize>,
+    copy_indices: FxHashMap<ChunkPos, usize>,
     /// The working copies of the row of chunks that is being served.
     band: Vec<usize>,
     moves: Vec<GrainMoves>,
@@ -98,30 +100,33 @@ pub struct Sand {
 /// The working copy of one chunk.
 #[derive(Clone, Debug)]
 struct WorkingCopy {
-    /// Those that have not moved yet.
+    /// The grains that have not moved yet in this step.
     falling: Mask,
     sliding: Mask,
     free: Mask,
     moves: GrainMoves,
-    /// The working copies beside and below it, row by row, as far as they have been asked for.
+    /// The indices of the working copies beside and below this one, row by row. An entry is
+    /// [`NO_COPY`] until it is first needed.
     near: [usize; 6],
     is_in_band: bool,
 }
 
 impl Sand {
-    /// Sand at rest.
+    /// Creates sand with no chunk awake.
     pub fn new() -> Sand {
         Sand::default()
     }
 
-    /// Says that some cells have changed. Resting grains do not look for themselves.
+    /// Wakes the grains that a change to `cells` may set moving. Call it after every edit, because
+    /// resting grains do not check their surroundings by themselves.
     pub fn wake(&mut self, chunk: ChunkPos, cells: &Mask) {
         let all = cells.rows.iter().fold(0, |all, row| all | row);
         self.wake_beside(chunk, all);
         self.wake_beside(chunk.offset(0, -1), cells.rows[0]);
     }
 
-    /// Wakes a chunk if any of some columns are set, and its neighbour if one at that border is.
+    /// Wakes `chunk` if any bit of `columns` is set, and its left or right neighbour if the bit at
+    /// that border is set.
     fn wake_beside(&mut self, chunk: ChunkPos, columns: u32) {
         let touched = [columns & 1, columns, columns >> LAST]
             .into_iter()
@@ -134,7 +139,7 @@ impl Sand {
     /// for each chunk that is needed.
     pub fn step(&mut self, step: u64, mut grains: impl FnMut(ChunkPos) -> Grains) -> &[GrainMoves] {
         self.copies.clear();
-        self.places.clear();
+        self.copy_indices.clear();
         while let Some(&lowest) = self.awake.last() {
             self.band.clear();
             while let Some(chunk) = self.awake.last().copied().filter(|chunk| chunk.y == lowest.y) {
@@ -143,8 +148,8 @@ impl Sand {
                 self.enter_band(copy);
             }
             (0..CHUNK_SIDE).rev().for_each(|y| self.serve_row(y, step, &mut grains));
-            for place in 0..self.band.len() {
-                let GrainMoves { chunk, ways, .. } = &self.copies[self.band[place]].moves;
+            for index in 0..self.band.len() {
+                let GrainMoves { chunk, ways, .. } = &self.copies[self.band[index]].moves;
                 self.wake_beside(
                     chunk.offset(0, -1),
                     ways.iter().fold(0, |all, way| all | way.rows[0]),
@@ -164,7 +169,7 @@ impl Sand {
     }
 
     fn open(&mut self, chunk: ChunkPos, grains: &mut impl FnMut(ChunkPos) -> Grains) -> usize {
-        *self.places.entry(chunk).or_insert_with(|| {
+        *self.copy_indices.entry(chunk).or_insert_with(|| {
             let Grains { falling, sliding, blocked } = if chunk.is_in_world() {
                 grains(chunk)
             } else {
@@ -191,27 +196,28 @@ impl Sand {
         [dx, dy]: [i32; 2],
         grains: &mut impl FnMut(ChunkPos) -> Grains,
     ) -> usize {
-        let place = (3 * dy + dx + 1) as usize;
-        if self.copies[copy].near[place] == NO_COPY {
-            self.copies[copy].near[place] =
+        let index = (3 * dy + dx + 1) as usize;
+        if self.copies[copy].near[index] == NO_COPY {
+            self.copies[copy].near[index] =
                 self.open(self.copies[copy].moves.chunk.offset(dx, dy), grains);
         }
-        self.copies[copy].near[place]
+        self.copies[copy].near[index]
     }
 
     #[inline]
-    fn enter_band(&mut self, place: usize) {
-        let copy = &mut self.copies[place];
+    fn enter_band(&mut self, index: usize) {
+        let copy = &mut self.copies[index];
         if !std::mem::replace(&mut copy.is_in_band, true) && !copy.falling.is_empty() {
-            self.band.push(place);
+            self.band.push(index);
         }
     }
 
-    /// A cell that a grain leaves helps no other in its row, so the order of the working copies does not matter.
+    /// Moves the grains of row `y` in every chunk of the band. A grain that leaves its cell makes
+    /// no difference to the others in that row, so the order of the chunks does not matter.
     fn serve_row(&mut self, y: usize, step: u64, grains: &mut impl FnMut(ChunkPos) -> Grains) {
         let (count, mut stuck) = (self.band.len(), 0);
-        for place in 0..count {
-            let own = self.band[place];
+        for index in 0..count {
+            let own = self.band[index];
             if self.copies[own].falling.rows[y] != 0 {
                 let below = if y == LAST { self.near(own, [0, 1], grains) } else { own };
                 let fallen = self.copies[own].falling.rows[y]
@@ -224,7 +230,7 @@ impl Sand {
         if stuck != 0 {
             let first = if (step ^ y as u64) & 1 == 0 { -1 } else { 1 };
             for dx in [first, -first] {
-                (0..count).for_each(|place| self.slide(self.band[place], y, dx, grains));
+                (0..count).for_each(|index| self.slide(self.band[index], y, dx, grains));
             }
         }
     }
@@ -262,7 +268,7 @@ impl Sand {
         self.leave(own, y, dx, slid, grains);
     }
 
-    /// Fills cells of the row under `y`.
+    /// Records that grains have arrived in `cells` of the row under `y`.
     #[inline(always)]
     fn arrive(&mut self, copy: usize, y: usize, cells: u32) {
         let (copy, y) = (&mut self.copies[copy], (y + 1) % CHUNK_SIDE);

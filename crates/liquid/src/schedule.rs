@@ -2,11 +2,11 @@
 
 use crate::cell_set::{Batch, CellSet};
 use crate::workspace::WorkingCopies;
-use crate::{Liquid, LiquidKind, Liquids, vector};
+use crate::{Liquid, LiquidKind, Liquids, simd};
 use std::mem;
 use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Field, Mask, Side};
 
-/// The active cells.
+/// The active cells, and the order in which they are served.
 ///
 /// When a step runs out of budget, the cells that it left form a queue. Queues are served oldest
 /// first and never grow, and a cell keeps its place until its kind is due. So no cell starves, and
@@ -15,11 +15,13 @@ use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Field, Mask, Side};
 pub(crate) struct Schedule {
     /// The steps taken, including the one under way.
     pub(crate) step: u64,
-    /// The [`Liquids::fingerprint`] of the last step. What sleeps has come to rest under those rules.
+    /// The [`Liquids::fingerprint`] of the last step. Sleeping liquid has come to rest under those
+    /// rules.
     pub(crate) rules: u64,
-    /// Cells that were wet when they woke, and come after every queue.
+    /// The cells that were wet when they were woken. They are served after every queue.
     pub(crate) woken: CellSet,
-    /// Oldest first. No queue is empty, and no cell is in two.
+    /// The cells that earlier steps had no budget for, oldest first. No queue is empty, and no cell
+    /// is in two.
     pub(crate) queues: Vec<CellSet>,
 }
 
@@ -71,20 +73,20 @@ impl Schedule {
     /// Takes out the cells to serve in this step, at most `budget`, as batches in order.
     ///
     /// They can be chosen before anything moves, because flow empties no cell but the one served.
-    pub(crate) fn take_turns<'b>(
+    pub(crate) fn take_batches<'b>(
         &mut self,
         (liquid, copies, liquids): (&Field<Liquid>, &WorkingCopies, &Liquids),
         mut budget: u32,
         batches: &'b mut Vec<Batch>,
     ) -> &'b [Batch] {
-        self.tidy(liquid);
+        self.prune(liquid);
         let step = self.step;
         let is_water_due = liquids.is_due(LiquidKind::Water, step);
         let due = |chunk| {
             let plane =
-                (!is_water_due || copies.may_hold_others(chunk)).then(|| liquid.plane(chunk))?;
-            let idle = vector::kinds_in(plane).kinds().filter(|&kind| !liquids.is_due(kind, step));
-            Some(idle.fold(Mask::FULL, |due, kind| due & !vector::cells_of(plane, kind)))
+                (!is_water_due || copies.may_hold_non_water(chunk)).then(|| liquid.plane(chunk))?;
+            let idle = simd::kinds_in(plane).kinds().filter(|&kind| !liquids.is_due(kind, step));
+            Some(idle.fold(Mask::FULL, |due, kind| due & !simd::cells_of(plane, kind)))
         };
         batches.resize_with(self.queues.len() + 1, Batch::default);
         let mut taken = 0;
@@ -98,7 +100,7 @@ impl Schedule {
                 batch.truncate(budget);
             }
             budget = if fits { budget - wanted as u32 } else { 0 };
-            batch.patches().iter().for_each(|patch| set.remove(patch.chunk, &patch.cells));
+            batch.chunks().iter().for_each(|part| set.remove(part.chunk, &part.cells));
             fits
         };
         if self.queues.iter_mut().all(&mut take_all_due) && !take_all_due(&mut self.woken) {
@@ -107,8 +109,9 @@ impl Schedule {
         &batches[..taken]
     }
 
-    /// Drops cells that are dry, and leaves a cell that woke in a queue only there.
-    pub(crate) fn tidy(&mut self, liquid: &Field<Liquid>) {
+    /// Drops the active cells that are dry now. A cell that is both woken and queued stays only in
+    /// its queue.
+    pub(crate) fn prune(&mut self, liquid: &Field<Liquid>) {
         let wet = |chunk| liquid.occupied(chunk);
         self.woken.retain(wet);
         self.queues.retain_mut(|queue| {
@@ -118,7 +121,7 @@ impl Schedule {
         });
     }
 
-    /// The number of active cells, after [`tidy`](Self::tidy).
+    /// The number of active cells. It is exact only after [`prune`](Self::prune).
     pub(crate) fn len(&self) -> u64 {
         self.woken.len() + self.queues.iter().map(CellSet::len).sum::<u64>()
     }

@@ -1,13 +1,13 @@
 //! One step, from start to end.
 
 use crate::buffers::Buffers;
+use crate::cell_editor::CellEditor;
 use crate::cell_set::{Batch, CellSet};
-use crate::editing::Editing;
 use crate::limits::MAX_BUDGET;
 use crate::liquid::KindSet;
 use crate::surroundings::{Blockers, InWorld, Surroundings};
 use crate::workspace::Workspace;
-use crate::{Liquid, LiquidError, LiquidGrid, LiquidKind, StepReport, flow, level, vector};
+use crate::{Liquid, LiquidError, LiquidGrid, StepReport, flow, level, simd};
 use std::mem;
 use tilewright_grid::{ChunkPos, Mask, Side};
 
@@ -17,8 +17,8 @@ use tilewright_grid::{ChunkPos, Mask, Side};
 pub struct StepOptions {
     /// The most cells to serve, from 1 to 10,000,000. The default is 20,000.
     ///
-    /// The rest wait, and each is served before any cell is served again, on a step when its kind
-    /// is due. A cell whose kind is not due costs nothing.
+    /// Cells over the budget wait, and each is served before any cell is served again, in a step
+    /// when its kind is due. A cell whose kind is not due costs nothing.
     pub budget: u32,
     /// Whether pools come to rest flat within one unit, as they do by default. Without it they
     /// may rest on a slope of one unit a cell.
@@ -27,8 +27,8 @@ pub struct StepOptions {
     /// cell, shares its liquid evenly with the open cell at either end. A run that is flat already
     /// tops itself up from the liquid lying on it.
     ///
-    /// A run costs its length from what the served cells have left of the budget. Once that is used
-    /// up the other runs wait, but a step always levels one.
+    /// Each run's length counts against the part of the budget that the served cells have left
+    /// over. Once that is used up the other runs wait, but a step always levels at least one.
     pub level: bool,
 }
 
@@ -49,7 +49,8 @@ impl StepOptions {
 }
 
 impl LiquidGrid {
-    /// Advances one step, among the cells that `blockers` gives; see [`Surroundings::blockers`].
+    /// Advances the liquid by one step. `blockers` gives the cells of a chunk that liquid cannot
+    /// enter; see [`Surroundings::blockers`].
     ///
     /// 1. Woken liquid in a blocked cell is pushed down, left, right and up, as far as those cells
     ///    have room.
@@ -73,7 +74,8 @@ impl LiquidGrid {
         self.step_in(&mut Blockers(blockers), options)
     }
 
-    /// [`step`](Self::step), for terrain that reacts or wants to know what has changed.
+    /// Does what [`step`](Self::step) does, with terrain that can react or that needs to know which
+    /// cells have changed.
     pub fn step_in(
         &mut self,
         surroundings: &mut impl Surroundings,
@@ -99,27 +101,27 @@ impl LiquidGrid {
     ) -> StepReport {
         let mut report = StepReport::default();
         if self.has_trapped_cells(surroundings) {
-            Editing::new(self, surroundings, &mut report).push_out();
+            CellEditor::new(self, surroundings, &mut report).push_out();
         }
-        self.note_stirred();
-        let [pressed, drying] = [
-            self.liquids.among(self.kinds_held, |kind| kind.pressure),
-            self.liquids.among(self.kinds_held, |kind| kind.evaporation > 0),
+        self.collect_reacting_chunks();
+        let [pressurized, drying] = [
+            self.liquids.filter_kinds(self.kinds_held, |kind| kind.pressure),
+            self.liquids.filter_kinds(self.kinds_held, |kind| kind.evaporation > 0),
         ];
         let needs_served = options.level
             || self.kinds_held.has_several()
-            || pressed.with(drying) != KindSet::default();
+            || pressurized.with(drying) != KindSet::default();
 
-        let (Buffers { batches, reaches, .. }, blockers) =
+        let (Buffers { batches, neighborhoods, .. }, blockers) =
             (&mut self.buffers, &mut |chunk| surroundings.blockers(chunk));
-        let batches = self.schedule.take_turns(
+        let batches = self.schedule.take_batches(
             (&self.cells, &self.copies, &self.liquids),
             options.budget,
             batches,
         );
         report.served = batches.iter().map(Batch::len).sum::<u64>() as u32;
         let mut workspace = Workspace::new(&mut self.copies, &self.cells, blockers);
-        batches.iter().for_each(|batch| flow::serve(batch, &mut workspace, reaches));
+        batches.iter().for_each(|batch| flow::serve(batch, &mut workspace, neighborhoods));
         let (served, spare) = (
             CellSet::of_batches(if needs_served { batches } else { &[] }),
             options.budget - report.served,
@@ -132,22 +134,23 @@ impl LiquidGrid {
         });
         waiting.into_iter().for_each(|cell| self.schedule.wake(cell, &self.cells));
 
-        let mut editing = Editing::new(self, surroundings, &mut report);
-        if editing.grid.kinds_held.has_several() {
-            editing.layer(&served);
+        let mut editor = CellEditor::new(self, surroundings, &mut report);
+        if editor.grid.kinds_held.has_several() {
+            editor.sort_by_density(&served);
         }
-        // By name, so that the order of their definitions does not show.
-        let mut pressed: Vec<_> = pressed
+        // Kinds go in order of their names, so that the result does not depend on the order in
+        // which they were defined.
+        let mut pressurized: Vec<_> = pressurized
             .kinds()
-            .filter(|&kind| editing.grid.liquids.is_due(kind, editing.grid.schedule.step))
+            .filter(|&kind| editor.grid.liquids.is_due(kind, editor.grid.schedule.step))
             .collect();
-        pressed.sort_by_key(|&kind| editing.grid.liquids.name(kind));
-        pressed.into_iter().for_each(|kind| editing.equalize(kind, &served));
-        editing.evaporate(drying, &served);
-        editing.run_reactions();
-        drop(editing);
+        pressurized.sort_by_key(|&kind| editor.grid.liquids.name(kind));
+        pressurized.into_iter().for_each(|kind| editor.equalize(kind, &served));
+        editor.evaporate(drying, &served);
+        editor.run_reactions();
+        drop(editor);
 
-        self.schedule.tidy(&self.cells);
+        self.schedule.prune(&self.cells);
         if self.schedule.is_idle() {
             (self.copies, self.buffers) = Default::default();
         }
@@ -164,8 +167,9 @@ impl LiquidGrid {
     }
 }
 
-impl Editing<'_> {
-    /// Empties the woken cells that are blocked.
+impl CellEditor<'_> {
+    /// Pushes the liquid out of woken cells that are blocked. Whatever finds no room next to them
+    /// is lost.
     fn push_out(&mut self) {
         for cell in
             Batch::select(&self.grid.schedule.woken, |chunk| self.surroundings.blockers(chunk))
@@ -190,7 +194,7 @@ impl Editing<'_> {
     fn evaporate(&mut self, kinds: KindSet, served: &CellSet) {
         let cells_in = |chunk| {
             kinds.kinds().fold(Mask::EMPTY, |all, kind| {
-                all | vector::cells_of(self.grid.cells.plane(chunk), kind)
+                all | simd::cells_of(self.grid.cells.plane(chunk), kind)
             })
         };
         for cell in (kinds != KindSet::default())

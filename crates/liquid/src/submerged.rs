@@ -9,19 +9,21 @@ use tilewright_grid::{Bounds, CellPos, CellRect, ChunkPos, Mask, Side, Vec2};
 pub struct Submerged {
     /// The share of the box that is under the surface, from 0 to 1.
     pub share: f64,
-    /// The mean density of that part, or 0 if there is none.
+    /// The mean density of the liquid in the box, or 0 if there is none.
     pub density: f64,
-    /// The kind at the lowest point of that part.
+    /// The kind of the lowest liquid in the box.
     pub kind: Option<LiquidKind>,
-    /// The mean of where that liquid is about to go: -1, 0 or 1 along each axis. It is 0 at rest.
+    /// The mean direction in which the liquid in the box is about to move. Each cell counts as -1,
+    /// 0 or 1 along each axis, and as 0 when it is at rest.
     pub flow: Vec2,
 }
 
-/// The most cells of a rectangle in which each chunk is looked up. A larger one may be mostly dry.
+/// Up to this area, each chunk of a rectangle is looked up. A larger rectangle may be mostly dry,
+/// so the grid's wet chunks are listed instead.
 const MAX_SEARCHED_CELLS: u64 = 1 << 20;
 
 impl LiquidGrid {
-    /// Row by row, the chunks of a rectangle that may hold liquid.
+    /// Returns the chunks of a rectangle that may hold liquid, row by row.
     fn wet_chunks_in(&self, rect: CellRect) -> impl Iterator<Item = ChunkPos> {
         let (mut searched, mut listed) = (rect, Vec::new());
         if rect.area() > MAX_SEARCHED_CELLS {
@@ -33,8 +35,8 @@ impl LiquidGrid {
         searched.chunks().chain(listed)
     }
 
-    /// The liquid in a box, which counts in cells. A cell is filled as [`LiquidGrid::draw`] shows it.
-    /// `blockers` is as for a step.
+    /// Measures the liquid in a box whose coordinates are in cells. A cell counts as filled to the
+    /// height that [`LiquidGrid::draw`] shows. `blockers` is the same as for [`LiquidGrid::step`].
     pub fn submerged(
         &self,
         bounds: Bounds,
@@ -49,7 +51,7 @@ impl LiquidGrid {
         let mut amount_for = |cell: CellPos, kind| {
             last.take_if(|(chunk, _)| *chunk != cell.chunk());
             let (_, blocked) = last.get_or_insert_with(|| (cell.chunk(), blockers(cell.chunk())));
-            self.get(cell).open_to(kind).filter(|_| !blocked.get(cell.local())).map(i32::from)
+            self.get(cell).amount_for(kind).filter(|_| !blocked.get(cell.local())).map(i32::from)
         };
         for chunk in self.wet_chunks_in(cells.intersection(CellRect::WORLD)) {
             for cell in (*self.cells.occupied(chunk) & cells.mask_in(chunk))

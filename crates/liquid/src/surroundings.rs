@@ -4,21 +4,23 @@ use tilewright_grid::{ChunkPos, Mask};
 
 /// The terrain round the liquid.
 pub trait Surroundings {
-    /// The cells of a chunk that liquid cannot enter, which should include those outside the map. It
-    /// may be asked for a chunk again, and is not asked at all while the liquid rests.
+    /// Returns the cells of a chunk that liquid cannot enter, which should include those outside
+    /// the map. A step may ask for one chunk several times, and asks for none while the liquid
+    /// rests.
     fn blockers(&mut self, chunk: ChunkPos) -> Mask;
 
-    /// The cells of a chunk that hold a [`Substance::Solid`](crate::Substance::Solid) of a reaction.
+    /// Returns the cells of a chunk that hold the [`Substance::Solid`](crate::Substance::Solid)
+    /// with this number.
     fn solid_cells(&mut self, _solid: u32, _chunk: ChunkPos) -> Mask {
         Mask::EMPTY
     }
 
-    /// Is told of the cells whose liquid a step has replaced. A chunk may come more than once, and so
-    /// may a cell that ends as it began.
+    /// A step calls this with the cells whose liquid it has written. It may report a chunk more
+    /// than once, and may include a cell that ends the step as it began.
     fn written(&mut self, _chunk: ChunkPos, _cells: &Mask) {}
 }
 
-/// Terrain that only blocks.
+/// Wraps a closure as surroundings that block liquid and do nothing else.
 pub(crate) struct Blockers<F>(pub(crate) F);
 
 impl<F: FnMut(ChunkPos) -> Mask> Surroundings for Blockers<F> {
@@ -27,7 +29,7 @@ impl<F: FnMut(ChunkPos) -> Mask> Surroundings for Blockers<F> {
     }
 }
 
-/// Some terrain, with all blocked that is outside the world.
+/// Wraps other surroundings, and blocks every cell outside the world.
 pub(crate) struct InWorld<'a, S>(pub(crate) &'a mut S);
 
 impl<S: Surroundings> Surroundings for InWorld<'_, S> {

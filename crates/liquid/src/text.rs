@@ -14,7 +14,8 @@ struct Run {
 }
 
 impl LiquidGrid {
-    /// The cells of `map` as the longest possible row-major runs `count:code`, with commas between.
+    /// Writes the cells of `map` as text: row-major runs `count:code`, each as long as possible,
+    /// with commas between them.
     ///
     /// The text holds neither the step count nor the active cells. A clone has both.
     ///
@@ -72,9 +73,9 @@ impl LiquidGrid {
                 .to_mut()
                 .push(liquids.reserve(name).map_err(|error| LiquidError::Names(error.into()))?);
         }
-        check(runs(text, start, &kinds), map.area())?;
+        check_runs(runs(text, start, &kinds), map.area())?;
         self.liquids = liquids;
-        runs(text, start, &kinds).flatten().for_each(|(_, run)| self.hold(run.liquid));
+        runs(text, start, &kinds).flatten().for_each(|(_, run)| self.record_kind(run.liquid));
 
         let runs = runs(text, start, &kinds).flatten();
         let mut cells = runs.flat_map(|(_, run)| iter::repeat_n(run.liquid, run.count as usize));
@@ -90,8 +91,9 @@ impl LiquidGrid {
     }
 }
 
-/// Reads the whole text without allocating, so that a false count costs nothing.
-fn check(
+/// Checks that the runs are valid and cover exactly `area` cells. It allocates nothing, so a huge
+/// count in damaged text costs nothing.
+fn check_runs(
     runs: impl Iterator<Item = Result<(usize, Run), LiquidError>>,
     area: u64,
 ) -> Result<(), LiquidError> {
@@ -106,7 +108,8 @@ fn check(
     if covered < area { Err(LiquidError::TooShort { covered, area }) } else { Ok(()) }
 }
 
-/// Each run from the byte `start` on, with the offset where it starts. `kinds` has those of the text's numbers.
+/// Parses the runs from the byte `start` on, and gives each with its offset. Kind `n` in the text
+/// stands for `kinds[n - 1]`.
 fn runs(
     text: &str,
     start: usize,
@@ -118,8 +121,9 @@ fn runs(
         next += run.len() + 1;
         let (count, code) = run.split_once(':').ok_or(LiquidError::Run { offset })?;
         let bad_code = LiquidError::Code { kinds: kinds.len(), offset: offset + count.len() + 1 };
-        let count = number(count).filter(|&count| count > 0).ok_or(LiquidError::Run { offset })?;
-        let liquid = number(code).and_then(|code| Liquid::from_code(code.try_into().ok()?));
+        let count =
+            parse_number(count).filter(|&count| count > 0).ok_or(LiquidError::Run { offset })?;
+        let liquid = parse_number(code).and_then(|code| Liquid::from_code(code.try_into().ok()?));
         let liquid = liquid.and_then(|liquid| match liquid.kind() {
             Some(kind) => {
                 Some(Liquid::new(*kinds.get(usize::from(kind.number()) - 1)?, liquid.amount()))
@@ -130,8 +134,9 @@ fn runs(
     })
 }
 
-/// Decimal digits alone. Too many give `u64::MAX`, which is neither a count that fits nor a code.
-fn number(digits: &str) -> Option<u64> {
+/// Parses a number that has only decimal digits. One that overflows gives `u64::MAX`, which is
+/// refused later both as a count and as a code.
+fn parse_number(digits: &str) -> Option<u64> {
     let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
     is_number.then(|| digits.parse().unwrap_or(u64::MAX))
 }

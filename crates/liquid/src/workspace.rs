@@ -1,27 +1,29 @@
 //! Private copies of the chunks that a step moves liquid in.
 
 use crate::row::Row;
-use crate::{Liquid, LiquidKind, vector};
+use crate::{Liquid, LiquidKind, simd};
 use rustc_hash::FxHashMap;
 use std::fmt;
 use tilewright_grid::{CHUNK_SIDE, CellPos, ChunkPos, Field, Mask};
 
-/// The terrain: the cells of a chunk that liquid cannot enter.
+/// A function that gives the cells of a chunk that liquid cannot enter.
 pub(crate) type Blockers<'a> = &'a mut dyn FnMut(ChunkPos) -> Mask;
 
-/// The steps that a working copy outlives its last use, since slow liquids need theirs only in some.
+/// A working copy is kept for this many steps after its last use, because slow liquids need theirs
+/// only in some steps.
 const KEPT_STEPS: u64 = 8;
 
-/// The working copy of one chunk. Between steps it holds what the chunk does.
+/// The working copy of one chunk. Between steps it holds the same liquid as the chunk.
 pub(crate) struct WorkingCopy {
     chunk: ChunkPos,
     pub(crate) rows: [Row; CHUNK_SIDE],
     pub(crate) blocked: Mask,
     pub(crate) changed: Mask,
-    /// The step that opened it last, or `None` if the chunk was written to since.
+    /// The last step that opened this copy, or `None` if the chunk has been written from outside
+    /// since then.
     opened: Option<u64>,
-    /// False if it surely holds nothing but water.
-    may_hold_others: bool,
+    /// This is false only if the chunk is known to hold nothing but water.
+    may_hold_non_water: bool,
 }
 
 impl WorkingCopy {
@@ -31,7 +33,7 @@ impl WorkingCopy {
         blocked: Mask::EMPTY,
         changed: Mask::EMPTY,
         opened: None,
-        may_hold_others: false,
+        may_hold_non_water: false,
     };
 }
 
@@ -40,27 +42,27 @@ impl WorkingCopy {
 pub(crate) struct WorkingCopies {
     list: Vec<WorkingCopy>,
     index: FxHashMap<ChunkPos, usize>,
-    /// Those that this step has opened.
+    /// The indices of the copies that this step has opened.
     open: Vec<usize>,
     /// Counts the steps that had work.
     step: u64,
 }
 
 impl WorkingCopies {
-    /// Says that a chunk was written to from outside.
+    /// Marks a chunk's working copy as out of date, after the chunk was written from outside.
     #[inline]
-    pub(crate) fn forget(&mut self, chunk: ChunkPos) {
+    pub(crate) fn invalidate(&mut self, chunk: ChunkPos) {
         if let Some(&index) = self.index.get(&chunk) {
             self.list[index].opened = None;
             self.open.retain(|&open| open != index);
         }
     }
 
-    /// False if the chunk surely holds nothing but water.
+    /// Returns false only if the chunk is known to hold nothing but water.
     #[inline]
-    pub(crate) fn may_hold_others(&self, chunk: ChunkPos) -> bool {
+    pub(crate) fn may_hold_non_water(&self, chunk: ChunkPos) -> bool {
         let copy = self.index.get(&chunk).map(|&index| &self.list[index]);
-        copy.is_none_or(|copy| copy.opened.is_none() || copy.may_hold_others)
+        copy.is_none_or(|copy| copy.opened.is_none() || copy.may_hold_non_water)
     }
 
     /// Ends the step by writing the changed copies back to `liquid`. Once all are written,
@@ -70,12 +72,13 @@ impl WorkingCopies {
         liquid: &mut Field<Liquid>,
         mut on_change: impl FnMut(ChunkPos, &Mask, &Field<Liquid>),
     ) {
-        let has_others = self.open.iter().any(|&index| self.list[index].may_hold_others);
+        let has_non_water = self.open.iter().any(|&index| self.list[index].may_hold_non_water);
         self.open.retain(|&index| !self.list[index].changed.is_empty());
         for &index in &self.open {
             let copy = &mut self.list[index];
-            liquid.edit_plane(copy.chunk, |plane| vector::copy_out(&copy.rows, plane));
-            copy.may_hold_others = has_others && vector::holds_others(liquid.plane(copy.chunk));
+            liquid.edit_plane(copy.chunk, |plane| simd::copy_out(&copy.rows, plane));
+            copy.may_hold_non_water =
+                has_non_water && simd::holds_non_water(liquid.plane(copy.chunk));
         }
         for index in self.open.drain(..) {
             let copy = &mut self.list[index];
@@ -99,7 +102,7 @@ impl WorkingCopies {
     }
 }
 
-/// A snapshot needs no buffers.
+/// A clone starts empty, since a snapshot needs no working copies.
 impl Clone for WorkingCopies {
     fn clone(&self) -> Self {
         Self::default()
@@ -112,7 +115,8 @@ impl fmt::Debug for WorkingCopies {
     }
 }
 
-/// Liquid and terrain together, copied in a chunk at a time as they are needed.
+/// A view of the liquid and the terrain together, which copies each chunk in when it is first
+/// needed.
 pub(crate) struct Workspace<'a> {
     copies: &'a mut WorkingCopies,
     liquid: &'a Field<Liquid>,
@@ -134,7 +138,7 @@ impl<'a> Workspace<'a> {
         &mut self.copies.list
     }
 
-    /// The index of a chunk's working copy.
+    /// Makes a chunk's working copy ready for this step, and returns its index.
     #[inline]
     pub(crate) fn open(&mut self, chunk: ChunkPos) -> usize {
         if let Some((recent, index)) = self.recent
@@ -154,14 +158,15 @@ impl<'a> Workspace<'a> {
         index
     }
 
-    /// Readies a working copy for this step. Mostly it is as the last step left it.
+    /// Brings a working copy up to date. Usually nothing has changed since the last step, and no
+    /// cells are copied.
     fn refresh(&mut self, index: usize) {
         let copy = &mut self.copies.list[index];
         let blocked = (self.blockers)(copy.chunk);
         if copy.opened.is_none() || !(blocked ^ copy.blocked).is_empty() {
             let plane = self.liquid.plane(copy.chunk);
-            vector::copy_in(plane, &blocked, &mut copy.rows);
-            (copy.blocked, copy.may_hold_others) = (blocked, vector::holds_others(plane));
+            simd::copy_in(plane, &blocked, &mut copy.rows);
+            (copy.blocked, copy.may_hold_non_water) = (blocked, simd::holds_non_water(plane));
         }
         copy.opened = Some(self.copies.step);
         self.copies.open.push(index);
@@ -186,10 +191,10 @@ impl<'a> Workspace<'a> {
         self.get(cell).kind()
     }
 
-    /// The amount in a cell, if it is open to `kind`.
+    /// The amount in a cell, if `kind` can enter it.
     #[inline]
-    pub(crate) fn amount_at(&mut self, cell: CellPos, kind: LiquidKind) -> Option<u8> {
-        self.get(cell).open_to(kind)
+    pub(crate) fn amount_for(&mut self, cell: CellPos, kind: LiquidKind) -> Option<u8> {
+        self.get(cell).amount_for(kind)
     }
 
     /// Writes a cell that is not blocked.

@@ -1,25 +1,28 @@
-//! Changing single cells in a step. The parts of a step that are rarely needed work this way.
+//! Reading and writing single cells during a step. This is slower than working on copies of whole
+//! chunks, so only the phases that are rarely needed use it.
 
 use crate::{Liquid, LiquidGrid, LiquidKind, StepReport, Surroundings};
 use rustc_hash::FxHashMap;
 use tilewright_grid::{CellPos, ChunkPos, Mask};
 
-pub(crate) struct Editing<'a> {
+/// Edits a grid cell by cell, and tells the surroundings which cells it has written.
+pub(crate) struct CellEditor<'a> {
     pub(crate) grid: &'a mut LiquidGrid,
     pub(crate) surroundings: &'a mut dyn Surroundings,
     pub(crate) report: &'a mut StepReport,
     blockers: FxHashMap<ChunkPos, Mask>,
-    /// The cells that have been written since the last one in another chunk.
+    /// The chunk that was written last, and those of its written cells that the surroundings have
+    /// not been told of yet.
     written: (ChunkPos, Mask),
 }
 
-impl<'a> Editing<'a> {
+impl<'a> CellEditor<'a> {
     pub(crate) fn new(
         grid: &'a mut LiquidGrid,
         surroundings: &'a mut dyn Surroundings,
         report: &'a mut StepReport,
-    ) -> Editing<'a> {
-        Editing {
+    ) -> CellEditor<'a> {
+        CellEditor {
             grid,
             surroundings,
             report,
@@ -37,14 +40,14 @@ impl<'a> Editing<'a> {
         if self.get(cell) != liquid {
             self.grid.set(cell, liquid);
             if self.written.0 != cell.chunk() {
-                self.tell_written();
+                self.report_written();
             }
             self.written.0 = cell.chunk();
             self.written.1.set(cell.local(), true);
         }
     }
 
-    fn tell_written(&mut self) {
+    fn report_written(&mut self) {
         if !self.written.1.is_empty() {
             self.surroundings.written(self.written.0, &std::mem::take(&mut self.written.1));
         }
@@ -60,10 +63,11 @@ impl<'a> Editing<'a> {
         self.blocked_cells(cell.chunk()).get(cell.local())
     }
 
-    /// The amount in a cell, if it is not blocked, and is dry or holds this kind.
+    /// Returns the amount in a cell that `kind` can enter: one that is not blocked, and is dry or
+    /// holds that kind.
     #[inline]
     pub(crate) fn amount_for(&mut self, cell: CellPos, kind: LiquidKind) -> Option<u8> {
-        self.get(cell).open_to(kind).filter(|_| !self.is_blocked(cell))
+        self.get(cell).amount_for(kind).filter(|_| !self.is_blocked(cell))
     }
 
     /// Moves some of a cell's liquid to one that has room for it.
@@ -80,7 +84,8 @@ impl<'a> Editing<'a> {
         self.set(b, first);
     }
 
-    /// Moves each cell of a line one further toward the `dry` one at its end, which empties the `first`.
+    /// Shifts the liquid in a straight line of cells by one cell toward the `dry` cell at its end.
+    /// That leaves `first` empty.
     pub(crate) fn shift(&mut self, first: CellPos, mut dry: CellPos) {
         while dry != first {
             let before = dry.offset((first.x - dry.x).signum(), (first.y - dry.y).signum());
@@ -94,8 +99,8 @@ impl<'a> Editing<'a> {
     }
 }
 
-impl Drop for Editing<'_> {
+impl Drop for CellEditor<'_> {
     fn drop(&mut self) {
-        self.tell_written();
+        self.report_written();
     }
 }

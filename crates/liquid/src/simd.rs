@@ -1,4 +1,4 @@
-//! Tests and copies of whole rows of cells, in vectors.
+//! SIMD kernels that test and copy whole rows of cells.
 
 use crate::liquid::KindSet;
 use crate::row::{BLOCKED, Row};
@@ -10,10 +10,10 @@ use tilewright_grid::{CHUNK_SIDE, LocalPos, Mask, Plane, machine};
 /// The kinds that a chunk holds.
 pub(crate) fn kinds_in(plane: Option<&Plane<Liquid>>) -> KindSet {
     let Some(plane) = plane else { return KindSet::default() };
-    let highest = LiquidKind((all_bits(plane) >> 8) as u8);
-    // A number with one bit is not made of others.
-    if highest.0.is_power_of_two() {
-        return KindSet::of(highest);
+    let combined = LiquidKind((all_bits(plane) >> 8) as u8);
+    // If the OR of all the kinds' numbers has a single bit, only one kind can be present.
+    if combined.0.is_power_of_two() {
+        return KindSet::of(combined);
     }
     let (mut kinds, mut left) = (KindSet::default(), *plane.occupied());
     while let Some(kind) = left.cells().next().and_then(|cell| plane.get(cell).kind()) {
@@ -34,11 +34,11 @@ pub(crate) fn cells_of(plane: Option<&Plane<Liquid>>, kind: LiquidKind) -> Mask 
 }
 
 /// Whether a chunk holds anything but water.
-pub(crate) fn holds_others(plane: Option<&Plane<Liquid>>) -> bool {
+pub(crate) fn holds_non_water(plane: Option<&Plane<Liquid>>) -> bool {
     plane.is_some_and(|plane| all_bits(plane) >> 9 != 0)
 }
 
-/// The bits that are set in any code.
+/// The bitwise OR of the codes of all cells.
 fn all_bits(plane: &Plane<Liquid>) -> u16 {
     match plane.dense() {
         Some(cells) => dispatch!(machine::simd(), simd => union(simd, cells.as_chunks().0)),
@@ -46,7 +46,7 @@ fn all_bits(plane: &Plane<Liquid>) -> u16 {
     }
 }
 
-/// [`Mask::count`], with the CPU's own instruction for it.
+/// Does what [`Mask::count`] does, using the CPU's instruction for counting bits.
 pub(crate) fn count(cells: &Mask) -> u32 {
     dispatch!(machine::simd(), _ => {
         let mut count = 0;
@@ -95,7 +95,8 @@ fn copy_rows<S: Simd>(
     }
 }
 
-/// Copies working rows back into their chunk. All of them is quicker than finding the changes.
+/// Copies working rows back into their chunk. Copying all rows is quicker than finding the changed
+/// ones.
 pub(crate) fn copy_out(rows: &[Row; CHUNK_SIDE], plane: &mut Plane<Liquid>) {
     plane.rewrite(
         |cells| dispatch!(machine::simd(), simd => store_rows(simd, rows, cells.as_chunks_mut().0)),
@@ -119,24 +120,24 @@ fn store_rows<S: Simd>(
     wet
 }
 
-/// The cells of `row` that have room below or a side that is at least 2 lower. The bits of dry and
-/// blocked cells mean nothing.
-pub(crate) fn restless(row: &Row, floor: &Row) -> u32 {
-    dispatch!(machine::simd(), simd => restless_cells(simd, row, floor))
+/// Returns the cells of `row` that have room below them, or a neighbour that holds at least 2 units
+/// less. The bits of dry and blocked cells mean nothing.
+pub(crate) fn movable(row: &Row, floor: &Row) -> u32 {
+    dispatch!(machine::simd(), simd => movable_cells(simd, row, floor))
 }
 
 #[inline(always)]
-fn restless_cells<S: Simd>(simd: S, row: &Row, floor: &Row) -> u32 {
+fn movable_cells<S: Simd>(simd: S, row: &Row, floor: &Row) -> u32 {
     let here = u16x32::from_slice(simd, &row[1..=CHUNK_SIDE]);
     let kind = here & 0xFF00;
-    let lower = held(simd, &row[..CHUNK_SIDE], kind).min(held(simd, &row[2..], kind));
-    let falls = held(simd, &floor[1..=CHUNK_SIDE], kind).simd_lt(255);
+    let lower = amounts_for(simd, &row[..CHUNK_SIDE], kind).min(amounts_for(simd, &row[2..], kind));
+    let falls = amounts_for(simd, &floor[1..=CHUNK_SIDE], kind).simd_lt(255);
     (falls | (lower + 2).simd_le(here & 0xFF)).to_bitmask() as u32
 }
 
-/// The amounts of cells that are open to `kind`, and more than 255 for the others.
+/// Gives the amount of each cell that `kind` can enter, and more than 255 for every other cell.
 #[inline(always)]
-fn held<S: Simd>(simd: S, codes: &[u16], kind: u16x32<S>) -> u16x32<S> {
+fn amounts_for<S: Simd>(simd: S, codes: &[u16], kind: u16x32<S>) -> u16x32<S> {
     let codes = u16x32::from_slice(simd, codes);
     codes.simd_eq(0).select(codes, codes ^ kind)
 }
@@ -180,12 +181,13 @@ mod tests {
 
                 let (row, floor) = (&rows[y], &rows[(y + 1) % CHUNK_SIDE]);
                 let Some(kind) = Liquid(row[x]).kind() else { continue };
-                let held = |code| Liquid(code).open_to(kind).map(u16::from);
-                let is_lower = |code| held(code).is_some_and(|held| held + 2 <= row[x] & 0xFF);
-                let falls = held(floor[x]).is_some_and(|held| held < 255);
-                let restless = dispatch!(level, simd => restless_cells(simd, row, floor));
+                let amounts_for = |code| Liquid(code).amount_for(kind).map(u16::from);
+                let is_lower =
+                    |code| amounts_for(code).is_some_and(|held| held + 2 <= row[x] & 0xFF);
+                let falls = amounts_for(floor[x]).is_some_and(|held| held < 255);
+                let movable = dispatch!(level, simd => movable_cells(simd, row, floor));
                 assert_eq!(
-                    restless >> cell.x() & 1 != 0,
+                    movable >> cell.x() & 1 != 0,
                     falls || is_lower(row[x - 1]) || is_lower(row[x + 1])
                 );
             }
