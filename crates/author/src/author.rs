@@ -1,15 +1,16 @@
 use crate::Pen;
 use crate::history::{Change, History};
-use crate::patch::{Recording, Side};
+use crate::patch::{PatchSide, Recording};
 use tilewright_grid::CellPos;
 use tilewright_store::LayerId;
 use tilewright_world::{LiveMap, MapError, Region};
 
-/// The author copy of a map, with its history. It is apart from every instance that is played.
+/// The *author copy* of a map, which is the one that an editor changes and saves, together with its
+/// undo history. It is separate from every instance of the map that is played.
 ///
-/// An edit is committed at once, and costs what its cells do on a map of any size. One that fails
-/// or changes nothing leaves no step to undo. Any call that changes the map, other than
-/// [`Author::stroke_to`], first ends an open stroke.
+/// Each edit is committed at once, and its cost depends on the cells that it changes, not on the
+/// size of the map. An edit that fails or changes nothing leaves no step to undo. Any call that
+/// changes the map, other than [`Author::stroke_to`], first ends an open stroke.
 #[derive(Debug)]
 pub struct Author {
     map: LiveMap,
@@ -24,7 +25,7 @@ struct Stroke {
 }
 
 impl Author {
-    /// Takes a map as it was loaded: unmodified, and with nothing to undo.
+    /// Starts to edit a map. It counts as unmodified, and there is nothing to undo.
     pub fn new(mut map: LiveMap) -> Author {
         map.commit();
         Author { map, history: History::default(), stroke: None }
@@ -35,8 +36,8 @@ impl Author {
         &self.map
     }
 
-    /// Starts a stroke at `cell`, or draws the open one on to it in an unbroken line. A pen on
-    /// another layer starts a new stroke.
+    /// Starts a stroke at `cell`, or extends the open stroke to `cell` in an unbroken line. A pen
+    /// on another layer starts a new stroke.
     pub fn stroke_to(&mut self, pen: Pen, cell: CellPos) -> Result<(), MapError> {
         if self.stroke.as_ref().is_some_and(|stroke| stroke.recording.layer != pen.layer) {
             self.end_stroke();
@@ -46,26 +47,27 @@ impl Author {
         let start = || Stroke { recording: Recording::new(pen.layer), last: cell };
         let stroke = self.stroke.get_or_insert_with(start);
         stroke.last = cell;
-        stroke.recording.note(&self.map, &changed);
+        stroke.recording.add_cells(&self.map, &changed);
         self.map.commit();
         Ok(())
     }
 
-    /// Makes one step of the open stroke, with the neighbours that it reframed.
+    /// Ends the open stroke, if there is one. It becomes one undo step, together with the
+    /// neighbours that it reframed.
     pub fn end_stroke(&mut self) {
         if let Some(stroke) = self.stroke.take() {
             self.record(stroke.recording);
         }
     }
 
-    /// A whole stroke at one cell.
+    /// Paints once with the pen at `cell`, as one undo step.
     pub fn dab(&mut self, pen: Pen, cell: CellPos) -> Result<(), MapError> {
         self.edit(pen.layer, |map| map.fill_rect(pen.layer, pen.cells_at(cell), pen.brush))
     }
 
-    /// Makes one step of any of a live map's edits of many cells, such as
-    /// [`LiveMap::flood_fill`] or [`LiveMap::paste`]. `queue` must queue cells of `layer` alone, and
-    /// return all that it changed, as those do.
+    /// Runs one of a live map's edits of many cells, such as [`LiveMap::flood_fill`] or
+    /// [`LiveMap::paste`], as one undo step. Like those, `queue` must queue cells on `layer` only,
+    /// and must return every cell that it changed.
     pub fn edit(
         &mut self,
         layer: LayerId,
@@ -74,42 +76,37 @@ impl Author {
         self.end_stroke();
         let changed = queue(&mut self.map).inspect_err(|_| self.map.discard_pending())?;
         let mut recording = Recording::new(layer);
-        recording.note(&self.map, &changed);
+        recording.add_cells(&self.map, &changed);
         self.map.commit();
         self.record(recording);
         Ok(())
     }
 
-    /// Makes one step of taking another map, such as the file as it now is on disk.
+    /// Replaces the whole map as one undo step, for example when its file has changed on disk.
     pub fn replace(&mut self, mut map: LiveMap) {
         self.end_stroke();
         map.commit();
         self.history.push(Change::Whole(Box::new(std::mem::replace(&mut self.map, map))));
     }
 
-    /// Takes the last step back, and returns whether there was one.
+    /// Undoes the last step, and returns whether there was one.
     pub fn undo(&mut self) -> bool {
-        self.travel(Side::Before)
+        self.move_in_history(PatchSide::Before)
     }
 
-    /// Takes an undone step again, and returns whether there was one.
+    /// Redoes the step that was undone last, and returns whether there was one.
     pub fn redo(&mut self) -> bool {
-        self.travel(Side::After)
+        self.move_in_history(PatchSide::After)
     }
 
-    /// The steps that can be undone. An open stroke is not one yet.
+    /// The number of steps that can be undone. An open stroke does not count until it ends.
     pub fn undo_steps(&self) -> usize {
         self.history.done()
     }
 
-    /// The steps that can be redone.
+    /// The number of steps that can be redone.
     pub fn redo_steps(&self) -> usize {
         self.history.undone()
-    }
-
-    /// The cells that the history holds: for each stroke and edit, those that it changed.
-    pub fn history_cells(&self) -> u64 {
-        self.history.cell_count()
     }
 
     /// Whether the map is at another point of its history than when it was loaded or saved.
@@ -117,7 +114,7 @@ impl Author {
         !self.history.is_saved() || self.stroke.as_ref().is_some_and(|it| !it.recording.is_empty())
     }
 
-    /// Says that the map as it is now has been saved.
+    /// Records that the map has been saved as it is now.
     pub fn mark_saved(&mut self) {
         self.end_stroke();
         self.history.mark_saved();
@@ -129,11 +126,12 @@ impl Author {
         }
     }
 
-    fn travel(&mut self, side: Side) -> bool {
+    /// Undoes or redoes one step, and returns whether there was one.
+    fn move_in_history(&mut self, side: PatchSide) -> bool {
         self.end_stroke();
         let change = match side {
-            Side::Before => self.history.step_back(),
-            Side::After => self.history.step_forward(),
+            PatchSide::Before => self.history.step_back(),
+            PatchSide::After => self.history.step_forward(),
         };
         match change {
             None => return false,
@@ -143,7 +141,7 @@ impl Author {
             Some(Change::Cells(patch)) => {
                 patch.queue(&mut self.map, side);
                 self.map.commit();
-                if side == Side::Before
+                if side == PatchSide::Before
                     && let Some(restored) = patch.with_free_tiles(&self.map)
                 {
                     self.map = restored;

@@ -1,17 +1,19 @@
 use crate::patch::Patch;
 use tilewright_world::LiveMap;
 
+/// What one undo step has changed.
 #[derive(Debug)]
 pub(crate) enum Change {
     Cells(Patch),
-    /// The map from the other side of a change to its size, layers or terrains. It shares the cells
-    /// that did not move.
+    /// A step that replaced the whole map, as a change to its size, layers or terrains does. This
+    /// holds the map that is not current, which undo and redo swap with the current one. The two
+    /// share the cells that did not move.
     Whole(Box<LiveMap>),
 }
 
 #[derive(Debug)]
 struct Step {
-    /// Names the state after it. The state before any step is 0.
+    /// Identifies the state after this step. The state before any step is 0.
     serial: u64,
     change: Change,
 }
@@ -20,16 +22,19 @@ struct Step {
 #[derive(Debug, Default)]
 pub(crate) struct History {
     steps: Vec<Step>,
+    /// The number of steps that are applied. Those after them can be redone.
     done: usize,
-    issued: u64,
-    saved: u64,
+    /// The serial of the newest step. None is used twice, even after its step has been discarded.
+    last_serial: u64,
+    /// The serial of the state that is on disk.
+    saved_serial: u64,
 }
 
 impl History {
     pub(crate) fn push(&mut self, change: Change) {
         self.steps.truncate(self.done);
-        self.issued += 1;
-        self.steps.push(Step { serial: self.issued, change });
+        self.last_serial += 1;
+        self.steps.push(Step { serial: self.last_serial, change });
         self.done += 1;
     }
 
@@ -52,20 +57,12 @@ impl History {
         self.steps.len() - self.done
     }
 
-    pub(crate) fn cell_count(&self) -> u64 {
-        let count = |step: &Step| match &step.change {
-            Change::Cells(patch) => patch.cell_count(),
-            Change::Whole(_) => 0,
-        };
-        self.steps.iter().map(count).sum()
-    }
-
     pub(crate) fn is_saved(&self) -> bool {
-        self.saved == self.serial()
+        self.saved_serial == self.serial()
     }
 
     pub(crate) fn mark_saved(&mut self) {
-        self.saved = self.serial();
+        self.saved_serial = self.serial();
     }
 
     fn serial(&self) -> u64 {

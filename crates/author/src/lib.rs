@@ -1,5 +1,6 @@
-//! The model of a map editor, with no user interface: an author copy of a map, strokes that undo
-//! in one step, and previews that follow it cell by cell.
+//! The model behind a map editor, with no user interface. An [`Author`] holds the map that is being
+//! edited and its undo history, a [`Pen`] paints strokes that undo in one step, and a [`Preview`]
+//! is an instance of the map that follows the edits cell by cell.
 //!
 //! ```
 //! # use tilewright_grid::{CellPos, CellRect, PixelSize, Tile};
@@ -23,13 +24,15 @@
 //! ```
 
 mod author;
+mod error;
 mod history;
 mod patch;
 mod pen;
 mod preview;
+mod rebuild;
 mod reshape;
 
 pub use author::Author;
+pub use error::ReshapeError;
 pub use pen::Pen;
 pub use preview::{Preview, Synced};
-pub use reshape::ReshapeError;

@@ -1,6 +1,6 @@
-//! What a stroke changed, and no other cell.
+//! Recording the cells that a stroke changes, so that it can be undone and redone.
 
-use crate::reshape;
+use crate::rebuild::{layers_of, rebuild};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use tilewright_grid::{ChunkPos, LocalPos, Mask};
@@ -11,6 +11,7 @@ use tilewright_world::{Clip, ClipCell, LiveMap, Region, WriteOptions};
 #[derive(Debug)]
 pub(crate) struct Recording {
     pub(crate) layer: LayerId,
+    /// Each chunk's contents before the stroke, and the cells that the stroke has touched in it.
     chunks: BTreeMap<ChunkPos, (LayerChunk, Mask)>,
 }
 
@@ -23,8 +24,9 @@ impl Recording {
         self.chunks.is_empty()
     }
 
-    /// Call it while the edit of `cells` is still queued.
-    pub(crate) fn note(&mut self, map: &LiveMap, cells: &Region) {
+    /// Adds `cells` to the recording. Call it while their edit is still queued, because it reads
+    /// the old contents from the committed map.
+    pub(crate) fn add_cells(&mut self, map: &LiveMap, cells: &Region) {
         for (chunk, cells) in cells.masks() {
             let untouched = || (map.layer(self.layer).chunk(chunk), Mask::EMPTY);
             let (_, touched) = self.chunks.entry(chunk).or_insert_with(untouched);
@@ -32,7 +34,7 @@ impl Recording {
         }
     }
 
-    /// `None` if every cell is as it was.
+    /// Compares the recording with the map as it is now. Returns `None` if every cell is as it was.
     pub(crate) fn finish(self, map: &LiveMap) -> Option<Patch> {
         let layer = map.layer(self.layer);
         let compare = |(chunk, (before, touched))| {
@@ -43,9 +45,9 @@ impl Recording {
     }
 }
 
-/// Which side of a patch to bring back.
+/// Which state of a patch to bring back: the one before its stroke, or the one after.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Side {
+pub(crate) enum PatchSide {
     Before,
     After,
 }
@@ -54,7 +56,7 @@ pub(crate) enum Side {
 struct ChunkPatch {
     chunk: ChunkPos,
     cells: Mask,
-    /// For each of `cells`, by [`Side`].
+    /// The contents of each of `cells` before and after the stroke, indexed by [`PatchSide`].
     states: Box<[[ClipCell; 2]]>,
     /// The chunk's free tiles from before, if the stroke removed any.
     free_tiles: Option<Arc<[FreeTile]>>,
@@ -87,17 +89,13 @@ impl ChunkPatch {
 /// The cells of one layer that a stroke changed, from before and after it.
 #[derive(Debug)]
 pub(crate) struct Patch {
-    pub(crate) layer: LayerId,
+    layer: LayerId,
     chunks: Vec<ChunkPatch>,
 }
 
 impl Patch {
-    pub(crate) fn cell_count(&self) -> u64 {
-        self.chunks.iter().map(|chunk| chunk.states.len() as u64).sum()
-    }
-
-    /// Queues one side.
-    pub(crate) fn queue(&self, map: &mut LiveMap, side: Side) {
+    /// Queues the edits that give the cells their contents from before or after the stroke.
+    pub(crate) fn queue(&self, map: &mut LiveMap, side: PatchSide) {
         for patch in &self.chunks {
             let mut cells = Region::new();
             cells.insert_mask(patch.chunk, &patch.cells);
@@ -110,8 +108,8 @@ impl Patch {
         }
     }
 
-    /// `map` with the free tiles that the stroke removed, if it removed any. No edit can add those,
-    /// so it takes a new map.
+    /// Returns `map` with the free tiles that the stroke removed put back, or `None` if it removed
+    /// none. No edit can add free tiles, so this builds a new map.
     pub(crate) fn with_free_tiles(&self, map: &LiveMap) -> Option<LiveMap> {
         let lost =
             self.chunks.iter().filter_map(|old| Some((old.chunk, old.free_tiles.as_deref()?)));
@@ -123,11 +121,36 @@ impl Patch {
         for chunk in layer.chunks() {
             lists.entry(chunk).or_insert_with(|| layer.free_tiles(chunk));
         }
-        let mut layers: Vec<Layer> = reshape::layers_of(map).collect();
+        let mut layers: Vec<Layer> = layers_of(map).collect();
         layers[self.layer.index()] =
             layer.clone().with_free_tiles(lists.into_values().flatten().copied().collect());
-        let rebuilt =
-            reshape::rebuild(map.builder_like(map.extent()), layers, map.terrains().clone());
+        let rebuilt = rebuild(map.builder_like(map.extent()), layers, map.terrains().clone());
         Some(rebuilt.expect("the map has held these tiles before"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tilewright_grid::{CellPos, CellRect, PixelSize, Tile};
+    use tilewright_store::{Atlas, Extent, Map};
+
+    #[test]
+    fn a_patch_holds_only_the_cells_that_end_up_changed() {
+        let atlas = Atlas::new("tiles.png", 4, 4, PixelSize::new(8, 8)).unwrap();
+        let builder = Map::builder(Extent::Bounded(CellRect::sized(4096, 1024))).tileset(atlas);
+        let mut map = LiveMap::from(builder.layer(Layer::new("solid")).build().unwrap());
+        let layer = map.layer_id("solid").unwrap();
+
+        // Paint 12 cells, and erase 2 of them again.
+        let mut recording = Recording::new(layer);
+        for (width, tile) in [(12, Tile::from(7)), (2, Tile::EMPTY)] {
+            let row = CellRect::new(CellPos::new(100, 500), width, 1).unwrap();
+            let changed = map.fill_rect(layer, row, tile).unwrap();
+            recording.add_cells(&map, &changed);
+            map.commit();
+        }
+        let patch = recording.finish(&map).unwrap();
+        assert_eq!(patch.chunks.iter().map(|chunk| chunk.states.len()).sum::<usize>(), 10);
     }
 }

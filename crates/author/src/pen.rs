@@ -7,16 +7,16 @@ use tilewright_world::{Brush, MapError, Region};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pen {
-    /// The layer that it paints.
+    /// The layer that the pen paints on.
     pub layer: LayerId,
-    /// What it leaves in a cell.
+    /// What the pen puts in each cell.
     pub brush: Brush,
-    /// The cells along its side.
+    /// The length of the pen's side, in cells.
     pub size: NonZeroU8,
 }
 
 impl Pen {
-    /// A pen of one cell.
+    /// Creates a pen that covers one cell.
     pub fn new(layer: LayerId, brush: impl Into<Brush>) -> Pen {
         Pen { layer, brush: brush.into(), size: NonZeroU8::MIN }
     }
@@ -27,14 +27,15 @@ impl Pen {
         Pen { size, ..self }
     }
 
-    /// The cells that it covers at `cell`. An even size reaches further right and down.
+    /// The cells that the pen covers when it is centred on `cell`. With an even size, it reaches
+    /// one cell further to the right and down.
     pub fn cells_at(self, cell: CellPos) -> CellRect {
         let size = i32::from(self.size.get());
         let corner = |by: i32| CellPos::new(cell.x.saturating_add(by), cell.y.saturating_add(by));
         CellRect::between(corner(-((size - 1) / 2)), corner(size / 2 + 1))
     }
 
-    /// The cells of `map` that it covers on the way from one cell to another.
+    /// The cells of `map` that the pen covers as it moves in a line from one cell to another.
     pub(crate) fn sweep(self, map: &Map, from: CellPos, to: CellPos) -> Result<Region, MapError> {
         let mut swept = Region::new();
         for cell in Region::line(map.layout(), from, to)?.cells() {

@@ -8,40 +8,49 @@ use tilewright_world::{LiveMap, Region, WriteOptions};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Synced {
-    /// Nothing.
+    /// The preview was up to date already.
     Unchanged,
-    /// It wrote so many cells in one commit, so caches rebuild only their chunks.
+    /// The sync wrote this many cells in one commit, so caches rebuild only the chunks of those
+    /// cells.
     Cells(u64),
-    /// It took the whole map again, which copies no cells.
+    /// The sync replaced the preview with a new clone of the author copy. A clone copies no cells.
     Replaced,
 }
 
-/// An instance of a map that follows the author copy. Any number of them can.
+/// An instance of a map that follows the edits to an [`Author`]'s copy. One author can have any
+/// number of previews.
 #[derive(Clone, Debug)]
 pub struct Preview {
     map: LiveMap,
     /// The author copy's stamp at the last sync.
-    source: Stamp,
-    /// Its place in the author copy's change feed.
+    author_stamp: Stamp,
+    /// The preview's position in the author copy's change feed.
     cursor: Cursor,
-    /// The stamp that `map` has unless something else has changed it.
-    own: Stamp,
+    /// The stamp that `map` had after the last sync or adjustment. Any other stamp shows that
+    /// something else has changed it.
+    expected_stamp: Stamp,
 }
 
 impl Preview {
-    /// An instance of the author copy as it is now.
+    /// Creates a preview of the author copy as it is now.
     pub fn new(author: &Author) -> Preview {
         let map = author.map().clone();
-        Preview { source: map.stamp(), cursor: author.map().cursor(), own: map.stamp(), map }
+        Preview {
+            author_stamp: map.stamp(),
+            cursor: author.map().cursor(),
+            expected_stamp: map.stamp(),
+            map,
+        }
     }
 
-    /// The instance.
+    /// The preview's instance of the map.
     pub fn map(&self) -> &LiveMap {
         &self.map
     }
 
-    /// The instance, to play with. Liquid, fog and hidden layers stay until it is replaced, which
-    /// the next sync does if anything else is changed.
+    /// The preview's instance of the map, to play with. Changes to its liquid, its fog and which
+    /// layers are hidden last until the instance is replaced. Any other change makes the next sync
+    /// replace it.
     pub fn map_mut(&mut self) -> &mut LiveMap {
         &mut self.map
     }
@@ -51,48 +60,54 @@ impl Preview {
         self.adjust(|map| map.set_origin(origin))
     }
 
-    /// Makes and commits a change that sets this instance apart for good, such as other roles for
-    /// its layers. It causes no replacement, but has to be made again after one.
+    /// Makes and commits a change that this instance should keep, such as other roles for its
+    /// layers. The change does not make a sync replace the instance, but you must make it again
+    /// after any replacement.
     pub fn adjust<R>(&mut self, change: impl FnOnce(&mut LiveMap) -> R) -> R {
-        let is_own = self.is_own();
+        let is_untouched = self.is_untouched();
         let result = change(&mut self.map);
         self.map.commit();
-        if is_own {
-            self.own = self.map.stamp();
+        if is_untouched {
+            self.expected_stamp = self.map.stamp();
         }
         result
     }
 
-    /// Brings the instance up to date with the cells that changed. It is replaced only if something
-    /// else changed it, if more than cells changed in the author copy, or if it is many thousands
-    /// of edits behind.
+    /// Brings the instance up to date by copying the cells that have changed in the author copy.
+    /// The instance is replaced instead if something else has changed it, if more than cells
+    /// changed in the author copy, or if it is many thousands of edits behind.
     pub fn sync(&mut self, author: &Author) -> Synced {
-        let is_own = self.is_own();
-        if is_own && self.source == author.map().stamp() {
+        let is_untouched = self.is_untouched();
+        if is_untouched && self.author_stamp == author.map().stamp() {
             return Synced::Unchanged;
         }
-        let Some(count) = is_own.then(|| self.queue_changes(author)).flatten() else {
+        let Some(count) = is_untouched.then(|| self.queue_changes(author)).flatten() else {
             self.reset(author);
             return Synced::Replaced;
         };
         self.map.commit();
-        (self.source, self.own) = (author.map().stamp(), self.map.stamp());
+        (self.author_stamp, self.expected_stamp) = (author.map().stamp(), self.map.stamp());
         Synced::Cells(count)
     }
 
-    /// Replaces the instance, and so ends whatever was played on it.
+    /// Replaces the instance with a new clone of the author copy, which discards whatever was
+    /// played on it. The instance keeps its origin.
     pub fn reset(&mut self, author: &Author) {
         let origin = self.map.origin();
         *self = Preview::new(author);
-        // A map that has grown past the range of floats there keeps the author copy's origin.
+        // If the map has grown so much that it would pass the range of floats at the old origin, it
+        // keeps the author copy's origin instead.
         _ = self.set_origin(origin);
     }
 
-    fn is_own(&self) -> bool {
+    /// Whether nothing but syncs and adjustments has changed the instance.
+    fn is_untouched(&self) -> bool {
         let is_queued = |(id, _)| self.map.pending_chunks(id).next().is_some();
-        self.map.stamp() == self.own && !self.map.layers().any(is_queued)
+        self.map.stamp() == self.expected_stamp && !self.map.layers().any(is_queued)
     }
 
+    /// Queues the cells that have changed in the author copy, and returns how many differ. Returns
+    /// `None` if the instance must be replaced instead.
     fn queue_changes(&mut self, author: &Author) -> Option<u64> {
         let mut edited = BTreeMap::<_, Region>::new();
         for change in author.map().changes(&mut self.cursor).ok()? {

@@ -1,50 +1,20 @@
 //! Changes to a map's size, layers and terrains.
 
-use crate::Author;
-use tilewright_autotile::{Terrain, TerrainError, TerrainId, TerrainKind, Terrains};
+use crate::rebuild::{layers_of, rebuild};
+use crate::{Author, ReshapeError};
+use tilewright_autotile::{Terrain, TerrainId, TerrainKind, Terrains};
 use tilewright_grid::{
-    Axis, CellPos, CellRect, CellValue, Field, GridView, Layout, Orientation, Stagger, WrongGrid,
+    Axis, CellPos, CellRect, CellValue, Field, GridView, Layout, Orientation, Stagger,
 };
-use tilewright_store::{BuildError, EditError, Extent, FreeTile, Layer, LayerId, Map, MapBuilder};
+use tilewright_store::{BuildError, Extent, FreeTile, Layer, LayerId, Map};
 use tilewright_world::{LiveMap, MapError};
 
-/// Why a map's size, layers or terrains were left as they were.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ReshapeError {
-    /// The map has no size to change.
-    #[error("a map without bounds cannot be resized")]
-    Unbounded,
-    /// The map would have no cell.
-    #[error("a map needs at least one cell")]
-    Empty,
-    /// Shifted lines would change places with the others.
-    #[error("on a staggered or hexagonal grid, cells move only by an even number of lines")]
-    OddShift,
-    /// The terrain is a colour of a Wang set.
-    #[error("terrain {0:?} is part of its tileset, and cannot be removed from the map")]
-    WangColor(String),
-    /// Terrain does not work on hexagons.
-    #[error(transparent)]
-    Grid(#[from] WrongGrid),
-    /// The terrain does not fit with the others.
-    #[error(transparent)]
-    Terrain(#[from] TerrainError),
-    /// A tile of the terrain is in no tileset.
-    #[error(transparent)]
-    Tile(#[from] EditError),
-    /// The parts make no map.
-    #[error(transparent)]
-    Build(#[from] BuildError),
-    /// The terrain comes from another map.
-    #[error(transparent)]
-    Map(#[from] MapError),
-}
-
-/// Each of these is one step. Ids of layers and terrains from before it may name others after it.
+/// Each of these changes is one undo step. After one, an older id of a layer or a terrain may refer
+/// to a different layer or terrain.
 impl Author {
-    /// Makes the cells of `kept` the whole map, which still starts at the same cell. What `kept`
-    /// has beyond the old map is empty. Objects and image layers stay where they are.
+    /// Crops or extends the map to the rectangle `kept`, whose cells move so that the map still
+    /// starts at the same cell. Parts of `kept` outside the old map are empty. Objects and image
+    /// layers stay where they are.
     pub fn resize(&mut self, kept: CellRect) -> Result<(), ReshapeError> {
         let map = self.map();
         let Extent::Bounded(old) = map.extent() else { return Err(ReshapeError::Unbounded) };
@@ -66,7 +36,8 @@ impl Author {
         let layers = map.layers().map(|(_, layer)| cropped(layer, kept, by));
         let mut terrains = map.terrains().clone();
         if by != CellPos::default() {
-            // The levels of an LDtk project stay where they are, and so no longer fit the cells.
+            // The levels of an LDtk project stay where they are, so their rules would no longer
+            // line up with the cells.
             terrains = terrains.with_auto_layers([]);
         }
         self.replace(rebuild(builder, layers, terrains)?);
@@ -120,24 +91,13 @@ impl Author {
     }
 }
 
-pub(crate) fn layers_of(map: &Map) -> impl Iterator<Item = Layer> {
-    map.layers().map(|(_, layer)| layer.clone())
-}
-
-pub(crate) fn rebuild(
-    builder: MapBuilder,
-    layers: impl IntoIterator<Item = Layer>,
-    terrains: Terrains,
-) -> Result<LiveMap, ReshapeError> {
-    Ok(LiveMap::new(layers.into_iter().fold(builder, MapBuilder::layer).build()?, terrains)?)
-}
-
 fn own_terrains(map: &LiveMap) -> impl Iterator<Item = Terrain> {
     let all = map.terrains().iter().map(|(_, terrain)| terrain);
     all.filter(|terrain| terrain.kind() != TerrainKind::Wang).cloned()
 }
 
-/// Where an isometric map's top corner lies depends on its rows.
+/// Returns the layout for a map that is resized to `rect`. Only an isometric layout changes,
+/// because the position of its top corner depends on the number of rows.
 fn layout_for(map: &Map, rect: CellRect) -> Layout {
     let old = map.layout();
     let Orientation::Isometric { .. } = old.orientation() else { return old };
@@ -146,7 +106,7 @@ fn layout_for(map: &Map, rect: CellRect) -> Layout {
         .expect("the cells are those of a layout")
 }
 
-/// The part of a layer in `kept`, moved.
+/// Returns the part of a layer that lies in `kept`, moved by `by`.
 fn cropped(layer: &Layer, kept: CellRect, by: CellPos) -> Layer {
     let chunks = layer.tiles().planes().map(|(chunk, _)| chunk);
     let free =

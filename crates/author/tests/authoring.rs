@@ -194,15 +194,15 @@ fn a_fast_drag_is_unbroken_on_every_grid() {
 }
 
 #[test]
-fn history_and_previews_get_only_the_changed_cells_of_a_large_map() {
+fn previews_get_only_the_changed_cells_of_a_large_map() {
     let mut author = author_on(Orientation::Orthogonal, CellRect::sized(4096, 1024));
     let (pen, mut preview) = (dirt(&author), Preview::new(&author));
     drag(&mut author, pen, &[(100, 500), (109, 500), (100, 500)]);
-    assert_eq!((author.history_cells(), preview.sync(&author)), (10, Synced::Cells(10)));
+    assert_eq!(preview.sync(&author), Synced::Cells(10));
 
     // The new cell, and the end of the row that now joins it.
     author.dab(pen, CellPos::new(110, 500)).unwrap();
-    assert_eq!((author.history_cells(), preview.sync(&author)), (12, Synced::Cells(2)));
+    assert_eq!(preview.sync(&author), Synced::Cells(2));
     assert_eq!(preview.map().last_commit().chunks().len(), 1);
 
     drag(&mut author, pen, &[(100, 500), (110, 500)]);

@@ -1,7 +1,7 @@
 //! Tile worlds that players dig, build and flood.
 //!
-//! This crate gathers the others, each of which also works alone, and adds the few calls that
-//! join files, maps and pictures.
+//! This crate re-exports Tilewright's other crates, each of which also works alone. It adds a few
+//! functions that open a map together with its images, and draw it into a picture.
 //!
 //! | Feature | Adds |
 //! |---|---|

@@ -13,10 +13,10 @@ use std::path::{Path, PathBuf};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum OpenError {
-    /// The map file breaks a rule.
+    /// The map file cannot be read, or is not a valid map.
     #[error(transparent)]
     Map(#[from] LoadError),
-    /// An image's name leads to no file.
+    /// An image's name cannot be resolved to a file.
     #[error(transparent)]
     Path(#[from] PathError),
     /// An image file cannot be read.
@@ -25,34 +25,36 @@ pub enum OpenError {
     /// An image file is damaged or too large.
     #[error("{}: {}", .0.display(), .1)]
     Decode(PathBuf, #[source] RenderError),
-    /// The textures have another image under the name of one of the map's.
+    /// The map at this path uses an image with this name, and the textures already hold a different
+    /// image under that name.
     #[error("{}: the textures already have another image named {:?}", .0.display(), .1)]
     NameTaken(PathBuf, String),
-    /// One of the other errors, for the atlas of the named map.
+    /// The atlas of the native map at this path could not be opened, for the enclosed reason.
     #[error("{}: atlas.image: {}", .0.display(), .1)]
     Atlas(PathBuf, #[source] Box<OpenError>),
-    /// One of the other errors, for an image of the named Tiled or LDtk map.
+    /// An image of the Tiled or LDtk map at this path could not be opened, for the enclosed reason.
     #[error("{}: image: {}", .0.display(), .1)]
     Image(PathBuf, #[source] Box<OpenError>),
 }
 
-/// Opens a native, Tiled or LDtk map from the disk, and adds its images to `textures`. It is an error
-/// if they have another image under one of its names.
+/// Opens a native, Tiled or LDtk map from the disk, and adds its images to `textures`. It is an
+/// error if `textures` already holds a different image under the name of one of the map's.
 pub fn open(path: impl AsRef<Path>, textures: &mut Textures) -> Result<LiveMap, OpenError> {
     open_with(path, &LoadOptions::default(), textures)
 }
 
-/// [`open`] with options: for one level, or for files that come from memory or an archive.
+/// Does what [`open`] does, with options: to load only one level, or to read the files from memory
+/// or an archive.
 pub fn open_with(
     path: impl AsRef<Path>,
     options: &LoadOptions,
     textures: &mut Textures,
 ) -> Result<LiveMap, OpenError> {
-    let (path, mut own) = (path.as_ref(), Textures::new());
-    let Document { map, terrains, .. } = open_document(path, options, &mut own)?;
+    let (path, mut loaded) = (path.as_ref(), Textures::new());
+    let Document { map, terrains, .. } = open_document(path, options, &mut loaded)?;
     let mut new = BTreeMap::new();
     for name in map.images().map(Image::name).collect::<BTreeSet<_>>() {
-        let [ours, theirs] = [&own, &*textures].map(|all| Some(all[all.id(name)?].picture()));
+        let [ours, theirs] = [&loaded, &*textures].map(|all| Some(all[all.id(name)?].picture()));
         if theirs.is_none() {
             new.extend(ours.map(|picture| (name, picture.clone())));
         } else if theirs != ours {
@@ -63,8 +65,8 @@ pub fn open_with(
     Ok(LiveMap::new(map, terrains).expect("the loader checked the terrains against the tilesets"))
 }
 
-/// Loads a map file with [`format::load()`], and adds its images to `textures` unless they have them
-/// already. Keep the document if you will write the map back.
+/// Loads a map file with [`format::load()`], and adds those of its images whose names are not in
+/// `textures` yet. Keep the document if you will write the map back.
 pub fn open_document(
     path: impl AsRef<Path>,
     options: &LoadOptions,

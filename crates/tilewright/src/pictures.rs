@@ -4,8 +4,8 @@ use crate::render::{
 use crate::store::Map;
 use std::{io, path::Path};
 
-/// A picture of a whole map, at one pixel for each map pixel and without parallax, on the map's
-/// background colour or else a transparent one.
+/// Draws a whole map into a picture, at one pixel for each map pixel and without parallax. The
+/// background is the map's background colour, or transparent if it has none.
 pub fn picture(map: &Map, textures: &Textures) -> Result<Picture, RenderError> {
     let (view, mut list) = (View::of_map(map)?, DrawList::new());
     let (mut drawer, mut backend) = (MapDrawer::new(), CpuBackend::new());
@@ -16,7 +16,8 @@ pub fn picture(map: &Map, textures: &Textures) -> Result<Picture, RenderError> {
     Ok(backend.into_picture())
 }
 
-/// Saves a picture as a PNG file, which is replaced in one step. An error names the file.
+/// Saves a picture as a PNG file. An existing file is replaced atomically, and an error's message
+/// names the file.
 pub fn save_png(picture: &Picture, path: impl AsRef<Path>) -> io::Result<()> {
     let path = path.as_ref();
     crate::format::replace_file(path, |out| picture.write_png(out))
