@@ -8,7 +8,8 @@ use tilewright_sight::Sight;
 use tilewright_store::{ChangeKind, PlaneId};
 
 impl LiveMap {
-    /// Reveals at once the map's cells with dx² + dy² ≤ radius².
+    /// Reveals the map's cells within `radius` of `center`, at once. Those are the cells with dx² +
+    /// dy² ≤ radius².
     pub fn reveal(&mut self, center: CellPos, radius: u32) -> Result<(), MapError> {
         if radius > MAX_REVEAL_RADIUS {
             return Err(MapError::RevealRadius(radius));
@@ -23,7 +24,7 @@ impl LiveMap {
         Ok(())
     }
 
-    /// Reveals at once the cells of a sight from [`LiveMap::compute_sight`].
+    /// Reveals the cells that [`LiveMap::compute_sight`] has found, at once.
     pub fn reveal_seen(&mut self, sight: &Sight) {
         sight.masks().for_each(|(chunk, cells)| self.reveal_cells(chunk, cells));
     }
@@ -45,7 +46,8 @@ impl LiveMap {
         self.revealed.get(cell)
     }
 
-    /// The lengths of the row-major runs, hidden and revealed in turn, such as `0,2,3,1,19`.
+    /// Writes the fog as text, such as `0,2,3,1,19`. The numbers are the lengths of row-major runs
+    /// of cells, which are hidden and revealed in turn.
     pub fn save_revealed(&self) -> Result<String, MapError> {
         let (mut runs, mut cells) = (vec![0], Vec::new());
         for band in self.saved_rect()?.bands() {
@@ -86,13 +88,14 @@ impl LiveMap {
     }
 }
 
-/// Too many digits give a length that no map has.
+/// Parses a run's length. One that overflows gives `u64::MAX`, which is longer than any map.
 fn run_length(digits: &str) -> Option<u64> {
     let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
     is_number.then(|| digits.parse().unwrap_or(u64::MAX))
 }
 
-/// The cells of a disc in a chunk that its bounding square touches.
+/// Returns the cells of a disc that lie in `chunk`. The chunk must overlap the disc's bounding
+/// square.
 fn disc(center: CellPos, radius: u32, chunk: ChunkPos) -> Mask {
     let (x, y) = (center.x - chunk.origin().x, center.y - chunk.origin().y);
     let below = |column: i32| ((1u64 << column.clamp(0, CHUNK_SIDE as i32)) - 1) as u32;

@@ -1,5 +1,6 @@
-//! A live map: the store with its terrain rules, liquid, fog and a game's own data, and its
-//! pictures of light, liquid and the map itself. A [`World`] owns one together with its saves.
+//! A [`LiveMap`] is a map in play: the stored cells together with their terrain rules, liquid, fog
+//! and a game's own data. It can also make pictures of its light, its liquid and itself. A
+//! [`World`] owns a live map together with its saves.
 //!
 //! ```
 //! # use tilewright_autotile::{Terrain, Terrains};
@@ -25,7 +26,6 @@ mod data;
 mod describe;
 mod error;
 mod fog;
-mod following;
 mod light;
 mod limits;
 mod liquid;
@@ -33,15 +33,16 @@ mod live;
 mod minimap;
 mod motion;
 mod navigation;
+mod own_edits;
 mod paint;
 mod planes;
 mod rules;
 mod sight;
 mod state;
+mod warnings;
 mod world;
 
 pub use data::{Data, DataType, DataValue};
-pub use describe::Warning;
 pub use error::MapError;
 pub use light::{Lighting, OpticsFault};
 pub use liquid::{Fall, LiquidStep};
@@ -53,4 +54,5 @@ pub use state::{
     ChunkSource, DecodeError, NewChunk, Prefab, Prefabs, SavedMap, SetAside, SetAsideReason,
     Snapshot, SourceError, StateError, StreamOptions, Streamer, Workers,
 };
+pub use warnings::Warning;
 pub use world::{OpenedStorage, World};

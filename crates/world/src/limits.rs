@@ -6,9 +6,9 @@ pub(crate) const MAX_DATA_NAME: usize = 64;
 pub(crate) const MAX_DATA_PLANES: usize = 256;
 /// The greatest radius, in cells, in which one call lifts the fog.
 pub(crate) const MAX_REVEAL_RADIUS: u32 = 1024;
-/// The longest side of a map that has saved text.
+/// The longest side of a map whose liquid and fog can be saved as text.
 pub(crate) const MAX_SAVED_SIDE: u32 = 65_536;
-/// The most cells in a map that has saved text.
+/// The most cells in a map whose liquid and fog can be saved as text.
 pub(crate) const MAX_SAVED_CELLS: u64 = 1 << 26;
 /// The most cells along one side of a pixel of a map picture.
 pub(crate) const MAX_PICTURE_STEP: u32 = 64;

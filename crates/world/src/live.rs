@@ -2,7 +2,7 @@ use crate::data::DataPlanes;
 use crate::light::LightBuffers;
 use crate::limits::{MAX_SAVED_CELLS, MAX_SAVED_SIDE};
 use crate::liquid::FallingLayer;
-use crate::paint::{Seams, add_wang_sets};
+use crate::paint::{LayerRegions, add_wang_sets};
 use crate::state::StreamState;
 use crate::{MapError, Region};
 use std::collections::BTreeMap;
@@ -14,8 +14,8 @@ use tilewright_light::Optics;
 use tilewright_liquid::{LiquidGrid, LiquidKind};
 use tilewright_store::{ChangeSet, Cursor, EditError, LayerId, Map, ObjectEdit};
 
-/// A [`Map`] with its terrains, liquid, fog and a game's own data. It reads as the map does, and
-/// every edit goes through it.
+/// A [`Map`] with its terrains, liquid, fog and a game's own data. It dereferences to the [`Map`]
+/// for reading, and every edit goes through its own methods.
 ///
 /// A clone is an independent instance that copies no cells.
 pub struct LiveMap {
@@ -25,21 +25,23 @@ pub struct LiveMap {
     pub(crate) revealed: Field<bool>,
     pub(crate) data: DataPlanes,
     pub(crate) light_buffers: LightBuffers,
-    /// What a step of the liquid has written. Between steps it keeps only its memory.
+    /// The cells that the current step of the liquid has written. Between steps this is empty, and
+    /// is kept only to reuse its memory.
     pub(crate) written_liquid: Vec<(ChunkPos, Mask)>,
-    /// How the liquid was last stepped. What sleeps has come to rest under those rules.
+    /// The options of the last liquid step. Sleeping liquid has come to rest under those.
     pub(crate) last_step: Option<crate::LiquidStep>,
     pub(crate) falling: BTreeMap<LayerId, FallingLayer>,
-    /// The kinds that glow or tint.
+    /// The kinds of liquid that glow or tint light.
     pub(crate) liquid_optics: BTreeMap<LiquidKind, Optics>,
     pub(crate) stream_state: Option<StreamState>,
-    /// Where a loaded save meets an update of the map. Terrain that is defined later is fitted there.
-    pub(crate) seams: Seams,
-    /// Its place in its own change feed.
+    /// The cells where a loaded save meets an update of the map. A terrain that is defined after
+    /// the load is framed there.
+    pub(crate) seams: LayerRegions,
+    /// The map's position in its own change feed.
     pub(crate) cursor: Option<Cursor>,
 }
 
-/// It describes the map, and lists no cells.
+/// The output describes the map, and lists no cells.
 impl std::fmt::Debug for LiveMap {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("LiveMap")
@@ -72,9 +74,10 @@ impl Clone for LiveMap {
 }
 
 impl LiveMap {
-    /// Brings a map to life. Every tile of the terrains must be in one of its tilesets.
+    /// Makes a live map from a map and its terrains. Every tile of the terrains must be in one of
+    /// the map's tilesets.
     ///
-    /// The colours of the tilesets' Wang sets become terrains after those, unless `terrains` has
+    /// The colours of the tilesets' Wang sets are added as further terrains, unless `terrains` has
     /// Wang sets already. [`LiveMap::warnings`] lists what had to be left out.
     pub fn new(map: Map, terrains: Terrains) -> Result<LiveMap, EditError> {
         terrains.tiles().try_for_each(|tile| map.check_tile(tile))?;
@@ -102,12 +105,12 @@ impl LiveMap {
             falling: BTreeMap::new(),
             liquid_optics: BTreeMap::new(),
             stream_state: None,
-            seams: Seams::default(),
+            seams: LayerRegions::default(),
             cursor: None,
         }
     }
 
-    /// The terrains.
+    /// The map's terrains.
     #[inline]
     pub fn terrains(&self) -> &Terrains {
         &self.terrains
@@ -127,7 +130,7 @@ impl LiveMap {
         self.map.set_tint(layer, cell, tint)
     }
 
-    /// [`LiveMap::set_tint`] for any cells. It returns those that changed.
+    /// Queues a tint for every cell of a region, and returns the cells that this changes.
     pub fn fill_tint(
         &mut self,
         layer: LayerId,
@@ -141,8 +144,8 @@ impl LiveMap {
         Ok(Region::from_masks(cells.masks().map(write)))
     }
 
-    /// Hides, moves or removes an object at once; see [`Map::edit_object`]. That is a part of the
-    /// state, as a cell is.
+    /// Hides, moves or removes an object at once; see [`Map::edit_object`]. The change is part of
+    /// the map's state, just as a changed cell is.
     pub fn edit_object(
         &mut self,
         id: u32,
@@ -151,7 +154,7 @@ impl LiveMap {
         self.map.edit_object(id, change).map(|()| self.catch_up())
     }
 
-    /// Queues a tile and commits, with whatever else was waiting.
+    /// Queues a tile and commits it, together with any other queued edits.
     pub fn set_now(
         &mut self,
         layer: LayerId,
@@ -177,8 +180,8 @@ impl LiveMap {
         self.map.discard_pending();
     }
 
-    /// Applies everything that waits; see [`Map::commit`]. LDtk's rules then lay the tiles round the
-    /// values that have changed, as a part of the same commit.
+    /// Applies the queued edits; see [`Map::commit`]. LDtk's rules then lay the tiles round the
+    /// values that have changed, as part of the same commit.
     pub fn commit(&mut self) -> &ChangeSet {
         self.spread_queued_values();
         self.catch_up();
@@ -189,7 +192,7 @@ impl LiveMap {
         self.map.commit()
     }
 
-    /// The cells that saved text covers.
+    /// The cells that the saved text of liquid or fog covers.
     pub(crate) fn saved_rect(&self) -> Result<CellRect, MapError> {
         let rect = self.map.extent().rect();
         let fits = (1..=MAX_SAVED_CELLS).contains(&rect.area())
@@ -198,7 +201,7 @@ impl LiveMap {
     }
 }
 
-/// A live map whose only terrains are the colours of its Wang sets.
+/// Makes a live map whose only terrains are the colours of its Wang sets.
 impl From<Map> for LiveMap {
     fn from(map: Map) -> LiveMap {
         LiveMap::with_checked(map, Terrains::default())
@@ -214,7 +217,7 @@ impl Deref for LiveMap {
     }
 }
 
-/// It hashes [`LiveMap::state_hash`].
+/// A live map hashes as its [`LiveMap::state_hash`].
 impl Hash for LiveMap {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.state_hash().hash(state);

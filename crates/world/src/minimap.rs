@@ -12,13 +12,13 @@ use tilewright_store::Role;
 pub struct MapColors {
     /// The cells along the side of a pixel, from 1, the default, to 64.
     pub step: u32,
-    /// Empty cells above `cave_y`. Transparent by default.
+    /// The colour of empty cells above `cave_y`. It is transparent by default.
     pub sky: Rgba,
-    /// Empty cells from `cave_y` down. Transparent by default.
+    /// The colour of empty cells from `cave_y` down. It is transparent by default.
     pub cave: Rgba,
     /// The first row of the cave, 0 by default.
     pub cave_y: i32,
-    /// Cells that were never revealed. By default they show like the others.
+    /// The colour of cells that have not been revealed. By default they are drawn like the others.
     pub fog: Option<Rgba>,
     terrains: Vec<Option<Rgba>>,
 }
@@ -37,7 +37,7 @@ impl Default for MapColors {
 }
 
 impl MapColors {
-    /// Gives a terrain a colour. One without counts as empty.
+    /// Gives a terrain a colour. A terrain without a colour counts as empty.
     pub fn set_color(&mut self, terrain: TerrainId, color: Rgba) {
         self.terrains.resize(self.terrains.len().max(terrain.index() + 1), None);
         self.terrains[terrain.index()] = Some(color);
@@ -47,8 +47,9 @@ impl MapColors {
 impl LiveMap {
     /// Replaces the contents of `pixels` with a picture of `rect`, and returns its size.
     ///
-    /// A pixel shows the top-left committed cell of its block: the first terrain with a colour on
-    /// the colliding layers, then the backdrops, then the others.
+    /// Each pixel stands for a square of committed cells, and shows the top-left one. It takes the
+    /// colour of the first terrain there that has one, looking at the colliding layers, then the
+    /// backdrops, then the others.
     pub fn compute_map(
         &self,
         rect: CellRect,
@@ -77,7 +78,8 @@ impl LiveMap {
         Ok(size)
     }
 
-    /// Paints from the front layer to the back, so that no pixel looks at a layer that is hidden.
+    /// Paints the pixels of one chunk. It goes from the front layer to the back, so that a pixel
+    /// which has its colour need not look at the layers behind.
     fn paint_block(&self, block: &Block, colors: &MapColors, pixels: &mut [Rgba]) {
         let first = CellPos::new(block.columns.first_cell, block.rows.first_cell);
         let (chunk, left, top) = (first.chunk(), first.local().x(), first.local().y());

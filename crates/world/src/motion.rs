@@ -51,7 +51,8 @@ impl LiveMap {
         mover.move_box(&self.map.obstacles(), bounds, by)
     }
 
-    /// [`LiveMap::move_box`] among other maps and blocks; see [`Mover::move_box_among`].
+    /// Moves a box through this map and through `platforms`, which are other maps and blocks; see
+    /// [`Mover::move_box_among`].
     pub fn move_box_among<'a>(
         &'a self,
         mover: &Mover,
@@ -72,8 +73,8 @@ impl LiveMap {
         overlaps(&self.map.obstacles(), bounds)
     }
 
-    /// Whether a tile, placed as a solid cell of a layer, would have solid in a box. Ask before you
-    /// build where someone may stand.
+    /// Whether a tile, if it were placed in a cell of a layer as a solid one, would overlap a box
+    /// with a solid shape. Ask this before you build where someone may be standing.
     pub fn would_bury(
         &self,
         layer: LayerId,
@@ -85,13 +86,15 @@ impl LiveMap {
         Ok(found.iter().any(|overlap| overlap.material.solidity == Solidity::Solid))
     }
 
-    /// The number of closed outlines round solid and its holes, each chunk taken alone. One-way
-    /// tiles and triggers have none. It traces the whole map.
+    /// Counts the closed outlines round solid areas and their holes, taking each chunk alone.
+    /// One-way tiles and triggers have no outlines. This traces the whole map.
     pub fn outline_count(&self) -> usize {
-        /// The chunks that are worth a thread.
-        const LEAST: u64 = 256;
+        /// The fewest chunks that are worth a thread of their own.
+        const MIN_CHUNKS_PER_THREAD: u64 = 256;
         let chunks = self.solid_chunks();
-        machine::map_runs(&chunks, LEAST, |chunks| self.outlines_in(chunks)).into_iter().sum()
+        machine::map_runs(&chunks, MIN_CHUNKS_PER_THREAD, |chunks| self.outlines_in(chunks))
+            .into_iter()
+            .sum()
     }
 
     fn outlines_in(&self, chunks: &[ChunkPos]) -> usize {

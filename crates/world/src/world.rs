@@ -1,6 +1,6 @@
 //! One owner for a map and its storage, bounded or endless.
 
-use crate::state::{Resumed, SharedStorage};
+use crate::state::{ResumedWorld, SharedStorage};
 use crate::{
     ChunkSource, LiveMap, SavedMap, SetAside, Snapshot, StateError, StreamOptions, Streamer,
 };
@@ -12,8 +12,9 @@ use tilewright_grid::CellRect;
 use tilewright_store::ChangeSet;
 use tilewright_stream::{MemoryStorage, Storage, StorageError, ViewerId};
 
-/// A [`LiveMap`] together with its saves and, once it is endless, its source of chunks. Its calls
-/// are the same for both kinds of map, and it reads and edits as the map does.
+/// A [`LiveMap`] together with its saves and, once it is endless, its source of chunks. The same
+/// calls work for bounded and endless maps. It dereferences to the [`LiveMap`] for reading and
+/// editing.
 ///
 /// ```
 /// # use tilewright_grid::{CellPos, CellRect, PixelSize, Tile};
@@ -40,11 +41,12 @@ pub struct World<S = Box<dyn ChunkSource + Send>> {
     save_mode: SaveMode<S>,
 }
 
-/// Where the saves go. It is opened when it is first needed, which a query may be.
+/// Where the saves go. The storage is opened when it is first needed, which may be in a call that
+/// has only `&self`.
 #[derive(Default)]
 struct LazyStorage {
     opened: OnceLock<SharedStorage>,
-    /// Without one, the saves stay in memory.
+    /// Opens the storage. Without an opener, the saves stay in memory.
     opener: Option<Mutex<Box<Opener>>>,
 }
 
@@ -52,14 +54,15 @@ type Opener = dyn FnMut() -> Result<SharedStorage, StorageError> + Send;
 
 #[derive(Debug)]
 enum SaveMode<S> {
-    /// Nothing has been saved or loaded, or the storage holds an endless world that waits for its
-    /// source. It has the base that saves count from, if that is not the map as it is.
+    /// Nothing has been saved or loaded yet, or the storage holds an endless world that waits for
+    /// its source. This holds the base that saves are compared with, or `None` if that is the map
+    /// as it is.
     Idle(Option<Box<LiveMap>>),
     Bounded(Box<SavedMap>),
     Endless(Box<Streamer<S>>),
 }
 
-/// Another storage, read and ready for [`World::switch_to`].
+/// A storage that [`World::open_storage`] has read, ready for [`World::switch_to`].
 #[derive(Debug)]
 pub struct OpenedStorage {
     storage: SharedStorage,
@@ -68,9 +71,9 @@ pub struct OpenedStorage {
 
 #[derive(Debug)]
 enum OpenedState {
-    /// Without saves if the storage holds an endless world.
+    /// The map to switch to, and its saves. Those are `None` if the storage holds an endless world.
     Bounded(Box<LiveMap>, Option<Box<SavedMap>>),
-    Endless(Box<Resumed>),
+    Endless(Box<ResumedWorld>),
 }
 
 impl LazyStorage {
@@ -97,7 +100,8 @@ impl fmt::Debug for LazyStorage {
     }
 }
 
-/// Makes `map` resume the save in a storage. `None` if that is of an endless world.
+/// Loads the save in a storage into `map`, if there is one. Returns `None` if it is the save of an
+/// endless world.
 fn resume_bounded(
     map: &mut LiveMap,
     storage: SharedStorage,
@@ -109,7 +113,8 @@ fn resume_bounded(
 }
 
 impl World {
-    /// Keeps a map, as its file has made it, in `storage`, and [resumes](World::resume) its save.
+    /// Makes a world that saves to `storage`, and [resumes](World::resume) the save there if there
+    /// is one. Pass the map as it was loaded from its file.
     pub fn open(map: LiveMap, storage: impl Storage + 'static) -> Result<World, StateError> {
         let save_mode = SaveMode::Idle(Some(map.clone().into()));
         let mut world =
@@ -118,7 +123,7 @@ impl World {
     }
 }
 
-/// A world whose saves last as long as it does, unless it is given a storage.
+/// Makes a world that keeps its saves in memory, until it is given a storage.
 impl<S> From<LiveMap> for World<S> {
     fn from(map: LiveMap) -> World<S> {
         World { map, storage: LazyStorage::default(), save_mode: SaveMode::Idle(None) }
@@ -126,8 +131,9 @@ impl<S> From<LiveMap> for World<S> {
 }
 
 impl<S: ChunkSource> World<S> {
-    /// Says where the saves of a map that is not endless go. They hold how the map differs from
-    /// what it is now. `open` is called when the storage is first needed, and again if it fails.
+    /// Sets where the saves go, for a map that is not endless. Each save holds how the map differs
+    /// from what it is now. `open` is called when the storage is first needed, and again at the
+    /// next need if it fails.
     pub fn set_storage<T: Storage + 'static>(
         &mut self,
         mut open: impl FnMut() -> Result<T, StorageError> + Send + 'static,
@@ -139,8 +145,8 @@ impl<S: ChunkSource> World<S> {
         Ok(())
     }
 
-    /// Resumes the save in the storage, if there is one and it has not been resumed. That of an
-    /// endless world is resumed by [`World::make_endless`].
+    /// Resumes the save in the storage, if there is one and it has not been resumed yet. The save
+    /// of an endless world is resumed by [`World::make_endless`] instead.
     pub fn resume(&mut self) -> Result<(), StateError> {
         if let SaveMode::Idle(_) = self.save_mode {
             let storage = self.storage.get()?;
@@ -155,7 +161,8 @@ impl<S: ChunkSource> World<S> {
     pub fn make_endless(&mut self, source: S, options: StreamOptions) -> Result<(), StateError> {
         self.refuse_endless()?;
         if let SaveMode::Bounded(saves) = &self.save_mode {
-            // The streamer discards what a failed save has staged, so these must start afresh.
+            // Opening a streamer discards what a failed save has staged, so the bounded saves must
+            // start afresh even if it fails.
             self.save_mode = SaveMode::Idle(Some(saves.base().clone().into()));
         }
         let streamer = Streamer::open_shared(&mut self.map, source, self.storage.get()?, options)?;
@@ -187,7 +194,7 @@ impl<S: ChunkSource> World<S> {
         self.streamer().is_some_and(|(streamer, _)| streamer.remove_viewer(viewer))
     }
 
-    /// Has an area loaded when it returns; see [`Streamer::wait_for`].
+    /// Loads an area of an endless map before it returns; see [`Streamer::wait_for`].
     pub fn wait_for(&mut self, area: CellRect) -> Result<(), StateError> {
         self.streamer().map_or(Ok(()), |(streamer, map)| streamer.wait_for(map, area))
     }
@@ -220,8 +227,8 @@ impl<S: ChunkSource> World<S> {
         }
     }
 
-    /// The game's data in the last save, if there is a save. That of an endless world is there
-    /// before the map is made endless too.
+    /// The game's data in the last save, if there is a save. For an endless world it can be read
+    /// even before [`World::make_endless`].
     pub fn saved_data(&self) -> Result<Option<Cow<'_, [u8]>>, StateError> {
         match &self.save_mode {
             SaveMode::Endless(streamer) => Ok(streamer.data().map(Cow::from)),
@@ -230,8 +237,8 @@ impl<S: ChunkSource> World<S> {
         }
     }
 
-    /// What the save that was resumed, or made since, holds that has no place in the map. It reads
-    /// the whole save.
+    /// Lists the changes in the last save that have no place in today's map. The list is empty
+    /// until a save has been resumed or made. This reads the whole save.
     pub fn set_aside(&self) -> Result<Vec<SetAside>, StateError> {
         match &self.save_mode {
             SaveMode::Endless(streamer) => streamer.set_aside(&self.map),
@@ -256,7 +263,8 @@ impl<S: ChunkSource> World<S> {
         }
     }
 
-    /// The bytes that lead from one snapshot to another, or without `from` from any state.
+    /// Encodes the changes from one snapshot to another. Without `from`, the delta holds the whole
+    /// state and applies to any state.
     pub fn delta(&mut self, from: Option<&Snapshot>, to: &Snapshot) -> Result<Vec<u8>, StateError> {
         self.streamer().map_or_else(|| to.delta(from), |(streamer, _)| streamer.delta(from, to))
     }
@@ -266,7 +274,7 @@ impl<S: ChunkSource> World<S> {
         self.apply_delta_within(delta, LiveMap::DELTA_MEMORY)
     }
 
-    /// See [`LiveMap::apply_delta_within`].
+    /// Applies a delta that may take at most `memory` bytes; see [`LiveMap::apply_delta_within`].
     pub fn apply_delta_within(&mut self, delta: &[u8], memory: usize) -> Result<(), StateError> {
         match &mut self.save_mode {
             SaveMode::Endless(streamer) => {
@@ -276,7 +284,8 @@ impl<S: ChunkSource> World<S> {
         }
     }
 
-    /// The map with all that was explored of `rect`, loaded or not; see [`Streamer::recall`].
+    /// Returns a map that has all the explored cells of `rect`, whether or not they are loaded; see
+    /// [`Streamer::recall`].
     pub fn recall(&mut self, rect: CellRect) -> Result<Cow<'_, LiveMap>, StateError> {
         match &mut self.save_mode {
             SaveMode::Endless(streamer) => streamer.recall(&self.map, rect).map(Cow::Owned),
@@ -293,7 +302,7 @@ impl<S: ChunkSource> World<S> {
         let storage = SharedStorage::new(storage);
         let base = match &mut self.save_mode {
             SaveMode::Endless(streamer) => {
-                let resumed = streamer.resume_from(&mut self.map, storage.clone())?;
+                let resumed = streamer.read_other_storage(&mut self.map, storage.clone())?;
                 return Ok(OpenedStorage { storage, state: OpenedState::Endless(resumed.into()) });
             }
             SaveMode::Bounded(saves) => saves.base(),
@@ -301,13 +310,13 @@ impl<S: ChunkSource> World<S> {
         };
         // The terrains and kinds of data that were defined since stay.
         let mut next = Box::new(self.map.clone());
-        next.adopt(base.clone())?;
+        next.replace_state(base.clone())?;
         let saves = resume_bounded(&mut next, storage.clone())?;
         Ok(OpenedStorage { storage, state: OpenedState::Bounded(next, saves) })
     }
 
-    /// Takes at once the state that another storage holds, or the state of a new game if it holds
-    /// no save, and saves there from now on. What was not saved is lost.
+    /// Switches at once to the state that another storage holds, or to that of a new game if it
+    /// holds no save, and saves there from now on. Unsaved changes are lost.
     pub fn switch_to(&mut self, opened: OpenedStorage) -> Result<(), StateError> {
         match (opened.state, self.streamer()) {
             (OpenedState::Endless(resumed), Some((streamer, map))) => {
@@ -316,7 +325,7 @@ impl<S: ChunkSource> World<S> {
             (OpenedState::Bounded(next, saves), None) => {
                 let save_mode =
                     saves.map_or_else(|| SaveMode::Idle(Some(next.clone())), SaveMode::Bounded);
-                self.map.adopt(*next)?;
+                self.map.replace_state(*next)?;
                 self.save_mode = save_mode;
             }
             _ => return Err(StateError::ForeignMap),

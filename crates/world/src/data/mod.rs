@@ -3,7 +3,7 @@
 mod planes;
 mod value;
 
-pub(crate) use planes::{DataPlanes, Definition};
+pub(crate) use planes::{DataDefinition, DataPlanes};
 pub use value::{DataType, DataValue};
 
 use crate::{LiveMap, MapError, Region};
@@ -11,11 +11,13 @@ use std::marker::PhantomData;
 use tilewright_grid::{CellPos, CellRect, GridView, Mask};
 use tilewright_store::{ChangeKind, DataId, PlaneId};
 
-/// Names a plane of data whose cells hold a `T`. It is good for every map with the same definition.
+/// A handle to a plane of data whose cells each hold a `T`. It works with every map that defines
+/// the data in the same way.
 #[derive(Debug)]
 pub struct Data<T> {
     id: DataId,
-    /// The default's bits. A cell stores how it differs from those, so that a default takes no memory.
+    /// The bits of the default value. A cell stores its bits XOR these, so that a cell with the
+    /// default takes no memory.
     default: u64,
     value: PhantomData<fn() -> T>,
 }
@@ -52,7 +54,8 @@ impl LiveMap {
     /// Gives every cell a `T` of the game's own, which is saved, streamed, rolled back, sent and
     /// hashed with the map. Defining the same data again returns the same handle.
     ///
-    /// What a save or a delta has brought under this name and type is there from now on.
+    /// If a save or a delta has already brought data with this name and type, the cells have that
+    /// data from now on.
     ///
     /// ```
     /// # use tilewright_grid::{CellPos, CellRect};
@@ -69,7 +72,7 @@ impl LiveMap {
         name: &str,
         default: T,
     ) -> Result<Data<T>, MapError> {
-        let definition = Definition::new(name, DataType::of::<T>(), value::to_bits(default))?;
+        let definition = DataDefinition::new(name, DataType::of::<T>(), value::to_bits(default))?;
         let (id, is_new) = (definition.id, self.data.find(name).is_err());
         self.data.define(definition)?;
         let field = self.data.field(id);
@@ -81,10 +84,10 @@ impl LiveMap {
         self.find_data(name)
     }
 
-    /// The data that was defined with this name.
+    /// Finds the handle of the data that was defined with this name.
     #[inline]
     pub fn find_data<T: DataValue>(&self, name: &str) -> Result<Data<T>, MapError> {
-        let &Definition { id, data_type, default, .. } = self.data.find(name)?;
+        let &DataDefinition { id, data_type, default, .. } = self.data.find(name)?;
         if data_type != DataType::of::<T>() || value::from_bits::<T>(default).is_none() {
             return Err(MapError::OtherDataType(name.to_owned(), data_type));
         }
@@ -97,7 +100,7 @@ impl LiveMap {
         Ok(self.data.find(name)?.data_type)
     }
 
-    /// The name of a plane of data, unless it still waits for its definition.
+    /// The name of a plane of data. It is `None` until the game has defined that data.
     pub fn data_name(&self, id: DataId) -> Option<&str> {
         self.data.definition(id).filter(|_| self.data.is_defined(id)).map(|data| &*data.name)
     }
@@ -138,7 +141,7 @@ impl LiveMap {
         self.data.read(data, rect, out)
     }
 
-    /// [`LiveMap::set_data`] for every cell of a rectangle. It returns the cells that changed.
+    /// Gives every cell of a rectangle the same data at once, and returns the cells that changed.
     pub fn fill_data<T: DataValue>(
         &mut self,
         data: Data<T>,
@@ -148,7 +151,7 @@ impl LiveMap {
         self.write_cells(data, rect, |_| value)
     }
 
-    /// [`LiveMap::set_data`] for a rectangle of values. It returns the cells that changed.
+    /// Writes a rectangle of data at once, and returns the cells that changed.
     pub fn write_data<T: DataValue>(
         &mut self,
         data: Data<T>,

@@ -2,17 +2,19 @@
 
 use super::{Data, DataType, DataValue};
 use crate::limits::{MAX_DATA_NAME, MAX_DATA_PLANES};
-use crate::planes::{AnyField, Code, Contents};
+use crate::planes::{AnyField, ChunkContents, Code};
 use crate::{MapError, Region};
 use std::sync::{Arc, LazyLock};
 use tilewright_grid::{CellPos, CellRect, ChunkPos, Field, Mask, StateHasher};
 use tilewright_store::{DataId, PlaneId};
 
-/// The most planes, together with those that saves and deltas bring and nobody defines.
-const MAX_WITH_WAITING: usize = 4 * MAX_DATA_PLANES;
+/// The most planes that a map holds, counting those that saves and deltas have brought but the game
+/// has not defined.
+const MAX_WITH_UNDEFINED: usize = 4 * MAX_DATA_PLANES;
 
+/// The name, type and default of a plane of data. The id is a hash of those three.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Definition {
+pub(crate) struct DataDefinition {
     pub(crate) id: DataId,
     pub(crate) name: Arc<str>,
     pub(crate) data_type: DataType,
@@ -20,26 +22,27 @@ pub(crate) struct Definition {
     pub(crate) default: u64,
 }
 
-impl Definition {
+impl DataDefinition {
     pub(crate) fn new(
         name: &str,
         data_type: DataType,
         default: u64,
-    ) -> Result<Definition, MapError> {
+    ) -> Result<DataDefinition, MapError> {
         if !(1..=MAX_DATA_NAME).contains(&name.len()) {
             return Err(MapError::DataName(name.len()));
         }
         let id = DataId(StateHasher::of(&(name.as_bytes(), data_type.number(), default)));
-        Ok(Definition { id, name: name.into(), data_type, default })
+        Ok(DataDefinition { id, name: name.into(), data_type, default })
     }
 
-    /// Whether both are the same data, whose default an update may have changed.
-    pub(crate) fn is_same_data(&self, other: &Definition) -> bool {
+    /// Whether both definitions have the same name and type. The defaults may differ, since an
+    /// update may change a default.
+    pub(crate) fn is_same_data(&self, other: &DataDefinition) -> bool {
         self.name == other.name && self.data_type == other.data_type
     }
 }
 
-/// Each cell's bits, exclusive-or the default's, in the narrowest integer that holds them.
+/// Each cell's bits XOR those of the default, stored in the narrowest integer that holds them.
 #[derive(Clone, Debug)]
 enum Codes {
     U8(Field<u8>),
@@ -61,14 +64,14 @@ macro_rules! with_field {
 
 #[derive(Clone, Debug)]
 struct DataPlane {
-    definition: Definition,
+    definition: DataDefinition,
     /// False for data that a save or a delta has brought, and that the game has not defined yet.
     is_defined: bool,
     codes: Codes,
 }
 
 impl DataPlane {
-    fn new(definition: Definition) -> DataPlane {
+    fn new(definition: DataDefinition) -> DataPlane {
         let codes = match definition.data_type.bits() {
             ..=8 => Codes::U8(Field::new()),
             9..=16 => Codes::U16(Field::new()),
@@ -78,8 +81,9 @@ impl DataPlane {
         DataPlane { definition, is_defined: false, codes }
     }
 
-    /// Cells that had the old default get the new one, and the others keep their values.
-    fn redefine(&mut self, definition: Definition) {
+    /// Changes the plane's definition. Cells that had the old default get the new one, and the
+    /// others keep their values.
+    fn redefine(&mut self, definition: DataDefinition) {
         let shift = self.definition.default ^ definition.default;
         if shift != 0 {
             with_field!(&mut self.codes, field => for chunk in field.chunks() {
@@ -93,7 +97,7 @@ impl DataPlane {
     }
 }
 
-/// No two planes are the same data.
+/// A map's planes of data. No two have the same name and type.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DataPlanes(Vec<DataPlane>);
 
@@ -102,12 +106,12 @@ impl DataPlanes {
         self.definitions().map(|definition| definition.id)
     }
 
-    /// Those of the planes that wait for their definition too.
-    pub(crate) fn definitions(&self) -> impl Iterator<Item = &Definition> {
+    /// The definitions of all planes, including those that the game has not defined yet.
+    pub(crate) fn definitions(&self) -> impl Iterator<Item = &DataDefinition> {
         self.0.iter().map(|plane| &plane.definition)
     }
 
-    pub(crate) fn definition(&self, id: DataId) -> Option<&Definition> {
+    pub(crate) fn definition(&self, id: DataId) -> Option<&DataDefinition> {
         self.plane(id).map(|plane| &plane.definition)
     }
 
@@ -121,7 +125,7 @@ impl DataPlanes {
     }
 
     #[inline]
-    pub(crate) fn find(&self, name: &str) -> Result<&Definition, MapError> {
+    pub(crate) fn find(&self, name: &str) -> Result<&DataDefinition, MapError> {
         let defined =
             || self.0.iter().filter(|plane| plane.is_defined).map(|plane| &plane.definition);
         defined().find(|definition| &*definition.name == name).ok_or_else(|| {
@@ -132,7 +136,7 @@ impl DataPlanes {
         })
     }
 
-    pub(super) fn define(&mut self, definition: Definition) -> Result<(), MapError> {
+    pub(super) fn define(&mut self, definition: DataDefinition) -> Result<(), MapError> {
         match self.find(&definition.name) {
             Ok(known) if *known == definition => Ok(()),
             Ok(known) => Err(MapError::DataRedefined(known.name.to_string(), known.data_type)),
@@ -148,16 +152,16 @@ impl DataPlanes {
         }
     }
 
-    /// Makes room for data that a save or a delta has, and returns the definition that holds here.
-    /// `None` if too much data waits already.
-    pub(crate) fn expect(&mut self, definition: &Definition) -> Option<&Definition> {
+    /// Adds a plane for data that a save or a delta has, unless there is one already, and returns
+    /// this map's definition of it. Returns `None` if the map has too many planes.
+    pub(crate) fn reserve(&mut self, definition: &DataDefinition) -> Option<&DataDefinition> {
         let is_known = self.definitions().any(|known| known.is_same_data(definition));
-        (is_known || self.0.len() < MAX_WITH_WAITING)
+        (is_known || self.0.len() < MAX_WITH_UNDEFINED)
             .then(|| &self.plane_for(definition).definition)
     }
 
     /// Whether the game has defined this data, with any default.
-    pub(crate) fn defines(&self, definition: &Definition) -> bool {
+    pub(crate) fn defines(&self, definition: &DataDefinition) -> bool {
         self.0.iter().any(|plane| plane.is_defined && plane.definition.is_same_data(definition))
     }
 
@@ -171,7 +175,8 @@ impl DataPlanes {
         }
     }
 
-    /// The data that the game has defined, with the default in every cell.
+    /// Returns a copy that has only the planes which the game has defined, with the default in
+    /// every cell.
     pub(crate) fn emptied(&self) -> DataPlanes {
         let empty = |plane: &DataPlane| DataPlane {
             is_defined: true,
@@ -180,7 +185,7 @@ impl DataPlanes {
         DataPlanes(self.0.iter().filter(|plane| plane.is_defined).map(empty).collect())
     }
 
-    pub(crate) fn put(&mut self, chunk: ChunkPos, contents: &Contents) {
+    pub(crate) fn put_chunk(&mut self, chunk: ChunkPos, contents: &ChunkContents) {
         for DataPlane { definition, codes, .. } in &mut self.0 {
             with_field!(codes, field => field.set_plane(chunk, contents.plane(PlaneId::Data(definition.id))));
         }
@@ -225,7 +230,8 @@ impl DataPlanes {
         Ok(())
     }
 
-    /// Gives a cell the data of a cell of `from`, for each kind that both define alike.
+    /// Copies the data of the cell `source` in `from` to `cell`, for each plane that both define in
+    /// the same way.
     pub(crate) fn copy_cell(&mut self, from: &DataPlanes, source: CellPos, cell: CellPos) {
         for DataPlane { definition, codes, .. } in &mut self.0 {
             if let Some(theirs) = from.plane(definition.id) {
@@ -267,12 +273,12 @@ impl DataPlanes {
         plane.map(|plane| &mut plane.codes).ok_or(MapError::ForeignData)
     }
 
-    fn plane_for(&mut self, definition: &Definition) -> &mut DataPlane {
+    fn plane_for(&mut self, definition: &DataDefinition) -> &mut DataPlane {
         let known = self.0.iter().position(|plane| plane.definition.is_same_data(definition));
-        let place = known.unwrap_or_else(|| {
+        let index = known.unwrap_or_else(|| {
             self.0.push(DataPlane::new(definition.clone()));
             self.0.len() - 1
         });
-        &mut self.0[place]
+        &mut self.0[index]
     }
 }

@@ -47,13 +47,14 @@ impl DataType {
             TypeId::of::<f32>(),
         ];
         let named = ids.iter().position(|&id| id == TypeId::of::<T>());
-        named.map_or(DataType::Bytes(size_of::<T>() as u8), |place| Self::NAMED[place])
+        named.map_or(DataType::Bytes(size_of::<T>() as u8), |index| Self::NAMED[index])
     }
 
-    /// Its number in stored bytes: its place among the named types, or 8 more than its size.
+    /// The type's number in stored bytes: its index among the named types, or else its size in
+    /// bytes plus 8.
     pub(crate) fn number(self) -> u8 {
         let named = Self::NAMED.iter().position(|&named| named == self);
-        named.map_or((8 + self.bits() / 8) as u8, |place| place as u8)
+        named.map_or((8 + self.bits() / 8) as u8, |index| index as u8)
     }
 
     pub(crate) fn from_number(number: u8) -> Option<DataType> {

@@ -21,7 +21,8 @@ pub struct OpticsFault {
     property: &'static str,
 }
 
-/// A colour counts from 0 to 1, and one number stands for three.
+/// Parses a property as red, green and blue. A colour's channels run from 0 to 1, and a single
+/// number stands for all three.
 fn channels(property: &Property) -> Option<[f32; 3]> {
     let numbers: Vec<f32> = match property {
         Property::Color(color) => {
@@ -38,7 +39,8 @@ fn channels(property: &Property) -> Option<[f32; 3]> {
     if let [all] = numbers[..] { Some([all; 3]) } else { numbers.try_into().ok() }
 }
 
-/// What a tile's properties say: a material that only glows, and one that only tints.
+/// Parses a tile's light properties into two materials: one that only glows, and one that only
+/// tints.
 fn materials_of(map: &Map, id: u32) -> [Result<Option<Optics>, OpticsFault>; 2] {
     let read = |property, material: fn([f32; 3]) -> Optics| {
         let stated = map
@@ -53,7 +55,7 @@ fn materials_of(map: &Map, id: u32) -> [Result<Option<Optics>, OpticsFault>; 2] 
 }
 
 /// The ids of the tiles that may have a property about light.
-fn candidates(map: &Map) -> impl Iterator<Item = u32> {
+fn tiles_to_check(map: &Map) -> impl Iterator<Item = u32> {
     map.tilesets().iter().flat_map(|set| {
         let is_for_all = [GLOW, DECAY].iter().any(|name| set.info().properties.get(name).is_some());
         let indices: Vec<_> = if is_for_all {
@@ -65,46 +67,50 @@ fn candidates(map: &Map) -> impl Iterator<Item = u32> {
     })
 }
 
-/// The materials of a map's tiles.
+/// The light materials of a map's tiles.
 #[derive(Debug, Default)]
 pub(super) struct TileOptics {
     pub(super) materials: Vec<Optics>,
-    /// By a tile's id, the places of its glow and of its decay among those.
-    places: BTreeMap<u32, [Option<usize>; 2]>,
+    /// For each tile's id, the indices in `materials` of its glow and of its decay.
+    indices: BTreeMap<u32, [Option<usize>; 2]>,
 }
 
 impl TileOptics {
     pub(super) fn read(map: &Map) -> TileOptics {
         let mut all = TileOptics::default();
-        for id in candidates(map) {
-            let places = materials_of(map, id).map(|optics| {
+        for id in tiles_to_check(map) {
+            let indices = materials_of(map, id).map(|optics| {
                 let optics = optics.ok()??;
                 let known = all.materials.iter().position(|known| *known == optics);
                 all.materials.extend(known.is_none().then_some(optics));
                 known.or(Some(all.materials.len() - 1))
             });
-            all.places.extend((places != [None; 2]).then_some((id, places)));
+            all.indices.extend((indices != [None; 2]).then_some((id, indices)));
         }
         all
     }
 
-    /// Marks the committed cells of each material in a chunk.
+    /// Marks the committed cells of each material in a chunk. `found` has one mask for each
+    /// material.
     pub(super) fn find(&self, map: &Map, chunk: ChunkPos, found: &mut [Mask]) {
         let (Some(&first), Some(&last)) =
-            (self.places.keys().next(), self.places.keys().next_back())
+            (self.indices.keys().next(), self.indices.keys().next_back())
         else {
             return;
         };
         for (_, layer) in map.layers() {
             let Some(tiles) = layer.tiles().plane(chunk) else { continue };
             let cells = tiles.select(|tile| tile.id().wrapping_sub(first) <= last - first);
-            // Leaves behind a rock let no light through the rock.
+            // A wall hides the decay of tiles on layers that do not collide. Otherwise leaves
+            // behind a rock would let light through the rock.
             let is_decor = !cells.is_empty() && layer.role() != Role::Colliding;
             let covered = if is_decor { map.walls(chunk) } else { Mask::EMPTY };
             for cell in cells.cells() {
-                let Some(&[glow, decay]) = self.places.get(&tiles.get(cell).id()) else { continue };
-                for place in glow.into_iter().chain(decay.filter(|_| !covered.get(cell))) {
-                    found[place].set(cell, true);
+                let Some(&[glow, decay]) = self.indices.get(&tiles.get(cell).id()) else {
+                    continue;
+                };
+                for index in glow.into_iter().chain(decay.filter(|_| !covered.get(cell))) {
+                    found[index].set(cell, true);
                 }
             }
         }
@@ -112,8 +118,8 @@ impl TileOptics {
 }
 
 impl LiveMap {
-    /// Says how a tile glows and dims light, on any layer. That sets its properties `light_glow` and
-    /// `light_decay`, which a tileset's file may set too.
+    /// Sets how a tile glows and dims light, on any layer. This sets the tile's properties
+    /// `light_glow` and `light_decay`, which a tileset's file may set too.
     pub fn set_tile_light(&mut self, tile: Tile, optics: Optics) -> Result<(), MapError> {
         optics.check()?;
         let list = |numbers: [f32; 3]| {
@@ -130,7 +136,7 @@ impl LiveMap {
         self.liquid_optics.get(&kind).copied().unwrap_or_default()
     }
 
-    /// Says how every cell that holds some of a liquid glows and dims light.
+    /// Sets how a kind of liquid glows and dims light, in every cell that holds any of it.
     pub fn set_liquid_light(&mut self, kind: LiquidKind, optics: Optics) -> Result<(), LightError> {
         optics.check()?;
         self.liquid_optics.insert(kind, optics);
@@ -139,7 +145,7 @@ impl LiveMap {
     }
 
     pub(crate) fn optics_faults(&self) -> Vec<OpticsFault> {
-        let faults = candidates(&self.map).flat_map(|id| materials_of(&self.map, id));
+        let faults = tiles_to_check(&self.map).flat_map(|id| materials_of(&self.map, id));
         faults.filter_map(Result::err).collect()
     }
 }

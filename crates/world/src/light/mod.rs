@@ -27,7 +27,7 @@ pub struct Lighting {
 /// Working memory, which a clone of the map does not copy.
 #[derive(Debug, Default)]
 pub(crate) struct LightBuffers {
-    /// What the tiles' properties say, once that has been read.
+    /// The materials from the tiles' properties, which are parsed on first use.
     tiles: OnceLock<TileOptics>,
     scratch: Mutex<Scratch>,
 }
@@ -67,7 +67,7 @@ impl LiveMap {
         self.map.layout().require_orthogonal()?;
         let media = |chunk| media(&self.map, &self.terrains, &lighting.open_ground, chunk);
         let tiles = self.light_buffers.tiles.get_or_init(|| TileOptics::read(&self.map));
-        // A second thread does not wait for the map's memory, and uses some of its own.
+        // If another thread is using the map's scratch memory, allocate some rather than wait.
         let (mut shared, mut own) = (self.light_buffers.scratch.try_lock().ok(), None);
         let Scratch { lighter, materials } =
             shared.as_deref_mut().unwrap_or_else(|| own.insert(Scratch::default()));
@@ -78,8 +78,8 @@ impl LiveMap {
             tiles.find(&self.map, chunk, of_tiles);
             if !of_liquids.is_empty() {
                 for (kind, cells) in self.liquid.kinds_in(chunk) {
-                    if let Some(place) = self.liquid_optics.keys().position(|&lit| lit == kind) {
-                        of_liquids[place] = cells & !self.map.walls(chunk);
+                    if let Some(index) = self.liquid_optics.keys().position(|&lit| lit == kind) {
+                        of_liquids[index] = cells & !self.map.walls(chunk);
                     }
                 }
             }
@@ -96,6 +96,7 @@ impl LiveMap {
     }
 }
 
+/// Finds the cells of a chunk that are solid, and those in which the sky shines.
 fn media(map: &Map, terrains: &Terrains, open_ground: &[TerrainId], chunk: ChunkPos) -> Media {
     let solid = map.walls(chunk);
     let mut sky = map.known_cells(chunk) & !solid;

@@ -18,13 +18,14 @@ pub enum Fall {
     Sliding,
 }
 
-/// A layer with terrain that falls. Its next step follows from the map alone, so none of this is state.
+/// A layer with terrain that falls. Its next step follows from the map alone, so none of this needs
+/// saving or hashing.
 #[derive(Debug, Default)]
 pub(crate) struct FallingLayer {
     terrains: Vec<(TerrainId, Fall)>,
     sand: Sand,
     cursor: Cursor,
-    /// The `solid` of the last step.
+    /// The [`solid`](crate::LiquidStep::solid) option of the last step.
     solid: Option<LayerId>,
 }
 
@@ -72,8 +73,8 @@ impl Moved {
 }
 
 impl LiveMap {
-    /// Makes a terrain fall on a layer at each [`LiveMap::step_liquid`], or stay for `None`. Like a
-    /// liquid's definition, that is no part of the state.
+    /// Makes a terrain on a layer fall at each [`LiveMap::step_liquid`], or stop falling for
+    /// `None`. Like the definition of a liquid, this is not part of the state and is not saved.
     pub fn set_falling(
         &mut self,
         layer: LayerId,
@@ -133,9 +134,9 @@ impl LiveMap {
         }
         let moved = Moved(moves.iter().map(|moves| (moves.chunk, *moves)).collect());
 
-        let mut coats = Vec::new();
+        let mut fills = Vec::new();
         for (&chunk, moves) in &moved.0 {
-            coats.push((chunk, moves.left() & !moves.arrived, None));
+            fills.push((chunk, moves.left() & !moves.arrived, None));
             for (nth, &(terrain, _)) in falling.terrains.iter().enumerate() {
                 let ways_of = |near| {
                     moved.0.get(&near).map_or_else(Default::default, |moves| {
@@ -147,10 +148,10 @@ impl LiveMap {
                 } else {
                     GrainMoves::arrivals(chunk, ways_of)
                 };
-                coats.push((chunk, arrived & !before[&chunk][nth], Some(terrain)));
+                fills.push((chunk, arrived & !before[&chunk][nth], Some(terrain)));
             }
         }
-        self.paint_chunks(layer, &coats);
+        self.paint_chunks(layer, &fills);
         if blocking_layers(&self.map, solid).any(|blocking| blocking == layer) {
             self.displace_liquid(layer, &moved);
         }

@@ -16,7 +16,7 @@ use tilewright_liquid::{
 };
 use tilewright_store::{ChangeKind, LayerId, PlaneId};
 
-const WRITTEN: ChangeKind = ChangeKind::Cells(PlaneId::Liquid);
+const LIQUID_CHANGED: ChangeKind = ChangeKind::Cells(PlaneId::Liquid);
 
 impl LiveMap {
     /// The liquid, for reading.
@@ -31,8 +31,9 @@ impl LiveMap {
         self.liquid.liquids()
     }
 
-    /// Adds a kind of liquid, or gives the one with this name other properties. Definitions are no
-    /// part of the state, so a game makes them at each start, and before it streams.
+    /// Adds a kind of liquid, or gives the one with this name other properties. Definitions are not
+    /// part of the state, so a game must make them at each start, and before it makes the map
+    /// endless.
     pub fn define_liquid(
         &mut self,
         name: &str,
@@ -60,12 +61,13 @@ impl LiveMap {
         self.liquid.liquids_mut().remove_reaction(a, b);
     }
 
-    /// A terrain as a part of a [`Reaction`].
+    /// Returns the substance that stands for a terrain in a [`Reaction`].
     pub fn substance_of(&self, terrain: TerrainId) -> Substance {
         Substance::Solid(terrain.index() as u32)
     }
 
-    /// The inverse of [`LiveMap::substance_of`].
+    /// Returns the terrain that a substance stands for. This is the inverse of
+    /// [`LiveMap::substance_of`].
     pub fn terrain_of(&self, substance: Substance) -> Option<TerrainId> {
         step::terrain_of(&self.terrains, substance)
     }
@@ -75,16 +77,17 @@ impl LiveMap {
     pub fn set_liquid(&mut self, cell: CellPos, liquid: Liquid) {
         if self.map.is_known(cell) && self.can_hold(liquid) && self.liquid.get(cell) != liquid {
             self.liquid.set(cell, liquid);
-            self.map.report(WRITTEN, cell.chunk(), || Mask::of_cell(cell.local()));
+            self.map.report(LIQUID_CHANGED, cell.chunk(), || Mask::of_cell(cell.local()));
             self.watch_edits();
         }
     }
 
+    /// Whether the liquid is dry, or of a kind that this map's table has.
     pub(crate) fn can_hold(&self, liquid: Liquid) -> bool {
         liquid.kind().is_none_or(|kind| kind.is_built_in() || !self.liquids().name(kind).is_empty())
     }
 
-    /// The liquid in a box of the world.
+    /// Measures the liquid in a box that is given in world units.
     pub fn submerged(&self, bounds: Bounds) -> Result<Submerged, WrongGrid> {
         self.map.layout().require_orthogonal()?;
         let (origin, cell) = (self.map.origin(), self.map.layout().cell_box());
@@ -94,8 +97,8 @@ impl LiveMap {
         Ok(self.liquid.submerged(cells, |chunk| step::blockers(&self.map, solid, chunk)))
     }
 
-    /// Fills every cell of a terrain with liquid at once, and queues the removal of the terrain.
-    /// It goes by the pending view, and returns the number of cells.
+    /// Fills every cell of a terrain with liquid at once, and queues the removal of the terrain. It
+    /// sees queued edits, and returns the number of cells filled.
     pub fn liquid_from_terrain(
         &mut self,
         layer: LayerId,
@@ -113,12 +116,12 @@ impl LiveMap {
             let mut cells = Mask::EMPTY;
             for local in self.map.occupied_pending(layer, chunk).cells() {
                 if self.terrain_pending(layer, chunk.cell(local)) == Some(terrain) {
-                    self.stroke(layer, chunk.cell(local), None);
+                    self.paint_cell(layer, chunk.cell(local), None);
                     cells.set(local, true);
                 }
             }
             self.liquid.fill(chunk, &cells, Liquid::full(kind));
-            self.map.report(WRITTEN, chunk, || cells);
+            self.map.report(LIQUID_CHANGED, chunk, || cells);
             self.watch_edits();
             count += u64::from(cells.count());
         }
@@ -136,7 +139,8 @@ impl LiveMap {
         Ok(self.liquid.draw(rect, options, pixels)?)
     }
 
-    /// The liquid as row-major runs `count:code`, after the names of any kinds that are not built in.
+    /// Writes the liquid as text: the names of any kinds that are not built in, and then row-major
+    /// runs `count:code`.
     pub fn save_liquid(&self) -> Result<String, MapError> {
         self.liquid.save(self.saved_rect()?).map_err(|_| MapError::NoSavedText)
     }

@@ -1,6 +1,6 @@
 //! One step of a map's liquid, with what it does to terrain.
 
-use super::WRITTEN;
+use super::LIQUID_CHANGED;
 use crate::{LiveMap, MapError};
 use tilewright_autotile::{CellState, TerrainId, Terrains};
 use tilewright_grid::{ChunkPos, Mask};
@@ -15,8 +15,8 @@ pub struct LiquidStep {
     pub options: StepOptions,
     /// The layer that blocks liquid. By default every colliding layer does.
     pub solid: Option<LayerId>,
-    /// What lava turns into where it meets water, on the first blocking layer. By default that is what
-    /// their reaction says, which at first is nothing.
+    /// The terrain that lava turns into where it meets water. It appears on the first blocking
+    /// layer. By default the reaction between the two decides, and the built-in one makes nothing.
     pub harden: Option<TerrainId>,
 }
 
@@ -90,16 +90,16 @@ impl Surroundings for MapSurroundings<'_> {
 }
 
 impl LiveMap {
-    /// Advances the liquid one step, and then the falling terrain. Queued edits block both already,
-    /// and what the step does to terrain is queued.
+    /// Advances the liquid by one step, and then the falling terrain. Both are blocked by edits
+    /// that are still queued. The step's own changes to terrain are queued too.
     pub fn step_liquid(&mut self, step: &LiquidStep) -> Result<StepReport, MapError> {
         self.catch_up();
         self.map.layout().require_orthogonal()?;
         step.solid.map_or(Ok(()), |layer| self.check_layer(layer))?;
         self.check_terrain(step.harden)?;
-        let ground = blocking_layers(&self.map, step.solid).next();
+        let first_blocking = blocking_layers(&self.map, step.solid).next();
         let mut made = self.liquids().reactions().iter().filter_map(|reaction| reaction.makes);
-        if ground.is_none()
+        if first_blocking.is_none()
             && (step.harden.is_some() || made.any(|it| matches!(it, Substance::Solid(_))))
         {
             return Err(MapError::NoSolidLayer);
@@ -114,20 +114,20 @@ impl LiveMap {
             &mut MapSurroundings { map, terrains, solid: step.solid, written },
             &step.options,
         )?;
-        written.drain(..).for_each(|(chunk, cells)| map.report(WRITTEN, chunk, || cells));
+        written.drain(..).for_each(|(chunk, cells)| map.report(LIQUID_CHANGED, chunk, || cells));
 
-        report.reactions.iter().for_each(|reacted| self.change_terrain(reacted, ground));
-        if let (Some(layer), Some(_)) = (ground, step.harden) {
-            report.hardened.iter().for_each(|&cell| _ = self.stroke(layer, cell, step.harden));
+        report.reactions.iter().for_each(|reacted| self.change_terrain(reacted, first_blocking));
+        if let (Some(layer), Some(_)) = (first_blocking, step.harden) {
+            report.hardened.iter().for_each(|&cell| _ = self.paint_cell(layer, cell, step.harden));
         }
         let fallen = self.step_falling(step.solid);
-        // The new blocks wake what lies round them.
+        // Wake the liquid round the terrain that this step has changed.
         self.catch_up();
         report.active = self.liquid.active() + fallen;
         Ok(report)
     }
 
-    fn change_terrain(&mut self, reacted: &Reacted, ground: Option<LayerId>) {
+    fn change_terrain(&mut self, reacted: &Reacted, first_blocking: Option<LayerId>) {
         let Reacted { reaction, cells, lost, made_in, .. } = *reacted;
         for ((side, cell), lost) in [reaction.a, reaction.b].into_iter().zip(cells).zip(lost) {
             let Some(terrain) = self.terrain_of(side).filter(|_| lost > 0) else { continue };
@@ -135,11 +135,11 @@ impl LiveMap {
             let holding: Vec<_> = layers
                 .filter(|&layer| self.terrain_pending(layer, cell) == Some(terrain))
                 .collect();
-            holding.into_iter().for_each(|layer| _ = self.stroke(layer, cell, None));
+            holding.into_iter().for_each(|layer| _ = self.paint_cell(layer, cell, None));
         }
         let made = reaction.makes.and_then(|made| self.terrain_of(made));
-        if let (Some(layer), Some(cell), Some(_)) = (ground, made_in, made) {
-            self.stroke(layer, cell, made);
+        if let (Some(layer), Some(cell), Some(_)) = (first_blocking, made_in, made) {
+            self.paint_cell(layer, cell, made);
         }
     }
 }

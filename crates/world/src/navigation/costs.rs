@@ -1,7 +1,7 @@
 //! What cells cost, by their terrain, their tiles' properties, data and liquid.
 
-use crate::data::Definition;
-use crate::planes::Cells;
+use crate::data::DataDefinition;
+use crate::planes::PlaneCells;
 use crate::{DataType, LiveMap, MapError};
 use tilewright_autotile::{CellState, TerrainId};
 use tilewright_grid::{ChunkPos, LocalPos, Plane, Tile};
@@ -9,47 +9,50 @@ use tilewright_liquid::{Liquid, LiquidKind};
 use tilewright_path::CellCost;
 use tilewright_store::{Extent, PlaneId};
 
-/// What a [`CostRule`] looks at. Each gives a cell a number, which is 0 where the rule does not apply.
+/// What a [`CostRule`] looks at. Each source gives every cell a number, and the rule applies to the
+/// cells whose number is not 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CostSource {
-    /// 1 for a tile of this terrain.
+    /// The number is 1 for a tile of this terrain.
     Terrain(TerrainId),
-    /// A tile's property with this name: its number, or 1 if it is otherwise true.
+    /// The number is the tile's property with this name. A property that is true but is not a
+    /// number counts as 1.
     Property(String),
-    /// The game's own data with this name. True is 1.
+    /// The number is the cell's data with this name. True counts as 1.
     Data(String),
-    /// 1 for a cell with any of this liquid.
+    /// The number is 1 for a cell that holds any of this liquid.
     Liquid(LiquidKind),
 }
 
-/// What a [`CostRule`] makes of the cells that it applies to.
+/// What a [`CostRule`] does to the cells that it applies to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Passage {
-    /// They have this cost.
+    /// The cells have this cost.
     Costs(CellCost),
-    /// They cost their own number. One that is no [`CellCost`] blocks its cell.
+    /// Each cell costs the number that the [`CostSource`] gives it. A number that is not a valid
+    /// [`CellCost`] blocks the cell.
     CostsItsNumber,
-    /// They cannot be entered.
+    /// The cells cannot be entered.
     Blocked,
 }
 
 /// One reason for a cell to cost something other than 1.
 ///
 /// Of a cell's tiles, only the topmost that any rule applies to counts, so a bridge can lie over
-/// water. Of all the rules that then apply, the costliest wins. None opens a solid cell.
+/// water. Of all the rules that then apply, the costliest wins. No rule can open a solid cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CostRule {
-    /// What it looks at.
+    /// What the rule looks at.
     pub source: CostSource,
-    /// What it makes of a cell.
+    /// What the rule does to the cells that it applies to.
     pub passage: Passage,
 }
 
-/// What a rule says of one cell. The costlier sorts last.
+/// What a rule says about one cell. A costlier verdict compares greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
-    Silent,
+    DoesNotApply,
     Costs(CellCost),
     Blocked,
 }
@@ -58,7 +61,7 @@ impl Passage {
     #[inline]
     fn verdict(self, number: f64) -> Verdict {
         match self {
-            _ if number == 0.0 => Verdict::Silent,
+            _ if number == 0.0 => Verdict::DoesNotApply,
             Passage::Costs(cost) => Verdict::Costs(cost),
             Passage::CostsItsNumber => {
                 CellCost::new(number).map_or(Verdict::Blocked, Verdict::Costs)
@@ -68,11 +71,11 @@ impl Passage {
     }
 }
 
-/// Some rules, with the data of a map that they name.
+/// Cost rules, together with a map and the planes of data that they name in it.
 pub struct Costs<'a> {
     map: &'a LiveMap,
     rules: &'a [CostRule],
-    data: Vec<(&'a Definition, Passage)>,
+    data: Vec<(&'a DataDefinition, Passage)>,
     reads_tiles: bool,
     reads_liquid: bool,
 }
@@ -82,13 +85,15 @@ pub(super) struct ChunkCosts<'a> {
     costs: &'a Costs<'a>,
     /// The tiles and the paint of each layer that has any, from the top.
     layers: Vec<LayerCosts>,
-    data: Vec<Cells>,
+    data: Vec<PlaneCells>,
     liquid: Option<&'a Plane<Liquid>>,
 }
 
 struct LayerCosts {
     tiles: Plane<Tile>,
     paint: Plane<u32>,
+    /// The last cell that was looked at and its verdict, since neighbouring cells are often the
+    /// same.
     last: (CellState, Verdict),
 }
 
@@ -133,7 +138,7 @@ impl<'a> Costs<'a> {
         let layers = layers.iter().rev().map(|layer| LayerCosts {
             tiles: layer.tiles().plane_or_empty(chunk),
             paint: layer.paint().plane_or_empty(chunk),
-            last: (CellState::default(), Verdict::Silent),
+            last: (CellState::default(), Verdict::DoesNotApply),
         });
         ChunkCosts {
             costs: self,
@@ -152,7 +157,7 @@ impl<'a> Costs<'a> {
         self.rules
             .iter()
             .map(|rule| rule.passage.verdict(number_of(&rule.source)))
-            .fold(Verdict::Silent, Verdict::max)
+            .fold(Verdict::DoesNotApply, Verdict::max)
     }
 
     fn of_tile(&self, state: CellState) -> Verdict {
@@ -183,7 +188,7 @@ impl ChunkCosts<'_> {
             }
             layer.last.1
         });
-        let of_tiles = of_layers.find(|&verdict| verdict != Verdict::Silent);
+        let of_tiles = of_layers.find(|&verdict| verdict != Verdict::DoesNotApply);
         let of_data = self.data.iter().zip(&self.costs.data).map(|(codes, (data, passage))| {
             passage.verdict(number_of(data.data_type, codes.get(cell) ^ data.default))
         });

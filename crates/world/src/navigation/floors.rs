@@ -1,20 +1,20 @@
-//! The cells of a map as a walker with gravity finds them.
+//! Reading a map's cells for a side-view navigator, whose walker stands on floors.
 
 use super::costs::Costs;
-use super::{Follower, shapes};
+use super::{NavigatorKind, shapes};
 use crate::{LiveMap, MapError, Region};
 use rustc_hash::FxHashMap;
 use tilewright_grid::{Bounds, CellPos, Material, Side, Solidity, Vec2};
 use tilewright_path::{Beyond, Floor, NavError, SideCell, SideNavigator, SideOptions};
 
-/// Where across a cell the height of its shapes is measured.
+/// The fractions of a cell's width at which the height of its shapes is measured.
 const SAMPLES: [f64; 4] = [0.125, 0.375, 0.625, 0.875];
 /// The tangent of 50 degrees, which is the steepest ground for a mover with the default options.
 const STEEPEST: f64 = 1.19;
 /// How far a floor may be from straight, in cells.
 const TOLERANCE: f64 = 1.0 / 16.0;
 
-impl Follower for SideNavigator {
+impl NavigatorKind for SideNavigator {
     type Options = SideOptions;
 
     fn start(
@@ -73,9 +73,9 @@ impl Follower for SideNavigator {
 /// The top of the shapes in one cell, as heights from 0 to 1.
 #[derive(Default)]
 struct Profile {
-    /// At each of the [`SAMPLES`], if any shape is there.
+    /// The height at each of the [`SAMPLES`], or `None` where there is no shape.
     heights: [Option<f64>; 4],
-    /// Of any corner above the cell's bottom.
+    /// The height of the highest corner that lies within the cell's width, capped at 1.
     peak: f64,
     has_solid: bool,
 }
@@ -99,7 +99,8 @@ impl Profile {
         }
     }
 
-    /// `None` unless it is one straight line, which rises no more than `steepest`.
+    /// Returns the profile as a floor, if it is one straight line with a slope of at most
+    /// `steepest`.
     fn floor(&self, steepest: f64) -> Option<Floor> {
         let (first, last) = (self.heights[0]?, self.heights[3]?);
         let slope = (last - first) / (SAMPLES[3] - SAMPLES[0]);

@@ -15,7 +15,8 @@ use tilewright_path::{
 };
 use tilewright_store::{Change, ChangeKind, Cursor, Extent, PlaneId, Role};
 
-/// A [`Navigator`] or a [`SideNavigator`] that follows the committed cells of a map, with its liquid and data.
+/// A [`Navigator`] or a [`SideNavigator`] that keeps itself up to date with a map's committed
+/// cells, liquid and data.
 ///
 /// ```
 /// # use tilewright_grid::{CellPos, CellRect, PixelSize, Tile};
@@ -35,20 +36,22 @@ use tilewright_store::{Change, ChangeKind, Cursor, Extent, PlaneId, Role};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct MapNavigator<N: Follower> {
+pub struct MapNavigator<N: NavigatorKind> {
     navigator: N,
     options: N::Options,
     rules: Vec<CostRule>,
     cursor: Cursor,
-    /// What the revisions of its earlier navigators came to.
+    /// The revisions that its earlier navigators reached, added up, so that the total never falls
+    /// when the navigator is rebuilt.
     earlier_revisions: u64,
 }
 
-/// What the two kinds of navigator do in their own ways. No other type can have it.
-pub trait Follower: Sized {
+/// The operations that differ between [`Navigator`] and [`SideNavigator`]. This trait is not
+/// exported, so no other type can implement it.
+pub trait NavigatorKind: Sized {
     type Options: Copy;
 
-    /// One with no cells, and with the links of the one that it replaces.
+    /// Creates a navigator with no cells, and with the links of the `old` one that it replaces.
     fn start(
         map: &LiveMap,
         options: Self::Options,
@@ -56,13 +59,15 @@ pub trait Follower: Sized {
         old: Option<&Self>,
     ) -> Result<Self, MapError>;
 
+    /// Reads `cells` from the map into the navigator.
     fn read(&mut self, map: &LiveMap, costs: &Costs<'_>, cells: &Region) -> Result<(), NavError>;
 
     fn revision(&self) -> u64;
 }
 
 impl MapNavigator<Navigator> {
-    /// For a map that is seen from above. What lies beyond its cells follows from the map.
+    /// Creates a navigator for a map that is seen from above. The option `beyond` is ignored, since
+    /// the map's extent decides that.
     pub fn top_down(
         map: &LiveMap,
         options: NavigatorOptions,
@@ -73,7 +78,8 @@ impl MapNavigator<Navigator> {
 }
 
 impl MapNavigator<SideNavigator> {
-    /// For a walker with gravity. What lies beyond its cells follows from the map.
+    /// Creates a navigator for a walker with gravity. The option `beyond` is ignored, since the
+    /// map's extent decides that.
     pub fn side_view(
         map: &LiveMap,
         options: SideOptions,
@@ -83,13 +89,14 @@ impl MapNavigator<SideNavigator> {
     }
 }
 
-impl<N: Follower> MapNavigator<N> {
+impl<N: NavigatorKind> MapNavigator<N> {
     fn new(map: &LiveMap, options: N::Options, rules: Vec<CostRule>) -> Result<Self, MapError> {
         let navigator = read_whole(map, options, &Costs::new(map, &rules)?, None)?;
         Ok(MapNavigator { navigator, options, rules, cursor: map.cursor(), earlier_revisions: 0 })
     }
 
-    /// The navigator, after it has taken in what has changed in the map. Add links to it, but leave its cells alone.
+    /// Brings the navigator up to date with the map, and returns it. You may add links to it, but
+    /// do not change its cells.
     #[inline]
     pub fn follow(&mut self, map: &LiveMap) -> Result<&mut N, MapError> {
         if map.has_changes(&self.cursor) {
@@ -120,7 +127,7 @@ impl<N: Follower> MapNavigator<N> {
     }
 }
 
-fn read_whole<N: Follower>(
+fn read_whole<N: NavigatorKind>(
     map: &LiveMap,
     options: N::Options,
     costs: &Costs<'_>,
@@ -158,7 +165,7 @@ fn read_whole<N: Follower>(
     Ok(navigator)
 }
 
-/// The cells that some changes may have made other to a walker.
+/// Returns the cells that the navigator must read again after these changes.
 fn changed_cells<'a>(
     map: &LiveMap,
     costs: &Costs<'_>,
@@ -173,8 +180,9 @@ fn changed_cells<'a>(
                 margin
             }
             ChangeKind::Streamed => margin,
-            // The map has no margin any more if that was its last object.
-            ChangeKind::Objects => margin.max(shapes::LEAST_MARGIN),
+            // If the change removed the map's last object, its margin is 0 by now, but the cells
+            // near that object must still be read.
+            ChangeKind::Objects => margin.max(shapes::MIN_MARGIN),
             ChangeKind::Cells(plane) if costs.reads(plane) => 0,
             _ => continue,
         };

@@ -1,15 +1,15 @@
-//! The cells of a map as a walker finds them from above.
+//! Reading a map's cells for a top-down navigator.
 
 use super::costs::Costs;
-use super::{Follower, shapes};
+use super::{NavigatorKind, shapes};
 use crate::{LiveMap, MapError, Region};
 use tilewright_grid::{CellPos, ChunkPos, Mask, Obstacles, Solidity, Vec2};
 use tilewright_path::{Beyond, Ground, NavError, Navigator, NavigatorOptions};
 
-/// A shape blocks a cell if it reaches into this share of it, round its centre.
+/// A shape blocks a cell if it overlaps the cell's outline shrunk to this scale about its centre.
 const INNER_SHARE: f64 = 0.75;
 
-impl Follower for Navigator {
+impl NavigatorKind for Navigator {
     type Options = NavigatorOptions;
 
     fn start(
@@ -46,8 +46,9 @@ impl Follower for Navigator {
     }
 }
 
-/// Those of some cells that a shape reaches well into. A thin wall that does so in no cell blocks
-/// those whose way to a free neighbour it lies across.
+/// Finds the cells in and near `cells` that shapes block, within one chunk. A shape blocks a cell
+/// if it reaches well into it. A thin wall may reach well into no cell, so a shape also blocks a
+/// cell if it lies across the way from there to a free neighbour.
 fn blocked_by_shapes(map: &LiveMap, chunk: ChunkPos, cells: &Mask) -> Mask {
     if map.obstacles().reach().is_none() {
         return Mask::EMPTY;
@@ -60,7 +61,7 @@ fn blocked_by_shapes(map: &LiveMap, chunk: ChunkPos, cells: &Mask) -> Mask {
     let inner: Vec<_> =
         outline.iter().map(|&corner| center + (corner - center) * INNER_SHARE).collect();
     let (mut blocked, mut crossed) = (Region::new(), Vec::<[CellPos; 2]>::new());
-    let near = Region::in_chunk(chunk, cells).bounds().grown(shapes::LEAST_MARGIN);
+    let near = Region::in_chunk(chunk, cells).bounds().grown(shapes::MIN_MARGIN);
     shapes::visit_pieces(map, near, |cell, corners, material| {
         if material.solidity != Solidity::Solid || blocked.contains(cell) {
             return;

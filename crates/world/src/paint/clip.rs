@@ -1,7 +1,7 @@
 //! Copy and paste.
 
-use super::draft::{Draft, pending_sheet};
-use crate::rules::RULED;
+use super::draft::{Draft, pending_cells};
+use crate::rules::RULE_PAINT;
 use crate::{LiveMap, MapError, Region, WriteOptions};
 use std::collections::BTreeMap;
 use tilewright_autotile::CellState;
@@ -13,7 +13,7 @@ use tilewright_store::LayerId;
 pub struct ClipCell {
     /// The tile, with its flips.
     pub tile: Tile,
-    /// The value.
+    /// The cell's value, as in an IntGrid.
     pub value: u32,
     /// The Wang paint; see [`CellState::paint`].
     pub paint: u32,
@@ -26,8 +26,8 @@ impl From<Tile> for ClipCell {
     }
 }
 
-/// Some cells of a layer with their tiles, flips, values and paint. It keeps nothing of any other
-/// cell, so it also serves to undo an edit:
+/// Cells that were copied from a layer, with their tiles, flips, values and paint. Pasting a clip
+/// writes only its own cells, so a clip can also undo an edit:
 ///
 /// ```
 /// # use tilewright_grid::{CellPos, CellRect, PixelSize, Tile};
@@ -49,12 +49,12 @@ impl From<Tile> for ClipCell {
 pub struct Clip {
     origin: CellPos,
     region: Region,
-    /// In the order of the region's cells.
+    /// The contents of each cell, in the order of the region's cells.
     states: Vec<ClipCell>,
 }
 
 impl Clip {
-    /// The cells of `region`, holding what `state_at` gives.
+    /// Makes a clip of the cells of `region`, each holding what `state_at` gives for it.
     pub fn new(
         region: Region,
         state_at: impl FnMut(CellPos) -> ClipCell,
@@ -69,7 +69,7 @@ impl Clip {
         self.origin
     }
 
-    /// Where its cells were.
+    /// The cells that were copied, at their original positions.
     pub fn region(&self) -> &Region {
         &self.region
     }
@@ -81,30 +81,30 @@ impl Clip {
 }
 
 impl LiveMap {
-    /// Copies from the pending view those of `cells` that are inside the map and loaded. Of a cell's
-    /// free tiles it takes the topmost, as an ordinary tile.
+    /// Copies those of `cells` that are inside the map and loaded, as the queued edits will leave
+    /// them. Of a cell's free tiles it takes only the topmost, as an ordinary tile.
     pub fn copy(&self, layer: LayerId, cells: &Region) -> Result<Clip, MapError> {
         self.check_layer(layer)?;
         cells.check_size()?;
         let mut clip = Clip { origin: cells.bounds().origin(), ..Clip::default() };
         clip.states.reserve_exact(cells.len() as usize);
         for (chunk, cells) in cells.masks() {
-            let sheet = pending_sheet(self, layer, chunk);
-            let cells = *cells & sheet.known;
+            let pending = pending_cells(self, layer, chunk);
+            let cells = *cells & pending.known;
             clip.region.insert_mask(chunk, &cells);
             let values = self.values_pending(layer, chunk);
             clip.states.extend(cells.cells().map(|cell| {
-                let CellState { tile, paint } = sheet.get(cell);
-                // The copy is a tile like any other, wherever it is pasted.
-                let paint = if paint == RULED { 0 } else { paint };
+                let CellState { tile, paint } = pending.get(cell);
+                // A tile that rules have laid is copied as an ordinary tile, wherever it is pasted.
+                let paint = if paint == RULE_PAINT { 0 } else { paint };
                 ClipCell { tile, value: values.get(cell), paint }
             }));
         }
         Ok(clip)
     }
 
-    /// Queues a clip with its origin at `at`, and returns the cells that this changes. It keeps its
-    /// shape on a staggered or hexagonal grid too, whichever line it lands on.
+    /// Queues a clip with its origin at `at`, and returns the cells that this changes. The clip
+    /// keeps its shape on a staggered or hexagonal grid too, whichever line it lands on.
     pub fn paste(
         &mut self,
         layer: LayerId,
@@ -114,7 +114,7 @@ impl LiveMap {
     ) -> Result<Region, MapError> {
         self.check_layer(layer)?;
         clip.states.iter().try_for_each(|state| self.map.check_tile(state.tile))?;
-        let reach = self.reach_if(options.reframe)?;
+        let reach = self.framing_reach_if(options.reframe)?;
         let shift = Shift::new(self.layout(), clip.origin, at);
         let mut moved = clip
             .cells()
@@ -147,13 +147,15 @@ impl LiveMap {
     }
 }
 
-/// A move of the whole grid, as the columns and rows to add. Where lines are shifted, those depend
-/// on whether a cell's row and column are odd.
+/// A move of the whole grid, as the columns and rows to add to a cell. On a grid with shifted lines
+/// those depend on whether the cell's row and column are odd, so this is indexed by `[y & 1][x &
+/// 1]`.
 struct Shift([[[i64; 2]; 2]; 2]);
 
 impl Shift {
     fn new(layout: Layout, from: CellPos, to: CellPos) -> Shift {
-        // Even distances are the same on every line, so only the odd rest goes through the axes.
+        // A move by an even distance is the same on every line, so only the odd remainder is
+        // converted to the layout's axes and back.
         let [start, end] = [from, to].map(|at| layout.to_axes(CellPos::new(at.x & 1, at.y & 1)));
         let even = |from: i32, to: i32| i64::from(to & !1) - i64::from(from & !1);
         let step = |x, y| {
@@ -164,7 +166,7 @@ impl Shift {
         Shift([0, 1].map(|y| [0, 1].map(|x| step(x, y))))
     }
 
-    /// `None` beyond the range of coordinates.
+    /// Moves a cell. Returns `None` if it would leave the range of coordinates.
     #[inline]
     fn apply(&self, CellPos { x, y }: CellPos) -> Option<CellPos> {
         let [dx, dy] = self.0[(y & 1) as usize][(x & 1) as usize];

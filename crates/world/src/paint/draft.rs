@@ -9,39 +9,41 @@ use tilewright_store::{LayerId, Map};
 /// Changes to one layer that are not queued yet. Every tile in it has been checked.
 pub(super) struct Draft {
     layer: LayerId,
-    /// Each chunk as the pending view has it, and as it is to be.
-    sheets: BTreeMap<ChunkPos, [LayerCells; 2]>,
+    /// Two copies of each chunk: as the queued edits leave it, and as the draft changes it.
+    chunks: BTreeMap<ChunkPos, [LayerCells; 2]>,
     /// The values that a chunk is to have, where those may change.
     values: BTreeMap<ChunkPos, Plane<u32>>,
+    /// The cells to frame.
     marked: Region,
-    /// A write replaces a cell's free tiles even when it repeats the topmost.
+    /// The written cells that have free tiles. A write removes those even if it repeats the topmost
+    /// one, so these cells always count as changed.
     replaced: Region,
 }
 
 /// A chunk as the queued edits will leave it.
-pub(super) fn pending_sheet(map: &Map, layer: LayerId, chunk: ChunkPos) -> LayerCells {
+pub(super) fn pending_cells(map: &Map, layer: LayerId, chunk: ChunkPos) -> LayerCells {
     let (tiles, paint) = (map.tiles_pending(layer, chunk), map.paint_plane_pending(layer, chunk));
     LayerCells { tiles, paint, known: map.known_cells(chunk), marked: Mask::EMPTY }
 }
 
 impl Draft {
     pub(super) fn new(layer: LayerId) -> Draft {
-        let (sheets, values, marked, replaced) = Default::default();
-        Draft { layer, sheets, values, marked, replaced }
+        let (chunks, values, marked, replaced) = Default::default();
+        Draft { layer, chunks, values, marked, replaced }
     }
 
-    /// Marks the known ones among `cells` for framing.
+    /// Marks for framing those of `cells` that are inside the map and loaded.
     pub(super) fn mark(&mut self, map: &Map, chunk: ChunkPos, cells: &Mask) {
         let cells = *cells & map.known_cells(chunk);
         if !cells.is_empty() {
             self.marked.insert_mask(chunk, &cells);
-            let sheet = self.sheet(map, chunk);
-            sheet.marked = sheet.marked | cells;
+            let copy = self.chunk_mut(map, chunk);
+            copy.marked = copy.marked | cells;
         }
     }
 
-    /// Replaces the tile and paint of the known ones among `cells`, and marks them. A cell that is
-    /// erased loses its value too.
+    /// Replaces the tile and paint of those of `cells` that are inside the map and loaded, and
+    /// marks them for framing. A cell that is erased loses its value too.
     #[inline]
     pub(super) fn write(
         &mut self,
@@ -54,9 +56,9 @@ impl Draft {
             return;
         }
         self.mark(map, chunk, cells);
-        let sheet = self.sheet(map, chunk);
-        sheet.rewrite(cells, |cell, _| state_at(cell));
-        let erased = *cells & !*sheet.tiles.occupied();
+        let copy = self.chunk_mut(map, chunk);
+        copy.rewrite(cells, |cell, _| state_at(cell));
+        let erased = *cells & !*copy.tiles.occupied();
         if !(erased & *map.values_pending(self.layer, chunk).occupied()).is_empty() {
             self.write_values(map, chunk, &erased, |_| 0);
         }
@@ -77,12 +79,12 @@ impl Draft {
         values.set_cells(&(*cells & map.known_cells(chunk)), value_at);
     }
 
-    fn sheet(&mut self, map: &Map, chunk: ChunkPos) -> &mut LayerCells {
+    fn chunk_mut(&mut self, map: &Map, chunk: ChunkPos) -> &mut LayerCells {
         let fetch = || {
-            let sheet = pending_sheet(map, self.layer, chunk);
-            [sheet.clone(), sheet]
+            let copy = pending_cells(map, self.layer, chunk);
+            [copy.clone(), copy]
         };
-        &mut self.sheets.entry(chunk).or_insert_with(fetch)[1]
+        &mut self.chunks.entry(chunk).or_insert_with(fetch)[1]
     }
 }
 
@@ -92,14 +94,14 @@ impl LiveMap {
         let margin = if reach == Some(Reach::Neighbors) { LayerCells::MARGIN } else { 0 };
         if reach.is_some() {
             for chunk in draft.marked.chunks_within(margin + LayerCells::MARGIN) {
-                draft.sheet(&self.map, chunk);
+                draft.chunk_mut(&self.map, chunk);
             }
         }
         let (mut changed, unknown) = (Region::new(), LayerCells::default());
-        let sheet_at = |chunk| draft.sheets.get(&chunk).map_or(&unknown, |[_, sheet]| sheet);
+        let cells_at = |chunk| draft.chunks.get(&chunk).map_or(&unknown, |[_, copy]| copy);
         for chunk in draft.marked.chunks_within(margin) {
-            let [before, drafted] = &draft.sheets[&chunk];
-            let frame = |reach| self.terrains.frame_sheet(self.layout(), chunk, reach, sheet_at);
+            let [before, drafted] = &draft.chunks[&chunk];
+            let frame = |reach| self.terrains.frame_sheet(self.layout(), chunk, reach, cells_at);
             let framed = reach.map(frame);
             let cells = self.queue_chunk(&draft, chunk, before, framed.as_ref().unwrap_or(drafted));
             changed.insert_mask(chunk, &cells);
@@ -114,7 +116,7 @@ impl LiveMap {
         changed
     }
 
-    /// Returns the cells that change.
+    /// Queues the differences between two states of a chunk, and returns the cells that change.
     fn queue_chunk(
         &mut self,
         draft: &Draft,
@@ -135,7 +137,7 @@ impl LiveMap {
         self.map
             .set_in_chunk(layer, chunk, &with_new_tile, after.tiles.dense().unwrap_or(&uniform))
             .expect("the tiles of a draft and of the terrains are checked");
-        // These come second, since an empty tile has just cleared its cell's.
+        // Paint and values are written after the tiles, because writing an empty tile clears them.
         let with_paint = changed & (*before.paint.occupied() | *after.paint.occupied());
         self.map.set_paint_in_chunk(layer, chunk, &with_paint, |cell| after.paint.get(cell));
         let with_value = changed & (*old_values.occupied() | *values.occupied());

@@ -39,17 +39,18 @@ impl From<Option<TerrainId>> for Brush {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WriteOptions {
-    /// Whether its empty cells leave the map as it is.
+    /// Whether empty cells in the array or clip leave the map as it is, rather than erasing.
     pub skip_empty: bool,
-    /// Whether the terrain tiles in it and beside it are then chosen again. Terrains always are.
+    /// Whether the terrain tiles in and beside the written cells are then reframed.
+    /// [`LiveMap::set_terrains`] always reframes.
     pub reframe: bool,
 }
 
-/// Each of these edits goes by the pending view and queues as [`LiveMap::set`] does. It passes over
-/// cells that are outside the map or not loaded, and returns those whose tile, value or paint it changed,
-/// reframed neighbours included.
+/// Each of these edits sees the edits that are already queued, and queues its own as
+/// [`LiveMap::set`] does. It skips cells that are outside the map or not loaded. It returns the
+/// cells whose tile, value or paint it changed, including neighbours that it reframed.
 impl LiveMap {
-    /// Paints any cells, with the result of painting them one by one.
+    /// Paints every cell of a region. The result is the same as that of painting them one by one.
     pub fn paint(
         &mut self,
         layer: LayerId,
@@ -63,7 +64,7 @@ impl LiveMap {
             Brush::Tile(tile) => self.map.check_tile(tile)?,
             Brush::Terrain(terrain) => self.check_terrain(terrain)?,
         }
-        let reach = self.reach_if(matches!(brush, Brush::Terrain(_)))?;
+        let reach = self.framing_reach_if(matches!(brush, Brush::Terrain(_)))?;
         let mut draft = Draft::new(layer);
         for (chunk, cells) in cells.masks() {
             draft.write(&self.map, chunk, cells, |_| match brush {
@@ -74,14 +75,15 @@ impl LiveMap {
         Ok(self.queue(draft, reach))
     }
 
-    /// Paints several terrains in one pass, on a grid that has been checked.
+    /// Paints several terrains in one pass. The caller must have checked that the grid supports
+    /// terrain.
     pub(crate) fn paint_chunks(
         &mut self,
         layer: LayerId,
-        coats: &[(ChunkPos, Mask, Option<TerrainId>)],
+        fills: &[(ChunkPos, Mask, Option<TerrainId>)],
     ) {
         let mut draft = Draft::new(layer);
-        for (chunk, cells, terrain) in coats.iter().filter(|(_, cells, _)| !cells.is_empty()) {
+        for (chunk, cells, terrain) in fills.iter().filter(|(_, cells, _)| !cells.is_empty()) {
             draft.write(&self.map, *chunk, cells, |_| self.terrains.coat(*terrain));
         }
         self.queue(draft, Some(Reach::Neighbors));
@@ -119,7 +121,7 @@ impl LiveMap {
         self.paint(layer, &Region::line(self.layout(), from, to)?, brush)
     }
 
-    /// Paints a [`LiveMap::flood_region`].
+    /// Paints the cells that [`LiveMap::flood_region`] finds.
     pub fn flood_fill(
         &mut self,
         layer: LayerId,
@@ -161,7 +163,8 @@ impl LiveMap {
         apply: impl Fn(&Terrains, T) -> CellState,
     ) -> Result<Region, MapError> {
         self.check_layer(layer)?;
-        let (region, reach) = (self.region_of(view.rect())?, self.reach_if(options.reframe)?);
+        let (region, reach) =
+            (self.region_of(view.rect())?, self.framing_reach_if(options.reframe)?);
         let mut draft = Draft::new(layer);
         for (chunk, cells) in region.masks() {
             let item = |cell| view.get(chunk.cell(cell)).unwrap_or_default();
@@ -177,7 +180,9 @@ impl LiveMap {
         Region::rect(rect.intersection(self.extent().rect()))
     }
 
-    pub(super) fn reach_if(&self, reframe: bool) -> Result<Option<Reach>, MapError> {
+    /// Returns how far an edit is framed: to its neighbours if `reframe` is set, and else not at
+    /// all. Framing is refused on a grid that does not support terrain.
+    pub(super) fn framing_reach_if(&self, reframe: bool) -> Result<Option<Reach>, MapError> {
         let reach = || self.layout().require_four_sides().map(|()| Reach::Neighbors);
         Ok(reframe.then(reach).transpose()?)
     }

@@ -13,6 +13,6 @@ mod wang;
 pub use clip::{Clip, ClipCell};
 pub use fill::{Brush, WriteOptions};
 pub use region::Region;
-pub(crate) use seams::{Seams, neighbor_reach};
+pub(crate) use seams::{LayerRegions, neighbor_reach};
 pub use wang::WangSetFault;
 pub(crate) use wang::add_wang_sets;

@@ -12,10 +12,10 @@ pub struct Region {
 impl Region {
     /// The most cells that one edit takes.
     pub const MAX_CELLS: u64 = 1 << 22;
-    /// The most chunks that they may lie in.
+    /// The most chunks that the cells of one edit may lie in.
     pub const MAX_CHUNKS: usize = 1 << 14;
 
-    /// No cell.
+    /// Creates an empty region.
     pub fn new() -> Region {
         Region::default()
     }
@@ -30,12 +30,12 @@ impl Region {
         self.masks.is_empty()
     }
 
-    /// Whether a cell is in it.
+    /// Whether a cell is in the region.
     pub fn contains(&self, cell: CellPos) -> bool {
         self.masks.get(&cell.chunk()).is_some_and(|cells| cells.get(cell.local()))
     }
 
-    /// The cells that it has in a chunk.
+    /// The region's cells in one chunk.
     pub fn mask(&self, chunk: ChunkPos) -> Mask {
         self.masks.get(&chunk).copied().unwrap_or_default()
     }
@@ -96,7 +96,7 @@ impl Region {
         })
     }
 
-    /// Some cells of one chunk.
+    /// Makes a region from some cells of one chunk.
     pub(crate) fn in_chunk(chunk: ChunkPos, cells: &Mask) -> Region {
         let mut region = Region::new();
         region.insert_mask(chunk, cells);
@@ -124,7 +124,8 @@ pub(super) fn check_counts(cells: u64, chunks: usize) -> Result<(), MapError> {
     }
 }
 
-/// The rectangle from `first` to `last`, both included as far as coordinates go.
+/// The rectangle from `first` to `last`, including both unless `last` is at the very end of the
+/// range of coordinates.
 pub(super) fn spanning(first: CellPos, last: CellPos) -> CellRect {
     CellRect::between(first, CellPos::new(last.x.saturating_add(1), last.y.saturating_add(1)))
 }

@@ -1,4 +1,5 @@
-//! Cells whose terrain has to be fitted to its neighbours again.
+//! Framing terrain again at *seams*: the cells where a save meets an update of the map, or where
+//! painted terrain meets a chunk that was not loaded.
 
 use super::draft::Draft;
 use crate::{LiveMap, Region};
@@ -7,11 +8,11 @@ use tilewright_autotile::{Reach, TerrainId};
 use tilewright_grid::{ChunkPos, Layout, Mask};
 use tilewright_store::LayerId;
 
-/// Some cells of each layer. No region is empty.
+/// A region of cells for each layer. No region is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Seams(BTreeMap<LayerId, Region>);
+pub(crate) struct LayerRegions(BTreeMap<LayerId, Region>);
 
-impl Seams {
+impl LayerRegions {
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -31,12 +32,12 @@ impl Seams {
     }
 
     /// These cells, and those at most `reach` columns and rows from them.
-    pub(crate) fn grown(&self, reach: u32) -> Seams {
-        Seams(self.layers().map(|(layer, cells)| (layer, cells.grown(reach))).collect())
+    pub(crate) fn grown(&self, reach: u32) -> LayerRegions {
+        LayerRegions(self.layers().map(|(layer, cells)| (layer, cells.grown(reach))).collect())
     }
 
-    /// Those of the cells that `keep` gives for their layer and chunk.
-    pub(crate) fn select(&self, keep: impl Fn(LayerId, ChunkPos) -> Mask) -> Seams {
+    /// Returns the cells that are in the mask that `keep` gives for their layer and chunk.
+    pub(crate) fn select(&self, keep: impl Fn(LayerId, ChunkPos) -> Mask) -> LayerRegions {
         self.masks()
             .map(|(layer, chunk, cells)| (layer, chunk, cells & keep(layer, chunk)))
             .collect()
@@ -48,15 +49,15 @@ impl Seams {
     }
 }
 
-impl Extend<(LayerId, ChunkPos, Mask)> for Seams {
+impl Extend<(LayerId, ChunkPos, Mask)> for LayerRegions {
     fn extend<I: IntoIterator<Item = (LayerId, ChunkPos, Mask)>>(&mut self, masks: I) {
         masks.into_iter().for_each(|(layer, chunk, cells)| self.insert(layer, chunk, &cells));
     }
 }
 
-impl FromIterator<(LayerId, ChunkPos, Mask)> for Seams {
-    fn from_iter<I: IntoIterator<Item = (LayerId, ChunkPos, Mask)>>(masks: I) -> Seams {
-        let mut seams = Seams::default();
+impl FromIterator<(LayerId, ChunkPos, Mask)> for LayerRegions {
+    fn from_iter<I: IntoIterator<Item = (LayerId, ChunkPos, Mask)>>(masks: I) -> LayerRegions {
+        let mut seams = LayerRegions::default();
         seams.extend(masks);
         seams
     }
@@ -64,18 +65,19 @@ impl FromIterator<(LayerId, ChunkPos, Mask)> for Seams {
 
 /// How many columns or rows away a cell's neighbours can be.
 pub(crate) fn neighbor_reach(layout: Layout) -> u32 {
-    // The corner of a staggered cell touches the next line but one.
+    // The corner of a staggered cell touches a cell that is two lines away.
     if layout.orientation().stagger().is_some() { 2 } else { 1 }
 }
 
 impl LiveMap {
-    /// Whether the map has terrain that can be fitted.
+    /// Whether the map has any terrain, and a grid on which that can be framed.
     pub(crate) fn has_terrain(&self) -> bool {
         self.terrains.iter().len() > 0 && self.layout().require_four_sides().is_ok()
     }
 
-    /// Queues the fitting tiles for the seams, and with [`Reach::Neighbors`] for the cells round them.
-    pub(crate) fn refit(&mut self, seams: &Seams, reach: Reach) {
+    /// Frames the cells of `seams`, and with [`Reach::Neighbors`] those round them too, and queues
+    /// the tiles that change.
+    pub(crate) fn frame_seams(&mut self, seams: &LayerRegions, reach: Reach) {
         for (layer, cells) in seams.layers().filter(|_| self.has_terrain()).collect::<Vec<_>>() {
             let mut draft = Draft::new(layer);
             cells.masks().for_each(|(chunk, cells)| draft.mark(&self.map, chunk, cells));
@@ -83,8 +85,9 @@ impl LiveMap {
         }
     }
 
-    /// Fits a terrain that was just defined where the loaded save met an update of the map.
-    pub(super) fn refit_new_terrain(&mut self, terrain: TerrainId) {
+    /// Frames a terrain that was just defined, in the cells where the loaded save met an update of
+    /// the map.
+    pub(super) fn frame_new_terrain(&mut self, terrain: TerrainId) {
         let of_terrain = |(layer, chunk, cells): (LayerId, ChunkPos, Mask)| {
             let tiles = self.map.tiles_pending(layer, chunk);
             (
@@ -94,6 +97,6 @@ impl LiveMap {
             )
         };
         let seams = self.seams.masks().map(of_terrain).collect();
-        self.refit(&seams, Reach::Marked);
+        self.frame_seams(&seams, Reach::Marked);
     }
 }

@@ -16,8 +16,9 @@ impl Region {
         Ok(Region::of_area(rect, |chunk| rect.mask_in(chunk)))
     }
 
-    /// The cells whose centre is at most `radius` from that of `center`, where neighbours are 1
-    /// apart. Among diamonds it lies flat on the ground, and so looks like an ellipse.
+    /// The cells whose centre is at most `radius` from that of `center`, where neighbouring cells
+    /// are 1 apart. On a grid of diamonds the circle lies flat on the ground, and so looks like an
+    /// ellipse.
     pub fn circle(layout: Layout, center: CellPos, radius: u32) -> Result<Region, MapError> {
         if radius > Region::MAX_RADIUS {
             return Err(MapError::CircleRadius(radius));
@@ -72,7 +73,8 @@ impl Region {
     }
 }
 
-/// Twice the cosine of the angle between the axes of [`Layout::to_axes`], among regular cells.
+/// Twice the cosine of the angle between the axes of [`Layout::to_axes`], if the cells were regular
+/// polygons.
 fn skew(layout: Layout) -> i32 {
     match layout.orientation() {
         Orientation::Hexagonal { stagger, .. } if stagger.axis == Axis::Y => 1,

@@ -1,4 +1,5 @@
-//! The terrain of single cells, new terrains, and framing again.
+//! Reading and painting the terrain of single cells, defining terrains, and reframing. To *frame* a
+//! cell is to choose its terrain's tile from its neighbours.
 
 use super::draft::Draft;
 use super::neighbor_reach;
@@ -11,17 +12,18 @@ use tilewright_store::{ChangeKind, Extent, LayerId};
 impl LiveMap {
     /// Adds a 16-tile terrain or a blob set to this map, at once. Clones made earlier do not get it.
     ///
-    /// No cell changes until it is painted or reframed, except where a loaded save has met an
-    /// update of the map.
+    /// No cell changes until it is painted or reframed, except that the new terrain is framed where
+    /// a loaded save has met an update of the map.
     pub fn define_terrain(&mut self, terrain: Terrain) -> Result<TerrainId, MapError> {
         self.layout().require_four_sides()?;
         terrain.frames().iter().flatten().try_for_each(|&tile| self.map.check_tile(tile))?;
         let id = Arc::make_mut(&mut self.terrains).add(terrain)?;
-        // No liquid is affected, so the map itself has nothing to read again.
+        // Other readers of the feed must reread the map. This map skips that notice itself, since a
+        // new terrain affects no liquid.
         self.catch_up();
         self.map.report_redefined();
         self.skip_changes();
-        self.refit_new_terrain(id);
+        self.frame_new_terrain(id);
         Ok(id)
     }
 
@@ -46,9 +48,9 @@ impl LiveMap {
         self.terrains.terrain_in(self.state_pending(layer, cell)?)
     }
 
-    /// Queues the tile of `terrain` that fits the cell, or no tile for `None`, and chooses the
-    /// terrain tiles round it again. It goes by the pending view, and returns whether the cell's
-    /// own tile or Wang paint changed in it.
+    /// Paints a cell with a terrain, or erases it for `None`. This frames the cell and its
+    /// neighbours, choosing each one's tile from the cells round it, and queues the result. It sees
+    /// queued edits, and returns whether the cell's own tile or Wang paint changed.
     pub fn set_terrain(
         &mut self,
         layer: LayerId,
@@ -58,11 +60,12 @@ impl LiveMap {
         self.check_layer(layer)?;
         self.check_terrain(terrain)?;
         self.layout().require_four_sides()?;
-        Ok(self.stroke(layer, cell, terrain))
+        Ok(self.paint_cell(layer, cell, terrain))
     }
 
-    /// [`LiveMap::set_terrain`] for a caller that has checked the grid.
-    pub(crate) fn stroke(
+    /// Does what [`LiveMap::set_terrain`] does, for a caller that has checked the grid and the
+    /// terrain.
+    pub(crate) fn paint_cell(
         &mut self,
         layer: LayerId,
         cell: CellPos,
@@ -83,7 +86,8 @@ impl LiveMap {
         stroke.center() != before
     }
 
-    /// Tells the feed of painted cells, if some of their neighbours may not be loaded.
+    /// Reports painted cells to the change feed, but only in a streamed map, where their neighbours
+    /// may not be loaded.
     #[inline]
     pub(super) fn report_paint(&mut self, layer: LayerId, chunk: ChunkPos, cells: Mask) {
         if self.extent() == Extent::Streamed {
@@ -91,16 +95,17 @@ impl LiveMap {
         }
     }
 
-    /// Chooses the terrain tiles of a rectangle again from the pending view, queues those that
-    /// differ, and returns their cells. Cells that are not loaded count as connected. On an
-    /// auto-layer it runs the rules, whose tiles show after the commit.
+    /// Frames the terrain in a rectangle again, choosing each cell's tile from its neighbours as
+    /// the queued edits will leave them. It queues the tiles that differ, and returns their cells.
+    /// Cells that are not loaded count as connected. On an auto-layer it runs the rules instead,
+    /// whose tiles show after the commit.
     pub fn reframe(&mut self, layer: LayerId, rect: CellRect) -> Result<Region, MapError> {
         self.reframe_region(layer, &self.region_of(rect)?)
     }
 
-    /// [`LiveMap::reframe`] for just the cells that look across a chunk's border, from both sides.
-    /// Call it when a chunk that was framed alone has been loaded and committed: it and its loaded
-    /// neighbours then have the tiles of one pass over them all.
+    /// Reframes only the cells on both sides of a chunk's border. Call it when a chunk that was
+    /// framed alone has been loaded and committed. The chunk and its loaded neighbours then have
+    /// the same tiles as if they had all been framed together.
     pub fn reframe_border(&mut self, layer: LayerId, chunk: ChunkPos) -> Result<Region, MapError> {
         let depth = neighbor_reach(self.layout());
         let (whole, inset) = (CellRect::of_chunk(chunk), depth as i32);
@@ -113,7 +118,7 @@ impl LiveMap {
         self.reframe_region(layer, &border)
     }
 
-    /// [`LiveMap::reframe`] for any cells.
+    /// Does what [`LiveMap::reframe`] does, for the cells of a region.
     pub fn reframe_region(&mut self, layer: LayerId, cells: &Region) -> Result<Region, MapError> {
         self.check_layer(layer)?;
         self.layout().require_four_sides()?;
@@ -130,7 +135,8 @@ impl LiveMap {
         Ok(self.queue(draft, Some(Reach::Marked)))
     }
 
-    /// A cell in the pending view, with its paint only where terrain depends on that.
+    /// Reads a cell as the queued edits will leave it. Its paint is read only if the map uses
+    /// paint.
     #[inline]
     fn state_pending(&self, layer: LayerId, cell: CellPos) -> Option<CellState> {
         let tile = self.map.get_pending(layer, cell).tile()?;
@@ -138,6 +144,7 @@ impl LiveMap {
         Some(CellState { tile, paint })
     }
 
+    /// Whether the map uses paint, which only Wang sets and auto-layers do.
     #[inline]
     pub(crate) fn has_paint(&self) -> bool {
         self.terrains.has_wang_sets() || self.has_rules()

@@ -24,7 +24,7 @@ enum Cause {
 }
 
 impl WangSetFault {
-    /// The index in its tileset of the tile at fault, if it is one.
+    /// The index in its tileset of the tile at fault, if the fault concerns a tile.
     pub fn tile(&self) -> Option<u32> {
         self.tile
     }
@@ -39,6 +39,7 @@ impl LiveMap {
     }
 }
 
+/// Adds the Wang sets of a map's tilesets to `terrains`, and returns what had to be left out.
 pub(crate) fn add_wang_sets(map: &Map, terrains: &mut Terrains) -> Vec<WangSetFault> {
     let mut faults = Vec::new();
     for tileset in map.tilesets() {
@@ -67,7 +68,8 @@ fn rules(tileset: &Tileset, set: &WangSet) -> WangRules {
         true => rules.completed_by_flips(allowed.flips()),
         false => rules.with_flips(allowed.flips()),
     };
-    // A set whose kind was changed in Tiled may still have colours on the other parts.
+    // A corner set uses only corners and an edge set only edges, but a set whose kind was changed
+    // in Tiled may still have colours on the other parts.
     let is_used = |part: usize| match set.kind {
         WangKind::Corner => part % 2 == 1,
         WangKind::Edge => part.is_multiple_of(2),

@@ -10,8 +10,8 @@ use tilewright_store::{FreeTile, Layer, Trim};
 
 /// What one plane holds in one chunk. A clone copies no cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Cells {
-    /// With the chunk's free tiles, if it has any.
+pub(crate) enum PlaneCells {
+    /// A layer's tiles, together with the chunk's free tiles if it has any.
     Tiles(Plane<Tile>, Option<Arc<[FreeTile]>>),
     Liquid(Plane<Liquid>),
     Flags(Plane<bool>),
@@ -25,12 +25,13 @@ pub(crate) enum Cells {
 pub(crate) trait Code: CellValue + Hash + 'static {
     fn code(self) -> u64;
 
-    /// The value of a code that [`PlaneName::holds`](super::PlaneName::holds) has passed.
+    /// Turns a code back into a value. The code must be one that
+    /// [`PlaneName::holds`](super::PlaneName::holds) accepts.
     fn from_code(code: u64) -> Self;
 
-    fn into_cells(plane: Plane<Self>) -> Cells;
+    fn into_cells(plane: Plane<Self>) -> PlaneCells;
 
-    fn plane_of(cells: &Cells) -> Option<&Plane<Self>>;
+    fn plane_of(cells: &PlaneCells) -> Option<&Plane<Self>>;
 }
 
 macro_rules! codes {
@@ -46,12 +47,12 @@ macro_rules! codes {
                 $decode(code)
             }
 
-            fn into_cells(plane: Plane<Self>) -> Cells {
-                Cells::$variant(plane $(, $rest)?)
+            fn into_cells(plane: Plane<Self>) -> PlaneCells {
+                PlaneCells::$variant(plane $(, $rest)?)
             }
 
-            fn plane_of(cells: &Cells) -> Option<&Plane<Self>> {
-                if let Cells::$variant(plane, ..) = cells { Some(plane) } else { None }
+            fn plane_of(cells: &PlaneCells) -> Option<&Plane<Self>> {
+                if let PlaneCells::$variant(plane, ..) = cells { Some(plane) } else { None }
             }
         }
     )*};
@@ -71,25 +72,25 @@ codes! {
 macro_rules! with_plane {
     ($cells:expr, $plane:ident => $body:expr) => {
         match $cells {
-            Cells::Tiles($plane, _) => $body,
-            Cells::Liquid($plane) => $body,
-            Cells::Flags($plane) => $body,
-            Cells::U8($plane) => $body,
-            Cells::U16($plane) => $body,
-            Cells::U32($plane) => $body,
-            Cells::U64($plane) => $body,
+            PlaneCells::Tiles($plane, _) => $body,
+            PlaneCells::Liquid($plane) => $body,
+            PlaneCells::Flags($plane) => $body,
+            PlaneCells::U8($plane) => $body,
+            PlaneCells::U16($plane) => $body,
+            PlaneCells::U32($plane) => $body,
+            PlaneCells::U64($plane) => $body,
         }
     };
 }
 
-impl Cells {
-    /// The plane, if it holds `T`s, and else an empty one.
+impl PlaneCells {
+    /// Returns the plane if it holds values of type `T`, and an empty plane otherwise.
     pub(crate) fn plane<T: Code>(&self) -> Plane<T> {
         T::plane_of(self).cloned().unwrap_or_default()
     }
 
     pub(crate) fn free_tiles(&self) -> &[FreeTile] {
-        if let Cells::Tiles(_, Some(free)) = self { free } else { &[] }
+        if let PlaneCells::Tiles(_, Some(free)) = self { free } else { &[] }
     }
 
     pub(crate) fn occupied(&self) -> &Mask {
@@ -100,7 +101,7 @@ impl Cells {
         self.occupied().is_empty() && self.free_tiles().is_empty()
     }
 
-    pub(crate) fn compacted(mut self) -> Cells {
+    pub(crate) fn compacted(mut self) -> PlaneCells {
         with_plane!(&mut self, plane => plane.compact());
         self
     }
@@ -120,13 +121,13 @@ impl Cells {
         codes
     }
 
-    /// The cells in which it differs from `after`, which is of the same plane.
-    pub(crate) fn differing_cells(&self, after: &Cells) -> Mask {
+    /// The cells in which this differs from `after`, which must come from the same plane of a map.
+    pub(crate) fn differing_cells(&self, after: &PlaneCells) -> Mask {
         with_plane!(self, plane => plane.differing_cells(&after.plane()))
             | FreeTile::differing_cells(self.free_tiles(), after.free_tiles())
     }
 
-    /// Gives some cells `codes`, row by row, and `free` in place of their free tiles.
+    /// Writes `codes` into `cells`, row by row, and replaces those cells' free tiles with `free`.
     pub(crate) fn write(
         &mut self,
         cells: &Mask,
@@ -137,10 +138,11 @@ impl Cells {
             plane.set_cells(cells, |_| Code::from_code(codes.next().unwrap_or_default()));
             plane.compact();
         });
-        if let Cells::Tiles(_, list) = self {
+        if let PlaneCells::Tiles(_, list) = self {
             let old = list.iter().flat_map(|list| list.iter().copied());
             let (replaced, mut new): (Vec<_>, _) = old.partition(|old| cells.get(old.cell.local()));
-            // Version 1 stored no trims or turns, so a tile that is the same otherwise keeps its own.
+            // Format version 1 stored no trims or turns. So if a new free tile equals an old one
+            // apart from those, the old one is kept.
             let bare = |free: FreeTile| FreeTile { trim: Trim::default(), turn: None, ..free };
             let whole: HashMap<_, _> = replaced
                 .into_iter()
@@ -153,8 +155,8 @@ impl Cells {
         }
     }
 
-    /// These cells with some of them empty.
-    pub(crate) fn without(mut self, cells: &Mask) -> Cells {
+    /// Returns this plane with `cells` emptied.
+    pub(crate) fn without(mut self, cells: &Mask) -> PlaneCells {
         let cells = *cells & *self.occupied();
         if !cells.is_empty() {
             self.write(&cells, std::iter::empty(), &[]);
@@ -165,17 +167,17 @@ impl Cells {
 
 /// One plane of a whole map, whatever its cells hold.
 pub(crate) trait AnyField: Any {
-    fn cells(&self, chunk: ChunkPos) -> Cells;
+    fn cells(&self, chunk: ChunkPos) -> PlaneCells;
 
     /// The chunks that hold anything.
     fn chunks(&self) -> Vec<ChunkPos>;
 
-    /// The chunks in which it may differ from the same plane of another map.
+    /// The chunks in which this plane may differ from the same plane of another map.
     fn differences(&self, other: &dyn AnyField) -> Vec<ChunkPos>;
 }
 
 impl<T: Code> AnyField for Field<T> {
-    fn cells(&self, chunk: ChunkPos) -> Cells {
+    fn cells(&self, chunk: ChunkPos) -> PlaneCells {
         T::into_cells(self.plane_or_empty(chunk))
     }
 
@@ -191,10 +193,11 @@ impl<T: Code> AnyField for Field<T> {
     }
 }
 
-/// A layer stands for its tiles, since it keeps the free ones.
+/// The plane of tiles is represented by the whole layer, because the layer also holds the free
+/// tiles.
 impl AnyField for Layer {
-    fn cells(&self, chunk: ChunkPos) -> Cells {
-        Cells::Tiles(self.tiles().plane_or_empty(chunk), self.shared_free_tiles(chunk))
+    fn cells(&self, chunk: ChunkPos) -> PlaneCells {
+        PlaneCells::Tiles(self.tiles().plane_or_empty(chunk), self.shared_free_tiles(chunk))
     }
 
     fn chunks(&self) -> Vec<ChunkPos> {

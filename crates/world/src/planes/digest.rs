@@ -1,15 +1,17 @@
-//! Each chunk's share of the state hash. `docs/saves.md` defines it, and it may never change.
+//! Each chunk's share of the state hash. That hash is built on a sum with one *term* for each plane
+//! of each chunk. `docs/saves.md` defines it, and it may never change.
 
 use super::kinds::liquid_term;
-use super::{Cells, Contents, hash_number};
+use super::{ChunkContents, PlaneCells, hash_number};
 use crate::LiveMap;
 use std::hash::{Hash, Hasher};
 use tilewright_grid::{ChunkPos, Plane, StateHasher};
 use tilewright_liquid::Liquids;
 use tilewright_store::{FreeTile, PlaneId};
 
-impl Contents {
-    /// The chunk's term in [`LiveMap::digest`]. It is 0 for an empty chunk. `liquids` is its map's table.
+impl ChunkContents {
+    /// The chunk's share of [`LiveMap::digest`], which is 0 for an empty chunk. `liquids` must be
+    /// the table of the chunk's map.
     pub(crate) fn digest(&self, chunk: ChunkPos, liquids: &Liquids) -> u64 {
         let term = |(plane, cells)| term(plane, chunk, cells, liquids, |values| self.plane(values));
         self.planes().map(term).fold(0, u64::wrapping_add)
@@ -30,11 +32,12 @@ impl LiveMap {
     }
 }
 
-/// `values_of` gives the same chunk of a layer's plane of values.
+/// The term for one plane of one chunk. The term of paint also depends on its layer's values, which
+/// `values_of` gives for the same chunk.
 fn term(
     plane: PlaneId,
     chunk: ChunkPos,
-    cells: &Cells,
+    cells: &PlaneCells,
     liquids: &Liquids,
     values_of: impl FnOnce(PlaneId) -> Plane<u32>,
 ) -> u64 {
@@ -47,8 +50,8 @@ fn term(
     }
 }
 
-impl Cells {
-    /// The term of these cells as the plane with this number in the hash.
+impl PlaneCells {
+    /// The term for these cells, in the plane that has `plane_number` in the hash.
     pub(crate) fn term(&self, plane_number: u64, chunk: ChunkPos) -> u64 {
         if self.occupied().is_empty() {
             return 0;
@@ -66,15 +69,16 @@ impl Cells {
     }
 }
 
-/// In a cell without a value, paint is hashed as the cell's value, which is where saves of version 1
-/// hold it. So this replaces the term of the values with that of both together.
+/// The term for a layer's paint. In a cell without a value, paint is hashed as the cell's value,
+/// because that is where saves of version 1 hold it. So this subtracts the term of the values
+/// alone, and adds that of values and paint together.
 fn paint_term(
     layer: tilewright_store::LayerId,
     chunk: ChunkPos,
     paint: Plane<u32>,
     values: Plane<u32>,
 ) -> u64 {
-    let as_plane = |plane, numbers| Cells::U32(numbers).term(hash_number(plane), chunk);
+    let as_plane = |plane, numbers| PlaneCells::U32(numbers).term(hash_number(plane), chunk);
     if values.occupied().is_empty() {
         return as_plane(PlaneId::Values(layer), paint);
     }

@@ -1,14 +1,15 @@
-//! A game's own kinds of liquid go by their names outside a map, since their numbers depend on the
-//! order in which they were defined.
+//! The names of a game's own kinds of liquid. Saves, deltas and the hash identify those kinds by
+//! name, since their numbers depend on the order in which they were defined.
 //!
-//! A live map's table only grows. So the numbers of its clones, snapshots and base hold in it too.
+//! A live map's table of kinds only grows. So the numbers that its clones, snapshots and base use
+//! stay valid in it.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use tilewright_grid::{ChunkPos, Plane, StateHasher};
 use tilewright_liquid::{Liquid, LiquidKind, Liquids};
 
-use super::{Cells, Code};
+use super::{Code, PlaneCells};
 
 /// The names of the kinds that follow the built-in ones, in the order of their numbers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -27,6 +28,7 @@ impl KindNames {
         self.0.get(usize::from(kind.number()).checked_sub(LiquidKind::BUILT_IN.len() + 1)?)
     }
 
+    /// Whether a code is that of a dry cell, of a built-in kind, or of a kind that is named here.
     pub(crate) fn holds(&self, code: u64) -> bool {
         let is_named = |kind: LiquidKind| kind.is_built_in() || self.name(kind).is_some();
         code.try_into()
@@ -35,19 +37,22 @@ impl KindNames {
             .is_some_and(|it| it.kind().is_none_or(is_named))
     }
 
-    /// Gives each name a number in a table, unless there are too many or a name is not allowed.
+    /// Reserves each name in a table. Returns `None` if there are too many, or if a name is not
+    /// allowed.
     pub(crate) fn reserve_in(&self, liquids: &mut Liquids) -> Option<()> {
         self.0.iter().try_for_each(|name| liquids.reserve(name).ok().map(drop))
     }
 
-    /// The code for the same liquid under a table that has these names.
+    /// Converts a code that is numbered by these names into the code for the same liquid in
+    /// `liquids`, which must have the names reserved.
     pub(crate) fn translate(&self, code: u64, liquids: &Liquids) -> u64 {
         let same = |kind| self.name(kind).and_then(|name| liquids.reserved(name)).unwrap_or(kind);
         Code::code(<Liquid as Code>::from_code(code).map_kind(same))
     }
 
-    /// Only the names that some codes use, sorted, and the codes under those.
-    pub(crate) fn narrowed(&self, codes: &[u64]) -> (KindNames, Vec<u64>) {
+    /// Returns only the names that `codes` use, sorted, together with the codes renumbered to
+    /// match.
+    pub(crate) fn only_used_by(&self, codes: &[u64]) -> (KindNames, Vec<u64>) {
         let used: BTreeSet<_> =
             codes.iter().filter_map(|&code| self.name(kind_in(code)?)).collect();
         let (names, mut table) =
@@ -57,8 +62,8 @@ impl KindNames {
     }
 }
 
-/// The term of a chunk's liquid in the hash. The built-in kinds are the plane with this number, and the
-/// amounts of each other kind are a plane of their own.
+/// The term for a chunk's liquid in the state hash. The built-in kinds together count as the plane
+/// with this `number`, and the amounts of each other kind count as a plane of their own.
 pub(super) fn liquid_term(
     number: u64,
     chunk: ChunkPos,
@@ -76,8 +81,8 @@ pub(super) fn liquid_term(
             amounts.set_cells(&cells, |cell| liquid.get(cell).amount());
             liquid.set_cells(&cells, |_| Liquid::NONE);
             let named = StateHasher::of(&(liquids.name(kind), u64::MAX - 2));
-            sum = sum.wrapping_add(Cells::U8(amounts).term(named, chunk));
+            sum = sum.wrapping_add(PlaneCells::U8(amounts).term(named, chunk));
         }
     }
-    sum.wrapping_add(Cells::Liquid(liquid).term(number, chunk))
+    sum.wrapping_add(PlaneCells::Liquid(liquid).term(number, chunk))
 }

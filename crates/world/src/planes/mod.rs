@@ -1,7 +1,8 @@
 //! The table of planes: all of a live map's state, as one number for each cell of each plane.
 //!
-//! Snapshots, deltas, the hash, streaming and saves walk this table, and know no plane by name.
-//! A new kind of state needs a `PlaneId`, and its lines in this file and in `name.rs`.
+//! Snapshots, deltas, the hash, streaming and saves walk this table, and do not treat any plane
+//! specially. A new kind of state needs a `PlaneId`, and a case for it in this file and in
+//! `name.rs`.
 
 mod cells;
 mod contents;
@@ -10,8 +11,8 @@ mod kinds;
 mod name;
 mod patch;
 
-pub(crate) use cells::{AnyField, Cells, Code};
-pub(crate) use contents::Contents;
+pub(crate) use cells::{AnyField, Code, PlaneCells};
+pub(crate) use contents::ChunkContents;
 pub(crate) use kinds::KindNames;
 pub(crate) use name::PlaneName;
 pub(crate) use patch::{Patch, state_code, state_of};
@@ -20,7 +21,8 @@ use crate::LiveMap;
 use tilewright_grid::{ChunkPos, Mask, StateHasher};
 use tilewright_store::{ChangeKind, EditError, LayerChunk, PlaneId};
 
-/// Names a plane in the state hash. Saves hold hashes, so these numbers may never change.
+/// The number that identifies a plane in the state hash. Saves hold hashes, so these numbers may
+/// never change.
 fn hash_number(plane: PlaneId) -> u64 {
     match plane {
         PlaneId::Liquid => 0,
@@ -42,14 +44,11 @@ fn changed_cells(before: &dyn AnyField, after: &dyn AnyField) -> Vec<(ChunkPos, 
 impl LiveMap {
     /// Every plane of the map's state.
     pub fn planes(&self) -> impl Iterator<Item = PlaneId> {
-        self.map
-            .layers()
-            .flat_map(|(id, _)| PlaneId::of_layer(id))
-            .chain(self.planes_beside_layers())
+        self.map.layers().flat_map(|(id, _)| PlaneId::of_layer(id)).chain(self.immediate_planes())
     }
 
     /// The planes that change at once, without a commit.
-    fn planes_beside_layers(&self) -> impl Iterator<Item = PlaneId> {
+    fn immediate_planes(&self) -> impl Iterator<Item = PlaneId> {
         [PlaneId::Liquid, PlaneId::Fog].into_iter().chain(self.data.ids().map(PlaneId::Data))
     }
 
@@ -67,7 +66,11 @@ impl LiveMap {
     }
 
     /// Refuses contents that this chunk of the map may not have.
-    pub(crate) fn check(&self, chunk: ChunkPos, contents: &Contents) -> Result<(), EditError> {
+    pub(crate) fn check_contents(
+        &self,
+        chunk: ChunkPos,
+        contents: &ChunkContents,
+    ) -> Result<(), EditError> {
         self.map.check_chunk(chunk, &self.layer_chunks(contents))?;
         let outside = !self.map.extent().rect().mask_in(chunk);
         let is_inside =
@@ -75,7 +78,7 @@ impl LiveMap {
         if is_inside { Ok(()) } else { Err(EditError::Outside(chunk)) }
     }
 
-    fn layer_chunks(&self, contents: &Contents) -> Vec<LayerChunk> {
+    fn layer_chunks(&self, contents: &ChunkContents) -> Vec<LayerChunk> {
         let layer_chunk = |(id, _)| {
             let mut layer = LayerChunk::default();
             (layer.tiles, layer.free_tiles) = contents.tiles(id);
@@ -87,18 +90,19 @@ impl LiveMap {
         self.map.layers().map(layer_chunk).collect()
     }
 
-    /// Replaces a chunk with checked contents: its layers at the next commit, and the rest at once.
-    pub(crate) fn put(&mut self, chunk: ChunkPos, contents: &Contents) {
+    /// Replaces a chunk with contents that have been checked. Its layers change at the next commit,
+    /// and its other planes at once.
+    pub(crate) fn put_chunk(&mut self, chunk: ChunkPos, contents: &ChunkContents) {
         let layers = self.layer_chunks(contents);
         self.map.load_chunk(chunk, layers).expect("contents are checked where they are made");
-        self.put_beside_layers(chunk, contents);
+        self.put_immediate_planes(chunk, contents);
     }
 
     /// Replaces a chunk on the planes that need no commit.
-    pub(crate) fn put_beside_layers(&mut self, chunk: ChunkPos, contents: &Contents) {
+    pub(crate) fn put_immediate_planes(&mut self, chunk: ChunkPos, contents: &ChunkContents) {
         self.catch_up();
         if self.map.is_watched() {
-            for plane in self.planes_beside_layers().collect::<Vec<_>>() {
+            for plane in self.immediate_planes().collect::<Vec<_>>() {
                 let (old, new) =
                     (self.field(plane).cells(chunk), contents.get_or_empty(self, plane));
                 self.map.report(ChangeKind::Cells(plane), chunk, || old.differing_cells(&new));
@@ -106,16 +110,16 @@ impl LiveMap {
         }
         self.liquid.replace_chunk(chunk, contents.plane(PlaneId::Liquid), &contents.active);
         self.revealed.set_plane(chunk, contents.plane(PlaneId::Fog));
-        self.data.put(chunk, contents);
+        self.data.put_chunk(chunk, contents);
         self.watch_edits();
     }
 
-    /// Takes another map's planes that need no commit.
-    pub(crate) fn take_planes_beside_layers(&mut self, other: &mut LiveMap) {
+    /// Takes the planes that need no commit from another map, which is left with the old ones.
+    pub(crate) fn take_immediate_planes(&mut self, other: &mut LiveMap) {
         self.last_step = other.last_step;
         other.data.define_like(&self.data);
         if self.map.is_watched() {
-            for plane in other.planes_beside_layers() {
+            for plane in other.immediate_planes() {
                 for (chunk, cells) in changed_cells(self.field(plane), other.field(plane)) {
                     self.map.report(ChangeKind::Cells(plane), chunk, || cells);
                 }
@@ -136,9 +140,9 @@ impl LiveMap {
     }
 
     /// The committed contents of a chunk.
-    pub(crate) fn contents(&self, chunk: ChunkPos) -> Contents {
+    pub(crate) fn contents(&self, chunk: ChunkPos) -> ChunkContents {
         let planes = self.planes().map(|plane| (plane, self.state_cells(plane, chunk)));
-        Contents::new(planes, self.liquid.active_cells(chunk))
+        ChunkContents::new(planes, self.liquid.active_cells(chunk))
     }
 
     /// The chunks whose committed contents differ, row by row.
@@ -147,7 +151,7 @@ impl LiveMap {
         let mut chunks: Vec<_> =
             layers.flat_map(|((_, ours), (_, theirs))| ours.differences(theirs)).collect();
         let only_theirs = other.data.ids().filter(|&data| self.data.definition(data).is_none());
-        for plane in self.planes_beside_layers().chain(only_theirs.map(PlaneId::Data)) {
+        for plane in self.immediate_planes().chain(only_theirs.map(PlaneId::Data)) {
             chunks.extend(self.field(plane).differences(other.field(plane)));
         }
         chunks.sort_unstable();

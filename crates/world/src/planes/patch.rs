@@ -1,23 +1,24 @@
 //! Some cells of one plane in one chunk: what saves and deltas are made of.
 
-use super::{Cells, Contents, PlaneName};
+use super::{ChunkContents, PlaneCells, PlaneName};
 use crate::LiveMap;
-use crate::rules::RULED;
+use crate::rules::RULE_PAINT;
 use std::collections::BTreeMap;
 use tilewright_autotile::CellState;
 use tilewright_grid::{ChunkPos, LocalPos, Mask, Tile};
 use tilewright_store::{FreeTile, PlaneId};
 
-/// Cells with their codes. A tile and its paint never part, so they share a [`state_code`].
+/// Cells with their codes. A tile is always stored together with its paint, in one [`state_code`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Patch {
     pub(crate) cells: Mask,
-    /// One for each cell, row by row, or one for them all.
+    /// One code for each cell, row by row, or a single code for all of them.
     pub(crate) codes: Vec<u64>,
     /// The free tiles of those cells.
     pub(crate) free: Vec<FreeTile>,
 }
 
+/// Packs a cell into one code, with its tile in the low 32 bits and its paint in the high 32.
 pub(crate) fn state_code(CellState { tile, paint }: CellState) -> u64 {
     u64::from(paint) << 32 | u64::from(tile.bits())
 }
@@ -43,7 +44,7 @@ impl Patch {
         self.cells.cells().zip(self.codes.iter().copied().cycle())
     }
 
-    /// The part of it that lies in `cells`.
+    /// The part of the patch that lies in `cells`.
     pub(crate) fn within(&self, cells: &Mask) -> Patch {
         if (self.cells & !*cells).is_empty() {
             return self.clone();
@@ -53,7 +54,8 @@ impl Patch {
         Patch::new(self.cells & *cells, codes.collect(), free.copied().collect())
     }
 
-    /// The patches that it makes in up to four chunks when it is moved from `chunk`.
+    /// Moves a patch of `chunk` by `dx` and `dy`, and splits it among the chunks that it lands in,
+    /// which are four at most.
     pub(crate) fn moved(self, chunk: ChunkPos, dx: i32, dy: i32) -> BTreeMap<ChunkPos, Patch> {
         if (dx, dy) == (0, 0) {
             return [(chunk, self)].into();
@@ -73,9 +75,10 @@ impl Patch {
     }
 }
 
-impl Contents {
-    /// The cells in which each plane differs from `before`. Those of paint count as tiles.
-    pub(crate) fn changes_from(&self, before: &Contents) -> BTreeMap<PlaneId, Mask> {
+impl ChunkContents {
+    /// The cells in which each plane differs from `before`. A change of paint is listed under its
+    /// layer's tiles.
+    pub(crate) fn changes_from(&self, before: &ChunkContents) -> BTreeMap<PlaneId, Mask> {
         let kept = self.planes().map(|(plane, now)| {
             (plane, before.get(plane).map_or(*now.occupied(), |then| then.differing_cells(now)))
         });
@@ -91,7 +94,7 @@ impl Contents {
         changes
     }
 
-    /// What some cells of a plane hold.
+    /// Makes a patch of what some cells of a plane hold.
     pub(crate) fn patch(&self, plane: PlaneId, cells: Mask) -> Patch {
         let codes_of = |plane| self.get(plane).map(|held| held.codes(&cells));
         let mut codes = codes_of(plane).unwrap_or_else(|| vec![0]);
@@ -101,7 +104,7 @@ impl Contents {
             codes.resize(paint.len(), 0);
             codes.iter_mut().zip(paint).for_each(|(code, paint)| *code |= paint << 32);
         }
-        let free = self.get(plane).map_or(&[][..], Cells::free_tiles).iter();
+        let free = self.get(plane).map_or(&[][..], PlaneCells::free_tiles).iter();
         Patch::new(
             cells,
             codes,
@@ -109,9 +112,10 @@ impl Contents {
         )
     }
 
-    /// Writes a patch of the plane with this `name`, which `map` knows as `plane`.
+    /// Writes a patch that was stored under `name` into `plane`, which is the same plane's id in
+    /// `map`.
     pub(crate) fn apply(&mut self, map: &LiveMap, name: &PlaneName, plane: PlaneId, patch: &Patch) {
-        // The codes of data count from a default, which an update may have changed.
+        // The codes of data are XORed with its default, which an update may have changed.
         let shift = match (name, PlaneName::of(map, plane)) {
             (PlaneName::Data(then), Some(PlaneName::Data(now))) => then.default ^ now.default,
             _ => 0,
@@ -121,13 +125,16 @@ impl Contents {
             _ => code ^ shift,
         };
         let codes = || patch.codes.iter().map(translate).cycle();
-        // On a layer that has lost its rules, the cells that they had laid show what its file has.
+        // If the layer no longer has rules, skip the cells that they had laid, so that those show
+        // what the map's file has.
         if let PlaneId::Tiles(layer) = plane
-            && patch.codes.iter().any(|&code| state_of(code).paint == RULED)
+            && patch.codes.iter().any(|&code| state_of(code).paint == RULE_PAINT)
             && !map.is_auto_layer(layer)
         {
             let mut own = patch.cells;
-            patch.entries().for_each(|(cell, code)| own.set(cell, state_of(code).paint != RULED));
+            patch
+                .entries()
+                .for_each(|(cell, code)| own.set(cell, state_of(code).paint != RULE_PAINT));
             if !own.is_empty() {
                 self.apply(map, name, plane, &patch.within(&own));
             }

@@ -1,7 +1,8 @@
-//! What the rules lay in some cells of one chunk, and how that differs from what is there.
+//! Running an auto-layer's rules for some cells of one chunk, and comparing the tiles that they
+//! lay, the *art*, with those that are there.
 
-use super::binding::{Binding, Level};
-use super::{RULED, ruled_cells};
+use super::binding::{BoundRules, Level};
+use super::{RULE_PAINT, rule_art_cells};
 use crate::Region;
 use tilewright_autotile::rules::RuleTile;
 use tilewright_grid::{
@@ -9,18 +10,21 @@ use tilewright_grid::{
 };
 use tilewright_store::{Amendment, FreeTile, Landing, Layer, LayerChunk, LayerGrid, RuleTurn};
 
-/// What the rules lay in a chunk. It is whole only in the cells that it was asked for.
-struct Laid {
+/// The art that the rules lay in one chunk. It is complete only in `cells`, the cells that were
+/// asked for.
+struct RuleArt {
     chunk: ChunkPos,
     cells: Mask,
-    /// In the order of drawing. One that covers no other has the depth 0.
+    /// The tiles in the order of drawing. A tile that covers no other has the depth 0.
     tiles: Vec<FreeTile>,
-    /// The id of the topmost tile that fills each cell, on a layer that has those as its values.
-    ground: Option<Box<[u32; CHUNK_AREA]>>,
+    /// The id of the topmost tile that fills each cell. It is kept only for a layer that uses those
+    /// ids as its values.
+    tile_values: Option<Box<[u32; CHUNK_AREA]>>,
 }
 
-impl Binding<'_> {
-    /// What to change so that some cells of a chunk have the art of the rules, if anything.
+impl BoundRules<'_> {
+    /// Returns the change that gives `cells` the art that the rules lay, or `None` if they have it
+    /// already.
     pub(super) fn amendment(
         &self,
         levels: &[Level<'_>],
@@ -31,30 +35,33 @@ impl Binding<'_> {
         if cells.is_empty() {
             return None;
         }
-        let ground = self.layer.ldtk.has_tiles_as_values().then(|| Box::new([0; CHUNK_AREA]));
-        let (mut laid, bounds) = (
-            Laid { chunk, cells, tiles: Vec::new(), ground },
+        let tile_values = self.layer.ldtk.has_tiles_as_values().then(|| Box::new([0; CHUNK_AREA]));
+        let (mut art, bounds) = (
+            RuleArt { chunk, cells, tiles: Vec::new(), tile_values },
             Region::in_chunk(chunk, &cells).bounds(),
         );
         for level in levels {
-            self.lay(level, bounds.intersection(level.part.cells()), &mut laid);
+            self.lay(level, bounds.intersection(level.part.cells()), &mut art);
         }
         let mut contents = self.map.layer(self.layer.id).chunk(chunk);
-        let cells = laid.differing_cells(&contents);
+        let cells = art.differing_cells(&contents);
         (!cells.is_empty()).then(|| {
-            laid.write(&cells, &mut contents);
+            art.write(&cells, &mut contents);
             Amendment { layer: self.layer.id, chunk, cells, contents }
         })
     }
 
     /// Adds the tiles of one level that may show in `cells`.
-    fn lay(&self, level: &Level<'_>, cells: CellRect, laid: &mut Laid) {
+    fn lay(&self, level: &Level<'_>, cells: CellRect, art: &mut RuleArt) {
         if cells.is_empty() {
             return;
         }
         let Level { rules, part, .. } = level;
-        let origins =
-            part.grid.own_cells_touched(cells).grown(level.spread).intersection(level.facts.cells);
+        let origins = part
+            .grid
+            .own_cells_touched(cells)
+            .grown(level.spread)
+            .intersection(level.rule_level.cells);
         // No tile of a cell in `cells` is drawn outside of this.
         let window = cells.grown(part.tile_side.div_ceil(part.grid.map_side));
         let (mut is_drawn_on, mut last) = (vec![false; window.area() as usize], None::<RuleTurn>);
@@ -86,15 +93,15 @@ impl Binding<'_> {
             {
                 covers_another |= std::mem::replace(&mut is_drawn_on[index], true);
             }
-            if let Some(ground) = &mut laid.ground {
+            if let Some(tile_values) = &mut art.tile_values {
                 filled
                     .intersection(cells)
                     .cells()
-                    .for_each(|cell| ground[cell.local().index()] = tile.id());
+                    .for_each(|cell| tile_values[cell.local().index()] = tile.id());
             }
-            if free.cell.chunk() == laid.chunk && laid.cells.get(free.cell.local()) {
+            if free.cell.chunk() == art.chunk && art.cells.get(free.cell.local()) {
                 let alpha = if part.is_hidden { 0 } else { (rule.opacity * 255.0).round() as u8 };
-                laid.tiles.push(FreeTile {
+                art.tiles.push(FreeTile {
                     alpha,
                     depth: covers_another.into(),
                     turn: Some(turn),
@@ -108,7 +115,7 @@ impl Binding<'_> {
         if origins.is_empty() {
             return Vec::new();
         }
-        let inputs = level.rules.inputs(&level.facts, origins);
+        let inputs = level.rules.inputs(&level.rule_level, origins);
         let values = read_values(self.map.layer(self.source.id), level.source, inputs);
         let values = GridView::new(inputs, &values).expect("it has a value for each cell");
         let killed = self.killer.zip(level.killer).into_iter().flat_map(|(killer, grid)| {
@@ -118,7 +125,7 @@ impl Binding<'_> {
                 !layer.tiles().get(cell).is_empty() || layer.values().get(cell) != 0
             })
         });
-        level.rules.run(&level.facts, origins, values, killed)
+        level.rules.run(&level.rule_level, origins, values, killed)
     }
 
     /// The size of a tile's picture. `None` if the map does not have the tile.
@@ -135,12 +142,13 @@ impl Binding<'_> {
     }
 }
 
-/// The map's cell that stands for one of a layer's own.
+/// A layer may have a coarser grid than the map. This returns the first of the map's cells in one
+/// cell of the layer's own grid.
 fn first_cell(grid: LayerGrid, own: CellPos) -> CellPos {
     grid.map_cells(CellRect::of_cell(own)).origin()
 }
 
-/// The values of some of a layer's own cells, row by row.
+/// Reads the values of a rectangle of cells in a layer's own grid, row by row.
 fn read_values(layer: &Layer, grid: LayerGrid, own: CellRect) -> Vec<u32> {
     let (mut values, cells) = (Vec::new(), grid.map_cells(own));
     if cells.area() == own.area() {
@@ -151,12 +159,13 @@ fn read_values(layer: &Layer, grid: LayerGrid, own: CellRect) -> Vec<u32> {
     values
 }
 
-/// How a tile looks. Its depth and its turn only say what it lies on.
-fn looks(free: &FreeTile) -> FreeTile {
+/// Returns a tile without its depth and turn, which only say what it lies on top of and not how it
+/// looks.
+fn appearance(free: &FreeTile) -> FreeTile {
     FreeTile { depth: 0, turn: None, ..*free }
 }
 
-/// The tiles that some cells have, by cell and in each from the lowest up.
+/// Returns the tiles that lie in `cells`, sorted by cell and then from the lowest up.
 fn by_cell<'a>(tiles: &'a [FreeTile], cells: &Mask) -> Vec<&'a FreeTile> {
     let mut own: Vec<_> = tiles.iter().filter(|free| cells.get(free.cell.local())).collect();
     own.sort_by_key(|free| (free.cell.local(), free.turn));
@@ -169,13 +178,15 @@ fn take_stack<'a, 'b>(tiles: &mut &'a [&'b FreeTile], cell: LocalPos) -> &'a [&'
     tiles.split_off(..count).expect("it counts tiles of the list")
 }
 
-impl Laid {
+impl RuleArt {
     fn differing_cells(&self, old: &LayerChunk) -> Mask {
         let [had, has] = [old.free_tiles.as_deref().unwrap_or_default(), &self.tiles]
             .map(|it| by_cell(it, &self.cells));
         let (mut had, mut has, mut differing) = (&had[..], &has[..], Mask::EMPTY);
-        // A stored tile without a turn is drawn under all that have one, so it has to get one.
-        let is_same = |a: &&FreeTile, b: &&FreeTile| looks(a) == looks(b) && a.turn == b.turn;
+        // A stored tile without a turn is drawn under all tiles that have one. So it counts as
+        // different even if it looks the same, and gets its turn.
+        let is_same =
+            |a: &&FreeTile, b: &&FreeTile| appearance(a) == appearance(b) && a.turn == b.turn;
         for cell in self.cells.cells() {
             let is_kept = match (take_stack(&mut had, cell), take_stack(&mut has, cell)) {
                 ([], []) => old.tiles.get(cell).is_empty(),
@@ -184,14 +195,14 @@ impl Laid {
                     then.len() == now.len() && then.iter().zip(now).all(|(a, b)| is_same(a, b))
                 }
             };
-            let is_ground_kept =
-                self.ground.as_ref().is_none_or(|it| it[cell.index()] == old.values.get(cell));
-            differing.set(cell, !(is_kept && is_ground_kept));
+            let is_value_kept =
+                self.tile_values.as_ref().is_none_or(|it| it[cell.index()] == old.values.get(cell));
+            differing.set(cell, !(is_kept && is_value_kept));
         }
         differing
     }
 
-    /// Gives some of its cells their art, and the paint that says so.
+    /// Writes the art of `cells` into a chunk, and marks those cells with [`RULE_PAINT`].
     fn write(&self, cells: &Mask, contents: &mut LayerChunk) {
         let (mut tops, old) =
             ([Tile::EMPTY; CHUNK_AREA], contents.free_tiles.as_deref().unwrap_or_default());
@@ -210,12 +221,12 @@ impl Laid {
         contents.free_tiles = (!free.is_empty()).then(|| free.into());
         contents.tiles.set_cells(cells, |cell| tops[cell.index()]);
         contents.tiles.compact();
-        if let Some(ground) = &self.ground {
-            contents.values.set_cells(cells, |cell| ground[cell.index()]);
+        if let Some(tile_values) = &self.tile_values {
+            contents.values.set_cells(cells, |cell| tile_values[cell.index()]);
         }
-        let unmarked = *cells & !ruled_cells(&contents.paint);
+        let unmarked = *cells & !rule_art_cells(&contents.paint);
         if !unmarked.is_empty() {
-            contents.paint.set_cells(&unmarked, |_| RULED);
+            contents.paint.set_cells(&unmarked, |_| RULE_PAINT);
             contents.paint.compact();
         }
     }

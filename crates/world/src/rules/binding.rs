@@ -8,48 +8,54 @@ use tilewright_store::{Extent, LayerGrid, LayerId, LdtkLayer, LevelPart, Map};
 
 /// A layer of an LDtk project in a map.
 #[derive(Clone, Copy)]
-pub(super) struct Member<'a> {
+pub(super) struct LdtkLayerRef<'a> {
     pub(super) id: LayerId,
     pub(super) ldtk: &'a LdtkLayer,
 }
 
-impl<'a> Member<'a> {
-    fn with_uid(map: &'a Map, uid: u32) -> Option<Member<'a>> {
+impl<'a> LdtkLayerRef<'a> {
+    fn with_uid(map: &'a Map, uid: u32) -> Option<LdtkLayerRef<'a>> {
         let mut named = map.layers().filter(|(_, layer)| layer.info().source_id == uid);
-        named.find_map(|(id, layer)| Some(Member { id, ldtk: layer.info().ldtk.as_deref()? }))
+        named.find_map(|(id, layer)| Some(LdtkLayerRef { id, ldtk: layer.info().ldtk.as_deref()? }))
     }
 }
 
-pub(super) struct Binding<'a> {
+/// An auto-layer's rules, with the layers that they name looked up in a map.
+pub(super) struct BoundRules<'a> {
     pub(super) map: &'a Map,
-    pub(super) layer: Member<'a>,
-    pub(super) source: Member<'a>,
-    pub(super) killer: Option<Member<'a>>,
+    pub(super) layer: LdtkLayerRef<'a>,
+    /// The IntGrid layer whose values the rules read.
+    pub(super) source: LdtkLayerRef<'a>,
+    /// The layer under whose tiles the rules lay nothing. LDtk says that it "kills" the
+    /// auto-layer's tiles.
+    pub(super) killer: Option<LdtkLayerRef<'a>>,
     rules: &'a AutoLayer,
-    /// That of an endless world.
+    /// The seed of an endless world, or 0 for any other map.
     seed: u64,
 }
 
-/// One level of a [`Binding`].
+/// The part of a [`BoundRules`] that applies to one LDtk level.
 pub(super) struct Level<'a> {
     pub(super) rules: &'a RuleSet,
-    pub(super) facts: Cow<'a, RuleLevel>,
+    pub(super) rule_level: Cow<'a, RuleLevel>,
     pub(super) part: Cow<'a, LevelPart>,
     pub(super) source: LayerGrid,
     pub(super) killer: Option<LayerGrid>,
-    /// How many of the layer's cells a tile may be drawn from the cell that it is laid for. That
-    /// allows for the tiles that it overlaps too, since those decide whether it can be a plain one.
+    /// How far a tile may be drawn from the cell that it is laid for, in the layer's own cells.
+    /// This also allows for the tiles that it overlaps, since those decide whether it can be stored
+    /// as a plain tile.
     pub(super) spread: u32,
 }
 
-impl<'a> Binding<'a> {
-    /// `None` if the map has lost the layer, or its source.
-    pub(super) fn new(map: &'a Map, rules: &'a AutoLayer, seed: u64) -> Option<Binding<'a>> {
-        let [layer, source] = [rules.layer, rules.source].map(|uid| Member::with_uid(map, uid));
-        let killer = rules.killed_by.and_then(|uid| Member::with_uid(map, uid));
+impl<'a> BoundRules<'a> {
+    /// Returns `None` if the map no longer has the auto-layer, or the layer that it reads.
+    pub(super) fn new(map: &'a Map, rules: &'a AutoLayer, seed: u64) -> Option<BoundRules<'a>> {
+        let [layer, source] =
+            [rules.layer, rules.source].map(|uid| LdtkLayerRef::with_uid(map, uid));
+        let killer = rules.killed_by.and_then(|uid| LdtkLayerRef::with_uid(map, uid));
         let killer = killer
             .filter(|killer| !killer.ldtk.is_int_grid && Some(killer.id) != layer.map(|it| it.id));
-        Some(Binding { map, layer: layer?, source: source?, killer, rules, seed })
+        Some(BoundRules { map, layer: layer?, source: source?, killer, rules, seed })
     }
 
     /// The levels that overlap some cells.
@@ -61,9 +67,9 @@ impl<'a> Binding<'a> {
 
     fn level(&self, level: usize, part: Cow<'a, LevelPart>) -> Option<Level<'a>> {
         let own = self.rules.levels.get(level)?.as_ref()?;
-        let mut facts = Cow::Borrowed(&own.level);
+        let mut rule_level = Cow::Borrowed(&own.level);
         if !matches!(self.map.extent(), Extent::Bounded(_)) {
-            let RuleLevel { seed, cells, .. } = facts.to_mut();
+            let RuleLevel { seed, cells, .. } = rule_level.to_mut();
             (*seed, *cells) =
                 (seed.wrapping_add((self.seed ^ self.seed >> 32) as i32), CellRect::WORLD);
         }
@@ -75,13 +81,13 @@ impl<'a> Binding<'a> {
                 .killer
                 .and_then(|killer| Some(self.map.level_part(killer.id, level)?.grid)),
             rules: &own.rules,
-            facts,
+            rule_level,
             part,
         })
     }
 
-    /// The cells whose art may be another once the source has other `values` in some cells, and the
-    /// layer that kills has other `tiles`.
+    /// Returns the cells whose art may change when the source layer changes in the cells `values`,
+    /// and the killer layer in the cells `tiles`.
     pub(super) fn influence(&self, values: &Region, tiles: &Region) -> Region {
         let mut reached = Region::new();
         for level in self.levels_in(values.bounds().union(tiles.bounds())) {
@@ -93,7 +99,7 @@ impl<'a> Binding<'a> {
                 }
             };
             for run in runs(values, inside) {
-                reach(level.rules.influence(&level.facts, level.source.own_cells(run)));
+                reach(level.rules.influence(&level.rule_level, level.source.own_cells(run)));
             }
             if let Some(grid) = level.killer {
                 runs(tiles, inside).for_each(|run| reach(grid.own_cells(run)));
@@ -103,8 +109,8 @@ impl<'a> Binding<'a> {
     }
 }
 
-/// The cells that a region has in a rectangle, as rectangles: each is a run of cells in a row, and
-/// in the rows below it that are the same.
+/// Splits the part of a region that lies `within` a rectangle into rectangles. Each is a run of
+/// cells in one row, extended over the identical rows below it.
 fn runs(cells: &Region, within: CellRect) -> impl Iterator<Item = CellRect> {
     let near = cells
         .masks()

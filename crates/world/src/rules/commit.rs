@@ -1,27 +1,28 @@
 //! Running the rules as a part of a commit.
 
-use super::binding::Binding;
-use super::{RULED, ruled_cells};
+use super::binding::BoundRules;
+use super::{RULE_PAINT, rule_art_cells};
 use crate::{LiveMap, Region};
 use tilewright_grid::{CellRect, ChunkPos, Mask};
 use tilewright_store::{Amendment, ChangeKind, LayerId, PlaneId};
 
-/// What a commit does to one auto-layer.
+/// The cells of one auto-layer for which a commit may have to run the rules.
 #[derive(Default)]
-struct Work {
-    /// The cells that its edits reach.
+struct AffectedCells {
+    /// The cells whose art the queued edits may change.
     reached: Region,
-    /// The cells to which it gives the paint of the rules.
+    /// The cells whose paint the commit changes. Those that end up with [`RULE_PAINT`] need their
+    /// art.
     marked: Region,
 }
 
 impl LiveMap {
-    fn bindings(&self) -> impl Iterator<Item = Binding<'_>> {
+    fn bound_rules(&self) -> impl Iterator<Item = BoundRules<'_>> {
         let seed = self.stream_state.as_ref().map_or(0, |stream_state| stream_state.seed);
         self.terrains
             .auto_layers()
             .iter()
-            .filter_map(move |rules| Binding::new(&self.map, rules, seed))
+            .filter_map(move |rules| BoundRules::new(&self.map, rules, seed))
     }
 
     fn queued(&self, plane: PlaneId) -> Region {
@@ -30,23 +31,23 @@ impl LiveMap {
 
     /// Commits the map, and lays the art that follows from what has changed.
     pub(crate) fn commit_with_rules(&mut self) {
-        let work = |binding: Binding<'_>| {
-            let tiles = binding.killer.map(|killer| self.queued(PlaneId::Tiles(killer.id)));
-            let values = self.queued(PlaneId::Values(binding.source.id));
-            let reached = binding.influence(&values, &tiles.unwrap_or_default());
-            Work { reached, marked: self.queued(PlaneId::Paint(binding.layer.id)) }
+        let affected = |rules: BoundRules<'_>| {
+            let tiles = rules.killer.map(|killer| self.queued(PlaneId::Tiles(killer.id)));
+            let values = self.queued(PlaneId::Values(rules.source.id));
+            let reached = rules.influence(&values, &tiles.unwrap_or_default());
+            AffectedCells { reached, marked: self.queued(PlaneId::Paint(rules.layer.id)) }
         };
-        let all: Vec<_> = self.bindings().map(work).collect();
+        let all: Vec<_> = self.bound_rules().map(affected).collect();
         let loaded = self.map.commit().loaded().iter().map(|&chunk| (chunk, Mask::FULL));
         let loaded = Region::from_masks(loaded);
 
         let (mut amendments, mut edits) = (Vec::new(), Vec::new());
-        for (binding, Work { reached, mut marked }) in self.bindings().zip(all) {
+        for (rules, AffectedCells { reached, mut marked }) in self.bound_rules().zip(all) {
             marked.add(&loaded);
-            marked.add(&binding.influence(&loaded, &loaded));
-            let mut cells = self.only_ruled(binding.layer.id, &marked);
+            marked.add(&rules.influence(&loaded, &loaded));
+            let mut cells = self.with_rule_art(rules.layer.id, &marked);
             cells.add(&reached);
-            for amendment in binding.amendments(&cells) {
+            for amendment in rules.amendments(&cells) {
                 // Art that comes back with its chunk is no edit, and must not wake the liquid.
                 edits.push((
                     amendment.layer,
@@ -63,34 +64,34 @@ impl LiveMap {
         self.catch_up();
     }
 
-    fn only_ruled(&self, layer: LayerId, cells: &Region) -> Region {
+    fn with_rule_art(&self, layer: LayerId, cells: &Region) -> Region {
         let paint = self.layer(layer).paint();
         let ruled = |(chunk, cells): (ChunkPos, &Mask)| {
-            Some((chunk, *cells & ruled_cells(paint.plane(chunk)?)))
+            Some((chunk, *cells & rule_art_cells(paint.plane(chunk)?)))
         };
         Region::from_masks(cells.masks().filter_map(ruled))
     }
 
-    /// Has the rules lay the art of some cells at the next commit, and returns those of them whose
-    /// art that changes.
+    /// Makes the rules lay the art of `cells` at the next commit, and returns the cells whose art
+    /// this will change.
     pub(crate) fn queue_rules(&mut self, layer: LayerId, cells: &Region) -> Region {
-        let settled = self.settled();
-        let binding = settled.bindings().find(|binding| binding.layer.id == layer);
-        let amendments = binding.map(|binding| binding.amendments(cells)).unwrap_or_default();
+        let committed = self.committed();
+        let rules = committed.bound_rules().find(|rules| rules.layer.id == layer);
+        let amendments = rules.map(|rules| rules.amendments(cells)).unwrap_or_default();
         let changed = Region::from_masks(amendments.into_iter().map(|it| (it.chunk, it.cells)));
-        self.mark_ruled(layer, &changed);
+        self.set_rule_paint(layer, &changed);
         changed
     }
 
-    fn mark_ruled(&mut self, layer: LayerId, cells: &Region) {
+    fn set_rule_paint(&mut self, layer: LayerId, cells: &Region) {
         for (chunk, cells) in cells.masks() {
-            self.map.set_paint_in_chunk(layer, chunk, cells, |_| RULED);
+            self.map.set_paint_in_chunk(layer, chunk, cells, |_| RULE_PAINT);
         }
     }
 
-    /// Queues the art round the values that differ from those of `base`, for a save that was made
-    /// with another base. Tiles that the player has set stay.
-    pub(crate) fn fit_rules_to(&mut self, base: &LiveMap) {
+    /// Queues new art round the values that differ from those of `base`, after loading a save that
+    /// was made before an update of the map. Tiles that the player has set stay.
+    pub(crate) fn queue_rules_after_update(&mut self, base: &LiveMap) {
         let differing = |plane| {
             let chunks = self.field(plane).differences(base.field(plane)).into_iter();
             let cells = |chunk| {
@@ -98,11 +99,11 @@ impl LiveMap {
             };
             Region::from_masks(chunks.map(|chunk| (chunk, cells(chunk))))
         };
-        let work = |binding: Binding<'_>| {
+        let affected = |rules: BoundRules<'_>| {
             let (id, tiles) =
-                (binding.layer.id, binding.killer.map(|it| differing(PlaneId::Tiles(it.id))));
-            let reached = binding.influence(
-                &differing(PlaneId::Values(binding.source.id)),
+                (rules.layer.id, rules.killer.map(|it| differing(PlaneId::Tiles(it.id))));
+            let reached = rules.influence(
+                &differing(PlaneId::Values(rules.source.id)),
                 &tiles.unwrap_or_default(),
             );
             let (layer, old) = (self.layer(id), base.layer(id));
@@ -115,16 +116,17 @@ impl LiveMap {
             };
             (id, Region::from_masks(reached.masks().map(unless_set)))
         };
-        for (layer, cells) in self.bindings().map(work).collect::<Vec<_>>() {
+        for (layer, cells) in self.bound_rules().map(affected).collect::<Vec<_>>() {
             self.queue_rules(layer, &cells);
         }
     }
 
-    /// For each auto-layer with any, how many of its cells have other tiles than its rules lay.
+    /// Counts, for each auto-layer, the cells whose tiles differ from those that its rules lay.
+    /// Layers with no such cells are left out.
     pub(crate) fn outdated_art(&self) -> Vec<(LayerId, u64)> {
-        let count = |binding: Binding<'_>| {
-            let (layer, mut cells) = (self.layer(binding.layer.id), Region::new());
-            let chunks = layer.chunks().chain(self.layer(binding.source.id).chunks());
+        let count = |rules: BoundRules<'_>| {
+            let (layer, mut cells) = (self.layer(rules.layer.id), Region::new());
+            let chunks = layer.chunks().chain(self.layer(rules.source.id).chunks());
             chunks.for_each(|chunk| cells.insert_rect(CellRect::of_chunk(chunk)));
             let other_top = |new: Amendment| {
                 u64::from(
@@ -135,13 +137,13 @@ impl LiveMap {
                         .count(),
                 )
             };
-            (binding.layer.id, binding.amendments(&cells).into_iter().map(other_top).sum())
+            (rules.layer.id, rules.amendments(&cells).into_iter().map(other_top).sum())
         };
-        self.bindings().map(count).filter(|&(_, cells)| cells > 0).collect()
+        self.bound_rules().map(count).filter(|&(_, cells)| cells > 0).collect()
     }
 }
 
-impl Binding<'_> {
+impl BoundRules<'_> {
     fn amendments(&self, cells: &Region) -> Vec<Amendment> {
         let levels = self.levels_in(cells.bounds());
         cells.masks().filter_map(|(chunk, cells)| self.amendment(&levels, chunk, cells)).collect()

@@ -1,8 +1,9 @@
 //! LDtk's auto-layers in a live map.
 //!
-//! A cell whose art the rules have laid has the paint [`RULED`]. Its art then follows from the values
-//! round it and is no part of the state, so saves, deltas and the hash have just the values and that
-//! paint. Other cells keep the tiles that the project stored, until the rules lay others there.
+//! A cell whose tiles the rules have laid is marked with the paint [`RULE_PAINT`]. Those tiles, its
+//! *art*, follow from the values round it and are not part of the state. So saves, deltas and the
+//! hash have only the values and that paint. Other cells keep the tiles that the project stored,
+//! until the rules lay others there.
 
 mod art;
 mod binding;
@@ -10,16 +11,17 @@ mod commit;
 mod values;
 
 use crate::LiveMap;
-use crate::planes::Cells;
+use crate::planes::PlaneCells;
 use tilewright_grid::{ChunkPos, Mask, Plane};
 use tilewright_store::{LayerId, PlaneId};
 
-/// It is below the paint of Wang sets. State hashes depend on it.
-pub(crate) const RULED: u32 = (1 << 30) - 1;
+/// The paint that marks a cell whose art the rules have laid. It is lower than any paint of a Wang
+/// set. State hashes depend on this value.
+pub(crate) const RULE_PAINT: u32 = (1 << 30) - 1;
 
-/// The cells of a chunk of paint whose art the rules have laid.
-pub(crate) fn ruled_cells(paint: &Plane<u32>) -> Mask {
-    paint.select(|paint| paint == RULED)
+/// Returns the cells of one chunk that are marked with [`RULE_PAINT`].
+pub(crate) fn rule_art_cells(paint: &Plane<u32>) -> Mask {
+    paint.select(|paint| paint == RULE_PAINT)
 }
 
 impl LiveMap {
@@ -48,22 +50,23 @@ impl LiveMap {
 
     /// A committed chunk of a plane, without the art that the rules have laid.
     #[inline]
-    pub(crate) fn state_cells(&self, plane: PlaneId, chunk: ChunkPos) -> Cells {
+    pub(crate) fn state_cells(&self, plane: PlaneId, chunk: ChunkPos) -> PlaneCells {
         self.without_art(plane, self.field(plane).cells(chunk), |layer| {
             self.layer(layer).paint().plane(chunk)
         })
     }
 
-    /// `paint_of` gives the paint that a layer has in the same chunk.
+    /// Empties the cells of a plane that hold art which the rules have laid. `paint_of` gives the
+    /// paint that a layer has in the same chunk.
     #[inline]
     pub(crate) fn without_art<'a>(
         &self,
         plane: PlaneId,
-        cells: Cells,
+        cells: PlaneCells,
         paint_of: impl FnOnce(LayerId) -> Option<&'a Plane<u32>>,
-    ) -> Cells {
+    ) -> PlaneCells {
         match self.has_rules().then(|| self.art_layer(plane).and_then(paint_of)).flatten() {
-            Some(paint) => cells.without(&ruled_cells(paint)),
+            Some(paint) => cells.without(&rule_art_cells(paint)),
             None => cells,
         }
     }

@@ -1,12 +1,14 @@
-//! Writing values. On a coarser IntGrid a value fills all the cells of one of the layer's own.
+//! Writing a layer's values. An IntGrid may be coarser than the map's grid, and then a value fills
+//! all of the map's cells in one coarse cell.
 
 use crate::{LiveMap, MapError, Region, WriteOptions};
 use tilewright_grid::{CellPos, ChunkPos, GridView, Mask};
 use tilewright_store::{LayerId, PlaneId};
 
 impl LiveMap {
-    /// Queues a value for a cell, or for all of its coarse cell, and wakes the liquid round it.
-    /// The commit then runs the rules of the layers that it feeds.
+    /// Queues a value for a cell, and wakes the liquid round it. On a layer with a coarser grid
+    /// than the map's, the value fills the whole coarse cell. The commit then runs the rules of the
+    /// auto-layers that read this layer.
     pub fn set_value(&mut self, layer: LayerId, cell: CellPos, value: u32) -> bool {
         let mut changed = false;
         for cell in self.value_cells(layer, cell).cells() {
@@ -16,7 +18,8 @@ impl LiveMap {
         changed
     }
 
-    /// [`LiveMap::set_value`] for any cells. It returns those that changed.
+    /// Queues one value for every cell of a region, as [`LiveMap::set_value`] does, and returns the
+    /// cells that changed.
     pub fn fill_values(
         &mut self,
         layer: LayerId,
@@ -28,7 +31,8 @@ impl LiveMap {
         Ok(self.write_values(layer, cells, |_| value))
     }
 
-    /// [`LiveMap::set_value`] for a rectangle, row by row. It returns the cells that changed.
+    /// Queues a rectangle of values, as [`LiveMap::set_value`] does, and returns the cells that
+    /// changed.
     pub fn set_values(
         &mut self,
         layer: LayerId,
@@ -66,7 +70,8 @@ impl LiveMap {
         changed
     }
 
-    /// Completes the coarse cells that any other edit has given a value only in part.
+    /// Fills the rest of each coarse cell to which another kind of edit has given a value only in
+    /// part.
     pub(crate) fn spread_queued_values(&mut self) {
         let coarse =
             self.map.layers().map(|(id, _)| id).filter(|&id| self.map.has_coarse_values(id));

@@ -1,10 +1,11 @@
-//! A storage as a map sees it: checked records, in the terms of today's map.
+//! Reading and writing a save's records. An [`Archive`] wraps a storage, checks what it reads, and
+//! translates it to today's map.
 
-use super::format::{Endless, Head, MAX_DATA, Version};
+use super::format::{EndlessHead, Head, MAX_DATA, Version};
 use super::objects::{ObjectKey, SavedObject, lost_objects, saved_objects};
-use super::past::{Records, Timeline};
-use super::record::{Part, Record, Role};
-use super::update::{Legend, Legends, SetAside, SetAsideReason, Tally, Translated};
+use super::record::{Part, PartRole, Record};
+use super::undo_log::{Records, Timeline};
+use super::update::{Legend, Legends, SetAside, SetAsideCollector, SetAsideReason, Translated};
 use super::{DecodeError, StateError};
 use crate::{LiveMap, Region};
 use std::fmt;
@@ -13,7 +14,8 @@ use tilewright_grid::{ChunkPos, StateHasher};
 use tilewright_store::{Extent, Map};
 use tilewright_stream::{self as stream, Generation, Storage};
 
-/// A storage that can outlive a failed attempt to use it. Clones are handles to it.
+/// A shared handle to a storage, so that the storage outlives a failed attempt to open a save in
+/// it.
 #[derive(Clone)]
 pub(crate) struct SharedStorage(Arc<Mutex<dyn Storage>>);
 
@@ -22,7 +24,7 @@ impl SharedStorage {
         SharedStorage(Arc::new(Mutex::new(storage)))
     }
 
-    /// The game's data in the last save, whichever kind of map that is of.
+    /// The game's data in the last save, whether that is of a bounded or an endless map.
     pub(crate) fn saved_data(&self) -> Result<Option<Vec<u8>>, StateError> {
         Ok(self.head()?.map(|head| head.data))
     }
@@ -36,15 +38,16 @@ impl SharedStorage {
         bytes.as_deref().map(Head::from_bytes).transpose().map_err(|cause| self.refuse(cause))
     }
 
-    /// The head of the last save, if that is whole and of this kind of map.
+    /// Reads the head of the last save. It is an error if the save's chunks are not those that the
+    /// head expects, or if only one of the save and `map` is endless.
     fn checked_head(&self, map: &Map) -> Result<Option<Head>, StateError> {
         let (head, is_endless) = (self.head()?, map.extent() == Extent::Streamed);
         let saved = self.lock().chunks(Generation::Saved)?;
-        let roll = saved.into_iter().map(roll_term).fold(0, u64::wrapping_add);
+        let position_sum = saved.into_iter().map(position_hash).fold(0, u64::wrapping_add);
         match head.as_ref().map(|head| head.endless.is_some()) {
             Some(true) if !is_endless => Err(StateError::EndlessSave(self.lock().name())),
             Some(false) if is_endless => Err(self.refuse(DecodeError::NotEndless)),
-            _ if roll != head.as_ref().map_or(0, |head| head.roll) => {
+            _ if position_sum != head.as_ref().map_or(0, |head| head.position_sum) => {
                 Err(self.refuse(DecodeError::Incomplete))
             }
             _ => Ok(head),
@@ -64,21 +67,22 @@ impl fmt::Debug for SharedStorage {
 
 /// Which records to read.
 #[derive(Clone, Copy)]
-pub(super) enum View<'a> {
+pub(super) enum RecordView<'a> {
     Saved,
     Staged,
-    /// These, and for all other chunks the staged ones.
+    /// Reads these records where they have the chunk, and the staged ones for all other chunks.
     Over(&'a Records),
 }
 
 /// A chunk's record as it was read.
-pub(super) struct Stored {
-    /// With the parts that have a place, in today's terms.
+pub(super) struct StoredRecord {
+    /// The record with only the parts that have a place in today's map, translated to it.
     pub(super) record: Record,
     /// The other parts, which every later record of the chunk must keep.
     pub(super) set_aside: Vec<Part>,
     pub(super) version: Version,
-    /// Whether it was written in other terms, or has edits that come back from being set aside.
+    /// Whether the record was written under an older legend, or has edits that were set aside and
+    /// now have a place again.
     pub(super) is_translated: bool,
 }
 
@@ -86,8 +90,8 @@ pub(super) struct Stored {
 pub(super) struct Archive {
     storage: SharedStorage,
     legends: Legends,
-    /// [`Head::roll`] for the staged generation.
-    roll: u64,
+    /// The [`Head::position_sum`] of the staged generation.
+    position_sum: u64,
     pub(super) timeline: Arc<Timeline>,
     /// The game's data in the last save.
     pub(super) data: Option<Vec<u8>>,
@@ -95,7 +99,7 @@ pub(super) struct Archive {
     lost_objects: Vec<SavedObject>,
 }
 
-fn roll_term(chunk: ChunkPos) -> u64 {
+fn position_hash(chunk: ChunkPos) -> u64 {
     StateHasher::of(&(chunk.x, chunk.y))
 }
 
@@ -111,16 +115,17 @@ impl Archive {
         if let (Some(Version::One), [only]) =
             (head.as_ref().map(|head| head.version), &mut legends[..])
         {
-            // It names no tilesets or levels, so today's stand for them from now on.
+            // A head of version 1 names no tilesets or levels, so it is taken to have today's from
+            // now on.
             *only = Legend { cells: only.cells, layers: only.layers.clone(), ..today.clone() };
         }
-        let (roll, data) =
-            head.as_ref().map_or((0, None), |head| (head.roll, Some(head.data.clone())));
+        let (position_sum, data) =
+            head.as_ref().map_or((0, None), |head| (head.position_sum, Some(head.data.clone())));
         Ok((
             Archive {
                 storage,
                 legends: Legends::new(legends, today),
-                roll,
+                position_sum,
                 timeline: Arc::default(),
                 data,
                 lost_objects: head
@@ -132,7 +137,8 @@ impl Archive {
         ))
     }
 
-    /// Stages no record, so that a storage which another game holds says so now, and not after play.
+    /// Stages an empty list of records. If another game holds the storage, that fails now, and not
+    /// at the first save after some play.
     pub(super) fn reserve(&self) -> Result<(), StateError> {
         Ok(self.storage.lock().stage(&[])?)
     }
@@ -152,7 +158,7 @@ impl Archive {
         Ok([self.saved_chunks()?, self.storage.lock().chunks(Generation::Staged)?].concat())
     }
 
-    /// Row by row.
+    /// The chunks that have a record in the last save, row by row.
     pub(super) fn saved_chunks(&self) -> Result<Vec<ChunkPos>, StateError> {
         let mut chunks = self.storage.lock().chunks(Generation::Saved)?;
         chunks.sort_unstable();
@@ -161,15 +167,15 @@ impl Archive {
 
     pub(super) fn bytes(
         &self,
-        view: View<'_>,
+        view: RecordView<'_>,
         chunk: ChunkPos,
     ) -> Result<Option<Vec<u8>>, StateError> {
         let generation = match view {
-            View::Over(records) if records.contains_key(&chunk) => {
+            RecordView::Over(records) if records.contains_key(&chunk) => {
                 return Ok(records[&chunk].clone());
             }
-            View::Over(_) | View::Staged => Generation::Staged,
-            View::Saved => Generation::Saved,
+            RecordView::Over(_) | RecordView::Staged => Generation::Staged,
+            RecordView::Saved => Generation::Saved,
         };
         Ok(self.storage.lock().read(generation, chunk)?)
     }
@@ -177,16 +183,16 @@ impl Archive {
     pub(super) fn read(
         &self,
         map: &Map,
-        view: View<'_>,
+        view: RecordView<'_>,
         chunk: ChunkPos,
-    ) -> Result<Option<Stored>, StateError> {
+    ) -> Result<Option<StoredRecord>, StateError> {
         let Some((version, record)) = self.decode(view, chunk)? else { return Ok(None) };
-        let is_old = |part: &Part| part.legend != self.legend() && part.role != Role::SetAside;
+        let is_old = |part: &Part| part.legend != self.legend() && part.role != PartRole::SetAside;
         let Translated { placed, set_aside } = self.legends.translate(map, &record.parts);
         let is_translated = record.parts.iter().any(is_old)
-            || placed.iter().any(|part| part.role == Role::SetAside);
+            || placed.iter().any(|part| part.role == PartRole::SetAside);
         let set_aside = set_aside.into_iter().map(|(_, part)| part).collect();
-        Ok(Some(Stored {
+        Ok(Some(StoredRecord {
             record: Record { parts: placed, ..record },
             set_aside,
             version,
@@ -194,12 +200,12 @@ impl Archive {
         }))
     }
 
-    /// What the last save holds that has no place in `map`. It reads every record.
+    /// Lists the changes in the last save that have no place in `map`. This reads every record.
     pub(super) fn set_aside(&self, map: &LiveMap) -> Result<Vec<SetAside>, StateError> {
-        let mut tally = Tally::default();
+        let mut collector = SetAsideCollector::default();
         for chunk in self.saved_chunks()? {
-            if let Some((_, record)) = self.decode(View::Saved, chunk)? {
-                tally.add(map, self.legends.translate(map, &record.parts));
+            if let Some((_, record)) = self.decode(RecordView::Saved, chunk)? {
+                collector.add(map, self.legends.translate(map, &record.parts));
             }
         }
         let lost = self.lost_objects.iter().map(|SavedObject { key, .. }| match key {
@@ -207,7 +213,7 @@ impl Archive {
             ObjectKey::Iid(iid) => SetAsideReason::Object(iid.clone()),
         });
         let lost = lost.map(|reason| SetAside { reason, cells: Region::new() });
-        Ok(tally.finish().into_iter().chain(lost).collect())
+        Ok(collector.finish().into_iter().chain(lost).collect())
     }
 
     /// The error for a chunk whose record is at fault.
@@ -220,25 +226,27 @@ impl Archive {
         if records.is_empty() {
             return Ok(());
         }
-        let mut roll = self.roll;
+        let mut position_sum = self.position_sum;
         for (&chunk, bytes) in &records {
-            let term = |is_there: bool| if is_there { roll_term(chunk) } else { 0 };
-            roll =
-                roll.wrapping_sub(term(self.preserve(chunk)?)).wrapping_add(term(bytes.is_some()));
+            let term = |is_there: bool| if is_there { position_hash(chunk) } else { 0 };
+            position_sum = position_sum
+                .wrapping_sub(term(self.preserve(chunk)?))
+                .wrapping_add(term(bytes.is_some()));
         }
         let records: Vec<_> =
             records.into_iter().map(|(chunk, bytes)| stream::Record { chunk, bytes }).collect();
         self.storage.lock().stage(&records).map_err(StateError::Write)?;
-        self.roll = roll;
+        self.position_sum = position_sum;
         Ok(())
     }
 
-    /// Saves what is staged, which must be all of the map's changes.
+    /// Makes the staged records the new save, and writes its head. All of the map's changes must
+    /// have been staged.
     pub(super) fn promote(
         &mut self,
         map: &LiveMap,
-        endless: Option<Endless>,
-        liquid_bed: u64,
+        endless: Option<EndlessHead>,
+        liquid_base_digest: u64,
         data: &[u8],
     ) -> Result<(), StateError> {
         if data.len() > MAX_DATA {
@@ -247,9 +255,9 @@ impl Archive {
         let head = Head {
             version: Version::Two,
             legends: self.legends.all().to_vec(),
-            roll: self.roll,
+            position_sum: self.position_sum,
             endless,
-            liquid_bed: Some(liquid_bed),
+            liquid_base_digest: Some(liquid_base_digest),
             activity: map.liquid.activity(),
             data: data.to_vec(),
             objects: saved_objects(map).chain(self.lost_objects.iter().cloned()).collect(),
@@ -261,27 +269,28 @@ impl Archive {
 
     /// Goes back to the save that has this head.
     pub(super) fn revert(&mut self, head: Head) -> Result<(), StateError> {
-        if !self.timeline.pasts().is_empty() {
+        if !self.timeline.undo_logs().is_empty() {
             let staged = self.storage.lock().chunks(Generation::Staged)?;
             staged.into_iter().try_for_each(|chunk| self.preserve(chunk).map(drop))?;
         }
         self.storage.lock().discard().map_err(StateError::Write)?;
-        (self.roll, self.data) = (head.roll, Some(head.data));
+        (self.position_sum, self.data) = (head.position_sum, Some(head.data));
         Ok(())
     }
 
-    /// Copies a record that is about to be replaced, and returns whether there is one.
+    /// Copies a record that is about to be replaced into the snapshots' undo logs, and returns
+    /// whether the chunk has a record.
     fn preserve(&self, chunk: ChunkPos) -> Result<bool, StateError> {
-        let bytes = self.bytes(View::Staged, chunk)?;
-        for past in self.timeline.pasts() {
-            past.records().entry(chunk).or_insert_with(|| bytes.clone());
+        let bytes = self.bytes(RecordView::Staged, chunk)?;
+        for undo_log in self.timeline.undo_logs() {
+            undo_log.records().entry(chunk).or_insert_with(|| bytes.clone());
         }
         Ok(bytes.is_some())
     }
 
     fn decode(
         &self,
-        view: View<'_>,
+        view: RecordView<'_>,
         chunk: ChunkPos,
     ) -> Result<Option<(Version, Record)>, StateError> {
         let record = self

@@ -5,22 +5,27 @@
 
 use super::format::{DeltaReader, DeltaWriter, Edit, Step};
 use super::objects::{ObjectKey, SavedObject, resume_objects};
-use super::record::{Changed, Record, Role};
+use super::record::{ChangedChunk, PartRole, Record};
 use super::{DecodeError, StateError};
 use crate::LiveMap;
-use crate::planes::{Contents, Patch, PlaneName};
+use crate::planes::{ChunkContents, Patch, PlaneName};
 use std::collections::BTreeSet;
 use tilewright_grid::{ChunkPos, Mask};
 
-/// Takes the steps of a delta into a copy of a map.
+/// Applies the steps of a delta to a copy of a map.
 pub(super) trait Receiver {
     /// The chunks that may differ from their base.
     fn touched_chunks(&mut self, map: &LiveMap) -> Result<BTreeSet<ChunkPos>, StateError>;
 
-    /// No chunk comes twice.
-    fn take(&mut self, map: &mut LiveMap, chunk: ChunkPos, step: Step) -> Result<(), StateError>;
+    /// Applies the step for one chunk. It is called at most once for each chunk.
+    fn apply_step(
+        &mut self,
+        map: &mut LiveMap,
+        chunk: ChunkPos,
+        step: Step,
+    ) -> Result<(), StateError>;
 
-    /// Follows the last step and a commit.
+    /// Is called once, after the last step has been applied and committed.
     fn finish(&mut self, _map: &mut LiveMap) -> Result<(), StateError> {
         Ok(())
     }
@@ -34,16 +39,26 @@ impl Receiver for InMemory {
         Ok(map.filled_chunks().collect())
     }
 
-    fn take(&mut self, map: &mut LiveMap, chunk: ChunkPos, step: Step) -> Result<(), StateError> {
+    fn apply_step(
+        &mut self,
+        map: &mut LiveMap,
+        chunk: ChunkPos,
+        step: Step,
+    ) -> Result<(), StateError> {
         let after = match step {
             Step::Edit(edit) => edited(map, chunk, map.contents(chunk), edit),
             Step::Replace(record) => {
-                let edits = record.parts.into_iter().filter(|part| part.role == Role::Edit);
-                patched(map, chunk, Contents::default(), edits.map(|part| (part.plane, part.patch)))
+                let edits = record.parts.into_iter().filter(|part| part.role == PartRole::Edit);
+                patched(
+                    map,
+                    chunk,
+                    ChunkContents::default(),
+                    edits.map(|part| (part.plane, part.patch)),
+                )
             }
-            Step::Reset => patched(map, chunk, Contents::default(), []),
+            Step::Reset => patched(map, chunk, ChunkContents::default(), []),
         }?;
-        map.put(chunk, &after);
+        map.put_chunk(chunk, &after);
         Ok(())
     }
 }
@@ -54,20 +69,21 @@ pub(super) fn encode(from: Option<&LiveMap>, to: &LiveMap) -> Result<Vec<u8>, St
     if let Some(from) = from {
         from.check_like(to)?;
         for chunk in from.differences(to) {
-            // The activity says which liquid may move.
+            // No cells are marked active here, since the activity at the end of the delta lists
+            // them all.
             delta.edit(chunk, &Mask::EMPTY, &patches(from, to, chunk))?;
         }
     } else {
         for chunk in to.filled_chunks().collect::<BTreeSet<_>>() {
-            let (base, contents) = (&Contents::default(), &to.contents(chunk));
-            let parts = Changed { map: to, chunk, base, contents, legend: 0 }.edits();
+            let (base, contents) = (&ChunkContents::default(), &to.contents(chunk));
+            let parts = ChangedChunk { map: to, chunk, base, contents, legend: 0 }.edits();
             delta.replace(chunk, &Record { parts, ..Record::default() })?;
         }
     }
     delta.finish(&to.liquid.activity())
 }
 
-/// What turns a chunk of one committed map into that of another.
+/// Returns the patches that turn a chunk of one committed map into the same chunk of another.
 pub(super) fn patches(from: &LiveMap, to: &LiveMap, chunk: ChunkPos) -> Vec<(PlaneName, Patch)> {
     let after = to.contents(chunk);
     let patch = |(plane, cells)| {
@@ -81,9 +97,9 @@ pub(super) fn patches(from: &LiveMap, to: &LiveMap, chunk: ChunkPos) -> Vec<(Pla
 pub(super) fn edited(
     map: &mut LiveMap,
     chunk: ChunkPos,
-    before: Contents,
+    before: ChunkContents,
     edit: Edit,
-) -> Result<Contents, DecodeError> {
+) -> Result<ChunkContents, DecodeError> {
     let (active, patches) = edit.into_patches(map, chunk, &before);
     let mut after = patched(map, chunk, before, patches)?;
     after.active = active;
@@ -93,18 +109,18 @@ pub(super) fn edited(
 fn patched(
     map: &mut LiveMap,
     chunk: ChunkPos,
-    mut contents: Contents,
+    mut contents: ChunkContents,
     patches: impl IntoIterator<Item = (PlaneName, Patch)>,
-) -> Result<Contents, DecodeError> {
+) -> Result<ChunkContents, DecodeError> {
     for (name, patch) in patches {
         let plane = name.find_in(map).ok_or(DecodeError::TooMuchData)?;
         contents.apply(map, &name, plane, &patch);
     }
-    map.check(chunk, &contents)?;
+    map.check_contents(chunk, &contents)?;
     Ok(contents)
 }
 
-/// The state that a delta leads to.
+/// Applies a delta to a copy of the map, and returns the copy.
 pub(super) fn apply(
     map: &LiveMap,
     delta: &[u8],
@@ -113,7 +129,7 @@ pub(super) fn apply(
 ) -> Result<LiveMap, StateError> {
     DeltaReader::open(delta, map, memory, |mut delta| {
         let mut room = memory.saturating_sub(delta.unpacked_bytes);
-        let mut next = map.settled().into_owned();
+        let mut next = map.committed().into_owned();
         let mut unmentioned = match delta.from.map(|expected| (expected, next.state_hash())) {
             Some((expected, found)) if expected != found => {
                 return Err(DecodeError::OtherState { expected, found }.into());
@@ -125,11 +141,11 @@ pub(super) fn apply(
             unmentioned.remove(&chunk);
             room =
                 room.checked_sub(step.bytes_needed(map)).ok_or(StateError::DeltaMemory(memory))?;
-            receiver.take(&mut next, chunk, step)?;
+            receiver.apply_step(&mut next, chunk, step)?;
         }
         unmentioned
             .into_iter()
-            .try_for_each(|chunk| receiver.take(&mut next, chunk, Step::Reset))?;
+            .try_for_each(|chunk| receiver.apply_step(&mut next, chunk, Step::Reset))?;
         let (activity, objects) = delta.rest()?;
         if delta.from.is_none() {
             resume_objects(&mut next.map, &[]);

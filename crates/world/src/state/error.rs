@@ -8,7 +8,7 @@ use tilewright_stream::{StorageError, ViewerError};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StateError {
-    /// The storage could not be read.
+    /// The storage could not be opened or read.
     #[error(transparent)]
     Read(#[from] StorageError),
     /// The storage could not be written. Every edit is still in memory, so try again later.
@@ -32,20 +32,20 @@ pub enum StateError {
     Save {
         /// The storage's name.
         storage: String,
-        /// What is wrong with it.
+        /// What is wrong with the save.
         #[source]
         cause: DecodeError,
     },
     /// The storage with this name holds an endless world, which needs a [`Streamer`](super::Streamer).
     #[error("{0}: this is the save of an endless world, and the map is not endless")]
     EndlessSave(String),
-    /// A snapshot of another map has kinds of liquid for which there is no room.
+    /// The map has no room for the kinds of liquid that a snapshot of another map has.
     #[error(transparent)]
     Liquids(#[from] tilewright_liquid::LiquidError),
-    /// The game's data has this many bytes.
+    /// The game's data for a save has this many bytes, which is more than 16 MiB.
     #[error("the game's data may have {MAX_DATA} bytes at most, found {0}")]
     DataTooLarge(usize),
-    /// A source failed, or made what the map cannot hold.
+    /// The source failed to make a chunk, or made one that the map cannot hold.
     #[error("cannot generate chunk {chunk}, whose first cell is {}: {cause}", chunk.origin())]
     #[non_exhaustive]
     Generate {
@@ -55,31 +55,36 @@ pub enum StateError {
         #[source]
         cause: SourceError,
     },
-    /// A delta is damaged, or is for another state.
+    /// A delta is damaged, or is for another map or another state.
     #[error("the delta cannot be applied: {0}")]
     Delta(#[from] DecodeError),
-    /// The states differ by more than one delta can hold.
+    /// Two states differ by more than one delta can hold.
     #[error("the delta would pass the limit of 256 MiB before compression")]
     DeltaTooLarge,
-    /// A delta would unpack to more than this many bytes.
+    /// Applying a delta would take more memory than this limit, in bytes.
     #[error("the delta would take more than the {} MiB of memory that there is for it", .0 >> 20)]
     DeltaMemory(usize),
-    /// A snapshot is of a map of another kind.
+    /// A snapshot or a save belongs to a map that is not like this one, such as one with other
+    /// layers.
     #[error("the snapshot cannot be used: {0}")]
     OtherMap(#[from] OtherMap),
-    /// The snapshot or the map is of an endless world, and the other is not of the same one.
+    /// The snapshot or the map belongs to an endless world, and the other does not belong to the
+    /// same one.
     #[error("the snapshot is of another world; send a delta instead")]
     ForeignSnapshot,
-    /// A streamer was given another map than its own, or an earlier clone of it.
+    /// A streamer was given a map other than its own, or an outdated clone of its own.
+    /// [`World::switch_to`](crate::World::switch_to) also gives this if only one of the world and
+    /// the opened storage is endless.
     #[error("this is not the map that the streamer was opened with, as the streamer left it")]
     ForeignMap,
-    /// A streamed map is only part of its world, so the call is its streamer's to make.
+    /// The call needs a map that is not endless. An endless map holds only part of its world, so
+    /// its [`Streamer`](super::Streamer) must do such work.
     #[error("the map is streamed, so this is for its streamer to do")]
     Streamed,
-    /// An area is too large to load.
+    /// A viewer's view, or an area to wait for, is too large to load.
     #[error(transparent)]
     Area(#[from] ViewerError),
-    /// The cells are so large that an endless map of them cannot be built.
+    /// The map's cells are so large that an endless map of them cannot be built.
     #[error(transparent)]
     Build(#[from] BuildError),
 }

@@ -6,15 +6,15 @@ mod endless;
 mod error;
 mod format;
 mod objects;
-mod past;
 mod record;
 mod saved;
 mod snapshot;
 mod source;
+mod undo_log;
 mod update;
 
 pub(crate) use archive::SharedStorage;
-pub(crate) use endless::{Resumed, StreamState};
+pub(crate) use endless::{ResumedWorld, StreamState};
 pub use endless::{StreamOptions, Streamer};
 pub use error::StateError;
 pub use format::DecodeError;

@@ -1,19 +1,21 @@
-//! The objects that a game has changed, in the terms of saves and of the hash.
+//! How saves, deltas and the hash represent the objects that a game has changed.
 
 use std::collections::BTreeMap;
 use tilewright_grid::{StateHasher, Vec2};
 use tilewright_store::{Map, Object, ObjectEdit, Property};
 
-/// What stays the same about an object when its map is updated.
+/// Identifies an object in a way that survives an update of its map.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum ObjectKey {
-    /// Tiled never gives an id twice.
+    /// The object's id, which Tiled never reuses.
     Id(u32),
-    /// LDtk's entities and levels have these, and get their ids only as they are loaded.
+    /// The iid of an LDtk entity or level. Their numeric ids are given out only as they are loaded,
+    /// and so may change.
     Iid(String),
 }
 
-/// A changed object as a save has it. An entity's position counts from the corner of its level.
+/// A changed object as a save holds it. An entity's position is relative to the corner of its
+/// level.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct SavedObject {
     pub(super) key: ObjectKey,
@@ -29,7 +31,7 @@ impl ObjectKey {
     }
 }
 
-/// Gives the pixel that an object's saved position counts from.
+/// Returns a function that gives the pixel to which an object's saved position is relative.
 fn corners(map: &Map) -> impl Fn(&Object) -> Vec2 + use<> {
     let corners: Vec<_> = map.level_objects().map(|level| level.position).collect();
     move |object| object.level.and_then(|level| corners.get(level).copied()).unwrap_or_default()
@@ -43,7 +45,7 @@ pub(super) fn saved_objects(map: &Map) -> impl Iterator<Item = SavedObject> {
     })
 }
 
-/// Each of `saved` with the object that it is in the map, if it is any.
+/// Pairs each of `saved` with the same object in the map, if the map still has it.
 fn matches<'a>(
     map: &'a Map,
     saved: &'a [SavedObject],
@@ -62,7 +64,7 @@ pub(super) fn lost_objects(map: &Map, saved: &[SavedObject]) -> Vec<SavedObject>
         .collect()
 }
 
-/// Gives a map just the edits of a save.
+/// Replaces all of a map's edits to objects with those of a save.
 pub(super) fn resume_objects(map: &mut Map, saved: &[SavedObject]) {
     let corner_of = corners(map);
     let placed = matches(map, saved).filter_map(|(&SavedObject { mut edit, .. }, object)| {
@@ -78,7 +80,7 @@ pub(super) fn resume_objects(map: &mut Map, saved: &[SavedObject]) {
     }
 }
 
-/// By id, the edits that make the objects of one state those of another.
+/// Returns the edits that turn the objects of one state into those of another, by id.
 pub(super) fn changed_edits(from: Option<&Map>, to: &Map) -> BTreeMap<u32, ObjectEdit> {
     let by_id =
         |map: &Map| BTreeMap::from_iter(map.object_edits().map(|(object, edit)| (object.id, edit)));
@@ -102,7 +104,7 @@ pub(super) const HIDDEN: u8 = 2;
 pub(super) const SHOWN: u8 = 4;
 pub(super) const MOVED: u8 = 8;
 
-/// All of an edit but its position, as stored bytes have it.
+/// Packs all of an edit except its position into the flags that are stored.
 pub(super) fn flags(edit: ObjectEdit) -> u8 {
     let flags = [
         (edit.is_removed, REMOVED),

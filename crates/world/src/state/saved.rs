@@ -1,10 +1,10 @@
 //! Saves of maps that are in memory as a whole.
 
-use super::archive::{Archive, SharedStorage, View};
+use super::archive::{Archive, RecordView, SharedStorage};
 use super::format::{Head, Version};
 use super::objects::resume_objects;
-use super::record::{Changed, Part, Record};
-use super::update::{Merge, liquid_bed};
+use super::record::{ChangedChunk, Part, Record};
+use super::update::{Merge, liquid_base_digest};
 use super::{SetAside, StateError};
 use crate::LiveMap;
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,8 +27,8 @@ pub struct SavedMap {
 }
 
 impl SavedMap {
-    /// Starts to keep a map, as its file or generator has made it, in `storage`. If that holds a
-    /// save, the map resumes it.
+    /// Starts to save a map to `storage`. Pass the map as its file or generator has made it. If the
+    /// storage holds a save, the map resumes it.
     pub fn open(
         map: &mut LiveMap,
         storage: impl Storage + 'static,
@@ -41,7 +41,7 @@ impl SavedMap {
         storage: SharedStorage,
     ) -> Result<SavedMap, StateError> {
         map.refuse_streamed()?;
-        let ((archive, head), base) = (Archive::open(storage, map)?, map.settled().into_owned());
+        let ((archive, head), base) = (Archive::open(storage, map)?, map.committed().into_owned());
         let (outdated, set_aside) = Default::default();
         let mut saved = SavedMap { archive, staged: base.clone(), base, outdated, set_aside };
         head.map_or(Ok(()), |head| saved.resume(map, head))?;
@@ -52,14 +52,14 @@ impl SavedMap {
     /// own data. If it fails, the last save is still whole.
     pub fn save(&mut self, map: &LiveMap, data: &[u8]) -> Result<(), StateError> {
         self.base.check_like(map)?;
-        let map = map.settled().into_owned();
+        let map = map.committed().into_owned();
         let chunks: BTreeSet<_> =
             self.staged.differences(&map).into_iter().chain(self.outdated.clone()).collect();
         let bytes =
             |chunk| Ok((chunk, self.record(&map, chunk)?.map(|record| record.to_bytes(chunk))));
         self.archive.write(chunks.into_iter().map(bytes).collect::<Result<_, StateError>>()?)?;
         (self.staged, self.outdated) = (map, Vec::new());
-        self.archive.promote(&self.staged, None, self.liquid_bed(&self.staged), data)
+        self.archive.promote(&self.staged, None, self.liquid_base_digest(&self.staged), data)
     }
 
     /// Takes the map back to the last save at once, and returns whether there is one.
@@ -74,7 +74,8 @@ impl SavedMap {
         self.archive.data.as_deref()
     }
 
-    /// What the last save holds that has no place in the map. It reads the whole save.
+    /// Lists the changes in the last save that have no place in today's map. This reads the whole
+    /// save.
     pub fn set_aside(&self, map: &LiveMap) -> Result<Vec<SetAside>, StateError> {
         self.base.check_like(map)?;
         self.archive.set_aside(map)
@@ -86,10 +87,11 @@ impl SavedMap {
 
     fn record(&self, map: &LiveMap, chunk: ChunkPos) -> Result<Option<Record>, StateError> {
         let (base, contents) = (&self.base.contents(chunk), &map.contents(chunk));
-        let changed = Changed { map, chunk, base, contents, legend: self.archive.legend() };
+        let changed = ChangedChunk { map, chunk, base, contents, legend: self.archive.legend() };
         let mut parts = changed.parts(|near| Ok(self.base.contents(near)))?;
         parts.extend(self.set_aside.get(&chunk).into_iter().flatten().cloned());
-        // The head has the liquid that may move, and only an endless world needs the change.
+        // The other fields keep their defaults: the head lists the liquid that may move, and only
+        // an endless world needs the digest change.
         Ok((!parts.is_empty()).then(|| Record {
             base: base.digest(chunk, self.base.liquids()),
             parts,
@@ -98,11 +100,11 @@ impl SavedMap {
     }
 
     fn resume(&mut self, map: &mut LiveMap, head: Head) -> Result<(), StateError> {
-        let (mut next, mut merge) = (map.settled().into_owned(), Merge::default());
+        let (mut next, mut merge) = (map.committed().into_owned(), Merge::default());
         let (saved, mut set_aside, mut is_outdated) =
             (self.archive.saved_chunks()?, BTreeMap::new(), false);
         for &chunk in &saved {
-            let Some(stored) = self.archive.read(map, View::Saved, chunk)? else { continue };
+            let Some(stored) = self.archive.read(map, RecordView::Saved, chunk)? else { continue };
             is_outdated |= stored.version == Version::One
                 || stored.is_translated
                 || stored.record.base != self.base.contents(chunk).digest(chunk, map.liquids());
@@ -115,16 +117,16 @@ impl SavedMap {
         for chunk in next.differences(&self.base) {
             merge.chunks.entry(chunk).or_insert_with(|| self.base.contents(chunk));
         }
-        merge.chunks.iter().for_each(|(&chunk, contents)| next.put(chunk, contents));
+        merge.chunks.iter().for_each(|(&chunk, contents)| next.put_chunk(chunk, contents));
         next.commit();
         resume_objects(&mut next.map, &head.objects);
         next.skip_changes();
-        let bed = self.liquid_bed(&next);
-        head.resume_liquid(&mut next.liquid, bed);
+        let base_digest = self.liquid_base_digest(&next);
+        head.resume_liquid(&mut next.liquid, base_digest);
         next.seams = merge.seams(&next);
-        next.refit(&next.seams.clone(), Reach::Marked);
+        next.frame_seams(&next.seams.clone(), Reach::Marked);
         if is_outdated {
-            next.fit_rules_to(&self.base);
+            next.queue_rules_after_update(&self.base);
         }
         next.commit();
 
@@ -134,10 +136,10 @@ impl SavedMap {
             self.outdated = [saved, next.differences(&self.base)].concat();
         }
         (self.staged, self.set_aside) = (next.clone(), set_aside);
-        map.adopt(next)
+        map.replace_state(next)
     }
 
-    fn liquid_bed(&self, map: &LiveMap) -> u64 {
-        liquid_bed(map, |chunk| self.base.contents(chunk).digest(chunk, map.liquids()))
+    fn liquid_base_digest(&self, map: &LiveMap) -> u64 {
+        liquid_base_digest(map, |chunk| self.base.contents(chunk).digest(chunk, map.liquids()))
     }
 }

@@ -1,7 +1,7 @@
 //! Snapshots and the state hash.
 
 use super::objects::objects_digest;
-use super::past::Past;
+use super::undo_log::UndoLog;
 use super::{StateError, delta};
 use crate::LiveMap;
 use std::borrow::Cow;
@@ -14,12 +14,12 @@ use tilewright_store::Extent;
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     pub(super) map: LiveMap,
-    /// In an endless world, the chunks that were not loaded.
-    pub(super) past: Option<Arc<Past>>,
+    /// In an endless world, this preserves the stored records of the chunks that were not loaded.
+    pub(super) undo_log: Option<Arc<UndoLog>>,
 }
 
 impl Snapshot {
-    /// [`LiveMap::state_hash`] at that moment.
+    /// The map's [`LiveMap::state_hash`] when the snapshot was taken.
     pub fn state_hash(&self) -> u64 {
         self.map.state_hash()
     }
@@ -28,26 +28,28 @@ impl Snapshot {
     /// Without `from` they hold the whole state, and apply to any state of a map like this one.
     pub fn delta(&self, from: Option<&Snapshot>) -> Result<Vec<u8>, StateError> {
         self.map.refuse_streamed()?;
-        let mut from = from.map(|from| from.map.settled());
+        let mut from = from.map(|from| from.map.committed());
         if let Some(from) = from.as_mut().filter(|from| from.liquids() != self.map.liquids()) {
             from.to_mut().liquid.change_liquids(self.map.liquids().clone())?;
         }
-        delta::encode(from.as_deref(), &self.map.settled())
+        delta::encode(from.as_deref(), &self.map.committed())
     }
 }
 
 impl LiveMap {
-    /// Takes a snapshot. That of an endless map has the chunks that are not loaded too: while it
-    /// lives, the record of each chunk that is stored again is kept in memory for it, once.
+    /// Takes a snapshot. The snapshot of an endless map also covers the chunks that are not loaded:
+    /// for as long as it lives, a chunk's old record is kept in memory the first time that it is
+    /// overwritten.
     pub fn snapshot(&self) -> Snapshot {
         Snapshot {
             map: self.clone(),
-            past: self.stream_state.as_ref().and_then(|stream_state| stream_state.past()),
+            undo_log: self.stream_state.as_ref().and_then(|stream_state| stream_state.undo_log()),
         }
     }
 
-    /// Goes back, or forward, to a snapshot of this map or of one like it, at once. The origin,
-    /// whether the map is enabled, and what tiles, terrains, liquids and data mean stay as they are.
+    /// Goes back, or forward, to a snapshot of this map or of one like it, at once. This does not
+    /// change the map's origin, whether it is enabled, or the definitions of its tiles, terrains,
+    /// liquids and data.
     ///
     /// An endless map takes only its own snapshots, whatever has been evicted, saved or loaded
     /// since. The chunks that were loaded then are loaded again.
@@ -57,10 +59,10 @@ impl LiveMap {
         let mut next = snapshot.map.clone();
         match (&self.stream_state, &mut next.stream_state) {
             (None, None) => {}
-            (Some(now), Some(then)) => then.take_over_from(now, snapshot.past.as_ref())?,
+            (Some(now), Some(then)) => then.take_over_from(now, snapshot.undo_log.as_ref())?,
             _ => return Err(StateError::ForeignSnapshot),
         }
-        self.adopt(next)
+        self.replace_state(next)
     }
 
     /// The most bytes that [`LiveMap::apply_delta`] lets a delta unpack to.
@@ -72,32 +74,34 @@ impl LiveMap {
         self.apply_delta_within(delta, LiveMap::DELTA_MEMORY)
     }
 
-    /// [`LiveMap::apply_delta`] for a delta that may take only so many bytes of memory. A few bytes
-    /// from another machine can stand for gigabytes of cells.
+    /// Does what [`LiveMap::apply_delta`] does, but refuses a delta that would take more than
+    /// `memory` bytes. A few bytes from another machine can stand for gigabytes of cells.
     pub fn apply_delta_within(&mut self, delta: &[u8], memory: usize) -> Result<(), StateError> {
         self.refuse_streamed()?;
         let next = delta::apply(self, delta, memory, &mut delta::InMemory)?;
-        self.adopt(next)
+        self.replace_state(next)
     }
 
-    /// A hash of every plane, as the queued edits will leave it, and of the changed objects. It is the same on every machine
-    /// and in every release, whichever chunks are loaded.
+    /// A hash of every plane, as the queued edits will leave it, and of the changed objects. It is
+    /// the same on every machine and in every release, whichever chunks are loaded.
     ///
-    /// It reads only the cells of chunks that were written since it was last asked for, and those of
-    /// chunks that hold liquid if the game has kinds of its own.
+    /// This reads only the chunks that have been written since the last call. If the game has kinds
+    /// of liquid of its own, it also reads the chunks that hold liquid.
     pub fn state_hash(&self) -> u64 {
         let seed = self.stream_state.as_ref().map_or(0, |stream_state| stream_state.seed);
-        StateHasher::of(&(self.settled().world_digest().wrapping_add(objects_digest(self)), seed))
+        StateHasher::of(&(self.committed().world_digest().wrapping_add(objects_digest(self)), seed))
     }
 
-    /// The sum of the digests of all committed chunks. In an endless world, that of their changes.
+    /// The sum of the digests of all committed chunks. In an endless world it is the sum of how far
+    /// each chunk's digest has changed from its base.
     pub(super) fn world_digest(&self) -> u64 {
-        self.digest()
-            .wrapping_add(self.stream_state.as_ref().map_or(0, |stream_state| stream_state.balance))
+        self.digest().wrapping_add(
+            self.stream_state.as_ref().map_or(0, |stream_state| stream_state.digest_offset),
+        )
     }
 
-    /// This map with no queued edits left.
-    pub(crate) fn settled(&self) -> Cow<'_, LiveMap> {
+    /// Returns this map with its queued edits committed. It makes a clone only if there are any.
+    pub(crate) fn committed(&self) -> Cow<'_, LiveMap> {
         let mut map = Cow::Borrowed(self);
         if self.map.has_pending() {
             map.to_mut().commit();
@@ -105,12 +109,12 @@ impl LiveMap {
         map
     }
 
-    /// Takes the state of another map, as one change to the caches.
-    pub(crate) fn adopt(&mut self, mut other: LiveMap) -> Result<(), StateError> {
+    /// Replaces this map's state with that of another map. Caches see this as one change.
+    pub(crate) fn replace_state(&mut self, mut other: LiveMap) -> Result<(), StateError> {
         other.liquid.change_liquids(self.liquids().clone())?;
         other.catch_up();
         self.map.restore(&other.map)?;
-        self.take_planes_beside_layers(&mut other);
+        self.take_immediate_planes(&mut other);
         (self.stream_state, self.seams) = (other.stream_state, other.seams);
         self.skip_changes();
         Ok(())

@@ -1,14 +1,14 @@
 //! Deltas of an endless world, whose sender and receiver may have other chunks loaded.
 
 use super::Streamer;
-use super::stream_state::Arrival;
-use super::supply::around;
+use super::base_chunks::around;
+use super::stream_state::AssembledChunk;
 use crate::LiveMap;
-use crate::state::archive::View;
+use crate::state::archive::RecordView;
 use crate::state::delta::{self, Receiver};
 use crate::state::format::{DeltaWriter, Step};
-use crate::state::past::{Past, Records};
-use crate::state::record::{Part, Record, Role};
+use crate::state::record::{Part, PartRole, Record};
+use crate::state::undo_log::{Records, UndoLog};
 use crate::state::{ChunkSource, Snapshot, StateError};
 use std::collections::BTreeSet;
 use tilewright_grid::ChunkPos;
@@ -17,41 +17,46 @@ use tilewright_grid::ChunkPos;
 #[derive(Clone, Copy)]
 struct State<'a> {
     map: &'a LiveMap,
-    past: &'a Past,
+    undo_log: &'a UndoLog,
 }
 
 impl<S: ChunkSource> Streamer<S> {
-    /// [`Snapshot::delta`] for snapshots of this world. It holds changes alone, so the receiver
-    /// needs the same seed and source, but not the same chunks loaded.
+    /// Does what [`Snapshot::delta`] does, for snapshots of this endless world. The delta holds
+    /// only changes, so the receiver needs the same seed and source, but need not have the same
+    /// chunks loaded.
     pub fn delta(&mut self, from: Option<&Snapshot>, to: &Snapshot) -> Result<Vec<u8>, StateError> {
-        let (old, new) = (from.map(|from| from.map.settled()), to.map.settled());
-        let old_past = from.map(|from| self.past_of(from)).transpose()?;
-        let from = old.as_deref().zip(old_past).map(|(map, past)| State { map, past });
-        let to = State { map: &new, past: self.past_of(to)? };
+        let (old, new) = (from.map(|from| from.map.committed()), to.map.committed());
+        let old_undo_log = from.map(|from| self.undo_log_of(from)).transpose()?;
+        let from = old.as_deref().zip(old_undo_log).map(|(map, undo_log)| State { map, undo_log });
+        let to = State { map: &new, undo_log: self.undo_log_of(to)? };
 
         let mut chunks = match from {
-            Some(from) => {
-                moved_chunks(from.map, to.map).chain(from.map.differences(to.map)).collect()
-            }
+            Some(from) => loaded_or_evicted_chunks(from.map, to.map)
+                .chain(from.map.differences(to.map))
+                .collect(),
             None => self.touched_chunks(to.map)?,
         };
-        from.into_iter().chain([to]).for_each(|state| chunks.extend(state.past.records().keys()));
+        from.into_iter()
+            .chain([to])
+            .for_each(|state| chunks.extend(state.undo_log.records().keys()));
         let mut delta = DeltaWriter::new(old.as_deref(), &new);
         for chunk in chunks {
-            if from.map_or(Ok(0), |from| self.change(from, chunk))? != self.change(to, chunk)? {
+            if from.map_or(Ok(0), |from| self.digest_change(from, chunk))?
+                != self.digest_change(to, chunk)?
+            {
                 self.write_step(&mut delta, from, to, chunk)?;
             }
         }
         delta.finish(&new.liquid.activity())
     }
 
-    /// [`LiveMap::apply_delta`] for a delta from any streamer of this world. Its chunks that are
-    /// not loaded go straight to the storage.
+    /// Does what [`LiveMap::apply_delta`] does, for a delta from any streamer of this world.
+    /// Changes to chunks that are not loaded go straight to the storage.
     pub fn apply_delta(&mut self, map: &mut LiveMap, delta: &[u8]) -> Result<(), StateError> {
         self.apply_delta_within(map, delta, LiveMap::DELTA_MEMORY)
     }
 
-    /// See [`LiveMap::apply_delta_within`].
+    /// Applies a delta that may take at most `memory` bytes; see [`LiveMap::apply_delta_within`].
     pub fn apply_delta_within(
         &mut self,
         map: &mut LiveMap,
@@ -60,12 +65,12 @@ impl<S: ChunkSource> Streamer<S> {
     ) -> Result<(), StateError> {
         self.close_seams(map)?;
         let mut receiver =
-            Incoming { streamer: self, records: Records::new(), replaced: BTreeSet::new() };
+            EndlessReceiver { streamer: self, records: Records::new(), replaced: BTreeSet::new() };
         let (next, records) = (delta::apply(map, delta, memory, &mut receiver), receiver.records);
-        self.supply.tidy(map);
+        self.base_chunks.drop_unneeded(map);
         let next = next?;
         self.archive.write(records)?;
-        self.adopt(map, next)
+        self.replace_state(map, next)
     }
 
     fn touched_chunks(&self, map: &LiveMap) -> Result<BTreeSet<ChunkPos>, StateError> {
@@ -78,14 +83,18 @@ impl<S: ChunkSource> Streamer<S> {
     }
 
     fn stored(&self, state: State<'_>, chunk: ChunkPos) -> Result<Option<Record>, StateError> {
-        let stored = self.archive.read(state.map, View::Over(&state.past.records()), chunk)?;
+        let stored =
+            self.archive.read(state.map, RecordView::Over(&state.undo_log.records()), chunk)?;
         Ok(stored.map(|stored| stored.record))
     }
 
-    fn change(&self, state: State<'_>, chunk: ChunkPos) -> Result<u64, StateError> {
-        match state.map.resident(chunk) {
-            Some(resident) => Ok(resident.change(state.map, chunk, &state.map.contents(chunk))),
-            None => Ok(self.stored(state, chunk)?.map_or(0, |record| record.change)),
+    /// What a chunk adds to the world's digest in one state, whether it is loaded or not.
+    fn digest_change(&self, state: State<'_>, chunk: ChunkPos) -> Result<u64, StateError> {
+        match state.map.loaded_chunk(chunk) {
+            Some(loaded_chunk) => {
+                Ok(loaded_chunk.digest_change(state.map, chunk, &state.map.contents(chunk)))
+            }
+            None => Ok(self.stored(state, chunk)?.map_or(0, |record| record.digest_change)),
         }
     }
 
@@ -96,22 +105,24 @@ impl<S: ChunkSource> Streamer<S> {
         to: State<'_>,
         chunk: ChunkPos,
     ) -> Result<(), StateError> {
-        let is_plain =
-            |state: &State<'_>| state.map.resident(chunk).is_some_and(|it| !it.origin.is_merged);
-        if let Some(from) = from.filter(|from| is_plain(from) && is_plain(&to)) {
+        let is_loaded_unmerged = |state: &State<'_>| {
+            state.map.loaded_chunk(chunk).is_some_and(|it| !it.baseline.is_merged)
+        };
+        if let Some(from) = from.filter(|from| is_loaded_unmerged(from) && is_loaded_unmerged(&to))
+        {
             return delta.edit(
                 chunk,
                 &to.map.liquid.active_cells(chunk),
                 &delta::patches(from.map, to.map, chunk),
             );
         }
-        let record = match to.map.resident(chunk) {
-            Some(resident) => {
-                self.record(to.map, chunk, &to.map.contents(chunk), resident)?.map(|mut record| {
-                    record.parts.retain(|part| part.role != Role::SetAside);
+        let record = match to.map.loaded_chunk(chunk) {
+            Some(loaded_chunk) => self
+                .record(to.map, chunk, &to.map.contents(chunk), loaded_chunk)?
+                .map(|mut record| {
+                    record.parts.retain(|part| part.role != PartRole::SetAside);
                     record
-                })
-            }
+                }),
             None => self.stored(to, chunk)?,
         };
         match record {
@@ -121,43 +132,43 @@ impl<S: ChunkSource> Streamer<S> {
     }
 }
 
-/// The chunks that have come or gone between two states.
-fn moved_chunks(from: &LiveMap, to: &LiveMap) -> impl Iterator<Item = ChunkPos> {
+/// The chunks that were loaded or evicted between two states.
+fn loaded_or_evicted_chunks(from: &LiveMap, to: &LiveMap) -> impl Iterator<Item = ChunkPos> {
     from.stream_state
         .iter()
         .zip(&to.stream_state)
-        .flat_map(|(from, to)| from.residents.differences(&to.residents))
+        .flat_map(|(from, to)| from.loaded_chunks.differences(&to.loaded_chunks))
 }
 
-/// A delta on its way into a world.
-struct Incoming<'a, S> {
+/// Applies a delta's steps to an endless world.
+struct EndlessReceiver<'a, S> {
     streamer: &'a mut Streamer<S>,
-    /// To be staged if all goes well.
+    /// The records to stage once the whole delta has been accepted.
     records: Records,
     replaced: BTreeSet<ChunkPos>,
 }
 
-impl<S: ChunkSource> Incoming<'_, S> {
-    /// Gives a chunk another record. What the old one had set aside stays.
+impl<S: ChunkSource> EndlessReceiver<'_, S> {
+    /// Gives a chunk another record. The parts that were set aside in the old record are kept.
     fn replace(
         &mut self,
         map: &mut LiveMap,
         chunk: ChunkPos,
         record: Option<Record>,
     ) -> Result<(), StateError> {
-        let stored = self.streamer.archive.read(map, View::Staged, chunk)?;
-        let old_change = match map.resident(chunk) {
-            Some(resident) => resident.change(map, chunk, &map.contents(chunk)),
-            None => stored.as_ref().map_or(0, |stored| stored.record.change),
+        let stored = self.streamer.archive.read(map, RecordView::Staged, chunk)?;
+        let old_digest_change = match map.loaded_chunk(chunk) {
+            Some(loaded_chunk) => loaded_chunk.digest_change(map, chunk, &map.contents(chunk)),
+            None => stored.as_ref().map_or(0, |stored| stored.record.digest_change),
         };
-        if record.is_none() && old_change == 0 {
+        if record.is_none() && old_digest_change == 0 {
             return Ok(());
         }
         let (mut record, legend) = (record.unwrap_or_default(), self.streamer.archive.legend());
         record.parts = record.parts.into_iter().map(|part| Part { legend, ..part }).collect();
         record.parts.extend(stored.into_iter().flat_map(|stored| stored.set_aside));
-        let is_needed = record.change != 0 || !record.parts.is_empty();
-        self.stage(map, chunk, old_change, is_needed.then_some(record));
+        let is_needed = record.digest_change != 0 || !record.parts.is_empty();
+        self.stage(map, chunk, old_digest_change, is_needed.then_some(record));
         self.replaced.insert(chunk);
         Ok(())
     }
@@ -166,57 +177,65 @@ impl<S: ChunkSource> Incoming<'_, S> {
         &mut self,
         map: &mut LiveMap,
         chunk: ChunkPos,
-        old_change: u64,
+        old_digest_change: u64,
         record: Option<Record>,
     ) {
-        let (stream_state, change) =
-            (map.stream_state(), record.as_ref().map_or(0, |record| record.change));
-        stream_state.balance = stream_state.balance.wrapping_sub(old_change).wrapping_add(change);
+        let (stream_state, digest_change) =
+            (map.stream_state(), record.as_ref().map_or(0, |record| record.digest_change));
+        stream_state.digest_offset =
+            stream_state.digest_offset.wrapping_sub(old_digest_change).wrapping_add(digest_change);
         self.records.insert(chunk, record.map(|record| record.to_bytes(chunk)));
     }
 }
 
-impl<S: ChunkSource> Receiver for Incoming<'_, S> {
+impl<S: ChunkSource> Receiver for EndlessReceiver<'_, S> {
     fn touched_chunks(&mut self, map: &LiveMap) -> Result<BTreeSet<ChunkPos>, StateError> {
         self.streamer.touched_chunks(map)
     }
 
-    fn take(&mut self, map: &mut LiveMap, chunk: ChunkPos, step: Step) -> Result<(), StateError> {
+    fn apply_step(
+        &mut self,
+        map: &mut LiveMap,
+        chunk: ChunkPos,
+        step: Step,
+    ) -> Result<(), StateError> {
         match step {
             Step::Replace(record) => self.replace(map, chunk, Some(record))?,
             Step::Reset => self.replace(map, chunk, None)?,
             Step::Edit(edit) if map.is_loaded(chunk) => {
                 let after = delta::edited(map, chunk, map.contents(chunk), edit)?;
-                map.put(chunk, &after);
+                map.put_chunk(chunk, &after);
             }
             Step::Edit(edit) => {
-                let Arrival { contents, resident } =
-                    self.streamer.assemble(map, View::Staged, chunk)?;
-                let old_change = resident.change(map, chunk, &contents);
+                let AssembledChunk { contents, loaded_chunk } =
+                    self.streamer.assemble(map, RecordView::Staged, chunk)?;
+                let old_digest_change = loaded_chunk.digest_change(map, chunk, &contents);
                 let after = delta::edited(map, chunk, contents, edit)?;
-                let record = self.streamer.record(map, chunk, &after, &resident)?;
-                self.stage(map, chunk, old_change, record);
-                self.streamer.supply.tidy(map);
+                let record = self.streamer.record(map, chunk, &after, &loaded_chunk)?;
+                self.stage(map, chunk, old_digest_change, record);
+                self.streamer.base_chunks.drop_unneeded(map);
             }
         }
         Ok(())
     }
 
-    /// Makes the loaded chunks anew whose records were replaced, and the untouched ones beside them.
+    /// Rebuilds the loaded chunks whose records were replaced, and the unchanged chunks beside
+    /// them.
     fn finish(&mut self, map: &mut LiveMap) -> Result<(), StateError> {
         self.streamer.may_have_seams |=
-            !self.replaced.is_empty() && self.streamer.supply.has_terrain();
+            !self.replaced.is_empty() && self.streamer.base_chunks.has_terrain();
         let reach = self.streamer.may_have_seams.into();
         for chunk in
             self.replaced.iter().flat_map(|&chunk| around(chunk, reach)).collect::<BTreeSet<_>>()
         {
-            let Some(resident) = map.resident(chunk) else { continue };
-            let is_untouched = resident.stored_active.is_none()
-                && resident.is_stored(map, chunk, &map.contents(chunk));
+            let Some(loaded_chunk) = map.loaded_chunk(chunk) else { continue };
+            let is_untouched = loaded_chunk.stored_active.is_none()
+                && loaded_chunk.is_stored(map, chunk, &map.contents(chunk));
             if is_untouched || self.replaced.contains(&chunk) {
-                let arrival = self.streamer.assemble(map, View::Over(&self.records), chunk)?;
-                map.dismiss(chunk);
-                map.admit(chunk, arrival);
+                let assembled =
+                    self.streamer.assemble(map, RecordView::Over(&self.records), chunk)?;
+                map.remove_loaded_chunk(chunk);
+                map.add_loaded_chunk(chunk, assembled);
             }
         }
         Ok(())

@@ -1,25 +1,25 @@
 //! Endless worlds: chunks that come from a source or a save, and go to a storage.
 
+mod base_chunks;
 mod deltas;
 mod frontier;
-mod history;
+mod loading;
 mod recall;
 mod records;
 mod saves;
+mod snapshots;
 mod stream_state;
-mod supply;
-mod traffic;
 
-pub(crate) use saves::Resumed;
+pub(crate) use saves::ResumedWorld;
 pub(crate) use stream_state::StreamState;
 
 use super::archive::{Archive, SharedStorage};
 use super::{ChunkSource, StateError};
 use crate::LiveMap;
-use recall::Recalled;
+use base_chunks::BaseChunks;
+use recall::RecallCache;
 use std::num::NonZeroU32;
 use std::sync::Arc;
-use supply::Supply;
 use tilewright_grid::CellRect;
 use tilewright_liquid::LiquidGrid;
 use tilewright_store::{BuildError, ChangeSet, Extent};
@@ -39,7 +39,8 @@ pub struct StreamOptions {
     /// it does by default. Then each chunk comes at the same commit in every replay. Otherwise no
     /// commit waits, and chunks come when they are ready.
     pub deterministic: bool,
-    /// Whether the tiles of terrains are chosen for what the source makes, as they are by default.
+    /// Whether the terrain that the source makes is framed, which chooses each cell's tile from its
+    /// neighbours. By default it is.
     pub fit_terrain: bool,
 }
 
@@ -56,7 +57,8 @@ impl Default for StreamOptions {
     }
 }
 
-/// Keeps the chunks round its viewers loaded in a map, and the changes to all others in a storage.
+/// Streams an endless map. It keeps the chunks round its viewers loaded, and keeps the changes to
+/// all other chunks in a storage.
 ///
 /// Edit and read the map as any other, and call [`Streamer::commit`] in place of the map's commit.
 ///
@@ -86,18 +88,20 @@ impl Default for StreamOptions {
 /// ```
 #[derive(Debug)]
 pub struct Streamer<S> {
-    supply: Supply<S>,
+    base_chunks: BaseChunks<S>,
     archive: Archive,
     planner: Planner,
     options: StreamOptions,
-    /// Whether there may be records from before an update, whose terrain reaches into other chunks.
+    /// Whether there may be records from before an update of the game. Framing such a record's
+    /// seams can affect the chunks next to it.
     may_have_seams: bool,
-    recalled: Recalled,
+    recalled: RecallCache,
 }
 
 impl<S: ChunkSource> Streamer<S> {
-    /// Makes a map endless. It keeps its layout, tilesets, layers, terrains and kinds of data, and loses its
-    /// cells. If `storage` holds a save the world resumes it; otherwise nothing is loaded yet.
+    /// Makes a map endless. The map keeps its layout, tilesets, layers, terrains and kinds of data,
+    /// and loses its cells. If `storage` holds a save the world resumes it; otherwise nothing is
+    /// loaded yet.
     ///
     /// If this fails the map is as it was.
     pub fn open(
@@ -118,21 +122,22 @@ impl<S: ChunkSource> Streamer<S> {
         let mut endless = blank(map)?;
         let (archive, head) = Archive::open(storage, &endless)?;
         archive.reserve()?;
-        let supply = Supply::new(source, endless.clone(), options.seed, options.fit_terrain);
+        let base_chunks =
+            BaseChunks::new(source, endless.clone(), options.seed, options.fit_terrain);
         endless.stream_state = Some(StreamState::new(options.seed, archive.timeline.clone()));
-        let (planner, recalled) = (Planner::new(options.margins), Recalled::default());
+        let (planner, recalled) = (Planner::new(options.margins), RecallCache::default());
         let mut streamer =
-            Streamer { supply, archive, planner, options, may_have_seams: false, recalled };
-        streamer.start_on(head.as_ref());
+            Streamer { base_chunks, archive, planner, options, may_have_seams: false, recalled };
+        streamer.apply_head(head.as_ref());
         let saved = streamer.saved_state(&mut endless, head.as_ref())?;
-        streamer.adopt(&mut endless, saved)?;
+        streamer.replace_state(&mut endless, saved)?;
         *map = endless;
         Ok(streamer)
     }
 
     /// The world's seed.
     pub fn seed(&self) -> u64 {
-        self.supply.seed()
+        self.base_chunks.seed()
     }
 
     /// Adds a viewer or moves it, by any distance. [`Map::cells_in`](tilewright_store::Map::cells_in)
@@ -146,38 +151,38 @@ impl<S: ChunkSource> Streamer<S> {
         self.planner.remove_viewer(viewer)
     }
 
-    /// Commits the map. In the same commit the nearest missing chunks come, and chunks that no
-    /// viewer keeps go, once their changes are stored.
+    /// Commits the map. The same commit loads the nearest missing chunks, and evicts the chunks
+    /// that no viewer needs once their changes are stored.
     ///
-    /// After an error all else has still been done: the edits are committed, and a chunk that could
-    /// not come or go is tried again at the next commit.
+    /// After an error, everything else has still been done: the edits are committed, and a chunk
+    /// that could not be loaded or evicted is tried again at the next commit.
     pub fn commit<'m>(&mut self, map: &'m mut LiveMap) -> Result<&'m ChangeSet, StateError> {
-        self.check(map)?;
-        let traffic = self.claim(map).and_then(|()| {
-            let (mended, evicted, loaded) =
-                (self.mend(map), self.evict(map), self.load_missing(map));
-            mended.and(loaded).and(evicted)
+        self.check_map(map)?;
+        let outcome = self.sync_with(map).and_then(|()| {
+            let (framed, evicted, loaded) =
+                (self.frame_frontier(map), self.evict(map), self.load_missing(map));
+            framed.and(loaded).and(evicted)
         });
-        self.finish(map);
-        traffic.map(|()| map.last_commit())
+        self.commit_map(map);
+        outcome.map(|()| map.last_commit())
     }
 
     /// Loads an area and the margin round it now, whatever the budget. If anything was missing,
     /// it commits. The chunks stay until a commit finds no viewer near them.
     pub fn wait_for(&mut self, map: &mut LiveMap, area: CellRect) -> Result<(), StateError> {
-        self.claim(map)?;
+        self.sync_with(map)?;
         if self.planner.missing_around(area)?.is_empty() {
             return Ok(());
         }
-        let mended = self.mend(map);
+        let framed = self.frame_frontier(map);
         let missing = self.planner.missing_around(area)?;
-        self.supply.prepare(|| missing.clone());
-        let brought = missing.into_iter().try_for_each(|chunk| self.bring(map, chunk));
-        self.finish(map);
-        mended.and(brought)
+        self.base_chunks.prepare(|| missing.clone());
+        let loaded = missing.into_iter().try_for_each(|chunk| self.load_chunk(map, chunk));
+        self.commit_map(map);
+        framed.and(loaded)
     }
 
-    fn check(&self, map: &LiveMap) -> Result<(), StateError> {
+    fn check_map(&self, map: &LiveMap) -> Result<(), StateError> {
         let is_own = |stream_state: &StreamState| {
             Arc::ptr_eq(&stream_state.timeline, &self.archive.timeline) && stream_state.is_current()
         };
@@ -188,28 +193,31 @@ impl<S: ChunkSource> Streamer<S> {
         }
     }
 
-    /// Checks the map, and follows what it has done since the streamer last saw it.
-    fn claim(&mut self, map: &mut LiveMap) -> Result<(), StateError> {
-        self.check(map)?;
+    /// Checks that the map is this streamer's, and catches up with its edits and with any restore
+    /// that it has made by itself.
+    fn sync_with(&mut self, map: &mut LiveMap) -> Result<(), StateError> {
+        self.check_map(map)?;
         map.catch_up();
         self.follow_restore(map)
     }
 
-    /// Cuts off the clones that the map had before a change to what is loaded or stored.
-    fn next_turn(&mut self, map: &mut LiveMap) {
-        map.stream_state().turn = self.archive.timeline.next_turn();
+    /// Starts a new revision after a change to what is loaded or stored. The streamer refuses
+    /// clones of the map from earlier revisions.
+    fn next_revision(&mut self, map: &mut LiveMap) {
+        map.stream_state().revision = self.archive.timeline.next_revision();
     }
 
-    /// Commits a map whose frontier has been mended.
-    fn finish(&mut self, map: &mut LiveMap) {
+    /// Commits a map whose frontier has been framed, and drops the generated chunks that are no
+    /// longer needed.
+    fn commit_map(&mut self, map: &mut LiveMap) {
         let changes = map.commit();
         if !changes.loaded().is_empty() || !changes.evicted().is_empty() {
-            self.supply.tidy(map);
+            self.base_chunks.drop_unneeded(map);
         }
     }
 }
 
-/// A streamed map like this one, with nothing loaded.
+/// Returns a streamed map with the same definitions as `like`, and with nothing loaded.
 fn blank(like: &LiveMap) -> Result<LiveMap, StateError> {
     let mut like = like.clone();
     like.commit();

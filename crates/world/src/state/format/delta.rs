@@ -1,9 +1,9 @@
 //! A delta, as bytes.
 
-use super::version1::{self, OldPatch, Shape};
+use super::version1::{self, MapShape, OldPatch};
 use super::{DecodeError, Envelope, MAX_BODY, Reader, Version, Writer};
 use crate::LiveMap;
-use crate::planes::{Contents, Patch, PlaneName};
+use crate::planes::{ChunkContents, Patch, PlaneName};
 use crate::state::StateError;
 use crate::state::objects::{ObjectKey, SavedObject, changed_edits};
 use crate::state::record::Record;
@@ -18,11 +18,12 @@ const RESET: u8 = 3;
 
 /// What a delta says about one chunk.
 pub(in crate::state) enum Step {
-    /// Some of the cells that it holds change.
+    /// Some cells change from what the chunk holds now.
     Edit(Edit),
-    /// It is its base with this record, since the sender does not have what it held.
+    /// The chunk becomes its base with this record applied. The sender uses this when it does not
+    /// have what the chunk held before.
     Replace(Record),
-    /// It is its base again.
+    /// The chunk becomes its base again.
     Reset,
 }
 
@@ -32,12 +33,13 @@ pub(in crate::state) enum Edit {
 }
 
 impl Edit {
-    /// The liquid that may move afterwards, and the patches to write over `before`.
+    /// Returns the cells of liquid that may move after the edit, and the patches to write over
+    /// `before`.
     pub(in crate::state) fn into_patches(
         self,
         map: &LiveMap,
         chunk: ChunkPos,
-        before: &Contents,
+        before: &ChunkContents,
     ) -> (Mask, Vec<(PlaneName, Patch)>) {
         match self {
             Edit::Patches { active, patches } => (active, patches),
@@ -46,8 +48,9 @@ impl Edit {
     }
 }
 
-/// Stands for all that two maps must have in common for the codes of one to hold in the other.
-fn mark(map: &LiveMap, version: Version) -> u32 {
+/// A checksum of everything that two maps must have in common for the codes of one to be valid in
+/// the other.
+fn map_checksum(map: &LiveMap, version: Version) -> u32 {
     let mut bytes = Writer::default();
     bytes.rect(map.extent().rect());
     bytes.list(map.layers(), |bytes, (_, layer)| bytes.text(layer.name()));
@@ -67,10 +70,10 @@ pub(in crate::state) struct DeltaWriter {
 }
 
 impl DeltaWriter {
-    /// Starts the delta between two states, or of the whole of the second.
+    /// Starts a delta between two states. Without `from`, the delta holds the whole of `to`.
     pub(in crate::state) fn new(from: Option<&LiveMap>, to: &LiveMap) -> DeltaWriter {
         let mut body = Writer::default();
-        body.number(mark(to, Version::LATEST).into());
+        body.number(map_checksum(to, Version::LATEST).into());
         body.number(from.is_some().into());
         from.iter().for_each(|from| body.word(from.state_hash()));
         body.word(to.state_hash());
@@ -80,7 +83,7 @@ impl DeltaWriter {
         DeltaWriter { body, objects }
     }
 
-    /// Chunks must come row by row, here and in the next two calls.
+    /// Writes a [`Step::Edit`]. Across this, `replace` and `reset`, chunks must come row by row.
     pub(in crate::state) fn edit(
         &mut self,
         chunk: ChunkPos,
@@ -108,7 +111,7 @@ impl DeltaWriter {
     pub(in crate::state) fn finish(mut self, activity: &Activity) -> Result<Vec<u8>, StateError> {
         self.body.number(END.into());
         self.body.activity(activity);
-        self.body.ending(&self.objects, activity);
+        self.body.trailer(&self.objects, activity);
         self.check_size().map(|()| Envelope::DELTA.seal(&self.body.0))
     }
 
@@ -132,29 +135,30 @@ impl DeltaWriter {
 pub(in crate::state) struct DeltaReader<'a> {
     body: Reader<'a>,
     version: Version,
-    shape: Shape,
+    shape: MapShape,
     layers: usize,
     last: Option<ChunkPos>,
-    /// The hash that it starts from. `None` if it holds a whole state.
+    /// The state hash that the delta starts from, or `None` if it holds a whole state.
     pub(in crate::state) from: Option<u64>,
-    /// The hash that it leads to.
+    /// The state hash that the delta leads to.
     pub(in crate::state) to: u64,
     pub(in crate::state) unpacked_bytes: usize,
 }
 
 impl Step {
-    /// About the most memory that it adds to a map.
+    /// Estimates the most memory that applying this step adds to a map.
     pub(in crate::state) fn bytes_needed(&self, map: &LiveMap) -> usize {
-        /// Of four-byte cells, with its share of the pages and lists that hold it.
-        const PLANE: usize = 6 << 10;
+        /// The bytes in a plane of four-byte cells, with its share of the pages and lists that hold
+        /// it.
+        const PLANE_BYTES: usize = 6 << 10;
         let bytes = |plane: &PlaneName, patch: &Patch| {
-            PLANE * if plane.layer().is_some() { 1 } else { 2 } + size_of_val(&patch.free[..])
+            PLANE_BYTES * if plane.layer().is_some() { 1 } else { 2 } + size_of_val(&patch.free[..])
         };
         match self {
             Step::Edit(Edit::Patches { patches, .. }) => {
                 patches.iter().map(|(plane, patch)| bytes(plane, patch)).sum()
             }
-            Step::Edit(Edit::Version1(_)) => PLANE * (map.layers().len() + 1),
+            Step::Edit(Edit::Version1(_)) => PLANE_BYTES * (map.layers().len() + 1),
             Step::Replace(record) => {
                 record.parts.iter().map(|part| bytes(&part.plane, &part.patch)).sum()
             }
@@ -164,7 +168,7 @@ impl Step {
 }
 
 impl DeltaReader<'_> {
-    /// Lends `read` a delta for a map like this one.
+    /// Checks and unpacks a delta for a map like this one, and passes its reader to `read`.
     pub(in crate::state) fn open<T>(
         bytes: &[u8],
         map: &LiveMap,
@@ -177,7 +181,7 @@ impl DeltaReader<'_> {
             .ok_or(StateError::DeltaMemory(memory))?;
         let (version, body) = sealed.unpack()?;
         let mut body = Reader::new(&body);
-        if body.number::<u32>()? != mark(map, version) {
+        if body.number::<u32>()? != map_checksum(map, version) {
             return Err(DecodeError::OtherMap.into());
         }
         let (from, to) = (body.flag()?.then(|| body.word()).transpose()?, body.word()?);
@@ -193,7 +197,8 @@ impl DeltaReader<'_> {
         })
     }
 
-    /// The parts of a record have the legend 0, and are in the map's own terms.
+    /// Reads the next step, or `None` after the last. The parts of a record have the legend 0, and
+    /// their layers and tiles are numbered as in the receiving map.
     pub(in crate::state) fn next_step(&mut self) -> Result<Option<(ChunkPos, Step)>, DecodeError> {
         let DeltaReader { body, layers, .. } = self;
         let step = body.checked("a step from 0 to 3", |body| {
@@ -222,13 +227,14 @@ impl DeltaReader<'_> {
         Ok(Some((chunk, step)))
     }
 
-    /// What follows the last step: the liquid that may move, and the objects that change, by their ids.
+    /// Reads what follows the last step: the liquid that may move, and the objects that change,
+    /// which are identified by their ids.
     pub(in crate::state) fn rest(&mut self) -> Result<(Activity, Vec<SavedObject>), DecodeError> {
         let mut activity = self.body.activity()?;
         let objects = if self.version == Version::One {
             Vec::new()
         } else {
-            self.body.ending(&mut activity)?
+            self.body.trailer(&mut activity)?
         };
         self.body.end().map(|()| (activity, objects))
     }

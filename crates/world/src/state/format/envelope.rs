@@ -1,4 +1,5 @@
-//! What goes round every body: its kind, a version, compression and a checksum.
+//! The wrapping round the body of every record, head and delta: its kind, a version, compression
+//! and a checksum.
 
 use super::{DecodeError, Reader, Writer};
 use std::borrow::Cow;
@@ -8,7 +9,7 @@ pub(in crate::state) const MAX_BODY: usize = 1 << 28;
 
 /// Compressing less than this costs more time than it saves bytes.
 const SMALL_BODY: usize = 512;
-const LEVEL: i32 = 3;
+const COMPRESSION_LEVEL: i32 = 3;
 /// zlib's `windowBits` for its largest window.
 const WINDOW_BITS: u8 = 15;
 
@@ -70,10 +71,10 @@ impl Envelope {
     }
 }
 
-/// A body that is whole, and perhaps compressed.
+/// A body whose checksum has passed, and which may still be compressed.
 pub(super) struct Sealed<'a> {
     version: Version,
-    /// What it unpacks to, or 0 if it is not compressed.
+    /// The body's length once unpacked, or 0 if it is not compressed.
     pub(super) length: usize,
     body: &'a [u8],
 }
@@ -90,10 +91,10 @@ impl<'a> Sealed<'a> {
     }
 }
 
-/// Raw DEFLATE data, unless that would be no shorter.
+/// Compresses a body to raw DEFLATE data. Returns `None` if that would be no shorter.
 fn deflate(body: &[u8]) -> Option<Vec<u8>> {
     let config = DeflateConfig {
-        level: LEVEL,
+        level: COMPRESSION_LEVEL,
         window_bits: -i32::from(WINDOW_BITS),
         ..DeflateConfig::default()
     };
@@ -102,7 +103,8 @@ fn deflate(body: &[u8]) -> Option<Vec<u8>> {
     (code == ReturnCode::Ok).then(|| stream.to_vec())
 }
 
-/// The body grows with what comes out, so a false `length` allocates nothing.
+/// Decompresses exactly `length` bytes. The buffer grows only with the actual output, so a false
+/// `length` cannot force a large allocation.
 fn inflate(packed: &[u8], length: usize) -> Option<Vec<u8>> {
     let (mut stream, mut body) = (Inflate::new(false, WINDOW_BITS), Vec::new());
     loop {

@@ -88,7 +88,8 @@ impl Reader<'_> {
         })
     }
 
-    /// All that a head of version 1 says of its map: its cells and the names of its layers.
+    /// Reads all that a head of version 1 says about its map: its rectangle and the names of its
+    /// layers.
     pub(super) fn legend_of_version_1(&mut self) -> Result<Legend, DecodeError> {
         let cells = self.rect()?;
         let layers =

@@ -2,13 +2,13 @@
 
 use super::{DecodeError, Reader, Writer};
 use crate::DataType;
-use crate::data::Definition;
+use crate::data::DataDefinition;
 use crate::planes::{KindNames, Patch, PlaneName};
 use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, CellPos, ChunkPos, LocalPos, Tile};
 use tilewright_liquid::Liquids;
 use tilewright_store::{FreeTile, RuleTurn, Trim};
 
-/// These are added to the depth of a free tile if its trim follows, or its turn.
+/// Flags in the stored depth of a free tile, which say that its trim or its turn follows.
 const TRIMMED: u64 = 1 << 16;
 const HAS_TURN: u64 = 1 << 17;
 
@@ -16,7 +16,7 @@ impl Writer {
     pub(super) fn patch(&mut self, plane: &PlaneName, patch: &Patch) {
         match plane {
             PlaneName::Liquid(names) if !names.0.is_empty() => {
-                let (names, codes) = names.narrowed(&patch.codes);
+                let (names, codes) = names.only_used_by(&patch.codes);
                 self.whole_patch(
                     &PlaneName::Liquid(names),
                     &Patch::new(patch.cells, codes, Vec::new()),
@@ -31,7 +31,7 @@ impl Writer {
         if let (PlaneName::Liquid(names), PlaneName::NAMED_LIQUID) = (plane, plane.number()) {
             self.list(&names.0, |body, name| body.text(name));
         }
-        if let PlaneName::Data(Definition { name, data_type, default, .. }) = plane {
+        if let PlaneName::Data(DataDefinition { name, data_type, default, .. }) = plane {
             self.text(name);
             self.number(data_type.number().into());
             self.number(*default);
@@ -72,7 +72,7 @@ impl Writer {
 }
 
 impl Reader<'_> {
-    /// A patch of a chunk in a map with so many layers.
+    /// Reads a patch of `chunk`, for a map that has this many `layers`.
     pub(super) fn patch(
         &mut self,
         chunk: ChunkPos,
@@ -140,10 +140,10 @@ impl Reader<'_> {
             .filter(|read| *read == names))
     }
 
-    fn definition(&mut self) -> Result<Option<Definition>, DecodeError> {
+    fn definition(&mut self) -> Result<Option<DataDefinition>, DecodeError> {
         let (name, data_type, default) =
             (self.text()?, DataType::from_number(self.number()?), self.number()?);
         let data_type = data_type.filter(|data_type| data_type.holds(default));
-        Ok(data_type.and_then(|data_type| Definition::new(&name, data_type, default).ok()))
+        Ok(data_type.and_then(|data_type| DataDefinition::new(&name, data_type, default).ok()))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{DecodeError, Envelope, Reader, Version, Writer, version1};
 use crate::planes::PlaneName;
-use crate::state::record::{Part, Record, Role};
+use crate::state::record::{Part, PartRole, Record};
 use crate::state::update::Legend;
 use tilewright_grid::ChunkPos;
 
@@ -14,7 +14,7 @@ impl Record {
         Envelope::CHUNK.seal(&body.0)
     }
 
-    /// A record of version 1 goes by the first of the legends.
+    /// Decodes the record of `chunk`. A record of version 1 names no legend, and uses the first.
     pub(in crate::state) fn from_bytes(
         bytes: &[u8],
         chunk: ChunkPos,
@@ -43,7 +43,7 @@ impl Writer {
         legend_of: impl Fn(&Part) -> usize,
     ) {
         self.word(record.base);
-        self.word(record.change);
+        self.word(record.digest_change);
         self.mask(&record.active);
         self.list(&record.parts, |body, part| {
             body.number(legend_of(part) as u64);
@@ -55,15 +55,16 @@ impl Writer {
 }
 
 impl Reader<'_> {
-    /// `layers_in` gives the number of layers in a legend, if there is such a legend.
+    /// Reads a record's body. `layers_in` gives the number of layers in the legend with a given
+    /// number, or `None` if there is no such legend.
     pub(super) fn record(
         &mut self,
         chunk: ChunkPos,
         layers_in: impl Fn(usize) -> Option<usize>,
     ) -> Result<Record, DecodeError> {
-        let (base, change, active) = (self.word()?, self.word()?, self.mask()?);
+        let (base, digest_change, active) = (self.word()?, self.word()?, self.mask()?);
         let parts = self.short_list(|body| body.part(chunk, &layers_in))?;
-        Ok(Record { base, change, active, parts })
+        Ok(Record { base, digest_change, active, parts })
     }
 
     fn part(
@@ -75,9 +76,9 @@ impl Reader<'_> {
             body.number().map(|legend| Some((legend, layers_in(legend)?)))
         })?;
         let role = self.checked("a role from 0 to 4", |body| {
-            Ok(Role::ALL.get(body.number::<usize>()?).copied())
+            Ok(PartRole::ALL.get(body.number::<usize>()?).copied())
         })?;
-        let may_be_beside = matches!(role, Role::Original | Role::Seam);
+        let may_be_beside = matches!(role, PartRole::Original | PartRole::Seam);
         let chunk = self.checked("a chunk that a part in this role may lie in", |body| {
             let place = i32::from(body.number::<u8>()?);
             let chunk = Some(own.offset(place % 3 - 1, place / 3 - 1));
@@ -85,7 +86,7 @@ impl Reader<'_> {
                 .filter(|&chunk| chunk == own || may_be_beside && place < 9 && chunk.is_in_world()))
         })?;
         let (plane, patch) = self.checked("tiles, since only they have this role", |body| {
-            let takes_any = matches!(role, Role::Edit | Role::SetAside);
+            let takes_any = matches!(role, PartRole::Edit | PartRole::SetAside);
             Ok(Some(body.patch(chunk, layers)?)
                 .filter(|(plane, _)| takes_any || matches!(plane, PlaneName::Tiles(_))))
         })?;

@@ -2,8 +2,8 @@
 
 use super::{DecodeError, Reader};
 use crate::LiveMap;
-use crate::planes::{Cells, Contents, Patch, PlaneName};
-use crate::state::record::{Part, Record, Role};
+use crate::planes::{ChunkContents, Patch, PlaneCells, PlaneName};
+use crate::state::record::{Part, PartRole, Record};
 use crate::state::update::Legend;
 use std::collections::BTreeMap;
 use tilewright_autotile::Paint;
@@ -19,15 +19,15 @@ const LAYERS: usize = 4;
 
 /// What reading needs to know of the map that wrote the bytes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Shape {
+pub(super) struct MapShape {
     cells: CellRect,
     layers: usize,
     has_wang_sets: bool,
 }
 
-impl From<&Legend> for Shape {
-    fn from(legend: &Legend) -> Shape {
-        Shape {
+impl From<&Legend> for MapShape {
+    fn from(legend: &Legend) -> MapShape {
+        MapShape {
             cells: legend.cells,
             layers: legend.layers.len(),
             has_wang_sets: !legend.wang_sets.is_empty(),
@@ -35,18 +35,18 @@ impl From<&Legend> for Shape {
     }
 }
 
-impl From<&LiveMap> for Shape {
-    fn from(map: &LiveMap) -> Shape {
+impl From<&LiveMap> for MapShape {
+    fn from(map: &LiveMap) -> MapShape {
         let has_wang_sets = map.terrains().has_wang_sets();
-        Shape { cells: map.extent().rect(), layers: map.layers().len(), has_wang_sets }
+        MapShape { cells: map.extent().rect(), layers: map.layers().len(), has_wang_sets }
     }
 }
 
-/// What turns one chunk's contents into another's.
+/// A patch of version 1, which turns one chunk's contents into another's.
 #[derive(Debug, Default)]
 pub(in crate::state) struct OldPatch {
     pub(super) active: Mask,
-    /// By tag.
+    /// The changed cells of each plane, by the plane's tag.
     planes: BTreeMap<usize, Patch>,
     /// All of a layer's free tiles, by the tag of its tiles.
     free: BTreeMap<usize, Vec<FreeTile>>,
@@ -54,7 +54,7 @@ pub(in crate::state) struct OldPatch {
 
 /// A chunk's planes by tag. Those that are missing are empty.
 #[derive(Default)]
-struct OldChunk(BTreeMap<usize, Cells>);
+struct OldChunk(BTreeMap<usize, PlaneCells>);
 
 fn plane_of(tag: usize) -> PlaneName {
     match tag {
@@ -69,7 +69,7 @@ impl OldPatch {
     pub(super) fn read(
         body: &mut Reader<'_>,
         chunk: ChunkPos,
-        shape: Shape,
+        shape: MapShape,
     ) -> Result<OldPatch, DecodeError> {
         let (mut patch, mut tag, end) = (OldPatch::default(), END, LAYERS + 3 * shape.layers);
         loop {
@@ -92,19 +92,19 @@ impl OldPatch {
         }
     }
 
-    /// The patches of version 2 that do the same to a chunk of `map`.
+    /// Converts this into the patches of version 2 that have the same effect on a chunk of `map`.
     pub(super) fn upgraded(
         self,
         map: &LiveMap,
         chunk: ChunkPos,
-        before: &Contents,
+        before: &ChunkContents,
     ) -> Vec<(PlaneName, Patch)> {
         OldChunk::of(before).patched(self).patches(chunk, map.into())
     }
 }
 
 impl OldChunk {
-    fn of(contents: &Contents) -> OldChunk {
+    fn of(contents: &ChunkContents) -> OldChunk {
         let mut old = OldChunk::default();
         for (plane, cells) in contents.planes() {
             let tag = match plane {
@@ -120,12 +120,12 @@ impl OldChunk {
         old
     }
 
-    fn plane_mut(&mut self, tag: usize) -> &mut Cells {
+    fn plane_mut(&mut self, tag: usize) -> &mut PlaneCells {
         self.0.entry(tag).or_insert_with(|| match plane_of(tag) {
-            PlaneName::Liquid(_) => Cells::Liquid(Plane::default()),
-            PlaneName::Fog => Cells::Flags(Plane::default()),
-            PlaneName::Tiles(_) => Cells::Tiles(Plane::default(), None),
-            _ => Cells::U32(Plane::default()),
+            PlaneName::Liquid(_) => PlaneCells::Liquid(Plane::default()),
+            PlaneName::Fog => PlaneCells::Flags(Plane::default()),
+            PlaneName::Tiles(_) => PlaneCells::Tiles(Plane::default(), None),
+            _ => PlaneCells::U32(Plane::default()),
         })
     }
 
@@ -137,7 +137,7 @@ impl OldChunk {
             plane.write(&cells, codes.into_iter().cycle(), &[]);
         }
         for (tag, free) in patch.free {
-            if let Cells::Tiles(_, list) = self.plane_mut(tag) {
+            if let PlaneCells::Tiles(_, list) = self.plane_mut(tag) {
                 *list = (!free.is_empty()).then(|| free.into());
             }
         }
@@ -146,7 +146,7 @@ impl OldChunk {
 
     /// The chunk's digest, from the planes whose tags pass `counts`.
     fn digest(&self, chunk: ChunkPos, counts: impl Fn(usize) -> bool) -> u64 {
-        let term = |(&tag, cells): (_, &Cells)| {
+        let term = |(&tag, cells): (_, &PlaneCells)| {
             let number = if tag < LAYERS {
                 tag - LIQUID
             } else {
@@ -158,7 +158,7 @@ impl OldChunk {
     }
 
     /// Patches that write every cell of every plane that version 1 has.
-    fn patches(&self, chunk: ChunkPos, shape: Shape) -> Vec<(PlaneName, Patch)> {
+    fn patches(&self, chunk: ChunkPos, shape: MapShape) -> Vec<(PlaneName, Patch)> {
         let cells = shape.cells.mask_in(chunk);
         let whole = |tag| match self.0.get(&tag) {
             Some(plane) => {
@@ -187,27 +187,29 @@ impl OldChunk {
     }
 }
 
-/// Reads a chunk's record as edits of all its cells, since it does not say which the player changed.
+/// Reads a chunk's record as edits of all its cells, since version 1 does not say which cells the
+/// player changed.
 pub(super) fn read_record(
     body: &mut Reader<'_>,
     chunk: ChunkPos,
-    shape: Shape,
+    shape: MapShape,
 ) -> Result<Record, DecodeError> {
     body.checked("a chunk that differs from its pristine state", |body| {
         let (base, patch) = (body.word()?, OldPatch::read(body, chunk, shape)?);
         let (active, old) = (patch.active, OldChunk::default().patched(patch));
-        let change = old.digest(chunk, |_| true).wrapping_sub(base);
+        let digest_change = old.digest(chunk, |_| true).wrapping_sub(base);
         let mut patches = old.patches(chunk, shape);
-        // The digest does show when the player changed no layer, and then an update of those can show.
+        // The digest does show if the player changed no layer. Then the layers are dropped from the
+        // record, so that an update of them can show.
         if old.digest(chunk, |tag| tag != FOG) == base {
             patches.retain(|(plane, _)| *plane == PlaneName::Fog);
         } else if old.digest(chunk, |tag| tag >= LAYERS) == base {
             patches.retain(|(plane, _)| plane.layer().is_none());
         }
-        let part = |(plane, patch)| Part { legend: 0, role: Role::Edit, plane, chunk, patch };
-        Ok((change != 0).then(|| Record {
+        let part = |(plane, patch)| Part { legend: 0, role: PartRole::Edit, plane, chunk, patch };
+        Ok((digest_change != 0).then(|| Record {
             base,
-            change,
+            digest_change,
             active,
             parts: patches.into_iter().map(part).collect(),
         }))

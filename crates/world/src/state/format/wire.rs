@@ -8,7 +8,7 @@ use tilewright_liquid::{ActiveCells, Activity};
 pub(super) struct Writer(pub(super) Vec<u8>);
 
 impl Writer {
-    /// Seven bits a byte, lowest first.
+    /// Writes unsigned LEB128: seven bits in each byte, lowest first.
     #[inline]
     pub(super) fn number(&mut self, mut number: u64) {
         while number >= 0x80 {
@@ -76,7 +76,8 @@ impl Writer {
     }
 }
 
-/// Reads what a [`Writer`] wrote. Every item takes a byte at least, so no false count goes far.
+/// Reads what a [`Writer`] wrote. Every item takes at least one byte, so a false count soon runs
+/// out of input.
 pub(super) struct Reader<'a> {
     bytes: &'a [u8],
     offset: usize,
@@ -93,7 +94,8 @@ impl<'a> Reader<'a> {
         &self.bytes[self.offset..]
     }
 
-    /// Reads an item, for which `None` says that it is not what was `expected`.
+    /// Reads an item with `read`. If that gives `None`, the error says what was `expected` at the
+    /// item's offset.
     #[inline]
     pub(super) fn checked<T>(
         &mut self,
@@ -162,7 +164,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// A chunk of a list that goes row by row, so that none comes twice.
+    /// Reads a chunk that must come after `last`, row by row, so that no chunk is listed twice.
     pub(super) fn chunk_after(&mut self, last: &mut Option<ChunkPos>) -> Result<ChunkPos> {
         self.checked("a chunk after the one before", |this| {
             let chunk = Some(this.chunk()?);
@@ -185,7 +187,8 @@ impl<'a> Reader<'a> {
         (0..self.number::<u32>()?).map(|_| read(self)).collect()
     }
 
-    /// A list of items that take far more room in memory than as bytes.
+    /// Reads a list with a limit on its length, for items that take far more room in memory than as
+    /// bytes.
     pub(super) fn short_list<T>(
         &mut self,
         mut read: impl FnMut(&mut Self) -> Result<T>,

@@ -15,16 +15,18 @@ pub type SourceError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Makes the chunks of an endless world. A closure that takes a `&mut NewChunk` is one.
 ///
-/// What it makes must follow from the chunk's position and seed alone. Chunks are asked for in
-/// any order, some more than once, and some only to join the terrain of their neighbours.
+/// What a source makes must follow from the chunk's position and the seed alone. Chunks are asked
+/// for in any order, some more than once, and some only to frame the terrain of their neighbours.
 pub trait ChunkSource {
     /// Fills a chunk.
     fn generate(&mut self, chunk: &mut NewChunk) -> Result<(), SourceError>;
 
-    /// Says which chunks are likely to be asked for next, soonest first, in place of the last list.
+    /// Tells the source which chunks are likely to be asked for next, soonest first. Each list
+    /// replaces the one before.
     fn prepare(&mut self, _upcoming: &mut dyn Iterator<Item = NewChunk>) {}
 
-    /// Whether [`ChunkSource::generate`] would not have to wait for a prepared chunk.
+    /// Whether [`ChunkSource::generate`] can fill this chunk without waiting for work that is being
+    /// done ahead.
     fn is_ready(&mut self, _chunk: ChunkPos) -> bool {
         true
     }

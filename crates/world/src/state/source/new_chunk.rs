@@ -1,6 +1,6 @@
 use crate::data::DataPlanes;
-use crate::planes::{Cells, Contents};
-use crate::rules::RULED;
+use crate::planes::{ChunkContents, PlaneCells};
+use crate::rules::RULE_PAINT;
 use crate::{Data, DataValue, LiveMap, MapError};
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -13,8 +13,8 @@ use tilewright_store::{FreeTile, LayerChunk, LayerId, PlaneId};
 
 /// A chunk that a [`ChunkSource`](super::ChunkSource) fills. It starts empty.
 ///
-/// Cells are the map's, and writes to those of other chunks are passed over. So a thing that
-/// straddles a border can be drawn whole into each of its chunks.
+/// Cells are given in the map's coordinates, and writes to the cells of other chunks are ignored.
+/// So a thing that straddles a border can be drawn whole into each of its chunks.
 #[derive(Clone, Debug)]
 pub struct NewChunk {
     position: ChunkPos,
@@ -23,9 +23,9 @@ pub struct NewChunk {
     layers: Vec<LayerChunk>,
     liquid: Plane<Liquid>,
     data: DataPlanes,
-    /// With their layers, in the order of writing.
+    /// The free tiles with their layers, in the order in which they were added.
     free: Vec<(LayerId, FreeTile)>,
-    /// The first write that named a layer or a terrain of another map.
+    /// The error from the first write that named a layer or a terrain of another map.
     refusal: Option<MapError>,
 }
 
@@ -33,7 +33,7 @@ impl NewChunk {
     pub(in crate::state) fn new(map: Arc<LiveMap>, seed: u64, position: ChunkPos) -> NewChunk {
         let empty = |(id, _)| {
             let mut layer = LayerChunk::default();
-            layer.paint = Plane::uniform(if map.is_auto_layer(id) { RULED } else { 0 });
+            layer.paint = Plane::uniform(if map.is_auto_layer(id) { RULE_PAINT } else { 0 });
             layer
         };
         let (layers, data) = (map.layers().map(empty).collect(), map.data.clone());
@@ -49,13 +49,13 @@ impl NewChunk {
         }
     }
 
-    /// Which chunk it is.
+    /// The chunk's position.
     #[inline]
     pub fn position(&self) -> ChunkPos {
         self.position
     }
 
-    /// Its cells.
+    /// The chunk's cells.
     pub fn rect(&self) -> CellRect {
         CellRect::of_chunk(self.position)
     }
@@ -65,20 +65,23 @@ impl NewChunk {
         self.seed
     }
 
-    /// The map without any cells, for its layers, tilesets, terrains and kinds of data.
+    /// The map with nothing loaded, for looking up its layers, tilesets, terrains and kinds of
+    /// data.
     #[inline]
     pub fn map(&self) -> &LiveMap {
         &self.map
     }
 
-    /// A number from 0 up to 1 that follows from the seed, any cell of the world and `salt` alone.
+    /// A pseudo-random number from 0 up to 1. It depends only on the seed, `salt` and `cell`, which
+    /// may be any cell of the world.
     #[inline]
     pub fn random(&self, cell: CellPos, salt: u32) -> f64 {
         let bits = StateHasher::of(&(self.seed, cell.x, cell.y, salt, self.seed));
         (bits >> 11) as f64 / (1u64 << 53) as f64
     }
 
-    /// [`NewChunk::random`] made smooth, with hills and hollows about `size` cells apart.
+    /// Smooth noise made from [`NewChunk::random`], with hills and hollows about `size` cells
+    /// apart.
     pub fn noise(&self, cell: CellPos, size: NonZeroU32, salt: u32) -> f64 {
         let split = |at: i32| {
             let (at, size) = (i64::from(at), i64::from(size.get()));
@@ -98,7 +101,7 @@ impl NewChunk {
         self.set_state(
             layer,
             cell,
-            CellState { tile, paint: if is_left_to_rules { RULED } else { 0 } },
+            CellState { tile, paint: if is_left_to_rules { RULE_PAINT } else { 0 } },
         );
     }
 
@@ -110,7 +113,7 @@ impl NewChunk {
         }
     }
 
-    /// Writes a cell's value, from which LDtk's rules lay the tiles of the layers that it feeds.
+    /// Writes a cell's value. LDtk's rules lay the tiles of auto-layers from these values.
     #[inline]
     pub fn set_value(&mut self, layer: LayerId, cell: CellPos, value: u32) {
         if !self.accepts(self.map.check_layer(layer)) {
@@ -121,7 +124,7 @@ impl NewChunk {
         }
     }
 
-    /// Lays a free tile on its cell, which takes the tile of its topmost one.
+    /// Adds a free tile to its cell. The cell's own tile becomes that of its topmost free tile.
     pub fn add_free_tile(&mut self, layer: LayerId, tile: FreeTile) {
         if self.accepts(self.map.check_layer(layer)) {
             self.free.extend(self.local(tile.cell).map(|_| (layer, tile)));
@@ -154,7 +157,7 @@ impl NewChunk {
         self.local(cell).map_or(Ok(()), |_| self.data.set(data, cell, value).map(drop))
     }
 
-    /// Writes the data of a rectangle.
+    /// Gives every cell of a rectangle the same data.
     pub fn fill_data<T: DataValue>(
         &mut self,
         data: Data<T>,
@@ -164,7 +167,7 @@ impl NewChunk {
         self.data.write(data, self.position, &rect.mask_in(self.position), |_| value).map(drop)
     }
 
-    /// Writes a rectangle of values.
+    /// Writes a rectangle of data, with one value for each cell.
     pub fn write_data<T: DataValue>(
         &mut self,
         data: Data<T>,
@@ -201,20 +204,21 @@ impl NewChunk {
         self.free.retain(|(id, free)| (*id, free.cell) != (layer, cell));
     }
 
-    /// Copies a cell's data from a map, for each kind that both define alike.
+    /// Copies a cell's data from a map, for each plane that both define in the same way.
     pub(super) fn copy_data(&mut self, from: &LiveMap, source: CellPos, cell: CellPos) {
         if self.local(cell).is_some() {
             self.data.copy_cell(&from.data, source, cell);
         }
     }
 
-    /// Whether a check has passed. If not, the whole chunk is refused when it is finished.
+    /// Returns whether a check has passed. If it has not, the whole chunk is refused when it is
+    /// finished.
     #[inline]
     fn accepts(&mut self, check: Result<(), impl Into<MapError>>) -> bool {
         check.map_err(|error| _ = self.refusal.get_or_insert(error.into())).is_ok()
     }
 
-    pub(in crate::state) fn finish(mut self) -> Result<Contents, MapError> {
+    pub(in crate::state) fn finish(mut self) -> Result<ChunkContents, MapError> {
         if let Some(refusal) = self.refusal {
             return Err(refusal);
         }
@@ -223,7 +227,7 @@ impl NewChunk {
             let layer = &mut self.layers[list[0].0.index()];
             for (_, free) in list {
                 layer.tiles.set(free.cell.local(), free.tile);
-                if layer.paint.get(free.cell.local()) == RULED {
+                if layer.paint.get(free.cell.local()) == RULE_PAINT {
                     layer.paint.set(free.cell.local(), 0);
                 }
             }
@@ -232,16 +236,19 @@ impl NewChunk {
         let map = &self.map;
         let layers = map.layers().zip(self.layers).flat_map(|((id, _), layer)| {
             let LayerChunk { tiles, values, paint, free_tiles, .. } = layer;
-            let all =
-                [Cells::Tiles(tiles, free_tiles), Cells::U32(values), Cells::U32(paint.clone())];
+            let all = [
+                PlaneCells::Tiles(tiles, free_tiles),
+                PlaneCells::U32(values),
+                PlaneCells::U32(paint.clone()),
+            ];
             let planes = PlaneId::of_layer(id).into_iter().zip(all);
             planes
                 .map(move |(plane, cells)| (plane, map.without_art(plane, cells, |_| Some(&paint))))
         });
         let data =
             self.data.ids().map(|id| (PlaneId::Data(id), self.data.field(id).cells(self.position)));
-        let planes = layers.chain([(PlaneId::Liquid, Cells::Liquid(self.liquid))]).chain(data);
-        Ok(Contents::new(planes.map(|(plane, cells)| (plane, cells.compacted())), Mask::FULL))
+        let planes = layers.chain([(PlaneId::Liquid, PlaneCells::Liquid(self.liquid))]).chain(data);
+        Ok(ChunkContents::new(planes.map(|(plane, cells)| (plane, cells.compacted())), Mask::FULL))
     }
 
     #[inline]

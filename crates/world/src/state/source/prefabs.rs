@@ -1,4 +1,4 @@
-//! A world laid from blocks.
+//! A source that lays an endless world from ready-made blocks of cells.
 
 use super::{ChunkSource, NewChunk, SourceError};
 use crate::{LiveMap, MapError};
@@ -16,21 +16,21 @@ pub struct Prefab {
 }
 
 impl Prefab {
-    /// The cells of `rect`, as the map's queued edits will leave them, with weight 1. Each layer
-    /// goes to the world's layer of the same name.
+    /// Makes a block from the cells of `rect`, as the map's queued edits will leave them, with the
+    /// weight 1. Each layer is copied to the endless world's layer of the same name.
     pub fn new(map: &LiveMap, rect: CellRect) -> Result<Prefab, MapError> {
         if rect.is_empty() || !map.extent().rect().encloses(rect) {
             return Err(MapError::PrefabRect(rect));
         }
-        Ok(Prefab { map: map.settled().into_owned().into(), rect, weight: 1 })
+        Ok(Prefab { map: map.committed().into_owned().into(), rect, weight: 1 })
     }
 
-    /// This block with another weight. How often it is chosen goes by that.
+    /// Returns this block with another weight. Blocks are chosen in proportion to their weights.
     pub fn with_weight(self, weight: u32) -> Prefab {
         Prefab { weight, ..self }
     }
 
-    /// Copies the cells `part` of the world, in which this block starts at `corner`.
+    /// Fills the cells `part` of the world from this block, whose top left lies at `corner`.
     fn stamp(
         &self,
         corner: CellPos,
@@ -42,7 +42,7 @@ impl Prefab {
         let origin = part.origin().offset(dx.wrapping_neg(), dy.wrapping_neg());
         let source = CellRect::new(origin, part.width(), part.height())?;
         for (id, layer) in self.map.layers() {
-            // By place where that fits, since names may repeat.
+            // Prefer the layer at the same index if it has the same name, since names may repeat.
             let twin = chunk
                 .map()
                 .layers()
@@ -78,12 +78,13 @@ impl Prefab {
 /// each block's place chooses among them by weight, so a single one simply repeats.
 #[derive(Clone, Debug)]
 pub struct Prefabs {
-    /// Each with the sum of the weights up to and with its own.
+    /// Each block, with the running total of the weights up to and including its own.
     blocks: Arc<[(u64, Prefab)]>,
 }
 
 impl Prefabs {
-    /// Refuses blocks of different sizes.
+    /// Makes a source from blocks. They must all have one size, and at least one must have a weight
+    /// above 0.
     pub fn new(blocks: impl IntoIterator<Item = Prefab>) -> Result<Prefabs, MapError> {
         let mut total = 0;
         let add = |block: Prefab| {
@@ -92,10 +93,10 @@ impl Prefabs {
         };
         let blocks: Arc<[_]> = blocks.into_iter().map(add).collect();
         let first = blocks.first().filter(|_| total > 0).ok_or(MapError::NoPrefab)?.1.rect;
-        let is_odd =
+        let has_other_size =
             |rect: &CellRect| (rect.width(), rect.height()) != (first.width(), first.height());
-        match blocks.iter().map(|(_, block)| block.rect).find(is_odd) {
-            Some(odd) => Err(MapError::PrefabSizes(first, odd)),
+        match blocks.iter().map(|(_, block)| block.rect).find(has_other_size) {
+            Some(other) => Err(MapError::PrefabSizes(first, other)),
             None => Ok(Prefabs { blocks }),
         }
     }
@@ -105,7 +106,8 @@ impl ChunkSource for Prefabs {
     fn generate(&mut self, chunk: &mut NewChunk) -> Result<(), SourceError> {
         let (total, last) = &self.blocks[self.blocks.len() - 1];
         let (width, height, cells) = (last.rect.width(), last.rect.height(), chunk.rect());
-        // Each block that a range of cells meets: its place, and where it starts and ends.
+        // Lists the blocks that a range of cells meets along one axis: each one's index, its first
+        // cell, and its end clipped to the range.
         let spans = |cells: std::ops::Range<i32>, side: u32| {
             let side = i64::from(side);
             let places =
@@ -116,8 +118,8 @@ impl ChunkSource for Prefabs {
         };
         for (row, top, bottom) in spans(cells.rows(), height) {
             for (column, left, right) in spans(cells.columns(), width) {
-                let lot = (chunk.random(CellPos::new(column, row), 0) * *total as f64) as u64;
-                let chosen = self.blocks.partition_point(|(sum, _)| *sum <= lot.min(total - 1));
+                let roll = (chunk.random(CellPos::new(column, row), 0) * *total as f64) as u64;
+                let chosen = self.blocks.partition_point(|(sum, _)| *sum <= roll.min(total - 1));
                 let corner = CellPos::new(left, top);
                 let part =
                     CellRect::between(corner, CellPos::new(right, bottom)).intersection(cells);

@@ -1,4 +1,4 @@
-//! A source on threads.
+//! Running a source on background threads.
 
 use super::{ChunkSource, NewChunk, SourceError};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -15,14 +15,15 @@ const MAX_AHEAD: usize = 512;
 /// map only at a commit.
 #[derive(Debug)]
 pub struct Workers<S> {
-    /// For a chunk that no thread has begun when it is needed.
+    /// Makes a chunk on the calling thread, if it is needed before any worker has begun it.
     source: S,
-    desk: Arc<Desk>,
+    queue: Arc<JobQueue>,
     threads: Vec<thread::JoinHandle<()>>,
 }
 
+/// The jobs that the workers and their owner share.
 #[derive(Debug, Default)]
-struct Desk {
+struct JobQueue {
     jobs: Mutex<Jobs>,
     changed: Condvar,
 }
@@ -35,20 +36,20 @@ struct Jobs {
     is_closed: bool,
 }
 
-impl Desk {
+impl JobQueue {
     fn jobs(&self) -> MutexGuard<'_, Jobs> {
         self.jobs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn jobs_once(&self, mut is_due: impl FnMut(&Jobs) -> bool) -> MutexGuard<'_, Jobs> {
+    fn wait_until(&self, mut condition: impl FnMut(&Jobs) -> bool) -> MutexGuard<'_, Jobs> {
         self.changed
-            .wait_while(self.jobs(), |jobs| !is_due(jobs))
+            .wait_while(self.jobs(), |jobs| !condition(jobs))
             .unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The next chunk to make, or `None` once the workers are dropped.
     fn next_job(&self) -> Option<NewChunk> {
-        let mut jobs = self.jobs_once(|jobs| jobs.is_closed || !jobs.waiting.is_empty());
+        let mut jobs = self.wait_until(|jobs| jobs.is_closed || !jobs.waiting.is_empty());
         let chunk = jobs.waiting.pop_front().filter(|_| !jobs.is_closed)?;
         jobs.running.insert(chunk.position());
         Some(chunk)
@@ -65,7 +66,7 @@ impl Desk {
     }
 }
 
-/// A panic is a failure of that chunk, whichever thread meets it.
+/// Runs a source, and turns a panic into an error for that chunk, whichever thread it runs on.
 fn generate(source: &mut impl ChunkSource, chunk: &mut NewChunk) -> Result<(), SourceError> {
     panic::catch_unwind(AssertUnwindSafe(|| source.generate(chunk))).unwrap_or_else(|panic| {
         let message =
@@ -77,11 +78,11 @@ fn generate(source: &mut impl ChunkSource, chunk: &mut NewChunk) -> Result<(), S
 impl<S: ChunkSource + Clone + Send + 'static> Workers<S> {
     /// Starts the threads. They end when this is dropped.
     pub fn new(source: S, threads: NonZeroUsize) -> io::Result<Workers<S>> {
-        let mut workers = Workers { source, desk: Arc::default(), threads: Vec::new() };
+        let mut workers = Workers { source, queue: Arc::default(), threads: Vec::new() };
         for _ in 0..threads.get() {
-            let (desk, source) = (workers.desk.clone(), workers.source.clone());
+            let (queue, source) = (workers.queue.clone(), workers.source.clone());
             let thread = thread::Builder::new().name("tilewright-worker".to_owned());
-            workers.threads.push(thread.spawn(move || desk.work(source))?);
+            workers.threads.push(thread.spawn(move || queue.work(source))?);
         }
         Ok(workers)
     }
@@ -90,13 +91,13 @@ impl<S: ChunkSource + Clone + Send + 'static> Workers<S> {
 impl<S: ChunkSource> ChunkSource for Workers<S> {
     fn generate(&mut self, chunk: &mut NewChunk) -> Result<(), SourceError> {
         let position = chunk.position();
-        let mut jobs = self.desk.jobs_once(|jobs| !jobs.running.contains(&position));
+        let mut jobs = self.queue.wait_until(|jobs| !jobs.running.contains(&position));
         jobs.waiting.retain(|waiting| waiting.position() != position);
-        // One that was made for another seed is of the world that the game has left.
-        let is_due = |done: &Result<NewChunk, _>| {
+        // A chunk that was made with another seed belongs to a world that the game has left.
+        let has_this_seed = |done: &Result<NewChunk, _>| {
             done.as_ref().map_or(true, |done| done.seed() == chunk.seed())
         };
-        let done = jobs.done.remove(&position).filter(is_due);
+        let done = jobs.done.remove(&position).filter(has_this_seed);
         drop(jobs);
         match done {
             Some(done) => done.map(|done| *chunk = done),
@@ -108,24 +109,24 @@ impl<S: ChunkSource> ChunkSource for Workers<S> {
         let mut wanted = BTreeSet::new();
         let mut waiting: VecDeque<_> =
             upcoming.filter(|chunk| wanted.insert(chunk.position())).take(MAX_AHEAD).collect();
-        let mut jobs = self.desk.jobs();
+        let mut jobs = self.queue.jobs();
         jobs.done.retain(|position, _| wanted.contains(position));
         waiting.retain(|chunk| {
             !jobs.running.contains(&chunk.position()) && !jobs.done.contains_key(&chunk.position())
         });
         jobs.waiting = waiting;
-        self.desk.changed.notify_all();
+        self.queue.changed.notify_all();
     }
 
     fn is_ready(&mut self, chunk: ChunkPos) -> bool {
-        self.desk.jobs().done.contains_key(&chunk)
+        self.queue.jobs().done.contains_key(&chunk)
     }
 }
 
 impl<S> Drop for Workers<S> {
     fn drop(&mut self) {
-        self.desk.jobs().is_closed = true;
-        self.desk.changed.notify_all();
+        self.queue.jobs().is_closed = true;
+        self.queue.changed.notify_all();
         // A source's panics are caught, so a thread has nothing to report.
         self.threads.drain(..).for_each(|thread| _ = thread.join());
     }

@@ -4,7 +4,8 @@ use crate::LiveMap;
 use tilewright_grid::CellRect;
 use tilewright_store::{Extent, IdSource, Level, Tileset};
 
-/// One version of a map, as far as it takes to find its layers, tiles and cells in another.
+/// Describes one version of a map, in enough detail to find its layers, tiles and cells in another
+/// version.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(in crate::state) struct Legend {
     pub(in crate::state) cells: CellRect,
@@ -18,7 +19,7 @@ pub(in crate::state) struct Legend {
 pub(in crate::state) struct LayerKey {
     pub(in crate::state) name: String,
     pub(in crate::state) group: String,
-    /// Without one, the id means nothing.
+    /// Which program gave out `id`. If this is `None`, the id means nothing.
     pub(in crate::state) id_source: Option<IdSource>,
     pub(in crate::state) id: u32,
 }
@@ -30,14 +31,15 @@ pub(in crate::state) struct TilesetKey {
     pub(in crate::state) image: String,
     pub(in crate::state) first_id: u32,
     pub(in crate::state) count: u32,
-    /// 0 if the tiles do not lie in a grid, and go by their indices.
+    /// The number of columns in the image. It is 0 if the tiles do not lie in a grid, and then they
+    /// are matched by index.
     pub(in crate::state) columns: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::state) struct WangKey {
     pub(in crate::state) name: String,
-    /// One of its tiles, which shows its tileset.
+    /// The id of one of the set's tiles, which shows the tileset that the set belongs to.
     pub(in crate::state) tile_id: u32,
     pub(in crate::state) colors: Vec<String>,
 }
@@ -66,11 +68,11 @@ impl Legend {
         }
     }
 
-    /// The place of the tileset that has a tile's id.
+    /// The index of the tileset that has the tile with this id.
     pub(super) fn tileset_of(&self, id: u32) -> Option<usize> {
-        let place = self.tilesets.partition_point(|set| set.first_id <= id).checked_sub(1)?;
-        let set = &self.tilesets[place];
-        (id.checked_sub(set.first_id)? < set.count).then_some(place)
+        let index = self.tilesets.partition_point(|set| set.first_id <= id).checked_sub(1)?;
+        let set = &self.tilesets[index];
+        (id.checked_sub(set.first_id)? < set.count).then_some(index)
     }
 }
 
@@ -90,13 +92,14 @@ impl TilesetKey {
         }
     }
 
-    /// The name of its image's file.
+    /// The file name of the tileset's image.
     pub(super) fn file(&self) -> &str {
         self.image.rsplit('/').next().unwrap_or_default()
     }
 }
 
-/// An LDtk image that ends in part of a tile is read as a collection, but is a grid all the same.
+/// Returns the number of columns, if a tileset's tiles lie in a grid. An LDtk image that ends in
+/// part of a tile is loaded as a collection, but is a grid all the same.
 fn columns_of(tileset: &Tileset) -> Option<u32> {
     if let Some(atlas) = tileset.atlas() {
         return Some(atlas.columns());

@@ -1,13 +1,14 @@
 //! Finding an old cell in today's map, whose LDtk levels may have moved.
 
-use super::pairs::Pairs;
+use super::matcher::Matcher;
 use super::{Legend, SetAsideReason};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Mask};
 use tilewright_store::Level;
 
-/// For each level of one legend, its place today. Empty if every cell stays where it is.
+/// For each level of an old legend, its index in today's. The list is empty if every cell stays
+/// where it is.
 #[derive(Debug)]
 pub(super) struct LevelMatch(Vec<Option<usize>>);
 
@@ -30,7 +31,8 @@ impl Shift {
             let end_in_world = |level: &Level| {
                 Some(i64::from(part(level.in_world?)) + span(level.cells).len() as i64)
             };
-            // A level that was resized at its top or left keeps its contents by its other edge.
+            // If the level's right or bottom edge has stayed where it was in the world, then any
+            // resize was at its left or top, and its contents stay aligned with that unmoved edge.
             match end_in_world(then).is_some() && end_in_world(then) == end_in_world(now) {
                 true => span(now.cells).end.saturating_sub(span(then.cells).end),
                 false => span(now.cells).start.saturating_sub(span(then.cells).start),
@@ -42,7 +44,7 @@ impl Shift {
         }
     }
 
-    /// The cells of a chunk that it takes into `rect`.
+    /// The cells of a chunk that this shift moves into `rect`.
     fn landing_in(self, rect: CellRect, chunk: ChunkPos) -> Mask {
         let back =
             |x: i32, y: i32| CellPos::new(x.saturating_sub(self.dx), y.saturating_sub(self.dy));
@@ -65,11 +67,12 @@ impl LevelMatch {
         if today.levels.is_empty() || old.levels == today.levels {
             return LevelMatch(Vec::new());
         }
-        let pairs = Pairs::new(&old.levels, &today.levels);
-        LevelMatch(pairs.by(|level| Some(&level.id)).by(|level| Some(&level.name)).finish())
+        let matcher = Matcher::new(&old.levels, &today.levels);
+        LevelMatch(matcher.by(|level| Some(&level.id)).by(|level| Some(&level.name)).finish())
     }
 
-    /// Cells stay with their level. One between the levels goes with the nearest, but not into any.
+    /// Works out where `cells` go in today's map. A cell moves with its level. A cell between the
+    /// levels moves with the nearest one, but is set aside if it would land inside any level.
     pub(super) fn moves(
         &self,
         old: &Legend,
@@ -86,9 +89,9 @@ impl LevelMatch {
             add(cells & !inside, Err(SetAsideReason::Outside));
             return moves;
         }
-        for (place, cells) in by_level(old, chunk, cells) {
-            let then = &old.levels[place];
-            let Some(now) = self.0[place].map(|place| &today.levels[place]) else {
+        for (index, cells) in by_level(old, chunk, cells) {
+            let then = &old.levels[index];
+            let Some(now) = self.0[index].map(|index| &today.levels[index]) else {
                 add(cells, Err(SetAsideReason::Level(then.name.clone())));
                 continue;
             };
@@ -106,17 +109,17 @@ impl LevelMatch {
     }
 }
 
-/// Some cells of a chunk, by the place of the level that they are in or nearest to.
+/// Groups `cells` by the index of the level that each is in, or is nearest to.
 fn by_level(legend: &Legend, chunk: ChunkPos, cells: Mask) -> BTreeMap<usize, Mask> {
-    let from = |cell, place: usize| distance(cell, legend.levels[place].cells);
-    let nearest = (0..legend.levels.len()).map(|place| from(chunk.origin(), place)).min();
+    let from = |cell, index: usize| distance(cell, legend.levels[index].cells);
+    let nearest = (0..legend.levels.len()).map(|index| from(chunk.origin(), index)).min();
     let limit = nearest.unwrap_or_default() + 4 * CHUNK_SIDE as i64;
     let near: Vec<_> =
-        (0..legend.levels.len()).filter(|&place| from(chunk.origin(), place) <= limit).collect();
+        (0..legend.levels.len()).filter(|&index| from(chunk.origin(), index) <= limit).collect();
     let mut groups = BTreeMap::<usize, Mask>::new();
     for cell in cells.cells() {
-        if let Some(&place) = near.iter().min_by_key(|&&place| from(chunk.cell(cell), place)) {
-            groups.entry(place).or_default().set(cell, true);
+        if let Some(&index) = near.iter().min_by_key(|&&index| from(chunk.cell(cell), index)) {
+            groups.entry(index).or_default().set(cell, true);
         }
     }
     groups

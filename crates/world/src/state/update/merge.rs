@@ -1,8 +1,8 @@
 //! Laying the player's changes over a base that an update may have changed too.
 
-use crate::paint::{Seams, neighbor_reach};
-use crate::planes::{Contents, state_code};
-use crate::state::record::{Part, Role};
+use crate::paint::{LayerRegions, neighbor_reach};
+use crate::planes::{ChunkContents, state_code};
+use crate::state::record::{Part, PartRole};
 use crate::state::{DecodeError, StateError};
 use crate::{LiveMap, Region};
 use std::collections::btree_map::Entry;
@@ -10,41 +10,50 @@ use std::collections::{BTreeMap, BTreeSet};
 use tilewright_grid::{CellRect, ChunkPos, Mask};
 use tilewright_store::PlaneId;
 
-/// The chunks that some records make, and the seams at which their terrain must be fitted again.
+/// The chunks that result from applying records to today's base, and the seams at which their
+/// terrain must be framed again.
 #[derive(Default)]
 pub(in crate::state) struct Merge {
-    /// A chunk that is not here yet starts as its original.
-    pub(in crate::state) chunks: BTreeMap<ChunkPos, Contents>,
+    /// The merged chunks. One that is not here yet starts as its author or source writes it today.
+    pub(in crate::state) chunks: BTreeMap<ChunkPos, ChunkContents>,
     written: BTreeMap<PlaneId, Region>,
     /// The tiles that the player chose.
-    edited: Seams,
-    /// The tiles in and round those that differ from what the records knew of the base.
-    near_updates: Seams,
+    edited: LayerRegions,
+    /// The tiles that an update has changed since the records were written, and those round them.
+    near_updates: LayerRegions,
     /// The seams that earlier merges have left in the records.
-    inherited: Seams,
+    inherited: LayerRegions,
     /// The tiles that had been set aside, and have a place again.
-    returned: Seams,
+    returned: LayerRegions,
 }
 
 impl Merge {
-    /// Lays the placed parts of one record. `original` gives a chunk as its author or source writes
-    /// it today, or `None` if the chunk is of no interest. `refuse` makes the error for the record.
+    /// Applies the parts of one record that have a place in today's map. `original` gives a chunk
+    /// as its author or source writes it today, or `None` if the chunk is of no interest. `refuse`
+    /// makes the error for the record.
     pub(in crate::state) fn add(
         &mut self,
         map: &mut LiveMap,
         parts: &[Part],
-        mut original: impl FnMut(ChunkPos) -> Result<Option<Contents>, StateError>,
+        mut original: impl FnMut(ChunkPos) -> Result<Option<ChunkContents>, StateError>,
         refuse: impl Fn(DecodeError) -> StateError,
     ) -> Result<(), StateError> {
-        let (mut updated, mut edited) = (Seams::default(), Seams::default());
-        // What was set aside is older than all else, and of that the later parts are the older ones.
-        for role in [Role::Original, Role::Seam, Role::Edit, Role::Fitted, Role::SetAside] {
+        let (mut updated, mut edited) = (LayerRegions::default(), LayerRegions::default());
+        // Parts that were set aside are older than all others, and a later one is older than an
+        // earlier one. So they come last, and fill only cells that nothing has written.
+        for role in [
+            PartRole::Original,
+            PartRole::Seam,
+            PartRole::Edit,
+            PartRole::Framed,
+            PartRole::SetAside,
+        ] {
             for Part { plane: name, chunk, patch, .. } in
                 parts.iter().filter(|part| part.role == role)
             {
                 let plane = name.find_in(map).ok_or_else(|| refuse(DecodeError::TooMuchData))?;
                 let cells = match (role, plane) {
-                    (Role::Original, PlaneId::Tiles(layer)) => {
+                    (PartRole::Original, PlaneId::Tiles(layer)) => {
                         let Some(today) = original(*chunk)? else { continue };
                         let mut differing = Mask::EMPTY;
                         for (cell, then) in patch.entries() {
@@ -53,14 +62,14 @@ impl Merge {
                         updated.insert(layer, *chunk, &differing);
                         continue;
                     }
-                    (Role::Seam, PlaneId::Tiles(layer)) => {
+                    (PartRole::Seam, PlaneId::Tiles(layer)) => {
                         self.inherited.insert(layer, *chunk, &patch.cells);
                         continue;
                     }
-                    (Role::Fitted, PlaneId::Tiles(layer)) => {
+                    (PartRole::Framed, PlaneId::Tiles(layer)) => {
                         patch.cells & !updated.mask(layer, *chunk)
                     }
-                    (Role::SetAside, _) => patch.cells & !self.written_in(plane, *chunk),
+                    (PartRole::SetAside, _) => patch.cells & !self.written_in(plane, *chunk),
                     _ => patch.cells,
                 };
                 let contents = match self.chunks.entry(*chunk) {
@@ -73,15 +82,17 @@ impl Merge {
                 contents.apply(map, name, plane, &patch.within(&cells));
                 self.written.entry(plane).or_default().insert_mask(*chunk, &cells);
                 match (role, plane) {
-                    (Role::Edit, PlaneId::Tiles(layer)) => edited.insert(layer, *chunk, &cells),
-                    (Role::SetAside, PlaneId::Tiles(layer)) => {
+                    (PartRole::Edit, PlaneId::Tiles(layer)) => edited.insert(layer, *chunk, &cells),
+                    (PartRole::SetAside, PlaneId::Tiles(layer)) => {
                         self.returned.insert(layer, *chunk, &cells)
                     }
                     _ => {}
                 }
             }
         }
-        // An update that an edit hides has had the base round it fitted, but touches no other edit.
+        // If the player's edit covers an updated cell, the base round that cell was still framed to
+        // the update. So its unedited neighbours count as near an update, but other edited cells do
+        // not.
         let (reach, unedited) =
             (neighbor_reach(map.layout()), |layer, chunk| !edited.mask(layer, chunk));
         self.near_updates.extend(updated.grown(reach).select(unedited).masks());
@@ -91,7 +102,7 @@ impl Merge {
     }
 
     /// The cells that touch both an update and a change of the player's.
-    pub(in crate::state) fn seams(&self, map: &LiveMap) -> Seams {
+    pub(in crate::state) fn seams(&self, map: &LiveMap) -> LayerRegions {
         let reach = neighbor_reach(map.layout());
         let unedited = |layer, chunk| !self.edited.mask(layer, chunk);
         let mut seams = self.inherited.select(unedited);
@@ -114,10 +125,13 @@ impl Merge {
     }
 }
 
-/// The sum of `base_digest` over the chunks in and round the map's liquid. While an update leaves
-/// that as it is, resting liquid has no reason to move.
-pub(in crate::state) fn liquid_bed(map: &LiveMap, base_digest: impl Fn(ChunkPos) -> u64) -> u64 {
+/// The sum of `base_digest` over the chunks in and round the map's liquid. As long as updates leave
+/// this sum unchanged, resting liquid has no reason to move.
+pub(in crate::state) fn liquid_base_digest(
+    map: &LiveMap,
+    base_digest: impl Fn(ChunkPos) -> u64,
+) -> u64 {
     let around = |(chunk, _)| CellRect::of_chunk(chunk).grown(1).chunks();
-    let bed: BTreeSet<_> = map.liquid.cells().planes().flat_map(around).collect();
-    bed.into_iter().map(base_digest).fold(0, u64::wrapping_add)
+    let chunks: BTreeSet<_> = map.liquid.cells().planes().flat_map(around).collect();
+    chunks.into_iter().map(base_digest).fold(0, u64::wrapping_add)
 }

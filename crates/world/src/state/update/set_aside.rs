@@ -11,9 +11,9 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SetAside {
-    /// What they lack.
+    /// Why the changes have no place.
     pub reason: SetAsideReason,
-    /// Their cells, where those were when they were saved.
+    /// The changed cells, at the positions that they had when they were saved.
     pub cells: Region,
 }
 
@@ -27,7 +27,8 @@ pub enum SetAsideReason {
     Tile {
         /// The tileset's name, or else that of its image. A save of version 1 names none.
         tileset: String,
-        /// The index that the tile had in it, from 0. Without a tileset it is the tile's id.
+        /// The index that the tile had in its tileset, from 0. If no tileset is named, this is the
+        /// tile's id.
         index: u32,
     },
     /// The LDtk level with this name is gone.
@@ -42,9 +43,9 @@ pub enum SetAsideReason {
 
 /// Collects what is set aside in a whole save.
 #[derive(Default)]
-pub(in crate::state) struct Tally(BTreeMap<SetAsideReason, Region>);
+pub(in crate::state) struct SetAsideCollector(BTreeMap<SetAsideReason, Region>);
 
-impl Tally {
+impl SetAsideCollector {
     pub(in crate::state) fn add(&mut self, map: &LiveMap, record: Translated) {
         let undefined = |part: Part| match &part.plane {
             PlaneName::Data(data) if !map.data.defines(data) => {

@@ -1,8 +1,8 @@
 //! Finding an old tile, and its paint, in today's tilesets.
 
-use super::pairs::{Age, Pairs};
+use super::matcher::{Matcher, WhichList};
 use super::{Legend, TilesetKey};
-use crate::rules::RULED;
+use crate::rules::RULE_PAINT;
 use tilewright_autotile::{CellState, Paint};
 use tilewright_grid::Tile;
 use tilewright_store::{Map, Numbering};
@@ -10,9 +10,10 @@ use tilewright_store::{Map, Numbering};
 /// How the tilesets and Wang sets of one legend are found in today's.
 #[derive(Debug)]
 pub(super) struct TileMatch {
-    /// For each old tileset, its place today.
+    /// For each old tileset, its index in today's legend.
     tilesets: Vec<Option<usize>>,
-    /// Whether either has them all packed into one image, in which tiles keep their ids.
+    /// Whether either legend has its tilesets packed into one image, and both number their tiles
+    /// alike. Tiles then keep their ids.
     is_packed: bool,
     wang_sets: Vec<Option<WangMatch>>,
 }
@@ -27,14 +28,14 @@ fn unless_empty(text: &str) -> Option<&str> {
     Some(text).filter(|text| !text.is_empty())
 }
 
-/// Whether a lossy conversion to a native map has made the tileset's image, in which tiles have
-/// other places each time.
+/// Whether the tileset's image was packed by a lossy conversion to a native map. Each such
+/// conversion may put the tiles at other positions in the image.
 fn is_packed(set: &TilesetKey) -> bool {
     let digits = set.file().strip_prefix("atlas_").and_then(|rest| rest.get(..8));
     digits.is_some_and(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
 }
 
-/// What the ids of a legend's tiles go by, whether its tilesets are packed or not.
+/// Returns how a legend's tiles are numbered, whether or not its tilesets are packed.
 fn numbering(legend: &Legend) -> Numbering {
     let packed =
         if let [only] = &legend.tilesets[..] { Numbering::of_file(only.file()) } else { None };
@@ -47,7 +48,7 @@ fn numbering(legend: &Legend) -> Numbering {
 impl TileMatch {
     pub(super) fn new(old: &Legend, today: &Legend) -> TileMatch {
         let is_alone = old.tilesets.len() == 1 && today.tilesets.len() == 1;
-        let tilesets = Pairs::new(&old.tilesets, &today.tilesets)
+        let tilesets = Matcher::new(&old.tilesets, &today.tilesets)
             .by(|set| Some((&set.name, &set.image)))
             .by(|set| Some((&set.name, set.file())))
             .by(|set| unless_empty(&set.image))
@@ -60,25 +61,26 @@ impl TileMatch {
             && tilesets.iter().all(Option::is_none)
             && numbering(old) == numbering(today);
 
-        let tileset_today = |tile_id, age| match age {
-            Age::Old => tilesets[old.tileset_of(tile_id)?],
-            Age::Today => today.tileset_of(tile_id),
+        let tileset_today = |tile_id, list| match list {
+            WhichList::Old => tilesets[old.tileset_of(tile_id)?],
+            WhichList::Today => today.tileset_of(tile_id),
         };
-        let wang_sets = Pairs::new(&old.wang_sets, &today.wang_sets)
-            .by_place(|set, age, _| Some((tileset_today(set.tile_id, age)?, &set.name)))
-            .by_place(|set, age, _| tileset_today(set.tile_id, age))
+        let wang_sets = Matcher::new(&old.wang_sets, &today.wang_sets)
+            .by_index(|set, list, _| Some((tileset_today(set.tile_id, list)?, &set.name)))
+            .by_index(|set, list, _| tileset_today(set.tile_id, list))
             .finish();
         let wang_sets = wang_sets.into_iter().zip(&old.wang_sets).map(|(place, set)| {
-            let colors = Pairs::new(&set.colors, &today.wang_sets[place?].colors);
+            let colors = Matcher::new(&set.colors, &today.wang_sets[place?].colors);
             Some(WangMatch {
                 place: place?,
-                colors: colors.by(Some).by_place(|_, _, place| Some(place)).finish(),
+                colors: colors.by(Some).by_index(|_, _, place| Some(place)).finish(),
             })
         });
         TileMatch { wang_sets: wang_sets.collect(), tilesets, is_packed }
     }
 
-    /// Gives what was found its names of today, so that it is found after further renamings too.
+    /// Gives the matched tilesets of the old legend today's names, so that they still match after a
+    /// later update renames them again.
     pub(super) fn rename(&self, old: &mut Legend, today: &Legend) {
         for (set, place) in old.tilesets.iter_mut().zip(&self.tilesets) {
             if let Some(now) = place.map(|place| &today.tilesets[place]) {
@@ -87,7 +89,8 @@ impl TileMatch {
         }
     }
 
-    /// The tile at the same place of the same tileset, if `map` has one there.
+    /// Translates an old tile to the one at the same position in the same tileset, if `map` has a
+    /// tile there.
     pub(super) fn tile(&self, old: &Legend, today: &Legend, map: &Map, tile: Tile) -> Option<Tile> {
         if tile.is_empty() {
             return Some(tile);
@@ -109,7 +112,8 @@ impl TileMatch {
             .filter(|&new| map.check_tile(new).is_ok())
     }
 
-    /// `None` if the tile is gone. Paint is only a note about the tile, and goes if its colour has.
+    /// Translates a cell's tile and paint. Returns `None` if the tile is gone. If only the paint's
+    /// colour is gone, the cell keeps its tile and loses its paint.
     pub(super) fn state(
         &self,
         old: &Legend,
@@ -124,7 +128,11 @@ impl TileMatch {
         };
         Some(CellState {
             tile: self.tile(old, today, map, state.tile)?,
-            paint: if state.paint == RULED { RULED } else { paint.map_or(0, Paint::bits) },
+            paint: if state.paint == RULE_PAINT {
+                RULE_PAINT
+            } else {
+                paint.map_or(0, Paint::bits)
+            },
         })
     }
 

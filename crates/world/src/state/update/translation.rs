@@ -1,28 +1,29 @@
-//! Putting stored parts into the terms of today's map.
+//! Translating stored parts to the layers, tiles and cells of today's map.
 
 use super::levels::{LevelMatch, Move, Shift};
-use super::pairs::Pairs;
+use super::matcher::Matcher;
 use super::tiles::TileMatch;
 use super::{Legend, SetAsideReason};
 use crate::planes::{Patch, PlaneName, state_code, state_of};
-use crate::state::record::{Part, Role};
+use crate::state::record::{Part, PartRole};
 use std::collections::BTreeMap;
 use tilewright_grid::{Mask, Tile};
 use tilewright_store::{IdSource, Map};
 
-/// Stands for a tile that no map has, and so differs from whatever a base holds.
+/// The code for a tile that is gone. No map has this tile, so it differs from whatever a base
+/// holds.
 const GONE: u64 = u64::MAX;
 
 /// The legends of a save. The last is today's.
 #[derive(Debug)]
 pub(in crate::state) struct Legends {
     all: Vec<Legend>,
-    matches: Vec<Match>,
+    matches: Vec<LegendMatch>,
 }
 
-/// How one legend is found in today's.
+/// How the layers, tiles and levels of one legend correspond to today's.
 #[derive(Debug)]
-struct Match {
+struct LegendMatch {
     layers: Vec<Option<usize>>,
     tiles: TileMatch,
     levels: LevelMatch,
@@ -31,34 +32,36 @@ struct Match {
 /// What becomes of a record's parts.
 #[derive(Debug, Default)]
 pub(in crate::state) struct Translated {
-    /// In today's terms. They fit the map.
+    /// The parts that have a place in today's map, translated to it.
     pub(in crate::state) placed: Vec<Part>,
-    /// In the terms that they had.
+    /// The parts that have no place, still numbered by their old legends, each with the reason.
     pub(in crate::state) set_aside: Vec<(SetAsideReason, Part)>,
 }
 
-impl Match {
-    fn new(old: &Legend, today: &Legend) -> Match {
-        // A native map has only such names, so a conversion makes them.
-        let plain = |letter: char| {
+impl LegendMatch {
+    fn new(old: &Legend, today: &Legend) -> LegendMatch {
+        // A native map's layer names have only lower-case letters, digits and `_`, so a conversion
+        // changes names in this way.
+        let to_native = |letter: char| {
             if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { '_' }
         };
-        let layers = Pairs::new(&old.layers, &today.layers)
+        let layers = Matcher::new(&old.layers, &today.layers)
             .by(|layer| {
                 Some((layer.id_source.filter(|&source| source != IdSource::Conversion)?, layer.id))
             })
             .by(|layer| Some((&layer.group, &layer.name)))
             .by(|layer| Some(&layer.name))
-            .by(|layer| Some(layer.name.chars().map(plain).collect::<String>()))
+            .by(|layer| Some(layer.name.chars().map(to_native).collect::<String>()))
             .by(|layer| Some((layer.id_source?, layer.id)));
-        Match {
+        LegendMatch {
             layers: layers.finish(),
             tiles: TileMatch::new(old, today),
             levels: LevelMatch::new(old, today),
         }
     }
 
-    /// Gives what was found its names of today, so that it is found after further renamings too.
+    /// Gives the matched layers and tilesets of the old legend today's names, so that they still
+    /// match after a later update renames them again.
     fn rename(&self, old: &mut Legend, today: &Legend) {
         self.tiles.rename(old, today);
         for (layer, place) in old.layers.iter_mut().zip(&self.layers) {
@@ -69,10 +72,10 @@ impl Match {
 
 impl Legends {
     pub(in crate::state) fn new(mut all: Vec<Legend>, today: Legend) -> Legends {
-        let mut matches: Vec<_> = all.iter().map(|old| Match::new(old, &today)).collect();
+        let mut matches: Vec<_> = all.iter().map(|old| LegendMatch::new(old, &today)).collect();
         all.iter_mut().zip(&matches).for_each(|(old, found)| found.rename(old, &today));
         if all.last() != Some(&today) {
-            matches.push(Match::new(&today, &today));
+            matches.push(LegendMatch::new(&today, &today));
             all.push(today);
         }
         Legends { all, matches }
@@ -95,11 +98,12 @@ impl Legends {
 
     fn translate_part(&self, map: &Map, part: &Part, out: &mut Translated) {
         let (old, found) = (&self.all[part.legend], &self.matches[part.legend]);
-        let is_players = !matches!(part.role, Role::Original | Role::Seam);
+        let is_players = !matches!(part.role, PartRole::Original | PartRole::Seam);
         let mut set_aside = |cells: Mask, reason| {
             if is_players && !cells.is_empty() {
                 let (plane, patch) = (part.plane.clone(), part.patch.within(&cells));
-                out.set_aside.push((reason, Part { role: Role::SetAside, plane, patch, ..*part }));
+                out.set_aside
+                    .push((reason, Part { role: PartRole::SetAside, plane, patch, ..*part }));
             }
         };
         let plane = match part.plane.layer().map(|layer| found.layers[layer].ok_or(layer)) {
@@ -143,14 +147,16 @@ impl Legends {
                 }));
             };
             place(part.role, patch.within(&(cells & !gone)));
-            // What was fitted to a tile that is gone must be fitted to the base, as after an update.
-            if part.role != Role::SetAside {
-                place(Role::Original, Patch::uniform(cells & gone, GONE));
+            // Cells that were framed against a tile that is gone must be framed against the base
+            // instead. Marking its cell as changed by an update makes the merge do that.
+            if part.role != PartRole::SetAside {
+                place(PartRole::Original, Patch::uniform(cells & gone, GONE));
             }
         }
     }
 
-    /// The patch with today's tiles, and the cells of each id that has none.
+    /// Returns the patch with today's tiles, and for each old id that has no tile today, the cells
+    /// that held it.
     fn translate_tiles(&self, map: &Map, part: &Part) -> (Patch, BTreeMap<u32, Mask>) {
         let (old, today, tiles) =
             (&self.all[part.legend], &self.all[self.today()], &self.matches[part.legend].tiles);

@@ -1,38 +1,42 @@
-//! The base of each chunk: what the source makes, with its terrain joined to what it makes next door.
+//! The *base* of each chunk, which is what the source makes, with its terrain framed against what
+//! the source makes next door.
 //!
-//! Joining to *generated* neighbours, and not to loaded ones, makes the base a function of its
-//! position. So no arrival changes a chunk that is there, and no order of loading shows.
+//! Framing against *generated* neighbours, and not against loaded ones, makes the base a function
+//! of its position. So loading a chunk changes no chunk that is already loaded, and the order of
+//! loading never shows.
 
 use crate::LiveMap;
-use crate::planes::Contents;
+use crate::planes::ChunkContents;
 use crate::state::{ChunkSource, NewChunk, SourceError, StateError};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use tilewright_grid::{CellRect, ChunkPos};
 
+/// Makes base chunks from a source.
 #[derive(Debug)]
-pub(super) struct Supply<S> {
+pub(super) struct BaseChunks<S> {
     source: S,
     /// The map with nothing loaded.
     pub(super) blank: Arc<LiveMap>,
     seed: u64,
-    fits_terrain: bool,
-    /// Chunks as the source made them, in and round what is loaded, so that each is made once and
-    /// not nine times. Only a map with terrain needs any twice.
-    originals: BTreeMap<ChunkPos, Contents>,
+    frames_terrain: bool,
+    /// A cache of chunks as the source made them, in and round the loaded ones, so that each is
+    /// made once and not nine times. Only a map with terrain needs a chunk more than once, so only
+    /// such a map fills it.
+    originals: BTreeMap<ChunkPos, ChunkContents>,
 }
 
-/// A chunk, and then those within `reach` of it.
+/// Returns `chunk`, and then the other chunks of the world that are within `reach` of it.
 pub(super) fn around(chunk: ChunkPos, reach: i32) -> impl Iterator<Item = ChunkPos> {
     let square =
         (-reach..=reach).flat_map(move |dy| (-reach..=reach).map(move |dx| chunk.offset(dx, dy)));
     std::iter::once(chunk).chain(square.filter(move |&near| near != chunk && near.is_in_world()))
 }
 
-impl<S: ChunkSource> Supply<S> {
-    pub(super) fn new(source: S, blank: LiveMap, seed: u64, fit_terrain: bool) -> Self {
-        let fits_terrain = fit_terrain && blank.has_terrain();
-        Supply { source, blank: blank.into(), seed, fits_terrain, originals: BTreeMap::new() }
+impl<S: ChunkSource> BaseChunks<S> {
+    pub(super) fn new(source: S, blank: LiveMap, seed: u64, frame_terrain: bool) -> Self {
+        let frames_terrain = frame_terrain && blank.has_terrain();
+        BaseChunks { source, blank: blank.into(), seed, frames_terrain, originals: BTreeMap::new() }
     }
 
     pub(super) fn seed(&self) -> u64 {
@@ -50,7 +54,7 @@ impl<S: ChunkSource> Supply<S> {
     }
 
     /// A chunk as the source makes it.
-    pub(super) fn original(&mut self, chunk: ChunkPos) -> Result<Contents, StateError> {
+    pub(super) fn original(&mut self, chunk: ChunkPos) -> Result<ChunkContents, StateError> {
         if let Some(contents) = self.originals.get(&chunk) {
             return Ok(contents.clone());
         }
@@ -58,20 +62,20 @@ impl<S: ChunkSource> Supply<S> {
         let refuse = |cause: SourceError| StateError::Generate { chunk, cause };
         self.source.generate(&mut new).map_err(refuse)?;
         let contents = new.finish().map_err(|error| refuse(error.into()))?;
-        self.blank.check(chunk, &contents).map_err(|error| refuse(error.into()))?;
+        self.blank.check_contents(chunk, &contents).map_err(|error| refuse(error.into()))?;
         if self.has_terrain() {
             self.originals.insert(chunk, contents.clone());
         }
         Ok(contents)
     }
 
-    pub(super) fn base(&mut self, chunk: ChunkPos) -> Result<Contents, StateError> {
-        if !self.fits_terrain {
+    pub(super) fn base(&mut self, chunk: ChunkPos) -> Result<ChunkContents, StateError> {
+        if !self.frames_terrain {
             return self.original(chunk);
         }
         let mut scratch = LiveMap::clone(&self.blank);
         for near in around(chunk, 1) {
-            scratch.put(near, &self.original(near)?);
+            scratch.put_chunk(near, &self.original(near)?);
         }
         scratch.commit();
         for (layer, _) in self.blank.layers() {
@@ -88,22 +92,23 @@ impl<S: ChunkSource> Supply<S> {
     }
 
     pub(super) fn is_ready(&mut self, chunk: ChunkPos) -> bool {
-        around(chunk, self.fits_terrain.into())
+        around(chunk, self.frames_terrain.into())
             .all(|near| self.originals.contains_key(&near) || self.source.is_ready(near))
     }
 
-    /// Only a source that works ahead calls `upcoming`.
+    /// Tells the source which chunks will be needed soon. `upcoming` is called only if the source
+    /// works ahead.
     pub(super) fn prepare(&mut self, upcoming: impl FnOnce() -> Vec<ChunkPos>) {
         let needed = std::iter::once_with(upcoming)
             .flatten()
-            .flat_map(|chunk| around(chunk, self.fits_terrain.into()));
+            .flat_map(|chunk| around(chunk, self.frames_terrain.into()));
         let unmade = needed.filter(|chunk| !self.originals.contains_key(chunk));
         self.source
             .prepare(&mut unmade.map(|chunk| NewChunk::new(self.blank.clone(), self.seed, chunk)));
     }
 
     /// Forgets the originals that no loaded chunk needs.
-    pub(super) fn tidy(&mut self, map: &LiveMap) {
+    pub(super) fn drop_unneeded(&mut self, map: &LiveMap) {
         self.originals.retain(|&chunk, _| around(chunk, 1).any(|near| map.is_loaded(near)));
     }
 }

@@ -1,5 +1,6 @@
-//! What a live map does about its own edits, which it learns of from the change feed as any other
-//! reader does: it wakes the liquid beside them, and notes terrain that was painted at the frontier.
+//! How a live map reacts to its own edits. It reads them from the change feed as any other reader
+//! does, wakes the liquid beside them, and records terrain that was painted at the edge of the
+//! loaded chunks.
 
 use crate::LiveMap;
 use crate::state::StreamState;
@@ -8,8 +9,9 @@ use tilewright_liquid::LiquidGrid;
 use tilewright_store::{Change, ChangeKind, Map, Reread};
 
 impl LiveMap {
-    /// Starts to read the feed if there is anything that an edit could affect. Until then a map that
-    /// nobody else watches logs nothing. Call it after anything that may add liquid.
+    /// Starts to read the change feed, once there is liquid or streamed terrain for an edit to
+    /// affect. Until then, a map with no other reader logs nothing. Call this after anything that
+    /// may add liquid.
     #[inline]
     pub(crate) fn watch_edits(&mut self) {
         let has_frontier = || self.stream_state.is_some() && self.has_terrain();
@@ -18,17 +20,18 @@ impl LiveMap {
         }
     }
 
-    /// Acts on the edits since the last call. Call it before using which liquid is active.
+    /// Reacts to the edits since the last call. Call this before relying on which liquid is active.
     #[inline]
     pub(crate) fn catch_up(&mut self) {
         if let Some(cursor) = self.cursor.as_mut().filter(|cursor| self.map.has_changes(cursor)) {
-            Followers { liquid: &mut self.liquid, stream_state: self.stream_state.as_mut() }
+            EditListeners { liquid: &mut self.liquid, stream_state: self.stream_state.as_mut() }
                 .follow(&self.map, self.map.changes(cursor));
         }
     }
 
-    /// [`LiveMap::catch_up`] after an edit of one cell, if that has liquid to wake. Other edits are
-    /// left to pile up in the feed, where they take one entry a chunk.
+    /// Calls [`LiveMap::catch_up`] after an edit of one cell, but only if there is liquid near it
+    /// to wake. Other edits are left to pile up in the feed, where they take only one entry for
+    /// each chunk.
     #[inline]
     pub(crate) fn catch_up_near(&mut self, cell: CellPos) {
         if self.cursor.is_some() && self.liquid.is_wet_around(cell) {
@@ -36,18 +39,19 @@ impl LiveMap {
         }
     }
 
-    /// [`LiveMap::catch_up`] for a new clone, whose own feed lacks what `original` has not read.
+    /// Does what [`LiveMap::catch_up`] does for a new clone. The clone's own feed lacks the edits
+    /// that `original` has not read yet, so this reads them from `original`.
     pub(crate) fn catch_up_with(&mut self, original: &LiveMap) {
         if let Some(cursor) =
             original.cursor.as_ref().filter(|cursor| original.map.has_changes(cursor))
         {
-            Followers { liquid: &mut self.liquid, stream_state: self.stream_state.as_mut() }
+            EditListeners { liquid: &mut self.liquid, stream_state: self.stream_state.as_mut() }
                 .follow(&self.map, original.map.changes(&mut cursor.clone()));
         }
         self.watch_edits();
     }
 
-    /// Passes over the changes since the last call, which need nothing done.
+    /// Skips the unread changes, for a caller that knows that they need no reaction.
     pub(crate) fn skip_changes(&mut self) {
         if let Some(cursor) = &mut self.cursor {
             _ = self.map.changes(cursor);
@@ -56,12 +60,13 @@ impl LiveMap {
     }
 }
 
-struct Followers<'a> {
+/// The parts of a live map that react to its edits.
+struct EditListeners<'a> {
     liquid: &'a mut LiquidGrid,
     stream_state: Option<&'a mut StreamState>,
 }
 
-impl Followers<'_> {
+impl EditListeners<'_> {
     fn follow<'c>(&mut self, map: &Map, changes: Result<impl Iterator<Item = &'c Change>, Reread>) {
         // A map catches up before it changes a definition, so only falling behind loses edits.
         let has_missed_edits = matches!(changes, Err(Reread::FellBehind));

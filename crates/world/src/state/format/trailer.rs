@@ -1,5 +1,5 @@
-//! The end of a head or a delta: the changed objects, and then what stands for the liquid's rules. It
-//! stops where nothing but defaults would follow.
+//! The optional end of a head or a delta: the changed objects, and then the hash of the liquid's
+//! rules. Fields at the end that have their defaults are left out.
 
 use super::{DecodeError, Reader, Writer};
 use crate::state::objects::{HIDDEN, MOVED, ObjectKey, REMOVED, SHOWN, SavedObject, flags};
@@ -8,7 +8,7 @@ use tilewright_liquid::Activity;
 use tilewright_store::ObjectEdit;
 
 impl Writer {
-    pub(super) fn ending(&mut self, objects: &[SavedObject], activity: &Activity) {
+    pub(super) fn trailer(&mut self, objects: &[SavedObject], activity: &Activity) {
         if !objects.is_empty() || activity.rules != 0 {
             self.list(objects, Writer::object);
         }
@@ -29,7 +29,7 @@ impl Writer {
 }
 
 impl Reader<'_> {
-    pub(super) fn ending(
+    pub(super) fn trailer(
         &mut self,
         activity: &mut Activity,
     ) -> Result<Vec<SavedObject>, DecodeError> {
