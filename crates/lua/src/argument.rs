@@ -1,9 +1,12 @@
+use crate::Vector2;
 use mlua::{BorrowedStr, Error, Result, Table, UserDataRef, Value};
 use std::{fmt::Display, ops::RangeInclusive};
-use tilewright_grid::Rgba;
+use tilewright_grid::{Rgba, Vec2};
 
-/// A value from a script with the names that an error needs. It converts nothing: a numeric string
-/// is no number, and 1.2 is no integer, though 1.0 is.
+/// A value that a script passed to a function, together with the names of the function and of the
+/// argument, which error messages quote.
+///
+/// Reading is strict: a numeric string is not a number, and 1.2 is not an integer, though 1.0 is.
 #[derive(Clone, Copy, Debug)]
 pub struct Argument<'a> {
     call: &'a str,
@@ -12,19 +15,19 @@ pub struct Argument<'a> {
 }
 
 impl<'a> Argument<'a> {
-    /// The argument `name` of the function `call`.
+    /// Wraps `value` as the argument called `name` of the function called `call`.
     #[inline]
     pub fn new(call: &'a str, name: &'a str, value: &'a Value) -> Self {
         Self { call, name, value }
     }
 
-    /// `None` if the value is nil.
+    /// Returns `None` if the value is nil, and otherwise this argument.
     #[inline]
     pub fn optional(self) -> Option<Self> {
         (!self.value.is_nil()).then_some(self)
     }
 
-    /// The value as a finite number.
+    /// Reads the value as a finite number.
     #[inline]
     pub fn number(self) -> Result<f64> {
         self.as_number()
@@ -32,7 +35,7 @@ impl<'a> Argument<'a> {
             .ok_or_else(|| self.refuse("a finite number"))
     }
 
-    /// The value as an integer in a range.
+    /// Reads the value as an integer in the range `allowed`.
     #[inline(always)]
     pub fn integer<T: TryFrom<i64> + PartialOrd + Display>(
         self,
@@ -49,12 +52,12 @@ impl<'a> Argument<'a> {
         }
     }
 
-    /// The value as true or false.
+    /// Reads the value as true or false.
     pub fn boolean(self) -> Result<bool> {
         self.value.as_boolean().ok_or_else(|| self.refuse("true or false"))
     }
 
-    /// The value as text.
+    /// Reads the value as a UTF-8 string.
     #[inline]
     pub fn text(self) -> Result<BorrowedStr> {
         self.value
@@ -63,12 +66,13 @@ impl<'a> Argument<'a> {
             .ok_or_else(|| self.refuse("a UTF-8 string"))
     }
 
-    /// The value as a table.
+    /// Reads the value as a table.
     pub fn table(self) -> Result<&'a Table> {
         self.value.as_table().ok_or_else(|| self.refuse("a table"))
     }
 
-    /// The value as a userdata of type `T`, which an error calls `expected`.
+    /// Reads the value as a userdata of type `T`. An error message describes that type as
+    /// `expected`.
     pub fn userdata<T: 'static>(self, expected: &str) -> Result<UserDataRef<T>> {
         self.value
             .as_userdata()
@@ -76,7 +80,12 @@ impl<'a> Argument<'a> {
             .ok_or_else(|| self.refuse(expected))
     }
 
-    /// The error for a value that is not what was `expected`.
+    /// Reads the value as a [`Vector2`].
+    pub fn vector(self) -> Result<Vec2> {
+        Ok(self.userdata::<Vector2>("a Vector2")?.0)
+    }
+
+    /// Makes the error for a wrong value: "call: name: found …, expected …".
     #[cold]
     pub fn refuse(self, expected: impl Display) -> Error {
         let found = match self.value {
@@ -85,7 +94,7 @@ impl<'a> Argument<'a> {
             Value::Nil | Value::Boolean(_) | Value::Integer(_) => {
                 self.value.to_string().unwrap_or_default()
             }
-            Value::UserData(data) if data.is::<crate::Vector2>() => "a Vector2".to_owned(),
+            Value::UserData(data) if data.is::<Vector2>() => "a Vector2".to_owned(),
             other => format!("a {}", other.type_name()),
         };
         self.fail(format_args!("found {found}, expected {expected}"))
@@ -96,14 +105,14 @@ impl<'a> Argument<'a> {
         self.refuse(format_args!("an integer from {least} to {most}"))
     }
 
-    /// The error for any other `cause`.
+    /// Makes an error about this argument with any other cause: "call: name: cause".
     #[cold]
     pub fn fail(self, cause: impl Display) -> Error {
         Error::runtime(format!("{}: {}: {cause}", self.call, self.name))
     }
 
-    /// The items of the value as a list, which has no holes and no other keys. Each goes through
-    /// `read`, and errors name it by its index.
+    /// Reads the value as a list without holes or named keys, and passes each item through `read`.
+    /// An error names the item by its index.
     pub(crate) fn list<T>(self, mut read: impl FnMut(Argument<'_>) -> Result<T>) -> Result<Vec<T>> {
         let table = self.table()?;
         let (length, mut keys) = (table.raw_len(), 0);
@@ -116,7 +125,8 @@ impl<'a> Argument<'a> {
         }
         let item = |index| {
             let value = table.raw_get(index)?;
-            // Reading again for the error spares every good item the making of its name.
+            // Formatting the item's name allocates, so only an item that failed is read again with
+            // its name.
             read(Argument { value: &value, ..self }).or_else(|_| {
                 read(Argument::new(self.call, &format!("{}[{index}]", self.name), &value))
             })
@@ -124,19 +134,20 @@ impl<'a> Argument<'a> {
         (1..=length).map(item).collect()
     }
 
-    /// One field of the value as a table, which errors name by its key.
+    /// Reads one field of a table. An error names the field by its key.
     pub(crate) fn field<T>(self, key: &str, read: impl Fn(Argument<'_>) -> Result<T>) -> Result<T> {
         let value = self.table()?.get(key)?;
         read(Argument { value: &value, ..self })
             .or_else(|_| read(Argument::new(self.call, &format!("{}.{key}", self.name), &value)))
     }
 
-    /// The value as it is.
+    /// Returns the Lua value unchecked.
     pub(crate) fn value(self) -> &'a Value {
         self.value
     }
 
-    /// The entries of the value as a table with text keys, sorted by key. Errors name each by its key.
+    /// Passes each entry of a table with string keys to `read`, in the order of the keys. An error
+    /// names the entry by its key.
     pub(crate) fn entries(
         self,
         mut read: impl FnMut(&str, Argument<'_>) -> Result<()>,
@@ -153,7 +164,7 @@ impl<'a> Argument<'a> {
         })
     }
 
-    /// The value as a list of channels, of a length in `channels`. Alpha is 255 if it is left out.
+    /// Reads a colour from a list whose length is in `channels`. Alpha is 255 if it is left out.
     pub(crate) fn color(self, channels: RangeInclusive<usize>) -> Result<Rgba> {
         match self.list(|channel| channel.integer(0..=u8::MAX))?[..] {
             [r, g, b] if channels.contains(&3) => Ok(Rgba::opaque(r, g, b)),
@@ -171,7 +182,7 @@ impl<'a> Argument<'a> {
         }
     }
 
-    /// Whether the value is this word.
+    /// Whether the value is the string `word`.
     pub(crate) fn is_word(self, word: &str) -> bool {
         self.value.as_string().is_some_and(|text| text == word)
     }

@@ -1,36 +1,37 @@
-use crate::{Argument, LuaSource, MemoryLimit};
-use crate::{
-    cells, data, fog, lifecycle, light, liquid, motion, navigation, paint, properties, sight,
-    state, watcher,
-};
-use mlua::{Error, Function, Result, UserData, UserDataFields, UserDataMethods, Value};
+//! [`LuaMap`], the handle through which a host and its scripts share one world.
+
+use crate::call::Call;
+use crate::{LuaSource, MemoryLimit};
+use mlua::{Error, Function, Result, Value};
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, TryLockError};
-use tilewright_autotile::TerrainId;
-use tilewright_grid::{CellPos, CellRect, Tile};
-use tilewright_store::{Extent, Layer, LayerId, Map};
+use tilewright_grid::CellRect;
+use tilewright_store::{Extent, Layer, Map};
 use tilewright_world::{LiveMap, World};
 
-/// What a map is to its host. Scripts read these as properties.
+/// Where a map belongs in its host's scene. Scripts read these fields as properties of the map.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Component {
+    /// The name of the resource that the map was loaded from. Scripts read it as
     /// `map.map_resource`.
     pub resource: String,
-    /// `map.key`.
+    /// The key of the component in its actor. Scripts read it as `map.key`.
     pub key: String,
-    /// `map.actor`.
+    /// The actor that owns the component. Scripts read it as `map.actor`.
     pub actor: Value,
 }
 
+/// The state that all handles to one map share.
 #[derive(Debug)]
 pub(crate) struct Shared {
     world: Mutex<Box<World<LuaSource>>>,
-    /// What is in the world's place while that is away.
-    pub(crate) stand_in: Mutex<Option<Box<World<LuaSource>>>>,
-    /// A [`Presence`].
-    presence: AtomicU8,
+    /// A spare world, which fills the lock while the real one is [`WorldStatus::TakenOut`]. It is
+    /// kept here between uses, so that the map is cloned only once.
+    pub(crate) placeholder: Mutex<Option<Box<World<LuaSource>>>>,
+    /// A [`WorldStatus`], stored as its discriminant.
+    status: AtomicU8,
     /// See [`LuaMap::set_before_first_call`].
     before_first_call: Mutex<Option<Function>>,
     pub(crate) follows_camera: AtomicBool,
@@ -39,17 +40,17 @@ pub(crate) struct Shared {
     destroyed: AtomicBool,
 }
 
-/// Whether a script can have the world.
+/// Whether a script's call can use the world now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Presence {
-    Here,
-    /// It has been taken out of its lock, for work that may run a generator.
-    Away,
-    /// The host has something to do first.
-    Awaited,
+pub(crate) enum WorldStatus {
+    Available,
+    /// The world has been taken out of its lock, for work that may run a generator.
+    TakenOut,
+    /// The function from [`LuaMap::set_before_first_call`] must run first.
+    AwaitingHost,
 }
 
-/// The locked world, which reads as its map.
+/// The lock on the world. It dereferences to the world's map.
 pub(crate) struct MapGuard<'a>(MutexGuard<'a, Box<World<LuaSource>>>);
 
 impl Deref for MapGuard<'_> {
@@ -78,12 +79,13 @@ pub struct LuaMap {
 }
 
 impl LuaMap {
-    /// Shares a map.
+    /// Wraps a map so that it can be given to scripts.
     pub fn new(map: impl Into<LiveMap>) -> LuaMap {
         Self::share(map.into(), true)
     }
 
-    /// A component with no resource: it has no cells, and is neither drawn nor solid.
+    /// Makes a Tilemap component that has no map resource. It has no cells, and is neither drawn
+    /// nor solid.
     pub fn empty() -> LuaMap {
         let builder = Map::builder(Extent::Bounded(CellRect::default()));
         let map = builder.layer(Layer::new("ground")).layer(Layer::new("solid")).build();
@@ -92,12 +94,13 @@ impl LuaMap {
 
     #[allow(clippy::arc_with_non_send_sync, reason = "it is both with mlua's feature `send`")]
     fn share(map: LiveMap, has_resource: bool) -> LuaMap {
-        let (stand_in, presence, before_first_call, follows_camera, destroyed) = Default::default();
+        let (placeholder, status, before_first_call, follows_camera, destroyed) =
+            Default::default();
         let world = Mutex::new(Box::new(map.into()));
         let shared = Shared {
             world,
-            stand_in,
-            presence,
+            placeholder,
+            status,
             before_first_call,
             follows_camera,
             memory: OnceLock::new(),
@@ -107,17 +110,20 @@ impl LuaMap {
         LuaMap { shared: Arc::new(shared), component: Arc::default() }
     }
 
-    /// This handle with the properties that only a host knows.
+    /// Returns this handle with the `map_resource`, `key` and `actor` that scripts will read from
+    /// it.
     pub fn with_component(self, component: Component) -> LuaMap {
         LuaMap { component: component.into(), ..self }
     }
 
-    /// Has every later call from a script fail while a limit is passed. A map keeps its first limit.
+    /// Makes every later call from a script fail while the process is over `limit`. Only the first
+    /// limit that a map is given counts.
     pub fn set_memory_limit(&self, limit: MemoryLimit) {
         _ = self.shared.memory.set(limit);
     }
 
-    /// The map, for the host. A script that calls the map while this is held gets an error.
+    /// Locks the map for the host. A script that calls the map while the lock is held gets an
+    /// error.
     pub fn lock(&self) -> impl DerefMut<Target = LiveMap> + '_ {
         MapGuard(self.world())
     }
@@ -133,18 +139,21 @@ impl LuaMap {
         self.shared.destroyed.load(Ordering::Relaxed)
     }
 
-    /// Has a function called once, just before a script next uses the map. `None` takes that back.
-    /// A host can so put off resuming a save until the map that it replaces has made that.
+    /// Sets a function to be called once, just before a script next uses the map. `None` removes
+    /// it.
+    ///
+    /// A host can use this to delay resuming a save until the map that this one replaces has
+    /// written it.
     pub fn set_before_first_call(&self, function: Option<Function>) {
         self.replace_before_first_call(function);
     }
 
     fn replace_before_first_call(&self, function: Option<Function>) -> Option<Function> {
-        if self.presence() != Presence::Away {
-            self.replace_presence(if function.is_some() {
-                Presence::Awaited
+        if self.status() != WorldStatus::TakenOut {
+            self.replace_status(if function.is_some() {
+                WorldStatus::AwaitingHost
             } else {
-                Presence::Here
+                WorldStatus::Available
             });
         }
         let mut held = self.shared.before_first_call.lock().unwrap_or_else(PoisonError::into_inner);
@@ -156,21 +165,22 @@ impl LuaMap {
     }
 
     #[inline(always)]
-    pub(crate) fn presence(&self) -> Presence {
-        match self.shared.presence.load(Ordering::Relaxed) {
-            0 => Presence::Here,
-            1 => Presence::Away,
-            _ => Presence::Awaited,
+    pub(crate) fn status(&self) -> WorldStatus {
+        match self.shared.status.load(Ordering::Relaxed) {
+            0 => WorldStatus::Available,
+            1 => WorldStatus::TakenOut,
+            _ => WorldStatus::AwaitingHost,
         }
     }
 
-    pub(crate) fn replace_presence(&self, presence: Presence) -> Presence {
-        let before = self.presence();
-        self.shared.presence.store(presence as u8, Ordering::Relaxed);
+    pub(crate) fn replace_status(&self, status: WorldStatus) -> WorldStatus {
+        let before = self.status();
+        self.shared.status.store(status as u8, Ordering::Relaxed);
         before
     }
 
-    /// It also closes the storage, and lets go of a generator that may hold the map.
+    /// [`LuaMap::destroy`] for a caller that holds the lock already. It also closes the storage and
+    /// drops the generator, which may hold a handle to this map.
     pub(crate) fn destroy_locked(&self, world: &mut World<LuaSource>) {
         self.shared.destroyed.store(true, Ordering::Relaxed);
         self.set_before_first_call(None);
@@ -179,14 +189,15 @@ impl LuaMap {
         world.close();
     }
 
-    /// The same for all handles to one map.
+    /// An address that is the same for all handles to one map.
     pub(crate) fn identity(&self) -> *const Shared {
         Arc::as_ptr(&self.shared)
     }
 
-    /// [`LuaMap::call`] for a call that queues edits.
+    /// Like [`LuaMap::call`], for a method that queues edits. It fails if the queue is too large
+    /// already.
     #[inline]
-    pub(crate) fn call_to_edit(&self, name: &'static str) -> Result<Call<'_>> {
+    pub(crate) fn call_to_edit(&self, name: &'static str) -> Result<MapCall<'_>> {
         let map = self.call(name)?;
         if map.pending_bytes() > 1 << 30 {
             return Err(
@@ -196,14 +207,15 @@ impl LuaMap {
         Ok(map)
     }
 
-    /// Borrows the map for the script's call `name`. It never waits, so it cannot deadlock.
+    /// Locks the map for a script's call to the method `name`. It fails instead of waiting for the
+    /// lock, so it cannot deadlock.
     #[inline(always)]
-    pub(crate) fn call(&self, name: &'static str) -> Result<Call<'_>> {
+    pub(crate) fn call(&self, name: &'static str) -> Result<MapCall<'_>> {
         if let Some(limit) = self.shared.memory.get() {
             limit.require(0)?;
         }
-        if self.presence() != Presence::Here {
-            self.make_present(name)?;
+        if self.status() != WorldStatus::Available {
+            self.make_available(name)?;
         }
         let world = match self.shared.world.try_lock() {
             Ok(world) => world,
@@ -212,7 +224,7 @@ impl LuaMap {
                 return Err(Error::runtime(format!("{name}: the map is locked by its host")));
             }
         };
-        Ok(Call {
+        Ok(MapCall {
             name,
             map: MapGuard(world),
             has_cells: self.shared.has_resource && !self.is_destroyed(),
@@ -220,8 +232,8 @@ impl LuaMap {
     }
 
     #[cold]
-    fn make_present(&self, name: &str) -> Result<()> {
-        if self.presence() == Presence::Away {
+    fn make_available(&self, name: &str) -> Result<()> {
+        if self.status() == WorldStatus::TakenOut {
             return Err(Error::runtime(format!(
                 "{name}: a generator cannot use its map; write to the chunk"
             )));
@@ -230,137 +242,18 @@ impl LuaMap {
     }
 }
 
-impl UserData for LuaMap {
-    fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
-        properties::register(fields);
-    }
+/// A script's call to a method of a [`LuaMap`]. It holds the map's lock.
+pub(crate) type MapCall<'a> = Call<MapGuard<'a>>;
 
-    fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
-        cells::register(methods);
-        data::register(methods);
-        fog::register(methods);
-        lifecycle::register(methods);
-        light::register(methods);
-        liquid::register(methods);
-        motion::register(methods);
-        navigation::register(methods);
-        paint::register(methods);
-        sight::register(methods);
-        state::register(methods);
-        watcher::register(methods);
-    }
-}
-
-/// One call from a script to a [`LuaMap`].
-pub(crate) type Call<'a> = CallOn<MapGuard<'a>>;
-
-/// One call from a script: the map, and the reading of arguments that most calls share.
-pub(crate) struct CallOn<M> {
-    pub(crate) name: &'static str,
-    map: M,
-    /// False for an empty or a destroyed component.
-    pub(crate) has_cells: bool,
-}
-
-impl<M: Deref<Target = LiveMap>> CallOn<M> {
-    /// A call that only needs a map's names and ids.
-    #[inline]
-    pub(crate) fn reading(name: &'static str, map: M) -> Self {
-        CallOn { name, map, has_cells: true }
-    }
-
-    #[inline]
-    pub(crate) fn arg<'v>(&self, name: &'v str, value: &'v Value) -> Argument<'v> {
-        Argument::new(self.name, name, value)
-    }
-
-    #[cold]
-    pub(crate) fn fail(&self, cause: impl std::fmt::Display) -> Error {
-        Error::runtime(format!("{}: {cause}", self.name))
-    }
-
-    /// Refuses a call that has no answer without cells.
-    pub(crate) fn require_cells(&self) -> Result<()> {
-        if self.has_cells {
-            Ok(())
-        } else {
-            Err(self.fail("the map has no resource, or was removed"))
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn layer_arg(&self, name: &Value) -> Result<LayerId> {
-        let Value::String(text) = name else {
-            return Err(self.arg("layer", name).refuse("a layer's name"));
-        };
-        self.map.layer_id(&*text.as_bytes()).map_err(|error| self.fail(error))
-    }
-
-    #[inline(always)]
-    pub(crate) fn cell_arg(&self, x: &Value, y: &Value) -> Result<CellPos> {
-        let all = i32::MIN..=i32::MAX;
-        Ok(CellPos::new(self.arg("x", x).integer(all.clone())?, self.arg("y", y).integer(all)?))
-    }
-
-    /// The cells (`x1`, `y1`) and (`x2`, `y2`).
-    #[inline]
-    pub(crate) fn ends_arg(&self, [x1, y1, x2, y2]: [&Value; 4]) -> Result<[CellPos; 2]> {
-        let line = |name, value| self.arg(name, value).integer(i32::MIN..=i32::MAX);
-        Ok([
-            CellPos::new(line("x1", x1)?, line("y1", y1)?),
-            CellPos::new(line("x2", x2)?, line("y2", y2)?),
-        ])
-    }
-
-    #[inline(always)]
-    pub(crate) fn tile_arg(&self, id: &Value, flips: &Value) -> Result<Tile> {
-        let last_id = self.tilesets().last().map_or(Tile::MAX_ID, |tileset| tileset.ids().end - 1);
-        let tile = Tile::from_bits(self.arg("id", id).integer(0..=last_id)?);
-        let flips = self.arg("flips", flips).optional().map(cells::read_flips).transpose()?;
-        Ok(tile.with_flips(flips.unwrap_or_default()))
-    }
-
-    pub(crate) fn terrain_arg(&self, name: Argument<'_>) -> Result<TerrainId> {
-        self.map.terrains().id(&name.text()?).map_err(|error| name.fail(error))
-    }
-
-    /// The empty name stands for no terrain.
-    pub(crate) fn terrain_or_none_arg(&self, name: Argument<'_>) -> Result<Option<TerrainId>> {
-        let text = name.text()?;
-        (!text.is_empty())
-            .then(|| self.map.terrains().id(&text))
-            .transpose()
-            .map_err(|error| name.fail(error))
-    }
-
-    pub(crate) fn rect_arg(
-        &self,
-        [x, y, width, height]: [&Value; 4],
-        least_side: u32,
-    ) -> Result<CellRect> {
-        let side = |name, value| self.arg(name, value).integer(least_side..=i32::MAX as u32);
-        CellRect::new(self.cell_arg(x, y)?, side("width", width)?, side("height", height)?)
-            .map_err(|error| self.fail(error))
-    }
-}
-
-impl<M: Deref<Target = LiveMap>> Deref for CallOn<M> {
-    type Target = LiveMap;
-
-    #[inline]
-    fn deref(&self) -> &LiveMap {
-        &self.map
-    }
-}
-
-impl Call<'_> {
-    /// The world, for work that runs no generator.
+impl MapCall<'_> {
+    /// Returns the locked world. Work that may run a generator must use `LuaMap::finish_call`
+    /// instead.
     pub(crate) fn world(&mut self) -> &mut World<LuaSource> {
         &mut self.map.0
     }
 }
 
-impl DerefMut for Call<'_> {
+impl DerefMut for MapCall<'_> {
     #[inline]
     fn deref_mut(&mut self) -> &mut LiveMap {
         &mut self.map

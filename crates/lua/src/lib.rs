@@ -1,5 +1,5 @@
-//! The tilemap component for any [`mlua`] state. For a Lua other than the vendored 5.4, turn
-//! the default features off and choose one through your own mlua dependency.
+//! Gives the scripts of any [`mlua`] state a tilemap, as a [`LuaMap`]. To use a Lua other than the
+//! vendored 5.4, turn the default features off and choose one through your own mlua dependency.
 //!
 //! ```
 //! # use tilewright_grid::{CellRect, PixelSize};
@@ -16,37 +16,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod api;
 mod argument;
-mod cells;
-mod data;
-mod fog;
-mod footprints;
+mod call;
+mod cell_data;
+mod flips;
+mod generator;
 mod handle;
-mod layers;
-mod levels;
-mod lifecycle;
-mod light;
-mod liquid;
+mod host;
+mod liquid_kinds;
+mod lists;
 mod memory;
-mod motion;
-mod navigation;
-mod notes;
-mod objects;
 mod options;
-mod paint;
-mod pairs;
-mod properties;
-mod sight;
-mod state;
+mod save_data;
 mod textures;
 mod vector;
-mod watcher;
+mod xy_arguments;
 
+pub use api::in_physics_callback;
 pub use argument::Argument;
+pub use generator::{LuaSource, set_random_keeper};
 pub use handle::{Component, LuaMap};
-pub use lifecycle::in_physics_callback;
 pub use memory::MemoryLimit;
 pub use mlua;
-pub use state::{LuaSource, set_random_keeper};
 pub use textures::LuaTextures;
 pub use vector::Vector2;

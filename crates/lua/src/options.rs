@@ -1,22 +1,24 @@
 use crate::Argument;
-use crate::handle::Call;
+use crate::call::Call;
 use mlua::{Error, Result, Table, Value};
 use std::fmt::Display;
 
-/// A call's table of options, which has no unknown key.
+/// The table of options that a script passed to a method. Its keys have been checked against the
+/// known ones.
 pub(crate) struct Options<'a> {
     call: &'static str,
     table: Option<&'a Table>,
 }
 
 impl<'a> Options<'a> {
-    /// Nil counts as an empty table.
-    pub(crate) fn new(call: &Call<'_>, value: &'a Value, known: &[&str]) -> Result<Self> {
-        Options::inside(call.name, call.arg("options", value), known)
+    /// Reads the argument `options`, and fails for a key that is not in `known`. Nil counts as an
+    /// empty table.
+    pub(crate) fn new<M>(call: &Call<M>, value: &'a Value, known: &[&str]) -> Result<Self> {
+        Options::from_argument(call.name, Argument::new(call.name, "options", value), known)
     }
 
-    /// The options in an argument of a call, or in one of its options.
-    pub(crate) fn inside(
+    /// Like [`Options::new`] for any argument, such as a table inside another table of options.
+    pub(crate) fn from_argument(
         call: &'static str,
         argument: Argument<'a>,
         known: &[&str],
@@ -34,7 +36,8 @@ impl<'a> Options<'a> {
         Ok(options)
     }
 
-    /// An option that `read` is given even when it is nil.
+    /// Reads an option that must be there. `read` is called even for nil, so that it can make the
+    /// error.
     pub(crate) fn require<T>(
         &self,
         name: &str,
@@ -52,7 +55,7 @@ impl<'a> Options<'a> {
         self.require(name, |argument| argument.optional().map(read).transpose())
     }
 
-    /// Replaces the default in `slot` if the option is there.
+    /// Overwrites the default in `slot` if the script gave the option.
     pub(crate) fn set<T>(
         &self,
         name: &str,

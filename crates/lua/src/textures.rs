@@ -6,15 +6,18 @@ use std::sync::{Arc, Mutex, PoisonError};
 use tilewright_grid::{PixelSize, Rgba};
 use tilewright_render::{Blend, Sampler, Textures};
 
-/// Past this many bytes of textures, scripts may rewrite images but not add any.
+/// Once the textures take more bytes than this, scripts may rewrite images but not add or enlarge
+/// any.
 const MAX_BYTES: u64 = 1 << 31;
 
-/// The textures of a Lua state, which its maps write their dynamic images to.
+/// The textures that belong to a Lua state. Methods such as `map:ComputeLight` write their
+/// `dynamic:` images here.
 #[derive(Clone, Debug, Default)]
 pub struct LuaTextures(Arc<Mutex<Textures>>);
 
 impl LuaTextures {
-    /// A handle to the state's textures. They start empty; add the atlases and draw from them.
+    /// Returns a handle to the textures of `lua`. They start empty, and the host adds its atlases
+    /// and draws from them.
     pub fn of(lua: &Lua) -> LuaTextures {
         let known = lua.app_data_ref::<LuaTextures>().map(|textures| textures.clone());
         known.unwrap_or_else(|| {
@@ -24,7 +27,8 @@ impl LuaTextures {
         })
     }
 
-    /// The textures, for the host. A script that writes an image while this is held gets an error.
+    /// Locks the textures for the host. A script that writes an image while the lock is held gets
+    /// an error.
     pub fn lock(&self) -> impl DerefMut<Target = Textures> + '_ {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
