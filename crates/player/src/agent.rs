@@ -1,4 +1,4 @@
-//! A game driven over JSON lines.
+//! Lets another program drive a game by sending JSON requests, one on each line.
 
 use crate::project::actors::Uid;
 use crate::project::json::{self, Point};
@@ -26,7 +26,8 @@ enum Command {
 #[serde(deny_unknown_fields)]
 struct Request {
     cmd: Command,
-    /// Echoed from the raw line, so that a refused request has it too.
+    /// The reply copies the `id` from the raw line instead, so that a request that cannot be parsed
+    /// gets its `id` back too.
     #[serde(default, rename = "id")]
     _id: serde::de::IgnoredAny,
     frames: Option<u32>,
@@ -60,8 +61,8 @@ impl From<String> for Failure {
     }
 }
 
-/// Answers each line of `input` with a line of `output`, until `quit` or the end of the input.
-/// A script's error is sent as a last reply, and returned.
+/// Answers each line of `input` with a line of `output`, until `quit` or the end of the input. If a
+/// script fails, its error is sent as the last reply and is also returned.
 pub fn serve_agent(
     game: &mut Game,
     mut input: impl BufRead,
@@ -139,7 +140,7 @@ fn serve(game: &mut Game, request: &Request) -> Result<Value, Failure> {
     Ok(observe(&game.stage(), &request.tilemaps))
 }
 
-/// Refuses bad queries, before any tick.
+/// Checks the queries before any tick runs, so that a refused request changes nothing.
 fn check(stage: &Stage, queries: &[Query]) -> Result<(), String> {
     let cells: usize = queries.iter().map(|query| query.cells.len()).sum();
     if queries.len() > MAX_QUERIES || cells > MAX_CELLS {
@@ -155,7 +156,8 @@ fn check(stage: &Stage, queries: &[Query]) -> Result<(), String> {
 }
 
 fn observe(stage: &Stage, queries: &[Query]) -> Value {
-    // A map can vanish during a step, which has happened all the same.
+    // A map can be removed during a step. The step has still happened, so only that map's query
+    // reports an error.
     let answer = |query| answer(stage, query).unwrap_or_else(|cause| json!({"error": cause}));
     let tilemaps: Vec<_> = queries.iter().map(answer).collect();
     let actors = stage.actors.iter().map(|(&id, actor)| {

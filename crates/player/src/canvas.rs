@@ -10,9 +10,10 @@ use tilewright::lua::{LuaTextures, MemoryLimit};
 use tilewright::prelude::*;
 use tilewright::render::{RenderError, TextureId};
 
-/// Screen pixels to a world unit at zoom 1, and image pixels to a world unit at scale 1.
+/// The screen pixels in one world unit at zoom 1, and the image pixels in one world unit at scale
+/// 1.
 pub(crate) const PIXELS_PER_UNIT: f64 = 100.0;
-/// Puts the interface above every order that the world can have.
+/// Is added to the order of interface sprites, which puts them above everything in the world.
 const INTERFACE_ORDER: i64 = 1 << 33;
 const MAX_SPRITES: usize = 1 << 20;
 
@@ -57,8 +58,8 @@ impl Canvas {
         config: RenderingConfig,
         memory: Option<MemoryLimit>,
     ) -> Canvas {
-        // No file can have this name.
-        let font = textures.lock().insert("/font", font::sheet());
+        // The leading slash keeps this name apart from those of image files.
+        let font = textures.lock().insert("/font", font::atlas());
         Canvas {
             files,
             images,
@@ -72,7 +73,8 @@ impl Canvas {
         }
     }
 
-    /// The image with this name, loaded on first use. A name with no image's ending is a PNG file.
+    /// Returns the image with this name, and loads it on first use. A name without an image file's
+    /// extension gets `.png`.
     pub(crate) fn texture(&self, name: &str) -> Result<TextureId, CanvasError> {
         let mut textures = self.textures.lock();
         if let Some(id) = textures.id(name) {
@@ -102,7 +104,8 @@ impl Canvas {
         Vec2::new(size.width.into(), size.height.into())
     }
 
-    /// A sprite in the world whose size is its pixels times `scale`, over 100.
+    /// Makes a sprite whose size in world units is its size in pixels times `scale`, divided by
+    /// [`PIXELS_PER_UNIT`].
     pub(crate) fn world_sprite(&self, texture: TextureId, position: Vec2, scale: Vec2) -> Sprite {
         let pixels = self.size_of(texture);
         Sprite::new(
@@ -155,9 +158,9 @@ impl Canvas {
         Vec2::from(self.config.resolution()) / (PIXELS_PER_UNIT * self.zoom)
     }
 
-    /// The camera's view on a screen that is the project's resolution, enlarged to `screen`.
+    /// Returns the camera's view, scaled from the project's resolution to `screen`.
     pub(crate) fn view(&self, screen: PixelSize) -> Result<View, RenderError> {
-        View::centered(screen, self.camera, PIXELS_PER_UNIT * self.zoom * self.enlargement(screen))
+        View::centered(screen, self.camera, PIXELS_PER_UNIT * self.zoom * self.screen_scale(screen))
     }
 
     pub(crate) fn submit(
@@ -166,7 +169,7 @@ impl Canvas {
         world: &View,
         list: &mut DrawList,
     ) -> Result<(), RenderError> {
-        let interface = View::new(world.size(), Vec2::ZERO, self.enlargement(world.size()))?;
+        let interface = View::new(world.size(), Vec2::ZERO, self.screen_scale(world.size()))?;
         for &(space, mut sprite) in &self.queue {
             if space == Space::Interface {
                 sprite.order += INTERFACE_ORDER;
@@ -176,7 +179,7 @@ impl Canvas {
         Ok(())
     }
 
-    fn enlargement(&self, screen: PixelSize) -> f64 {
+    fn screen_scale(&self, screen: PixelSize) -> f64 {
         f64::from(screen.width) / f64::from(self.config.resolution().width)
     }
 }

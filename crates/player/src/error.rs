@@ -2,29 +2,33 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use tilewright::lua::mlua;
 
-/// Why a project could not be loaded or could not go on.
+/// The reason that a project could not be loaded, or that a game could not continue.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlayError {
-    /// A file of the project, or a replay, is missing or wrong.
+    /// A file of the project, a replay or a file among the saves cannot be read or written, or its
+    /// contents are not valid.
     #[error("{}: {cause}", file.display())]
     #[non_exhaustive]
     File {
-        /// The file.
+        /// The path of the file or folder.
         file: PathBuf,
-        /// The place in it, and what is wrong there.
+        /// What is wrong, with the line or the field where that is known.
         cause: String,
     },
-    /// A script failed or passed a limit. The message starts with its file and line.
+    /// A script failed or passed a limit, and the message starts with its file and line. Also any
+    /// other failure within a tick, such as a save that cannot be resumed or a body that has left
+    /// the range of 32-bit floats.
     #[error("{0}")]
     Script(String),
-    /// A frame could not be drawn or shown.
+    /// The window could not be opened, or a frame could not be drawn or shown.
     #[error("cannot draw: {0}")]
     Draw(#[source] Box<dyn std::error::Error + Send + Sync>),
-    /// There is nowhere to open a window.
+    /// There is no display to open a window on.
     #[error("there is no display")]
     NoDisplay,
-    /// The agent's input or output failed.
+    /// The input or output of [`serve_agent`](crate::serve_agent) failed, or an older folder of
+    /// saves could not be locked for copying.
     #[error(transparent)]
     Io(#[from] std::io::Error),
 }

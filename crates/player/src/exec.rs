@@ -1,4 +1,4 @@
-use crate::project::actors::{ActorPlan, ScenePlan, Source};
+use crate::project::actors::{ActorPlan, ActorSource, ScenePlan};
 use crate::project::components::{ComponentPlan, ComponentSpec, TilemapSpec};
 use crate::project::{Project, RenderingConfig};
 use crate::runtime::Runtime;
@@ -31,7 +31,7 @@ pub fn exec(
         ComponentPlan { type_name: "Tilemap".to_owned(), enabled: true, spec },
     )]
     .into();
-    let source = Source { file: resource.into(), ..Source::default() };
+    let source = ActorSource { file: resource.into(), ..ActorSource::default() };
     let actor =
         ActorPlan { source, name: "terrain".to_owned(), components, ..ActorPlan::default() };
     runtime.start(&ScenePlan { name: String::new(), actors: vec![actor] })?;
@@ -42,16 +42,17 @@ pub fn exec(
     let (handle, map) = component(&runtime.stage.borrow()).expect("the map's actor was just made");
 
     let (stage, renew, max_ticks) =
-        (runtime.stage.clone(), runtime.sandbox.renewer(), options.limits.exec_ticks);
+        (runtime.stage.clone(), runtime.sandbox.limit_renewer(), options.limits.exec_ticks);
     let tick = move |_: &Lua, ()| {
         if stage.borrow().frame == max_ticks {
-            // The limits are not renewed either, so a `pcall` round this cannot go on for ever.
+            // The other limits are not renewed either, so a loop that catches this error with
+            // `pcall` still ends.
             let cause = format!(
                 "tick: passed the limit of {max_ticks} ticks; is this an endless loop? --max-ticks raises it"
             );
             return Err(mlua::Error::runtime(cause));
         }
-        stage.borrow_mut().remove_doomed().map_err(mlua::Error::runtime)?;
+        stage.borrow_mut().remove_destroyed().map_err(mlua::Error::runtime)?;
         crate::stage::commit_and_step(&stage, &mut Vec::new()).map_err(mlua::Error::runtime)?;
         let mut stage = stage.borrow_mut();
         stage.canvas.clear();

@@ -10,8 +10,8 @@ const FONT: MonoFont<'_> = FONT_6X10;
 pub(crate) const GLYPH: PixelSize =
     PixelSize::new(FONT.character_size.width, FONT.character_size.height);
 
-/// Every glyph, white on nothing.
-pub(crate) fn sheet() -> Picture {
+/// Returns a picture of every glyph, in white on a transparent background.
+pub(crate) fn atlas() -> Picture {
     let size = FONT.image.size();
     let is_ink =
         |at: CellPos| FONT.image.pixel(Point::new(at.x, at.y)).is_some_and(|ink| ink.is_on());
@@ -21,7 +21,8 @@ pub(crate) fn sheet() -> Picture {
         .expect("there is a pixel for each texel")
 }
 
-/// Where a character is on the sheet. One that the font lacks shows as a question mark.
+/// Returns a character's rectangle in the [`atlas`]. A character that the font lacks shows as a
+/// question mark.
 pub(crate) fn glyph(character: char) -> PixelRect {
     let (index, columns) =
         (FONT.glyph_mapping.index(character) as u32, FONT.image.size().width / GLYPH.width);

@@ -3,7 +3,7 @@ use crate::project::Project;
 use crate::runtime::Runtime;
 use crate::saves::Saves;
 use crate::stage::{
-    ActorId, Collision, Component, Script, Stage, Status, commit_and_step, finish_doomed,
+    ActorId, Collision, Component, Script, Stage, Status, commit_and_step, run_on_destroy,
 };
 use crate::{Controls, Options, PlayError, api, terminal};
 use std::cell::{Ref, RefMut};
@@ -17,8 +17,8 @@ use tilewright::rapier::double::ContactPhase;
 use tilewright::render::Frame;
 use tilewright::stream::MemoryStorage;
 
-/// A contact callback to make.
-struct Announcement {
+/// A collision or trigger callback that a script has yet to receive.
+struct ContactCallback {
     script: Script,
     callback: &'static str,
     collision: Table,
@@ -30,9 +30,11 @@ pub struct Game {
     title: String,
     quit: Arc<AtomicBool>,
     list: DrawList,
-    /// Contacts of scripts that had not started yet. They hear of them a tick later.
-    held: Vec<Announcement>,
-    /// Lists that every tick fills. Between ticks they keep only their memory.
+    /// The contact callbacks of scripts that had not started yet. Those scripts receive them one
+    /// tick later.
+    delayed_contacts: Vec<ContactCallback>,
+    /// `running` and `maps` are scratch lists. They are empty between ticks, and are kept to reuse
+    /// their memory.
     running: Vec<Script>,
     maps: Vec<LuaMap>,
 }
@@ -65,7 +67,7 @@ impl Game {
             title: config.game_title,
             quit: options.quit.clone(),
             list: DrawList::new(),
-            held: Vec::new(),
+            delayed_contacts: Vec::new(),
             running: Vec::new(),
             maps: Vec::new(),
         })
@@ -89,7 +91,7 @@ impl Game {
     /// Runs one tick: `OnStart`, `OnUpdate`, `OnLateUpdate`, removals, the commit of every map,
     /// the physics step and its callbacks. After an error the game should not be ticked again.
     pub fn tick(&mut self, controls: Controls) -> Result<(), PlayError> {
-        self.runtime.sandbox.renewer()()?;
+        self.runtime.sandbox.limit_renewer()()?;
         self.stage_mut().input.advance(controls);
         self.stage_mut().canvas.clear();
         self.change_scene()?;
@@ -107,11 +109,11 @@ impl Game {
         }
         running.clear();
         self.running = running;
-        self.remove_doomed()?;
+        self.remove_destroyed()?;
 
         let Runtime { sandbox, stage } = &self.runtime;
         let collisions = sandbox.step(|| commit_and_step(stage, &mut self.maps))?;
-        self.announce(&collisions)?;
+        self.call_contact_callbacks(&collisions)?;
         self.stage_mut().frame += 1;
         Ok(())
     }
@@ -123,7 +125,7 @@ impl Game {
     pub fn finish(&mut self) -> Result<(), PlayError> {
         let mut outcome = Ok(());
         let mut attempt = |callback: &dyn Fn() -> Result<(), PlayError>| {
-            self.runtime.sandbox.forgive();
+            self.runtime.sandbox.force_renew();
             match (callback(), &outcome) {
                 (Err(error), Err(_)) => terminal::tell(format_args!("error: {error}")),
                 (Err(error), Ok(())) => outcome = Err(error),
@@ -136,18 +138,19 @@ impl Game {
         }
         let mut on_destroy = |script: &Script| attempt(&|| self.call(script, "OnDestroy", ()));
         for script in self.scripts(.., Status::Started) {
-            if self.stage_mut().advance(&script, Status::Started, Status::Ended) {
+            if self.stage_mut().advance(&script, Status::Started, Status::DestroyedOnQuit) {
                 on_destroy(&script);
             }
         }
-        let Ok(()) = finish_doomed::<Infallible>(&self.runtime.stage, |script| {
+        let Ok(()) = run_on_destroy::<Infallible>(&self.runtime.stage, |script| {
             on_destroy(script);
             Ok(())
         });
         outcome
     }
 
-    /// Gives `show` the last tick as a frame at the project's resolution, for any backend to draw.
+    /// Passes the picture of the last tick to `show`, as a frame at the project's resolution that
+    /// any backend can draw.
     pub fn with_frame<R, E: From<PlayError>>(
         &mut self,
         show: impl FnOnce(&Frame<'_>) -> Result<R, E>,
@@ -155,7 +158,8 @@ impl Game {
         self.with_frame_at(self.resolution(), show)
     }
 
-    /// [`Game::with_frame`] on a screen that is the project's resolution, enlarged.
+    /// Like [`Game::with_frame`], with the picture scaled from the project's resolution to
+    /// `screen`.
     pub(crate) fn with_frame_at<R, E: From<PlayError>>(
         &mut self,
         screen: PixelSize,
@@ -185,7 +189,9 @@ impl Game {
 
     fn change_scene(&self) -> Result<(), PlayError> {
         let Some(scene) = self.stage_mut().next_scene.take() else { return Ok(()) };
-        // Scripts that still hold the state of another slot must not save it in this one.
+        // If the slot changed in the last tick, the old scene's scripts still hold the state of the
+        // old slot. Their maps are moved to memory, so that `OnDestroy` cannot save that state in
+        // the new slot.
         let switched = self.stage().saves.maps_switched_in(self.frame().wrapping_sub(1));
         for map in switched {
             let unlinked = map.with_world(|world| {
@@ -196,21 +202,23 @@ impl Game {
         // `OnDestroy` may make actors, which belong to the old scene too.
         while !self.stage().actors.is_empty() {
             let actors: Vec<_> = self.stage().actors.keys().copied().collect();
-            actors.into_iter().for_each(|actor| self.stage_mut().doom(actor));
-            self.remove_doomed()?;
+            actors.into_iter().for_each(|actor| self.stage_mut().queue_destroy(actor));
+            self.remove_destroyed()?;
         }
         self.stage_mut().physics.clear();
         self.runtime.start(&scene)
     }
 
-    /// Every `OnDestroy` comes before any removal, so it still sees the whole scene.
-    fn remove_doomed(&self) -> Result<(), PlayError> {
-        finish_doomed(&self.runtime.stage, |script| self.call(script, "OnDestroy", ()))?;
-        Ok(self.stage_mut().remove_doomed().map_err(mlua::Error::runtime)?)
+    /// Calls `OnDestroy` on all that is queued for destruction, and only then removes it, so that
+    /// each callback still sees the whole scene.
+    fn remove_destroyed(&self) -> Result<(), PlayError> {
+        run_on_destroy(&self.runtime.stage, |script| self.call(script, "OnDestroy", ()))?;
+        Ok(self.stage_mut().remove_destroyed().map_err(mlua::Error::runtime)?)
     }
 
-    fn announce(&mut self, collisions: &[Collision]) -> Result<(), PlayError> {
-        let (lua, mut due) = (&self.runtime.sandbox.lua, std::mem::take(&mut self.held));
+    fn call_contact_callbacks(&mut self, collisions: &[Collision]) -> Result<(), PlayError> {
+        let (lua, mut due) =
+            (&self.runtime.sandbox.lua, std::mem::take(&mut self.delayed_contacts));
         for Collision { receiver, phase, is_trigger, other } in collisions {
             let callback = match (is_trigger, phase) {
                 (false, ContactPhase::Enter) => "OnCollisionEnter",
@@ -218,15 +226,14 @@ impl Game {
                 (true, ContactPhase::Enter) => "OnTriggerEnter",
                 (true, ContactPhase::Exit) => "OnTriggerExit",
             };
-            let collision = api::spot_table(lua, "other", other)?;
-            let announcement =
-                |script| Announcement { script, callback, collision: collision.clone() };
+            let collision = api::surface_table(lua, "other", other)?;
+            let for_script =
+                |script| ContactCallback { script, callback, collision: collision.clone() };
             due.extend(
-                self.scripts(receiver..=receiver, Status::Started).into_iter().map(announcement),
+                self.scripts(receiver..=receiver, Status::Started).into_iter().map(for_script),
             );
-            self.held.extend(
-                self.scripts(receiver..=receiver, Status::New).into_iter().map(announcement),
-            );
+            self.delayed_contacts
+                .extend(self.scripts(receiver..=receiver, Status::New).into_iter().map(for_script));
         }
         in_physics_callback(lua, || {
             due.iter()
@@ -246,7 +253,7 @@ impl Game {
         let has_status = self.component(script).is_some_and(|component| component.status == status);
         match script.instance.raw_get("enabled")? {
             Value::Boolean(enabled) => Ok(has_status && enabled),
-            _ => Err(self.misuse(script, "enabled must be true or false")),
+            _ => Err(self.component_error(script, "enabled must be true or false")),
         }
     }
 
@@ -270,14 +277,14 @@ impl Game {
         argument: impl IntoLuaMulti,
     ) -> Result<(), PlayError> {
         let function = script.instance.get::<Option<Function>>(callback);
-        let function =
-            function.map_err(|_| self.misuse(script, &format!("{callback} must be a function")))?;
+        let function = function
+            .map_err(|_| self.component_error(script, &format!("{callback} must be a function")))?;
         function.map_or(Ok(()), |function| {
             self.runtime.sandbox.call(&function, (&script.instance, argument))
         })
     }
 
-    fn misuse(&self, script: &Script, rule: &str) -> PlayError {
+    fn component_error(&self, script: &Script, rule: &str) -> PlayError {
         let name =
             self.component(script).map(|component| component.type_name.clone()).unwrap_or_default();
         PlayError::Script(format!("component_types/{name}.lua: {name}.{rule}"))

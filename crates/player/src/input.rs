@@ -11,7 +11,7 @@ const KEY_NAMES: [&str; 80] = [
     "=", "[", "]", ";", "'", ",", ".", "/", "\\", "`",
 ];
 
-/// A name that no key or button has.
+/// The error for a name that belongs to no key or mouse button.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum UnknownInput {
@@ -83,37 +83,37 @@ impl<'de> Deserialize<'de> for Button {
     }
 }
 
-/// A key or a button, as its bit in [`Controls`].
+/// A key or a mouse button, as a mask of its bit in [`Controls`].
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Switch(u128);
+pub(crate) struct InputBit(u128);
 
-impl From<Key> for Switch {
-    fn from(key: Key) -> Switch {
-        Switch(1 << key.0)
+impl From<Key> for InputBit {
+    fn from(key: Key) -> InputBit {
+        InputBit(1 << key.0)
     }
 }
 
-impl From<Button> for Switch {
-    fn from(button: Button) -> Switch {
-        Switch(1 << (KEY_NAMES.len() + button as usize))
+impl From<Button> for InputBit {
+    fn from(button: Button) -> InputBit {
+        InputBit(1 << (KEY_NAMES.len() + button as usize))
     }
 }
 
-/// What is held down during a tick, and where the mouse is.
+/// The keys and mouse buttons that are held during a tick, and the position of the mouse.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Controls {
     held: u128,
-    /// In pixels of the project's resolution.
+    /// The position of the mouse, in pixels of the project's resolution.
     pub mouse: Vec2,
 }
 
 impl Controls {
-    /// Holds or lets go of a key.
+    /// Presses or releases a key.
     pub fn set_key(&mut self, key: Key, down: bool) {
         self.set(key.into(), down);
     }
 
-    /// Holds or lets go of a mouse button.
+    /// Presses or releases a mouse button.
     pub fn set_button(&mut self, button: Button, down: bool) {
         self.set(button.into(), down);
     }
@@ -125,11 +125,11 @@ impl Controls {
         controls
     }
 
-    pub(crate) fn set(&mut self, switch: Switch, down: bool) {
-        self.held = if down { self.held | switch.0 } else { self.held & !switch.0 };
+    pub(crate) fn set(&mut self, input_bit: InputBit, down: bool) {
+        self.held = if down { self.held | input_bit.0 } else { self.held & !input_bit.0 };
     }
 
-    /// These controls, also holding whatever `other` holds.
+    /// Returns these controls with the keys and buttons of `other` held too.
     pub(crate) fn with(self, other: Controls) -> Controls {
         Controls { held: self.held | other.held, ..self }
     }
@@ -147,15 +147,15 @@ impl Input {
         self.before = std::mem::replace(&mut self.now, controls);
     }
 
-    pub(crate) fn is_held(&self, switch: Switch) -> bool {
-        self.now.held & switch.0 != 0
+    pub(crate) fn is_held(&self, input_bit: InputBit) -> bool {
+        self.now.held & input_bit.0 != 0
     }
 
-    pub(crate) fn went_down(&self, switch: Switch) -> bool {
-        self.now.held & !self.before.held & switch.0 != 0
+    pub(crate) fn went_down(&self, input_bit: InputBit) -> bool {
+        self.now.held & !self.before.held & input_bit.0 != 0
     }
 
-    pub(crate) fn went_up(&self, switch: Switch) -> bool {
-        !self.now.held & self.before.held & switch.0 != 0
+    pub(crate) fn went_up(&self, input_bit: InputBit) -> bool {
+        !self.now.held & self.before.held & input_bit.0 != 0
     }
 }

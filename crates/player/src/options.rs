@@ -4,18 +4,20 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use tilewright::format::FileSource;
 
-/// How much scripts may use. Passing a limit ends the run with the script's file and line.
+/// Limits on the time and memory that scripts use. Passing one ends the run with an error that
+/// names the script's file and line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Lua instructions in one tick.
+    /// The most Lua instructions in one tick.
     pub instructions: u64,
-    /// Time in one tick, which ends a loop of few instructions round slow native calls.
+    /// The longest time for one tick. This ends a loop that runs few instructions but makes slow
+    /// native calls.
     pub tick_time: Duration,
-    /// Bytes that scripts make the process hold. Without [`Options::memory_in_use`] only Lua's own
-    /// can be counted.
+    /// The most bytes that scripts may make the process hold. Without [`Options::memory_in_use`],
+    /// only the memory of Lua's own values is counted.
     pub memory: usize,
-    /// Calls of `tick()` in a script under [`exec`](crate::exec).
+    /// The most calls of `tick()` by a script that [`exec`](crate::exec) runs.
     pub exec_ticks: u64,
 }
 
@@ -50,15 +52,16 @@ pub struct Options {
     /// Where a game's maps are saved and resumed from. It is made when it is first needed. Without
     /// one, saves last only as long as the game.
     pub save_dir: Option<PathBuf>,
-    /// How much scripts may use.
+    /// The limits on the time and memory that scripts use.
     pub limits: Limits,
-    /// Says how many bytes the process holds, as an allocator that counts can.
+    /// Returns the number of bytes that the process holds, as a counting allocator can.
     pub memory_in_use: Option<fn() -> usize>,
-    /// Where they print.
+    /// Where scripts print.
     pub print_to: PrintTo,
     /// Set it, from any thread or a signal, to have the game quit after the present tick.
     pub quit: Arc<AtomicBool>,
-    /// Gets a message, on another thread, when a tick is past [`Limits::tick_time`] inside a
-    /// native call or the physics step. Nothing can interrupt that, so it should end the process.
+    /// Is called with a message, on another thread, when a tick runs past [`Limits::tick_time`]
+    /// inside a native call or the physics step. Nothing can interrupt those, so the function
+    /// should end the process.
     pub on_stall: Option<fn(&str)>,
 }

@@ -14,15 +14,16 @@ struct Line {
     mouse: Option<Point>,
 }
 
-/// Recorded input. The default holds nothing, ever.
+/// Recorded input. The default replay never presses anything.
 #[derive(Clone, Debug, Default)]
 pub struct Replay {
     changes: BTreeMap<u64, Controls>,
 }
 
 impl Replay {
-    /// Reads JSON lines such as `{"frame": 30, "keys": ["right"], "mouse": [8, 9], "buttons": [1]}`.
-    /// Each gives all that is held from its frame on; the mouse stays where it last was.
+    /// Reads JSON lines such as `{"frame": 30, "keys": ["right"], "mouse": [8, 9], "buttons":
+    /// [1]}`. Each line lists all the keys and buttons that are held from its frame on. A line
+    /// without `mouse` leaves the mouse where it was.
     pub fn load(path: impl AsRef<Path>) -> Result<Replay, PlayError> {
         let path = path.as_ref();
         let text = crate::platform::Files::Disk.read_text(path)?;

@@ -9,7 +9,7 @@ use tilewright::format::Folder;
 use tilewright::lua::LuaTextures;
 use tilewright::lua::mlua::{Table, Value};
 
-/// An empty stage, and a Lua state whose globals act on it.
+/// A stage, and the Lua state whose globals act on it.
 pub(crate) struct Runtime {
     pub(crate) sandbox: Sandbox,
     pub(crate) stage: SharedStage,
@@ -35,7 +35,8 @@ impl Runtime {
         Ok(Runtime { sandbox, stage })
     }
 
-    /// Runs the files of `component_types`, and notes the global tables that two of them define.
+    /// Runs the files in `component_types`, and records each global name that two of them give to
+    /// different tables.
     pub(crate) fn run_component_files(&self, project: &Project) -> Result<(), PlayError> {
         let mut definers = HashMap::<String, (String, Table)>::new();
         for name in project.component_scripts()? {
@@ -52,14 +53,14 @@ impl Runtime {
                     && let Some((earlier, _)) =
                         definers.insert(global.clone(), (file.clone(), table))
                 {
-                    self.stage.borrow_mut().rival_types.insert(global, [earlier, file.clone()]);
+                    self.stage.borrow_mut().duplicate_types.insert(global, [earlier, file.clone()]);
                 }
             }
         }
         Ok(())
     }
 
-    /// Fills the empty stage.
+    /// Fills the empty stage with a scene.
     pub(crate) fn start(&self, scene: &ScenePlan) -> Result<(), PlayError> {
         self.stage.borrow_mut().start(&self.sandbox.lua, &self.stage, scene)
     }

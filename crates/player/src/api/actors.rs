@@ -1,6 +1,6 @@
 //! `Actor`, `Scene`, and the methods of an actor.
 
-use super::Namespace;
+use super::namespace::Namespace;
 use crate::project::actors::{Overrides, Uid};
 use crate::stage::{ActorId, Component, SharedStage};
 use serde_json::Value as Json;
@@ -21,7 +21,7 @@ pub(super) fn register(lua: &Lua, shared: &SharedStage) -> Result<()> {
         stage.instantiate(lua, &this, &name.text()?, overrides).map_err(|error| name.fail(error))
     })?;
     actors.add("Destroy", |_, stage, arguments| {
-        stage.doom(arguments.next("actor").userdata::<ActorRef>("an actor")?.id);
+        stage.queue_destroy(arguments.next("actor").userdata::<ActorRef>("an actor")?.id);
         Ok(())
     })?;
 
@@ -65,9 +65,9 @@ fn json_fields(
     table.pairs().map(field).collect()
 }
 
-/// A value as a template would have it.
+/// Converts a Lua value to the JSON that a template file would hold.
 fn json(argument: Argument<'_>, value: Value, depth: usize) -> Result<Json> {
-    /// It ends a table that contains itself.
+    /// This limit stops the conversion of a table that contains itself.
     const MAX_DEPTH: usize = 8;
     Ok(match value {
         Value::Boolean(flag) => flag.into(),
@@ -91,7 +91,7 @@ fn json(argument: Argument<'_>, value: Value, depth: usize) -> Result<Json> {
     })
 }
 
-/// An actor as scripts hold it. It keeps its name and uid when the actor is gone.
+/// A script's handle to an actor. It keeps the name and the uid after the actor is removed.
 pub(crate) struct ActorRef {
     pub(crate) stage: SharedStage,
     pub(crate) id: ActorId,
@@ -105,7 +105,7 @@ impl ActorRef {
         let (_, component) = stage
             .actors
             .get(&self.id)?
-            .living()
+            .findable_components()
             .find(|(key, component)| matches(key, component))?;
         Some(component.handle.clone())
     }
@@ -141,7 +141,7 @@ impl UserData for ActorRef {
                 return Err(Argument::new("RemoveComponent", "component", &handle)
                     .refuse("a component of this actor"));
             }
-            this.stage.borrow_mut().doom_component(this.id, &handle);
+            this.stage.borrow_mut().queue_destroy_component(this.id, &handle);
             Ok(())
         });
     }

@@ -1,9 +1,11 @@
-//! `Transform`, `SpriteRenderer` and `Rigidbody` as scripts hold them.
+//! The handles that scripts have to `Transform`, `SpriteRenderer` and `Rigidbody` components.
 
-use super::{Arguments, channel};
+use super::arguments::{Arguments, channel};
 use crate::project::components::{BodySpec, ComponentSpec, SpriteSpec};
 use crate::project::json::Real;
-use crate::stage::{ActorId, Component, Part, Pose, SharedStage, Stage, from_physics, to_physics};
+use crate::stage::{
+    ActorId, Component, ComponentKind, Pose, SharedStage, Stage, from_physics, to_physics,
+};
 use rapier2d_f64::prelude::{RigidBody, RigidBodyHandle};
 use std::cell::RefMut;
 use tilewright::lua::mlua::{
@@ -12,35 +14,35 @@ use tilewright::lua::mlua::{
 };
 use tilewright::lua::{Argument, Vector2};
 
-/// The handle for a built-in component other than a map.
-pub(crate) fn component_ref(
+/// Makes the Lua handle for a built-in component other than a Tilemap.
+pub(crate) fn component_handle(
     lua: &Lua,
     stage: &SharedStage,
     id: ActorId,
     actor: AnyUserData,
     key: &str,
-    part: &Part,
+    kind: &ComponentKind,
     spec: &ComponentSpec,
 ) -> Result<Value> {
-    let place = Place { stage: stage.clone(), id, actor, key: key.to_owned() };
-    match (part, spec) {
-        (Part::Body(body), ComponentSpec::Body(spec)) => {
-            Rigidbody(place, *body, *spec).into_lua(lua)
+    let reference = ComponentRef { stage: stage.clone(), id, actor, key: key.to_owned() };
+    match (kind, spec) {
+        (ComponentKind::Body(body), ComponentSpec::Body(spec)) => {
+            Rigidbody(reference, *body, *spec).into_lua(lua)
         }
-        (Part::Sprite(_), _) => SpriteRenderer(place).into_lua(lua),
-        _ => Transform(place).into_lua(lua),
+        (ComponentKind::Sprite(_), _) => SpriteRenderer(reference).into_lua(lua),
+        _ => Transform(reference).into_lua(lua),
     }
 }
 
-/// Where to find a component, if it is still there.
-struct Place {
+/// Refers to a component by its actor and key. The component may have been removed since.
+struct ComponentRef {
     stage: SharedStage,
     id: ActorId,
     actor: AnyUserData,
     key: String,
 }
 
-impl Place {
+impl ComponentRef {
     fn component(&self) -> Result<RefMut<'_, Component>> {
         RefMut::filter_map(self.stage.borrow_mut(), |stage| {
             stage.actors.get_mut(&self.id)?.components.get_mut(self.key.as_str())
@@ -53,38 +55,44 @@ impl Place {
         Ok(self.stage.borrow_mut())
     }
 
-    fn add_fields<T: 'static>(fields: &mut impl UserDataFields<T>, place: fn(&T) -> &Place) {
-        fields.add_field_method_get("actor", move |_, this| Ok(place(this).actor.clone()));
-        fields.add_field_method_get("key", move |_, this| Ok(place(this).key.clone()));
-        fields.add_field_method_get("enabled", move |_, this| Ok(place(this).component()?.enabled));
+    fn add_fields<T: 'static>(
+        fields: &mut impl UserDataFields<T>,
+        reference: fn(&T) -> &ComponentRef,
+    ) {
+        fields.add_field_method_get("actor", move |_, this| Ok(reference(this).actor.clone()));
+        fields.add_field_method_get("key", move |_, this| Ok(reference(this).key.clone()));
+        fields.add_field_method_get("enabled", move |_, this| {
+            Ok(reference(this).component()?.enabled)
+        });
         fields.add_field_method_set("enabled", move |_, this, value| {
-            let (place, enabled) =
-                (place(this), Argument::new("component", "enabled", &value).boolean()?);
-            let mut component = place.component()?;
+            let (reference, enabled) =
+                (reference(this), Argument::new("component", "enabled", &value).boolean()?);
+            let mut component = reference.component()?;
             component.enabled = enabled;
-            if let Part::Body(body) = component.part {
+            if let ComponentKind::Body(body) = component.kind {
                 drop(component);
-                place.stage()?.physics.set_enabled(body, enabled);
+                reference.stage()?.physics.set_enabled(body, enabled);
             }
             Ok(())
         });
     }
 }
 
-struct Transform(Place);
+struct Transform(ComponentRef);
 
 impl UserData for Transform {
     fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
-        Place::add_fields(fields, |this| &this.0);
-        let mut add = |name: &'static str, part: fn(&mut Pose) -> &mut f64| {
-            fields.add_field_method_get(name, move |_, Self(place)| {
-                Ok(*part(&mut { place.stage()?.actors[&place.id].pose }))
+        ComponentRef::add_fields(fields, |this| &this.0);
+        let mut add = |name: &'static str, field: fn(&mut Pose) -> &mut f64| {
+            fields.add_field_method_get(name, move |_, Self(reference)| {
+                Ok(*field(&mut { reference.stage()?.actors[&reference.id].pose }))
             });
-            fields.add_field_method_set(name, move |_, Self(place), value| {
-                let (mut stage, value) = (place.stage()?, Argument::new("Transform", name, &value));
-                let mut pose = stage.actors[&place.id].pose;
-                *part(&mut pose) = value.number()?;
-                stage.move_actor(place.id, pose).map_err(|cause| value.fail(cause))
+            fields.add_field_method_set(name, move |_, Self(reference), value| {
+                let (mut stage, value) =
+                    (reference.stage()?, Argument::new("Transform", name, &value));
+                let mut pose = stage.actors[&reference.id].pose;
+                *field(&mut pose) = value.number()?;
+                stage.move_actor(reference.id, pose).map_err(|cause| value.fail(cause))
             });
         };
         add("x", |pose| &mut pose.position.x);
@@ -93,25 +101,25 @@ impl UserData for Transform {
     }
 }
 
-struct SpriteRenderer(Place);
+struct SpriteRenderer(ComponentRef);
 
 impl SpriteRenderer {
     fn add_field<V: IntoLua + Clone + 'static>(
         fields: &mut impl UserDataFields<Self>,
         name: &'static str,
-        part: fn(&mut SpriteSpec) -> &mut V,
+        field: fn(&mut SpriteSpec) -> &mut V,
         read: fn(Argument<'_>, &Stage) -> Result<V>,
     ) {
-        fields.add_field_method_get(name, move |_, this| Ok(part(&mut *this.spec()?).clone()));
+        fields.add_field_method_get(name, move |_, this| Ok(field(&mut *this.spec()?).clone()));
         fields.add_field_method_set(name, move |_, this, value| {
             let value = read(Argument::new("SpriteRenderer", name, &value), &*this.0.stage()?)?;
-            this.spec().map(|mut spec| *part(&mut spec) = value)
+            this.spec().map(|mut spec| *field(&mut spec) = value)
         });
     }
 
     fn spec(&self) -> Result<RefMut<'_, SpriteSpec>> {
-        Ok(RefMut::map(self.0.component()?, |component| match &mut component.part {
-            Part::Sprite(spec) => spec,
+        Ok(RefMut::map(self.0.component()?, |component| match &mut component.kind {
+            ComponentKind::Sprite(spec) => spec,
             _ => unreachable!("a key never passes to another component of the same actor"),
         }))
     }
@@ -119,7 +127,7 @@ impl SpriteRenderer {
 
 impl UserData for SpriteRenderer {
     fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
-        Place::add_fields(fields, |this| &this.0);
+        ComponentRef::add_fields(fields, |this| &this.0);
         Self::add_field(fields, "sprite", |spec| &mut spec.sprite, image_name);
         Self::add_field(
             fields,
@@ -128,13 +136,13 @@ impl UserData for SpriteRenderer {
             |order, _| order.integer(i32::MIN..=i32::MAX),
         );
         let mut add_number =
-            |name, part| Self::add_field(fields, name, part, |value, _| value.number());
+            |name, field| Self::add_field(fields, name, field, |value, _| value.number());
         add_number("scale_x", |spec| &mut spec.scale_x);
         add_number("scale_y", |spec| &mut spec.scale_y);
         add_number("pivot_x", |spec| &mut spec.pivot_x);
         add_number("pivot_y", |spec| &mut spec.pivot_y);
         let mut add_channel =
-            |name, part| Self::add_field(fields, name, part, |value, _| channel(value));
+            |name, field| Self::add_field(fields, name, field, |value, _| channel(value));
         add_channel("r", |spec| &mut spec.r);
         add_channel("g", |spec| &mut spec.g);
         add_channel("b", |spec| &mut spec.b);
@@ -142,7 +150,7 @@ impl UserData for SpriteRenderer {
     }
 }
 
-/// The name of an image that loads, or an empty one.
+/// Reads the name of an image, and checks that the image loads. An empty name means no image.
 fn image_name(argument: Argument<'_>, stage: &Stage) -> Result<String> {
     let name = argument.text()?.to_owned();
     if !name.is_empty() {
@@ -151,10 +159,10 @@ fn image_name(argument: Argument<'_>, stage: &Stage) -> Result<String> {
     Ok(name)
 }
 
-struct Rigidbody(Place, RigidBodyHandle, BodySpec);
+struct Rigidbody(ComponentRef, RigidBodyHandle, BodySpec);
 
 impl Rigidbody {
-    /// A field that the scene sets, and scripts only read.
+    /// Adds a read-only field, whose value comes from the scene or the template.
     fn add_setting<V: IntoLua + 'static>(
         fields: &mut impl UserDataFields<Self>,
         name: &'static str,
@@ -175,7 +183,7 @@ impl Rigidbody {
 
 impl UserData for Rigidbody {
     fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
-        Place::add_fields(fields, |this| &this.0);
+        ComponentRef::add_fields(fields, |this| &this.0);
         Self::add_setting(fields, "body_type", |spec| {
             format!("{:?}", spec.body_type).to_lowercase()
         });
@@ -197,7 +205,8 @@ impl UserData for Rigidbody {
             let scale = Real::try_from(value.number()?).map_err(|cause| value.fail(cause))?;
             let mut body = this.body()?;
             if body.gravity_scale() != scale.0 {
-                // The setter's own waking leaves the body as tired as it was.
+                // Rapier's setter can wake the body, but leaves its sleep timer running, so the
+                // body would fall asleep again at once.
                 body.set_gravity_scale(scale.0, false);
                 body.wake_up(true);
             }
@@ -214,7 +223,7 @@ impl UserData for Rigidbody {
         });
         methods.add_method("SetPosition", |_, this, values: MultiValue| {
             let position = Arguments::new("SetPosition", &values).vector("position")?;
-            this.0.stage()?.physics.place(this.1, position);
+            this.0.stage()?.physics.set_position(this.1, position);
             this.0.stage().map(|mut stage| stage.follow_body(this.0.id))
         });
         methods.add_method("SetVelocity", |_, this, values: MultiValue| {

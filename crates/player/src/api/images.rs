@@ -1,6 +1,7 @@
 //! `Image` and `Text`.
 
-use super::{Arguments, Namespace};
+use super::arguments::Arguments;
+use super::namespace::Namespace;
 use crate::canvas::Space;
 use crate::font;
 use crate::stage::{SharedStage, Stage};
@@ -62,7 +63,8 @@ pub(super) fn register(lua: &Lua, stage: &SharedStage) -> Result<()> {
     })
 }
 
-/// Adds `Image.Save`, which only a script that the user runs by name may have.
+/// Adds `Image.Save`. It writes a file, so only a script that the user names on the command line
+/// gets it.
 pub(crate) fn register_save(lua: &Lua, stage: &SharedStage) -> Result<()> {
     Namespace::open(lua, stage, "Image")?.add("Save", |_, stage, arguments| {
         let (texture, path) = (texture(stage, arguments)?, arguments.next("path"));

@@ -1,6 +1,7 @@
-//! `Saves`: the slots of a game.
+//! `Saves`, which lists, switches and deletes a game's save slots.
 
-use super::{Arguments, Namespace};
+use super::arguments::Arguments;
+use super::namespace::Namespace;
 use crate::saves::SlotName;
 use crate::stage::{SharedStage, call_on_destroy_now};
 use tilewright::lua::mlua::{Error, Lua, Result};

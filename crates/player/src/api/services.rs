@@ -1,9 +1,10 @@
 //! `Input`, `Camera`, `Physics` and `Application`.
 
-use super::{Arguments, Namespace};
-use crate::input::{Input, Switch};
+use super::arguments::Arguments;
+use super::namespace::Namespace;
+use crate::input::{Input, InputBit};
 use crate::project::json::Positive;
-use crate::stage::{SharedStage, Spot, TICK_SECONDS, to_physics};
+use crate::stage::{SharedStage, SurfacePoint, TICK_SECONDS, to_physics};
 use crate::{Button, Key};
 use tilewright::lua::Vector2;
 use tilewright::lua::mlua::{Error, Lua, Result, Table};
@@ -24,7 +25,7 @@ pub(super) fn register(lua: &Lua, stage: &SharedStage) -> Result<()> {
 }
 
 fn register_input(input: &Namespace<'_>) -> Result<()> {
-    let add = |ending: &str, test: fn(&Input, Switch) -> bool| {
+    let add = |ending: &str, test: fn(&Input, InputBit) -> bool| {
         input.add(&format!("GetKey{ending}"), move |_, stage, arguments| {
             Ok(test(&stage.input, key(arguments)?.into()))
         })?;
@@ -85,15 +86,22 @@ fn register_physics(physics: &Namespace<'_>) -> Result<()> {
         let ray = Ray::new(from, direction, arguments.next("distance").number()?);
         let ray = ray.map_err(|error| Error::runtime(format!("Physics.Raycast: {error}")))?;
         stage.build_new_maps();
-        stage.physics.cast_ray(&ray).map(|spot| spot_table(lua, "actor", &spot)).transpose()
+        stage
+            .physics
+            .cast_ray(&ray)
+            .map(|surface| surface_table(lua, "actor", &surface))
+            .transpose()
     })
 }
 
-/// A hit or a collision, with the actor under `actor_field`.
-pub(crate) fn spot_table(lua: &Lua, actor_field: &str, spot: &Spot) -> Result<Table> {
-    let table =
-        lua.create_table_from([("point", Vector2(spot.point)), ("normal", Vector2(spot.normal))])?;
-    table.raw_set("cell", spot.cell.map(Vector2::from))?;
-    table.raw_set(actor_field, &spot.actor)?;
+/// Builds the table for a ray's hit or for a collision. The actor goes in the field named
+/// `actor_field`.
+pub(crate) fn surface_table(lua: &Lua, actor_field: &str, surface: &SurfacePoint) -> Result<Table> {
+    let table = lua.create_table_from([
+        ("point", Vector2(surface.point)),
+        ("normal", Vector2(surface.normal)),
+    ])?;
+    table.raw_set("cell", surface.cell.map(Vector2::from))?;
+    table.raw_set(actor_field, &surface.actor)?;
     Ok(table)
 }

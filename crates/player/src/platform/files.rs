@@ -1,4 +1,4 @@
-//! Reading a project, from the disk or from wherever its host has it.
+//! Reads a project's files from the disk, or from the host's [`FileSource`].
 
 use crate::PlayError;
 use std::path::{Path, PathBuf};
@@ -50,7 +50,7 @@ impl Files {
         Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
     }
 
-    /// The names of the files in a folder. On the disk, those of its folders are among them.
+    /// Lists the names of the files in a folder. On the disk, the list includes subfolders.
     pub(crate) fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
         match self {
             Files::Disk => fs::read_dir(Path::new(".").join(folder))?

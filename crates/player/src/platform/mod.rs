@@ -1,6 +1,6 @@
-//! All that the player needs of the machine that it runs on: files, saves, clocks, threads, the
-//! terminal and the window. The rest of the crate is the simulation, which reaches those only
-//! through this module.
+//! Everything that the player needs from the machine: files, saves, clocks, threads, the terminal
+//! and the window. The rest of the crate is the simulation, which reaches the machine only through
+//! this module.
 
 pub(crate) mod clock;
 mod files;

@@ -11,13 +11,14 @@ use tilewright::stream::{SaveFolder, Storage, StorageError};
 pub(crate) struct SaveFiles(SaveFolder);
 
 impl SaveFiles {
-    /// Without a folder, a temporary one keeps changed chunks out of memory until the game ends.
+    /// If `folder` is `None`, a temporary folder is used, so that changed chunks can still leave
+    /// memory. It lasts until the game ends.
     pub(crate) fn new(folder: Option<&Path>) -> SaveFiles {
         SaveFiles(folder.map_or_else(SaveFolder::temporary, SaveFolder::new))
     }
 
-    /// A file's path as a message shows it.
-    pub(crate) fn shown(&self, file: &Path) -> PathBuf {
+    /// Returns a file's full path, for a message.
+    pub(crate) fn display_path(&self, file: &Path) -> PathBuf {
         self.0.path().unwrap_or_default().join(file)
     }
 
@@ -25,7 +26,7 @@ impl SaveFiles {
         self.0.path().is_some_and(|root| root.join(file).exists())
     }
 
-    /// The names in a folder, which are none if it is not there.
+    /// Lists the names in a folder. A folder that does not exist is empty.
     pub(crate) fn list(&self, folder: &Path) -> Result<Vec<String>, StorageError> {
         let Some(root) = self.0.path() else { return Ok(Vec::new()) };
         match super::Files::Disk.list(&root.join(folder)) {
@@ -35,11 +36,12 @@ impl SaveFiles {
     }
 
     pub(crate) fn read_text(&self, file: &Path) -> Result<String, PlayError> {
-        let path = self.shown(file);
+        let path = self.display_path(file);
         read_text(&path).map_err(|error| PlayError::file(&path, error))
     }
 
-    /// Replaces a small file in one step. If the folder cannot be locked, the error names `save`.
+    /// Atomically replaces the small file `name` in the same folder as `save`. If the folder cannot
+    /// be locked, the error names `save`.
     pub(crate) fn write_beside(
         &self,
         save: &Path,
@@ -54,7 +56,7 @@ impl SaveFiles {
         write().map_err(|error| StorageError::failed(path.display(), error))
     }
 
-    /// The save of one map.
+    /// Returns the storage for the save of one map.
     pub(crate) fn storage(&self, file: &Path) -> Box<dyn Storage> {
         Box::new(self.0.storage(file))
     }
@@ -67,7 +69,8 @@ impl SaveFiles {
         fs::remove_file(self.0.lock(file)?).map_err(|error| self.failed(file, error))
     }
 
-    /// The folder is moved away first, so that no half of it is left if the game is killed.
+    /// Moves the folder away before deleting it, so that a game that is killed meanwhile leaves no
+    /// half-deleted save.
     pub(crate) fn remove_folder(&self, folder: &Path) -> Result<(), StorageError> {
         let (path, root) = (self.0.lock(folder)?, self.0.lock("")?);
         let remove = || {
@@ -79,6 +82,6 @@ impl SaveFiles {
     }
 
     fn failed(&self, file: &Path, error: io::Error) -> StorageError {
-        StorageError::failed(self.shown(file).display(), error)
+        StorageError::failed(self.display_path(file).display(), error)
     }
 }

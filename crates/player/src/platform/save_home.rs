@@ -1,4 +1,4 @@
-//! A game's folder among those of the user's saves.
+//! Chooses a game's folder inside the folder that holds all of a user's saves.
 
 use crate::PlayError;
 use crate::project::Project;
@@ -9,13 +9,15 @@ use std::{fs, io};
 use tilewright::grid::StateHasher;
 use tilewright::stream::SaveFolder;
 
-/// Starts the name of an empty file that says which folder has taken over a folder's saves.
+/// The prefix of an empty marker file. The rest of its name is the folder that the saves beside it
+/// were copied to.
 const COPIED_TO: &str = "copied-to-";
 
-/// The folder inside `all_saves` for the saves of the project in `project`.
+/// Returns the folder inside `all_saves` for the saves of the project in `project`.
 ///
-/// That goes by the project's `game_id`, else by its title and the name of its folder, else by its
-/// path. The saves in a folder that it had before are copied over, once.
+/// The folder is named after the project's `game_id`. Without one it is named after the title and
+/// the project's folder, and without a title after the project's path. If the project has saves
+/// under one of the later names, they are copied to the new folder, once.
 pub fn user_save_dir(project: &Path, all_saves: &Path) -> Result<PathBuf, PlayError> {
     let config = Project::on_disk(project).game_config()?;
     let path = project.canonicalize().map_err(|error| PlayError::file(project, error))?;
@@ -29,10 +31,11 @@ pub fn user_save_dir(project: &Path, all_saves: &Path) -> Result<PathBuf, PlayEr
 
     let (own, newest) =
         (all_saves.join(&names[0]), names.iter().position(|name| all_saves.join(name).exists()));
-    if let Some(place @ 1..) = newest {
-        let old = all_saves.join(&names[place]);
-        // If a folder that took them over is gone, the player has deleted it to start again.
-        if !names[..place].iter().any(|name| old.join(format!("{COPIED_TO}{name}")).exists()) {
+    if let Some(index @ 1..) = newest {
+        let old = all_saves.join(&names[index]);
+        // If the saves were copied before and that copy is gone, the user has deleted it to start
+        // again.
+        if !names[..index].iter().any(|name| old.join(format!("{COPIED_TO}{name}")).exists()) {
             let lock = SaveFolder::new(&old);
             lock.lock("").map_err(|error| PlayError::Io(io::Error::other(error)))?;
             take_over(&old, all_saves, &names[0]).map_err(|error| PlayError::file(&old, error))?;
@@ -41,7 +44,8 @@ pub fn user_save_dir(project: &Path, all_saves: &Path) -> Result<PathBuf, PlayEr
     Ok(own)
 }
 
-/// The old folder stays, since another project with the same title may go by it too.
+/// Copies the saves in `old` to the folder `name`. The old folder stays, since another project with
+/// the same title may use it too.
 fn take_over(old: &Path, all_saves: &Path, name: &str) -> io::Result<()> {
     let draft = tempfile::tempdir_in(all_saves)?;
     copy_saves(old, &draft.path().join(name))?;
@@ -66,9 +70,9 @@ fn copy_saves(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// A `game_id` for a new project with this name, which no other project has.
+/// Makes a unique `game_id` for a new project with this name.
 pub fn new_game_id(name: &str) -> String {
-    let name = names::plain(name).trim_matches('_').to_ascii_lowercase();
+    let name = names::sanitize(name).trim_matches('_').to_ascii_lowercase();
     format!(
         "{}-{:016x}",
         if name.is_empty() { "game" } else { &name },

@@ -1,21 +1,23 @@
-//! Messages for a person, in which names from a file stay text.
+//! Prints messages safely: a name that comes from a file cannot send control codes to the terminal.
 
 use crate::PrintTo;
 use std::fmt::Display;
 use std::io::{self, Write};
 
-/// The characters that are shown from each end of a longer message.
-const END: usize = 2000;
+/// How many characters are kept at each end of a very long message.
+const KEPT_AT_EACH_END: usize = 2000;
 
-/// A message with its control characters spelt out, and without its middle if it is very long.
-/// Its later lines are indented, so that none passes for a message of its own.
+/// Returns a message with its control characters escaped, and without its middle if it is very
+/// long. Lines after the first are indented, so that none of them looks like a separate message.
 pub fn printable(message: impl Display) -> String {
     let message = message.to_string();
-    let hidden = END..message.chars().count().saturating_sub(END);
+    let hidden = KEPT_AT_EACH_END..message.chars().count().saturating_sub(KEPT_AT_EACH_END);
     let mut shown = String::new();
     for (index, (at, letter)) in message.char_indices().enumerate() {
         match letter {
-            _ if hidden.contains(&index) => shown.extend((index == END).then_some('…')),
+            _ if hidden.contains(&index) => {
+                shown.extend((index == KEPT_AT_EACH_END).then_some('…'))
+            }
             '\n' if !message[at..].starts_with("\n  ") => shown.push_str("\n  "),
             '\n' | '\t' => shown.push(letter),
             _ if letter.is_control() => shown.extend(letter.escape_default()),

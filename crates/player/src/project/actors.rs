@@ -1,4 +1,5 @@
-//! Scenes and templates, read into plans that obey the rules on actors.
+//! Reads scenes and templates into plans for actors, and checks the rules on their components, uids
+//! and parents.
 
 use super::Project;
 use super::components::{ComponentPlan, ComponentSpec, TilemapSpec, TransformSpec};
@@ -18,7 +19,7 @@ const MAX_DEPTH: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub(crate) struct Uid(pub(crate) u64);
 
-/// Agents write it as a string.
+/// A uid may be written as a number or as a string, which is how agents write it.
 impl<'de> Deserialize<'de> for Uid {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Uid, D::Error> {
         const MAX: u64 = 1 << 53;
@@ -48,12 +49,12 @@ struct ActorFile {
     components: Object<Object<Value>>,
 }
 
-/// What a script changes about a template, for one actor.
+/// The changes to a template that a script asks for when it spawns one actor from it.
 #[derive(Default)]
 pub(crate) struct Overrides {
     /// The level that its Tilemap shows.
     pub(crate) level: Option<String>,
-    /// By the key of a component: the fields that go over the template's.
+    /// For each component's key, the fields that replace or add to the template's.
     pub(crate) components: BTreeMap<String, serde_json::Map<String, Value>>,
 }
 
@@ -83,17 +84,17 @@ impl Overrides {
     }
 }
 
-/// Where an actor was written.
+/// The file and the position in it where an actor is defined, for error messages.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Source {
+pub(crate) struct ActorSource {
     pub(crate) file: PathBuf,
-    /// All of the file, in which an error looks for its line.
+    /// The whole text of the file, in which an error's line is looked up.
     pub(crate) text: Arc<str>,
-    /// Empty in a template.
+    /// The actor's path in a scene, such as `actors[2].`. It is empty for a template.
     pub(crate) prefix: String,
 }
 
-impl Source {
+impl ActorSource {
     pub(crate) fn error(&self, field: impl Display, cause: impl Display) -> PlayError {
         let path = format!("{}{field}", self.prefix);
         let path = path.trim_end_matches('.');
@@ -105,10 +106,10 @@ impl Source {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ActorPlan {
-    pub(crate) source: Source,
+    pub(crate) source: ActorSource,
     pub(crate) uid: Option<Uid>,
     pub(crate) name: String,
-    /// The parent's place in the same scene.
+    /// The parent's index among the actors of the same scene.
     pub(crate) parent: Option<usize>,
     pub(crate) components: BTreeMap<String, ComponentPlan>,
 }
@@ -148,12 +149,12 @@ impl ActorPlan {
                 return refuse(key, format!("an actor has at most one {name}"));
             }
         }
-        let breaches = [
+        let rules = [
             (has_parent, "must not have a parent"),
             (self.transform().rotation.0 != 0.0, "must have rotation 0"),
             (keys("Rigidbody").next().is_some(), "cannot also have a Rigidbody"),
         ];
-        match keys("Tilemap").next().zip(breaches.into_iter().find(|(broken, _)| *broken)) {
+        match keys("Tilemap").next().zip(rules.into_iter().find(|(broken, _)| *broken)) {
             Some((key, (_, rule))) => refuse(key, format!("an actor with a Tilemap {rule}")),
             None => Ok(()),
         }
@@ -177,7 +178,7 @@ impl Project {
         let plan = |(index, actor)| {
             self.plan(
                 actor,
-                Source {
+                ActorSource {
                     file: file.clone(),
                     text: text.clone(),
                     prefix: format!("actors[{index}]."),
@@ -204,12 +205,12 @@ impl Project {
         self.plan(ActorFile { uid: None, name, ..actor }, source)
     }
 
-    fn read_template(&self, name: &str) -> Result<(ActorFile, Source), PlayError> {
+    fn read_template(&self, name: &str) -> Result<(ActorFile, ActorSource), PlayError> {
         let file = self.find("actor_templates", name, "template")?;
         let text = self.files.read_text(&file)?;
         let actor: ActorFile =
             json::parse(&text, 1).map_err(|cause| PlayError::file(&file, cause))?;
-        let source = Source { file, text: text.into(), prefix: String::new() };
+        let source = ActorSource { file, text: text.into(), prefix: String::new() };
         match (&actor.template, actor.parent_uid) {
             (Some(_), _) => Err(source.error("template", "a template cannot use another")),
             (_, Some(_)) => Err(source.error("parent_uid", "a template cannot have a parent")),
@@ -217,8 +218,9 @@ impl Project {
         }
     }
 
-    /// The actor's own fields go over its template's, one by one.
-    fn plan(&self, actor: ActorFile, source: Source) -> Result<ActorPlan, PlayError> {
+    /// Merges an actor with its template. Each field that the actor sets replaces that field of the
+    /// template.
+    fn plan(&self, actor: ActorFile, source: ActorSource) -> Result<ActorPlan, PlayError> {
         let from = actor
             .template
             .as_ref()
@@ -250,10 +252,10 @@ impl Project {
 }
 
 fn check_save_names(plans: &[ActorPlan]) -> Result<(), PlayError> {
-    let mut places = HashMap::new();
+    let mut indices = HashMap::new();
     for (index, plan) in plans.iter().enumerate() {
         let name = plan.tilemap().and_then(|spec| spec.save.as_ref());
-        if let Some(other) = name.and_then(|name| places.insert(&name.0, index)) {
+        if let Some(other) = name.and_then(|name| indices.insert(&name.0, index)) {
             return Err(plan.source.error(
                 "components",
                 format_args!("the Tilemap of actors[{other}] has the same save"),
@@ -264,9 +266,9 @@ fn check_save_names(plans: &[ActorPlan]) -> Result<(), PlayError> {
 }
 
 fn link_parents(plans: &mut [ActorPlan], parents: &[Option<Uid>]) -> Result<(), PlayError> {
-    let mut places = HashMap::new();
+    let mut indices = HashMap::new();
     for (index, plan) in plans.iter().enumerate() {
-        if let Some(other) = plan.uid.and_then(|uid| places.insert(uid, index)) {
+        if let Some(other) = plan.uid.and_then(|uid| indices.insert(uid, index)) {
             return Err(plan.source.error("uid", format_args!("actors[{other}] has the same uid")));
         }
     }
@@ -275,7 +277,7 @@ fn link_parents(plans: &mut [ActorPlan], parents: &[Option<Uid>]) -> Result<(), 
             plan.source.error("parent_uid", format_args!("no actor has the uid {}", uid.0))
         };
         plan.parent =
-            parent.map(|uid| places.get(&uid).copied().ok_or_else(|| missing(uid))).transpose()?;
+            parent.map(|uid| indices.get(&uid).copied().ok_or_else(|| missing(uid))).transpose()?;
     }
     let is_too_deep = |plan: &&ActorPlan| {
         std::iter::successors(plan.parent, |&at| plans[at].parent).nth(MAX_DEPTH).is_some()

@@ -11,7 +11,7 @@ pub(crate) enum ComponentSpec {
     Tilemap(TilemapSpec),
     Sprite(SpriteSpec),
     Body(BodySpec),
-    /// The values that the instance starts with.
+    /// The fields that the script's instance starts with.
     Script(Map<String, Value>),
 }
 
@@ -68,19 +68,19 @@ pub(crate) struct TransformSpec {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct TilemapSpec {
-    /// Empty for a component with no resource.
+    /// The map's file. It is empty for a component with no resource.
     pub(crate) map_resource: String,
     /// One level of an LDtk project.
     pub(crate) level: Option<String>,
     pub(crate) save: Option<SaveName>,
     pub(crate) solid: Option<NamedLayers>,
     pub(crate) backdrop: Option<NamedLayers>,
-    /// `None` for the colliders' default.
+    /// `None` keeps the default friction of the map's colliders.
     pub(crate) friction: Option<NonNegative>,
     pub(crate) bounciness: NonNegative,
 }
 
-/// Names a map's save, in whichever scene the map is.
+/// A Tilemap's `save` field, which gives the map the same save in every scene.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct SaveName(pub(crate) String);
@@ -113,7 +113,7 @@ pub(crate) struct Resource {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct SpriteSpec {
-    /// Empty for no picture.
+    /// The name of the image, or an empty string for none.
     pub(crate) sprite: String,
     pub(crate) scale_x: f64,
     pub(crate) scale_y: f64,
@@ -174,7 +174,7 @@ pub(crate) struct BodySpec {
     pub(crate) bounciness: NonNegative,
     pub(crate) fixed_rotation: bool,
     pub(crate) is_trigger: bool,
-    /// Whether liquid lifts and slows it.
+    /// Whether liquid lifts and slows the body.
     pub(crate) floats: bool,
 }
 

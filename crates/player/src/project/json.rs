@@ -1,4 +1,4 @@
-//! JSON into types, with errors that name the place.
+//! Parses JSON into types, with errors that name the line and the field.
 
 use serde::de::{self, DeserializeOwned, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -25,7 +25,8 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, first_line: usize) -> Resul
     reader.end().map(|()| value).map_err(|error| explain(".", &error))
 }
 
-/// The line of the value at a path such as `actors[2].components.map`, or of as much of that as is there.
+/// Returns the line of the value at a path such as `actors[2].components.map`. If only the start of
+/// the path exists, it returns the line of that part.
 pub(super) fn line_of(text: &str, mut path: &str) -> Option<usize> {
     let mut value: &RawValue = serde_json::from_str(text).ok()?;
     while let Some((inner, rest)) = step_into(value, path) {
@@ -41,7 +42,7 @@ fn step_into<'v, 'p>(value: &'v RawValue, path: &'p str) -> Option<(&'v RawValue
         let (index, rest) = path.strip_prefix('[')?.split_once(']')?;
         return Some((items.get(index.parse::<usize>().ok()?)?, rest));
     }
-    // A key may have dots in it, so the longest that fits is taken.
+    // A key may contain dots, so the longest key that matches the path is taken.
     let fields: BTreeMap<String, &RawValue> = serde_json::from_str(value.get()).ok()?;
     let fits = |rest: &&str| rest.is_empty() || rest.starts_with(['.', '[']);
     fields
@@ -50,7 +51,7 @@ fn step_into<'v, 'p>(value: &'v RawValue, path: &'p str) -> Option<(&'v RawValue
         .find_map(|(key, inner)| Some((inner, path.strip_prefix(&key).filter(fits)?)))
 }
 
-/// One of serde's messages without the names of Rust's types.
+/// Rewrites one of serde's messages without the names of Rust's types.
 pub(super) fn plain_words(message: &str) -> String {
     let words = [
         ("value", "a JSON value; JSON has no comments, bare words or NaN"),
@@ -82,7 +83,7 @@ impl From<Point> for Vec2 {
     }
 }
 
-/// A number that physics can hold.
+/// A number that is finite even as a 32-bit float.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(try_from = "f64")]
 pub(crate) struct Real(pub(crate) f64);
@@ -115,7 +116,7 @@ checked_number!(Real, |_| true, "a number");
 checked_number!(NonNegative, |value| value >= 0.0, "a number from zero up");
 checked_number!(Positive, |value: f32| value > 0.0 && value.is_normal(), "a number above zero");
 
-/// An object that has no key twice.
+/// A JSON object in which a duplicate key is an error.
 #[derive(Clone, Debug)]
 pub(crate) struct Object<V>(pub(crate) BTreeMap<String, V>);
 

@@ -26,7 +26,7 @@ pub(crate) struct GameConfig {
     pub(crate) initial_scene: String,
 }
 
-/// The version of a project's files. A project that states none is of the first.
+/// The format version of a project's files. A project that states none has version 1.
 #[derive(Default, Deserialize)]
 #[serde(try_from = "u64")]
 struct Version;
@@ -40,7 +40,7 @@ impl TryFrom<u64> for Version {
     }
 }
 
-/// The name of the game's folder of saves, which every file system takes.
+/// The name of the game's folder of saves. It has only characters that every file system accepts.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct GameId(pub(crate) String);
@@ -61,7 +61,7 @@ impl TryFrom<String> for GameId {
     }
 }
 
-/// Pixels along one side of the screen.
+/// The number of pixels along one side of the screen.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "u32")]
 struct Resolution(u32);
@@ -108,7 +108,7 @@ impl RenderingConfig {
         PixelSize::new(self.x_resolution.0, self.y_resolution.0)
     }
 
-    /// `None` if no channel is given.
+    /// Returns `None` if the file sets none of the three channels.
     pub(crate) fn clear_color(&self) -> Option<Rgba> {
         let channels = [self.clear_color_r, self.clear_color_g, self.clear_color_b];
         let [r, g, b] = channels.map(Option::unwrap_or_default);
@@ -123,8 +123,8 @@ pub(crate) struct Project {
     pub(crate) files: Files,
 }
 
-/// What a project has at its root.
-const OWN_PARTS: [&str; 7] = [
+/// The files and folders that the player reads at a project's root.
+const ROOT_ENTRIES: [&str; 7] = [
     "game.config",
     "rendering.config",
     "actor_templates",
@@ -139,7 +139,8 @@ impl Project {
         Project { root: root.to_owned(), files: Files::Disk }
     }
 
-    /// The path of the file `name` in one of the project's folders, which it may not leave.
+    /// Returns the path of the file `name` in one of the project's folders. It fails if the path
+    /// leads out of that folder.
     pub(crate) fn resolve(&self, folder: &str, name: &str) -> Result<PathBuf, PathError> {
         self.files.resolve(&self.folder(folder), name)
     }
@@ -162,7 +163,7 @@ impl Project {
             let cause = "this is a file; a project is the folder that holds game.config";
             return Err(PlayError::file(&self.root, cause));
         }
-        OWN_PARTS.into_iter().try_for_each(|name| self.refuse_link_out(name))?;
+        ROOT_ENTRIES.into_iter().try_for_each(|name| self.refuse_link_out(name))?;
         self.read_json(&self.root.join("game.config"))
     }
 
@@ -171,8 +172,8 @@ impl Project {
         path.map_or_else(|| Ok(RenderingConfig::default()), |path| self.read_json(&path))
     }
 
-    /// The path of something that may be left out, unless it is. A twin in another letter case
-    /// counts, so that reading the path says what is wrong.
+    /// Returns the path of an optional file or folder, or `None` if the project lacks it. A name
+    /// that differs only in letter case counts as present, so that reading it reports the mismatch.
     fn optional(&self, name: &str) -> Option<PathBuf> {
         self.files.has(&self.root, name).then(|| self.root.join(name))
     }

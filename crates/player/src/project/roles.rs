@@ -6,7 +6,8 @@ use std::{collections::BTreeMap, num::NonZeroU32};
 use tilewright::prelude::{LiveMap, Role};
 use tilewright::store::{LayerInfo, SolidObjects, Solids};
 
-/// Layers by name: one, a list, or an object with a rule for each. `None` stands for all of a layer.
+/// Layers by name, written as one name, a list of names, or an object with a rule for each name. A
+/// rule of `None` means the whole layer.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "Value")]
 pub(crate) struct NamedLayers(BTreeMap<String, Option<Solids>>);
@@ -73,8 +74,8 @@ impl NamedLayers {
     }
 
     fn assign_objects(&self, map: &mut LiveMap) -> Result<(), String> {
-        for place in 0..map.info().scenery.len() {
-            let info = &map.info().scenery[place].info;
+        for index in 0..map.info().scenery.len() {
+            let info = &map.info().scenery[index].info;
             let rule = match self.rule_for(info) {
                 None => SolidObjects::None,
                 Some(None) => SolidObjects::All,
@@ -83,7 +84,7 @@ impl NamedLayers {
                 Some(_) => return Err(format!("layer {:?} has objects, and no values", info.name)),
             };
             if rule != info.solid_objects {
-                map.set_solid_objects(place, rule);
+                map.set_solid_objects(index, rule);
             }
         }
         Ok(())

@@ -1,4 +1,5 @@
-//! A project as an editor needs to see it, by the rules that the player loads it by.
+//! A read-only view of a project for editors. It uses the player's own loaders, so both accept the
+//! same files.
 
 use super::Project;
 use super::actors::ActorPlan;
@@ -13,21 +14,21 @@ use tilewright::prelude::{LiveMap, Rgba, Role, Vec2};
 #[derive(Clone, Debug)]
 pub struct ProjectView(Project);
 
-/// An actor of a scene, with what its template gives it.
+/// An actor of a scene, merged with its template.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ActorView {
     /// The uid, if the scene gives it one.
     pub uid: Option<u64>,
-    /// The name.
+    /// The actor's name.
     pub name: String,
-    /// Where it is in the world, unless that depends on a parent.
+    /// The actor's position in the world, or `None` if it has a parent.
     pub position: Option<Vec2>,
-    /// The keys of all its components.
+    /// The keys of all the actor's components.
     pub component_keys: Vec<String>,
-    /// The key of its Transform.
+    /// The key of the actor's Transform, if it has one.
     pub transform_key: Option<String>,
-    /// Its Tilemap.
+    /// The actor's Tilemap, if it has one.
     pub tilemap: Option<TilemapView>,
 }
 
@@ -35,18 +36,19 @@ pub struct ActorView {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TilemapView {
-    /// Its key in the actor.
+    /// The component's key in its actor.
     pub key: String,
     /// The map's name in [`ProjectView::maps`], or empty for none.
     pub resource: String,
-    /// The one level of an LDtk project that it shows.
+    /// The one level of an LDtk project that the component shows, or `None` for all of them.
     pub level: Option<String>,
     backdrop: Option<NamedLayers>,
     solid: Option<NamedLayers>,
 }
 
 impl TilemapView {
-    /// Gives an instance of its map the backdrop and the solid layers that it names, if any.
+    /// Gives the layers of `map` the roles that the component's `backdrop` and `solid` fields name,
+    /// if it has those fields.
     pub fn assign_roles(&self, map: &mut LiveMap) -> Result<(), String> {
         let named = [(&self.backdrop, Role::Backdrop), (&self.solid, Role::Colliding)];
         named
@@ -55,48 +57,48 @@ impl TilemapView {
     }
 }
 
-/// What the player shows until a script moves the camera.
+/// The part of the world that the player shows until a script moves the camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ScreenView {
-    /// Its size in world units. Its middle is at (0, 0).
+    /// The size of the view in world units. Its centre is at (0, 0).
     pub size: Vec2,
-    /// The colour under everything, if the project sets one.
+    /// The colour behind everything, if the project sets one.
     pub clear_color: Option<Rgba>,
 }
 
 impl ProjectView {
-    /// The project in the folder `root`.
+    /// Makes a view of the project in the folder `root`. It reads nothing yet.
     pub fn new(root: impl Into<PathBuf>) -> ProjectView {
         ProjectView(Project::on_disk(&root.into()))
     }
 
-    /// Its folder.
+    /// The project's folder.
     pub fn root(&self) -> &Path {
         &self.0.root
     }
 
-    /// Where its scenes are.
+    /// The folder of the project's scenes.
     pub fn scenes(&self) -> Folder {
         self.0.folder("scenes")
     }
 
-    /// Where its maps are.
+    /// The folder of the project's maps.
     pub fn maps(&self) -> Folder {
         self.0.folder("maps")
     }
 
-    /// Where its images are.
+    /// The folder of the project's images.
     pub fn images(&self) -> Folder {
         self.0.folder("images")
     }
 
-    /// The file of the scene that it starts in.
+    /// Returns the file of the scene that the game starts in.
     pub fn initial_scene(&self) -> Result<PathBuf, PlayError> {
         self.0.find("scenes", &self.0.game_config()?.initial_scene, "scene")
     }
 
-    /// Its screen.
+    /// Reads the size of the first view and the clear colour from `rendering.config`.
     pub fn screen(&self) -> Result<ScreenView, PlayError> {
         let config = self.0.rendering_config()?;
         let scale = crate::canvas::PIXELS_PER_UNIT * config.zoom_factor.0;
@@ -104,7 +106,8 @@ impl ProjectView {
         Ok(ScreenView { size, clear_color: config.clear_color() })
     }
 
-    /// The actors of the scene `file` if it held `text`, in their order there.
+    /// Parses `text` as the contents of the scene `file`, and returns its actors in order. The file
+    /// itself is not read.
     pub fn actors(&self, file: &Path, text: &str) -> Result<Vec<ActorView>, PlayError> {
         Ok(self.0.scene_in(file.to_owned(), text)?.iter().map(ActorView::of).collect())
     }

@@ -1,6 +1,7 @@
-//! Which save belongs to which map of a scene, when an update may have renamed or reordered those.
+//! Records which save belongs to which map of a scene, so that a map finds its save after an update
+//! has renamed or reordered the maps.
 
-use super::matching::{self, Marks};
+use super::matching::{self, MapIdentity};
 use super::names;
 use crate::project::actors::ActorPlan;
 use crate::project::components::ComponentSpec;
@@ -15,7 +16,8 @@ use tilewright::grid::StateHasher;
 pub(super) struct Index {
     version: Version,
     maps: Vec<Entry>,
-    /// By scene, the files of version 1 that a map has started from. No other map may.
+    /// For each scene, the save files of format version 1 that one of its maps has copied. No other
+    /// map of the scene may copy them again.
     migrated: BTreeMap<String, BTreeSet<String>>,
 }
 
@@ -44,8 +46,8 @@ impl TryFrom<u64> for Version {
 struct Entry {
     file: FileName,
     scene: String,
-    map: Marks,
-    /// Whether the scene had no map for it when it was last played.
+    map: MapIdentity,
+    /// Whether no map of the scene used this entry when the scene was last played.
     is_retired: bool,
 }
 
@@ -70,35 +72,36 @@ impl TryFrom<String> for FileName {
 /// A map that a scene's file places.
 #[derive(Clone, Debug)]
 pub(super) struct SceneMap {
-    marks: Marks,
-    /// Whether it has a `save` field, and so takes over its entry's save but keeps no entry.
+    identity: MapIdentity,
+    /// Whether the map has a `save` field. Such a map starts from the save of its old entry, and
+    /// that entry is retired.
     is_named: bool,
 }
 
 impl SceneMap {
     pub(super) fn of(plan: &ActorPlan) -> Option<SceneMap> {
-        let (spec, place) = (plan.tilemap()?, plan.transform());
+        let (spec, transform) = (plan.tilemap()?, plan.transform());
         let fields = plan.components.values().filter_map(|component| match &component.spec {
             ComponentSpec::Script(fields) => serde_json::to_vec(fields).ok(),
             _ => None,
         });
-        let marks = Marks {
+        let identity = MapIdentity {
             uid: plan.uid.map(|uid| uid.0),
             actor: plan.name.clone(),
             resource: spec.map_resource.clone(),
             level: spec.level.clone(),
-            position: StateHasher::of(&[place.x.0, place.y.0].map(f64::to_bits)) as u32,
+            position: StateHasher::of(&[transform.x.0, transform.y.0].map(f64::to_bits)) as u32,
             fields: StateHasher::of(&fields.collect::<Vec<_>>()) as u32,
         };
-        Some(SceneMap { marks, is_named: spec.save.is_some() })
+        Some(SceneMap { identity, is_named: spec.save.is_some() })
     }
 }
 
-/// How a scene's maps were found in the index.
-pub(super) struct Found {
-    /// For each map, the file that its entry names. One with a `save` field may have none.
+/// The result of looking up a scene's maps in the index.
+pub(super) struct SceneFiles {
+    /// For each map, the file that its entry names. A map with a `save` field may have none.
     pub(super) files: Vec<Option<String>>,
-    /// The files that fit no single map any more.
+    /// The files that no longer match exactly one map.
     pub(super) orphans: Vec<String>,
     pub(super) has_changed: bool,
 }
@@ -110,7 +113,7 @@ impl Index {
         json::parse(text, 1)
     }
 
-    /// Notes that a scene has taken a file of version 1.
+    /// Records that a map of the scene has copied a save file of format version 1.
     pub(super) fn mark_migrated(&mut self, scene: &str, file: &str) {
         self.migrated.entry(scene.to_owned()).or_default().insert(file.to_owned());
     }
@@ -120,58 +123,59 @@ impl Index {
     }
 
     /// Finds or makes an entry for each map of a scene.
-    pub(super) fn enter(&mut self, scene: &str, maps: &[SceneMap]) -> Found {
-        let (before, places) = (self.maps.clone(), self.places_of(scene, maps));
+    pub(super) fn enter(&mut self, scene: &str, maps: &[SceneMap]) -> SceneFiles {
+        let (before, indices) = (self.maps.clone(), self.entry_indices(scene, maps));
         let (matched, mut orphans) =
-            (BTreeSet::from_iter(places.iter().flatten().copied()), Vec::new());
-        for (place, entry) in self.maps.iter_mut().enumerate() {
-            if entry.scene == scene && !entry.is_retired && !matched.contains(&place) {
+            (BTreeSet::from_iter(indices.iter().flatten().copied()), Vec::new());
+        for (index, entry) in self.maps.iter_mut().enumerate() {
+            if entry.scene == scene && !entry.is_retired && !matched.contains(&index) {
                 entry.is_retired = true;
                 orphans.push(entry.file.0.clone());
             }
         }
         let mut taken: BTreeSet<_> = self.maps.iter().map(|entry| entry.file.0.clone()).collect();
-        let mut file_of = |(map, place): (&SceneMap, Option<usize>)| {
-            let file = match place {
-                Some(place) if map.is_named && self.maps[place].is_retired => return None,
+        let mut file_of = |(map, index): (&SceneMap, Option<usize>)| {
+            let file = match index {
+                Some(index) if map.is_named && self.maps[index].is_retired => return None,
                 None if map.is_named => return None,
-                Some(place) => self.maps[place].file.clone(),
-                None => new_file(scene, &map.marks, &mut taken),
+                Some(index) => self.maps[index].file.clone(),
+                None => new_file(scene, &map.identity, &mut taken),
             };
             let entry = Entry {
                 file: file.clone(),
                 scene: scene.to_owned(),
-                map: map.marks.clone(),
+                map: map.identity.clone(),
                 is_retired: map.is_named,
             };
-            match place {
-                Some(place) => self.maps[place] = entry,
+            match index {
+                Some(index) => self.maps[index] = entry,
                 None => self.maps.push(entry),
             }
             Some(file.0)
         };
-        let files = maps.iter().zip(places).map(&mut file_of).collect();
-        Found { files, orphans, has_changed: self.maps != before }
+        let files = maps.iter().zip(indices).map(&mut file_of).collect();
+        SceneFiles { files, orphans, has_changed: self.maps != before }
     }
 
-    /// For each map, the place of its entry.
-    fn places_of(&self, scene: &str, maps: &[SceneMap]) -> Vec<Option<usize>> {
+    /// Returns the position in `self.maps` of each map's entry.
+    fn entry_indices(&self, scene: &str, maps: &[SceneMap]) -> Vec<Option<usize>> {
         let entries = |is_retired| {
             let due = self
                 .maps
                 .iter()
                 .enumerate()
                 .filter(|(_, entry)| entry.scene == scene && entry.is_retired == is_retired);
-            due.map(|(place, entry)| (place, &entry.map)).collect()
+            due.map(|(index, entry)| (index, &entry.map)).collect()
         };
-        matching::pair(maps.iter().map(|map| &map.marks), entries(false), entries(true))
+        matching::pair(maps.iter().map(|map| &map.identity), entries(false), entries(true))
     }
 }
 
-/// It follows from the map, so that saves are found again if the index is lost.
+/// Names the save file for a new entry. The name depends only on the map and its scene, so saves
+/// are found again if the index is lost.
 fn new_file(
     scene: &str,
-    Marks { uid, actor, resource, level, .. }: &Marks,
+    MapIdentity { uid, actor, resource, level, .. }: &MapIdentity,
     taken: &mut BTreeSet<String>,
 ) -> FileName {
     let (uid, level) =

@@ -1,29 +1,30 @@
-//! Finding a scene's maps among those that it had when it was last played.
+//! Matches a scene's maps with the maps that it had when it was last played.
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// What tells a scene's map from the others.
+/// The facts that tell one map of a scene from the others.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Marks {
+pub(super) struct MapIdentity {
     pub(super) uid: Option<u64>,
     pub(super) actor: String,
     pub(super) resource: String,
     pub(super) level: Option<String>,
-    /// Hashes of the actor's position and of its scripts' fields, for maps that are alike in all else.
+    /// `position` and `fields` are hashes of the actor's position and of its scripts' fields. They
+    /// tell apart maps that are alike in everything else.
     pub(super) position: u32,
     pub(super) fields: u32,
 }
 
-/// Some maps, by their numbers.
-type Maps<'a> = BTreeMap<usize, &'a Marks>;
-/// The numbers of old maps, by those of today's.
+/// Maps by their index in the scene or in the slot's index.
+type Maps<'a> = BTreeMap<usize, &'a MapIdentity>;
+/// For the index of a current map, the index of the old map that it matches.
 type Pairs = BTreeMap<usize, usize>;
 
-/// What an old map and one of today must have in common.
+/// What an old map and a current one must have in common to match.
 #[derive(Clone, Copy, PartialEq)]
-enum Test {
+enum MatchRule {
     Uid,
     ActorAndResource,
     Actor,
@@ -32,43 +33,52 @@ enum Test {
     ResourceStem,
 }
 
-impl Test {
-    const SUREST_FIRST: [Test; 5] =
-        [Test::Uid, Test::ActorAndResource, Test::Actor, Test::Resource, Test::ResourceStem];
+impl MatchRule {
+    const SUREST_FIRST: [MatchRule; 5] = [
+        MatchRule::Uid,
+        MatchRule::ActorAndResource,
+        MatchRule::Actor,
+        MatchRule::Resource,
+        MatchRule::ResourceStem,
+    ];
 
-    fn key(self, Marks { uid, actor, resource, level, .. }: &Marks) -> Option<String> {
+    fn key(self, MapIdentity { uid, actor, resource, level, .. }: &MapIdentity) -> Option<String> {
         let stem = resource.rsplit('/').next().and_then(|file| file.split('.').next());
         match self {
-            Test::Uid => uid.map(|uid| uid.to_string()),
-            Test::ActorAndResource => Some(format!("{actor:?} {resource:?} {level:?}")),
-            Test::Actor => Some(actor.clone()).filter(|actor| !actor.is_empty()),
-            Test::Resource => Some(format!("{resource:?} {level:?}")),
-            Test::ResourceStem => Some(format!("{stem:?} {level:?}")),
+            MatchRule::Uid => uid.map(|uid| uid.to_string()),
+            MatchRule::ActorAndResource => Some(format!("{actor:?} {resource:?} {level:?}")),
+            MatchRule::Actor => Some(actor.clone()).filter(|actor| !actor.is_empty()),
+            MatchRule::Resource => Some(format!("{resource:?} {level:?}")),
+            MatchRule::ResourceStem => Some(format!("{stem:?} {level:?}")),
         }
     }
 }
 
-/// For each of today's maps, the number of the old one that it is. A test counts only where one old
-/// map fits one new one.
+/// For each current map, returns the index of the old map that it matches. A rule counts only where
+/// it matches exactly one old map with one current map, except that [`pair_twins`] tells apart maps
+/// with the same actor and resource.
 pub(super) fn pair<'a>(
-    today: impl Iterator<Item = &'a Marks>,
+    current: impl Iterator<Item = &'a MapIdentity>,
     old: Maps<'a>,
     retired: Maps<'a>,
 ) -> Vec<Option<usize>> {
-    let mut today: Maps<'_> = today.enumerate().collect();
-    let mut found = vec![None; today.len()];
-    // A new map may well get the uid, the name or the resource of one that is long gone.
-    for (mut old, tests) in [(old, &Test::SUREST_FIRST[..]), (retired, &[Test::ActorAndResource])] {
-        for &test in tests {
-            for [then, now] in groups(&old, &today, |marks| test.key(marks)) {
+    let mut current: Maps<'_> = current.enumerate().collect();
+    let mut found = vec![None; current.len()];
+    // Retired entries are matched by one strict rule only, since a new map may well get the uid,
+    // the name or the resource of a map that is long gone.
+    for (mut old, rules) in
+        [(old, &MatchRule::SUREST_FIRST[..]), (retired, &[MatchRule::ActorAndResource])]
+    {
+        for &rule in rules {
+            for [then, now] in groups(&old, &current, |identity| rule.key(identity)) {
                 let pairs = match (then.len(), now.len()) {
                     (1, 1) => in_order(&then, &now).collect(),
-                    _ if test == Test::ActorAndResource => pair_twins(&then, &now),
+                    _ if rule == MatchRule::ActorAndResource => pair_twins(&then, &now),
                     _ => continue,
                 };
                 for (new, then) in pairs {
                     found[new] = Some(then);
-                    _ = (today.remove(&new), old.remove(&then));
+                    _ = (current.remove(&new), old.remove(&then));
                 }
             }
         }
@@ -76,18 +86,18 @@ pub(super) fn pair<'a>(
     found
 }
 
-/// The old maps and today's that share each key.
+/// Groups the maps by key. Each group holds the old maps and then the current ones.
 fn groups<'a, K: Ord>(
     old: &Maps<'a>,
-    today: &Maps<'a>,
-    key: impl Fn(&Marks) -> Option<K>,
+    current: &Maps<'a>,
+    key: impl Fn(&MapIdentity) -> Option<K>,
 ) -> Vec<[Maps<'a>; 2]> {
     let mut groups = BTreeMap::<K, [Maps<'a>; 2]>::new();
-    for (side, maps) in [old, today].into_iter().enumerate() {
-        for (&number, &marks) in maps {
-            key(marks)
+    for (side, maps) in [old, current].into_iter().enumerate() {
+        for (&number, &identity) in maps {
+            key(identity)
                 .into_iter()
-                .for_each(|key| _ = groups.entry(key).or_default()[side].insert(number, marks));
+                .for_each(|key| _ = groups.entry(key).or_default()[side].insert(number, identity));
         }
     }
     groups.into_values().collect()
@@ -99,23 +109,24 @@ fn in_order(then: &Maps<'_>, now: &Maps<'_>) -> impl Iterator<Item = (usize, usi
 
 /// Pairs maps that share their actor's name and their resource.
 fn pair_twins(then: &Maps<'_>, now: &Maps<'_>) -> Pairs {
-    let by = |key: fn(&Marks) -> [u32; 2]| -> Pairs {
-        let groups = groups(then, now, |marks| Some(key(marks)));
+    let by = |key: fn(&MapIdentity) -> [u32; 2]| -> Pairs {
+        let groups = groups(then, now, |identity| Some(key(identity)));
         groups
             .iter()
             .filter(|[then, now]| then.len() == now.len())
             .flat_map(|[then, now]| in_order(then, now))
             .collect()
     };
-    let unchanged = by(|marks| [marks.position, marks.fields]);
+    let unchanged = by(|identity| [identity.position, identity.fields]);
     if then.len() != now.len() || unchanged.len() == now.len() {
         return unchanged;
     }
-    // One that has moved onto another's place would pass for that, so all must be accounted for.
+    // A map that has moved to another map's position would be mistaken for it. So a pairing by
+    // position alone or by fields alone counts only if it pairs every map.
     let is_sound = |pairs: &Pairs| {
         pairs.len() == now.len() && unchanged.iter().all(|(new, then)| pairs[new] == *then)
     };
-    [by(|marks| [marks.position, 0]), by(|marks| [0, marks.fields])]
+    [by(|identity| [identity.position, 0]), by(|identity| [0, identity.fields])]
         .into_iter()
         .find(is_sound)
         .unwrap_or_default()

@@ -1,4 +1,4 @@
-//! Which file each map is saved in.
+//! Decides which file each map is saved in.
 
 mod index;
 mod matching;
@@ -14,8 +14,8 @@ use crate::project::actors::ActorPlan;
 use crate::project::components::TilemapSpec;
 use crate::stage::ActorId;
 use index::SceneMap;
-use numbers::{Numbers, Ticket};
-use slot::{Lineage, Slot, SlotStorage};
+use numbers::{InstanceNumber, InstanceNumbers};
+use slot::{SaveFileNames, Slot, SlotStorage};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::error::Error;
 use std::path::Path;
@@ -26,13 +26,15 @@ use tilewright::world::StateError;
 pub(crate) struct Saves {
     slot: Slot,
     scene: Scene,
-    /// Those of the stage, from the oldest.
-    maps: BTreeMap<ActorId, Attached>,
-    /// The maps that have each file as their own. All but the last are leaving.
-    holders: HashMap<String, BTreeSet<ActorId>>,
-    /// The maps that have yet to resume their saves, since those that they replace may still save.
+    /// The maps on the stage, oldest first.
+    maps: BTreeMap<ActorId, AttachedMap>,
+    /// For each save file, the maps that have it as their `own_file`. All but the last are queued
+    /// for destruction.
+    maps_by_file: HashMap<String, BTreeSet<ActorId>>,
+    /// The maps that have not resumed their saves yet, since the maps that they replace may still
+    /// save.
     waiting: BTreeSet<ActorId>,
-    numbers: Numbers,
+    numbers: InstanceNumbers,
     reported: HashSet<String>,
     /// The tick in which the slot was last changed.
     switched_in: Option<u64>,
@@ -42,14 +44,14 @@ pub(crate) struct Saves {
 struct Scene {
     name: String,
     maps: Vec<SceneMap>,
-    /// For each of those, the file that the slot's index names.
+    /// For each of `maps`, the file that the slot's index names.
     files: Vec<Option<String>>,
 }
 
-/// How a map came to be.
+/// Whether a map was spawned from a scene or from a template.
 #[derive(Clone, Copy)]
-pub(crate) enum Birth<'a> {
-    /// It is the scene's map with this number, from 0.
+pub(crate) enum SpawnedFrom<'a> {
+    /// The map's index among the maps of the scene.
     Scene(usize),
     Template(&'a str),
 }
@@ -59,28 +61,29 @@ pub(crate) struct NewMap<'a> {
     pub(crate) actor_name: &'a str,
     pub(crate) map: &'a LuaMap,
     pub(crate) spec: &'a TilemapSpec,
-    pub(crate) birth: Birth<'a>,
+    pub(crate) spawned_from: SpawnedFrom<'a>,
 }
 
-struct Attached {
+struct AttachedMap {
     map: LuaMap,
-    /// Its file in every slot, unless that is for the slot's index to say.
+    /// The name of the map's save file in every slot, or `None` if each slot's index names it.
     own_file: Option<String>,
-    place_in_scene: Option<usize>,
+    index_in_scene: Option<usize>,
     file_of_version_1: String,
-    /// Its numbers among the maps that are like it. It has none once it is leaving.
-    tickets: Vec<Ticket>,
+    /// The numbers that tell the map from others with the same actor and resource, or the same
+    /// template. They are given back once the map is queued for destruction.
+    instance_numbers: Vec<InstanceNumber>,
 }
 
 fn named_file(spec: &TilemapSpec) -> Option<String> {
     spec.save.as_ref().map(|name| names::file(&name.0, &["save", &name.0]))
 }
 
-impl Attached {
-    fn lineage(&self, scene: &Scene) -> Lineage {
-        let in_scene = self.place_in_scene.and_then(|place| scene.files[place].clone());
+impl AttachedMap {
+    fn file_names(&self, scene: &Scene) -> SaveFileNames {
+        let in_scene = self.index_in_scene.and_then(|index| scene.files[index].clone());
         let mut files = self.own_file.clone().into_iter().chain(in_scene);
-        Lineage {
+        SaveFileNames {
             file: files.next().expect("a map without a file of its own is in the index"),
             file_in_scene: files.next(),
             file_of_version_1: self.file_of_version_1.clone(),
@@ -91,12 +94,13 @@ impl Attached {
 
 impl Default for Saves {
     fn default() -> Saves {
-        let (scene, maps, holders, waiting, numbers, reported, switched_in) = Default::default();
+        let (scene, maps, maps_by_file, waiting, numbers, reported, switched_in) =
+            Default::default();
         Saves {
             slot: Slot::empty(SaveFiles::new(None)),
             scene,
             maps,
-            holders,
+            maps_by_file,
             waiting,
             numbers,
             reported,
@@ -119,27 +123,29 @@ impl Saves {
         self.scene = Scene { name: scene.to_owned(), files: self.slot.enter(scene, &maps), maps };
     }
 
-    /// Whether a map that stays has the `save` field of `spec`.
+    /// Whether a map that is not queued for destruction has the same `save` field as `spec`.
     pub(crate) fn is_taken(&self, spec: &TilemapSpec) -> bool {
         let holder =
-            named_file(spec).and_then(|file| self.maps.get(self.holders.get(&file)?.last()?));
-        holder.is_some_and(|holder| !holder.tickets.is_empty() && !holder.map.is_destroyed())
+            named_file(spec).and_then(|file| self.maps.get(self.maps_by_file.get(&file)?.last()?));
+        holder
+            .is_some_and(|holder| !holder.instance_numbers.is_empty() && !holder.map.is_destroyed())
     }
 
-    /// Gives a new map its file. It returns whether the map must wait for one that is leaving and
-    /// has the same file; either way [`Saves::resume`] comes next.
+    /// Assigns a save file to a new map. Returns whether the map must wait for one that has the
+    /// same file and is queued for destruction. In both cases the caller must call
+    /// [`Saves::resume`] next.
     pub(crate) fn attach(
         &mut self,
-        NewMap { actor, actor_name, map, spec, birth }: NewMap<'_>,
+        NewMap { actor, actor_name, map, spec, spawned_from }: NewMap<'_>,
     ) -> bool {
         let stem = names::stem_of_version_1(actor_name, spec);
-        let mut tickets = vec![self.numbers.take(format!("version 1 {stem}"))];
-        let file_of_version_1 = names::file_of_version_1(&stem, tickets[0].number);
-        let (own_file, place_in_scene) = match (birth, named_file(spec)) {
-            (Birth::Scene(place), named) => (named, Some(place)),
-            (Birth::Template(_), named @ Some(_)) => (named, None),
-            (Birth::Template(template), None) => {
-                let number = tickets
+        let mut instance_numbers = vec![self.numbers.take(format!("version 1 {stem}"))];
+        let file_of_version_1 = names::file_of_version_1(&stem, instance_numbers[0].number);
+        let (own_file, index_in_scene) = match (spawned_from, named_file(spec)) {
+            (SpawnedFrom::Scene(index), named) => (named, Some(index)),
+            (SpawnedFrom::Template(_), named @ Some(_)) => (named, None),
+            (SpawnedFrom::Template(template), None) => {
+                let number = instance_numbers
                     .push_mut(self.numbers.take(format!("template {template}")))
                     .number
                     .to_string();
@@ -149,32 +155,42 @@ impl Saves {
                 )
             }
         };
-        let holders = own_file.clone().map(|file| self.holders.entry(file).or_default());
+        let holders = own_file.clone().map(|file| self.maps_by_file.entry(file).or_default());
         let must_wait = holders.is_some_and(|holders| holders.insert(actor) && holders.len() > 1);
         self.waiting.insert(actor);
         self.maps.insert(
             actor,
-            Attached { map: map.clone(), own_file, place_in_scene, file_of_version_1, tickets },
+            AttachedMap {
+                map: map.clone(),
+                own_file,
+                index_in_scene,
+                file_of_version_1,
+                instance_numbers,
+            },
         );
         must_wait
     }
 
-    /// Resumes a map's save, unless it has. A map that it replaces is destroyed first.
+    /// Resumes a map's save, unless it has been resumed already. Any map that it replaces is
+    /// destroyed first.
     pub(crate) fn resume(&mut self, actor: ActorId) -> Result<(), StateError> {
         let Some(attached) = self.waiting.take(&actor).and_then(|actor| self.maps.get(&actor))
         else {
             return Ok(());
         };
-        let (map, lineage, slot) =
-            (attached.map.clone(), attached.lineage(&self.scene), self.slot.clone());
-        let replaced =
-            self.holders.get(&lineage.file).into_iter().flat_map(|holders| holders.range(..actor));
+        let (map, file_names, slot) =
+            (attached.map.clone(), attached.file_names(&self.scene), self.slot.clone());
+        let replaced = self
+            .maps_by_file
+            .get(&file_names.file)
+            .into_iter()
+            .flat_map(|holders| holders.range(..actor));
         for other in replaced.copied().collect::<Vec<_>>() {
             self.maps[&other].map.destroy();
             self.release(other);
         }
         map.set_before_first_call(None);
-        map.set_storage(move || slot.storage(&lineage));
+        map.set_storage(move || slot.storage(&file_names));
         map.resume()
     }
 
@@ -183,22 +199,27 @@ impl Saves {
         self.waiting.clone().into_iter().try_for_each(|actor| self.resume(actor))
     }
 
-    /// Notes that an actor's map is about to be removed, so that a new one may take its place.
-    pub(crate) fn leave(&mut self, actor: ActorId) {
-        let tickets =
-            self.maps.get_mut(&actor).into_iter().flat_map(|attached| attached.tickets.drain(..));
-        tickets.for_each(|ticket| self.numbers.give_back(ticket));
+    /// Records that an actor's map is queued for destruction, so that a new map may take over its
+    /// save.
+    pub(crate) fn mark_destroy_queued(&mut self, actor: ActorId) {
+        let instance_numbers = self
+            .maps
+            .get_mut(&actor)
+            .into_iter()
+            .flat_map(|attached| attached.instance_numbers.drain(..));
+        instance_numbers.for_each(|instance_number| self.numbers.give_back(instance_number));
     }
 
     pub(crate) fn release(&mut self, actor: ActorId) {
-        self.leave(actor);
+        self.mark_destroy_queued(actor);
         self.waiting.remove(&actor);
         let file = self.maps.remove(&actor).and_then(|attached| attached.own_file);
-        file.and_then(|file| self.holders.get_mut(&file)).map(|holders| holders.remove(&actor));
+        file.and_then(|file| self.maps_by_file.get_mut(&file))
+            .map(|holders| holders.remove(&actor));
     }
 
-    /// Whether a failure has not been reported yet. It comes again at every tick.
-    pub(crate) fn is_news(&mut self, error: &StateError) -> bool {
+    /// Whether this error has not been reported before. A failed write fails again at every tick.
+    pub(crate) fn is_first_report(&mut self, error: &StateError) -> bool {
         self.reported.insert(error.to_string())
     }
 
@@ -210,7 +231,7 @@ impl Saves {
         SlotName::all_in(self.slot.folder())
     }
 
-    /// Returns whether the slot had a save.
+    /// Deletes a slot other than the current one, and returns whether it had a save.
     pub(crate) fn delete(&self, slot: &SlotName) -> Result<bool, Box<dyn Error>> {
         if slot == self.slot() {
             return Err(format!(
@@ -221,8 +242,8 @@ impl Saves {
         Ok(slot.delete(self.slot.folder())?)
     }
 
-    /// Opens the files that the maps have in a slot. Nothing changes yet.
-    pub(crate) fn plan_switch(&self, name: SlotName) -> Result<Switch, Box<dyn Error>> {
+    /// Opens the save file of each map in the slot `name`, but does not switch to it yet.
+    pub(crate) fn plan_switch(&self, name: SlotName) -> Result<SlotSwitch, Box<dyn Error>> {
         let slot = if name == self.slot.name {
             self.slot.clone()
         } else {
@@ -236,16 +257,16 @@ impl Saves {
             .iter()
             .filter(|(actor, it)| !self.waiting.contains(actor) && !it.map.is_destroyed())
         {
-            storages.push((attached.map.clone(), slot.storage(&attached.lineage(&scene))?));
+            storages.push((attached.map.clone(), slot.storage(&attached.file_names(&scene))?));
         }
-        Ok(Switch { slot, scene, storages })
+        Ok(SlotSwitch { slot, scene, storages })
     }
 
-    pub(crate) fn finish_switch(&mut self, switch: Switch, tick: u64) {
+    pub(crate) fn finish_switch(&mut self, switch: SlotSwitch, tick: u64) {
         (self.slot, self.scene, self.switched_in) = (switch.slot, switch.scene, Some(tick));
     }
 
-    /// The maps, if their slot was changed in this tick.
+    /// Returns all maps if the slot was changed in `tick`, and otherwise none.
     pub(crate) fn maps_switched_in(&self, tick: u64) -> Vec<LuaMap> {
         self.maps
             .values()
@@ -256,13 +277,13 @@ impl Saves {
 }
 
 /// A change of slot that is under way.
-pub(crate) struct Switch {
+pub(crate) struct SlotSwitch {
     slot: Slot,
     scene: Scene,
     storages: Vec<(LuaMap, SlotStorage)>,
 }
 
-impl Switch {
+impl SlotSwitch {
     /// Reloads all of the maps or none. It may run their generators, so the stage must not be borrowed.
     pub(crate) fn reload_maps(&mut self) -> Result<(), Box<dyn Error>> {
         const IN_GENERATOR: &str = "a generator cannot change the slot";

@@ -3,35 +3,39 @@
 use crate::project::components::TilemapSpec;
 use tilewright::grid::StateHasher;
 
-/// The most characters of a name that go into a file's.
-const MAX_SHOWN: usize = 40;
+/// The most characters of a label that go into a file's name.
+const MAX_LABEL: usize = 40;
 
-/// What any file system takes of a name.
-pub(crate) fn plain(name: &str) -> String {
+/// Shortens a name, and replaces each character that is not an ASCII letter or digit, so that any
+/// file system accepts it.
+pub(crate) fn sanitize(name: &str) -> String {
     name.chars()
-        .take(MAX_SHOWN)
+        .take(MAX_LABEL)
         .map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' })
         .collect()
 }
 
-/// A name that shows `label` to a person, and is told from all others by a hash of `identity`.
+/// Makes a name that starts with `label` for people to read, and ends with a hash of `identity` to
+/// make it unique.
 pub(crate) fn unique(label: &str, identity: &[&str]) -> String {
     let identity: Vec<_> = identity.iter().map(|part| part.as_bytes()).collect();
-    format!("{}-{:016x}", plain(label), StateHasher::of(&identity))
+    format!("{}-{:016x}", sanitize(label), StateHasher::of(&identity))
 }
 
 pub(super) fn file(label: &str, identity: &[&str]) -> String {
     unique(label, identity) + ".world"
 }
 
-/// What version 1 named the files of all maps with this actor and resource after.
+/// Returns the stem that format version 1 gave to the save files of all maps with this actor and
+/// resource.
 pub(super) fn stem_of_version_1(actor: &str, spec: &TilemapSpec) -> String {
     let identity =
         [actor, &spec.map_resource, spec.level.as_deref().unwrap_or_default()].map(str::as_bytes);
-    format!("{}-{:08x}", plain(actor), StateHasher::of(&identity) as u32)
+    format!("{}-{:08x}", sanitize(actor), StateHasher::of(&identity) as u32)
 }
 
-/// The file of the one among those maps that has this number.
+/// Returns the name that format version 1 gave to the save file of the map with this stem and
+/// number.
 pub(super) fn file_of_version_1(stem: &str, number: u64) -> String {
     if number == 1 { format!("{stem}.world") } else { format!("{stem}-{number}.world") }
 }

@@ -1,4 +1,4 @@
-//! One slot: a folder with a save for each map, and the index of those.
+//! A save slot: a folder with a save for each map, and an index of those saves.
 
 use super::index::{Index, SceneMap};
 use crate::PlayError;
@@ -11,10 +11,11 @@ use tilewright::stream::{Generation, Record, Storage, StorageError};
 
 const DEFAULT: &str = "default";
 const MAX_NAME: usize = 64;
-/// Before the name in a slot's folder. The default slot is the folder of saves itself.
+/// The start of the name of a slot's folder. The default slot has no folder of its own, and uses
+/// the game's folder of saves.
 const PREFIX: &str = "slot-";
 
-/// What a script calls a slot.
+/// The name that scripts know a slot by.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SlotName(String);
 
@@ -44,16 +45,17 @@ impl SlotName {
         self.0 == DEFAULT
     }
 
-    /// Capitals are spelt out too, since many file systems do not tell them from small letters.
+    /// Returns the slot's folder, with its name percent-encoded. Capitals are encoded too, since
+    /// many file systems ignore letter case.
     fn folder(&self) -> PathBuf {
-        let spelt = self.0.bytes().map(|byte| match byte {
+        let encoded = self.0.bytes().map(|byte| match byte {
             b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-' => char::from(byte).to_string(),
             _ => format!("%{byte:02X}"),
         });
         if self.is_default() {
             PathBuf::new()
         } else {
-            (PREFIX.to_owned() + &spelt.collect::<String>()).into()
+            (PREFIX.to_owned() + &encoded.collect::<String>()).into()
         }
     }
 
@@ -64,7 +66,7 @@ impl SlotName {
         SlotName::new(&name).ok().filter(|name| name.folder() == Path::new(folder))
     }
 
-    /// The slots of a game that hold a save, by name.
+    /// Lists the slots that hold a save, sorted by name.
     pub(super) fn all_in(saves: &SaveFiles) -> Result<Vec<SlotName>, StorageError> {
         let folders = saves.list(Path::new(""))?;
         let others = folders.iter().filter_map(|folder| SlotName::of_folder(folder));
@@ -93,10 +95,10 @@ impl SlotName {
     }
 }
 
-/// A map's file, and those that it may start from.
-pub(super) struct Lineage {
+/// The name of a map's save file, and the names of the older files that it may start as a copy of.
+pub(super) struct SaveFileNames {
     pub(super) file: String,
-    /// The one that it had before it got a `save` field.
+    /// The file that the map had before it got a `save` field.
     pub(super) file_in_scene: Option<String>,
     pub(super) file_of_version_1: String,
     pub(super) scene: String,
@@ -126,7 +128,7 @@ impl Slot {
         let slot = Slot { name, ..Slot::empty(saves) };
         if let Some(path) = slot.existing(Index::FILE) {
             slot.index().index = Index::parse(&slot.saves.read_text(&path)?)
-                .map_err(|cause| PlayError::file(&slot.saves.shown(&path), cause))?;
+                .map_err(|cause| PlayError::file(&slot.saves.display_path(&path), cause))?;
         }
         Ok(slot)
     }
@@ -142,15 +144,16 @@ impl Slot {
         for path in found.orphans.iter().filter_map(|file| self.existing(file)) {
             terminal::tell(format_args!(
                 "warning: {}: this save fits no single map of the scene {scene:?} any more, and is left as it is",
-                self.saves.shown(&path).display()
+                self.saves.display_path(&path).display()
             ));
         }
         found.files
     }
 
-    /// The storage of a map. If its file is not there yet, it starts as a copy of an earlier one.
-    pub(super) fn storage(&self, lineage: &Lineage) -> Result<SlotStorage, StorageError> {
-        let Lineage { file, file_in_scene, file_of_version_1: old, scene } = lineage;
+    /// Opens the storage of a map. If its file does not exist yet, it starts as a copy of an older
+    /// file, if there is one.
+    pub(super) fn storage(&self, file_names: &SaveFileNames) -> Result<SlotStorage, StorageError> {
+        let SaveFileNames { file, file_in_scene, file_of_version_1: old, scene } = file_names;
         let inside = |file: &str| self.name.folder().join(file);
         let is_due = !self.index().index.is_migrated(scene, old);
         let old = Some(old).filter(|old| is_due && self.existing(old).is_some());
@@ -183,7 +186,8 @@ impl Slot {
         self.index.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Brings the index up to date, for the sake of the save in `file`.
+    /// Writes the index if it has changed. A locking error names `file`, the save that needs the
+    /// index.
     fn write_index(&self, file: &str) -> Result<(), StorageError> {
         let mut open = self.index();
         if open.is_unwritten {
@@ -195,7 +199,8 @@ impl Slot {
     }
 }
 
-/// A save that is never written before the index lists its map. A game that never saves writes neither.
+/// A storage that writes the slot's index before it writes a save, so that the index lists every
+/// save. A game that never saves writes neither.
 pub(super) struct SlotStorage {
     storage: Box<dyn Storage>,
     slot: Slot,

@@ -1,6 +1,8 @@
-use super::definitions::Definitions;
-use super::watchdog::{Shift, Watchdog, Worker};
-use super::{SANDBOX, message};
+//! Enforces the limits on a tick's instructions, time and memory.
+
+use super::locations::FunctionLocations;
+use super::message::{self, SANDBOX};
+use super::watchdog::{Watchdog, Work, Worker};
 use crate::platform::clock::TickStart;
 use crate::{Limits, Options};
 use std::cell::{Cell, RefCell};
@@ -10,10 +12,11 @@ use tilewright::lua::mlua::{
     self, Function, HookTriggers, IntoLuaMulti, Lua, Table, VmState, WeakLua,
 };
 
-/// Instructions between two looks at the limits.
-const STRIDE: u32 = 1000;
-/// Instructions between two notes of where scripts are, for the errors that come without a place.
-const NOTE_STRIDE: u64 = 16 * STRIDE as u64;
+/// The number of instructions between two checks of the limits.
+const CHECK_INTERVAL: u32 = 1000;
+/// The number of instructions between two records of the running script's line. Errors that have no
+/// line of their own use the last record.
+const LOCATION_INTERVAL: u64 = 16 * CHECK_INTERVAL as u64;
 
 /// What scripts have used of their limits in this tick.
 pub(super) struct Budget {
@@ -22,14 +25,15 @@ pub(super) struct Budget {
     pub(super) memory: Option<MemoryLimit>,
     instructions: Cell<u64>,
     started: Cell<TickStart>,
-    /// The message of the limit that was passed. No script can take it back.
+    /// The error message, once a limit has been passed. No script can clear it.
     spent: RefCell<Option<String>>,
     watchdog: Watchdog,
-    definitions: RefCell<Definitions>,
+    function_locations: RefCell<FunctionLocations>,
 }
 
 impl Budget {
-    /// Starts counting, and gives the sandbox's Lua the functions that it needs in `host`.
+    /// Starts counting instructions, and puts the functions that `sandbox.lua` needs in the table
+    /// `host`.
     pub(super) fn install(
         lua: &Lua,
         host: &Table,
@@ -45,13 +49,11 @@ impl Budget {
             started,
             spent: RefCell::new(None),
             watchdog,
-            definitions: Definitions::new(lua)?.into(),
+            function_locations: FunctionLocations::new(lua)?.into(),
         });
         let [hook, charge, check, ask] = [(); 4].map(|()| budget.clone());
-        let every_stride = HookTriggers::new().every_nth_instruction(STRIDE);
-        lua.set_global_hook(every_stride, move |lua, _| {
-            hook.charge(lua).map(|()| VmState::Continue)
-        })?;
+        let triggers = HookTriggers::new().every_nth_instruction(CHECK_INTERVAL);
+        lua.set_global_hook(triggers, move |lua, _| hook.charge(lua).map(|()| VmState::Continue))?;
         host.set("charge", lua.create_function(move |lua, ()| charge.charge(lua))?)?;
         host.set("check_limits", lua.create_function(move |_, ()| check.check())?)?;
         host.set("is_spent", lua.create_function(move |_, ()| Ok(ask.spent.borrow().is_some()))?)?;
@@ -61,55 +63,55 @@ impl Budget {
     pub(super) fn renew(&self) -> mlua::Result<()> {
         self.instructions.set(0);
         self.started.set(TickStart::now());
-        if let Some(shift) = &mut self.watchdog.activity().shift {
-            shift.since = self.started.get();
+        if let Some(current_work) = &mut self.watchdog.activity().current_work {
+            current_work.since = self.started.get();
         }
         // The commit and the physics step take memory too.
         if self.is_out_of_memory() {
             self.spent
                 .borrow_mut()
-                .get_or_insert_with(|| self.out_of_memory(&place(&self.lua.upgrade())));
+                .get_or_insert_with(|| self.out_of_memory(&location(&self.lua.upgrade())));
         }
         self.check()
     }
 
-    pub(super) fn forgive(&self) {
+    pub(super) fn force_renew(&self) {
         self.spent.take();
         _ = self.renew();
     }
 
-    /// Calls a script. A spent limit outranks whatever else comes of it.
+    /// Calls a script's function. If a limit has been passed, that error replaces any other result.
     pub(super) fn call(
         &self,
         function: &Function,
         arguments: impl IntoLuaMulti,
     ) -> Result<(), String> {
-        // Until the hook knows better, a script is where its function starts.
-        self.definitions
+        // Until the hook records a line, the script's location is the first line of its function.
+        self.function_locations
             .borrow_mut()
-            .place_of(function)
-            .clone_into(&mut self.watchdog.activity().place);
+            .location_of(function)
+            .clone_into(&mut self.watchdog.activity().location);
         let result = self.watch(Worker::Script, || function.call::<()>(arguments));
         match (&*self.spent.borrow(), result) {
             (Some(message), _) => Err(message.clone()),
             (None, Err(error)) if message::is_out_of_memory(&error) => {
-                let noted = || self.watchdog.activity().place.clone();
+                let noted = || self.watchdog.activity().location.clone();
                 Err(self
-                    .out_of_memory(&message::place_of(&error).map_or_else(noted, str::to_owned)))
+                    .out_of_memory(&message::location_of(&error).map_or_else(noted, str::to_owned)))
             }
             (None, result) => result.map_err(|error| message::describe(&error)),
         }
     }
 
-    /// Does the player's own part of a tick, within the tick's time.
+    /// Runs the player's own part of a tick, which counts toward the tick's time limit.
     pub(super) fn step<R>(&self, work: impl FnOnce() -> R) -> R {
         self.watch(Worker::Player, work)
     }
 
     fn watch<R>(&self, worker: Worker, work: impl FnOnce() -> R) -> R {
-        self.watchdog.activity().shift = Some(Shift { worker, since: self.started.get() });
+        self.watchdog.activity().current_work = Some(Work { worker, since: self.started.get() });
         let result = work();
-        self.watchdog.activity().shift = None;
+        self.watchdog.activity().current_work = None;
         result
     }
 
@@ -117,10 +119,10 @@ impl Budget {
         self.memory.as_ref().is_some_and(|limit| limit.require(0).is_err())
     }
 
-    fn out_of_memory(&self, place: &str) -> String {
+    fn out_of_memory(&self, location: &str) -> String {
         let limit = self.limits.memory >> 20;
         format!(
-            "{place}: near or after this line, scripts passed the limit of {limit} MiB of memory; --max-memory raises it"
+            "{location}: near or after this line, scripts passed the limit of {limit} MiB of memory; --max-memory raises it"
         )
     }
 
@@ -129,13 +131,13 @@ impl Budget {
     }
 
     fn charge(&self, lua: &Lua) -> mlua::Result<()> {
-        self.instructions.update(|used| used + u64::from(STRIDE));
+        self.instructions.update(|used| used + u64::from(CHECK_INTERVAL));
         let Limits { instructions, tick_time, .. } = self.limits;
         let spend = |limit: String, flag| {
             let message = || {
                 format!(
                     "{}: a tick passed the limit of {limit}; is this an endless loop? {flag} raises it",
-                    place(lua)
+                    location(lua)
                 )
             };
             self.spent.borrow_mut().get_or_insert_with(message);
@@ -145,16 +147,16 @@ impl Budget {
         } else if self.started.get().is_older_than(tick_time) {
             spend(format!("{} seconds", tick_time.as_secs_f64()), "--max-seconds");
         } else if self.is_out_of_memory() {
-            self.spent.borrow_mut().get_or_insert_with(|| self.out_of_memory(&place(lua)));
-        } else if self.instructions.get().is_multiple_of(NOTE_STRIDE) {
-            self.watchdog.activity().place = place(lua);
+            self.spent.borrow_mut().get_or_insert_with(|| self.out_of_memory(&location(lua)));
+        } else if self.instructions.get().is_multiple_of(LOCATION_INTERVAL) {
+            self.watchdog.activity().location = location(lua);
         }
         self.check()
     }
 }
 
 /// The file and line of the innermost script that is running.
-fn place(lua: &Lua) -> String {
+fn location(lua: &Lua) -> String {
     let frame = |level| {
         lua.inspect_stack(level, |frame| {
             let file = frame

@@ -1,32 +1,36 @@
-//! Lua errors as messages that start with a script's file and line.
+//! Turns Lua errors into messages that start with a script's file and line.
 
-use super::SANDBOX;
 use tilewright::lua::mlua::Error;
 
+/// The chunk name of the sandbox's own Lua, which messages leave out.
+pub(super) const SANDBOX: &str = "[sandbox]";
 /// The most callers that a message lists.
 const MAX_CALLERS: usize = 8;
 
-/// The error with the script lines that led to it.
+/// Describes an error, followed by the script lines that led to it.
 pub(crate) fn describe(error: &Error) -> String {
     let (_, traceback) = unpack(error);
-    let callers = places(traceback).skip(1).take(MAX_CALLERS);
-    callers.fold(headline(error), |message, place| format!("{message}\n  called from {place}"))
+    let callers = locations(traceback).skip(1).take(MAX_CALLERS);
+    callers
+        .fold(headline(error), |message, location| format!("{message}\n  called from {location}"))
 }
 
-/// The error in one line, as `pcall` gives it.
+/// Describes an error in one line, which is what `pcall` returns.
 pub(super) fn headline(error: &Error) -> String {
     let (cause, traceback) = unpack(error);
-    let cause = match place_in(&cause) {
-        Some(place) if place.starts_with(SANDBOX) => cause[place.len() + 1..].trim_start(),
+    let cause = match location_in(&cause) {
+        Some(location) if location.starts_with(SANDBOX) => cause[location.len() + 1..].trim_start(),
         Some(_) => return cause,
         None => &cause,
     };
-    places(traceback).next().map_or_else(|| cause.to_owned(), |place| format!("{place}: {cause}"))
+    locations(traceback)
+        .next()
+        .map_or_else(|| cause.to_owned(), |location| format!("{location}: {cause}"))
 }
 
 /// The file and line of the call that failed, if the error knows them.
-pub(super) fn place_of(error: &Error) -> Option<&str> {
-    places(unpack(error).1).next()
+pub(super) fn location_of(error: &Error) -> Option<&str> {
+    locations(unpack(error).1).next()
 }
 
 pub(super) fn is_out_of_memory(error: &Error) -> bool {
@@ -55,13 +59,13 @@ fn unpack(error: &Error) -> (String, &str) {
     }
 }
 
-fn places(traceback: &str) -> impl Iterator<Item = &str> {
-    let places = traceback.lines().filter_map(|line| place_in(line.trim_start()));
-    places.filter(|place| !place.starts_with(SANDBOX) && !place.starts_with("__mlua"))
+fn locations(traceback: &str) -> impl Iterator<Item = &str> {
+    let locations = traceback.lines().filter_map(|line| location_in(line.trim_start()));
+    locations.filter(|location| !location.starts_with(SANDBOX) && !location.starts_with("__mlua"))
 }
 
 /// The `file:line` that a line starts with.
-fn place_in(line: &str) -> Option<&str> {
-    let (place, _) = line.split_once(": ")?;
-    place.rsplit_once(':')?.1.parse::<u32>().ok().map(|_| place)
+fn location_in(line: &str) -> Option<&str> {
+    let (location, _) = line.split_once(": ")?;
+    location.rsplit_once(':')?.1.parse::<u32>().ok().map(|_| location)
 }

@@ -1,7 +1,7 @@
-//! A Lua state that scripts cannot leave or hang.
+//! The sandbox: a Lua state that scripts cannot escape from or hang.
 
 mod budget;
-mod definitions;
+mod locations;
 mod message;
 mod watchdog;
 
@@ -11,6 +11,7 @@ use crate::platform::{Files, terminal};
 use crate::project::Project;
 use crate::{Options, PlayError, PrintTo};
 use budget::Budget;
+use message::SANDBOX;
 use std::path::Path;
 use std::rc::Rc;
 use tilewright::lua::mlua::state::{GcIncParams, GcMode};
@@ -20,9 +21,6 @@ use tilewright::lua::mlua::{
 };
 use tilewright::lua::{Argument, MemoryLimit, set_random_keeper};
 
-/// The chunk name of the sandbox's own Lua, which messages leave out.
-const SANDBOX: &str = "[sandbox]";
-
 pub(crate) struct Sandbox {
     pub(crate) lua: Lua,
     budget: Rc<Budget>,
@@ -30,7 +28,7 @@ pub(crate) struct Sandbox {
 }
 
 impl Sandbox {
-    /// `require` finds its modules in the project.
+    /// Makes a sandbox whose `require` loads modules from `project`.
     pub(crate) fn new(project: Project, options: &Options) -> mlua::Result<Sandbox> {
         let libraries = StdLib::COROUTINE
             | StdLib::MATH
@@ -39,8 +37,8 @@ impl Sandbox {
             | StdLib::TABLE
             | StdLib::UTF8;
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
-        // Lua counts garbage that waits for a finalizer, as every `Vector2` does, among the living.
-        // At the default pause of 200 its heap then grows with every cycle.
+        // Lua counts garbage that waits for a finalizer, as every dead `Vector2` does, as live
+        // memory. At the default pause of 200, the heap would then grow with every cycle.
         lua.gc_set_mode(GcMode::Incremental(GcIncParams::default().pause(140)));
         let random = lua.globals().get::<Table>("math")?.get("random")?;
         set_random_keeper(&lua, tilewright_repeatable_lua::random_keeper(&lua, random)?)?;
@@ -67,23 +65,23 @@ impl Sandbox {
         self.budget.memory.clone()
     }
 
-    /// Something that renews the limits, for the start of a tick.
-    pub(crate) fn renewer(&self) -> impl Fn() -> mlua::Result<()> + use<> {
+    /// Returns a function that renews the limits. Call that at the start of each tick.
+    pub(crate) fn limit_renewer(&self) -> impl Fn() -> mlua::Result<()> + use<> {
         let budget = self.budget.clone();
         move || budget.renew()
     }
 
     /// Renews the limits even if one has been passed, so that the scripts which are left can save.
-    pub(crate) fn forgive(&self) {
-        self.budget.forgive();
+    pub(crate) fn force_renew(&self) {
+        self.budget.force_renew();
     }
 
-    /// Does the player's own part of a tick, within the tick's time.
+    /// Runs the player's own part of a tick, which counts toward the tick's time limit.
     pub(crate) fn step<R>(&self, work: impl FnOnce() -> R) -> R {
         self.budget.step(work)
     }
 
-    /// Runs a file, which messages call `name`.
+    /// Runs a Lua file. Error messages call the file `name`.
     pub(crate) fn run_file(&self, path: &Path, name: &str) -> Result<(), PlayError> {
         self.call(&compile(&self.lua, &self.files, path, name)?, ())
     }
@@ -111,7 +109,7 @@ fn compile(lua: &Lua, files: &Files, path: &Path, name: &str) -> Result<Function
     let chunk = lua.load(source).set_name(format!("@{name}")).set_mode(ChunkMode::Text);
     chunk.into_function().map_err(|error| match error {
         mlua::Error::SyntaxError { .. } => error.into(),
-        // Such as nesting that is too deep, for which Lua names no place.
+        // For other errors, such as nesting that is too deep, Lua names no file or line.
         _ => PlayError::file(path, message::headline(&error)),
     })
 }

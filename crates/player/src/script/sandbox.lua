@@ -1,4 +1,4 @@
--- Closes the ways out of the sandbox, and the ways to survive a limit.
+-- Removes the ways out of the sandbox, and stops scripts from catching the error of a passed limit.
 local host = ...
 local error, select, type, rawget = error, select, type, rawget
 local raw_pcall, raw_xpcall, raw_load, raw_setmetatable = pcall, xpcall, load, setmetatable
@@ -13,8 +13,8 @@ function math.randomseed(seed, ...)
     return randomseed(seed or 0, ...)
 end
 
--- Whatever catches an error passes it on once a limit is spent. Errors from the host become
--- strings with a file and a line, like Lua's own.
+-- Every function that catches errors raises them again once a limit is spent. Errors from the host
+-- become strings with a file and a line, like Lua's own.
 local function caught(ok, ...)
     if ok then return ok, ... end
     host.check_limits()
@@ -28,7 +28,7 @@ end
 
 function xpcall(body, handler, ...)
     if type(handler) ~= "function" then error("xpcall needs a function as its handler", 2) end
-    -- Lua runs no hook in a handler that a hook's error called, so it could loop unseen.
+    -- Hooks are off while a hook's own error is handled, so the handler could loop for ever.
     local function guarded(problem)
         if host.is_spent() then return problem end
         return handler(host.describe(problem))

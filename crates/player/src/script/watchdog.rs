@@ -6,20 +6,20 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// How long past the limit the hook has to end the script in good order.
+/// How long after the limit the watchdog waits, so that the hook can end the script cleanly first.
 const GRACE: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy)]
 pub(super) enum Worker {
     Script,
-    /// On the commits and the physics step.
+    /// The player itself, in the commits of the maps and in the physics step.
     Player,
 }
 
 /// Work that counts against a tick's time.
 #[derive(Clone, Copy)]
-pub(super) struct Shift {
+pub(super) struct Work {
     pub(super) worker: Worker,
     /// When the tick began.
     pub(super) since: TickStart,
@@ -28,22 +28,24 @@ pub(super) struct Shift {
 /// What the game is doing.
 #[derive(Default)]
 pub(super) struct Activity {
-    pub(super) shift: Option<Shift>,
+    pub(super) current_work: Option<Work>,
     /// The file and line where a script was last seen.
-    pub(super) place: String,
+    pub(super) location: String,
 }
 
 impl Activity {
-    /// What to report, if the work has gone well past `limit`. `is_older` asks the clock.
+    /// Returns the message to report if the work has gone well past `limit`. `is_older` reads the
+    /// clock, so that a test can replace it.
     fn stall(
         &self,
         limit: Duration,
         is_older: impl Fn(TickStart, Duration) -> bool,
     ) -> Option<String> {
-        let shift =
-            self.shift.filter(|shift| is_older(shift.since, limit.saturating_add(GRACE)))?;
-        let culprit = match shift.worker {
-            Worker::Script => format!("{}: a slow call after this line", self.place),
+        let current_work = self
+            .current_work
+            .filter(|current_work| is_older(current_work.since, limit.saturating_add(GRACE)))?;
+        let culprit = match current_work.worker {
+            Worker::Script => format!("{}: a slow call after this line", self.location),
             Worker::Player => "the maps' commit or the physics step".to_owned(),
         };
         let seconds = limit.as_secs_f64();
@@ -80,8 +82,9 @@ mod tests {
     fn a_stall_blames_whoever_is_at_work_once_the_grace_is_over() {
         let (since, limit) = (TickStart::now(), Duration::from_secs(5));
         let stall = |worker: Option<Worker>, taken| {
-            let shift = worker.map(|worker| Shift { worker, since });
-            Activity { shift, place: "Hero.lua:7".into() }.stall(limit, |_, age| taken > age)
+            let current_work = worker.map(|worker| Work { worker, since });
+            Activity { current_work, location: "Hero.lua:7".into() }
+                .stall(limit, |_, age| taken > age)
         };
         let late = limit + 2 * GRACE;
         assert!(stall(Some(Worker::Script), late).unwrap().starts_with("Hero.lua:7: a slow call"));

@@ -6,11 +6,11 @@ use tilewright::lua::LuaMap;
 use tilewright::lua::mlua::{AnyUserData, Table, Value};
 use tilewright::prelude::{MapDrawer, Vec2};
 
-/// Names one actor for good. Unlike a uid, no later scene uses it again.
+/// Identifies one actor for the whole run. Unlike a uid, it is never reused by a later scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ActorId(pub(super) u64);
 
-/// A position and a clockwise turn.
+/// A position and a clockwise rotation.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Pose {
     pub(crate) position: Vec2,
@@ -18,10 +18,10 @@ pub(crate) struct Pose {
 }
 
 impl Pose {
-    /// Where a child at `local` is.
+    /// Returns the world pose of a child that has the pose `local` relative to this one.
     pub(crate) fn compose(self, local: Pose) -> Pose {
         Pose {
-            position: self.position + turned(local.position, self.degrees),
+            position: self.position + rotated(local.position, self.degrees),
             degrees: self.degrees + local.degrees,
         }
     }
@@ -29,14 +29,15 @@ impl Pose {
     /// The inverse of [`Pose::compose`].
     pub(crate) fn localize(self, world: Pose) -> Pose {
         Pose {
-            position: turned(world.position - self.position, -self.degrees),
+            position: rotated(world.position - self.position, -self.degrees),
             degrees: world.degrees - self.degrees,
         }
     }
 }
 
-fn turned(vector: Vec2, degrees: f64) -> Vec2 {
-    // Not `f64::sin_cos`, whose last bit depends on the platform and would reach the state hash.
+fn rotated(vector: Vec2, degrees: f64) -> Vec2 {
+    // `f64::sin_cos` is avoided because its last bit depends on the platform, and would change the
+    // state hash.
     let (sin, cos) = libm::sincos(degrees.to_radians());
     Vec2::new(vector.x * cos - vector.y * sin, vector.x * sin + vector.y * cos)
 }
@@ -46,13 +47,13 @@ pub(crate) struct Actor {
     pub(crate) name: String,
     pub(crate) parent: Option<ActorId>,
     pub(crate) children: Vec<ActorId>,
-    /// Relative to the parent.
+    /// The actor's pose relative to its parent.
     pub(crate) pose: Pose,
-    /// What scripts hold.
+    /// The Lua handle that scripts have to the actor.
     pub(crate) handle: AnyUserData,
-    /// By key, which is the order of their callbacks.
+    /// The components by key. Their callbacks run in the order of the keys.
     pub(crate) components: BTreeMap<Rc<str>, Component>,
-    pub(crate) is_doomed: bool,
+    pub(crate) is_destroy_queued: bool,
 }
 
 impl Actor {
@@ -61,63 +62,66 @@ impl Actor {
     }
 
     pub(crate) fn body(&self) -> Option<RigidBodyHandle> {
-        self.components.values().find_map(|component| match component.part {
-            Part::Body(body) => Some(body),
+        self.components.values().find_map(|component| match component.kind {
+            ComponentKind::Body(body) => Some(body),
             _ => None,
         })
     }
 
-    /// The components that scripts can still find.
-    pub(crate) fn living(&self) -> impl Iterator<Item = (&Rc<str>, &Component)> {
-        self.components
-            .iter()
-            .filter(|(_, component)| component.status < Status::Doomed || self.is_doomed)
+    /// The components that scripts can still find. One that is queued for destruction is hidden,
+    /// unless its whole actor is queued too.
+    pub(crate) fn findable_components(&self) -> impl Iterator<Item = (&Rc<str>, &Component)> {
+        self.components.iter().filter(|(_, component)| {
+            component.status < Status::DestroyQueued || self.is_destroy_queued
+        })
     }
 }
 
-/// How far a component is in its life.
+/// The stage that a component has reached in its life cycle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Status {
-    /// It waits for `OnStart`.
+    /// The component is waiting for `OnStart`.
     New,
     Started,
-    /// It has had its `OnDestroy` because the game quits, and stays for the other scripts to find.
-    Ended,
-    /// It waits for `OnDestroy`.
-    Doomed,
-    /// It waits to be removed.
-    Finished,
+    /// The component has had its `OnDestroy` because the game is quitting. It stays so that other
+    /// scripts can find it.
+    DestroyedOnQuit,
+    /// The component is waiting for `OnDestroy`.
+    DestroyQueued,
+    /// The component needs no more callbacks, and is waiting to be removed.
+    Destroyed,
 }
 
 pub(crate) struct Component {
     pub(crate) type_name: String,
-    /// What scripts hold.
+    /// The Lua handle that scripts have to the component.
     pub(crate) handle: Value,
-    pub(crate) part: Part,
+    pub(crate) kind: ComponentKind,
     pub(crate) status: Status,
-    /// Of a built-in component other than a map. Those and scripts keep their own.
+    /// Whether a Transform, SpriteRenderer or Rigidbody is enabled. Maps and scripts keep their own
+    /// flag.
     pub(crate) enabled: bool,
 }
 
 impl Component {
-    pub(crate) fn doom(&mut self) {
+    pub(crate) fn queue_destroy(&mut self) {
         self.status = match self.status {
-            Status::Started | Status::Doomed => Status::Doomed,
-            // What never started has nothing to undo.
-            Status::New | Status::Ended | Status::Finished => Status::Finished,
+            Status::Started | Status::DestroyQueued => Status::DestroyQueued,
+            // A component that never started, or has had its `OnDestroy`, gets no callback.
+            Status::New | Status::DestroyedOnQuit | Status::Destroyed => Status::Destroyed,
         };
     }
 
     pub(crate) fn map(&self) -> Option<&LuaMap> {
-        match &self.part {
-            Part::Tilemap { map, .. } => Some(map),
+        match &self.kind {
+            ComponentKind::Tilemap { map, .. } => Some(map),
             _ => None,
         }
     }
 }
 
-pub(crate) enum Part {
-    /// The pose itself is the actor's.
+pub(crate) enum ComponentKind {
+    /// A Transform has no data here, since the pose is stored in the actor.
     Transform,
     Tilemap {
         map: LuaMap,

@@ -1,4 +1,5 @@
-//! The state of a running scene. Nothing here calls a script, so scripts can call all of it.
+//! The state of a running scene. No method of [`Stage`] runs a script, so a script's call can
+//! always borrow the stage.
 
 mod actor;
 mod physics;
@@ -6,9 +7,9 @@ mod scripts;
 mod spawn;
 mod streaming;
 
-pub(crate) use actor::{Actor, ActorId, Component, Part, Pose, Status};
-pub(crate) use physics::{Collision, Physics, Spot, from_physics, to_physics};
-pub(crate) use scripts::{Script, call_on_destroy_now, finish_doomed};
+pub(crate) use actor::{Actor, ActorId, Component, ComponentKind, Pose, Status};
+pub(crate) use physics::{Collision, Physics, SurfacePoint, from_physics, to_physics};
+pub(crate) use scripts::{Script, call_on_destroy_now, run_on_destroy};
 pub(crate) use streaming::commit_and_step;
 
 use crate::PlayError;
@@ -35,11 +36,11 @@ pub(crate) const TICK_SECONDS: f64 = 1.0 / 60.0;
 pub(crate) type SharedStage = Rc<RefCell<Stage>>;
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum QueryError {
+pub(crate) enum MoveError {
     #[error("it does not fit a 32-bit float")]
     TooFar,
     #[error("an actor with a Tilemap must have rotation 0")]
-    TurnedMap,
+    RotatedMap,
     #[error(transparent)]
     Origin(#[from] tilewright::store::EditError),
 }
@@ -48,7 +49,7 @@ pub(crate) enum QueryError {
 #[error(
     "frame {frame}: the body of actor {uid} ({name:?}) left the range of 32-bit floats; check its size and the forces on it"
 )]
-pub(crate) struct Runaway {
+pub(crate) struct RunawayBody {
     name: String,
     uid: u64,
     frame: u64,
@@ -56,33 +57,35 @@ pub(crate) struct Runaway {
 
 pub(crate) struct Stage {
     pub(crate) project: Project,
-    /// In the order of their creation, which is the order of every callback.
+    /// The actors in the order of their creation, which is the order in which they get every
+    /// callback.
     pub(crate) actors: BTreeMap<ActorId, Actor>,
     pub(crate) physics: Physics,
     pub(crate) canvas: Canvas,
     pub(crate) input: Input,
-    /// The ticks that have ended.
+    /// The number of ticks that have ended.
     pub(crate) frame: u64,
     pub(crate) next_scene: Option<ScenePlan>,
     pub(crate) has_quit: bool,
-    /// Whether the last tick has run, and scripts get their `OnQuit` and `OnDestroy`.
+    /// Whether the last tick has run, and scripts are getting their `OnQuit` and `OnDestroy`.
     pub(crate) is_quitting: bool,
     /// Each map resource as it was loaded. Instances are clones.
     pub(crate) resources: HashMap<Resource, LiveMap>,
     pub(crate) saves: Saves,
-    /// The actors that are not doomed.
+    /// The actors that are not queued for destruction, by name.
     by_name: HashMap<String, BTreeSet<ActorId>>,
     /// The names that two script files have given to different tables, with those files.
-    pub(crate) rival_types: HashMap<String, [String; 2]>,
+    pub(crate) duplicate_types: HashMap<String, [String; 2]>,
     templates: HashMap<String, Rc<ActorPlan>>,
-    /// The maps that have no colliders yet. Many are made at one place and moved at once, and would
-    /// all be in each other's way there.
+    /// The maps that have no colliders yet. Games often create many maps at one position and move
+    /// them straight away, and their colliders would all overlap there.
     new_maps: Vec<ActorId>,
     actors_created: u64,
-    /// How many all actors have together.
-    components: usize,
+    /// The number of components in all actors together.
+    component_count: usize,
     next_uid: u64,
-    /// Lists that every step fills. Between steps they keep only their memory.
+    /// `roots` and `endless_ground` are scratch lists. They are empty between steps, and are kept
+    /// to reuse their memory.
     roots: Vec<ActorId>,
     endless_ground: Vec<LuaMap>,
 }
@@ -102,11 +105,11 @@ impl Stage {
             resources: HashMap::new(),
             saves: Saves::default(),
             by_name: HashMap::new(),
-            rival_types: HashMap::new(),
+            duplicate_types: HashMap::new(),
             templates: HashMap::new(),
             new_maps: Vec::new(),
             actors_created: 0,
-            components: 0,
+            component_count: 0,
             next_uid: 1,
             roots: Vec::new(),
             endless_ground: Vec::new(),
@@ -119,56 +122,61 @@ impl Stage {
         actor.map_or_else(Pose::default, |actor| self.world_pose(actor.parent).compose(actor.pose))
     }
 
-    /// The oldest actor with this name that is not doomed.
+    /// The oldest actor with this name that is not queued for destruction.
     pub(crate) fn find(&self, name: &str) -> Option<&Actor> {
         self.actors.get(self.by_name.get(name)?.first()?)
     }
 
-    /// Marks one of an actor's components for removal. One that is gone already is left alone.
-    pub(crate) fn doom_component(&mut self, id: ActorId, handle: &Value) {
+    /// Queues one of an actor's components for destruction. It does nothing if the component is
+    /// gone.
+    pub(crate) fn queue_destroy_component(&mut self, id: ActorId, handle: &Value) {
         let components =
             self.actors.get_mut(&id).into_iter().flat_map(|actor| actor.components.values_mut());
         for component in components.filter(|component| component.handle == *handle) {
-            component.doom();
-            component.map().inspect(|_| self.saves.leave(id));
+            component.queue_destroy();
+            component.map().inspect(|_| self.saves.mark_destroy_queued(id));
         }
     }
 
-    /// Marks an actor and its descendants for removal after `OnLateUpdate`.
-    pub(crate) fn doom(&mut self, id: ActorId) {
+    /// Queues an actor and its descendants for destruction after `OnLateUpdate`.
+    pub(crate) fn queue_destroy(&mut self, id: ActorId) {
         let Some(actor) = self.actors.get_mut(&id) else { return };
-        actor.is_doomed = true;
+        actor.is_destroy_queued = true;
         self.by_name.get_mut(&actor.name).map(|namesakes| namesakes.remove(&id));
-        self.saves.leave(id);
-        actor.components.values_mut().for_each(Component::doom);
+        self.saves.mark_destroy_queued(id);
+        actor.components.values_mut().for_each(Component::queue_destroy);
         for child in actor.children.clone() {
-            self.doom(child);
+            self.queue_destroy(child);
         }
     }
 
-    /// Removes the doomed components and actors. The maps that replace theirs then resume their saves.
-    pub(crate) fn remove_doomed(&mut self) -> Result<(), StateError> {
+    /// Removes the components and actors that were queued for destruction. Maps that replace
+    /// removed ones then resume their saves.
+    pub(crate) fn remove_destroyed(&mut self) -> Result<(), StateError> {
         self.actors.retain(|&id, actor| {
-            for (_, component) in
-                actor.components.extract_if(.., |_, component| component.status >= Status::Doomed)
+            for (_, component) in actor
+                .components
+                .extract_if(.., |_, component| component.status >= Status::DestroyQueued)
             {
-                self.components -= 1;
-                match component.part {
-                    Part::Tilemap { map, .. } => {
+                self.component_count -= 1;
+                match component.kind {
+                    ComponentKind::Tilemap { map, .. } => {
                         map.destroy();
                         self.saves.release(id);
                         self.physics.remove_map(id);
                     }
-                    Part::Body(_) => self.physics.remove_body(id),
-                    Part::Transform | Part::Sprite(_) | Part::Script(_) => {}
+                    ComponentKind::Body(_) => self.physics.remove_body(id),
+                    ComponentKind::Transform
+                    | ComponentKind::Sprite(_)
+                    | ComponentKind::Script(_) => {}
                 }
             }
-            !actor.is_doomed
+            !actor.is_destroy_queued
         });
         self.saves.resume_all()
     }
 
-    /// Gives the maps that were made in this tick their colliders, for a ray to meet.
+    /// Builds the colliders of the maps that were created in this tick, so that a ray can hit them.
     pub(crate) fn build_new_maps(&mut self) {
         for id in self.new_maps.drain(..) {
             if let Some(map) = self.actors.get(&id).and_then(Actor::map) {
@@ -178,20 +186,24 @@ impl Stage {
     }
 
     /// Steps the physics world against the committed maps, moves the actors with their bodies, and
-    /// gives the collisions.
-    fn step(&mut self) -> Result<Vec<Collision>, Runaway> {
+    /// returns the collisions.
+    fn step(&mut self) -> Result<Vec<Collision>, RunawayBody> {
         self.new_maps.clear();
         for (&id, actor) in &self.actors {
             if let Some(map) = actor.map() {
                 let map = map.lock();
                 self.physics.sync_map(id, &map);
-                self.physics.dip_bodies(&map);
+                self.physics.measure_submersion(&map);
             }
         }
-        self.park_bodies();
+        self.disable_unloaded_bodies();
         let collisions = self.physics.step();
-        if let Some(actor) = self.physics.runaway().and_then(|id| self.actors.get(&id)) {
-            return Err(Runaway { name: actor.name.clone(), uid: actor.uid.0, frame: self.frame });
+        if let Some(actor) = self.physics.runaway_actor().and_then(|id| self.actors.get(&id)) {
+            return Err(RunawayBody {
+                name: actor.name.clone(),
+                uid: actor.uid.0,
+                frame: self.frame,
+            });
         }
         let mut roots = std::mem::take(&mut self.roots);
         roots.extend(
@@ -201,14 +213,15 @@ impl Stage {
                 .filter(|(_, actor)| actor.body().is_some() || !actor.children.is_empty())
                 .map(|(&id, _)| id),
         );
-        roots.drain(..).for_each(|root| self.settle(root, Pose::default(), Pose::default()));
+        roots.drain(..).for_each(|root| self.sync_poses(root, Pose::default(), Pose::default()));
         self.roots = roots;
         Ok(collisions)
     }
 
-    /// Gives an actor and its descendants the poses of their bodies, after its parent has gone from
-    /// one world pose to another. A dynamic body stays where it is; any other is carried along.
-    fn settle(&mut self, id: ActorId, parent_before: Pose, parent_after: Pose) {
+    /// Copies the poses of bodies to an actor and its descendants, after the actor's parent has
+    /// moved from one world pose to another. A dynamic body stays where it is, and any other body
+    /// moves with the parent.
+    fn sync_poses(&mut self, id: ActorId, parent_before: Pose, parent_after: Pose) {
         let Some(actor) = self.actors.get_mut(&id) else { return };
         let before = parent_before.compose(actor.pose);
         if let Some(body) = actor.body() {
@@ -221,25 +234,26 @@ impl Stage {
             }
         }
         let after = parent_after.compose(actor.pose);
-        self.settle_children(id, before, after);
+        self.sync_child_poses(id, before, after);
     }
 
-    fn settle_children(&mut self, id: ActorId, before: Pose, after: Pose) {
+    fn sync_child_poses(&mut self, id: ActorId, before: Pose, after: Pose) {
         for index in 0..self.actors[&id].children.len() {
-            self.settle(self.actors[&id].children[index], before, after);
+            self.sync_poses(self.actors[&id].children[index], before, after);
         }
     }
 
-    /// Gives an actor another local pose. Its body jumps there, and its map follows at the commit.
-    pub(crate) fn move_actor(&mut self, id: ActorId, pose: Pose) -> Result<(), QueryError> {
+    /// Sets an actor's local pose. Its body is teleported there, and its map moves at the next
+    /// commit.
+    pub(crate) fn move_actor(&mut self, id: ActorId, pose: Pose) -> Result<(), MoveError> {
         let actor = &self.actors[&id];
         let world = self.world_pose(actor.parent).compose(pose);
         if !world.position.fits_f32() || !(world.degrees as f32).is_finite() {
-            return Err(QueryError::TooFar);
+            return Err(MoveError::TooFar);
         }
         if let Some(map) = actor.map() {
             if pose.degrees != 0.0 {
-                return Err(QueryError::TurnedMap);
+                return Err(MoveError::RotatedMap);
             }
             map.lock().set_origin(pose.position)?;
         }
@@ -248,14 +262,14 @@ impl Stage {
         }
         let before = self.world_pose(Some(id));
         self.actors.entry(id).and_modify(|actor| actor.pose = pose);
-        self.settle_children(id, before, world);
+        self.sync_child_poses(id, before, world);
         Ok(())
     }
 
     /// Gives an actor the local pose that puts it where its body is.
     pub(crate) fn follow_body(&mut self, id: ActorId) {
         let parent = self.world_pose(self.actors[&id].parent);
-        self.settle(id, parent, parent);
+        self.sync_poses(id, parent, parent);
     }
 
     /// The project's clear colour, else the background of the first enabled map with one, else black.
@@ -271,7 +285,7 @@ impl Stage {
         let view = self.canvas.view(screen).map_err(PlayError::draw)?;
         list.clear();
         for component in self.actors.values_mut().flat_map(|actor| actor.components.values_mut()) {
-            if let Part::Tilemap { map, drawer } = &mut component.part {
+            if let ComponentKind::Tilemap { map, drawer } = &mut component.kind {
                 drawer.options.time = Duration::from_secs(self.frame) / 60;
                 drawer
                     .draw(&map.lock(), &self.canvas.textures.lock(), &view, list)
@@ -280,7 +294,7 @@ impl Stage {
         }
         for (&id, actor) in &self.actors {
             for component in actor.components.values().filter(|component| component.enabled) {
-                let Part::Sprite(spec) = &component.part else { continue };
+                let ComponentKind::Sprite(spec) = &component.kind else { continue };
                 if spec.sprite.is_empty() {
                     continue;
                 }
@@ -303,7 +317,7 @@ impl Stage {
         self.canvas.submit(&self.canvas.textures.lock(), &view, list).map_err(PlayError::draw)
     }
 
-    /// Covers every map and the position of every actor.
+    /// Hashes every map and the position of every actor.
     pub(crate) fn state_hash(&self) -> u64 {
         let mut hasher = StateHasher::default();
         for (&id, actor) in &self.actors {

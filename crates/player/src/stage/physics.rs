@@ -1,13 +1,16 @@
 //! The physics world, and which actor each thing in it belongs to.
 
 mod bounces;
+mod broad_phase;
 mod buoyancy;
 mod collisions;
-mod places;
+mod convert;
+mod poses;
 mod queries;
 mod sweeps;
 
-pub(crate) use collisions::{Collision, Spot};
+pub(crate) use collisions::{Collision, SurfacePoint};
+pub(crate) use convert::{from_physics, to_physics};
 
 use super::{ActorId, Pose, TICK_SECONDS};
 use crate::project::components::{BodySpec, BodyType, ColliderType, TilemapSpec};
@@ -15,14 +18,16 @@ use rapier2d_f64::prelude::*;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::mpsc;
 use tilewright::lua::mlua::AnyUserData;
-use tilewright::prelude::{Map, Vec2};
+use tilewright::prelude::Map;
 use tilewright::rapier::double::{ColliderOptions, MapColliders};
 
 const GRAVITY: Vector = Vector::new(0.0, 9.8);
-/// In units a second. A body without friction that is slower than this only trembles.
-const LEAST_SLIDE: f64 = 0.001;
+/// The speed, in units a second, below which a body without friction counts as jittering and not as
+/// sliding.
+const MIN_SLIDE_SPEED: f64 = 0.001;
 
-/// An actor as physics knows it. The handle outlives the actor, for the last exits.
+/// The actor that owns a collider. Its Lua handle is kept after the actor is removed, for the exit
+/// callbacks of its last contacts.
 #[derive(Clone)]
 struct Owner {
     id: ActorId,
@@ -34,22 +39,23 @@ struct MapEntry {
     is_removed: bool,
 }
 
-/// The actor that a collider is of. Each has it as its user data.
+/// Returns the actor that a collider belongs to, which is stored in its user data.
 fn actor_of(collider: &Collider) -> ActorId {
     ActorId(collider.user_data as u64)
 }
 
-/// The hooks of every map, each of which minds only its own one-way tiles.
-struct Platforms<'a>(&'a BTreeMap<ActorId, MapEntry>);
+/// Passes each contact to the hooks of the map that it involves, which handle that map's one-way
+/// tiles.
+struct OneWayHooks<'a>(&'a BTreeMap<ActorId, MapEntry>);
 
-impl Platforms<'_> {
+impl OneWayHooks<'_> {
     fn map_of(&self, pair: [ColliderHandle; 2], colliders: &ColliderSet) -> Option<&MapColliders> {
         pair.into_iter()
             .find_map(|collider| Some(&self.0.get(&actor_of(&colliders[collider]))?.colliders))
     }
 }
 
-impl PhysicsHooks for Platforms<'_> {
+impl PhysicsHooks for OneWayHooks<'_> {
     fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
         let map = self.map_of([pair.collider1, pair.collider2], pair.colliders);
         map.map_or(Some(SolverFlags::default()), |map| map.filter_contact_pair(pair))
@@ -65,14 +71,16 @@ impl PhysicsHooks for Platforms<'_> {
 pub(crate) struct Physics {
     pub(crate) world: PhysicsWorld,
     maps: BTreeMap<ActorId, MapEntry>,
-    /// Apart from the entries, since hooks must be `Sync` and Lua values are not.
+    /// The Lua handles of the maps' actors. They cannot be in `maps`, since physics hooks must be
+    /// `Sync` and Lua values are not.
     map_actors: BTreeMap<ActorId, AnyUserData>,
     bodies: BTreeMap<ActorId, RigidBodyHandle>,
-    /// How the bodies that can move began the present step.
-    starts: sweeps::Starts,
+    /// The state of the movable bodies at the start of the current step.
+    starts: sweeps::StepStarts,
     bounces: bounces::Bounces,
     floaters: buoyancy::Floaters,
-    /// The map of each pair of colliders that touch, since a map's may be gone when they part.
+    /// The map in each pair of touching colliders. It is recorded when they touch, since the map's
+    /// collider may be gone when they part.
     touched_maps: HashMap<[ColliderHandle; 2], ActorId>,
     owners: HashMap<ColliderHandle, Owner>,
     removed: Vec<ColliderHandle>,
@@ -80,20 +88,12 @@ pub(crate) struct Physics {
     events: mpsc::Receiver<CollisionEvent>,
 }
 
-pub(crate) fn to_physics(vector: Vec2) -> Vector {
-    Vector::new(vector.x, vector.y)
-}
-
-pub(crate) fn from_physics(vector: Vector) -> Vec2 {
-    Vec2::new(vector.x, vector.y)
-}
-
 impl Physics {
     pub(super) fn new() -> Physics {
         let (sender, events) = mpsc::channel();
         let mut world = PhysicsWorld { gravity: GRAVITY, ..PhysicsWorld::default() };
         world.integration_parameters.dt = TICK_SECONDS;
-        // Rapier would quietly hold every body to 400 units a second.
+        // By default rapier silently limits every body to 400 units a second.
         world.integration_parameters.normalized_max_linear_velocity = f64::MAX;
         // A recycled contact that began while a body slept would never push that body.
         world.integration_parameters.contact_recycling = false;
@@ -121,8 +121,9 @@ impl Physics {
         self.world.gravity = gravity;
     }
 
-    /// An actor whose body has got too far or too fast to be drawn, or to be finite.
-    pub(super) fn runaway(&self) -> Option<ActorId> {
+    /// Finds an actor whose body has a position or a velocity that is not finite, or does not fit a
+    /// 32-bit float.
+    pub(super) fn runaway_actor(&self) -> Option<ActorId> {
         let is_beyond = |&body: &RigidBodyHandle| {
             let body = &self.world.bodies[body];
             ![body.translation(), body.linvel()]
@@ -148,7 +149,7 @@ impl Physics {
         options.bounciness = spec.bounciness.0;
         options.owner = id.0.into();
         let mut colliders = MapColliders::new(options);
-        // Until its first step a script may still put it in its place.
+        // A script may still position the map before its first step, and that must not push bodies.
         colliders.set_moves_bodies(false);
         self.maps.insert(id, MapEntry { colliders, is_removed: false });
         self.map_actors.insert(id, handle);
@@ -182,7 +183,7 @@ impl Physics {
             BodyType::Static => RigidBodyBuilder::fixed(),
         };
         let body = body
-            .pose(places::to_physics_pose(pose))
+            .pose(convert::to_physics_pose(pose))
             .gravity_scale(spec.gravity_scale.0)
             .enabled(enabled);
         let (body, collider) = self.world.insert(
@@ -194,7 +195,7 @@ impl Physics {
         if spec.floats && !spec.is_trigger && matches!(spec.body_type, BodyType::Dynamic) {
             self.floaters.insert(id, Default::default());
         }
-        places::note_move(&mut self.world, body);
+        broad_phase::update_broad_phase(&mut self.world, body);
         body
     }
 
@@ -216,8 +217,9 @@ impl Physics {
         }
     }
 
-    /// Rapier stops whatever is slow for half a second, which is right only for a body at rest.
-    fn keep_drifters_awake(&mut self) {
+    /// Keeps airborne and sliding bodies awake. Rapier puts any body to sleep that is slow for half
+    /// a second, which is right only for a body at rest.
+    fn keep_drifting_bodies_awake(&mut self) {
         let PhysicsWorld { bodies, colliders, narrow_phase, .. } = &mut self.world;
         let is_touching = |&collider: &ColliderHandle| {
             narrow_phase.contact_pairs_with(collider).any(ContactPair::has_any_active_contact)
@@ -225,8 +227,9 @@ impl Physics {
         for &handle in self.bodies.values() {
             let body = &bodies[handle];
             let is_slick = |&collider: &ColliderHandle| colliders[collider].friction() == 0.0;
-            let slides =
-                || body.linvel().length() > LEAST_SLIDE && body.colliders().iter().all(is_slick);
+            let slides = || {
+                body.linvel().length() > MIN_SLIDE_SPEED && body.colliders().iter().all(is_slick)
+            };
             if body.is_moving()
                 && !body.is_sleeping()
                 && (slides() || !body.colliders().iter().any(is_touching))
@@ -237,12 +240,12 @@ impl Physics {
     }
 
     pub(super) fn step(&mut self) -> Vec<Collision> {
-        self.lift_bodies();
-        self.keep_drifters_awake();
-        self.starts.note(&self.world, self.bodies.values().copied());
-        self.world.step_with_events(&Platforms(&self.maps), &self.collector);
+        self.apply_buoyancy();
+        self.keep_drifting_bodies_awake();
+        self.starts.record(&self.world, self.bodies.values().copied());
+        self.world.step_with_events(&OneWayHooks(&self.maps), &self.collector);
         let crossings = sweeps::catch_fast_bodies(&mut self.world, &self.starts);
-        self.bounces.take_back_gains(&mut self.world, &self.starts);
+        self.bounces.remove_gained_energy(&mut self.world, &self.starts);
         for &body in self.bodies.values() {
             if self.world.bodies[body].user_force() != Vector::ZERO {
                 self.world.bodies[body].reset_forces(false);
@@ -267,7 +270,7 @@ fn collider_of(spec: &BodySpec) -> ColliderBuilder {
         }
         ColliderType::Circle | ColliderType::Capsule => ColliderBuilder::ball(radius),
     };
-    // A trigger also notices what no force moves.
+    // A trigger also detects kinematic and static bodies, unless both of the two are static.
     let moving = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
     let solid = ActiveCollisionTypes::default() | ActiveCollisionTypes::KINEMATIC_FIXED;
     shape

@@ -1,11 +1,11 @@
-//! Finding the script components that a callback is due to.
+//! Finds the script components that are due a callback, and runs their `OnDestroy`.
 
-use super::{ActorId, Component, Part, SharedStage, Stage, Status};
+use super::{ActorId, Component, ComponentKind, SharedStage, Stage, Status};
 use std::ops::RangeBounds;
 use std::rc::Rc;
 use tilewright::lua::mlua::{self, Function, Lua, Table};
 
-/// Where a script component is.
+/// Identifies a script component, and holds its Lua instance.
 pub(crate) struct Script {
     actor: ActorId,
     key: Rc<str>,
@@ -13,14 +13,15 @@ pub(crate) struct Script {
 }
 
 impl Stage {
-    /// The scripts of some actors that have this status now. Callbacks may add and doom others.
+    /// Lists the scripts of a range of actors that have this status. The list is a copy, since
+    /// callbacks may add and destroy scripts.
     pub(crate) fn scripts(&self, actors: impl RangeBounds<ActorId>, status: Status) -> Vec<Script> {
         let mut scripts = Vec::new();
         self.find_scripts(actors, status, &mut scripts);
         scripts
     }
 
-    /// [`Stage::scripts`] into a list that has its memory already.
+    /// Like [`Stage::scripts`], but appends to `scripts` so that its memory is reused.
     pub(crate) fn find_scripts(
         &self,
         actors: impl RangeBounds<ActorId>,
@@ -31,7 +32,7 @@ impl Stage {
             for (key, component) in
                 owner.components.iter().filter(|(_, component)| component.status == status)
             {
-                if let Part::Script(instance) = &component.part {
+                if let ComponentKind::Script(instance) = &component.kind {
                     scripts.push(Script { actor, key: key.clone(), instance: instance.clone() });
                 }
             }
@@ -42,25 +43,27 @@ impl Stage {
         self.actors.get_mut(&script.actor)?.components.get_mut(&script.key)
     }
 
-    /// Moves a script on from one status to another, and returns whether it had the first.
+    /// Changes a script's status to `to` if it is `from`, and returns whether it was.
     pub(crate) fn advance(&mut self, script: &Script, from: Status, to: Status) -> bool {
         let component = self.component(script).filter(|component| component.status == from);
         component.map(|component| component.status = to).is_some()
     }
 }
 
-/// Gives `on_destroy` each doomed script once, until it dooms no more. It may call scripts.
-pub(crate) fn finish_doomed<E>(
+/// Calls `on_destroy` once for each script that is queued for destruction, including those that get
+/// queued meanwhile. `on_destroy` may run scripts.
+pub(crate) fn run_on_destroy<E>(
     stage: &SharedStage,
     mut on_destroy: impl FnMut(&Script) -> Result<(), E>,
 ) -> Result<(), E> {
     loop {
-        let doomed = stage.borrow().scripts(.., Status::Doomed);
-        if doomed.is_empty() {
+        let queued = stage.borrow().scripts(.., Status::DestroyQueued);
+        if queued.is_empty() {
             return Ok(());
         }
-        for script in &doomed {
-            let is_due = stage.borrow_mut().advance(script, Status::Doomed, Status::Finished);
+        for script in &queued {
+            let is_due =
+                stage.borrow_mut().advance(script, Status::DestroyQueued, Status::Destroyed);
             if is_due {
                 on_destroy(script)?;
             }
@@ -68,17 +71,19 @@ pub(crate) fn finish_doomed<E>(
     }
 }
 
-/// Has the doomed scripts save now, in the middle of another script's call.
+/// Runs the queued `OnDestroy` callbacks now, in the middle of another script's call, so that they
+/// can save.
 pub(crate) fn call_on_destroy_now(stage: &SharedStage) -> mlua::Result<()> {
-    finish_doomed(stage, |Script { instance, .. }| {
+    run_on_destroy(stage, |Script { instance, .. }| {
         instance
             .get::<Option<Function>>("OnDestroy")?
             .map_or(Ok(()), |function| function.call(instance))
     })
 }
 
-/// What a map that replaces another does if a script uses it before that one is gone: it has the
-/// doomed scripts save now, and then resumes.
+/// Makes the function that runs if a script uses a new map before the map that it replaces is gone.
+/// The function runs the queued `OnDestroy` callbacks, which may save, and then resumes the new
+/// map's save.
 pub(super) fn resume_after_on_destroy(
     lua: &Lua,
     stage: &SharedStage,

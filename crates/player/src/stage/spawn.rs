@@ -1,11 +1,12 @@
-//! Plans into actors. Everything that can be refused is checked before the first actor appears.
+//! Spawns actors from plans. Everything that can be refused is checked before the first actor
+//! appears.
 
 use super::scripts::resume_after_on_destroy;
-use super::{Actor, ActorId, Component, Part, Pose, SharedStage, Stage, Status};
-use crate::api::{self, ActorRef, component_ref};
+use super::{Actor, ActorId, Component, ComponentKind, Pose, SharedStage, Stage, Status};
+use crate::api::{self, ActorRef, component_handle};
 use crate::project::actors::{ActorPlan, Overrides, ScenePlan, Uid};
 use crate::project::components::{ComponentPlan, ComponentSpec, Resource, TilemapSpec};
-use crate::saves::{Birth, NewMap};
+use crate::saves::{NewMap, SpawnedFrom};
 use crate::{PlayError, terminal};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
@@ -15,7 +16,7 @@ use tilewright::lua::{self, LuaMap};
 use tilewright::prelude::{LiveMap, Role, Vec2};
 
 const MAX_ACTORS: usize = 100_000;
-/// With the actors, they stay below the million values that mlua can hold for us.
+/// Actors and components together must stay below the million Lua values that mlua can hold.
 const MAX_COMPONENTS: usize = 400_000;
 
 impl Stage {
@@ -34,7 +35,7 @@ impl Stage {
     pub(crate) fn prepare(&mut self, lua: &Lua, plans: &[ActorPlan]) -> Result<(), PlayError> {
         for plan in plans {
             for (key, component) in &plan.components {
-                let checked: Result<(), FieldFault> = match &component.spec {
+                let checked: Result<(), FieldFailure> = match &component.spec {
                     ComponentSpec::Tilemap(spec) => self.instance(spec, plan).map(drop),
                     ComponentSpec::Sprite(spec) if !spec.sprite.is_empty() => self
                         .canvas
@@ -43,7 +44,7 @@ impl Stage {
                         .map_err(|cause| ("sprite", cause.into())),
                     ComponentSpec::Script(_)
                         if let Some([first, second]) =
-                            self.rival_types.get(&component.type_name) =>
+                            self.duplicate_types.get(&component.type_name) =>
                     {
                         Err((
                             "type",
@@ -75,7 +76,7 @@ impl Stage {
         self.spawn(lua, this, &scene.actors, None).map(drop)
     }
 
-    /// Makes an actor from the template with this name, and gives its handle.
+    /// Spawns an actor from the template with this name, and returns its handle.
     pub(crate) fn instantiate(
         &mut self,
         lua: &Lua,
@@ -83,16 +84,17 @@ impl Stage {
         name: &str,
         overrides: Option<Overrides>,
     ) -> Result<Option<AnyUserData>, PlayError> {
-        let usual = self.template(name)?;
+        let unchanged = self.template(name)?;
         let plan = match overrides {
             Some(overrides) => Rc::new(self.project.template(name, overrides)?),
-            None => usual.clone(),
+            None => unchanged.clone(),
         };
-        // Each level has saves of its own, in whichever order a game makes them.
+        // An override of the map or the level goes into the save's name. Each level then finds its
+        // own save, in whatever order the game spawns them.
         let other_map = plan
             .tilemap()
-            .filter(|spec| usual.tilemap().is_none_or(|it| it.resource() != spec.resource()));
-        let birth = other_map.map_or(name.to_owned(), |spec| {
+            .filter(|spec| unchanged.tilemap().is_none_or(|it| it.resource() != spec.resource()));
+        let save_name = other_map.map_or(name.to_owned(), |spec| {
             format!("{name} {} {}", spec.map_resource, spec.level.as_deref().unwrap_or_default())
         });
         if plan.tilemap().is_some_and(|spec| self.saves.is_taken(spec)) {
@@ -100,10 +102,10 @@ impl Stage {
                 .source
                 .error("components", "another Tilemap that is alive has the same save"));
         }
-        self.spawn(lua, this, std::slice::from_ref(&plan), Some(&birth))
+        self.spawn(lua, this, std::slice::from_ref(&plan), Some(&save_name))
     }
 
-    /// Makes an actor of each plan, and gives the last one's handle.
+    /// Spawns an actor for each plan, and returns the handle of the last one.
     fn spawn(
         &mut self,
         lua: &Lua,
@@ -118,7 +120,7 @@ impl Stage {
             ));
         }
         let added: usize = plans.iter().map(|plan| plan.components.len()).sum();
-        if let Some(plan) = plans.last().filter(|_| self.components + added > MAX_COMPONENTS) {
+        if let Some(plan) = plans.last().filter(|_| self.component_count + added > MAX_COMPONENTS) {
             let cause = format_args!("there cannot be more than {MAX_COMPONENTS} components");
             return Err(PlayError::file(&plan.source.file, cause));
         }
@@ -152,24 +154,32 @@ impl Stage {
                 pose,
                 handle,
                 components: BTreeMap::new(),
-                is_doomed: false,
+                is_destroy_queued: false,
             };
             self.by_name.entry(plan.name.clone()).or_default().insert(id_of(index));
             self.actors.insert(id_of(index), actor);
         }
-        // Only now is every parent there, which a body needs for its place in the world.
+        // Components are built once all the actors exist, since a body needs the poses of its
+        // parents.
         let mut maps_before = 0;
         for (index, plan) in plans.iter().enumerate() {
-            let (id, birth) =
-                (id_of(index), template.map_or(Birth::Scene(maps_before), Birth::Template));
+            let (id, spawned_from) = (
+                id_of(index),
+                template.map_or(SpawnedFrom::Scene(maps_before), SpawnedFrom::Template),
+            );
             maps_before += usize::from(plan.tilemap().is_some());
             if let Some(parent) = plan.parent {
                 self.actors.entry(id_of(parent)).and_modify(|parent| parent.children.push(id));
             }
             for (key, component) in &plan.components {
-                let component =
-                    self.build(lua, this, Slot { actor: id, key, birth }, plan, component)?;
-                self.components += 1;
+                let component = self.build(
+                    lua,
+                    this,
+                    ComponentSite { actor: id, key, spawned_from },
+                    plan,
+                    component,
+                )?;
+                self.component_count += 1;
                 self.actors.entry(id).and_modify(|actor| {
                     drop(actor.components.insert(key.as_str().into(), component))
                 });
@@ -182,18 +192,18 @@ impl Stage {
         &mut self,
         lua: &Lua,
         this: &SharedStage,
-        slot: Slot<'_>,
+        site: ComponentSite<'_>,
         owner: &ActorPlan,
         plan: &ComponentPlan,
     ) -> mlua::Result<Component> {
-        let actor = self.actors[&slot.actor].handle.clone();
-        let part = match &plan.spec {
-            ComponentSpec::Transform(_) => Part::Transform,
-            ComponentSpec::Sprite(spec) => Part::Sprite(spec.clone()),
+        let actor = self.actors[&site.actor].handle.clone();
+        let kind = match &plan.spec {
+            ComponentSpec::Transform(_) => ComponentKind::Transform,
+            ComponentSpec::Sprite(spec) => ComponentKind::Sprite(spec.clone()),
             ComponentSpec::Body(spec) => {
-                let pose = self.world_pose(Some(slot.actor));
-                Part::Body(self.physics.add_body(
-                    slot.actor,
+                let pose = self.world_pose(Some(site.actor));
+                ComponentKind::Body(self.physics.add_body(
+                    site.actor,
                     actor.clone(),
                     spec,
                     pose,
@@ -203,63 +213,65 @@ impl Stage {
             ComponentSpec::Tilemap(spec) => {
                 let mut component = lua::Component::default();
                 (component.resource, component.key) =
-                    (spec.map_resource.clone(), slot.key.to_owned());
+                    (spec.map_resource.clone(), site.key.to_owned());
                 component.actor = Value::UserData(actor.clone());
                 let map = self
                     .instance(spec, owner)
                     .map_err(|(_, cause)| mlua::Error::runtime(cause))?
                     .with_component(component);
                 map.lock().set_enabled(plan.enabled);
-                // The second commit makes the first one's move a thing of the past.
+                // The first commit moves the map to its actor. The second clears that move, so that
+                // the map does not seem to be moving in its first tick.
                 map.lock().commit();
                 map.lock().commit();
                 self.canvas.memory.iter().for_each(|limit| map.set_memory_limit(limit.clone()));
                 let new = NewMap {
-                    actor: slot.actor,
+                    actor: site.actor,
                     actor_name: &owner.name,
                     map: &map,
                     spec,
-                    birth: slot.birth,
+                    spawned_from: site.spawned_from,
                 };
                 if self.saves.attach(new) {
                     map.set_before_first_call(Some(resume_after_on_destroy(
-                        lua, this, slot.actor,
+                        lua, this, site.actor,
                     )?));
                 } else {
-                    self.saves.resume(slot.actor).map_err(mlua::Error::runtime)?;
+                    self.saves.resume(site.actor).map_err(mlua::Error::runtime)?;
                 }
-                self.physics.add_map(slot.actor, actor.clone(), spec);
-                self.new_maps.push(slot.actor);
-                Part::Tilemap { map, drawer: Box::default() }
+                self.physics.add_map(site.actor, actor.clone(), spec);
+                self.new_maps.push(site.actor);
+                ComponentKind::Tilemap { map, drawer: Box::default() }
             }
             ComponentSpec::Script(fields) => {
                 let instance = table_of(lua, fields)?;
                 instance.raw_set("actor", &actor)?;
-                instance.raw_set("key", slot.key)?;
+                instance.raw_set("key", site.key)?;
                 instance.raw_set("enabled", plan.enabled)?;
                 let class = script_type(lua, &plan.type_name).map_err(mlua::Error::runtime)?;
                 instance.set_metatable(Some(lua.create_table_from([("__index", class)])?))?;
-                Part::Script(instance)
+                ComponentKind::Script(instance)
             }
         };
-        let handle = match &part {
-            Part::Tilemap { map, .. } => map.clone().into_lua(lua)?,
-            Part::Script(instance) => Value::Table(instance.clone()),
+        let handle = match &kind {
+            ComponentKind::Tilemap { map, .. } => map.clone().into_lua(lua)?,
+            ComponentKind::Script(instance) => Value::Table(instance.clone()),
             built_in => {
-                component_ref(lua, this, slot.actor, actor, slot.key, built_in, &plan.spec)?
+                component_handle(lua, this, site.actor, actor, site.key, built_in, &plan.spec)?
             }
         };
         Ok(Component {
             type_name: plan.type_name.clone(),
             handle,
-            part,
+            kind,
             status: Status::New,
             enabled: plan.enabled,
         })
     }
 
-    /// A new instance of a map resource, about to move to its actor. An error comes with its field.
-    fn instance(&mut self, spec: &TilemapSpec, owner: &ActorPlan) -> Result<LuaMap, FieldFault> {
+    /// Makes a new instance of a map resource, and queues its move to its actor's position. An
+    /// error names the field that caused it.
+    fn instance(&mut self, spec: &TilemapSpec, owner: &ActorPlan) -> Result<LuaMap, FieldFailure> {
         let in_resource = |cause| ("map_resource", cause);
         let map = self.resource(spec.resource()).map_err(in_resource)?;
         let map = map.map_or_else(LuaMap::empty, LuaMap::new);
@@ -294,14 +306,14 @@ impl Stage {
 }
 
 /// A component's field, and what is wrong with it.
-type FieldFault = (&'static str, Box<dyn Error>);
+type FieldFailure = (&'static str, Box<dyn Error>);
 
-/// Where a component goes.
+/// The actor and the key that a new component gets, and what the actor was spawned from.
 #[derive(Clone, Copy)]
-struct Slot<'a> {
+struct ComponentSite<'a> {
     actor: ActorId,
     key: &'a str,
-    birth: Birth<'a>,
+    spawned_from: SpawnedFrom<'a>,
 }
 
 fn local_pose(plan: &ActorPlan) -> Pose {

@@ -1,18 +1,19 @@
-//! The end of a tick, where endless maps follow the camera and bodies wait for their ground.
+//! The end of a tick: maps are committed, endless maps follow the camera, and bodies wait until the
+//! chunks around them are loaded.
 
-use super::{Actor, Collision, Part, SharedStage, Stage};
+use super::{Actor, Collision, ComponentKind, SharedStage, Stage};
 use crate::{PlayError, terminal};
 use tilewright::grid::Bounds;
 use tilewright::lua::{LuaMap, mlua};
 use tilewright::prelude::{Extent, Map, Role};
 use tilewright::world::StateError;
 
-/// The share of a body's size, on each side, that may reach into a chunk that is not loaded. One
-/// that rests against the frontier sinks into it a little.
+/// The fraction of a body's size, on each side, that may reach into a chunk that is not loaded. A
+/// body that rests against such a chunk sinks into it a little.
 const OVERHANG: f64 = 0.1;
 
-/// Commits every map, steps the physics world, and gives the collisions. The stage must not be
-/// borrowed, since a map's generator is a script. `maps` is an empty list to work in.
+/// Commits every map, steps the physics world, and returns the collisions. The stage must not be
+/// borrowed, since a map's generator is a script. `maps` is an empty scratch list.
 pub(crate) fn commit_and_step(
     stage: &SharedStage,
     maps: &mut Vec<LuaMap>,
@@ -26,7 +27,7 @@ pub(crate) fn commit_and_step(
         match map.set_camera(view).and_then(|()| map.commit()) {
             Ok(()) => {}
             Err(error @ StateError::Write(_)) => {
-                if stage.borrow_mut().saves.is_news(&error) {
+                if stage.borrow_mut().saves.is_first_report(&error) {
                     terminal::tell(format_args!("warning: {error}"));
                 }
             }
@@ -54,13 +55,13 @@ fn is_loaded_under(map: &Map, body: Bounds) -> bool {
 }
 
 impl Stage {
-    /// Switches off the bodies in chunks that are not loaded, which keep their place and their
-    /// velocity, and switches on those whose chunks have come.
-    pub(super) fn park_bodies(&mut self) {
+    /// Disables the bodies in chunks that are not loaded, and enables them again once their chunks
+    /// are. A disabled body keeps its position and its velocity.
+    pub(super) fn disable_unloaded_bodies(&mut self) {
         let maps = self.actors.values().filter_map(Actor::map);
         self.endless_ground.extend(maps.filter(|map| is_endless_ground(&map.lock())).cloned());
         for component in self.actors.values().flat_map(|actor| actor.components.values()) {
-            let Part::Body(body) = component.part else { continue };
+            let ComponentKind::Body(body) = component.kind else { continue };
             let has_ground = |map: &Map| {
                 self.physics.bounds_of(body).is_none_or(|bounds| is_loaded_under(map, bounds))
             };

@@ -20,7 +20,7 @@ pub(super) struct GpuScreen {
 }
 
 impl GpuScreen {
-    /// `None` if `needs_hardware` and there is only a software adapter.
+    /// Returns `None` if `needs_hardware` is set and there is only a software adapter.
     pub(super) fn new(
         window: Arc<Window>,
         needs_hardware: bool,
@@ -35,7 +35,8 @@ impl GpuScreen {
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)
             .ok_or_else(|| PlayError::draw("the GPU cannot draw to the window"))?;
-        // Blending on the sRGB values as they are gives the CPU backend's colours.
+        // A format without sRGB conversion blends the stored values directly, as the CPU backend
+        // does.
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         config.format =
@@ -76,7 +77,8 @@ impl GpuScreen {
         Ok(())
     }
 
-    /// `None` skips this frame, and the next one tries again.
+    /// Returns the texture to draw to. `None` means that this frame is skipped, and the next one
+    /// tries again.
     fn next_screen(&mut self, size: PixelSize) -> Result<Option<wgpu::SurfaceTexture>, PlayError> {
         if !self.is_configured || size != PixelSize::new(self.config.width, self.config.height) {
             (self.config.width, self.config.height) = (size.width, size.height);

@@ -2,7 +2,7 @@ use crate::{Button, Key};
 use winit::event::{KeyEvent, MouseButton};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
-/// Keys go by their place on a US keyboard, so that W, A, S and D stay together on any layout.
+/// Names a key by its position on a US keyboard, so that W, A, S and D stay together on any layout.
 pub(super) fn key(event: &KeyEvent) -> Option<Key> {
     let PhysicalKey::Code(code) = event.physical_key else { return None };
     let spelled = format!("{code:?}");

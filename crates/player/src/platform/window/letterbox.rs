@@ -11,7 +11,7 @@ pub(super) struct Letterbox {
 }
 
 impl Letterbox {
-    /// `None` for a window with no pixels, such as a minimised one.
+    /// Returns `None` for a window with no pixels, such as a minimised one.
     pub(super) fn new(window: PixelSize, game: PixelSize) -> Option<Letterbox> {
         let ratio = |outer: u32, inner: u32| f64::from(outer) / f64::from(inner);
         let scale = ratio(window.width, game.width).min(ratio(window.height, game.height));
@@ -25,7 +25,7 @@ impl Letterbox {
         (size.area() > 0).then_some(Letterbox { window, left, top, size, scale })
     }
 
-    /// A position in the window, in pixels of the game's resolution.
+    /// Converts a position in the window to pixels of the game's resolution.
     pub(super) fn to_game(self, position: Vec2) -> Vec2 {
         (position - Vec2::new(self.left.into(), self.top.into())) / self.scale
     }

@@ -8,7 +8,7 @@ mod software;
 
 pub use screen::WindowBackend;
 
-use crate::input::Switch;
+use crate::input::InputBit;
 use crate::stage::TICK_SECONDS;
 use crate::{Controls, Game, PlayError, Replay};
 use letterbox::Letterbox;
@@ -33,7 +33,7 @@ pub struct WindowOptions {
     pub replay: Option<Replay>,
     /// The number of ticks after which the window closes.
     pub frames: Option<u64>,
-    /// What draws the frames.
+    /// The backend that draws the frames.
     pub backend: WindowBackend,
 }
 
@@ -49,7 +49,7 @@ pub fn play_in_window(game: &mut Game, options: &WindowOptions) -> Result<(), Pl
     app.result
 }
 
-/// On X11, winit panics without this library.
+/// Checks for libxkbcommon-x11, without which winit panics on X11.
 #[cfg(target_os = "linux")]
 fn check_keyboard_library() -> Result<(), PlayError> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
@@ -65,7 +65,8 @@ fn check_keyboard_library() -> Result<(), PlayError> {
 struct OpenWindow {
     window: Arc<Window>,
     screen: Screen,
-    /// As of the last event. Asking a window that was destroyed from outside would panic.
+    /// The size from the last resize event. Asking the window itself would panic if it had been
+    /// destroyed from outside.
     size: PhysicalSize<u32>,
 }
 
@@ -74,7 +75,8 @@ struct App<'a> {
     options: &'a WindowOptions,
     open: Option<OpenWindow>,
     held: Controls,
-    /// What went down since the last tick, so that a tap between two ticks is not lost.
+    /// The keys and buttons that were pressed since the last tick, so that a tap between two ticks
+    /// is not lost.
     tapped: Controls,
     next_tick: Instant,
     result: Result<(), PlayError>,
@@ -130,11 +132,11 @@ impl App<'_> {
         Ok(())
     }
 
-    fn switch(&mut self, switch: Option<impl Into<Switch>>, state: ElementState) {
-        if let Some(switch) = switch.map(Into::into) {
-            self.held.set(switch, state.is_pressed());
+    fn set_input(&mut self, input_bit: Option<impl Into<InputBit>>, state: ElementState) {
+        if let Some(input_bit) = input_bit.map(Into::into) {
+            self.held.set(input_bit, state.is_pressed());
             if state.is_pressed() {
-                self.tapped.set(switch, true);
+                self.tapped.set(input_bit, true);
             }
         }
     }
@@ -168,10 +170,10 @@ impl ApplicationHandler for App<'_> {
                 self.attempt(event_loop, Self::redraw)
             }
             WindowEvent::KeyboardInput { event, .. } if !event.repeat => {
-                self.switch(keys::key(&event), event.state)
+                self.set_input(keys::key(&event), event.state)
             }
             WindowEvent::MouseInput { button, state, .. } => {
-                self.switch(keys::button(button), state)
+                self.set_input(keys::button(button), state)
             }
             WindowEvent::CursorMoved { position, .. } => {
                 self.held.mouse = self.area().map_or(self.held.mouse, |area| {
@@ -190,7 +192,7 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        // A surface must go before the connection to the display does.
+        // A surface must be dropped before the connection to the display is closed.
         self.open = None;
     }
 }

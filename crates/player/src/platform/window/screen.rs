@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tilewright::render::Frame;
 use winit::window::Window;
 
-/// What draws a window's frames.
+/// The backend that draws a window's frames.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WindowBackend {
@@ -15,7 +15,7 @@ pub enum WindowBackend {
     Auto,
     /// The CPU.
     Cpu,
-    /// The GPU, even a software one. Without any it is an error.
+    /// The GPU, even if its adapter is a software one. It is an error if there is no adapter.
     Gpu,
 }
 

@@ -17,7 +17,7 @@ fn failed(error: SoftBufferError) -> PlayError {
 }
 
 /// A colour as softbuffer holds it: `0x00RRGGBB`.
-fn word_of(color: Rgba) -> u32 {
+fn packed_color(color: Rgba) -> u32 {
     u32::from_be_bytes([color.r, color.g, color.b, color.a]) >> 8
 }
 
@@ -37,12 +37,12 @@ impl SoftwareScreen {
         self.surface.resize(width, height).map_err(failed)?;
         let mut buffer = self.surface.buffer_mut().map_err(failed)?;
         if area.size != area.window {
-            buffer.fill(word_of(frame.background()));
+            buffer.fill(packed_color(frame.background()));
         }
         let rows = buffer.chunks_mut(width.get() as usize).skip(area.top as usize);
         for (row, pixels) in rows.zip(picture.pixels().chunks(area.size.width as usize)) {
             for (word, pixel) in row[area.left as usize..].iter_mut().zip(pixels) {
-                *word = word_of(*pixel);
+                *word = packed_color(*pixel);
             }
         }
         buffer.present().map_err(failed)

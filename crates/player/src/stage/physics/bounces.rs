@@ -1,83 +1,89 @@
-//! Keeps bounces from making energy.
+//! Keeps bounces from adding energy.
 //!
-//! Rapier gives speed back at each point of a contact in turn, which spins a body up, and it leaves a
-//! fast body a whole step's gravity even if a wall has cut that step short.
+//! Rapier applies restitution at each point of a contact in turn, which makes a body spin faster.
+//! It also gives a fast body a whole step's gravity, even if a wall has cut that step short.
 
-use super::sweeps::{Starts, index_of};
+use super::sweeps::{StepStarts, index_of};
 use rapier2d_f64::prelude::*;
 
-/// In units a second. Springs and moving bodies add speed, but not past this.
+/// The speed, in units a second, up to which kinematic bodies and a bounciness above 1 may
+/// accelerate a body.
 const MAX_DRIVEN_SPEED: f64 = 400.0;
 
-/// One body's books for a step.
+/// The energy that one body has after a step, and the energy that it may have.
 #[derive(Clone, Copy, Default)]
-struct Account {
-    /// A body that it touches, itself or through others. Following these ends at the one that keeps
-    /// the books of the whole group.
-    keeper: usize,
+struct EnergyBudget {
+    /// The body's parent in a union-find forest of touching bodies. The root of each tree holds the
+    /// totals of its group.
+    parent: usize,
     mass: f64,
     energy: f64,
-    /// The energy that it began with, and the work that forces have done on it.
+    /// The energy that the body began with, plus the work that forces have done on it.
     allowed: f64,
     has_bounced: bool,
     is_touching: bool,
-    /// The speed up to which something may drive it.
-    driven: f64,
+    /// The speed that the body may reach whatever its energy, since something is driving it.
+    driven_speed: f64,
 }
 
 #[derive(Default)]
 pub(super) struct Bounces {
-    /// By the index of a body's handle, as is `unearned`.
-    accounts: Vec<Account>,
+    /// The budget of each body. This list and `free_flight_gains` go by the index of the body's
+    /// handle.
+    budgets: Vec<EnergyBudget>,
     /// The energy that each body gained in the last step, while it touched nothing.
-    unearned: Vec<f64>,
+    free_flight_gains: Vec<f64>,
 }
 
 impl Bounces {
     /// Slows each group of touching bodies that has bounced to the energy that it may have.
-    pub(super) fn take_back_gains(&mut self, world: &mut PhysicsWorld, starts: &Starts) {
-        self.open_accounts(world, starts);
+    pub(super) fn remove_gained_energy(&mut self, world: &mut PhysicsWorld, starts: &StepStarts) {
+        self.reset_budgets(world, starts);
         self.join_touching(world);
-        for (index, unearned) in self.unearned.iter_mut().enumerate() {
-            let Account { energy, allowed, is_touching, .. } = self.accounts[index];
-            self.accounts[index].allowed -= *unearned;
-            *unearned = if is_touching { 0.0 } else { (energy - allowed).max(0.0) };
+        for (index, gain) in self.free_flight_gains.iter_mut().enumerate() {
+            let EnergyBudget { energy, allowed, is_touching, .. } = self.budgets[index];
+            self.budgets[index].allowed -= *gain;
+            *gain = if is_touching { 0.0 } else { (energy - allowed).max(0.0) };
         }
-        if !self.accounts.iter().any(|account| account.has_bounced) {
+        if !self.budgets.iter().any(|budget| budget.has_bounced) {
             return;
         }
-        for index in 0..self.accounts.len() {
-            let (keeper, own) = (self.keeper_of(index), self.accounts[index]);
-            if keeper != index {
-                let all = &mut self.accounts[keeper];
-                (all.mass, all.energy, all.allowed) =
-                    (all.mass + own.mass, all.energy + own.energy, all.allowed + own.allowed);
-                (all.has_bounced, all.driven) =
-                    (all.has_bounced || own.has_bounced, all.driven.max(own.driven));
+        for index in 0..self.budgets.len() {
+            let (root, own) = (self.root_of(index), self.budgets[index]);
+            if root != index {
+                let group = &mut self.budgets[root];
+                (group.mass, group.energy, group.allowed) =
+                    (group.mass + own.mass, group.energy + own.energy, group.allowed + own.allowed);
+                (group.has_bounced, group.driven_speed) = (
+                    group.has_bounced || own.has_bounced,
+                    group.driven_speed.max(own.driven_speed),
+                );
             }
         }
         for start in starts.iter() {
-            let keeper = self.keeper_of(index_of(start.body));
-            let all = self.accounts[keeper];
-            let allowed = all.allowed.max(all.mass * all.driven * all.driven / 2.0);
-            if all.has_bounced && all.energy > allowed {
+            let root = self.root_of(index_of(start.body));
+            let group = self.budgets[root];
+            let allowed =
+                group.allowed.max(group.mass * group.driven_speed * group.driven_speed / 2.0);
+            if group.has_bounced && group.energy > allowed {
                 let body = &mut world.bodies[start.body];
-                body.set_vels(*body.vels() * (allowed / all.energy).sqrt(), false);
+                body.set_vels(*body.vels() * (allowed / group.energy).sqrt(), false);
             }
         }
     }
 
-    fn open_accounts(&mut self, world: &PhysicsWorld, starts: &Starts) {
+    fn reset_budgets(&mut self, world: &PhysicsWorld, starts: &StepStarts) {
         let count = starts.iter().last().map_or(0, |start| index_of(start.body) + 1);
-        self.unearned.resize(count, 0.0);
-        self.accounts.clear();
-        self.accounts.extend((0..count).map(|keeper| Account { keeper, ..Account::default() }));
+        self.free_flight_gains.resize(count, 0.0);
+        self.budgets.clear();
+        self.budgets
+            .extend((0..count).map(|parent| EnergyBudget { parent, ..EnergyBudget::default() }));
         for start in starts.iter().filter(|start| world.bodies[start.body].is_dynamic()) {
-            let (body, account) =
-                (&world.bodies[start.body], &mut self.accounts[index_of(start.body)]);
+            let (body, budget) =
+                (&world.bodies[start.body], &mut self.budgets[index_of(start.body)]);
             let force = world.gravity * body.gravity_scale() * body.mass() + body.user_force();
-            (account.mass, account.energy) = (body.mass(), body.kinetic_energy());
-            account.allowed = start.energy + force.dot(body.translation() - start.position);
+            (budget.mass, budget.energy) = (body.mass(), body.kinetic_energy());
+            budget.allowed = start.energy + force.dot(body.translation() - start.position);
         }
     }
 
@@ -94,32 +100,32 @@ impl Bounces {
             let drivers = bodies()
                 .map(|body| &world.bodies[body])
                 .filter(|body| body.is_kinematic() && body.is_moving());
-            // What a wall throws back may have three times the wall's speed.
+            // A body that bounces off a moving wall may leave at three times the wall's speed.
             let by_drivers =
                 drivers.map(|body| (3.0 * body.linvel().length()).max(MAX_DRIVEN_SPEED));
-            let driven =
+            let driven_speed =
                 by_drivers.fold(if bounciness > 1.0 { MAX_DRIVEN_SPEED } else { 0.0 }, f64::max);
-            let mut keepers = [None; 2];
-            for (keeper, index) in keepers
+            let mut roots = [None; 2];
+            for (root, index) in roots
                 .iter_mut()
                 .zip(bodies().filter(|&body| world.bodies[body].is_dynamic()).map(index_of))
             {
-                let account = &mut self.accounts[index];
-                account.is_touching = true;
-                (account.has_bounced, account.driven) =
-                    (account.has_bounced || bounciness > 0.0, account.driven.max(driven));
-                *keeper = Some(self.keeper_of(index));
+                let budget = &mut self.budgets[index];
+                budget.is_touching = true;
+                (budget.has_bounced, budget.driven_speed) =
+                    (budget.has_bounced || bounciness > 0.0, budget.driven_speed.max(driven_speed));
+                *root = Some(self.root_of(index));
             }
-            if let [Some(first), Some(second)] = keepers {
-                self.accounts[first].keeper = second;
+            if let [Some(first), Some(second)] = roots {
+                self.budgets[first].parent = second;
             }
         }
     }
 
-    fn keeper_of(&mut self, mut index: usize) -> usize {
-        while self.accounts[index].keeper != index {
-            self.accounts[index].keeper = self.accounts[self.accounts[index].keeper].keeper;
-            index = self.accounts[index].keeper;
+    fn root_of(&mut self, mut index: usize) -> usize {
+        while self.budgets[index].parent != index {
+            self.budgets[index].parent = self.budgets[self.budgets[index].parent].parent;
+            index = self.budgets[index].parent;
         }
         index
     }

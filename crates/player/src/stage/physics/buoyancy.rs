@@ -28,8 +28,8 @@ pub(super) struct Floater {
 pub(super) type Floaters = BTreeMap<ActorId, Floater>;
 
 impl Physics {
-    /// Notes how deep each body is in a map's liquid.
-    pub(in crate::stage) fn dip_bodies(&mut self, map: &LiveMap) {
+    /// Records how much of a map's liquid each body displaces.
+    pub(in crate::stage) fn measure_submersion(&mut self, map: &LiveMap) {
         if map.liquid().cells().is_empty() || !map.is_enabled() {
             return;
         }
@@ -47,8 +47,8 @@ impl Physics {
         self.floaters = floaters;
     }
 
-    /// Adds the forces for the next step.
-    pub(super) fn lift_bodies(&mut self) {
+    /// Adds the forces of buoyancy, drag and flow for the next step.
+    pub(super) fn apply_buoyancy(&mut self) {
         for (id, floater) in &mut self.floaters {
             let liquid = std::mem::take(&mut floater.now);
             let has_changed = std::mem::replace(&mut floater.before, liquid) != liquid;
@@ -63,7 +63,8 @@ impl Physics {
             let own_density = self.world.colliders[body.colliders()[0]].density();
             let (ratio, gravity) =
                 (liquid.density / own_density, self.world.gravity * body.gravity_scale());
-            // Drag goes by the speed at the step's end, so that even a feather never overshoots.
+            // Drag is computed from the speed at the end of the step, so that even a very light
+            // body never overshoots.
             let pull = gravity * (1.0 - ratio) + liquid.momentum / own_density * DRAG;
             let kept = 1.0 / (1.0 + DRAG * ratio * TICK_SECONDS);
             let velocity = (body.linvel() + pull * TICK_SECONDS) * kept;

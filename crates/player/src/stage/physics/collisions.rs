@@ -1,4 +1,4 @@
-//! What scripts hear of a step's contacts.
+//! Turns the contacts of a step into the collisions that scripts are told about.
 
 use super::sweeps::Crossing;
 use super::{Owner, Physics, actor_of, from_physics};
@@ -9,42 +9,45 @@ use tilewright::lua::mlua::AnyUserData;
 use tilewright::prelude::{CellPos, Vec2};
 use tilewright::rapier::double::ContactPhase;
 
-/// A place on the surface of an actor's body or map.
+/// A point on the surface of an actor's body or map.
 #[derive(Clone)]
-pub(crate) struct Spot {
+pub(crate) struct SurfacePoint {
     pub(crate) actor: AnyUserData,
     pub(crate) point: Vec2,
-    /// Points out of that surface.
+    /// The normal, which points out of that surface.
     pub(crate) normal: Vec2,
     pub(crate) cell: Option<CellPos>,
 }
 
-/// What the scripts of one actor hear of a contact.
+/// A contact, as it is reported to the scripts of one actor.
 pub(crate) struct Collision {
     pub(crate) receiver: ActorId,
     pub(crate) phase: ContactPhase,
     pub(crate) is_trigger: bool,
-    pub(crate) other: Spot,
+    pub(crate) other: SurfacePoint,
 }
 
 impl Collision {
-    /// The contact for both of its actors. `spot` is on the first.
+    /// Makes one collision for each of the two actors in a contact. `surface` is on the first
+    /// actor.
     fn both(
         first: ActorId,
-        spot: Spot,
+        surface: SurfacePoint,
         second: &Owner,
         phase: ContactPhase,
         is_trigger: bool,
     ) -> [Collision; 2] {
-        let mirrored = Spot { actor: second.handle.clone(), normal: -spot.normal, ..spot };
+        let mirrored =
+            SurfacePoint { actor: second.handle.clone(), normal: -surface.normal, ..surface };
         [
-            Collision { receiver: second.id, phase, is_trigger, other: spot },
+            Collision { receiver: second.id, phase, is_trigger, other: surface },
             Collision { receiver: first, phase, is_trigger, other: mirrored },
         ]
     }
 }
 
-/// Rapier reports some of what a fast body crosses, as a start and a stop in a row, but not where.
+/// Drops each sensor event that starts and at once stops. Rapier reports some of the sensors that a
+/// fast body crosses that way, but without a position, so those come from the sweeps instead.
 fn without_crossings(events: impl Iterator<Item = CollisionEvent>) -> Vec<CollisionEvent> {
     let mut kept = Vec::<CollisionEvent>::new();
     for event in events {
@@ -60,7 +63,7 @@ fn without_crossings(events: impl Iterator<Item = CollisionEvent>) -> Vec<Collis
 }
 
 impl Physics {
-    /// Those of the step that has just run.
+    /// Returns the collisions of the step that has just run.
     pub(super) fn collisions(&mut self, crossings: &[Crossing]) -> Vec<Collision> {
         let events = without_crossings(self.events.try_iter());
         let (mut of_maps, mut of_bodies) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
@@ -72,7 +75,7 @@ impl Physics {
         }
         let (mut collisions, mut crossed) = (Vec::new(), BTreeSet::new());
         for (id, events) in of_maps {
-            self.hear_map(id, &events, &mut collisions);
+            self.collect_map_contacts(id, &events, &mut collisions);
         }
         collisions.append(&mut of_bodies);
         for &Crossing { mover, other, point, normal } in crossings {
@@ -83,7 +86,7 @@ impl Physics {
             } else if let (Some(first), Some(second)) =
                 (self.owners.get(&other), self.owners.get(&mover))
             {
-                let spot = Spot {
+                let surface = SurfacePoint {
                     actor: first.handle.clone(),
                     point: from_physics(point),
                     normal: from_physics(normal),
@@ -92,11 +95,17 @@ impl Physics {
                 let is_trigger = self.world.colliders[mover].is_sensor()
                     || self.world.colliders[other].is_sensor();
                 for phase in [ContactPhase::Enter, ContactPhase::Exit] {
-                    collisions.extend(Collision::both(id, spot.clone(), second, phase, is_trigger));
+                    collisions.extend(Collision::both(
+                        id,
+                        surface.clone(),
+                        second,
+                        phase,
+                        is_trigger,
+                    ));
                 }
             }
         }
-        crossed.into_iter().for_each(|id| self.hear_map(id, &[], &mut collisions));
+        crossed.into_iter().for_each(|id| self.collect_map_contacts(id, &[], &mut collisions));
         collisions
     }
 
@@ -115,7 +124,7 @@ impl Physics {
             .inspect(|&id| _ = self.touched_maps.insert(pair, id))
     }
 
-    fn hear_map(
+    fn collect_map_contacts(
         &mut self,
         id: ActorId,
         events: &[CollisionEvent],
@@ -129,7 +138,7 @@ impl Physics {
                 else {
                     continue;
                 };
-                let spot = Spot {
+                let surface = SurfacePoint {
                     actor: self.map_actors[&id].clone(),
                     point: touch.point,
                     normal: touch.normal,
@@ -137,7 +146,7 @@ impl Physics {
                 };
                 collisions.extend(Collision::both(
                     id,
-                    spot,
+                    surface,
                     body,
                     contact.phase,
                     contact.is_sensor || contact.is_trigger,
@@ -166,7 +175,8 @@ impl Physics {
                     ))
                 },
             );
-        // Triggers and exits have no contact, and get the line between the two centres.
+        // Triggers and exits have no contact point. They get the midpoint of the two centres, and
+        // the direction from one to the other.
         let (point, normal) = touching.unwrap_or_else(|| {
             let (from, to) = (
                 center(one).or(center(two)).unwrap_or_default(),
@@ -174,13 +184,13 @@ impl Physics {
             );
             (from.midpoint(to), (to - from).normalize_or_zero())
         });
-        let spot = Spot {
+        let surface = SurfacePoint {
             actor: first.handle.clone(),
             point: from_physics(point),
             normal: from_physics(normal),
             cell: None,
         };
         let phase = if event.started() { ContactPhase::Enter } else { ContactPhase::Exit };
-        Some(Collision::both(first.id, spot, second, phase, event.sensor()))
+        Some(Collision::both(first.id, surface, second, phase, event.sensor()))
     }
 }

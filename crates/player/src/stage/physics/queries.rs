@@ -1,6 +1,6 @@
-//! What is on a ray or in a box.
+//! Ray casts and box queries.
 
-use super::{Physics, Spot, from_physics, to_physics};
+use super::{Physics, SurfacePoint, from_physics, to_physics};
 use crate::stage::ActorId;
 use rapier2d_f64::parry::query::contact;
 use rapier2d_f64::prelude::{self as rapier, BoundingVolume, Cuboid, Pose, RayCast, Shape};
@@ -8,8 +8,9 @@ use tilewright::lua::mlua::AnyUserData;
 use tilewright::prelude::{Ray, Vec2};
 
 impl Physics {
-    /// The nearest map or body on a ray. It passes triggers, and any body that it starts in.
-    pub(crate) fn cast_ray(&self, ray: &Ray) -> Option<Spot> {
+    /// Returns the nearest hit on a map or a body. The ray passes through triggers, and through any
+    /// body that it starts in.
+    pub(crate) fn cast_ray(&self, ray: &Ray) -> Option<SurfacePoint> {
         let line = rapier::Ray::new(to_physics(ray.start()), to_physics(ray.direction()));
         let near = self.actors_near(|bounds| bounds.intersects_local_ray(&line, ray.length()));
         let on_maps = near.iter().filter_map(|id| {
@@ -17,7 +18,7 @@ impl Physics {
             let actor = self.map_actors[id].clone();
             Some((
                 hit.distance,
-                Spot { actor, point: hit.point, normal: hit.normal, cell: Some(hit.cell) },
+                SurfacePoint { actor, point: hit.point, normal: hit.normal, cell: Some(hit.cell) },
             ))
         });
         let on_bodies = near.iter().filter_map(|&id| {
@@ -26,24 +27,24 @@ impl Physics {
             let distance = Some(hit.time_of_impact).filter(|&distance| distance > 0.0)?;
             let (point, normal) =
                 (ray.start() + ray.direction() * distance, from_physics(hit.normal));
-            Some((distance, Spot { actor: actor.clone(), point, normal, cell: None }))
+            Some((distance, SurfacePoint { actor: actor.clone(), point, normal, cell: None }))
         });
-        on_maps.chain(on_bodies).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
+        on_maps.chain(on_bodies).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, surface)| surface)
     }
 
-    /// The actors whose bodies reach into a box, oldest first. One that only rests against it does
-    /// not count, nor does a trigger.
+    /// Returns the actors whose bodies overlap a box, oldest first. Triggers do not count, nor do
+    /// bodies that only rest against the box.
     pub(crate) fn bodies_in(&self, center: Vec2, size: Vec2) -> Vec<AnyUserData> {
-        let (place, block) =
+        let (box_pose, box_shape) =
             (Pose::from_translation(to_physics(center)), Cuboid::new(to_physics(size / 2.0)));
         let (area, resting) =
-            (block.aabb(&place), self.world.integration_parameters.prediction_distance());
+            (box_shape.aabb(&box_pose), self.world.integration_parameters.prediction_distance());
         let near = self
             .actors_near(|bounds| bounds.intersects(&area))
             .into_iter()
             .filter_map(|id| self.solid_body(id));
         let inside = near.filter(|&(_, pose, shape)| {
-            matches!(contact(&place, &block, pose, shape, 0.0), Ok(Some(at)) if at.dist < -resting)
+            matches!(contact(&box_pose, &box_shape, pose, shape, 0.0), Ok(Some(at)) if at.dist < -resting)
         });
         inside.map(|(actor, ..)| actor.clone()).collect()
     }

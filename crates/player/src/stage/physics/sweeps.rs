@@ -1,20 +1,21 @@
-//! What fast bodies pass within one step.
+//! Continuous collision detection for the cases that rapier leaves out.
 //!
-//! Rapier stops a fast dynamic body at maps and static bodies. This does the same among bodies that
-//! move, and finds what a body has crossed without being stopped.
+//! Rapier stops a fast dynamic body at maps and static bodies. This module does the same between
+//! moving bodies, and finds the colliders that a body has crossed without being stopped.
 
-use super::places::note_move;
+use super::broad_phase::update_broad_phase;
 use rapier2d_f64::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier2d_f64::parry::query::{ShapeCastHit, ShapeCastOptions, cast_shapes, contact};
 use rapier2d_f64::prelude::*;
 use std::collections::HashSet;
 
-/// How often bodies are stopped in one step. One that has been stopped may be in another's way.
+/// The most rounds of stopping bodies in one step. A body that has been stopped may then be in the
+/// way of another.
 const MAX_ROUNDS: usize = 8;
 
-/// How a body began a step.
+/// A body's position and kinetic energy at the start of a step.
 #[derive(Clone, Copy)]
-pub(super) struct Start {
+pub(super) struct StepStart {
     pub(super) body: RigidBodyHandle,
     pub(super) position: Vector,
     pub(super) energy: f64,
@@ -22,14 +23,14 @@ pub(super) struct Start {
 
 /// The starts of all bodies that can move, by the index of their handles.
 #[derive(Default)]
-pub(super) struct Starts(Vec<Option<Start>>);
+pub(super) struct StepStarts(Vec<Option<StepStart>>);
 
 pub(super) fn index_of(body: RigidBodyHandle) -> usize {
     body.into_raw_parts().0 as usize
 }
 
-impl Starts {
-    pub(super) fn note(
+impl StepStarts {
+    pub(super) fn record(
         &mut self,
         world: &PhysicsWorld,
         bodies: impl Iterator<Item = RigidBodyHandle>,
@@ -39,7 +40,7 @@ impl Starts {
             let body = &world.bodies[handle];
             if !body.is_fixed() && body.is_enabled() {
                 self.0.resize(self.0.len().max(index_of(handle) + 1), None);
-                self.0[index_of(handle)] = Some(Start {
+                self.0[index_of(handle)] = Some(StepStart {
                     body: handle,
                     position: body.translation(),
                     energy: body.kinetic_energy(),
@@ -48,11 +49,11 @@ impl Starts {
         }
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &Start> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &StepStart> {
         self.0.iter().flatten()
     }
 
-    fn of(&self, body: RigidBodyHandle) -> Option<Start> {
+    fn of(&self, body: RigidBodyHandle) -> Option<StepStart> {
         *self.0.get(index_of(body))?
     }
 }
@@ -61,30 +62,34 @@ impl Starts {
 pub(super) struct Crossing {
     pub(super) mover: ColliderHandle,
     pub(super) other: ColliderHandle,
-    /// On the other.
+    /// The point where they met, on the collider `other`.
     pub(super) point: Vector,
-    /// Points out of the other.
+    /// The normal at that point, which points out of `other`.
     pub(super) normal: Vector,
 }
 
-/// The straight way that a collider has gone in this step.
+/// The straight line along which a collider has moved in this step.
 #[derive(Clone, Copy)]
-struct Path<'a> {
+struct Sweep<'a> {
     handle: ColliderHandle,
     collider: &'a Collider,
     body: &'a RigidBody,
     by: Vector,
 }
 
-impl<'a> Path<'a> {
-    fn of(handle: ColliderHandle, world: &'a PhysicsWorld, starts: &Starts) -> Option<Path<'a>> {
+impl<'a> Sweep<'a> {
+    fn of(
+        handle: ColliderHandle,
+        world: &'a PhysicsWorld,
+        starts: &StepStarts,
+    ) -> Option<Sweep<'a>> {
         let collider = world.colliders.get(handle)?;
         let (body, start) = (&world.bodies[collider.parent()?], starts.of(collider.parent()?));
         let by = start.map_or(Vector::ZERO, |start| body.translation() - start.position);
-        (body.is_enabled() && by.is_finite()).then_some(Path { handle, collider, body, by })
+        (body.is_enabled() && by.is_finite()).then_some(Sweep { handle, collider, body, by })
     }
 
-    /// Its pose at a share of the step.
+    /// Returns the collider's pose at `time`, which runs from 0 to 1 over the step.
     fn at(&self, time: f64) -> Pose {
         self.body.position().append_translation(self.by * (time - 1.0))
     }
@@ -93,55 +98,58 @@ impl<'a> Path<'a> {
         self.collider.shape().compute_swept_aabb(&self.at(0.0), &self.at(1.0))
     }
 
-    /// Rapier finds and mends an overlap of this depth by itself.
-    fn leeway(&self) -> f64 {
+    /// The depth of overlap that rapier detects and resolves by itself.
+    fn tolerance(&self) -> f64 {
         self.collider.shape().ccd_thickness() / 2.0
     }
 
     fn is_fast(&self) -> bool {
-        self.by.length() > self.leeway()
+        self.by.length() > self.tolerance()
     }
 }
 
-/// Where a fast collider comes to another one.
-struct Meeting<'a> {
-    mover: Path<'a>,
-    other: Path<'a>,
-    /// Its first shape is the other's.
+/// The first contact of a fast collider with another collider.
+struct Impact<'a> {
+    mover: Sweep<'a>,
+    other: Sweep<'a>,
+    /// The result of the shape cast, in which shape 1 is `other` and shape 2 is `mover`.
     hit: ShapeCastHit,
 }
 
-impl Meeting<'_> {
+impl Impact<'_> {
     fn normal(&self) -> Vector {
         *self.other.body.rotation() * self.hit.normal1
     }
 
-    /// Where the bodies should be, so that the next step finds them touching.
+    /// Returns the positions to put the bodies back to, so that the next step finds them touching.
     fn stops(&self, world: &PhysicsWorld) -> Vec<(RigidBodyHandle, Vector)> {
-        let (Meeting { mover, other, .. }, time) = (self, self.hit.time_of_impact);
+        let (Impact { mover, other, .. }, time) = (self, self.hit.time_of_impact);
         let rest = 1.0 - time;
-        let stop = |path: &Path<'_>, then: Vector| {
-            let there = path.at(time).translation;
-            path.collider
+        let stop = |sweep: &Sweep<'_>, then: Vector| {
+            let there = sweep.at(time).translation;
+            sweep
+                .collider
                 .parent()
-                .map(|body| (body, there + short_of_walls(world, there, path.leeway(), then)))
+                .map(|body| (body, there + clip_to_walls(world, there, sweep.tolerance(), then)))
         };
-        let stops =
-            if (other.by - mover.by).dot(self.normal()) * rest <= mover.leeway() + other.leeway() {
-                [None, None]
-            } else if !mover.body.is_dynamic() {
-                [stop(other, mover.by * rest), None]
-            } else if other.body.is_dynamic() && other.is_fast() {
-                [stop(mover, Vector::ZERO), stop(other, Vector::ZERO)]
-            } else {
-                [stop(mover, other.by * rest), None]
-            };
+        let stops = if (other.by - mover.by).dot(self.normal()) * rest
+            <= mover.tolerance() + other.tolerance()
+        {
+            [None, None]
+        } else if !mover.body.is_dynamic() {
+            [stop(other, mover.by * rest), None]
+        } else if other.body.is_dynamic() && other.is_fast() {
+            [stop(mover, Vector::ZERO), stop(other, Vector::ZERO)]
+        } else {
+            [stop(mover, other.by * rest), None]
+        };
         stops.into_iter().flatten().collect()
     }
 
-    /// `None` if rapier will report it, since they still touch.
+    /// Returns `None` if the colliders still touch, since rapier reports that itself, or if the
+    /// mover came through a map's edge from behind.
     fn crossing(&self, world: &PhysicsWorld) -> Option<Crossing> {
-        let (Meeting { mover, other, hit }, normal) = (self, self.normal());
+        let (Impact { mover, other, hit }, normal) = (self, self.normal());
         let is_trigger = mover.collider.is_sensor() || other.collider.is_sensor();
         let reach =
             if is_trigger { 0.0 } else { world.integration_parameters.prediction_distance() };
@@ -169,9 +177,9 @@ impl Meeting<'_> {
     }
 }
 
-/// As much of a move as a ball can make before it meets a map or a static body.
-fn short_of_walls(world: &PhysicsWorld, from: Vector, radius: f64, by: Vector) -> Vector {
-    // Only one-way tiles filter their pairs.
+/// Returns the part of the move `by` that a ball can make before it hits a map or a static body.
+fn clip_to_walls(world: &PhysicsWorld, from: Vector, radius: f64, by: Vector) -> Vector {
+    // The colliders that filter their contact pairs are one-way tiles, which are not walls.
     let is_wall = |_, collider: &Collider| {
         !collider.active_hooks().contains(ActiveHooks::FILTER_CONTACT_PAIRS)
     };
@@ -187,29 +195,31 @@ fn short_of_walls(world: &PhysicsWorld, from: Vector, radius: f64, by: Vector) -
     by * hit.flatten().map_or(1.0, |(_, hit)| hit.time_of_impact)
 }
 
-/// Whether either can push the other.
-fn stop_each_other(a: &Path<'_>, b: &Path<'_>) -> bool {
+/// Whether the two colliders block each other: neither is a trigger, and at least one is dynamic.
+fn stop_each_other(a: &Sweep<'_>, b: &Sweep<'_>) -> bool {
     !a.collider.is_sensor()
         && !b.collider.is_sensor()
         && (a.body.is_dynamic() || b.body.is_dynamic())
 }
 
-/// The meetings of the pairs that pass a test and were apart when the step began, earliest first.
-fn meetings<'a>(
+/// Returns the impacts of the pairs that pass `matters` and were apart when the step began,
+/// earliest first.
+fn impacts<'a>(
     world: &'a PhysicsWorld,
-    starts: &Starts,
-    matters: impl Fn(&Path<'_>, &Path<'_>) -> bool,
-) -> Vec<Meeting<'a>> {
+    starts: &StepStarts,
+    matters: impl Fn(&Sweep<'_>, &Sweep<'_>) -> bool,
+) -> Vec<Impact<'a>> {
     let colliders = starts.iter().flat_map(|start| world.bodies[start.body].colliders());
     let fast: Vec<_> = colliders
-        .filter_map(|&handle| Path::of(handle, world, starts))
-        .filter(Path::is_fast)
+        .filter_map(|&handle| Sweep::of(handle, world, starts))
+        .filter(Sweep::is_fast)
         .collect();
-    // Rapier's own index has a body only where it has ended.
-    let ways = (fast.len() > 1).then(|| {
-        Bvh::from_leaves(BvhBuildStrategy::Binned, &Vec::from_iter(fast.iter().map(Path::bounds)))
+    // Rapier's broad phase has each body only where it ended the step, so the sweeps of fast bodies
+    // need a tree of their own.
+    let tree = (fast.len() > 1).then(|| {
+        Bvh::from_leaves(BvhBuildStrategy::Binned, &Vec::from_iter(fast.iter().map(Sweep::bounds)))
     });
-    let mut meetings = Vec::new();
+    let mut impacts = Vec::new();
     for (index, mover) in fast.iter().enumerate() {
         let bounds = mover.bounds();
         let near = world
@@ -218,15 +228,15 @@ fn meetings<'a>(
             .intersect_aabb(&bounds)
             .filter_map(|leaf| world.colliders.get_unknown_gen(leaf));
         let slow = near
-            .filter_map(|(_, handle)| Path::of(handle, world, starts))
+            .filter_map(|(_, handle)| Sweep::of(handle, world, starts))
             .filter(|other| !other.is_fast());
-        let later = ways
+        let later = tree
             .iter()
-            .flat_map(|ways| ways.intersect_aabb(&bounds))
+            .flat_map(|tree| tree.intersect_aabb(&bounds))
             .filter(|&other| other as usize > index);
         for other in slow.chain(later.map(|other| fast[other as usize])) {
             if matters(mover, &other)
-                && (mover.by - other.by).length() > mover.leeway() + other.leeway()
+                && (mover.by - other.by).length() > mover.tolerance() + other.tolerance()
             {
                 let (from, options) =
                     (other.at(0.0), ShapeCastOptions::with_max_time_of_impact(1.0));
@@ -240,26 +250,26 @@ fn meetings<'a>(
                     options,
                 );
                 let hit = hit.ok().flatten().filter(|hit| hit.time_of_impact > 0.0);
-                meetings.extend(hit.map(|hit| Meeting { mover: *mover, other, hit }));
+                impacts.extend(hit.map(|hit| Impact { mover: *mover, other, hit }));
             }
         }
     }
-    meetings.sort_by(|a, b| a.hit.time_of_impact.total_cmp(&b.hit.time_of_impact));
-    meetings
+    impacts.sort_by(|a, b| a.hit.time_of_impact.total_cmp(&b.hit.time_of_impact));
+    impacts
 }
 
-/// Puts the bodies that have run into each other back to where they met, and gives the crossings.
-pub(super) fn catch_fast_bodies(world: &mut PhysicsWorld, starts: &Starts) -> Vec<Crossing> {
+/// Moves bodies that have run into each other back to where they met, and returns the crossings.
+pub(super) fn catch_fast_bodies(world: &mut PhysicsWorld, starts: &StepStarts) -> Vec<Crossing> {
     for _ in 0..MAX_ROUNDS {
         let (mut stops, mut stopped) = (Vec::new(), HashSet::new());
-        for meeting in meetings(world, starts, |mover, other| {
+        for impact in impacts(world, starts, |mover, other| {
             stop_each_other(mover, other) && !other.body.is_fixed()
         }) {
-            if [meeting.mover, meeting.other]
+            if [impact.mover, impact.other]
                 .iter()
-                .all(|path| !stopped.contains(&path.collider.parent()))
+                .all(|sweep| !stopped.contains(&sweep.collider.parent()))
             {
-                for (body, position) in meeting.stops(world) {
+                for (body, position) in impact.stops(world) {
                     stopped.insert(Some(body));
                     stops.push((body, position));
                 }
@@ -270,14 +280,14 @@ pub(super) fn catch_fast_bodies(world: &mut PhysicsWorld, starts: &Starts) -> Ve
         }
         for (body, position) in stops {
             world.bodies[body].set_translation(position, true);
-            note_move(world, body);
+            update_broad_phase(world, body);
         }
     }
-    let notice = |a: &Path<'_>, b: &Path<'_>| {
+    let notice = |a: &Sweep<'_>, b: &Sweep<'_>| {
         let types = a.collider.active_collision_types() | b.collider.active_collision_types();
         let is_known =
             world.contact_pair(a.handle, b.handle).is_some_and(ContactPair::has_any_active_contact);
         !stop_each_other(a, b) && types.test(a.body.body_type(), b.body.body_type()) && !is_known
     };
-    meetings(world, starts, notice).iter().filter_map(|meeting| meeting.crossing(world)).collect()
+    impacts(world, starts, notice).iter().filter_map(|impact| impact.crossing(world)).collect()
 }

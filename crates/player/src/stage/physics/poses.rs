@@ -1,23 +1,12 @@
-//! Where bodies are.
+//! Reads and sets the positions of bodies.
 
-use super::{Physics, Pose, actor_of, from_physics, to_physics};
+use super::broad_phase::update_broad_phase;
+use super::convert::{from_physics, to_physics, to_physics_pose};
+use super::{Physics, Pose, actor_of};
 use crate::stage::ActorId;
-use rapier2d_f64::prelude::{self as rapier, Aabb, PhysicsWorld, RigidBodyHandle};
+use rapier2d_f64::prelude::{Aabb, RigidBodyHandle};
 use tilewright::grid::Bounds;
 use tilewright::prelude::Vec2;
-
-pub(super) fn to_physics_pose(pose: Pose) -> rapier::Pose {
-    rapier::Pose::new(to_physics(pose.position), pose.degrees.to_radians())
-}
-
-/// Lets queries find a body where it has been put. Rapier would learn of that at the next step.
-pub(super) fn note_move(world: &mut PhysicsWorld, handle: RigidBodyHandle) {
-    let body = &world.bodies[handle];
-    for &collider in body.colliders().iter().filter(|_| body.is_enabled()) {
-        let bounds = world.colliders[collider].shape().compute_aabb(body.position());
-        world.broad_phase.set_aabb(&world.integration_parameters, collider, bounds);
-    }
-}
 
 impl Physics {
     pub(crate) fn position_of(&self, body: RigidBodyHandle) -> Vec2 {
@@ -29,7 +18,7 @@ impl Physics {
         Pose { position: self.position_of(body), degrees }
     }
 
-    /// The box round a body.
+    /// Returns the bounding box of a body.
     pub(in crate::stage) fn bounds_of(&self, body: RigidBodyHandle) -> Option<Bounds> {
         self.aabb_of(body)
             .map(|aabb| Bounds { min: from_physics(aabb.mins), max: from_physics(aabb.maxs) })
@@ -46,24 +35,24 @@ impl Physics {
         )
     }
 
-    pub(crate) fn place(&mut self, body: RigidBodyHandle, position: Vec2) {
+    pub(crate) fn set_position(&mut self, body: RigidBodyHandle, position: Vec2) {
         self.world.bodies[body].set_translation(to_physics(position), true);
-        note_move(&mut self.world, body);
+        update_broad_phase(&mut self.world, body);
     }
 
     pub(crate) fn teleport(&mut self, body: RigidBodyHandle, pose: Pose) {
         self.world.bodies[body].set_position(to_physics_pose(pose), true);
-        note_move(&mut self.world, body);
+        update_broad_phase(&mut self.world, body);
     }
 
     pub(crate) fn set_enabled(&mut self, body: RigidBodyHandle, enabled: bool) {
         if self.world.bodies[body].is_enabled() != enabled {
             self.world.bodies[body].set_enabled(enabled);
-            note_move(&mut self.world, body);
+            update_broad_phase(&mut self.world, body);
         }
     }
 
-    /// The actors with a body or a part of a map whose box passes a test, oldest first.
+    /// Returns the actors that have a collider whose bounding box passes `is_near`, oldest first.
     pub(super) fn actors_near(&self, is_near: impl Fn(Aabb) -> bool) -> Vec<ActorId> {
         let leaves = self.world.query_pipeline().bvh.leaves(|node| is_near(node.aabb()));
         let mut actors: Vec<_> = leaves
