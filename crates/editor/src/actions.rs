@@ -1,4 +1,4 @@
-//! What each command does, and when it cannot.
+//! What each command does, and when it is not available.
 
 use crate::command::Command;
 use crate::dialogs::{AddLayer, FileChooser, NewTerrain, Resize};
@@ -12,7 +12,7 @@ use tilewright::prelude::*;
 use tilewright::world::Region;
 
 impl Editor {
-    /// Says why a command cannot be given now.
+    /// Fails with the reason if a command is not available now.
     pub(crate) fn check(&self, command: Command) -> Outcome {
         use Command::*;
         let require = |holds: bool, why: &str| if holds { Ok(()) } else { Err(why.into()) };
@@ -50,14 +50,14 @@ impl Editor {
         }
     }
 
-    /// Whether a command that switches something is on.
+    /// Whether a toggle command is on, or `None` for a command that is not a toggle.
     pub(crate) fn is_on(&self, command: Command) -> Option<bool> {
         match command {
             Command::Grid => Some(!self.canvas.hides_grid),
             Command::Colliders => Some(self.canvas.shows_colliders),
             Command::Light => Some(self.canvas.shows_light),
             Command::Regions => Some(self.canvas.navigation.shows_regions),
-            Command::Play => Some(self.sandbox.is_playing()),
+            Command::Play => Some(self.simulation.is_playing()),
             Command::Use(tool) => Some(self.tools.tool == tool),
             _ => None,
         }
@@ -106,22 +106,22 @@ impl Editor {
             C::AddTilemap => {
                 self.workspace.actor = Some(self.workspace.change_scene(|it| it.add_tilemap())?);
             }
-            C::ZoomIn => self.canvas.camera.zoom_in_middle(1.5),
-            C::ZoomOut => self.canvas.camera.zoom_in_middle(1.0 / 1.5),
+            C::ZoomIn => self.canvas.camera.zoom_at_center(1.5),
+            C::ZoomOut => self.canvas.camera.zoom_at_center(1.0 / 1.5),
             C::Fit => self.canvas.camera.fit_again(),
             C::Grid => self.canvas.hides_grid ^= true,
             C::Colliders => self.canvas.shows_colliders ^= true,
             C::Light => self.canvas.shows_light ^= true,
             C::Regions => self.canvas.navigation.shows_regions ^= true,
-            C::Play if self.sandbox.is_playing() => {
-                self.sandbox.stop(&mut self.workspace);
+            C::Play if self.simulation.is_playing() => {
+                self.simulation.stop(&mut self.workspace);
                 if self.tools.tool.needs_play() {
                     self.tools.tool = Tool::Brush;
                 }
             }
             C::Play => {
-                self.sandbox.start();
-                self.sandbox.drop_from_above(&mut self.workspace, self.canvas.camera.bounds());
+                self.simulation.start();
+                self.simulation.drop_from_above(&mut self.workspace, self.canvas.camera.bounds());
             }
             C::Larger | C::Smaller => {
                 let size = self.tools.size.get().saturating_add_signed(if command == C::Larger {
@@ -135,7 +135,7 @@ impl Editor {
                 (self.tools.tool, self.tools.is_pasting, self.tools.selection) =
                     (tool, false, None);
                 if tool.needs_play() {
-                    self.sandbox.start();
+                    self.simulation.start();
                 }
             }
         }
@@ -147,8 +147,8 @@ impl Editor {
             (self.workspace.map_mut()?.map(), self.tools.selection.unwrap_or_default());
         self.tools.clip = Some(map.copy(self.tools.layer_in(map)?, &Region::rect(rect)?)?);
         let cells = format!("{} x {} cells", rect.width(), rect.height());
-        self.say(format!("Copied {cells}."));
-        // The keys for pasting are reported only while the clipboard has some text.
+        self.show_notice(format!("Copied {cells}."));
+        // egui reports the paste shortcut only while the system clipboard holds some text.
         ctx.copy_text(cells);
         Ok(())
     }
@@ -159,9 +159,9 @@ impl Editor {
         Ok(file.author.edit(layer, |map| map.fill_rect(layer, rect, eraser))?)
     }
 
-    /// Applies the brush at the cell that is typed in.
-    pub(crate) fn dab_typed_cell(&mut self) -> Outcome {
-        let (file, cell) = (self.workspace.map_mut()?, self.tools.typed);
+    /// Applies the brush at the cell whose coordinates the user has typed in.
+    pub(crate) fn paint_typed_cell(&mut self) -> Outcome {
+        let (file, cell) = (self.workspace.map_mut()?, self.tools.typed_cell);
         let rect = file.map().extent().rect();
         if !rect.contains(cell) {
             let (first, last) =
@@ -173,7 +173,7 @@ impl Editor {
         }
         let pen = self.tools.pen(file)?;
         file.author.dab(pen, cell)?;
-        self.say(format!("Painted at {cell}."));
+        self.show_notice(format!("Painted at {cell}."));
         Ok(())
     }
 }

@@ -39,7 +39,7 @@ pub(crate) enum Command {
 
 use Command::*;
 
-/// Each menu's groups of entries.
+/// The title of each menu, and its commands in groups.
 pub(crate) const MENUS: [(&str, &[&[Command]]); 4] = [
     ("File", &[&[NewMap, Open], &[Save, SaveAs], &[Quit]]),
     (
@@ -140,7 +140,7 @@ impl Command {
         }
     }
 
-    /// Its keys as this system writes them, or nothing.
+    /// Returns the command's shortcut as this operating system writes it, or an empty string.
     pub(crate) fn keys(self, ctx: &egui::Context) -> String {
         let Some(&(_, modifiers, key)) = SHORTCUTS.iter().find(|(own, ..)| *own == self) else {
             return String::new();
@@ -180,7 +180,7 @@ impl Command {
         }
     }
 
-    /// Whether its keys mean the same in a text field.
+    /// Whether the command's shortcut also works while a text field has the focus.
     pub(crate) fn works_while_typing(self) -> bool {
         matches!(self, NewMap | Open | Save | SaveAs | Quit)
     }

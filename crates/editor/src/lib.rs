@@ -1,5 +1,5 @@
 //! The map editor's window. It paints a map, or the maps of a project's scene, and shows their real
-//! colliders, light and water meanwhile. The model behind it is `tilewright-author`.
+//! colliders, light and water as they change. The editing model behind it is `tilewright-author`.
 //!
 //! ```
 //! use tilewright_editor::Editor;
@@ -27,18 +27,19 @@ mod palette;
 mod panels;
 mod recovery;
 mod sample;
-mod sandbox;
 mod saving;
+mod simulation;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod tools;
+mod ui;
 mod window;
 mod workspace;
 
 pub use editor::Editor;
 pub use window::WindowError;
 
-/// Why something was not done. It is only ever shown to the user.
+/// The reason that an action failed. It is only ever shown to the user.
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 type Outcome<T = ()> = Result<T, Failure>;

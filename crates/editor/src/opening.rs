@@ -1,7 +1,7 @@
-//! From a path to what the editor shows for it.
+//! Opens a path as a map, a scene or a project, or offers to create one there.
 
 use crate::dialogs::{NewMap, Question};
-use crate::files::{about, listing, new};
+use crate::files::{file_error, listing, new};
 use crate::workspace::Workspace;
 use crate::{Editor, Outcome};
 use std::path::{Path, PathBuf};
@@ -10,14 +10,23 @@ use tilewright_player::ProjectView;
 const CONFIG: &str = "game.config";
 
 impl Editor {
-    /// What is open stays, edits and all, unless something takes its place.
+    /// Opens a map, a project's folder or one of its scenes. If nothing exists at `path`, the
+    /// editor offers to create a map, a scene or a project there. It writes no file until the user
+    /// asks it to.
+    pub fn open(path: impl AsRef<Path>) -> Editor {
+        let mut editor = Editor::default();
+        editor.open_path(path.as_ref());
+        editor
+    }
+
+    /// Opens a path. If that fails, the files that are open stay open with their edits.
     pub(crate) fn open_path(&mut self, path: &Path) {
         self.open_problem = self.try_open(path).err().map(|failure| failure.to_string());
         if let Some(message) = &self.open_problem {
             let path = path.to_owned();
             let question = Question::new("The file cannot be opened", message)
                 .answer("Try again", move |editor| editor.open_path(&path));
-            self.ask(question.or("Close"));
+            self.ask(question.with_dismiss("Close"));
         }
     }
 
@@ -27,31 +36,31 @@ impl Editor {
         if path.join(CONFIG).exists() {
             let project = ProjectView::new(path);
             let scene = project.initial_scene()?;
-            self.take(Workspace::of_scene(project, &scene)?);
+            self.replace_workspace(Workspace::of_scene(project, &scene)?);
         } else if path.is_dir() || is_missing && path.extension().is_none() {
             self.offer_to_create("project", path, new::create_project);
         } else if listing::is_scene(path) {
             let project = project_of(path)?;
             match is_missing {
                 true => self.offer_to_create("scene", path, new::create_scene),
-                false => self.take(Workspace::of_scene(project, path)?),
+                false => self.replace_workspace(Workspace::of_scene(project, path)?),
             }
         } else if is_missing && listing::is_map(path) {
             self.dialogs.push(Box::new(NewMap::alone(path)));
         } else {
-            self.take(Workspace::of_map(path)?);
+            self.replace_workspace(Workspace::of_map(path)?);
         }
         Ok(())
     }
 
-    fn take(&mut self, workspace: Workspace) {
+    fn replace_workspace(&mut self, workspace: Workspace) {
         std::mem::replace(&mut self.workspace, workspace).discard();
-        self.sandbox = Default::default();
+        self.simulation = Default::default();
         self.thumbnails = Default::default();
         self.tools.forget_map();
         self.canvas.start_over();
         if self.workspace.map().is_some_and(|map| map.is_read_only()) {
-            self.say("LDtk projects and Tiled worlds are only read. Saving asks for a Tiled file to write.");
+            self.show_notice("LDtk projects and Tiled worlds are only read. Saving asks for a Tiled file to write.");
         }
     }
 
@@ -71,24 +80,25 @@ impl Editor {
             }
         };
         let question = Question::new(format!("Start a new {what}?"), text);
-        self.ask(question.answer(format!("Create {what}"), start).or("Cancel"));
+        self.ask(question.answer(format!("Create {what}"), start).with_dismiss("Cancel"));
     }
 
-    /// In a scene the new map joins it, and otherwise it takes the place of the open one.
+    /// Shows the dialog for a new map. The map is added to the open scene, or else replaces the
+    /// open map.
     pub(crate) fn new_map(&mut self) {
         match &self.workspace.scene {
             Some(scene) => self.dialogs.push(Box::new(NewMap::in_project(&scene.project))),
-            None => self.leave(|editor| {
+            None => self.resolve_edits_then(|editor| {
                 let path = editor.folder().join("untitled.tilemap.json");
                 editor.dialogs.push(Box::new(NewMap::alone(&path)));
             }),
         }
     }
 
-    /// Where file dialogs start.
+    /// Returns the folder that file dialogs start in.
     pub(crate) fn folder(&self) -> PathBuf {
-        let open = self.workspace.file_ids().first().map(|&id| self.workspace.file(id).guard());
-        let folder = open.map_or(Path::new("."), |guard| folder_of(guard.path()));
+        let open = self.workspace.file_ids().first().map(|&id| self.workspace.file(id).disk());
+        let folder = open.map_or(Path::new("."), |disk| folder_of(disk.path()));
         std::path::absolute(folder).unwrap_or_default()
     }
 }
@@ -100,7 +110,8 @@ fn folder_of(file: &Path) -> &Path {
 fn project_of(scene: &Path) -> Outcome<ProjectView> {
     let whole = std::path::absolute(scene)?;
     let root = whole.ancestors().skip(1).find(|folder| folder.join(CONFIG).exists());
-    let no_project =
-        || about(scene, "a scene belongs to a project, but no folder above it has a game.config");
+    let no_project = || {
+        file_error(scene, "a scene belongs to a project, but no folder above it has a game.config")
+    };
     Ok(ProjectView::new(root.ok_or_else(no_project)?))
 }

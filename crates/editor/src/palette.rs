@@ -1,4 +1,4 @@
-//! A tileset's tiles, to click on.
+//! The palette, in which the user clicks a tile of a tileset.
 
 use crate::theme;
 use eframe::egui::{
@@ -10,9 +10,10 @@ use tilewright::prelude::{Map, Picture, Textures, Tile};
 use tilewright::render::{Texture, Version};
 use tilewright::store::Tileset;
 
-/// The most pixels along a side of one tile's picture. Any atlas then fits any GPU.
+/// The longest side of a tile's thumbnail, in pixels. Tiles are uploaded one by one, so an atlas of
+/// any size works on any GPU.
 const THUMBNAIL: u32 = 128;
-/// The points along a side of one tile in the palette, before it is zoomed.
+/// The smallest and the largest side of a tile in the palette, in points, before it is zoomed.
 const SIDES: std::ops::RangeInclusive<f32> = 17.0..=49.0;
 
 pub(crate) fn picture_of<'a>(
@@ -25,7 +26,7 @@ pub(crate) fn picture_of<'a>(
     Some((textures.get(textures.id(image.name())?)?, rect))
 }
 
-/// A part of a picture, with no more than `longest` pixels a side.
+/// Uploads a part of a picture as an egui texture, scaled down to at most `longest` pixels a side.
 pub(crate) fn upload(ui: &Ui, picture: &Picture, part: PixelRect, longest: u32) -> TextureHandle {
     let step = part.width.max(part.height).div_ceil(longest).max(1);
     let lines = |first: u32, length: u32| (first..first + length).step_by(step as usize);
@@ -40,7 +41,8 @@ pub(crate) fn upload(ui: &Ui, picture: &Picture, part: PixelRect, longest: u32) 
     ui.ctx().load_texture("tile", egui::ColorImage::new(size, pixels.collect()), options)
 }
 
-/// Draws a texture in the middle of `room`, as large as fits, and returns where.
+/// Draws a texture centred in `room` and as large as fits, and returns the rectangle that it
+/// covers.
 pub(crate) fn paint_fitted(ui: &Ui, texture: &TextureHandle, room: Rect) -> Rect {
     let size = texture.resolution_vec2() * (room.size() / texture.resolution_vec2()).min_elem();
     let (rect, whole) = (
@@ -51,11 +53,11 @@ pub(crate) fn paint_fitted(ui: &Ui, texture: &TextureHandle, room: Rect) -> Rect
     rect
 }
 
-/// The pictures of the tiles that have been shown.
+/// Caches the thumbnails of the tiles that have been shown.
 #[derive(Default)]
 pub(crate) struct Thumbnails(HashMap<(Version, [u32; 4]), TextureHandle>);
 
-/// What it takes to show a map's tiles.
+/// Draws a map's tiles in the user interface.
 pub(crate) struct Palette<'a> {
     pub(crate) map: &'a Map,
     pub(crate) textures: &'a Textures,
@@ -70,41 +72,41 @@ impl Palette<'_> {
         paint_fitted(ui, self.thumbnails.0.entry(key).or_insert_with(new), room);
     }
 
-    /// Shows one tileset at a time, as its atlas has it, and returns the tile that was clicked. It
-    /// goes to the `chosen` tile whenever something else has changed that.
+    /// Shows one tileset at a time, laid out like its atlas, and returns the tile that was clicked.
+    /// It scrolls to the `chosen` tile whenever something else has changed that.
     pub(crate) fn show(&mut self, ui: &mut Ui, chosen: Tile, marked: &[Tile]) -> Option<Tile> {
         let (sets, id) = (self.map.tilesets(), ui.scope_id().with("palette"));
-        let mut memory: Memory = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-        let is_new = chosen != memory.chosen;
+        let mut state: PaletteState = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let is_new = chosen != state.chosen;
         let owner = sets.iter().position(|set| is_new && set.ids().contains(&chosen.id()));
-        memory.tileset = owner.unwrap_or(memory.tileset).min(sets.len().checked_sub(1)?);
+        state.tileset = owner.unwrap_or(state.tileset).min(sets.len().checked_sub(1)?);
         if sets.len() > 1 {
             let list = egui::ComboBox::from_id_salt("tileset").width(ui.available_width());
-            let name = |place: usize| name_of(&sets[place], place);
+            let name = |index: usize| name_of(&sets[index], index);
             list.truncate()
-                .show_index(ui, &mut memory.tileset, sets.len(), name)
+                .show_index(ui, &mut state.tileset, sets.len(), name)
                 .accessible_name("Tileset");
         }
-        let clicked = theme::well(ui, |ui| {
+        let clicked = theme::list_box(ui, |ui| {
             let width = ui.available_width() - ui.spacing().scroll.allocated_width();
             if ui.rect_contains_pointer(ui.max_rect()) {
-                memory.zoom =
-                    (memory.zoom + ui.input(|input| input.zoom_delta()).log2()).clamp(0.0, 2.5);
+                state.zoom =
+                    (state.zoom + ui.input(|input| input.zoom_delta()).log2()).clamp(0.0, 2.5);
             }
-            let sheet = TileSlots::new(&sets[memory.tileset], width, memory.zoom);
-            let scroll = egui::ScrollArea::both().id_salt(memory.tileset).auto_shrink(false);
+            let layout = TileSlots::new(&sets[state.tileset], width, state.zoom);
+            let scroll = egui::ScrollArea::both().id_salt(state.tileset).auto_shrink(false);
             scroll
                 .show(ui, |ui| {
-                    let (all, _) = ui.allocate_exact_size(sheet.size(), Sense::hover());
-                    if let Some(slot) = owner.and_then(|_| sheet.slot_of(chosen)) {
-                        ui.scroll_to_rect(sheet.square(slot).translate(all.min.to_vec2()), None);
+                    let (all, _) = ui.allocate_exact_size(layout.size(), Sense::hover());
+                    if let Some(slot) = owner.and_then(|_| layout.slot_of(chosen)) {
+                        ui.scroll_to_rect(layout.square(slot).translate(all.min.to_vec2()), None);
                     }
                     let seen = ui.clip_rect().intersect(all).translate(-all.min.to_vec2());
                     let mut clicked = None;
-                    for (tile, square) in sheet.tiles_in(seen) {
+                    for (tile, square) in layout.tiles_in(seen) {
                         let outline = match tile.id() == chosen.id() {
                             true => Some(theme::ACCENT),
-                            false => marked.contains(&tile).then_some(theme::MARK),
+                            false => marked.contains(&tile).then_some(theme::HIGHLIGHT),
                         };
                         if self
                             .button(ui, tile, square.translate(all.min.to_vec2()), outline)
@@ -117,8 +119,8 @@ impl Palette<'_> {
                 })
                 .inner
         });
-        memory.chosen = clicked.unwrap_or(chosen);
-        ui.data_mut(|data| data.insert_temp(id, memory));
+        state.chosen = clicked.unwrap_or(chosen);
+        ui.data_mut(|data| data.insert_temp(id, state));
         clicked
     }
 
@@ -141,19 +143,20 @@ impl Palette<'_> {
     }
 }
 
-/// What a palette keeps from frame to frame.
+/// The state that a palette keeps from frame to frame.
 #[derive(Clone, Copy, Default)]
-struct Memory {
+struct PaletteState {
     chosen: Tile,
     tileset: usize,
-    /// How many times its size is doubled.
+    /// The zoom as a power of two, so that 1 doubles the size.
     zoom: f32,
 }
 
-/// Where a tileset's tiles lie in the palette. Its slots count row by row.
+/// The layout of a tileset's tiles in the palette. Slots are numbered row by row.
 struct TileSlots<'a> {
     set: &'a Tileset,
-    /// The indices of a collection, whose gaps are left out.
+    /// For a collection of images, the index of the tile in each slot, which skips unused indices.
+    /// It is empty for an atlas.
     collected: Vec<u32>,
     columns: u32,
     count: u32,
@@ -199,8 +202,8 @@ impl<'a> TileSlots<'a> {
     }
 }
 
-fn name_of(set: &Tileset, place: usize) -> String {
+fn name_of(set: &Tileset, index: usize) -> String {
     Some(set.info().name.clone())
         .filter(|it| !it.is_empty())
-        .unwrap_or_else(|| format!("Tileset {}", place + 1))
+        .unwrap_or_else(|| format!("Tileset {}", index + 1))
 }

@@ -1,4 +1,4 @@
-//! Keeping recovery copies, and offering those that an earlier run left.
+//! Writes recovery copies, and offers to restore those that an earlier run left.
 
 use crate::Editor;
 use crate::dialogs::Question;
@@ -9,18 +9,18 @@ impl Editor {
     pub(crate) fn keep_recovery_copies(&mut self, ctx: &egui::Context) {
         let now = ctx.input(|input| input.time);
         for id in self.workspace.file_ids() {
-            if self.workspace.file_mut(id).guard_mut().finds_copy() {
+            if self.workspace.file_mut(id).disk_mut().find_inherited_copy() {
                 self.offer_recovery(id);
                 ctx.request_repaint();
             }
             let file = self.workspace.file_mut(id);
             if !file.is_modified() {
-                file.guard_mut().drop_copy();
+                file.disk_mut().drop_copy();
                 continue;
             }
             let state = file.state();
-            let is_copying = file.guard_mut().is_copying();
-            let wait = match file.guard_mut().time_to_copy(state, now) {
+            let is_copying = file.disk_mut().is_copying();
+            let wait = match file.disk_mut().time_to_copy(state, now) {
                 _ if matches!(is_copying, Ok(true)) => Some(0.0),
                 Some(wait) if wait <= 0.0 => {
                     file.start_copy();
@@ -38,16 +38,16 @@ impl Editor {
     }
 
     fn offer_recovery(&mut self, id: FileId) {
-        let guard = self.workspace.file(id).guard();
+        let disk = self.workspace.file(id).disk();
         let mut text =
-            format!("An editor did not close properly, and left edits of {}.", guard.name());
-        if guard.is_newer_than_copy() {
+            format!("An editor did not close properly, and left edits of {}.", disk.name());
+        if disk.is_newer_than_copy() {
             text += " The file itself has been changed since.";
         }
-        let copy = guard.copy_path().to_owned();
+        let copy = disk.copy_path().to_owned();
         let recover = move |editor: &mut Editor| {
             let outcome = editor.workspace.change_file(id, |file, textures| {
-                file.take_contents(&copy, textures).map(|()| file.guard_mut().adopt_copy())
+                file.take_contents(&copy, textures).map(|()| file.disk_mut().adopt_copy())
             });
             editor.tools.forget_map();
             editor.canvas.start_over();
@@ -59,7 +59,7 @@ impl Editor {
         let question = Question::new("Recover unsaved edits?", text)
             .answer("Recover", recover)
             .answer("Discard them", move |editor| {
-                editor.workspace.file_mut(id).guard_mut().adopt_copy()
+                editor.workspace.file_mut(id).disk_mut().adopt_copy()
             });
         self.ask(question);
     }

@@ -1,15 +1,15 @@
-//! What a map mostly shows, so that the first brush can be one that stands out from it.
+//! Samples what a map shows, so that the first brush can be one that stands out from it.
 
 use crate::files::MapFile;
 use crate::palette::picture_of;
 use std::cmp::Reverse;
 use tilewright::prelude::*;
 
-/// Samples along each side of a map or a tile.
+/// The number of samples along each side of a map or a tile.
 const SIDE: u16 = 8;
 /// The most tiles that are considered.
 const CANDIDATES: usize = 1024;
-/// Colours whose channels differ by this much in all are plainly different.
+/// Two colours count as clearly different if the differences of their channels add up to this.
 const CONTRAST: u32 = 90;
 
 /// The topmost tiles of cells that are spread evenly over a map.
@@ -37,11 +37,12 @@ impl<'a> Sample<'a> {
         all.iter().min_by_key(|&(id, _)| count(id)).map(|(_, terrain)| terrain)
     }
 
-    /// The first tile that is well filled, and of another colour than most of the map.
-    pub(crate) fn striking_tile(&self, textures: &Textures) -> Tile {
+    /// Returns the first tile that is mostly opaque and differs in colour from most of the map, or
+    /// else the nearest to that.
+    pub(crate) fn contrasting_tile(&self, textures: &Textures) -> Tile {
         let seen: Vec<_> =
             self.tiles.iter().map(|&tile| mean(&self.pixels(tile, textures))).collect();
-        let merit = |tile| {
+        let score = |tile| {
             let pixels = self.pixels(tile, textures);
             let own = mean(&pixels);
             let distance =
@@ -52,10 +53,10 @@ impl<'a> Sample<'a> {
         let sets = self.map.tilesets().iter();
         let ids = sets.flat_map(|set| set.indices().map(|index| set.ids().start + index));
         let tiles = ids.filter_map(Tile::new).take(CANDIDATES);
-        tiles.min_by_key(|&tile| Reverse(merit(tile))).unwrap_or_default()
+        tiles.min_by_key(|&tile| Reverse(score(tile))).unwrap_or_default()
     }
 
-    /// Those samples of a tile's picture that can be seen.
+    /// Samples a tile's picture, and leaves out transparent pixels.
     fn pixels(&self, tile: Tile, textures: &Textures) -> Vec<Rgba> {
         let Some((texture, rect)) = picture_of(self.map, textures, tile) else { return Vec::new() };
         let pixel = |[x, y]: [u32; 2]| texture.picture().get(rect.x + x, rect.y + y);

@@ -11,11 +11,12 @@ use std::rc::Rc;
 const UNSAVED: &str = "Save your changes?";
 
 /// What to do once everything is saved.
-type Sequel = Rc<dyn Fn(&mut Editor)>;
+type Continuation = Rc<dyn Fn(&mut Editor)>;
 
 impl Editor {
-    /// What must go on even while the window is hidden.
-    pub(crate) fn watch(&mut self, ctx: &egui::Context) {
+    /// Handles a request to close the window, and reloads changed files when the window regains
+    /// focus. It runs even while the window is hidden.
+    pub(crate) fn handle_window_events(&mut self, ctx: &egui::Context) {
         if ctx.input(|input| input.viewport().close_requested()) && !self.is_closing {
             if self.workspace.is_modified() {
                 ctx.send_viewport_cmd(ViewportCommand::CancelClose);
@@ -32,98 +33,97 @@ impl Editor {
     }
 
     pub(crate) fn quit(&mut self) {
-        self.leave(|editor| {
+        self.resolve_edits_then(|editor| {
             editor.dialogs.clear();
             std::mem::take(&mut editor.workspace).discard();
             editor.is_closing = true;
         });
     }
 
-    /// Goes on to `sequel` once the edits are saved, or the user has given them up.
-    pub(crate) fn leave(&mut self, sequel: impl Fn(&mut Editor) + 'static) {
+    /// Runs `next` once the edits are saved, or the user has chosen to discard them.
+    pub(crate) fn resolve_edits_then(&mut self, next: impl Fn(&mut Editor) + 'static) {
         let files = self.workspace.file_ids().into_iter().map(|id| self.workspace.file(id));
         let names: Vec<_> =
-            files.filter(|it| it.is_modified()).map(|it| it.guard().name()).collect();
+            files.filter(|it| it.is_modified()).map(|it| it.disk().name()).collect();
         if names.is_empty() {
-            return sequel(self);
+            return next(self);
         }
-        let sequel: Sequel = Rc::new(sequel);
-        let after_saving = sequel.clone();
+        let next: Continuation = Rc::new(next);
+        let after_saving = next.clone();
         let question = Question::new(UNSAVED, format!("Not saved yet: {}", names.join(", ")))
             .answer("Save", move |editor| editor.save_then(after_saving))
-            .answer("Don't save", move |editor| sequel(editor));
-        self.ask(question.or("Cancel"));
+            .answer("Don't save", move |editor| next(editor));
+        self.ask(question.with_dismiss("Cancel"));
     }
 
     pub(crate) fn save(&mut self) {
-        self.say("There is nothing new to save.");
+        self.show_notice("There is nothing new to save.");
         self.save_then(Rc::new(|_| {}));
     }
 
-    /// Saves file by file, and stops at the first that needs an answer.
-    fn save_then(&mut self, sequel: Sequel) {
+    /// Saves the files one by one and then runs `next`. It stops at the first file that needs an
+    /// answer from the user.
+    fn save_then(&mut self, next: Continuation) {
         let mut saved = Vec::new();
         for id in self.workspace.file_ids() {
             let file = self.workspace.file(id);
-            if !file.is_modified() && file.guard().path().exists() {
+            if !file.is_modified() && file.disk().path().exists() {
                 continue;
             }
             self.notice = None;
-            let name = file.guard().name();
+            let name = file.disk().name();
             if let FileId::Map(index) = id
                 && self.workspace.maps[index].is_read_only()
             {
-                return self.choose_file_for(index, sequel);
-            } else if file.guard().is_changed_on_disk() {
-                return self.ask_about_disk(id, sequel);
+                return self.choose_file_for(index, next);
+            } else if file.disk().is_changed_on_disk() {
+                return self.ask_about_disk(id, next);
             } else if let Err(failure) = self.workspace.file_mut(id).save() {
                 let text =
                     format!("{failure}\n\nThe file is as it was, and your edits are still here.");
                 let question = Question::new(format!("{name} was not saved"), text);
-                return self.ask(with_save_as(question, id, sequel).or("Close"));
+                return self.ask(with_save_as(question, id, next).with_dismiss("Close"));
             }
             saved.push(name);
-            self.say(format!("Saved {}.", saved.join(", ")));
+            self.show_notice(format!("Saved {}.", saved.join(", ")));
         }
-        sequel(self);
+        next(self);
     }
 
-    fn ask_about_disk(&mut self, id: FileId, sequel: Sequel) {
-        let name = self.workspace.file(id).guard().name();
+    fn ask_about_disk(&mut self, id: FileId, next: Continuation) {
+        let name = self.workspace.file(id).disk().name();
         let text = format!("Another program has changed {name} since it was opened or saved here.");
-        let after_overwriting = sequel.clone();
-        let question =
-            with_save_as(Question::new("The file has changed on disk", text), id, sequel)
-                .answer("Overwrite", move |editor| {
-                    editor.workspace.file_mut(id).guard_mut().accept_disk();
-                    editor.save_then(after_overwriting);
-                })
-                .answer("Load theirs", move |editor| match editor.reload(id) {
-                    Ok(()) => {
-                        editor.say(format!("Loaded {name} again. Undo brings your version back."))
-                    }
-                    Err(failure) => {
-                        editor.ask(Question::failure("The file cannot be opened", &failure))
-                    }
-                });
-        self.ask(question.or("Cancel"));
+        let after_overwriting = next.clone();
+        let question = with_save_as(Question::new("The file has changed on disk", text), id, next)
+            .answer("Overwrite", move |editor| {
+                editor.workspace.file_mut(id).disk_mut().accept_current_bytes();
+                editor.save_then(after_overwriting);
+            })
+            .answer("Load theirs", move |editor| match editor.reload(id) {
+                Ok(()) => editor
+                    .show_notice(format!("Loaded {name} again. Undo brings your version back.")),
+                Err(failure) => {
+                    editor.ask(Question::failure("The file cannot be opened", &failure))
+                }
+            });
+        self.ask(question.with_dismiss("Cancel"));
     }
 
     fn reload(&mut self, id: FileId) -> Outcome {
         self.workspace.change_file(id, |file, textures| file.reload(textures))
     }
 
-    /// Loads again what has changed on disk and has no edits here.
+    /// Reloads the files that have changed on disk and have no unsaved edits.
     fn follow_disk(&mut self) -> Outcome {
         self.workspace.forget_problems();
         for id in self.workspace.file_ids() {
             let file = self.workspace.file(id);
-            let name = file.guard().name();
-            match (file.guard().is_changed_on_disk(), file.is_modified()) {
+            let name = file.disk().name();
+            match (file.disk().is_changed_on_disk(), file.is_modified()) {
                 (true, true) => return Err(format!("{name} has changed on disk too.").into()),
                 (true, false) => {
                     self.reload(id)?;
-                    self.say(format!("{name} had changed on disk, and was loaded again."));
+                    self.show_notice(format!("{name} had changed on disk, and was loaded again."));
                 }
                 (false, _) => self.workspace.change_file(id, |_, _| Ok(()))?,
             }
@@ -137,27 +137,27 @@ impl Editor {
         }
     }
 
-    fn choose_file_for(&mut self, index: usize, sequel: Sequel) {
+    fn choose_file_for(&mut self, index: usize, next: Continuation) {
         let map = &self.workspace.maps[index];
-        let own = std::path::absolute(map.guard.path()).unwrap_or_default();
+        let own = std::path::absolute(map.disk.path()).unwrap_or_default();
         let start = if map.is_read_only() { own.with_extension(&map.ending()[1..]) } else { own };
         let chooser = FileChooser::to_save(&start, move |editor, path, losses| {
-            editor.move_map(index, path, losses)?;
+            editor.save_map_as(index, path, losses)?;
             if !editor.workspace.is_modified() {
-                sequel(editor);
+                next(editor);
             }
             Ok(())
         });
         self.dialogs.push(Box::new(chooser));
     }
 
-    /// Saves a map to another file, and goes on with that one.
-    fn move_map(&mut self, index: usize, path: &Path, losses: Losses) -> Outcome {
+    /// Saves a map to another file, and continues editing that file.
+    fn save_map_as(&mut self, index: usize, path: &Path, losses: Losses) -> Outcome {
         let (map, real) = (&self.workspace.maps[index], path.canonicalize().ok());
         let is_it = |other: &Path| real.is_some() && other.canonicalize().ok() == real;
-        if is_it(map.guard.path()) {
+        if is_it(map.disk.path()) {
             self.workspace.file_mut(FileId::Map(index)).save()?;
-        } else if self.workspace.maps.iter().any(|other| is_it(other.guard.path())) {
+        } else if self.workspace.maps.iter().any(|other| is_it(other.disk.path())) {
             return Err("that file is another map of this scene".into());
         } else {
             map.save_as(path, losses)?;
@@ -167,14 +167,14 @@ impl Editor {
                     match listing::resource_name(&scene.project.maps(), path) {
                         Some(resource) => self.point_actors_to(index, &resource)?,
                         None => {
-                            self.say("Saved a copy. It is outside the project, so the scene keeps its map.");
+                            self.show_notice("Saved a copy. It is outside the project, so the scene keeps its map.");
                             return Ok(());
                         }
                     }
                 }
             }
         }
-        self.say(format!("Saved {}.", path.display()));
+        self.show_notice(format!("Saved {}.", path.display()));
         Ok(())
     }
 
@@ -185,12 +185,12 @@ impl Editor {
         self.workspace.change_scene(|scene| {
             actors.iter().try_for_each(|&it| scene.set_resource(it, resource))
         })?;
-        // The edits are in the new file, so the old one has none.
+        // The edits now belong to the new file, so the old map is reloaded without them.
         self.reload(FileId::Map(map))
     }
 }
 
-fn with_save_as(question: Question, id: FileId, sequel: Sequel) -> Question {
+fn with_save_as(question: Question, id: FileId, next: Continuation) -> Question {
     let FileId::Map(index) = id else { return question };
-    question.answer("Save as…", move |editor| editor.choose_file_for(index, sequel))
+    question.answer("Save as…", move |editor| editor.choose_file_for(index, next))
 }

@@ -7,18 +7,18 @@ pub(crate) const WINDOW: Vec2 = vec2(1280.0, 800.0);
 pub(crate) const SMALLEST_WINDOW: Vec2 = vec2(860.0, 560.0);
 
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(255, 200, 70);
-pub(crate) const MARK: Color32 = Color32::from_rgb(130, 210, 255);
+pub(crate) const HIGHLIGHT: Color32 = Color32::from_rgb(130, 210, 255);
 pub(crate) const PROBLEM: Color32 = Color32::from_rgb(255, 135, 120);
-/// Behind tiles and lists.
-pub(crate) const WELL: Color32 = Color32::from_rgb(24, 26, 31);
-/// Round the maps.
-pub(crate) const DESK: Rgba = Rgba::opaque(20, 21, 25);
-/// Behind a map that has no colour of its own.
-pub(crate) const PAPER: Rgba = Rgba::opaque(74, 92, 118);
+/// The background of palettes and lists.
+pub(crate) const LIST_BACKGROUND: Color32 = Color32::from_rgb(24, 26, 31);
+/// The colour of the canvas outside the maps.
+pub(crate) const CANVAS_BACKGROUND: Rgba = Rgba::opaque(20, 21, 25);
+/// The background of a map that has no colour of its own.
+pub(crate) const MAP_BACKGROUND: Rgba = Rgba::opaque(74, 92, 118);
 
 pub(crate) fn apply(ctx: &egui::Context) {
     ctx.set_theme(egui::Theme::Dark);
-    // Those keys zoom the map.
+    // The zoom keys belong to the map, and must not scale the user interface.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
     ctx.global_style_mut(|style| {
         for (kind, size) in [
@@ -39,8 +39,8 @@ pub(crate) fn apply(ctx: &egui::Context) {
         let visuals = &mut style.visuals;
         visuals.panel_fill = Color32::from_rgb(36, 38, 45);
         visuals.window_fill = Color32::from_rgb(40, 43, 50);
-        visuals.extreme_bg_color = WELL;
-        // A software adapter takes long over a frame.
+        visuals.extreme_bg_color = LIST_BACKGROUND;
+        // A blinking cursor needs constant repaints, which are slow on a software adapter.
         visuals.text_cursor.blink = false;
         visuals.selection.bg_fill = Color32::from_rgb(48, 98, 160);
         visuals.selection.stroke.color = Color32::WHITE;
@@ -51,7 +51,7 @@ pub(crate) fn apply(ctx: &egui::Context) {
     });
 }
 
-/// The title of a part of the side panel, with buttons at the other end of its line.
+/// Shows the title of a section of the side panel, with buttons at the right of the same row.
 pub(crate) fn section(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) {
     ui.horizontal(|ui| {
         ui.label(RichText::new(title).strong().size(15.0));
@@ -59,9 +59,9 @@ pub(crate) fn section(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// A dark box round a list.
-pub(crate) fn well<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let frame = egui::Frame::new().fill(WELL).corner_radius(4).inner_margin(4);
+/// Draws a dark box around a list.
+pub(crate) fn list_box<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let frame = egui::Frame::new().fill(LIST_BACKGROUND).corner_radius(4).inner_margin(4);
     let filled = |ui: &mut Ui| {
         ui.take_available_width();
         ui.spacing_mut().item_spacing.y = 2.0;
@@ -70,7 +70,7 @@ pub(crate) fn well<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     frame.show(ui, filled).inner
 }
 
-/// A line of a list, as wide as there is room, with a note at its end.
+/// Shows one row of a list at full width, with a note at its right end.
 pub(crate) fn row(ui: &mut Ui, is_selected: bool, text: &str, note: &str) -> egui::Response {
     let mut button = egui::Button::selectable(is_selected, text).truncate();
     button = button.right_text(RichText::new(note).small().color(Color32::from_gray(170)));

@@ -1,4 +1,4 @@
-//! What the pointer does, and with which brush.
+//! The tools, and the brush and layer that they paint with.
 
 use crate::Outcome;
 use crate::files::MapFile;
@@ -62,29 +62,30 @@ pub(crate) enum BrushKind {
     Terrain,
 }
 
-/// Layers go by place and terrains by name, since their ids do not outlive an undo.
+/// The selected tool, brush and layer. The layer is held by index and the terrain by name, since an
+/// undo may change their ids.
 pub(crate) struct Toolbox {
     pub(crate) tool: Tool,
     pub(crate) kind: BrushKind,
     pub(crate) tile: Tile,
-    /// `None` clears.
+    /// The name of the terrain to paint with. `None` erases terrain.
     pub(crate) terrain: Option<String>,
     pub(crate) size: NonZeroU8,
     pub(crate) layer: usize,
-    /// The cell that is typed in.
-    pub(crate) typed: CellPos,
+    /// The cell whose coordinates the user has typed in under the palette.
+    pub(crate) typed_cell: CellPos,
     pub(crate) selection: Option<CellRect>,
     pub(crate) clip: Option<Clip>,
     /// Whether the clip follows the pointer, until a click puts it down.
     pub(crate) is_pasting: bool,
     /// The map that the brush was chosen for.
-    ready_for: Option<PathBuf>,
+    brush_chosen_for: Option<PathBuf>,
 }
 
 impl Default for Toolbox {
     fn default() -> Toolbox {
-        let (tool, kind, tile, terrain, layer, typed) = Default::default();
-        let (selection, clip, is_pasting, ready_for) = Default::default();
+        let (tool, kind, tile, terrain, layer, typed_cell) = Default::default();
+        let (selection, clip, is_pasting, brush_chosen_for) = Default::default();
         let size = NonZeroU8::MIN;
         Toolbox {
             tool,
@@ -93,25 +94,25 @@ impl Default for Toolbox {
             terrain,
             size,
             layer,
-            typed,
+            typed_cell,
             selection,
             clip,
             is_pasting,
-            ready_for,
+            brush_chosen_for,
         }
     }
 }
 
 impl Toolbox {
     pub(crate) fn forget_map(&mut self) {
-        (self.tool, self.ready_for, self.is_pasting) = (Tool::Brush, None, false);
+        (self.tool, self.brush_chosen_for, self.is_pasting) = (Tool::Brush, None, false);
     }
 
-    /// Keeps the layer and the terrain among those that the painted map has.
+    /// Keeps the selected layer and terrain valid for the map that is being painted.
     pub(crate) fn follow(&mut self, workspace: &Workspace) {
         let Some(file) = workspace.map() else { return };
-        if self.ready_for.as_deref() != Some(file.guard.path()) {
-            self.get_ready(file, &workspace.textures);
+        if self.brush_chosen_for.as_deref() != Some(file.disk.path()) {
+            self.choose_first_brush(file, &workspace.textures);
         }
         let map = file.map();
         self.layer = self.layer.min(map.layers().len().saturating_sub(1));
@@ -120,8 +121,8 @@ impl Toolbox {
         }
     }
 
-    /// Chooses a layer and a brush with which the first drag shows.
-    fn get_ready(&mut self, file: &MapFile, textures: &Textures) {
+    /// Chooses a layer and a brush with which the user's first drag makes a visible change.
+    fn choose_first_brush(&mut self, file: &MapFile, textures: &Textures) {
         let map = file.map();
         let rank = |layer: &Layer| {
             (file.is_shown(layer), layer.role() == Role::Colliding, layer.sorting_order())
@@ -130,18 +131,19 @@ impl Toolbox {
             map.layers().max_by_key(|(_, layer)| rank(layer)).map_or(0, |(id, _)| id.index());
 
         let sample = Sample::of(file);
-        self.tile = sample.striking_tile(textures);
+        self.tile = sample.contrasting_tile(textures);
         let terrain = sample.rarest_terrain().filter(|_| map.layout().require_four_sides().is_ok());
         self.terrain = terrain.map(|terrain| terrain.name().to_owned());
         self.kind = if terrain.is_some() { BrushKind::Terrain } else { BrushKind::Tile };
-        (self.selection, self.ready_for) = (None, Some(file.guard.path().to_owned()));
+        (self.selection, self.brush_chosen_for) = (None, Some(file.disk.path().to_owned()));
     }
 
     pub(crate) fn layer_in(&self, map: &Map) -> Outcome<LayerId> {
         Ok(map.layers().nth(self.layer).ok_or("the map has no layer of tiles; add one")?.0)
     }
 
-    /// The pen of the tool in hand. Nobody means to paint where it cannot be seen.
+    /// Returns the pen for the selected tool. It fails if the layer is hidden, since the user could
+    /// not see the result.
     pub(crate) fn pen(&self, file: &MapFile) -> Outcome<Pen> {
         let (map, layer) = (file.map(), self.layer_in(file.map())?);
         if !file.is_shown(map.layer(layer)) {
@@ -173,7 +175,8 @@ impl Toolbox {
         options
     }
 
-    /// Takes the brush from a cell of the painted layer, or else from the topmost that has a tile.
+    /// Picks the brush from a cell of the selected layer, or else from the topmost visible layer
+    /// that has a tile there.
     pub(crate) fn pick(&mut self, file: &MapFile, cell: CellPos) {
         let map = file.map();
         let filled =
@@ -186,11 +189,11 @@ impl Toolbox {
             Some(terrain) => self.terrain = Some(map.terrains()[terrain].name().to_owned()),
             None => self.kind = BrushKind::Tile,
         }
-        self.take_up_brush();
+        self.switch_to_painting();
     }
 
-    /// Whoever chooses a brush wants to paint with it.
-    pub(crate) fn take_up_brush(&mut self) {
+    /// Switches to a tool that paints, since a user who has chosen a brush wants to paint with it.
+    pub(crate) fn switch_to_painting(&mut self) {
         self.is_pasting = false;
         if !matches!(self.tool, Tool::Rectangle | Tool::Fill) {
             self.tool = Tool::Brush;

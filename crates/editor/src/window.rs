@@ -4,26 +4,28 @@ use eframe::egui;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use tilewright_player::WindowBackend;
 
-/// Why the editor has no window.
+/// The reason that the editor's window could not be opened, or ended early.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum WindowError {
-    /// There is nowhere to open one.
+    /// There is no display to open a window on.
     #[error("there is no display to open the editor on")]
     NoDisplay,
-    /// X11 has no keyboard without this library.
+    /// The display is X11, and libxkbcommon-x11, which the keyboard needs, is not installed.
     #[error("the editor needs libxkbcommon-x11, which is not installed")]
     NoKeyboardLibrary,
-    /// Nothing can draw to it.
+    /// wgpu could not be set up, usually because there is no graphics adapter. The string is the
+    /// cause.
     #[error(
         "the editor needs a Vulkan, Metal or Direct3D 12 driver. Without a GPU, Mesa's software \
          Vulkan will do (on Debian: mesa-vulkan-drivers and libvulkan1). The cause: {0}"
     )]
     NoAdapter(String),
-    /// It ended without being closed.
+    /// The editor panicked, as it does when its window is destroyed from outside. Unsaved edits are
+    /// in the recovery copies.
     #[error("the editor has stopped; open the file again to recover unsaved edits")]
     Stopped,
-    /// Anything else.
+    /// The window failed for another reason, which the string describes.
     #[error("the editor's window failed: {0}")]
     Failed(String),
 }
@@ -34,7 +36,7 @@ impl Editor {
     pub fn run_in_window(mut self, backend: WindowBackend) -> Result<(), WindowError> {
         #[cfg(target_os = "linux")]
         if ["DISPLAY", "WAYLAND_DISPLAY"].map(is_set) == [true, false] {
-            // Without it winit panics.
+            // winit panics on X11 without this library.
             xkbcommon_dl::x11::xkbcommon_x11_option().ok_or(WindowError::NoKeyboardLibrary)?;
         }
         let viewport = egui::ViewportBuilder::default()
@@ -50,7 +52,8 @@ impl Editor {
             }
             Ok(Box::new(Window(self)))
         });
-        // winit panics over a window that is destroyed from outside. Unwinding keeps the edits.
+        // winit panics if the window is destroyed from outside. Unwinding drops the workspace,
+        // which writes the recovery copies.
         let run = AssertUnwindSafe(|| eframe::run_native("tilewright", options, start));
         catch_unwind(run).map_err(|_| WindowError::Stopped)?.map_err(|error| match error {
             eframe::Error::WinitEventLoop(_) => WindowError::NoDisplay,
@@ -69,7 +72,7 @@ struct Window(Editor);
 
 impl eframe::App for Window {
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
-        self.0.watch(ctx);
+        self.0.handle_window_events(ctx);
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {

@@ -1,4 +1,4 @@
-//! What is open: one map, or a scene and its maps.
+//! The open files: one map, or a scene and its maps.
 
 use crate::Outcome;
 use crate::files::{MapFile, OpenFile, SceneFile};
@@ -30,15 +30,16 @@ impl Resource {
 #[derive(Default)]
 pub(crate) struct Workspace {
     pub(crate) scene: Option<SceneFile>,
-    /// A map stays when no actor shows it any more, and so do its edits.
+    /// The open maps. A map stays open, with its edits, even when no actor shows it any more.
     pub(crate) maps: Vec<MapFile>,
     pub(crate) instances: Vec<Instance>,
     /// The selected actor, whose map is painted.
     pub(crate) actor: Option<usize>,
     pub(crate) textures: Textures,
-    /// For each resource that an actor has named, its place in `maps` or the loader's message.
+    /// For each resource that an actor has named, its index in `maps` or the loader's error
+    /// message.
     resources: BTreeMap<Resource, Result<usize, String>>,
-    /// Whose each step was, so that undo goes back through all files in order.
+    /// The file that each undo step belongs to, so that undo goes back through all files in order.
     done: Vec<FileId>,
     undone: Vec<FileId>,
 }
@@ -58,7 +59,7 @@ impl Workspace {
         Ok(all)
     }
 
-    /// The instance that is painted.
+    /// Returns the instance that is being painted.
     pub(crate) fn current(&self) -> Option<&Instance> {
         self.instances.iter().find(|instance| instance.actor == self.actor)
     }
@@ -82,12 +83,14 @@ impl Workspace {
         loaded.err().or_else(|| self.current()?.role_problem.clone())
     }
 
-    /// Has the next change of the scene load again what could not be loaded.
+    /// Forgets which resources failed to load, so that the next change of the scene tries them
+    /// again.
     pub(crate) fn forget_problems(&mut self) {
         self.resources.retain(|_, loaded| loaded.is_ok());
     }
 
-    /// The maps come first, so that a saved scene never names one that is not.
+    /// Lists the open files in the order in which they are saved. Maps come first, so that a saved
+    /// scene never names a map that has not been saved.
     pub(crate) fn file_ids(&self) -> Vec<FileId> {
         let scene = self.scene.as_ref().map(|_| FileId::Scene);
         (0..self.maps.len()).map(FileId::Map).chain(scene).collect()
@@ -126,7 +129,8 @@ impl Workspace {
         self.follow_scene().map(|()| result)
     }
 
-    /// Ends the edits that are under way, and notes the files' new steps.
+    /// Ends the edits that are in progress, and adds the files' new undo steps to the shared
+    /// history.
     pub(crate) fn end_steps(&mut self) {
         for id in self.file_ids() {
             self.file_mut(id).end_step();
@@ -164,11 +168,12 @@ impl Workspace {
         self.instances.iter_mut().for_each(|instance| instance.sync(&self.maps[instance.map]));
     }
 
-    /// Closes everything, with the user's leave to lose what is not saved.
+    /// Closes all files and deletes their recovery copies. The user must have agreed to lose any
+    /// unsaved edits.
     pub(crate) fn discard(mut self) {
         for id in self.file_ids() {
             self.file_mut(id).mark_saved();
-            self.file_mut(id).guard_mut().drop_copy();
+            self.file_mut(id).disk_mut().drop_copy();
         }
     }
 
@@ -213,11 +218,11 @@ impl Workspace {
     }
 
     fn open_resource(&mut self, project: &ProjectView, resource: &Resource) -> Outcome<usize> {
-        // One file has one author copy, however its name is spelled.
+        // A file is opened only once, however the actors spell its path.
         let path = project.maps().resolve(&resource.name)?;
         let real = path.canonicalize().ok();
         let is_it = |it: &MapFile| {
-            it.guard.path().canonicalize().ok() == real && it.options.level == resource.level
+            it.disk.path().canonicalize().ok() == real && it.options.level == resource.level
         };
         if let Some(index) = self.maps.iter().position(is_it) {
             return Ok(index);
@@ -235,11 +240,11 @@ impl Drop for Workspace {
     fn drop(&mut self) {
         for id in self.file_ids() {
             let file = self.file_mut(id);
-            if file.is_modified() && file.guard().lacks_copy_of(file.state()) {
+            if file.is_modified() && file.disk().lacks_copy_of(file.state()) {
                 file.start_copy();
             }
             // There is no window left to report a failure in.
-            _ = file.guard_mut().finish_copy();
+            _ = file.disk_mut().finish_copy();
         }
     }
 }

@@ -3,50 +3,62 @@ use tilewright::grid::Bounds;
 use tilewright::prelude::{PixelSize, Vec2, View};
 use tilewright::render::RenderError;
 
-/// Points left free round a fitted map.
+/// The margin, in points, around a map that has been fitted to the window.
 const MARGIN: f64 = 14.0;
-/// The points that a cell may be wide.
+/// The limits of the zoom, as the width of one cell in points.
 const CELL_POINTS: std::ops::RangeInclusive<f64> = 0.1..=1024.0;
 
 /// Which part of the world the canvas shows.
 pub(crate) struct Camera {
     rect: Rect,
     center: Vec2,
-    /// Points to a world unit.
+    /// The number of points in one world unit.
     scale: f64,
     cell_size: f64,
-    aim: Aim,
+    fit_state: FitState,
 }
 
+/// Whether the camera fits the maps to the window by itself.
 #[derive(Clone, Copy, PartialEq)]
-enum Aim {
+enum FitState {
     ToBeFitted,
-    /// It fits again when the window changes, but does not jump when the map does.
+    /// The camera fits the maps again when the window changes, but not when a map changes.
     Fitted,
+    /// The user has panned or zoomed.
     Moved,
 }
 
 impl Default for Camera {
     fn default() -> Camera {
         let rect = Rect::from_min_size(Pos2::ZERO, egui::Vec2::splat(1.0));
-        Camera { rect, center: Vec2::ZERO, scale: 32.0, cell_size: 1.0, aim: Aim::ToBeFitted }
+        Camera {
+            rect,
+            center: Vec2::ZERO,
+            scale: 32.0,
+            cell_size: 1.0,
+            fit_state: FitState::ToBeFitted,
+        }
     }
 }
 
 impl Camera {
-    pub(super) fn place(&mut self, rect: Rect, subject: impl FnOnce() -> Option<(Bounds, f64)>) {
-        let is_due = self.aim == Aim::ToBeFitted || self.aim == Aim::Fitted && rect != self.rect;
+    /// Sets the canvas's rectangle, and fits the camera to the bounds from `subject` if that is
+    /// due.
+    pub(super) fn set_rect(&mut self, rect: Rect, content: impl FnOnce() -> Option<(Bounds, f64)>) {
+        let is_due = self.fit_state == FitState::ToBeFitted
+            || self.fit_state == FitState::Fitted && rect != self.rect;
         self.rect = rect;
-        if is_due && let Some((bounds, cell_size)) = subject() {
+        if is_due && let Some((bounds, cell_size)) = content() {
             let room = |points: f32| (f64::from(points) - 2.0 * MARGIN).max(1.0);
             let size = bounds.size();
             self.scale = (room(rect.width()) / size.x).min(room(rect.height()) / size.y);
-            (self.center, self.cell_size, self.aim) = (bounds.center(), cell_size, Aim::Fitted);
+            (self.center, self.cell_size, self.fit_state) =
+                (bounds.center(), cell_size, FitState::Fitted);
         }
     }
 
     pub(crate) fn fit_again(&mut self) {
-        self.aim = Aim::ToBeFitted;
+        self.fit_state = FitState::ToBeFitted;
     }
 
     pub(crate) fn rect(&self) -> Rect {
@@ -75,19 +87,20 @@ impl Camera {
     }
 
     pub(super) fn pan(&mut self, points: egui::Vec2) {
-        (self.center, self.aim) = (self.center - self.distance(points), Aim::Moved);
+        (self.center, self.fit_state) = (self.center - self.distance(points), FitState::Moved);
     }
 
-    /// What is under `point` stays there.
+    /// Zooms so that the world position under `point` stays there.
     pub(super) fn zoom_at(&mut self, point: Pos2, factor: f64) {
         let fixed = self.to_world(point);
-        // A fitted map may lie past the limits, and zooming must not jump from there.
+        // Fitting a map may put the scale outside the limits, and zooming from there must not jump.
         let [least, most] = [CELL_POINTS.start(), CELL_POINTS.end()].map(|it| it / self.cell_size);
         self.scale = (self.scale * factor).clamp(least.min(self.scale), most.max(self.scale));
-        (self.center, self.aim) = (fixed - self.distance(point - self.rect.center()), Aim::Moved);
+        (self.center, self.fit_state) =
+            (fixed - self.distance(point - self.rect.center()), FitState::Moved);
     }
 
-    pub(crate) fn zoom_in_middle(&mut self, factor: f64) {
+    pub(crate) fn zoom_at_center(&mut self, factor: f64) {
         self.zoom_at(self.rect.center(), factor);
     }
 

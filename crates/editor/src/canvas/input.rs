@@ -1,7 +1,7 @@
-//! The pointer and the keys. Their events are taken one by one and in order, so that a slow frame
-//! neither cuts a corner off a stroke nor lets Undo overtake it.
+//! Handles pointer and key events one by one and in order. A slow frame therefore neither cuts a
+//! corner off a stroke nor runs Undo before the stroke that came first.
 
-use super::gestures::Gesture;
+use super::gesture::Gesture;
 use crate::Editor;
 use crate::command::Command;
 use eframe::egui::{Event, Key, MouseWheelUnit, Pos2, Ui};
@@ -9,7 +9,7 @@ use eframe::egui::{Event, Key, MouseWheelUnit, Pos2, Ui};
 impl Editor {
     pub(super) fn take_input(&mut self, ui: &Ui, is_covered: bool, is_typing: bool) {
         let (events, held) = ui.input(|input| (input.events.clone(), input.modifiers));
-        // The edge belongs to the handle that resizes the panel.
+        // The edge of the canvas belongs to the handle that resizes the side panel.
         let rect = self.canvas.camera.rect().shrink(4.0);
         for event in &events {
             let is_free = !is_covered && self.dialogs.is_empty();
@@ -56,7 +56,7 @@ impl Editor {
             };
             self.report(outcome);
         }
-        // The release may have gone to another window.
+        // End a drag whose button is up, since the release event may have gone to another window.
         if self
             .canvas
             .gesture
@@ -64,12 +64,13 @@ impl Editor {
         {
             self.canvas.gesture = None;
         }
-        // The panels have been laid out already, and may be behind.
-        let is_deed =
+        // The panels were laid out before these events, so they need another frame to show the
+        // result.
+        let is_click_or_wheel =
             |event: &Event| matches!(event, Event::PointerButton { .. } | Event::MouseWheel { .. });
         let before = self.canvas.hovered;
         self.find_hovered(ui, is_covered);
-        if self.canvas.hovered != before || events.iter().any(is_deed) {
+        if self.canvas.hovered != before || events.iter().any(is_click_or_wheel) {
             ui.ctx().request_repaint();
         }
     }
@@ -82,7 +83,7 @@ impl Editor {
     }
 
     fn zoom(&mut self, point: Pos2, factor: f32) {
-        // It may have asked for this.
+        // The notice may be the one that asked the user to zoom in.
         self.notice = None;
         self.canvas.camera.zoom_at(point, factor.into());
     }

@@ -1,14 +1,13 @@
-//! The lines over the maps: the grid, the brush, colliders, balls and actors.
+//! Draws the overlays on top of the maps: the grid, the brush, colliders, balls and actors.
 
-use super::cells::Cells;
-use super::gestures::{Kind as GestureKind, spanning};
+use super::cells::CellPainter;
+use super::gesture::{GestureKind, spanning};
 use crate::tools::Tool;
 use crate::{Editor, theme};
 use eframe::egui::{self, Color32, Painter, Pos2, Rect, Stroke, vec2};
 use tilewright::grid::Bounds;
 use tilewright::prelude::*;
 use tilewright::rapier::double::rapier2d::prelude::{Pose, Shape, Vector};
-use tilewright_player::ActorView;
 
 const SOLID: Color32 = Color32::from_rgb(80, 255, 140);
 const TRIGGER: Color32 = Color32::from_rgb(255, 120, 230);
@@ -16,29 +15,24 @@ pub(super) const SHADOW: Color32 = Color32::from_black_alpha(170);
 /// More lines than this would be a blur, and slow.
 const MAX_SEGMENTS: usize = 60_000;
 
-/// The place and the position of each actor that is shown as a dot.
-pub(super) fn markers(actors: &[ActorView]) -> impl Iterator<Item = (usize, Vec2)> {
-    let placed = actors
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| it.tilemap.is_none() && it.transform_key.is_some());
-    placed.filter_map(|(index, actor)| Some((index, actor.position?)))
-}
-
 impl Editor {
     pub(super) fn draw_overlays(&self, painter: &Painter) {
         let camera = &self.canvas.camera;
         if let Some((map, origin)) = self.painted() {
-            let (cells, whole) =
-                (Cells { painter, camera, layout: map.layout(), origin }, map.extent().rect());
+            let (cells, whole) = (
+                CellPainter { painter, camera, layout: map.layout(), origin },
+                map.extent().rect(),
+            );
             if !self.canvas.hides_grid {
                 cells.grid(whole);
             }
             if matches!(map.extent(), Extent::Bounded(_)) {
                 cells.outline(whole, Stroke::new(1.0, Color32::from_white_alpha(110)));
             }
-            let marked =
-                [(self.tools.selection, theme::MARK), (self.cells_in_hand(), theme::ACCENT)];
+            let marked = [
+                (self.tools.selection, theme::HIGHLIGHT),
+                (self.cells_under_tool(), theme::ACCENT),
+            ];
             for (rect, color) in marked.into_iter().filter_map(|(rect, color)| Some((rect?, color)))
             {
                 cells.outline(rect.intersection(whole), Stroke::new(3.5, SHADOW));
@@ -46,7 +40,7 @@ impl Editor {
             }
         }
         self.draw_scene(painter);
-        for (center, radius) in self.sandbox.balls() {
+        for (center, radius) in self.simulation.balls() {
             let (radius, edge) =
                 ((radius * camera.scale()).max(2.0) as f32, Stroke::new(1.5, Color32::WHITE));
             painter.circle(camera.to_screen(center), radius, Color32::from_rgb(240, 80, 70), edge);
@@ -59,7 +53,7 @@ impl Editor {
     }
 
     /// The cells that the pointer would act on.
-    fn cells_in_hand(&self) -> Option<CellRect> {
+    fn cells_under_tool(&self) -> Option<CellRect> {
         let cell = self.canvas.hovered?;
         match (self.canvas.gesture.map(|gesture| gesture.kind), self.tools.tool) {
             (Some(GestureKind::Rectangle(_, first)), _) => Some(spanning(first, cell)),
@@ -80,31 +74,31 @@ impl Editor {
             painter.rect_stroke(
                 Rect { min, max },
                 0,
-                Stroke::new(1.5, theme::MARK),
+                Stroke::new(1.5, theme::HIGHLIGHT),
                 egui::StrokeKind::Middle,
             );
             label(
                 painter,
                 min.max(camera.rect().min).min(max) + vec2(6.0, 14.0),
                 "The game's screen at the start",
-                theme::MARK,
+                theme::HIGHLIGHT,
             );
         }
-        for (index, position) in markers(scene.actors()) {
+        for (index, position) in scene.markers() {
             let point = camera.to_screen(position);
-            painter.circle(point, 4.0, theme::MARK, Stroke::new(1.5, SHADOW));
-            label(painter, point + vec2(10.0, 0.0), &scene.actors()[index].name, theme::MARK);
+            painter.circle(point, 4.0, theme::HIGHLIGHT, Stroke::new(1.5, SHADOW));
+            label(painter, point + vec2(10.0, 0.0), &scene.actors()[index].name, theme::HIGHLIGHT);
         }
     }
 
     /// Draws the shapes that are in the physics world, or says why there are none to see.
     fn draw_colliders(&self, painter: &Painter) -> Result<(), &'static str> {
-        if self.sandbox.world.colliders.is_empty() {
+        if self.simulation.world.colliders.is_empty() {
             return Err("Nothing collides. Paint on a layer named solid.");
         }
         let (camera, mut segments) = (&self.canvas.camera, Vec::new());
         let world = |at: Vector| Vec2::new(at.x, at.y);
-        for (_, collider) in self.sandbox.world.colliders.iter() {
+        for (_, collider) in self.simulation.world.colliders.iter() {
             let aabb = collider.compute_aabb();
             if !(Bounds { min: world(aabb.mins), max: world(aabb.maxs) }).overlaps(camera.bounds())
             {

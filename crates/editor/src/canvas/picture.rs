@@ -1,46 +1,21 @@
-//! The maps with their water and light, drawn by the same code as in a game.
+//! Draws the maps with their water and light, using the same code as a game.
 
-use super::gestures::{Kind as GestureKind, spanning};
-use super::map_bounds;
+use super::bounds::map_bounds;
+use super::gesture::{GestureKind, spanning};
+use super::picture_inputs::{Light, PendingEdit, PictureInputs};
 use crate::instance::Instance;
 use crate::{Editor, Outcome, theme};
 use eframe::egui;
-use std::time::Duration;
 use tilewright::liquid::LiquidColors;
 use tilewright::prelude::*;
 use tilewright::render::{Blend, Sampler, TextureId};
-use tilewright::store::Stamp;
-use tilewright_author::Pen;
 
 /// The most cells along a side that light and liquid are computed for.
 const MAX_SIDE: u32 = 1024;
-/// The most cells of an edit that is shown before it is made.
-const MAX_GHOST: u64 = 1 << 16;
+/// The most cells in an edit that is previewed before it is made.
+const MAX_PREVIEW_CELLS: u64 = 1 << 16;
 const TORCH: [f32; 3] = [1.5, 1.25, 0.8];
 const WATER: Rgba = Rgba::new(60, 140, 240, 190);
-
-/// All that the picture depends on. It is drawn again only when this changes.
-#[derive(PartialEq)]
-pub(super) struct Subject {
-    view: View,
-    /// Of each instance, with the layers that are shown.
-    maps: Vec<(Stamp, Vec<bool>)>,
-    ghost: Option<Ghost>,
-    light: Option<Light>,
-    play_time: Option<Duration>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Light {
-    torch: Option<CellPos>,
-}
-
-/// An edit that the next click or release would make.
-#[derive(Clone, Copy, PartialEq)]
-enum Ghost {
-    Rectangle(Pen, CellRect),
-    Paste(LayerId, CellPos),
-}
 
 impl Editor {
     pub(super) fn draw_maps(&mut self, ctx: &egui::Context) -> Outcome<egui::TextureId> {
@@ -48,40 +23,48 @@ impl Editor {
             let map = instance.preview.map();
             (map.stamp(), map.layers().map(|(_, layer)| layer.info().visible).collect())
         };
-        let subject = Subject {
+        let inputs = PictureInputs {
             view: self.canvas.camera.view(ctx.pixels_per_point())?,
             maps: self.workspace.instances.iter().map(state).collect(),
-            ghost: self.ghost(),
+            pending_edit: self.pending_edit(),
             light: self.canvas.shows_light.then_some(Light { torch: self.canvas.hovered }),
-            play_time: self.sandbox.time(),
+            play_time: self.simulation.time(),
         };
-        if let Some((_, texture)) = self.canvas.drawn.as_ref().filter(|(it, _)| *it == subject) {
+        if let Some((_, texture)) = self.canvas.drawn.as_ref().filter(|(it, _)| *it == inputs) {
             return Ok(*texture);
         }
-        let outcome = self.list_draws(&subject);
+        let outcome = self.list_draws(&inputs);
         self.report(outcome);
-        let frame =
-            self.canvas.list.frame(&self.workspace.textures, subject.view.size(), theme::DESK);
+        let frame = self.canvas.list.frame(
+            &self.workspace.textures,
+            inputs.view.size(),
+            theme::CANVAS_BACKGROUND,
+        );
         let texture = self.canvas.screen.draw(ctx, &frame)?;
-        self.canvas.drawn = Some((subject, texture));
+        self.canvas.drawn = Some((inputs, texture));
         Ok(texture)
     }
 
-    fn ghost(&self) -> Option<Ghost> {
-        let (cell, is_small) = (self.canvas.hovered?, |rect: &CellRect| rect.area() <= MAX_GHOST);
+    fn pending_edit(&self) -> Option<PendingEdit> {
+        let (cell, is_small) =
+            (self.canvas.hovered?, |rect: &CellRect| rect.area() <= MAX_PREVIEW_CELLS);
         if let Some(GestureKind::Rectangle(pen, first)) = self.canvas.gesture.map(|it| it.kind) {
-            return Some(Ghost::Rectangle(pen, Some(spanning(first, cell)).filter(is_small)?));
+            return Some(PendingEdit::Rectangle(
+                pen,
+                Some(spanning(first, cell)).filter(is_small)?,
+            ));
         }
         let layer = self.tools.layer_in(self.painted()?.0).ok()?;
-        Some(Ghost::Paste(layer, self.paste_rect(cell).filter(is_small)?.origin()))
+        Some(PendingEdit::Paste(layer, self.paste_rect(cell).filter(is_small)?.origin()))
     }
 
-    /// A clone of the painted instance with the edit made. It copies only the chunks under that.
-    fn haunted(&self, ghost: Ghost) -> Option<LiveMap> {
+    /// Returns a clone of the painted map with the pending edit applied. Only the chunks under the
+    /// edit are copied.
+    fn with_pending_edit(&self, pending_edit: PendingEdit) -> Option<LiveMap> {
         let mut map = self.painted()?.0.clone();
-        match ghost {
-            Ghost::Rectangle(pen, rect) => map.fill_rect(pen.layer, rect, pen.brush),
-            Ghost::Paste(layer, at) => {
+        match pending_edit {
+            PendingEdit::Rectangle(pen, rect) => map.fill_rect(pen.layer, rect, pen.brush),
+            PendingEdit::Paste(layer, at) => {
                 map.paste(layer, at, self.tools.clip.as_ref()?, self.tools.paste_options())
             }
         }
@@ -90,46 +73,48 @@ impl Editor {
         Some(map)
     }
 
-    fn list_draws(&mut self, subject: &Subject) -> Outcome {
-        let mut haunted = subject.ghost.and_then(|ghost| self.haunted(ghost));
-        let (workspace, list, view) = (&mut self.workspace, &mut self.canvas.list, &subject.view);
+    fn list_draws(&mut self, inputs: &PictureInputs) -> Outcome {
+        let mut edited =
+            inputs.pending_edit.and_then(|pending_edit| self.with_pending_edit(pending_edit));
+        let (workspace, list, view) = (&mut self.workspace, &mut self.canvas.list, &inputs.view);
         let clear_color = workspace.scene.as_ref().and_then(|scene| scene.screen.clear_color);
-        // Black would hide where a map ends and what the light does.
-        let paper =
-            clear_color.filter(|&color| color != Rgba::opaque(0, 0, 0)).unwrap_or(theme::PAPER);
+        // A black background would hide the edges of the map and the effect of the light.
+        let background = clear_color
+            .filter(|&color| color != Rgba::opaque(0, 0, 0))
+            .unwrap_or(theme::MAP_BACKGROUND);
         let mut outcome = Ok(());
         list.clear();
         for (index, Instance { actor, preview, drawer, .. }) in
             workspace.instances.iter_mut().enumerate()
         {
             let is_painted = *actor == workspace.actor;
-            let map = haunted.as_mut().filter(|_| is_painted).unwrap_or(preview.map_mut());
-            let mut stage = Stage { list, textures: &mut workspace.textures, view };
-            stage.paper(map, map.info().background.unwrap_or(paper));
-            drawer.options.time = subject.play_time.unwrap_or_default();
-            drawer.draw(map, stage.textures, view, stage.list)?;
+            let map = edited.as_mut().filter(|_| is_painted).unwrap_or(preview.map_mut());
+            let mut compositor = Compositor { list, textures: &mut workspace.textures, view };
+            compositor.background(map, map.info().background.unwrap_or(background));
+            drawer.options.time = inputs.play_time.unwrap_or_default();
+            drawer.draw(map, compositor.textures, view, compositor.list)?;
             if map.layout().require_orthogonal().is_err() {
                 continue;
             }
-            if subject.play_time.is_some() {
-                outcome = outcome.and(stage.water(map, &format!("editor:water {index}")));
+            if inputs.play_time.is_some() {
+                outcome = outcome.and(compositor.water(map, &format!("editor:water {index}")));
             }
-            if let Some(light) = subject.light.filter(|_| is_painted) {
-                outcome = outcome.and(stage.light(map, light));
+            if let Some(light) = inputs.light.filter(|_| is_painted) {
+                outcome = outcome.and(compositor.light(map, light));
             }
         }
         outcome
     }
 }
 
-struct Stage<'a> {
+struct Compositor<'a> {
     list: &'a mut DrawList,
     textures: &'a mut Textures,
     view: &'a View,
 }
 
-impl Stage<'_> {
-    fn paper(&mut self, map: &Map, color: Rgba) {
+impl Compositor<'_> {
+    fn background(&mut self, map: &Map, color: Rgba) {
         let is_bounded = matches!(map.extent(), Extent::Bounded(_));
         let bounds = if is_bounded { map_bounds(map) } else { self.view.bounds() };
         let mut sprite = Sprite::new(TextureId::WHITE, bounds.min, bounds.size());
@@ -162,7 +147,8 @@ impl Stage<'_> {
         Ok(())
     }
 
-    /// The map's cells in view, if there are any.
+    /// Returns the map's cells that are in view, if there are any. It fails if there are too many
+    /// to compute `purpose` for.
     fn cells_of(&self, map: &Map, purpose: &str) -> Outcome<Option<CellRect>> {
         let seen = map.cells_in(self.view.bounds());
         let cells = seen.intersection(map.extent().rect());

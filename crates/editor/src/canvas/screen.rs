@@ -1,4 +1,4 @@
-//! From a frame to a texture that egui shows.
+//! Renders a frame into a texture that egui can show.
 
 use crate::Outcome;
 use eframe::egui::{self, Color32, ColorImage, TextureHandle, TextureId, TextureOptions};
@@ -8,7 +8,7 @@ use tilewright::prelude::{Backend, CpuBackend, PixelSize};
 use tilewright::render::Frame;
 use tilewright_player::WindowBackend;
 
-/// What egui samples, and what gives the CPU backend's colours.
+/// The format that egui expects. It also gives the same colours as the CPU backend.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 pub(crate) enum Screen {
@@ -23,7 +23,8 @@ impl Default for Screen {
 }
 
 impl Screen {
-    /// A software adapter is far slower than the CPU backend, so it draws maps only on request.
+    /// A software adapter is far slower than the CPU backend, so it is used only if `backend` asks
+    /// for the GPU.
     pub(crate) fn new(state: &RenderState, backend: WindowBackend) -> Result<Screen, GpuError> {
         let gpu = || {
             let renderer = Renderer::new(&state.device, &state.queue, Target::new(FORMAT))?;
@@ -40,7 +41,7 @@ impl Screen {
         }
     }
 
-    /// The frame's background must be opaque.
+    /// Renders a frame, whose background must be opaque.
     pub(super) fn draw(&mut self, ctx: &egui::Context, frame: &Frame<'_>) -> Outcome<TextureId> {
         let (backend, texture) = match self {
             Screen::Gpu(screen) => return Ok(screen.draw(frame)?),

@@ -1,6 +1,7 @@
 use super::file_list::FileList;
-use super::{Dialog, Footer, Status, focus_if_idle};
-use crate::files::{Losses, about, listing};
+use super::form::{Footer, focus_if_idle};
+use crate::editor::{Dialog, DialogStatus};
+use crate::files::{Losses, file_error, listing};
 use crate::{Editor, Outcome};
 use eframe::egui::Ui;
 use std::path::{Path, PathBuf};
@@ -18,7 +19,7 @@ pub(crate) struct FileChooser {
     footer: Footer,
 }
 
-/// In the order in which they come.
+/// The warnings before a save, in the order in which they are shown.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Warning {
     #[default]
@@ -33,10 +34,10 @@ impl FileChooser {
             |it: &Path| listing::is_map(it) || listing::is_scene(it) || it.ends_with("game.config");
         FileChooser::new(false, FileList::new(folder, is_wanted), |editor, path, _| {
             if !path.is_file() && !path.join("game.config").is_file() {
-                return Err(about(path, "there is no such file or project"));
+                return Err(file_error(path, "there is no such file or project"));
             }
             let path = path.to_owned();
-            editor.leave(move |editor| editor.open_path(&path));
+            editor.resolve_edits_then(move |editor| editor.open_path(&path));
             Ok(())
         })
     }
@@ -68,7 +69,7 @@ impl Dialog for FileChooser {
         if self.is_saving { "Save the map as" } else { "Open a map, scene or project" }
     }
 
-    fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> Status {
+    fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> DialogStatus {
         ui.set_width(560.0);
         let listed = self.list.show(ui, "Path", 280.0);
         focus_if_idle(&listed.field);

@@ -1,12 +1,12 @@
-//! A file browser of our own, which needs no toolkit or portal.
+//! A built-in file browser, which needs no GUI toolkit or desktop portal.
 
-use super::text_field;
+use super::form::text_field;
 use crate::files::{listing, name_of};
 use crate::theme;
 use eframe::egui::{self, Response, Ui};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-/// A path that can be typed, over a list of what is in its folder.
+/// A text field for a path, above a list of what is in that path's folder.
 pub(super) struct FileList {
     text: String,
     is_wanted: fn(&Path) -> bool,
@@ -14,7 +14,7 @@ pub(super) struct FileList {
     entries: Result<Vec<PathBuf>, String>,
 }
 
-pub(super) struct Listed {
+pub(super) struct FileListResponse {
     pub(super) field: Response,
     pub(super) is_double_clicked: bool,
 }
@@ -35,7 +35,7 @@ impl FileList {
         Path::new(self.text.trim())
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, name: &str, height: f32) -> Listed {
+    pub(super) fn show(&mut self, ui: &mut Ui, name: &str, height: f32) -> FileListResponse {
         let field = text_field(ui, name, &mut self.text, ui.available_width());
         if field.changed() {
             self.list();
@@ -66,11 +66,13 @@ impl FileList {
             }
         };
         let scroll = egui::ScrollArea::vertical().id_salt(&self.folder).auto_shrink(false);
-        theme::well(ui, |ui| scroll.min_scrolled_height(height).max_height(height).show(ui, rows));
+        theme::list_box(ui, |ui| {
+            scroll.min_scrolled_height(height).max_height(height).show(ui, rows)
+        });
         if let Some(path) = chosen {
             self.go_to(&path);
         }
-        Listed { field, is_double_clicked }
+        FileListResponse { field, is_double_clicked }
     }
 
     fn go_to(&mut self, path: &Path) {

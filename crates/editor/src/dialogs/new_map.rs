@@ -1,7 +1,8 @@
 use super::file_list::FileList;
-use super::{Dialog, Footer, Status, keep_keys, number_field, text_field};
+use super::form::{Footer, consume_closing_keys, number_field, text_field};
+use crate::editor::{Dialog, DialogStatus};
 use crate::files::new::MapPlan;
-use crate::files::{OpenFile, about, listing};
+use crate::files::{OpenFile, file_error, listing};
 use crate::{Editor, Outcome, palette, theme};
 use eframe::egui::{self, DragValue, Sense, TextureHandle, Ui, vec2};
 use std::path::{Path, PathBuf};
@@ -10,12 +11,13 @@ use tilewright::grid::PixelRect;
 use tilewright::prelude::{Picture, PixelSize, Vec2};
 use tilewright_player::ProjectView;
 
-/// The player's pixels to a world unit. The first cell size shows the atlas pixel for pixel.
+/// The player's pixels in one world unit. The default cell size shows each pixel of the atlas as
+/// one pixel of the screen.
 const PIXELS_PER_UNIT: f64 = 100.0;
 
 /// Makes an empty map from an atlas image.
 pub(crate) struct NewMap {
-    /// The `maps` folder of the open project, which `file` then starts from.
+    /// The `maps` folder of the open project, if there is one. `file` is then relative to it.
     project_maps: Option<Folder>,
     file: String,
     images: FileList,
@@ -41,7 +43,7 @@ impl NewMap {
         NewMap::new(Some(project.maps()), name.unwrap_or_default(), &project.images())
     }
 
-    /// Starts at the nearest image, so that there may be nothing to choose.
+    /// Preselects the first image in or near `images`, so that the user may not have to choose one.
     fn new(project_maps: Option<Folder>, file: String, images: &Folder) -> NewMap {
         let images = std::path::absolute(images.path()).unwrap_or_default();
         let near: Vec<_> = [images.join("tiles")]
@@ -72,7 +74,7 @@ impl NewMap {
             ))
         };
         let picture = match path.is_file() {
-            true => load().map_err(|why| about(path, why).to_string()),
+            true => load().map_err(|why| file_error(path, why).to_string()),
             false => Err("Choose the image that has the tiles.".to_owned()),
         };
         self.atlas = Some(AtlasImage { path: path.to_owned(), picture });
@@ -80,7 +82,7 @@ impl NewMap {
 
     fn show_atlas(&self, ui: &mut Ui) {
         let (room, _) = ui.allocate_exact_size(vec2(ui.available_width(), 226.0), Sense::hover());
-        ui.painter().rect_filled(room, 4, theme::WELL);
+        ui.painter().rect_filled(room, 4, theme::LIST_BACKGROUND);
         let (size, texture) = match self.atlas.as_ref().map(|atlas| &atlas.picture) {
             Some(Ok(picture)) => picture,
             Some(Err(why)) => {
@@ -179,8 +181,8 @@ impl NewMap {
 }
 
 impl Editor {
-    /// Gives a new map to the selected Tilemap if that is empty, and else to a new one in the
-    /// middle of the game's screen.
+    /// Assigns a new map to the selected Tilemap if that has none. Otherwise it adds a Tilemap for
+    /// the map, centred on the game's screen.
     fn add_to_scene(&mut self, resource: &str) -> Outcome {
         let workspace = &mut self.workspace;
         let selected = workspace.actor;
@@ -208,11 +210,11 @@ impl Dialog for NewMap {
         "New map from an atlas"
     }
 
-    fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> Status {
+    fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> DialogStatus {
         ui.set_width(640.0);
         self.load_atlas(ui);
         ui.columns_const(|[left, right]| {
-            keep_keys(&self.images.show(left, "Atlas image", 190.0).field);
+            consume_closing_keys(&self.images.show(left, "Atlas image", 190.0).field);
             self.show_atlas(right);
         });
         self.load_atlas(ui);

@@ -1,10 +1,11 @@
-use super::{Dialog, Status, buttons, sentence};
+use super::form::{buttons, sentence};
+use crate::editor::{Dialog, DialogStatus};
 use crate::{Editor, Failure};
 use eframe::egui::{self, Ui};
 
 type Action = Box<dyn FnOnce(&mut Editor)>;
 
-/// A message with a button for each answer. Enter gives the first.
+/// A message with a button for each answer. Enter chooses the first answer.
 pub(crate) struct Question {
     title: String,
     text: String,
@@ -19,7 +20,7 @@ impl Question {
     }
 
     pub(crate) fn failure(title: &str, failure: &Failure) -> Question {
-        Question::new(title, failure.to_string()).or("Close")
+        Question::new(title, failure.to_string()).with_dismiss("Close")
     }
 
     pub(crate) fn answer(
@@ -31,9 +32,15 @@ impl Question {
         self
     }
 
-    /// A last answer that does nothing, and that Escape gives.
-    pub(crate) fn or(self, label: &str) -> Question {
+    /// Adds a last answer that only closes the dialog. Escape chooses it.
+    pub(crate) fn with_dismiss(self, label: &str) -> Question {
         Question { can_be_dismissed: true, ..self.answer(label, |_| {}) }
+    }
+}
+
+impl Editor {
+    pub(crate) fn ask(&mut self, question: Question) {
+        self.dialogs.push(Box::new(question));
     }
 }
 
@@ -42,12 +49,14 @@ impl Dialog for Question {
         &self.title
     }
 
-    fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> Status {
+    fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> DialogStatus {
         ui.set_width(460.0);
         egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| ui.label(&self.text));
         let labels: Vec<_> = self.answers.iter().map(|(label, _)| label.as_str()).collect();
-        let Some(chosen) = buttons(ui, &labels, self.can_be_dismissed) else { return Status::Open };
+        let Some(chosen) = buttons(ui, &labels, self.can_be_dismissed) else {
+            return DialogStatus::Open;
+        };
         (self.answers.swap_remove(chosen).1)(editor);
-        Status::Closed
+        DialogStatus::Closed
     }
 }

@@ -1,6 +1,7 @@
 //! Resizing a map, and adding a layer to it.
 
-use super::{Dialog, Footer, Status, focus_if_idle, number_field, text_field};
+use super::form::{Footer, focus_if_idle, number_field, text_field};
+use crate::editor::{Dialog, DialogStatus};
 use crate::files::new;
 use crate::{Editor, Outcome, theme};
 use eframe::egui::{self, Align, Align2, DragValue, Ui, vec2};
@@ -13,7 +14,7 @@ pub(crate) struct Resize {
     height: u32,
     /// The part of the map that stays where it is.
     anchor: Align2,
-    /// Objects would not move with the cells.
+    /// Whether the map has objects, which do not move with the cells and so need a warning.
     has_objects: bool,
     footer: Footer,
 }
@@ -61,7 +62,7 @@ impl Dialog for Resize {
         "Resize the map"
     }
 
-    fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> Status {
+    fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> DialogStatus {
         ui.set_width(340.0);
         egui::Grid::new("size").spacing([12.0, 6.0]).show(ui, |ui| {
             for (name, side, old) in [
@@ -105,7 +106,8 @@ impl Dialog for Resize {
 #[derive(Default)]
 pub(crate) struct AddLayer {
     name: String,
-    /// `None` until it has been set to one above all others.
+    /// `None` until the dialog is first shown, which sets it to one above the highest order in the
+    /// map.
     sorting_order: Option<i32>,
     footer: Footer,
 }
@@ -115,8 +117,8 @@ impl Dialog for AddLayer {
         "Add a layer"
     }
 
-    fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> Status {
-        let Some(file) = editor.workspace.map() else { return Status::Closed };
+    fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> DialogStatus {
+        let Some(file) = editor.workspace.map() else { return DialogStatus::Closed };
         let top = file.map().layers().map(|(_, layer)| layer.sorting_order()).max().unwrap_or(0);
         let order = self.sorting_order.get_or_insert(top.saturating_add(1));
         ui.set_width(380.0);

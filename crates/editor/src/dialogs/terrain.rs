@@ -1,12 +1,13 @@
-use super::{Dialog, Footer, Status, focus_if_idle, text_field};
+use super::form::{Footer, focus_if_idle, text_field};
+use crate::editor::{Dialog, DialogStatus};
 use crate::palette::Palette;
 use crate::tools::BrushKind;
 use crate::{Editor, Outcome, theme};
 use eframe::egui::{self, Color32, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
 use tilewright::prelude::{Connect, Map, Terrain, Tile};
 
-/// The mask of joined sides in each slot, row by row. They make a block, a column, a row and a
-/// single cell, so that the right tiles fit together there.
+/// The mask of joined sides for each slot of the dialog, row by row. The slots form a 3 x 3 block,
+/// a column, a row and a single cell, so the right tiles look seamless in them.
 const SLOTS: [usize; 16] = [6, 14, 12, 4, 7, 15, 13, 5, 3, 11, 9, 1, 2, 10, 8, 0];
 const SIDES: [&str; 4] = ["up", "right", "down", "left"];
 const SLOT_POINTS: f32 = 54.0;
@@ -18,7 +19,7 @@ pub(crate) struct NewTerrain {
     joins_only_itself: bool,
     /// The variants for each mask.
     frames: [Vec<Tile>; 16],
-    /// The slot that the next tile goes to, and the one that got the last.
+    /// `slot` gets the next tile that is clicked, and `last_slot` got the one before.
     slot: usize,
     last_slot: usize,
     last_tile: Tile,
@@ -39,7 +40,7 @@ impl NewTerrain {
             response.widget_info(|| {
                 egui::WidgetInfo::labeled(egui::Role::Button, true, describe(mask))
             });
-            ui.painter().rect_filled(rect.shrink(0.5), 0, theme::WELL);
+            ui.painter().rect_filled(rect.shrink(0.5), 0, theme::LIST_BACKGROUND);
             match self.frames[mask].as_slice() {
                 [] => sketch(ui, rect.shrink(0.5), mask),
                 [first, others @ ..] => {
@@ -76,7 +77,7 @@ impl NewTerrain {
         }
     }
 
-    fn take(&mut self, tile: Tile, is_variant: bool) {
+    fn assign_tile(&mut self, tile: Tile, is_variant: bool) {
         self.last_tile = tile;
         if is_variant {
             return self.frames[SLOTS[self.last_slot]].push(tile);
@@ -89,7 +90,8 @@ impl NewTerrain {
         self.slot = next.unwrap_or(self.slot);
     }
 
-    /// The two usual ways of laying a terrain out in an atlas.
+    /// Shows the buttons that fill all 16 slots from either of the two usual layouts of a terrain
+    /// in an atlas.
     fn show_shortcuts(&mut self, ui: &mut Ui, map: &Map) {
         let owner = map.tileset_of(self.last_tile);
         let columns = owner.and_then(|(set, index)| Some((set.atlas()?.columns(), index)));
@@ -120,8 +122,8 @@ impl Dialog for NewTerrain {
         "New terrain"
     }
 
-    fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> Status {
-        let Some(file) = editor.workspace.map() else { return Status::Closed };
+    fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> DialogStatus {
+        let Some(file) = editor.workspace.map() else { return DialogStatus::Closed };
         let (map, textures) = (file.map(), &editor.workspace.textures);
         let mut palette = Palette { map, textures, thumbnails: &mut editor.thumbnails };
         ui.set_width(700.0);
@@ -141,7 +143,7 @@ impl Dialog for NewTerrain {
             if let Some(tile) =
                 palette.show(&mut ui.new_child(room), self.last_tile, &self.frames.concat())
             {
-                self.take(tile, ui.input(|input| input.modifiers.shift));
+                self.assign_tile(tile, ui.input(|input| input.modifiers.shift));
                 ui.ctx().request_repaint();
             }
         });
@@ -164,7 +166,7 @@ fn add(editor: &mut Editor, terrain: Terrain) -> Outcome {
     let name = terrain.name().to_owned();
     editor.workspace.map_mut()?.author.define_terrain(terrain)?;
     (editor.tools.kind, editor.tools.terrain) = (BrushKind::Terrain, Some(name));
-    editor.tools.take_up_brush();
+    editor.tools.switch_to_painting();
     Ok(())
 }
 
@@ -178,7 +180,7 @@ fn describe(mask: usize) -> String {
     }
 }
 
-/// The shape that a slot's tile should have.
+/// Draws the shape that a slot's tile should have.
 fn sketch(ui: &Ui, rect: Rect, mask: usize) {
     let [up, right, down, left] =
         [1, 2, 4, 8].map(|side| if mask & side == 0 { 10.0 } else { 0.0 });

@@ -1,10 +1,10 @@
-//! Changes to JSON text that leave every other byte as it is. The text has been parsed before.
+//! Edits JSON text and leaves every other byte as it is. The text must be valid JSON.
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::json;
 use std::ops::Range;
 
-/// One step of the way to a value.
+/// One step of the path to a value.
 #[derive(Clone, Copy)]
 pub(super) enum Step<'a> {
     Key(&'a str),
@@ -18,8 +18,9 @@ struct Entry {
     value: Range<usize>,
 }
 
-/// Gives the value at `path` the text `value`. Missing members on the way are added, and an index
-/// past the end adds an item. `None` if the path leads through something else.
+/// Replaces the value at `path` with the text `value`. Missing members on the path are added, and
+/// an index past the end adds an item. Returns `None` if the path leads through a value that is not
+/// an object or an array.
 pub(super) fn set(text: &str, path: &[Step<'_>], value: &str) -> Option<String> {
     let mut span = skip_space(text, 0)..text.trim_end().len();
     for (depth, step) in path.iter().enumerate() {
@@ -36,7 +37,7 @@ pub(super) fn set(text: &str, path: &[Step<'_>], value: &str) -> Option<String> 
     Some(format!("{}{value}{}", &text[..span.start], &text[span.end..]))
 }
 
-/// The entry that has `value` at the end of `path`.
+/// Returns the text of a new entry that holds `value` at the end of `path`.
 fn nested(path: &[Step<'_>], value: &str) -> String {
     let value = match path.get(1) {
         None => value.to_owned(),
@@ -49,7 +50,8 @@ fn nested(path: &[Step<'_>], value: &str) -> String {
     }
 }
 
-/// Sets the new entry off as the last one is.
+/// Adds an entry to an object or an array, with the same whitespace before it as the last entry
+/// has.
 fn append(text: &str, container: Range<usize>, entries: &[Entry], entry: &str) -> String {
     let Some(last) = entries.last() else {
         let (before, after) = text.split_at(container.start + 1);

@@ -1,10 +1,11 @@
-//! Finding files.
+//! Lists the maps, scenes and images in folders.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use tilewright::format::{Folder, Format};
 
-/// Deep enough for any project, and the end of a loop of links.
+/// The deepest folder that is searched. It is enough for any project, and it ends a loop of
+/// symbolic links.
 const MAX_DEPTH: usize = 8;
 
 pub(crate) fn has_ending(path: &Path, endings: &[&str]) -> bool {
@@ -48,7 +49,7 @@ pub(crate) fn resources(folder: &Folder, is_wanted: fn(&Path) -> bool) -> Vec<St
     names
 }
 
-/// What a folder of resources calls a file, if it is in there.
+/// Returns a file's path relative to a folder of resources, or `None` if the file is outside it.
 pub(crate) fn resource_name(folder: &Folder, file: &Path) -> Option<String> {
     let (file, folder) = (file.canonicalize().ok()?, folder.path().canonicalize().ok()?);
     let parts: Option<Vec<_>> =

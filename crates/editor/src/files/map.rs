@@ -1,4 +1,5 @@
-use super::{Guard, Losses, OpenFile, Writer};
+use super::disk::{DiskFile, Writer};
+use super::open_file::{Losses, OpenFile};
 use crate::Outcome;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -7,19 +8,19 @@ use tilewright::grid::StateHasher;
 use tilewright::prelude::{Layer, LiveMap, Textures};
 use tilewright_author::Author;
 
-/// A map file, and the author copy of its map.
+/// An open map file. `author` holds the map that is edited and saved, which play never changes.
 pub(crate) struct MapFile {
-    pub(crate) guard: Guard,
+    pub(crate) disk: DiskFile,
     pub(crate) author: Author,
     pub(crate) format: Format,
-    /// All of the file that is not the map.
+    /// The loaded file, which is kept for everything in it other than the map.
     document: Document,
     pub(crate) options: LoadOptions,
-    /// The layers that the user has shown or hidden, which the file does not hear of.
+    /// The layers that the user has shown or hidden in the editor. This is not saved.
     shown: BTreeMap<LayerKey, bool>,
 }
 
-/// Names a layer while others come and go.
+/// Identifies a layer even when other layers are added or removed.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct LayerKey {
     name: String,
@@ -39,14 +40,15 @@ impl MapFile {
         textures: &mut Textures,
     ) -> Outcome<MapFile> {
         let format = Format::of(path)?;
-        // A recovery copy is loaded with the same options, and lies elsewhere.
+        // The images folder is fixed now, since a recovery copy has another path and is loaded with
+        // the same options.
         options.images = Some(options.images_for(path));
         // Each level of a project has a recovery copy of its own.
         let level = options.level.as_ref().map(|it| format!(".{:x}", StateHasher::of(it)));
-        let guard = Guard::new(path, &(level.unwrap_or_default() + ending_for(format)));
+        let disk = DiskFile::new(path, &(level.unwrap_or_default() + ending_for(format)));
         let (document, map) = load(path, &options, textures)?;
         let (author, shown) = (Author::new(map), BTreeMap::new());
-        Ok(MapFile { guard, author, format, document, options, shown })
+        Ok(MapFile { disk, author, format, document, options, shown })
     }
 
     pub(crate) fn map(&self) -> &LiveMap {
@@ -70,7 +72,8 @@ impl MapFile {
         self.shown.insert(LayerKey::of(layer), is_shown);
     }
 
-    /// Writes the map to another file. A native map's atlas goes along if it has to.
+    /// Writes the map to another file. A native map's atlas is copied too if the new location needs
+    /// it.
     pub(crate) fn save_as(&self, path: &Path, losses: Losses) -> Outcome {
         format::check_save_name(path)?;
         self.writer(losses)(path)
@@ -85,7 +88,7 @@ fn ending_for(format: Format) -> &'static str {
     }
 }
 
-/// Reads the images anew too, since they may have changed with the map.
+/// Loads a map and reloads its images, since they may have changed with the map.
 fn load(
     path: &Path,
     options: &LoadOptions,
@@ -103,12 +106,12 @@ fn load(
 }
 
 impl OpenFile for MapFile {
-    fn guard(&self) -> &Guard {
-        &self.guard
+    fn disk(&self) -> &DiskFile {
+        &self.disk
     }
 
-    fn guard_mut(&mut self) -> &mut Guard {
-        &mut self.guard
+    fn disk_mut(&mut self) -> &mut DiskFile {
+        &mut self.disk
     }
 
     fn is_modified(&self) -> bool {
@@ -128,7 +131,7 @@ impl OpenFile for MapFile {
         (document.map, document.terrains) = ((**self.map()).clone(), self.author.own_terrains());
         let mut options = SaveOptions::default();
         options.lossy = losses == Losses::Accepted;
-        let (home, images) = (self.guard.path().to_owned(), self.options.images.clone());
+        let (home, images) = (self.disk.path().to_owned(), self.options.images.clone());
         Box::new(move |path| {
             let mut options = options.clone();
             options.images = images.clone().filter(|_| path.parent() == home.parent());
@@ -138,7 +141,7 @@ impl OpenFile for MapFile {
 
     fn take_contents(&mut self, from: &Path, textures: &mut Textures) -> Outcome {
         let mut options = self.options.clone();
-        options.level.take_if(|_| from != self.guard.path());
+        options.level.take_if(|_| from != self.disk.path());
         let (document, map) = load(from, &options, textures)?;
         self.document = document;
         self.author.replace(map);

@@ -1,6 +1,6 @@
-//! New maps and projects, and the sizes and layers that a map's format allows.
+//! Creates maps, scenes and projects, and checks the sizes and layers that a map's format allows.
 
-use super::{about, listing, name_of};
+use super::{file_error, listing, name_of};
 use crate::Outcome;
 use serde_json::json;
 use std::fs;
@@ -14,7 +14,7 @@ const MAX_SIDE: u32 = 4096;
 const MAX_CELLS: u64 = 1 << 22;
 const MAX_NATIVE_LAYERS: usize = 8;
 
-/// What a new map is like.
+/// The settings of a new map.
 #[derive(Clone, Copy)]
 pub(crate) struct MapPlan {
     pub(crate) tile: PixelSize,
@@ -23,7 +23,8 @@ pub(crate) struct MapPlan {
     pub(crate) cell_size: f64,
 }
 
-/// The native format's limits, which also keep a slip of the finger from filling the disk.
+/// Checks a size against the limits of the native format. They apply to every format, so that a
+/// typing mistake cannot fill the disk.
 pub(crate) fn check_size(width: u32, height: u32) -> Outcome {
     let cells = u64::from(width) * u64::from(height);
     if cells == 0 || cells > MAX_CELLS || width.max(height) > MAX_SIDE {
@@ -59,7 +60,7 @@ impl MapPlan {
         let (format, MapPlan { tile, width, height, cell_size }) = (Format::of(path)?, self);
         check_size(width, height)?;
         if path.exists() {
-            return Err(about(path, "the file exists already"));
+            return Err(file_error(path, "the file exists already"));
         }
         format::check_save_name(path)?;
         let cut = |name: &str| Atlas::cut(Image::new(name, atlas_size), tile, Gutters::default());
@@ -75,7 +76,7 @@ impl MapPlan {
             }
             let layout = Layout::orthogonal(cell_size)?;
             create_folder_of(path)?;
-            (layout, cut(&bring_in(atlas, &Folder::images_of(path))?)?)
+            (layout, cut(&import_image(atlas, &Folder::images_of(path))?)?)
         } else {
             create_folder_of(path)?;
             (Layout::new(Orientation::Orthogonal, tile)?, whole)
@@ -94,25 +95,26 @@ impl MapPlan {
     }
 }
 
-/// The name of an image in `images`, where it is copied if need be.
-fn bring_in(image: &Path, images: &Folder) -> Outcome<String> {
+/// Returns an image's name inside `images`, and copies it there first if it is elsewhere.
+fn import_image(image: &Path, images: &Folder) -> Outcome<String> {
     match listing::resource_name(images, image) {
         Some(name) => Ok(name),
         None => copy_image(image, &images.path().join(name_of(image))).map(|()| name_of(image)),
     }
 }
 
-/// Never replaces another image.
-pub(super) fn copy_image(from: &Path, to: &Path) -> Outcome {
-    let bytes = format::read_bytes(from).map_err(|error| about(from, error))?;
+/// Copies an image. It fails instead of replacing a different image with the same name.
+fn copy_image(from: &Path, to: &Path) -> Outcome {
+    let bytes = format::read_bytes(from).map_err(|error| file_error(from, error))?;
     match format::read_bytes(to) {
         Ok(there) if there == bytes => Ok(()),
-        Ok(_) => Err(about(to, "the atlas belongs here, but another image has its name")),
+        Ok(_) => Err(file_error(to, "the atlas belongs here, but another image has its name")),
         Err(_) => write(to, &bytes),
     }
 }
 
-/// Writes the least that `tilewright run` plays, under a blue sky. It keeps what is there.
+/// Writes the smallest project that `tilewright run` can play, with a sky-blue background. An
+/// existing scene or `rendering.config` is kept.
 pub(crate) fn create_project(root: &Path) -> Outcome {
     let scene = root.join("scenes").join("main.scene");
     if !scene.exists() {
@@ -139,10 +141,10 @@ pub(crate) fn create_scene(path: &Path) -> Outcome {
 
 fn write(path: &Path, bytes: &[u8]) -> Outcome {
     create_folder_of(path)?;
-    format::replace_file(path, |out| out.write_all(bytes)).map_err(|error| about(path, error))
+    format::replace_file(path, |out| out.write_all(bytes)).map_err(|error| file_error(path, error))
 }
 
 fn create_folder_of(file: &Path) -> Outcome {
     let Some(folder) = file.parent() else { return Ok(()) };
-    fs::create_dir_all(folder).map_err(|error| about(folder, error))
+    fs::create_dir_all(folder).map_err(|error| file_error(folder, error))
 }

@@ -1,5 +1,7 @@
+use super::disk::{DiskFile, Writer};
 use super::json_text::{self, Step};
-use super::{Guard, Losses, OpenFile, Writer, about};
+use super::open_file::{Losses, OpenFile};
+use super::paths::file_error;
 use crate::Outcome;
 use serde_json::json;
 use std::path::Path;
@@ -8,34 +10,46 @@ use tilewright::grid::StateHasher;
 use tilewright::prelude::{Textures, Vec2};
 use tilewright_player::{ActorView, ProjectView, ScreenView};
 
-/// A scene, edited as text so that the rest of its file stays. The player reads every new text
-/// before it is taken, so it is always one that plays.
+/// An open scene. It is edited as text, so that the rest of the file stays as it was written. The
+/// player's loader checks each new text before it is accepted, so the scene is always valid.
 pub(crate) struct SceneFile {
-    pub(crate) guard: Guard,
+    pub(crate) disk: DiskFile,
     pub(crate) project: ProjectView,
     pub(crate) screen: ScreenView,
     actors: Vec<ActorView>,
     text: String,
     saved: String,
-    /// The text as it was loaded, and after each step.
+    /// The undo history: the text as it was loaded, and after each step.
     versions: Vec<String>,
+    /// The index in `versions` of the current step.
     done: usize,
 }
 
 impl SceneFile {
     pub(crate) fn open(project: ProjectView, path: &Path) -> Outcome<SceneFile> {
-        let guard = Guard::new(path, ".txt");
+        let disk = DiskFile::new(path, ".txt");
         let text = read(path)?;
         let (actors, screen) = (project.actors(path, &text)?, project.screen()?);
         let (saved, versions) = (text.clone(), vec![text.clone()]);
-        Ok(SceneFile { guard, project, screen, actors, text, saved, versions, done: 0 })
+        Ok(SceneFile { disk, project, screen, actors, text, saved, versions, done: 0 })
     }
 
     pub(crate) fn actors(&self) -> &[ActorView] {
         &self.actors
     }
 
-    /// Writes only the coordinates that differ, so that a template still gives the other.
+    /// Returns the index and the position of each actor that the canvas shows as a dot.
+    pub(crate) fn markers(&self) -> impl Iterator<Item = (usize, Vec2)> {
+        let placed = self
+            .actors
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.tilemap.is_none() && it.transform_key.is_some());
+        placed.filter_map(|(index, actor)| Some((index, actor.position?)))
+    }
+
+    /// Moves an actor. Only a coordinate that changes is written, so that the other can still come
+    /// from a template.
     pub(crate) fn move_actor(&mut self, index: usize, to: Vec2) -> Outcome {
         let actor = self.actors.get(index).ok_or("the actor is gone")?;
         let from = actor.position.ok_or("an actor with a parent moves with it")?;
@@ -56,7 +70,7 @@ impl SceneFile {
         let tilemap = self.actors.get(index).and_then(|actor| actor.tilemap.clone());
         let tilemap = tilemap.ok_or("the actor has no Tilemap")?;
         let mut fields = vec![("map_resource", json!(resource).to_string())];
-        // A level belongs to the resource that it is in.
+        // A level's name means nothing in another resource, so it is cleared.
         fields.extend(
             tilemap
                 .level
@@ -66,7 +80,7 @@ impl SceneFile {
         self.set_fields(index, &tilemap.key, &fields)
     }
 
-    /// Adds an actor with an empty Tilemap, and returns its place.
+    /// Adds an actor with an empty Tilemap, and returns its index.
     pub(crate) fn add_tilemap(&mut self) -> Outcome<usize> {
         let uid = self.actors.iter().filter_map(|actor| actor.uid).max().map_or(1, |last| last + 1);
         let name = free_name("tilemap", |name| self.actors.iter().any(|actor| actor.name == name));
@@ -88,7 +102,7 @@ impl SceneFile {
     }
 
     fn set_text(&mut self, text: String) -> Outcome {
-        self.actors = self.project.actors(self.guard.path(), &text)?;
+        self.actors = self.project.actors(self.disk.path(), &text)?;
         self.text = text;
         Ok(())
     }
@@ -101,7 +115,7 @@ impl SceneFile {
 }
 
 fn read(path: &Path) -> Outcome<String> {
-    format::read_text(path).map_err(|error| about(path, error))
+    format::read_text(path).map_err(|error| file_error(path, error))
 }
 
 fn free_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
@@ -110,12 +124,12 @@ fn free_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
 }
 
 impl OpenFile for SceneFile {
-    fn guard(&self) -> &Guard {
-        &self.guard
+    fn disk(&self) -> &DiskFile {
+        &self.disk
     }
 
-    fn guard_mut(&mut self) -> &mut Guard {
-        &mut self.guard
+    fn disk_mut(&mut self) -> &mut DiskFile {
+        &mut self.disk
     }
 
     fn is_modified(&self) -> bool {
@@ -134,7 +148,7 @@ impl OpenFile for SceneFile {
         let text = self.text.clone();
         Box::new(move |path| {
             format::replace_file(path, |out| out.write_all(text.as_bytes()))
-                .map_err(|error| about(path, error))
+                .map_err(|error| file_error(path, error))
         })
     }
 

@@ -1,4 +1,4 @@
-//! The scene's actors that have a Tilemap.
+//! The panel that lists and edits the scene's actors that have a Tilemap.
 
 use crate::command::Command;
 use crate::files::listing;
@@ -11,7 +11,7 @@ const NO_MAP: &str = "(no map)";
 impl Editor {
     pub(super) fn show_actors(&mut self, ui: &mut Ui) {
         let Some(scene) = &self.workspace.scene else { return };
-        let (project, open) = (scene.project.clone(), scene.guard.name());
+        let (project, open) = (scene.project.clone(), scene.disk.name());
         theme::section(ui, "Scene", |ui| {
             self.button(ui, Command::AddTilemap);
             let scenes = ComboBox::from_id_salt("scene").width(ui.available_width()).truncate();
@@ -41,7 +41,7 @@ impl Editor {
                 ui.weak("No actor has a Tilemap.");
             }
         };
-        theme::well(ui, |ui| {
+        theme::list_box(ui, |ui| {
             egui::ScrollArea::vertical().id_salt("actors").max_height(82.0).show(ui, list)
         });
 
@@ -60,7 +60,7 @@ impl Editor {
                 && name != open
             {
                 let path = project.scenes().path().join(name);
-                self.leave(move |editor| editor.open_path(&path));
+                self.resolve_edits_then(move |editor| editor.open_path(&path));
             }
         }
     }

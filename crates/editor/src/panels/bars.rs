@@ -65,8 +65,8 @@ impl Editor {
 
     pub(super) fn show_status(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
-            let place = egui::Layout::left_to_right(Align::Center);
-            ui.allocate_ui_with_layout(vec2(250.0, 22.0), place, |ui| {
+            let left_to_right = egui::Layout::left_to_right(Align::Center);
+            ui.allocate_ui_with_layout(vec2(250.0, 22.0), left_to_right, |ui| {
                 ui.set_min_width(250.0);
                 ui.add(egui::Label::new(self.cell_status().unwrap_or_default()).truncate());
             });
@@ -89,7 +89,7 @@ impl Editor {
                         RichText::new(self.tools.tool.hint()).color(egui::Color32::from_gray(160))
                     }
                 };
-                ui.with_layout(place, |ui| ui.add(egui::Label::new(text).truncate()));
+                ui.with_layout(left_to_right, |ui| ui.add(egui::Label::new(text).truncate()));
             });
         });
     }

@@ -7,9 +7,9 @@ use std::num::NonZeroU8;
 use tilewright::autotile::TerrainId;
 use tilewright::prelude::{LiveMap, Tile};
 
-/// Points for the line under the palette, and the least for the palette itself.
-const FOOT: f32 = 34.0;
-const LEAST_HEIGHT: f32 = 130.0;
+/// The height of the row under the palette, and the least height of the palette itself, in points.
+const BOTTOM_ROW_HEIGHT: f32 = 34.0;
+const MIN_PALETTE_HEIGHT: f32 = 130.0;
 
 impl Editor {
     pub(super) fn show_brush(&mut self, ui: &mut Ui, bottom: f32) {
@@ -23,7 +23,7 @@ impl Editor {
                 let tab = ui.add_enabled(has_terrain || kind == BrushKind::Tile, tab);
                 if tab.on_disabled_hover_text("Hexagonal maps have no terrain.").clicked() {
                     tools.kind = kind;
-                    tools.take_up_brush();
+                    tools.switch_to_painting();
                 }
             }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -36,8 +36,10 @@ impl Editor {
                 ui.label("Size");
             });
         });
-        let room =
-            vec2(ui.available_width(), (bottom - ui.cursor().top() - FOOT).max(LEAST_HEIGHT));
+        let room = vec2(
+            ui.available_width(),
+            (bottom - ui.cursor().top() - BOTTOM_ROW_HEIGHT).max(MIN_PALETTE_HEIGHT),
+        );
         let (rect, _) = ui.allocate_exact_size(room, Sense::hover());
         let inner = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
         match self.tools.kind {
@@ -54,7 +56,7 @@ impl Editor {
         let mut chosen = None;
         ui.horizontal(|ui| {
             let (rect, _) = ui.allocate_exact_size(vec2(22.0, 22.0), Sense::hover());
-            ui.painter().rect_filled(rect, 2, theme::WELL);
+            ui.painter().rect_filled(rect, 2, theme::LIST_BACKGROUND);
             palette.paint_tile(ui, tools.tile, rect);
             ui.label("Tile ID");
             let (mut id, last) =
@@ -72,7 +74,7 @@ impl Editor {
         });
         if let Some(tile) = palette.show(ui, tools.tile, &[]).or(chosen) {
             tools.tile = tile;
-            tools.take_up_brush();
+            tools.switch_to_painting();
         }
     }
 
@@ -90,7 +92,7 @@ impl Editor {
                 ui.horizontal(|ui| {
                     let (rect, icon) = ui.allocate_exact_size(vec2(24.0, 24.0), Sense::CLICK);
                     if let Some((id, _)) = terrain.filter(|_| ui.is_rect_visible(rect)) {
-                        palette.paint_tile(ui, face_of(map, id), rect);
+                        palette.paint_tile(ui, terrain_icon(map, id), rect);
                     }
                     let name = terrain.map(|(_, name)| name);
                     let row = theme::row(
@@ -101,7 +103,7 @@ impl Editor {
                     );
                     if row.clicked() || icon.clicked() {
                         tools.terrain = name.map(str::to_owned);
-                        tools.take_up_brush();
+                        tools.switch_to_painting();
                     }
                 });
             }
@@ -111,38 +113,38 @@ impl Editor {
                 );
             }
         };
-        theme::well(ui, |ui| {
+        theme::list_box(ui, |ui| {
             egui::ScrollArea::vertical().id_salt("terrains").auto_shrink(false).show(ui, list)
         });
     }
 
     fn show_typed_cell(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
-            let cell = &mut self.tools.typed;
+            let cell = &mut self.tools.typed_cell;
             for (axis, value) in [("X", &mut cell.x), ("Y", &mut cell.y)] {
                 ui.label(axis);
                 ui.add(DragValue::new(value).speed(0.1)).accessible_name(format!("Cell {axis}"));
             }
             if ui.button("Paint this cell").on_hover_text("Applies the brush at X and Y").clicked()
             {
-                let outcome = self.dab_typed_cell();
+                let outcome = self.paint_typed_cell();
                 self.report(outcome);
             }
         });
     }
 }
 
-/// The tile that stands for a terrain: one with an edge on top, or for a Wang colour the one with
-/// the most of it.
-fn face_of(map: &LiveMap, id: TerrainId) -> Tile {
+/// Chooses the tile to show as a terrain's icon: one with an edge on top, or for a Wang colour the
+/// tile that has the most of that colour.
+fn terrain_icon(map: &LiveMap, id: TerrainId) -> Tile {
     let terrain = &map.terrains()[id];
     let frames = terrain.frames();
     let own =
         frames.get(0b1110).filter(|_| frames.len() == 16).into_iter().chain(frames.iter().rev());
-    own.flatten().next().copied().or_else(|| wang_face(map, terrain.name())).unwrap_or_default()
+    own.flatten().next().copied().or_else(|| wang_icon(map, terrain.name())).unwrap_or_default()
 }
 
-fn wang_face(map: &LiveMap, name: &str) -> Option<Tile> {
+fn wang_icon(map: &LiveMap, name: &str) -> Option<Tile> {
     let sets = map
         .tilesets()
         .iter()
@@ -150,10 +152,10 @@ fn wang_face(map: &LiveMap, name: &str) -> Option<Tile> {
     let colors = sets.flat_map(|(tiles, set)| {
         (1..=u8::MAX).zip(&set.colors).map(move |color| (tiles, set, color))
     });
-    let fitting = colors.filter(|(_, _, (_, color))| name.ends_with(&color.name));
-    let fit = |set: &str, color: &str| (name.contains(set) && name != color, color.len());
-    let (tiles, set, (number, _)) = fitting
-        .min_by_key(|(_, set, (_, color))| std::cmp::Reverse(fit(&set.name, &color.name)))?;
+    let matching = colors.filter(|(_, _, (_, color))| name.ends_with(&color.name));
+    let score = |set: &str, color: &str| (name.contains(set) && name != color, color.len());
+    let (tiles, set, (number, _)) = matching
+        .min_by_key(|(_, set, (_, color))| std::cmp::Reverse(score(&set.name, &color.name)))?;
     let best = set
         .tiles
         .iter()

@@ -1,4 +1,4 @@
-//! The tools' pictures, as lines in a square of 20 points.
+//! The icons of the tools, drawn as lines in a square of 20 points.
 
 use crate::tools::Tool;
 use eframe::egui::{Color32, Painter, Pos2, Stroke, vec2};

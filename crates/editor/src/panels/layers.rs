@@ -4,7 +4,7 @@ use eframe::egui::{self, Ui};
 use tilewright::prelude::Role;
 
 impl Editor {
-    /// Lists the layers as they cover each other, the topmost first.
+    /// Lists the layers in their drawing order, the topmost first.
     pub(super) fn show_layers(&mut self, ui: &mut Ui) {
         if self.workspace.map().is_none() {
             return;
@@ -39,7 +39,7 @@ impl Editor {
                 });
             }
         };
-        theme::well(ui, |ui| {
+        theme::list_box(ui, |ui| {
             egui::ScrollArea::vertical().id_salt("layers").max_height(154.0).show(ui, list)
         });
         if let Some((layer, is_shown)) = toggled {

@@ -1,9 +1,9 @@
 //! The real widgets, driven as a user drives them.
 
+mod creating;
 mod formats;
-mod keeping;
-mod making;
 mod painting;
+mod saving;
 mod scenes;
 
 use crate::{Editor, theme};
@@ -74,7 +74,7 @@ struct User(Harness<'static, Editor>);
 impl User {
     fn at(path: &Path) -> User {
         let frame = |ui: &mut egui::Ui, editor: &mut Editor| {
-            editor.watch(ui.ctx());
+            editor.handle_window_events(ui.ctx());
             editor.show(ui);
         };
         let builder = Harness::builder().with_size(theme::WINDOW).with_step_dt(0.05);
@@ -89,7 +89,7 @@ impl User {
         self.0.state()
     }
 
-    /// The author copy.
+    /// The map that is edited and saved, as opposed to its preview.
     fn map(&self) -> &LiveMap {
         self.editor().workspace.map().unwrap().map()
     }
@@ -107,7 +107,8 @@ impl User {
         self
     }
 
-    /// Of several widgets with the label, the one that was added last is on top.
+    /// Clicks the widget with this label. If there are several, it takes the last one, which is on
+    /// top.
     #[track_caller]
     fn click(&mut self, label: &str) -> &mut User {
         self.0.get_all_by_label(label).last().unwrap().click();
@@ -149,7 +150,7 @@ impl User {
         self.drag_with(PointerButton::Primary, cells)
     }
 
-    /// All within one frame, as on a slow machine.
+    /// Sends the whole drag within one frame, as happens on a slow machine.
     fn drag_with(&mut self, button: PointerButton, cells: &[(i32, i32)]) -> &mut User {
         let points: Vec<_> = cells.iter().map(|&cell| self.point_of(cell)).collect();
         let modifiers = Modifiers::NONE;
@@ -172,7 +173,7 @@ impl User {
         let (rect, mut list) = (canvas.camera.rect(), canvas.list.clone());
         let size = PixelSize::new(rect.width() as u32, rect.height() as u32);
         let at = self.point_of(cell) - rect.min;
-        let frame = list.frame(&workspace.textures, size, theme::DESK);
+        let frame = list.frame(&workspace.textures, size, theme::CANVAS_BACKGROUND);
         CpuBackend::new().render(&frame).unwrap().get(at.x as u32, at.y as u32).unwrap()
     }
 }

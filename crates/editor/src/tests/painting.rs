@@ -9,7 +9,7 @@ fn the_map_fills_the_view_and_the_first_drag_paints_what_shows() {
     let view = user.editor().canvas.camera.bounds();
     assert!((view.center() - Vec2::new(10.0, 6.0)).length() < 0.01);
     assert!((20.0..21.0).contains(&view.size().x));
-    assert_eq!(user.color_at((9, 5)), theme::PAPER);
+    assert_eq!(user.color_at((9, 5)), theme::MAP_BACKGROUND);
 
     user.drag(&[(2, 5), (17, 5), (17, 8)]).hover((9, 5)).sees("Cell 9, 5: tile 11, dirt");
     assert_eq!((count(user.map(), "solid"), user.color_at((9, 5))), (19, RED));
@@ -75,7 +75,7 @@ fn a_hidden_layer_is_neither_drawn_nor_painted() {
     let folder = Folder::new();
     let mut user = folder.edit(MAP);
     user.drag(&[(2, 2)]).click("Show solid").drag(&[(5, 5)]).sees("is hidden");
-    assert_eq!((count(user.map(), "solid"), user.color_at((2, 2))), (1, theme::PAPER));
+    assert_eq!((count(user.map(), "solid"), user.color_at((2, 2))), (1, theme::MAP_BACKGROUND));
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn the_overlays_follow_each_stroke() {
     let folder = Folder::new();
     let mut user = folder.edit(MAP);
     let segments = |user: &User| -> usize {
-        let colliders = user.editor().sandbox.world.colliders.iter();
+        let colliders = user.editor().simulation.world.colliders.iter();
         colliders.map(|(_, it)| it.shape().as_polyline().unwrap().num_segments()).sum()
     };
     assert_eq!(segments(user.click("Colliders").drag(&[(2, 5), (8, 5)])), 4);
@@ -120,11 +120,11 @@ fn play_runs_water_and_a_ball_and_leaves_the_author_copy_as_it_was() {
     let stamp = user.drag(&[(0, 0), (0, 6), (19, 6), (19, 0)]).save().map().stamp();
     user.click("Play").0.run_steps(80);
 
-    let (ball, radius) = user.editor().sandbox.balls().next().unwrap();
+    let (ball, radius) = user.editor().simulation.balls().next().unwrap();
     assert!((ball.y + radius - 6.0).abs() < 0.1, "{ball:?}");
     let water = |map: &LiveMap| map.liquid().total(LiquidKind::Water);
     assert_eq!(water(user.editor().painted().unwrap().0), 20 * 255);
-    assert_ne!(user.color_at((12, 5)), theme::PAPER);
+    assert_ne!(user.color_at((12, 5)), theme::MAP_BACKGROUND);
     assert_eq!((user.map().stamp(), water(user.map())), (stamp, 0));
 
     // A hole that is painted meanwhile lets it out.
@@ -133,7 +133,9 @@ fn play_runs_water_and_a_ball_and_leaves_the_author_copy_as_it_was() {
 
     user.undo().click("Play");
     assert_eq!((water(user.map()), water(user.editor().painted().unwrap().0)), (0, 0));
-    assert!(!user.editor().workspace.is_modified() && user.editor().sandbox.balls().count() == 0);
+    assert!(
+        !user.editor().workspace.is_modified() && user.editor().simulation.balls().count() == 0
+    );
 }
 
 #[test]

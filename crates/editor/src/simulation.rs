@@ -1,4 +1,5 @@
-//! The real colliders of the previews, and play on those previews.
+//! The physics world with the previews' real colliders, and play mode, which runs balls and water
+//! on those previews.
 
 use crate::instance::Instance;
 use crate::workspace::Workspace;
@@ -15,17 +16,19 @@ const TICK: f64 = 1.0 / 60.0;
 /// The most ticks in one frame. A slower machine plays in slow motion.
 const MAX_CATCH_UP: f64 = 6.0;
 const MAX_BALLS: usize = 200;
-/// In cells and seconds, so that play looks the same at any cell size.
+/// Gravity is in cells per second squared and the radius in cells, so that play looks the same at
+/// any cell size.
 const GRAVITY: f64 = 30.0;
 const BALL_RADIUS: f64 = 0.45;
 
 #[derive(Default)]
-pub(crate) struct Sandbox {
+pub(crate) struct Simulation {
     pub(crate) world: PhysicsWorld,
-    /// For each instance.
+    /// The colliders of each instance, in the order of the instances.
     colliders: Vec<MapColliders>,
     balls: Vec<Ball>,
-    /// The ticks since play began, with the part of one that is left over.
+    /// The ticks since play began, including a fraction of the next one. It is `None` when play is
+    /// off.
     clock: Option<f64>,
 }
 
@@ -34,7 +37,7 @@ struct Ball {
     radius: f64,
 }
 
-/// Each map's hooks leave the pairs of the others alone.
+/// Passes each contact to the hooks of all maps. A map's hooks ignore the contacts of other maps.
 struct OneWayTiles<'a>(&'a [MapColliders]);
 
 impl PhysicsHooks for OneWayTiles<'_> {
@@ -50,7 +53,7 @@ impl PhysicsHooks for OneWayTiles<'_> {
     }
 }
 
-impl Sandbox {
+impl Simulation {
     pub(crate) fn is_playing(&self) -> bool {
         self.clock.is_some()
     }
@@ -64,7 +67,7 @@ impl Sandbox {
     }
 
     pub(crate) fn stop(&mut self, workspace: &mut Workspace) {
-        *self = Sandbox::default();
+        *self = Simulation::default();
         for Instance { map, preview, .. } in &mut workspace.instances {
             preview.reset(&workspace.maps[*map].author);
         }
@@ -88,14 +91,14 @@ impl Sandbox {
         }
     }
 
-    /// Plays on for `seconds`, and returns the number of ticks that this took.
+    /// Advances play by `seconds`, and returns the number of ticks that ran.
     pub(crate) fn advance(&mut self, instances: &mut [Instance], seconds: f64) -> u32 {
         let Some(clock) = &mut self.clock else { return 0 };
         let before = std::mem::replace(clock, *clock + (seconds / TICK).min(MAX_CATCH_UP));
         let ticks = (clock.floor() - before.floor()) as u32;
         for _ in 0..ticks {
             for instance in instances.iter_mut() {
-                // Other grids have no liquid.
+                // This fails only on a grid that is not orthogonal, which has no liquid.
                 _ = instance.preview.map_mut().step_liquid(&LiquidStep::default());
             }
             self.world.step_with_events(&OneWayTiles(&self.colliders), &());
@@ -110,7 +113,7 @@ impl Sandbox {
         let cell = map.layout().cell_box().x.min(map.layout().cell_box().y);
         self.world.gravity = Vector::new(0.0, GRAVITY * cell);
         self.world.integration_parameters.length_unit = cell;
-        // A nudge, so that it rolls off where it lands.
+        // The ball starts with some sideways speed, so that it rolls away from where it lands.
         let body = RigidBodyBuilder::dynamic()
             .translation(Vector::new(at.x, at.y))
             .linvel(Vector::new(2.0 * cell, 0.0))
@@ -120,7 +123,8 @@ impl Sandbox {
         self.balls.push(Ball { body, radius });
     }
 
-    /// Gives play something to show at once: a ball and a splash, as high up in `view` as is open.
+    /// Drops a ball and some water in the highest open cells of `view`, so that play shows
+    /// something at once.
     pub(crate) fn drop_from_above(&mut self, workspace: &mut Workspace, view: Bounds) {
         let Some(instance) = workspace.current_mut() else { return };
         let map = instance.preview.map_mut();

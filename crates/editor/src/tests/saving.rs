@@ -3,7 +3,7 @@ use super::*;
 const COPY: &str = "maps/.level.tilemap.json.recovery.tilemap.json";
 
 impl User {
-    /// Whether the window stays open.
+    /// Asks the window to close, and returns whether it stays open.
     fn close_window(&mut self) -> bool {
         let root = self.0.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default();
         root.events.push(egui::ViewportEvent::Close);
@@ -14,11 +14,11 @@ impl User {
         stays
     }
 
-    /// Ends without a chance to write anything more.
+    /// Ends the editor without giving it a chance to write anything more.
     fn crash(mut self) {
         self.0.run_steps(45);
         let workspace = &mut self.0.state_mut().workspace;
-        workspace.maps[0].guard.finish_copy().unwrap();
+        workspace.maps[0].disk.finish_copy().unwrap();
         std::mem::forget(std::mem::take(workspace));
     }
 }
@@ -35,7 +35,7 @@ fn closing_asks_only_about_unsaved_edits() {
         assert_eq!(user.click(answer).editor().is_closing, is_closing);
         assert_eq!(count(&folder.load(MAP), "solid"), saved);
         drop(user);
-        // Edits that nobody gave up are kept, whatever ends the editor.
+        // Edits that the user did not discard stay in the recovery copy, however the editor ends.
         assert_eq!(fs::remove_file(folder.path(COPY)).is_ok(), !is_closing);
     }
 }
