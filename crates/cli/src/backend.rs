@@ -56,7 +56,7 @@ impl Offscreen {
     }
 }
 
-/// Reads the name of a picture to write.
+/// Parses the name of a picture to write, which must be a PNG file.
 pub(crate) fn png_path(name: &str) -> Result<PathBuf, &'static str> {
     let is_png =
         Path::new(name).extension().is_none_or(|ending| ending.eq_ignore_ascii_case("png"));

@@ -1,4 +1,4 @@
-use crate::map_file::Images;
+use crate::map_file::Loading;
 use crate::{Outcome, output, progress};
 use std::path::{Path, PathBuf};
 use tilewright::format::{self, Document, Encoding, SaveOptions};
@@ -15,14 +15,14 @@ pub(crate) struct Convert {
     #[command(flatten)]
     saving: Saving,
     #[command(flatten)]
-    images: Images,
+    loading: Loading,
 }
 
 impl Convert {
     pub(crate) fn run(self) -> Outcome {
         format::check_save_name(&self.output)?;
-        let document = self.images.open(&self.input, &mut Textures::new())?;
-        self.saving.save([&self.input, &self.output], &document, &self.images, Vec::new())
+        let document = self.loading.open(&self.input, &mut Textures::new())?;
+        self.saving.save([&self.input, &self.output], &document, &self.loading, Vec::new())
     }
 }
 
@@ -47,17 +47,18 @@ enum EncodingName {
 }
 
 impl Saving {
-    /// Writes a map that was read from `source`. `unwritten` is what it has beside the document.
+    /// Writes a map that was read from `source` to `path`. `unwritten` describes the map's state
+    /// that no file can hold, such as its liquid, which counts as lost.
     pub(crate) fn save(
         &self,
         [source, path]: [&Path; 2],
         document: &Document,
-        images: &Images,
+        loading: &Loading,
         unwritten: Vec<String>,
     ) -> Outcome {
         let mut options = SaveOptions::default();
         (options.lossy, options.unwritten) = (self.lossy, unwritten);
-        options.images = images.named();
+        options.images = loading.named_images();
         options.encoding = self.encoding.map(|name| match name {
             EncodingName::Csv => Encoding::Csv,
             EncodingName::Base64 => Encoding::Base64,
@@ -71,12 +72,13 @@ impl Saving {
             format!("{error}{}", if error.is_loss() { " (--lossy writes the rest)" } else { "" })
         })?;
         losses.iter().for_each(|loss| output::message(format_args!("warning: lost {loss}")));
-        // A map from elsewhere may name any picture on this machine.
-        let own = source.canonicalize()?.with_file_name("");
+        // A map from an untrusted source may name any picture on this machine, so the user is told
+        // of each one that was copied from outside the map's folder.
+        let map_folder = source.canonicalize()?.with_file_name("");
         for picture in copied
             .iter()
             .filter_map(|picture| picture.canonicalize().ok())
-            .filter(|it| !it.starts_with(&own))
+            .filter(|it| !it.starts_with(&map_folder))
         {
             output::message(format_args!(
                 "Copied {}, which is outside the map's folder",

@@ -20,7 +20,7 @@ pub(crate) enum BuiltIn {
 }
 
 impl BuiltIn {
-    /// It is the `game_id` of its demo too.
+    /// Returns the project's name, which is also the `game_id` in its `game.config`.
     pub(crate) fn name(self) -> &'static str {
         match self {
             BuiltIn::Caves => "caves",

@@ -1,6 +1,6 @@
 use crate::convert::Saving;
 use crate::limits::ScriptLimits;
-use crate::map_file::Images;
+use crate::map_file::Loading;
 use crate::{Outcome, output};
 use std::path::{Path, PathBuf};
 use tilewright::format::{self, Document};
@@ -20,7 +20,7 @@ pub(crate) struct Exec {
     #[command(flatten)]
     saving: Saving,
     #[command(flatten)]
-    images: Images,
+    loading: Loading,
     #[command(flatten)]
     limits: ScriptLimits,
     /// Calls of `tick()`
@@ -31,23 +31,28 @@ pub(crate) struct Exec {
 impl Exec {
     pub(crate) fn run(self) -> Outcome {
         self.save.as_deref().map(format::check_save_name).transpose()?;
-        let mut document = self.images.open(&self.file, &mut Textures::new())?;
+        let mut document = self.loading.open(&self.file, &mut Textures::new())?;
         let mut options = self.limits.options();
         options.limits.exec_ticks = self.max_ticks;
 
-        let map = run_script(&document, &self.file, &self.images, &self.script, &options)?;
+        let map = run_script(&document, &self.file, &self.loading, &self.script, &options)?;
         (document.map, document.terrains) = (Map::clone(&map), map.terrains().clone());
         self.save.map_or(Ok(()), |path| {
-            self.saving.save([&self.file, &path], &document, &self.images, map.state_beyond_files())
+            self.saving.save(
+                [&self.file, &path],
+                &document,
+                &self.loading,
+                map.state_beyond_files(),
+            )
         })
     }
 }
 
-/// The map of a document after a script has run against it, with its edits committed.
+/// Runs a script against a document's map, and returns the map with the script's edits committed.
 pub(crate) fn run_script(
     document: &Document,
     file: &Path,
-    images: &Images,
+    loading: &Loading,
     script: &Path,
     options: &Options,
 ) -> Result<LiveMap, Box<dyn std::error::Error>> {
@@ -56,5 +61,5 @@ pub(crate) fn run_script(
         output::message(format_args!("warning: {}: {warning}", file.display()));
     }
     let resource = file.file_name().unwrap_or_default().to_string_lossy();
-    Ok(tilewright_player::exec(map, &resource, images.of(file), script, options)?)
+    Ok(tilewright_player::exec(map, &resource, loading.images_of(file), script, options)?)
 }

@@ -1,6 +1,6 @@
 //! `check` and `info`.
 
-use crate::map_file::Images;
+use crate::map_file::Loading;
 use crate::{Outcome, output};
 use serde_json::json;
 use std::path::PathBuf;
@@ -12,14 +12,14 @@ pub(crate) struct Check {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    images: Images,
+    loading: Loading,
 }
 
 impl Check {
     pub(crate) fn run(self) -> Outcome {
         let mut failed = 0;
         for file in &self.files {
-            match self.images.open(file, &mut Textures::new()) {
+            match self.loading.open(file, &mut Textures::new()) {
                 Ok(document) => {
                     for warning in LiveMap::new(document.map, document.terrains)?.warnings() {
                         output::message(format_args!("warning: {}: {warning}", file.display()));
@@ -46,12 +46,12 @@ pub(crate) struct Info {
     /// The map
     file: PathBuf,
     #[command(flatten)]
-    images: Images,
+    loading: Loading,
 }
 
 impl Info {
     pub(crate) fn run(self) -> Outcome {
-        let map = self.images.open(&self.file, &mut Textures::new())?.map;
+        let map = self.loading.open(&self.file, &mut Textures::new())?.map;
         let layers = || map.layers().map(|(_, layer)| layer);
         let rect = map.info().declared.unwrap_or(map.extent().rect());
         Ok(output::result(json!({

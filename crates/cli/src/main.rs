@@ -70,7 +70,7 @@ fn examples(lines: &[&str]) -> String {
 }
 
 fn print_completions(shell: Shell) -> Outcome {
-    // Not straight to the output, where a closed pipe would be a panic.
+    // The script goes to a buffer first, since `generate` would panic on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Command::command(), "tilewright", &mut script);
     Ok(output::result(String::from_utf8(script)?.trim_end())?)

@@ -6,7 +6,7 @@ use tilewright::prelude::Textures;
 
 /// How to open the maps on the command line.
 #[derive(clap::Args)]
-pub(crate) struct Images {
+pub(crate) struct Loading {
     /// The folder of a native map's images [default: `images` beside the map's `maps` folder, or beside the map]
     #[arg(long, value_name = "DIR")]
     images: Option<PathBuf>,
@@ -15,21 +15,21 @@ pub(crate) struct Images {
     level: Option<String>,
 }
 
-impl Images {
-    /// The folder, if the command line names one.
-    pub(crate) fn named(&self) -> Option<Folder> {
+impl Loading {
+    /// Returns the images folder, if the command line names one.
+    pub(crate) fn named_images(&self) -> Option<Folder> {
         self.images.clone().map(Folder::new)
     }
 
-    pub(crate) fn of(&self, map: &Path) -> Folder {
-        self.named().unwrap_or_else(|| Folder::images_of(map))
+    pub(crate) fn images_of(&self, map: &Path) -> Folder {
+        self.named_images().unwrap_or_else(|| Folder::images_of(map))
     }
 
     /// Loads a map and decodes its images.
     pub(crate) fn open(&self, map: &Path, textures: &mut Textures) -> Result<Document, OpenError> {
         let mut options = LoadOptions::default();
         options.level.clone_from(&self.level);
-        options.images = self.named();
+        options.images = self.named_images();
         let load = || tilewright::open_document(map, &options, textures);
         progress::show("Loading", map, load)
     }

@@ -1,11 +1,12 @@
-//! `new`: a built-in project, copied out and set up for code editors.
+//! `new`, which copies a built-in project to a folder and sets it up for code editors.
 
 use crate::demo::BuiltIn;
 use crate::{Outcome, output};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-/// What gives a code editor the Lua API and the rules of a map, by its path in a project.
+/// The files that tell a code editor about the Lua API and the map format, each with its path in a
+/// project.
 const EDITOR_FILES: [(&str, &str); 4] = [
     (".tilewright/tilewright.lua", include_str!("../assets/tilewright.lua")),
     (".tilewright/tilemap.schema.json", include_str!("../assets/tilemap.schema.json")),
@@ -37,10 +38,10 @@ fn copy_out(template: BuiltIn, folder: &Path) -> io::Result<()> {
     if fs::read_dir(folder)?.next().is_some() {
         return Err(io::Error::other("the folder is not empty, and `new` never overwrites"));
     }
-    // Staged, so that a full disk leaves no half of a project.
-    let stage = tempfile::tempdir_in(folder)?;
-    template.files().extract(&stage)?;
-    let (config, name) = (stage.path().join("game.config"), folder.canonicalize()?);
+    // The files go to a temporary folder first, so that a full disk does not leave half a project.
+    let staging = tempfile::tempdir_in(folder)?;
+    template.files().extract(&staging)?;
+    let (config, name) = (staging.path().join("game.config"), folder.canonicalize()?);
     let id =
         tilewright_player::new_game_id(&name.file_name().unwrap_or_default().to_string_lossy());
     let with_id = |id| format!("\"game_id\": \"{id}\"");
@@ -49,10 +50,10 @@ fn copy_out(template: BuiltIn, folder: &Path) -> io::Result<()> {
         fs::read_to_string(&config)?.replace(&with_id(template.name()), &with_id(&id)),
     )?;
     for (name, text) in EDITOR_FILES {
-        let path = stage.path().join(name);
+        let path = staging.path().join(name);
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::write(path, text)?;
     }
-    let entries: Vec<_> = fs::read_dir(&stage)?.collect::<Result<_, _>>()?;
+    let entries: Vec<_> = fs::read_dir(&staging)?.collect::<Result<_, _>>()?;
     entries.iter().try_for_each(|entry| fs::rename(entry.path(), folder.join(entry.file_name())))
 }

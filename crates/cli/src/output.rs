@@ -5,7 +5,8 @@ use std::io::{self, Write};
 
 pub(crate) use tilewright_player::terminal::{printable, tell as message};
 
-/// A line of the result. A reader that has gone away wants no more, which is no failure.
+/// Writes a line of the result to standard output. A closed pipe is not an error, since it only
+/// means that the reader wants no more.
 pub(crate) fn result(line: impl Display) -> io::Result<()> {
     match writeln!(io::stdout(), "{line}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

@@ -1,4 +1,4 @@
-//! A line on the terminal for work that takes over a second.
+//! Shows a progress line on the terminal for work that takes over a second.
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::io::{self, IsTerminal};
@@ -6,10 +6,11 @@ use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::{thread, time::Duration};
 
-const PATIENCE: Duration = Duration::from_secs(1);
+const DELAY: Duration = Duration::from_secs(1);
 const REFRESH: Duration = Duration::from_millis(100);
 
-/// Does `work`, which prints nothing, and meanwhile says what is being done to a file and for how long.
+/// Runs `work`, and meanwhile shows what is being done to `file` and for how long. `work` must
+/// print nothing.
 pub(crate) fn show<R>(doing: &str, file: &Path, work: impl FnOnce() -> R) -> R {
     if !io::stderr().is_terminal() {
         return work();
@@ -21,7 +22,7 @@ pub(crate) fn show<R>(doing: &str, file: &Path, work: impl FnOnce() -> R) -> R {
     thread::scope(|scope| {
         scope.spawn(move || {
             let goes_on_for = |time| ended.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
-            if goes_on_for(PATIENCE) {
+            if goes_on_for(DELAY) {
                 line.set_draw_target(ProgressDrawTarget::stderr());
                 while goes_on_for(REFRESH) {
                     line.tick();

@@ -1,7 +1,7 @@
 use crate::backend::{BackendName, png_path};
 use crate::exec::run_script;
 use crate::limits::ScriptLimits;
-use crate::map_file::Images;
+use crate::map_file::Loading;
 use crate::{Outcome, progress};
 use std::path::PathBuf;
 use tilewright::format::Format;
@@ -31,7 +31,7 @@ pub(crate) struct Render {
     #[arg(long, value_enum, default_value_t)]
     backend: BackendName,
     #[command(flatten)]
-    images: Images,
+    loading: Loading,
     #[command(flatten)]
     limits: ScriptLimits,
 }
@@ -49,7 +49,7 @@ impl Region {
         let brief = |side: f64| if side < 1e12 { side.to_string() } else { format!("{side:e}") };
         let size = PixelSize::new(width as u32, height as u32);
         View::of_map_pixels(map, self.corner, size, scale).map_err(|error| match error {
-            // The error itself has the size only after the cast has saturated.
+            // The error's own message would show the size after the cast to `u32`, which saturates.
             RenderError::Size(_) => format!(
                 "a picture of {}x{} pixels is not possible: \
                  a side is 1 to {}, with at most {} pixels in all",
@@ -83,12 +83,12 @@ fn parse_scale(text: &str) -> Result<f64, &'static str> {
 impl Render {
     pub(crate) fn run(self) -> Outcome {
         let mut textures = Textures::new();
-        let document = self.images.open(&self.file, &mut textures)?;
+        let document = self.loading.open(&self.file, &mut textures)?;
         let map = match &self.script {
             Some(script) => Map::clone(&*run_script(
                 &document,
                 &self.file,
-                &self.images,
+                &self.loading,
                 script,
                 &self.limits.options(),
             )?),

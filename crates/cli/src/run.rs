@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 use std::{env, fs, io};
 use tilewright_player::{Game, PlayError, PrintTo, Replay, WindowOptions, user_save_dir};
 
-/// How long a game runs for its picture when there is no display.
+/// The number of ticks that a game runs for before its screenshot, when there is no display.
 const FRAMES_WITHOUT_DISPLAY: u64 = 120;
 
 #[derive(clap::Args)]
@@ -61,12 +61,13 @@ pub(crate) struct Play {
 }
 
 impl Play {
-    /// Plays the project in `folder`. With no display, its picture is saved under `name`.
+    /// Plays the project in `folder`. If there is no display, the last frame is saved as `name`
+    /// with the ending `.png`.
     pub(crate) fn project(self, folder: &Path, name: &str) -> Outcome {
         let replay = self.input.as_deref().map(Replay::load).transpose()?;
         let mut options = self.limits.options();
         options.print_to = if self.agent { PrintTo::Stderr } else { PrintTo::Stdout };
-        // Opened first, so that a missing GPU is reported before the game is played.
+        // The backend is opened first, so that a missing GPU is reported before the game is played.
         let mut offscreen = self.backend.unwrap_or_default().open()?;
         if let Some(saves) = &self.save_dir {
             fs::create_dir_all(saves).map_err(|error| format!("{}: {error}", saves.display()))?;
@@ -93,11 +94,11 @@ impl Play {
                 io::stdout(),
             )
         } else if self.headless || had_no_display {
-            self.play_unseen(&mut game, &replay.unwrap_or_default())
+            self.play_headless(&mut game, &replay.unwrap_or_default())
         } else {
             window
         };
-        // After a script's error the game's state may be half changed, and is not to be saved.
+        // After a script's error the game's state may be half changed, so it must not be saved.
         let finished =
             if matches!(played, Err(PlayError::Script(_))) { Ok(()) } else { game.finish() };
         played.and(finished)?;
@@ -124,7 +125,8 @@ impl Play {
         Ok(())
     }
 
-    /// Where a person's games are saved by default. No other run may read or change that.
+    /// Returns the user's default folder of saves, if a person is playing in a window. A headless,
+    /// agent or replay run must not read or change those saves.
     fn users_saves(&self) -> Option<PathBuf> {
         let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
         let has_display =
@@ -150,7 +152,7 @@ impl Play {
         tilewright_player::play_in_window(game, &options)
     }
 
-    fn play_unseen(&self, game: &mut Game, replay: &Replay) -> Result<(), PlayError> {
+    fn play_headless(&self, game: &mut Game, replay: &Replay) -> Result<(), PlayError> {
         while game.frame() < self.frames.unwrap_or(FRAMES_WITHOUT_DISPLAY) && !game.has_quit() {
             game.tick(replay.at(game.frame()))?;
         }

@@ -1,4 +1,4 @@
-//! Ctrl-C, a logout or a shutdown, after which a game still gets to save.
+//! Catches Ctrl-C, a logout or a shutdown, so that a game can still save.
 
 use signal_hook::{consts, flag};
 use std::io::{self, BufRead, BufReader, Read};
@@ -12,14 +12,16 @@ const SIGNALS: &[i32] = cfg_select! {
     _ => &[consts::SIGINT, consts::SIGTERM],
 };
 const POLL: Duration = Duration::from_millis(50);
-/// One request often comes as two signals: to the process, and to its group.
+/// How long further signals are ignored after the first. One request often arrives as two signals:
+/// one to the process and one to its group.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// A flag that the first signal sets. One that comes after a second's grace ends the process at once.
+/// Returns a flag that the first signal sets. A signal that comes more than [`GRACE`] later ends
+/// the process at once.
 pub(crate) fn catch() -> io::Result<Arc<AtomicBool>> {
-    let [quit, is_impatient] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
+    let [quit, exits_at_once] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
     for &signal in SIGNALS {
-        flag::register_conditional_default(signal, is_impatient.clone())?;
+        flag::register_conditional_default(signal, exits_at_once.clone())?;
         flag::register(signal, quit.clone())?;
     }
     let seen = quit.clone();
@@ -28,12 +30,12 @@ pub(crate) fn catch() -> io::Result<Arc<AtomicBool>> {
             thread::sleep(POLL);
         }
         thread::sleep(GRACE);
-        is_impatient.store(true, Relaxed);
+        exits_at_once.store(true, Relaxed);
     })?;
     Ok(quit)
 }
 
-/// Standard input, which ends when `quit` is set.
+/// Returns a reader of standard input that reports the end of the input once `quit` is set.
 pub(crate) fn input_until(quit: Arc<AtomicBool>) -> io::Result<impl BufRead> {
     let (sender, blocks) = mpsc::sync_channel(1);
     thread::Builder::new().spawn(move || {
@@ -47,16 +49,16 @@ pub(crate) fn input_until(quit: Arc<AtomicBool>) -> io::Result<impl BufRead> {
             }
         }
     })?;
-    Ok(BufReader::new(Input { quit, blocks, block: io::Cursor::default() }))
+    Ok(BufReader::new(QuittableInput { quit, blocks, block: io::Cursor::default() }))
 }
 
-struct Input {
+struct QuittableInput {
     quit: Arc<AtomicBool>,
     blocks: Receiver<io::Result<Vec<u8>>>,
     block: io::Cursor<Vec<u8>>,
 }
 
-impl Read for Input {
+impl Read for QuittableInput {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while !self.quit.load(Relaxed) {
             if !self.block.fill_buf()?.is_empty() {
