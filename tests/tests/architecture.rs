@@ -106,7 +106,7 @@ fn the_players_simulation_reaches_the_machine_only_through_its_platform() {
     let mut files = rust_files(&source);
     files.retain(|file| !file.starts_with(source.join("platform")));
     assert!(files.len() > 30);
-    let doors = "fs:: File:: Instant SystemTime thread:: io::std env:: winit Sqlite SaveFolder tempfile \
+    let doors = "fs:: File:: Instant:: SystemTime thread:: io::std env:: winit Sqlite SaveFolder tempfile \
         format::read_ load_picture tilewright::save_png .exists() .is_dir() canonicalize";
     for file in files {
         let text = std::fs::read_to_string(&file).unwrap();

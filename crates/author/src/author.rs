@@ -67,7 +67,8 @@ impl Author {
 
     /// Runs one of a live map's edits of many cells, such as [`LiveMap::flood_fill`] or
     /// [`LiveMap::paste`], as one undo step. Like those, `queue` must queue cells on `layer` only,
-    /// and must return every cell that it changed.
+    /// and must return every cell that it changed. The step holds tiles, values and paint, but no
+    /// tints, which no map file has.
     pub fn edit(
         &mut self,
         layer: LayerId,

@@ -117,6 +117,7 @@ fn cropped(layer: &Layer, kept: CellRect, by: CellPos) -> Layer {
         .with_tiles(cropped_field(layer.tiles(), kept, by))
         .with_values(cropped_field(layer.values(), kept, by))
         .with_paint(cropped_field(layer.paint(), kept, by))
+        .with_tints(cropped_field(layer.tints(), kept, by))
         .with_free_tiles(free.collect())
 }
 

@@ -61,7 +61,7 @@ impl FilledMasks {
 impl Terrains {
     /// Frames every tile of a 16-tile terrain or a blob set, on an orthogonal or isometric grid.
     /// `bounds` is the extent of the map. For Wang paint and staggered grids, use
-    /// [`Terrains::frame_sheet`].
+    /// [`Terrains::frame_chunk`].
     pub fn frame(&self, bounds: CellRect, tiles: &mut Field<Tile>) {
         if self.iter().len() == 0 {
             return;
@@ -113,7 +113,7 @@ impl Terrains {
             let marked = if at == chunk { tiles.select(is_blob) } else { Mask::EMPTY };
             LayerCells { tiles, known, marked, ..LayerCells::default() }
         };
-        let framed = self.frame_sheet(Layout::default(), chunk, Reach::Marked, chunk_at);
+        let framed = self.frame_chunk(Layout::default(), chunk, Reach::Marked, chunk_at);
         tiles.set_plane(chunk, framed.tiles);
     }
 

@@ -69,7 +69,7 @@ impl Terrains {
     /// Frames the cells of `chunk` that `reach` selects, and returns the whole chunk. `chunk_at`
     /// gives that chunk and the eight round it. The result is the same whether or not those are
     /// framed yet.
-    pub fn frame_sheet<S: Borrow<LayerCells>>(
+    pub fn frame_chunk<S: Borrow<LayerCells>>(
         &self,
         layout: Layout,
         chunk: ChunkPos,

@@ -35,7 +35,7 @@ impl Terrains {
         terrain: Option<TerrainId>,
         state_at: impl Fn(CellPos) -> Option<CellState>,
     ) -> Stroke {
-        let unframed = self.coat(terrain);
+        let unframed = self.unframed_state(terrain);
         let frame = |at, own| {
             let ring = ring(layout, at);
             self.frame_cell(at, own, |n| {

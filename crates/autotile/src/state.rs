@@ -118,7 +118,7 @@ impl Terrains {
     /// The state of a cell that has just been given a terrain, or cleared for `None`, and is not
     /// framed yet.
     #[inline]
-    pub fn coat(&self, terrain: Option<TerrainId>) -> CellState {
+    pub fn unframed_state(&self, terrain: Option<TerrainId>) -> CellState {
         let unframed = terrain.and_then(|terrain| self.unframed_states.get(terrain.index()));
         unframed.copied().unwrap_or_default()
     }
@@ -126,7 +126,7 @@ impl Terrains {
     /// Whether `cell` changed from `before` to its present state only by being framed, and not by
     /// being written or painted itself. `state_at` reads the layer as it is now. If it gives `None`
     /// for a neighbour, any tile of the same terrain counts as framed.
-    pub fn was_refitted(
+    pub fn was_reframed(
         &self,
         layout: Layout,
         cell: CellPos,

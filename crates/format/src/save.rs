@@ -66,7 +66,7 @@ fn write(
     losses: &mut Losses,
 ) -> Result<Option<native::AtlasFile>, SaveError> {
     let (map, terrains) =
-        (document.map.with_objects_settled(), storable_terrains(document, losses));
+        (document.map.with_object_edits_applied(), storable_terrains(document, losses));
     let document = &Document { map, terrains, ..document.clone() };
     options.unwritten.iter().for_each(|what| losses.add(what));
     match writable(path)? {

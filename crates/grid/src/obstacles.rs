@@ -108,7 +108,7 @@ pub trait Obstacles {
 impl Layout {
     /// Whether a map that moves by `moved` in one tick counts as teleported, and so carries and
     /// pushes nothing. A move of more than 16 cells does.
-    pub fn is_jump(self, moved: Vec2) -> bool {
+    pub fn is_teleport(self, moved: Vec2) -> bool {
         moved.length() > 16.0 * self.cell_size()
     }
 

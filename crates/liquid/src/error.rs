@@ -30,7 +30,7 @@ pub enum LiquidError {
     TooManyReactions,
     /// The two sides of a reaction are the same, or neither is a liquid. A live map also gives this
     /// error for a reaction that names a liquid or a terrain which the map lacks.
-    #[error("a reaction needs a liquid, and another liquid or a terrain")]
+    #[error("a reaction needs a liquid, and another liquid or a terrain, all of which the map has")]
     Reactants,
     /// A reaction would never end, because no side loses anything that the reaction does not make
     /// again.

@@ -35,7 +35,7 @@ mod xy_arguments;
 
 pub use api::in_physics_callback;
 pub use argument::Argument;
-pub use generator::{LuaSource, set_random_keeper};
+pub use generator::{LuaSource, set_random_state_saver};
 pub use handle::{Component, LuaMap};
 pub use memory::MemoryLimit;
 pub use mlua;

@@ -47,7 +47,7 @@ type RandomState = [u8; 32];
 
 /// A function that notes the state of `random`, which is Lua's own `math.random`, and returns a
 /// function that puts it back.
-pub fn random_keeper(lua: &Lua, random: Function) -> Result<Function> {
+pub fn random_state_saver(lua: &Lua, random: Function) -> Result<Function> {
     lua.create_function(move |lua, ()| {
         let (kept, random) = (with_state(lua, &random, |state| *state)?, random.clone());
         lua.create_function(move |lua, ()| with_state(lua, &random, |state| *state = kept))

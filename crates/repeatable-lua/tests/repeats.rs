@@ -1,7 +1,7 @@
 //! The values here hold on every platform.
 
 use mlua::Lua;
-use tilewright_repeatable_lua::random_keeper;
+use tilewright_repeatable_lua::random_state_saver;
 
 fn text(script: &str) -> String {
     Lua::new().load(script).eval().unwrap()
@@ -77,7 +77,7 @@ fn mathematics_is_that_of_libm() {
 #[test]
 fn random_numbers_go_on_from_where_they_were_kept() {
     let lua = Lua::new();
-    let keeper = |name| random_keeper(&lua, lua.load(name).eval().unwrap()).unwrap();
+    let keeper = |name| random_state_saver(&lua, lua.load(name).eval().unwrap()).unwrap();
     let script = "local restore = (...)() local first = math.random(1 << 60) math.randomseed(7) restore() return first == math.random(1 << 60)";
     assert!(lua.load(script).call::<bool>(keeper("math.random")).unwrap());
     assert!(keeper("math.sin").call::<()>(()).is_err());

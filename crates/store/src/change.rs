@@ -42,6 +42,8 @@ pub struct ChangeSet {
     pub(crate) evicted: Vec<ChunkPos>,
     pub(crate) origin_changed: bool,
     pub(crate) enabled_changed: bool,
+    /// Whether this commit has raised the map's revision.
+    pub(crate) is_revision: bool,
 }
 
 impl ChangeSet {
@@ -51,6 +53,7 @@ impl ChangeSet {
         self.loaded.clear();
         self.evicted.clear();
         (self.origin_changed, self.enabled_changed) = (false, false);
+        self.is_revision = false;
     }
 
     /// The edited cells, by layer and then by chunk.

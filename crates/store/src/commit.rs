@@ -137,7 +137,8 @@ impl Map {
         let is_replaced = self.queue.residency.iter().any(replaces);
         self.commit_cells();
         self.commit_residency();
-        self.revision += u64::from(is_replaced || !self.changes.chunks.is_empty());
+        self.changes.is_revision = is_replaced || !self.changes.chunks.is_empty();
+        self.revision += u64::from(self.changes.is_revision);
         &self.changes
     }
 
@@ -145,8 +146,7 @@ impl Map {
     /// map.
     #[doc(hidden)]
     pub fn amend(&mut self, amendments: Vec<Amendment>) {
-        let was_revised = !self.changes.chunks.is_empty()
-            || self.extent != Extent::Streamed && !self.changes.loaded.is_empty();
+        let was_revised = self.changes.is_revision || !self.changes.chunks.is_empty();
         for Amendment { layer, chunk, cells, contents } in amendments {
             let own = &mut self.layers[layer.index()];
             let differing = |old: &Field<u32>, new| old.plane_or_empty(chunk).differing_cells(new);
@@ -167,7 +167,7 @@ impl Map {
     /// only puts the map in its place, and is recorded as no move.
     fn record_move(&mut self, by: Vec2) {
         if self.last_move.is_some() || by != Vec2::ZERO {
-            let is_placed = self.layout.is_jump(by)
+            let is_placed = self.layout.is_teleport(by)
                 || self.last_move.is_none() && by.length() > self.layout.cell_size();
             self.last_move = Some(if is_placed { Vec2::ZERO } else { by });
         }

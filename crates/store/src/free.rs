@@ -24,7 +24,7 @@ pub struct FreeTile {
     pub trim: Trim,
     /// For a tile that an auto-layer rule has laid, its place in the drawing order. This takes
     /// precedence over `depth`, so that tiles which are laid later sort correctly among the others.
-    pub turn: Option<RuleTurn>,
+    pub turn: Option<RuleOrder>,
 }
 
 /// How many pixels are cut off each side of a tile's picture, before it is flipped.
@@ -39,7 +39,7 @@ pub struct Trim {
 /// The place of an auto-layer's tile in LDtk's drawing order. Tiles that are drawn earlier sort
 /// first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct RuleTurn {
+pub struct RuleOrder {
     /// The number of rules that are drawn before the tile's own rule.
     pub rank: u16,
     /// The cell of the level at which the rule matched.

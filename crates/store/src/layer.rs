@@ -178,6 +178,11 @@ impl Layer {
         Layer { paint: paint.into(), ..self }
     }
 
+    /// This layer with other tints, in the form that [`Layer::tints`] gives.
+    pub fn with_tints(self, tints: impl Into<Field<u32>>) -> Layer {
+        Layer { tints: tints.into(), ..self }
+    }
+
     /// This layer with nothing in any cell.
     pub fn emptied(self) -> Layer {
         let (tiles, values, paint, tints, free) = Default::default();

@@ -52,7 +52,7 @@ pub struct LayerGrid {
 
 /// Where one of a level's tiles goes in the map; see [`LdtkLayer::land`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Landing {
+pub struct RuleTilePlacement {
     /// The tile, opaque and at the depth 0.
     pub free: FreeTile,
     /// The cells that it is drawn on.
@@ -205,7 +205,7 @@ impl LdtkLayer {
         tile: Tile,
         size: PixelSize,
         pixel: [i64; 2],
-    ) -> Option<Landing> {
+    ) -> Option<RuleTilePlacement> {
         let along = |axis: usize| {
             let is_flipped = tile.flips().contains([Flips::HORIZONTAL, Flips::VERTICAL][axis]);
             let length = i64::from([size.width, size.height][axis]);
@@ -237,7 +237,7 @@ impl LdtkLayer {
         };
         let [first, last] = [0, 1].map(|at| CellPos::new(x.covered[at], y.covered[at]));
         let last_filled = CellPos::new(x.last_filled, y.last_filled);
-        Some(Landing {
+        Some(RuleTilePlacement {
             free,
             covered: CellRect::between(first, last.offset(1, 1)),
             filled: CellRect::between(

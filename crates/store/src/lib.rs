@@ -61,13 +61,13 @@ pub use error::EditError;
 pub use extent::{Extent, Lookup};
 pub use feed::{Change, ChangeKind, Cursor, Reread};
 pub use footprint::{Footprint, FootprintError};
-pub use free::{FreeTile, RuleTurn, Trim};
+pub use free::{FreeTile, RuleOrder, Trim};
 pub use image::{Image, ImagePart};
 pub use info::{
     BlendMode, Content, IdSource, LayerInfo, MapInfo, ObjectOrder, RenderOrder, Repeat, Scenery,
 };
 pub use layer::{Layer, LayerChunk, LayerId, Role};
-pub use ldtk::{Landing, LayerGrid, LdtkLayer, LevelPart};
+pub use ldtk::{RuleTilePlacement, LayerGrid, LdtkLayer, LevelPart};
 pub use level::{Direction, Level, Neighbor};
 pub use map::{Map, UnknownLayer};
 pub use object::{Object, PictureFit, Shape};

@@ -107,7 +107,7 @@ impl Map {
 
     /// A copy of this map in which the edits are written into the objects themselves, as a file
     /// would hold them.
-    pub fn with_objects_settled(&self) -> Map {
+    pub fn with_object_edits_applied(&self) -> Map {
         let mut settled = self.clone();
         if self.objects.by_slot.is_empty() {
             return settled;

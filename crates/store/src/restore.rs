@@ -28,7 +28,7 @@ impl Layer {
 
 impl Map {
     /// Checks that [`Map::restore`] would accept `other`.
-    pub fn check_like(&self, other: &Map) -> Result<(), OtherMap> {
+    pub fn check_restorable(&self, other: &Map) -> Result<(), OtherMap> {
         let is_like = self.extent == other.extent
             && self.layers.iter().map(Layer::name).eq(other.layers.iter().map(Layer::name))
             && self.tilesets.iter().map(Tileset::ids).eq(other.tilesets.iter().map(Tileset::ids))
@@ -42,7 +42,7 @@ impl Map {
     ///
     /// To a cache, this looks like one commit that changed the cells which differ.
     pub fn restore(&mut self, clone: &Map) -> Result<&ChangeSet, OtherMap> {
-        self.check_like(clone)?;
+        self.check_restorable(clone)?;
         let Queue { origin, enabled, .. } = self.queue;
         self.discard_pending();
         self.queue = clone.queue.clone();

@@ -20,7 +20,7 @@ fn imported(layout: Layout, rect: CellRect, seed: u64) -> LiveMap {
     map
 }
 
-/// Paints half of an imported map in bulk, and then singly in each order, over a first coat.
+/// Paints half of an imported map in bulk, and then singly in each order, over a first unframed_state.
 fn assert_one_result(layout: Layout, seed: u64, orders: u64) {
     let (rect, start) = (crossing(6), imported(layout, crossing(6), seed));
     let layer = layer(&start);
@@ -32,10 +32,10 @@ fn assert_one_result(layout: Layout, seed: u64, orders: u64) {
     }
     for order in 0..orders {
         let mut map = start.clone();
-        for coat in [order + 1, 0] {
-            cells.sort_by_key(|&cell| noise(order + coat, cell));
+        for unframed_state in [order + 1, 0] {
+            cells.sort_by_key(|&cell| noise(order + unframed_state, cell));
             for &cell in &cells {
-                map.set_terrain(layer, cell, patchwork(&start, seed ^ coat, cell)).unwrap();
+                map.set_terrain(layer, cell, patchwork(&start, seed ^ unframed_state, cell)).unwrap();
                 if noise(order, cell).is_multiple_of(16) {
                     map.commit();
                 }

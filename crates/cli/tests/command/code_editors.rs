@@ -101,6 +101,8 @@ fn every_method_field_and_option_in_the_code_is_annotated() {
     let marks = [
         "add_method(",
         "add_method_mut(",
+        "add_xy_method(",
+        "add_xy_method_mut(",
         "add_field(",
         "_get(",
         ".call(",

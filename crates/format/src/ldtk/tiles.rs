@@ -11,7 +11,7 @@ use crate::import::ImportError;
 use std::collections::BTreeMap;
 use tilewright_autotile::rules::{AutoLayer, LevelRules};
 use tilewright_grid::{CellPos, Field, Flips};
-use tilewright_store::{FreeTile, Landing, Layer, LdtkLayer, RuleTurn};
+use tilewright_store::{FreeTile, RuleTilePlacement, Layer, LdtkLayer, RuleOrder};
 
 /// The tiles of one layer that have been read so far, and how they pile up.
 #[derive(Default)]
@@ -66,7 +66,7 @@ impl Reader<'_, '_> {
         ldtk: &LdtkLayer,
         level_layer: LevelLayer<'_>,
         stated: &TileInstance,
-        turn: Option<RuleTurn>,
+        turn: Option<RuleOrder>,
     ) -> Result<(), ImportError> {
         let tileset = level_layer.tileset_uid().and_then(|uid| self.tilesets.0.get(&uid));
         let tileset = tileset.ok_or_else(|| {
@@ -78,7 +78,7 @@ impl Reader<'_, '_> {
         let part = &ldtk.parts[level_layer.level];
         let alpha = if part.is_hidden { 0 } else { (opacity(stated.a)? * 255.0).round() as u8 };
         let landing = ldtk.land(part, tile, size, stated.px.map(i64::from));
-        let Some(Landing { free, covered, filled }) = landing else { return Ok(()) };
+        let Some(RuleTilePlacement { free, covered, filled }) = landing else { return Ok(()) };
 
         self.importer.spend_cells(&stacks.depths, covered)?;
         let depth = covered.cells().map(|cell| stacks.depths.get(cell)).max().unwrap_or(0);
@@ -97,13 +97,13 @@ impl Reader<'_, '_> {
 
 /// Works out when the rules draw each of the stored tiles. Returns `None` if the tiles do not
 /// follow the order of the project's current rules.
-fn turns(level_layer: LevelLayer<'_>, rules: &LevelRules, tile_side: u32) -> Option<Vec<RuleTurn>> {
+fn turns(level_layer: LevelLayer<'_>, rules: &LevelRules, tile_side: u32) -> Option<Vec<RuleOrder>> {
     let is_oversize = tile_side != level_layer.definition.grid_size;
     let ranked = rules.rules.rules().iter().rev().zip(0..);
     let by_uid: BTreeMap<_, _> = ranked
         .map(|(rule, rank)| (i64::from(rule.uid), (rank, is_oversize || rule.spread() > 0)))
         .collect();
-    let (columns, mut turns) = (i64::from(level_layer.instance.columns), Vec::<RuleTurn>::new());
+    let (columns, mut turns) = (i64::from(level_layer.instance.columns), Vec::<RuleOrder>::new());
     for TileInstance { d: TileSource(uid, index, _), .. } in level_layer.instance.tiles() {
         let (&(rank, strays), index) = (by_uid.get(&(*uid)?)?, (*index)?);
         let line = |line: Option<i64>| i32::try_from(line?).ok().filter(|&line| line >= 0);
@@ -111,7 +111,7 @@ fn turns(level_layer: LevelLayer<'_>, rules: &LevelRules, tile_side: u32) -> Opt
             CellPos::new(line(index.checked_rem(columns))?, line(index.checked_div(columns))?);
         let last = turns.last().filter(|last| (last.rank, last.origin) == (rank, origin));
         let nth = last.map_or(Some(0), |last| last.nth.checked_add(1))?;
-        turns.push(RuleTurn { rank, origin, nth, strays });
+        turns.push(RuleOrder { rank, origin, nth, strays });
     }
     turns.is_sorted().then_some(turns)
 }

@@ -4,5 +4,5 @@ mod chunk;
 mod random;
 mod source;
 
-pub use random::set_random_keeper;
+pub use random::set_random_state_saver;
 pub use source::LuaSource;

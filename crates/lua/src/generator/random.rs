@@ -4,7 +4,7 @@
 use mlua::{Function, Lua, Result, Table};
 use tilewright_world::NewChunk;
 
-const SAVE_STATE_KEY: &str = "tilewright.random_keeper";
+const SAVE_STATE_KEY: &str = "tilewright.random_state_saver";
 /// Every version of Lua accepts seeds up to this.
 const MAX_SEED: i32 = i32::MAX;
 
@@ -13,7 +13,7 @@ const MAX_SEED: i32 = i32::MAX;
 /// `keeper` is called before each run of a generator. It must record the state of `math.random` and
 /// return a function that restores that state. Without a keeper, the game's sequence continues from
 /// a seed that was drawn just before the generator ran.
-pub fn set_random_keeper(lua: &Lua, keeper: Function) -> Result<()> {
+pub fn set_random_state_saver(lua: &Lua, keeper: Function) -> Result<()> {
     lua.set_named_registry_value(SAVE_STATE_KEY, keeper)
 }
 
@@ -21,7 +21,7 @@ pub fn set_random_keeper(lua: &Lua, keeper: Function) -> Result<()> {
 pub(super) struct MathRandom {
     random: Function,
     reseed: Function,
-    /// The function from [`set_random_keeper`].
+    /// The function from [`set_random_state_saver`].
     save_state: Option<Function>,
 }
 

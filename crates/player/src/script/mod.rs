@@ -19,7 +19,7 @@ use tilewright::lua::mlua::{
     self, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value,
     chunk::ChunkMode,
 };
-use tilewright::lua::{Argument, MemoryLimit, set_random_keeper};
+use tilewright::lua::{Argument, MemoryLimit, set_random_state_saver};
 
 pub(crate) struct Sandbox {
     pub(crate) lua: Lua,
@@ -41,7 +41,7 @@ impl Sandbox {
         // memory. At the default pause of 200, the heap would then grow with every cycle.
         lua.gc_set_mode(GcMode::Incremental(GcIncParams::default().pause(140)));
         let random = lua.globals().get::<Table>("math")?.get("random")?;
-        set_random_keeper(&lua, tilewright_repeatable_lua::random_keeper(&lua, random)?)?;
+        set_random_state_saver(&lua, tilewright_repeatable_lua::random_state_saver(&lua, random)?)?;
         let host = lua.create_table()?;
         let budget = Budget::install(&lua, &host, options)?;
         let describe = |lua: &Lua, problem| match problem {

@@ -35,7 +35,7 @@ impl MapColliders {
     /// Makes the next [`MapColliders::contacts`] report that the collider `theirs` passed through
     /// the map's collider `ours` within one step. Rapier does not notice this for a kinematic body.
     /// `point` is where they met, in the physics world.
-    pub fn note_crossing(
+    pub fn report_crossing(
         &mut self,
         ours: ColliderHandle,
         theirs: ColliderHandle,

@@ -28,7 +28,7 @@ impl MapColliders {
         };
         let moved = placement.map_origin - self.placement.map_origin;
         if moved != Vec2::ZERO
-            && !placement.layout.is_jump(moved)
+            && !placement.layout.is_teleport(moved)
             && !self.leaves_bodies_alone
             && self.placement.enabled
             && placement.enabled

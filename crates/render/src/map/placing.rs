@@ -9,7 +9,7 @@ use tilewright_grid::{
     Axis, Bounds, CellPos, ChunkPos, Flips, Mask, Orientation, Rgba, Tile, Vec2,
 };
 use tilewright_store::{
-    FreeTile, Layer, Map, Property, RenderOrder, RuleTurn, TileFit, Tileset, Trim,
+    FreeTile, Layer, Map, Property, RenderOrder, RuleOrder, TileFit, Tileset, Trim,
 };
 
 /// The [`DrawOrder::row`] at which free tiles start, which is after that of any cell.
@@ -117,7 +117,7 @@ impl Placer {
 /// on one cell, or each start a strip of their own.
 fn free_tile_order(free: &FreeTile) -> DrawOrder {
     let of_cell = (i64::from(free.cell.y) << 32) + i64::from(free.cell.x);
-    let Some(RuleTurn { rank, origin, nth, strays }) = free.turn else {
+    let Some(RuleOrder { rank, origin, nth, strays }) = free.turn else {
         return DrawOrder { row: FIRST_FREE_ROW + i64::from(free.depth), in_row: of_cell };
     };
     let row = 2 * FIRST_FREE_ROW + (i64::from(rank) << 32);

@@ -124,7 +124,12 @@ impl Map {
             self.object_cache = ObjectCache::default();
             return self.feed.redefine();
         };
-        let (before, after) = (index.remove(slot), index.add(self, slot, &mut Vec::new()));
+        let mut faults = Vec::new();
+        let (before, after) = (index.remove(slot), index.add(self, slot, &mut faults));
+        faults.retain(|fault| !index.faults.contains(fault));
+        if !faults.is_empty() {
+            Arc::make_mut(&mut index.faults).extend(faults);
+        }
         self.object_cache = ObjectCache(Arc::new(index.into()));
         for cells in [before, after] {
             cells.chunks().for_each(|chunk| {

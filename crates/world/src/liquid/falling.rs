@@ -84,7 +84,7 @@ impl LiveMap {
         self.check_layer(layer)?;
         self.check_terrain(Some(terrain))?;
         self.map.layout().require_orthogonal()?;
-        if self.terrains.coat(Some(terrain)).paint != 0 {
+        if self.terrains.unframed_state(Some(terrain)).paint != 0 {
             return Err(MapError::FallingWangColor(self.terrains[terrain].name().to_owned()));
         }
         let mut terrains =

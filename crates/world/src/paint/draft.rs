@@ -101,7 +101,7 @@ impl LiveMap {
         let cells_at = |chunk| draft.chunks.get(&chunk).map_or(&unknown, |[_, copy]| copy);
         for chunk in draft.marked.chunks_within(margin) {
             let [before, drafted] = &draft.chunks[&chunk];
-            let frame = |reach| self.terrains.frame_sheet(self.layout(), chunk, reach, cells_at);
+            let frame = |reach| self.terrains.frame_chunk(self.layout(), chunk, reach, cells_at);
             let framed = reach.map(frame);
             let cells = self.queue_chunk(&draft, chunk, before, framed.as_ref().unwrap_or(drafted));
             changed.insert_mask(chunk, &cells);

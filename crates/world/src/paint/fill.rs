@@ -69,7 +69,7 @@ impl LiveMap {
         for (chunk, cells) in cells.masks() {
             draft.write(&self.map, chunk, cells, |_| match brush {
                 Brush::Tile(tile) => tile.into(),
-                Brush::Terrain(terrain) => self.terrains.coat(terrain),
+                Brush::Terrain(terrain) => self.terrains.unframed_state(terrain),
             });
         }
         Ok(self.queue(draft, reach))
@@ -84,7 +84,7 @@ impl LiveMap {
     ) {
         let mut draft = Draft::new(layer);
         for (chunk, cells, terrain) in fills.iter().filter(|(_, cells, _)| !cells.is_empty()) {
-            draft.write(&self.map, *chunk, cells, |_| self.terrains.coat(*terrain));
+            draft.write(&self.map, *chunk, cells, |_| self.terrains.unframed_state(*terrain));
         }
         self.queue(draft, Some(Reach::Neighbors));
     }
@@ -152,7 +152,7 @@ impl LiveMap {
     ) -> Result<Region, MapError> {
         terrains.values().iter().try_for_each(|&terrain| self.check_terrain(terrain))?;
         let options = WriteOptions { reframe: true, ..options };
-        self.write_view(layer, terrains, options, Terrains::coat)
+        self.write_view(layer, terrains, options, Terrains::unframed_state)
     }
 
     fn write_view<T: Copy + Default + PartialEq>(

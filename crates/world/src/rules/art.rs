@@ -8,7 +8,7 @@ use tilewright_autotile::rules::RuleTile;
 use tilewright_grid::{
     CHUNK_AREA, CellPos, CellRect, ChunkPos, GridView, LocalPos, Mask, PixelSize, Tile,
 };
-use tilewright_store::{Amendment, FreeTile, Landing, Layer, LayerChunk, LayerGrid, RuleTurn};
+use tilewright_store::{Amendment, FreeTile, RuleTilePlacement, Layer, LayerChunk, LayerGrid, RuleOrder};
 
 /// The art that the rules lay in one chunk. It is complete only in `cells`, the cells that were
 /// asked for.
@@ -64,14 +64,14 @@ impl BoundRules<'_> {
             .intersection(level.rule_level.cells);
         // No tile of a cell in `cells` is drawn outside of this.
         let window = cells.grown(part.tile_side.div_ceil(part.grid.map_side));
-        let (mut is_drawn_on, mut last) = (vec![false; window.area() as usize], None::<RuleTurn>);
+        let (mut is_drawn_on, mut last) = (vec![false; window.area() as usize], None::<RuleOrder>);
         for RuleTile { rule: place, origin, tile, offset } in self.run(level, origins) {
             let (rule, rank) =
                 (&rules.rules()[usize::from(place)], (rules.rules().len() - 1) as u16 - place);
             let turn = match last.filter(|last| last.rank == rank) {
-                Some(last) if last.origin == origin => RuleTurn { nth: last.nth + 1, ..last },
-                Some(last) => RuleTurn { origin, nth: 0, ..last },
-                None => RuleTurn {
+                Some(last) if last.origin == origin => RuleOrder { nth: last.nth + 1, ..last },
+                Some(last) => RuleOrder { origin, nth: 0, ..last },
+                None => RuleOrder {
                     rank,
                     origin,
                     nth: 0,
@@ -86,7 +86,7 @@ impl BoundRules<'_> {
             let landing = self
                 .size_of(tile, part.tile_side)
                 .and_then(|size| self.layer.ldtk.land(part, tile, size, pixel));
-            let Some(Landing { free, covered, filled }) = landing else { continue };
+            let Some(RuleTilePlacement { free, covered, filled }) = landing else { continue };
             let mut covers_another = false;
             for index in
                 covered.intersection(window).cells().filter_map(|cell| window.index_of(cell))

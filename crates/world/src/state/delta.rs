@@ -67,7 +67,7 @@ impl Receiver for InMemory {
 pub(super) fn encode(from: Option<&LiveMap>, to: &LiveMap) -> Result<Vec<u8>, StateError> {
     let mut delta = DeltaWriter::new(from, to);
     if let Some(from) = from {
-        from.check_like(to)?;
+        from.check_restorable(to)?;
         for chunk in from.differences(to) {
             // No cells are marked active here, since the activity at the end of the delta lists
             // them all.

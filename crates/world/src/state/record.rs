@@ -115,7 +115,7 @@ impl ChangedChunk<'_> {
         for cell in changed.cells() {
             let before = self.base.state(layer, cell);
             let is_reframed =
-                map.terrains().was_refitted(map.layout(), self.chunk.cell(cell), before, state_at);
+                map.terrains().was_reframed(map.layout(), self.chunk.cell(cell), before, state_at);
             reframed.set(cell, is_reframed);
         }
         reframed

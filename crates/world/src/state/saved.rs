@@ -51,7 +51,7 @@ impl SavedMap {
     /// Saves the map, as its queued edits will leave it, together with up to 16 MiB of the game's
     /// own data. If it fails, the last save is still whole.
     pub fn save(&mut self, map: &LiveMap, data: &[u8]) -> Result<(), StateError> {
-        self.base.check_like(map)?;
+        self.base.check_restorable(map)?;
         let map = map.committed().into_owned();
         let chunks: BTreeSet<_> =
             self.staged.differences(&map).into_iter().chain(self.outdated.clone()).collect();
@@ -64,7 +64,7 @@ impl SavedMap {
 
     /// Takes the map back to the last save at once, and returns whether there is one.
     pub fn load(&mut self, map: &mut LiveMap) -> Result<bool, StateError> {
-        self.base.check_like(map)?;
+        self.base.check_restorable(map)?;
         let Some(head) = self.archive.head(map)? else { return Ok(false) };
         self.resume(map, head).map(|()| true)
     }
@@ -77,7 +77,7 @@ impl SavedMap {
     /// Lists the changes in the last save that have no place in today's map. This reads the whole
     /// save.
     pub fn set_aside(&self, map: &LiveMap) -> Result<Vec<SetAside>, StateError> {
-        self.base.check_like(map)?;
+        self.base.check_restorable(map)?;
         self.archive.set_aside(map)
     }
 

@@ -44,14 +44,21 @@ impl Reader<'_, '_> {
             ));
         }
         chain.push(path.clone());
-        let bytes = self.importer.read(&path)?;
-        let template = Rc::new(syntax::parse(&path, &bytes, "template", |mut tree, _| {
-            self.resolve_properties(&path, &mut tree);
-            self.template(&path, &tree)
-        })?);
-        self.importer.spend_object(&template.object)?;
+        let template = self.read_template(&path);
+        // A missing template need not end the load, so the chain is unwound after a failure too.
         self.templates.chain.pop();
+        let template = Rc::new(template?);
         self.templates.read.insert(path, template.clone());
+        Ok(template)
+    }
+
+    fn read_template(&mut self, path: &str) -> Result<Template, ImportError> {
+        let bytes = self.importer.read(path)?;
+        let template = syntax::parse(path, &bytes, "template", |mut tree, _| {
+            self.resolve_properties(path, &mut tree);
+            self.template(path, &tree)
+        })?;
+        self.importer.spend_object(&template.object)?;
         Ok(template)
     }
 

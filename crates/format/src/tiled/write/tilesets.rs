@@ -11,8 +11,8 @@ use tilewright_grid::{PixelSize, Vec2};
 use tilewright_store::{Image, TileFit, TileInfo, Tileset, Transformations, WangSet};
 
 impl Writer<'_> {
-    /// Adds the map's tilesets to the tree. A tileset with the same name, ids, atlas and tiles as
-    /// when it was read keeps its original element, so an external one stays external. Any other,
+    /// Adds the map's tilesets to the tree. A tileset that is just as it
+    /// was read keeps its original element, so an external one stays external. Any other,
     /// such as one whose tiles have new shapes or properties, is embedded in the map.
     pub(super) fn tilesets(&mut self, tree: &mut Element) {
         let mut kept: Vec<_> =
@@ -22,11 +22,7 @@ impl Writer<'_> {
         let read = self.original.map_or(&[][..], |original| original.map.tilesets());
         let mut kept: Vec<_> = read.iter().filter(is_real).zip(kept).collect();
         for set in self.map.tilesets().iter().filter(is_real) {
-            let same = kept.iter().position(|(old, _)| {
-                (old.ids(), old.atlas(), &old.info().name)
-                    == (set.ids(), set.atlas(), &set.info().name)
-                    && old.tiles().eq(set.tiles())
-            });
+            let same = kept.iter().position(|(old, _)| old.ids() == set.ids() && old.is_like(set));
             tree.children
                 .push(same.map_or_else(|| self.tileset(set), |index| kept.remove(index).1));
         }

@@ -81,7 +81,7 @@ impl Physics {
         for &Crossing { mover, other, point, normal } in crossings {
             let id = actor_of(&self.world.colliders[other]);
             if let Some(map) = self.maps.get_mut(&id) {
-                map.colliders.note_crossing(other, mover, point, &self.world.colliders);
+                map.colliders.report_crossing(other, mover, point, &self.world.colliders);
                 crossed.insert(id);
             } else if let (Some(first), Some(second)) =
                 (self.owners.get(&other), self.owners.get(&mover))

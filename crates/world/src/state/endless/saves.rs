@@ -84,7 +84,7 @@ impl<S: ChunkSource> Streamer<S> {
         mut resumed: ResumedWorld,
     ) -> Result<(), StateError> {
         self.sync_with(map)?;
-        map.check_like(&resumed.map)?;
+        map.check_restorable(&resumed.map)?;
         self.base_chunks.set_seed(resumed.map.stream_state().seed);
         (self.archive, self.recalled) = (resumed.archive, Default::default());
         self.replace_state(map, resumed.map)

@@ -6,7 +6,7 @@ use crate::data::DataDefinition;
 use crate::planes::{KindNames, Patch, PlaneName};
 use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, CellPos, ChunkPos, LocalPos, Tile};
 use tilewright_liquid::Liquids;
-use tilewright_store::{FreeTile, RuleTurn, Trim};
+use tilewright_store::{FreeTile, RuleOrder, Trim};
 
 /// Flags in the stored depth of a free tile, which say that its trim or its turn follows.
 const TRIMMED: u64 = 1 << 16;
@@ -61,7 +61,7 @@ impl Writer {
                 .iter()
                 .for_each(|&cut| self.number(cut.into()));
         }
-        if let Some(RuleTurn { rank, origin, nth, strays }) = free.turn {
+        if let Some(RuleOrder { rank, origin, nth, strays }) = free.turn {
             self.number(rank.into());
             self.signed(origin.x);
             self.signed(origin.y);
@@ -125,7 +125,7 @@ impl Reader<'_> {
             if depth & HAS_TURN != 0 {
                 let (rank, origin) = (this.number()?, CellPos::new(this.signed()?, this.signed()?));
                 let (nth, strays) = (this.number()?, this.number::<u8>()? != 0);
-                free.turn = Some(RuleTurn { rank, origin, nth, strays });
+                free.turn = Some(RuleOrder { rank, origin, nth, strays });
             }
             Ok(free)
         })

@@ -109,7 +109,7 @@ impl NewChunk {
     #[inline]
     pub fn set_terrain(&mut self, layer: LayerId, cell: CellPos, terrain: Option<TerrainId>) {
         if self.accepts(self.map.check_terrain(terrain)) {
-            self.set_state(layer, cell, self.map.terrains().coat(terrain));
+            self.set_state(layer, cell, self.map.terrains().unframed_state(terrain));
         }
     }
 
