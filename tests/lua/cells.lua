@@ -35,17 +35,17 @@ refused("not wholly inside", map.GetCells, map, "solid", 63, 0, 2, 1)
 refused("width", map.GetCells, map, "solid", 0, 0, -1, 1)
 
 map:SetCell("solid", 0, 0, 1)
+-- One Vector2 stands for two numbers, and for nothing else.
+local center = map:GetCellCenter(Vector2(3, 2))
+local cell = map:WorldToCell(center)
+assert(cell == Vector2(3, 2) and map:GetCell("ground", cell) == map:GetCell("ground", 3, 2))
+assert(#map:GetCells("ground", cell, 3, 1) == 3 and #map:GetCells("ground", 3, 2, Vector2(3, 1)) == 3)
+assert(map:GetCells("ground", cell, Vector2(2, 1))[2] == map:GetCell("ground", 4, 2))
+assert(not pcall(map.GetCell, map, "ground", center))
+assert(not pcall(map.SetCell, map, "ground", 3, Vector2(2, 1)))
+
 map:OnDestroy()
 commit(map)
 expect({ map.revision, map.width, map:GetFixtureCount() }, "1 64 0")
 expect(map:GetCell("solid", 0, 2), nil)
 expect(map:SetCell("solid", 0, 0, 1), false)
-
--- One Vector2 stands for two numbers, and for nothing else.
-local center = map:GetCellCenter(Vector2(3, 2))
-local cell = map:WorldToCell(center)
-assert(cell == Vector2(3, 2) and map:GetCell("ground", cell) == map:GetCell("ground", 3, 2))
-assert(#map:GetCells("ground", cell, 2, 3) == 6 and #map:GetCells("ground", 3, 2, Vector2(2, 3)) == 6)
-assert(map:GetCells("ground", cell, Vector2(2, 1))[2] == map:GetCell("ground", 4, 2))
-assert(not pcall(map.GetCell, map, "ground", center))
-assert(not pcall(map.SetCell, map, "ground", 3, Vector2(2, 1)))

@@ -41,6 +41,8 @@ fn run(name: &str) -> mlua::Result<()> {
     };
     lua.globals()
         .set("new_map", lua.create_function(|_, (width, height)| Ok(new_map(width, height)))?)?;
+    let vector = |_: &Lua, (x, y)| Ok(tilewright::lua::Vector2(Vec2::new(x, y)));
+    lua.globals().set("Vector2", lua.create_function(vector)?)?;
     let move_to = |_: &Lua, (map, x, y): (mlua::UserDataRef<LuaMap>, f64, f64)| {
         map.lock().set_origin(Vec2::new(x, y)).map_err(mlua::Error::runtime)
     };

@@ -1443,8 +1443,8 @@ function Tilemap:GetTileMaterial(id) end
 
 ---Replaces all of a tile's material.
 ---@param id integer
----@param material Material
-function Tilemap:SetTileMaterial(id, material) end
+---@param options? Material
+function Tilemap:SetTileMaterial(id, options) end
 
 ---Replaces the collision shapes of an IntGrid value. With none it fills its cell.
 ---@param layer string
@@ -1461,8 +1461,8 @@ function Tilemap:GetValueMaterial(layer, value) end
 ---Replaces all of an IntGrid value's material.
 ---@param layer string
 ---@param value integer
----@param material Material
-function Tilemap:SetValueMaterial(layer, value, material) end
+---@param options? Material
+function Tilemap:SetValueMaterial(layer, value, options) end
 
 ---Moves a box, given by its centre and size, as far as the map lets it.
 ---@param x number

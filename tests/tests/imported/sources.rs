@@ -88,7 +88,7 @@ fn bytes_show_their_format() {
         let read = format::from_bytes("no ending", &bytes, &images).unwrap();
         assert_eq!(solid(&read.map), solid(&farm.map), "{name}");
     }
-    for (file, other) in [("yard.tmx", "farm.tsx"), ("world.ldtk", "East.ldtkl")] {
+    for (file, other) in [("yard.tmx", "tree.tx"), ("world.ldtk", "East.ldtkl")] {
         let bytes = fs::read(fixture("imported/maps").join(file)).unwrap();
         let refusal = format::from_bytes("map", &bytes, &images).unwrap_err().to_string();
         assert!(refusal.contains(&format!("{other}: from_bytes reads no other")), "{refusal}");

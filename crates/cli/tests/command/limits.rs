@@ -75,7 +75,7 @@ fn errors_are_strings_with_a_file_and_a_line() {
         .fails(&["script.lua:1: no", "called from script.lua:2"]);
     shop.exec("map.GetRevision()", &[]).fails(&["script.lua:1:", "colon"]);
     shop.exec("Input:GetKey('a')", &[]).fails(&["script.lua:1:", "with a dot"]);
-    shop.exec("map:WorldToCell(Vector2(1, 2))", &[]).fails(&["found a Vector2"]);
+    shop.exec("map:GetCell(Vector2(1, 2))", &[]).fails(&["found a Vector2"]);
 }
 
 #[test]

@@ -76,7 +76,9 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         "WouldBury",
         |_, this, (layer, VectorOr(column), row, id, VectorOr(x), y, VectorOr(width), height, flips)| {
             let map = this.call("WouldBury")?;
-            let (layer, cell) = (map.layer_arg(&layer)?, map.cell_arg(&column, &row)?);
+            let layer = map.layer_arg(&layer)?;
+            let coordinate = |name, value| map.arg(name, value).integer(i32::MIN..=i32::MAX);
+            let cell = CellPos::new(coordinate("cell_x", &column)?, coordinate("cell_y", &row)?);
             let (tile, center) = (known_tile(&map, &id, 0)?, vector_arg(&map, ["x", "y"], [&x, &y])?);
             let bounds = centered_box(center, size_arg(&map, [&width, &height])?);
             let flips = map.arg("flips", &flips).optional().map(read_flips).transpose()?;
