@@ -3,7 +3,7 @@
 use crate::solids::SolidTest;
 use crate::{
     EditError, Image, Layer, LayerId, LayerInfo, LdtkLayer, Map, Object, Property, Role, Scenery,
-    SolidObjects, Solids, Stamp, TileInfo, Tileset, UnknownLayer,
+    Shape, SolidObjects, Solids, Stamp, TileInfo, Tileset, UnknownLayer,
 };
 use std::sync::Arc;
 use tilewright_grid::{CellPos, Orientation, Tile, Vec2};
@@ -45,7 +45,7 @@ impl Map {
         }
     }
 
-    fn describe_layer(&mut self, layer: AnyLayer, change: impl FnOnce(&mut LayerInfo)) {
+    pub(crate) fn describe_layer(&mut self, layer: AnyLayer, change: impl FnOnce(&mut LayerInfo)) {
         match layer {
             AnyLayer::Cells(id) if self.has_layer(id) => {
                 change(Arc::make_mut(&mut self.layers[id.index()].info))
@@ -120,6 +120,19 @@ impl Map {
     /// Where an object of one of the map's layers is in the world.
     pub fn object_position(&self, layer: &Scenery, object: &Object) -> Vec2 {
         self.origin + self.pixels_to_units(self.layout.project(object.position) + layer.info.offset)
+    }
+
+    /// An object's size in world units. On an isometric map, a shape that lies along the cells'
+    /// axes is measured in cells instead.
+    pub fn object_size(&self, object: &Object) -> Vec2 {
+        let is_upright =
+            matches!(object.shape, Shape::Tile(_) | Shape::Picture(_) | Shape::Text(_));
+        match self.layout.orientation() {
+            Orientation::Isometric { .. } if !is_upright => {
+                object.size / self.layout.box_pixels().y
+            }
+            _ => self.pixels_to_units(object.size),
+        }
     }
 
     /// The point of a tile object that lies at the object's position, from (0, 0) at the top left

@@ -44,6 +44,7 @@ mod packed;
 mod pending;
 mod plane_id;
 mod properties;
+mod redefine;
 mod restore;
 mod solids;
 mod tileset;
@@ -67,7 +68,7 @@ pub use info::{
     BlendMode, Content, IdSource, LayerInfo, MapInfo, ObjectOrder, RenderOrder, Repeat, Scenery,
 };
 pub use layer::{Layer, LayerChunk, LayerId, Role};
-pub use ldtk::{RuleTilePlacement, LayerGrid, LdtkLayer, LevelPart};
+pub use ldtk::{LayerGrid, LdtkLayer, LevelPart, RuleTilePlacement};
 pub use level::{Direction, Level, Neighbor};
 pub use map::{Map, UnknownLayer};
 pub use object::{Object, PictureFit, Shape};

@@ -36,6 +36,7 @@ mod navigation;
 mod own_edits;
 mod paint;
 mod planes;
+mod redefine;
 mod rules;
 mod sight;
 mod state;

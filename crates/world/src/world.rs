@@ -37,6 +37,9 @@ use tilewright_stream::{MemoryStorage, Storage, StorageError, ViewerId};
 #[derive(Debug)]
 pub struct World<S = Box<dyn ChunkSource + Send>> {
     map: LiveMap,
+    /// The map as its file made it, which shows what the game has defined since. It is `None` until
+    /// the world has a storage.
+    original: Option<Box<LiveMap>>,
     storage: LazyStorage,
     save_mode: SaveMode<S>,
 }
@@ -117,8 +120,13 @@ impl World {
     /// is one. Pass the map as it was loaded from its file.
     pub fn open(map: LiveMap, storage: impl Storage + 'static) -> Result<World, StateError> {
         let save_mode = SaveMode::Idle(Some(map.clone().into()));
-        let mut world =
-            World { map, storage: LazyStorage::opened(SharedStorage::new(storage)), save_mode };
+        let original = Some(map.clone().into());
+        let mut world = World {
+            map,
+            original,
+            storage: LazyStorage::opened(SharedStorage::new(storage)),
+            save_mode,
+        };
         world.resume().map(|()| world)
     }
 }
@@ -126,7 +134,12 @@ impl World {
 /// Makes a world that keeps its saves in memory, until it is given a storage.
 impl<S> From<LiveMap> for World<S> {
     fn from(map: LiveMap) -> World<S> {
-        World { map, storage: LazyStorage::default(), save_mode: SaveMode::Idle(None) }
+        World {
+            map,
+            original: None,
+            storage: LazyStorage::default(),
+            save_mode: SaveMode::Idle(None),
+        }
     }
 }
 
@@ -142,6 +155,7 @@ impl<S: ChunkSource> World<S> {
         let opener: Box<Opener> = Box::new(move || open().map(SharedStorage::new));
         self.storage = LazyStorage { opened: OnceLock::new(), opener: Some(opener.into()) };
         self.save_mode = SaveMode::Idle(Some(self.map.clone().into()));
+        self.original = Some(self.map.clone().into());
         Ok(())
     }
 
@@ -331,6 +345,29 @@ impl<S: ChunkSource> World<S> {
             _ => return Err(StateError::ForeignMap),
         }
         self.storage = LazyStorage::opened(opened.storage);
+        Ok(())
+    }
+
+    /// Goes on with a newer version of the map's file. What the game has changed is merged into it,
+    /// just as a save is after an update, and what the game has defined stays. The last save is not
+    /// touched, and if this fails the world is as it was.
+    ///
+    /// Changes count from when the world got its storage. Look layers and terrains up again
+    /// afterwards, since their ids may differ.
+    pub fn reload(&mut self, file: LiveMap) -> Result<(), StateError> {
+        let mut base = file.clone();
+        base.repeat_definitions(self.original.as_deref().unwrap_or(&self.map), &self.map)?;
+        match self.start_saving() {
+            // The map waits to be made endless, so none of its cells will last.
+            Err(StateError::EndlessSave(_)) => {}
+            outcome => outcome?,
+        }
+        self.map = match &mut self.save_mode {
+            SaveMode::Endless(streamer) => streamer.reload(&mut self.map, &base)?,
+            SaveMode::Bounded(saves) => saves.reload(&self.map, base)?,
+            SaveMode::Idle(old) => LiveMap::clone(old.insert(base.into())),
+        };
+        self.original = Some(file.into());
         Ok(())
     }
 

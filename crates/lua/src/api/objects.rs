@@ -7,7 +7,7 @@ use crate::lists::list_of;
 use crate::xy_arguments::{VectorOr, XyMethods};
 use crate::{LuaMap, Vector2};
 use mlua::{Lua, Result, Table, UserDataMethods, Value};
-use tilewright_grid::{Orientation, Vec2};
+use tilewright_grid::Vec2;
 use tilewright_store::{Content, Map, Object, ObjectEdit, Scenery, Shape};
 
 pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
@@ -104,16 +104,6 @@ fn object_layers(map: &Map) -> impl Iterator<Item = &Scenery> {
     map.info().scenery.iter().filter(|layer| matches!(layer.content, Content::Objects(..)))
 }
 
-/// Returns an object's size in world units. On an isometric map, a shape that lies along the cells'
-/// axes is measured in cells instead.
-fn size(map: &Map, object: &Object) -> Vec2 {
-    let is_upright = matches!(object.shape, Shape::Tile(_) | Shape::Picture(_) | Shape::Text(_));
-    match map.layout().orientation() {
-        Orientation::Isometric { .. } if !is_upright => object.size / map.layout().box_pixels().y,
-        _ => map.pixels_to_units(object.size),
-    }
-}
-
 fn object_table(
     lua: &Lua,
     map: &Map,
@@ -121,7 +111,7 @@ fn object_table(
     object: &Object,
     level: Option<&Object>,
 ) -> Result<Table> {
-    let (at, size) = (map.object_position(layer, object), size(map, object));
+    let (at, size) = (map.object_position(layer, object), map.object_size(object));
     let numbers = [
         ("x", at.x),
         ("y", at.y),

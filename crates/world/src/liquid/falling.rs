@@ -37,6 +37,10 @@ impl Clone for FallingLayer {
 }
 
 impl FallingLayer {
+    pub(crate) fn terrains(&self) -> &[(TerrainId, Fall)] {
+        &self.terrains
+    }
+
     fn wake(&mut self, map: &Map, layer: LayerId, solid: Option<LayerId>) {
         let has_same_rules = std::mem::replace(&mut self.solid, solid) == solid;
         let Some(changes) = map.changes(&mut self.cursor).ok().filter(|_| has_same_rules) else {

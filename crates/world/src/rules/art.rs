@@ -8,7 +8,9 @@ use tilewright_autotile::rules::RuleTile;
 use tilewright_grid::{
     CHUNK_AREA, CellPos, CellRect, ChunkPos, GridView, LocalPos, Mask, PixelSize, Tile,
 };
-use tilewright_store::{Amendment, FreeTile, RuleTilePlacement, Layer, LayerChunk, LayerGrid, RuleOrder};
+use tilewright_store::{
+    Amendment, FreeTile, Layer, LayerChunk, LayerGrid, RuleOrder, RuleTilePlacement,
+};
 
 /// The art that the rules lay in one chunk. It is complete only in `cells`, the cells that were
 /// asked for.

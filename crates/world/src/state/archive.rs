@@ -1,6 +1,7 @@
 //! Reading and writing a save's records. An [`Archive`] wraps a storage, checks what it reads, and
 //! translates it to today's map.
 
+use super::draft::Draft;
 use super::format::{EndlessHead, Head, MAX_DATA, Version};
 use super::objects::{ObjectKey, SavedObject, lost_objects, saved_objects};
 use super::record::{Part, PartRole, Record};
@@ -29,7 +30,7 @@ impl SharedStorage {
         Ok(self.head()?.map(|head| head.data))
     }
 
-    fn lock(&self) -> MutexGuard<'_, dyn Storage + 'static> {
+    pub(super) fn lock(&self) -> MutexGuard<'_, dyn Storage + 'static> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -99,6 +100,12 @@ pub(super) struct Archive {
     lost_objects: Vec<SavedObject>,
 }
 
+/// What an archive sets aside while it writes a draft.
+pub(super) struct RealSave {
+    storage: SharedStorage,
+    data: Option<Vec<u8>>,
+}
+
 fn position_hash(chunk: ChunkPos) -> u64 {
     StateHasher::of(&(chunk.x, chunk.y))
 }
@@ -141,6 +148,18 @@ impl Archive {
     /// at the first save after some play.
     pub(super) fn reserve(&self) -> Result<(), StateError> {
         Ok(self.storage.lock().stage(&[])?)
+    }
+
+    /// From now until [`Archive::end_draft`], a save goes to a [`Draft`], which this returns.
+    pub(super) fn begin_draft(&mut self) -> (SharedStorage, RealSave) {
+        let draft = Draft::over(self.storage.clone());
+        let storage = std::mem::replace(&mut self.storage, draft.clone());
+        (draft, RealSave { storage, data: self.data.take() })
+    }
+
+    /// Goes back to the real storage. This may be an archive that was opened on the draft since.
+    pub(super) fn end_draft(&mut self, real: RealSave) {
+        (self.storage, self.data) = (real.storage, real.data);
     }
 
     /// The head of the last save.

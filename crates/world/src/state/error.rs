@@ -8,6 +8,9 @@ use tilewright_stream::{StorageError, ViewerError};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StateError {
+    /// Something that the game has defined does not fit the newer version of its map.
+    #[error(transparent)]
+    Definition(#[from] crate::MapError),
     /// The storage could not be opened or read.
     #[error(transparent)]
     Read(#[from] StorageError),

@@ -2,6 +2,7 @@
 
 mod archive;
 mod delta;
+mod draft;
 mod endless;
 mod error;
 mod format;

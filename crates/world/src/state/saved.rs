@@ -81,6 +81,19 @@ impl SavedMap {
         self.archive.set_aside(map)
     }
 
+    /// Merges the changes of `map` into a newer version of its base, and returns the result.
+    pub(crate) fn reload(
+        &mut self,
+        map: &LiveMap,
+        mut base: LiveMap,
+    ) -> Result<LiveMap, StateError> {
+        let (draft, real) = self.archive.begin_draft();
+        let merged = self.save(map, &[]).and_then(|()| SavedMap::open_shared(&mut base, draft));
+        let outcome = merged.map(|saves| *self = saves);
+        self.archive.end_draft(real);
+        outcome.map(|()| base)
+    }
+
     pub(crate) fn base(&self) -> &LiveMap {
         &self.base
     }

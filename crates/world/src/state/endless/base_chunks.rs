@@ -39,6 +39,17 @@ impl<S: ChunkSource> BaseChunks<S> {
         BaseChunks { source, blank: blank.into(), seed, frames_terrain, originals: BTreeMap::new() }
     }
 
+    /// Makes chunks for another version of the map from now on, and returns the old one.
+    pub(super) fn replace_blank(
+        &mut self,
+        blank: Arc<LiveMap>,
+        frame_terrain: bool,
+    ) -> Arc<LiveMap> {
+        self.originals.clear();
+        self.frames_terrain = frame_terrain && blank.has_terrain();
+        std::mem::replace(&mut self.blank, blank)
+    }
+
     pub(super) fn seed(&self) -> u64 {
         self.seed
     }

@@ -6,6 +6,7 @@ mod frontier;
 mod loading;
 mod recall;
 mod records;
+mod reload;
 mod saves;
 mod snapshots;
 mod stream_state;
