@@ -22,6 +22,8 @@ pub fn blocks() -> Vec<Block> {
     let docs = fs::read_dir(root.join("docs")).expect("there is a manual").flatten();
     let mut pages: Vec<_> = docs.map(|file| file.path()).collect();
     pages.retain(|path| path.extension().is_some_and(|ending| ending == "md"));
+    // These need another workspace, or another engine, and are tested there.
+    pages.retain(|path| !path.ends_with("bevy.md") && !path.ends_with("c.md"));
     pages.sort();
     [root.join("README.md")].iter().chain(&pages).flat_map(|page| blocks_in(page)).collect()
 }

@@ -261,21 +261,18 @@ fn saving() -> Outcome {
 fn loading_from_memory() -> Outcome {
     let fetch = |path: &str| std::fs::read(format!("../fixtures/imported/{path}"));
     let mut textures = Textures::new();
-    use tilewright::format::{LoadOptions, needed_files};
+    use tilewright::format::{FetchedFiles, LoadOptions, Missing};
 
-    let mut files = std::collections::BTreeMap::new();
-    let options = loop {
-        let options = LoadOptions::from_files(files.clone());
-        let mut missing = needed_files("maps/yard.tmx", &options)?;
-        missing.retain(|path| !files.contains_key(path));
-        if missing.is_empty() {
-            break options;
+    let mut files = FetchedFiles::new();
+    while let missing @ [_, ..] = &files.missing("maps/yard.tmx")?[..] {
+        for item in missing {
+            match item {
+                Missing::File(path) => files.add_file(path.clone(), fetch(path)), // it may name more files
+                Missing::Folder(path) => files.add_folder(path.clone(), Vec::new()), // or its names, if you can list it
+            }
         }
-        for path in missing {
-            files.insert(path.clone(), fetch(&path)?); // a tileset that arrives may name more files
-        }
-    };
-    let map = tilewright::open_with("maps/yard.tmx", &options, &mut textures)?;
+    }
+    let map = tilewright::open_with("maps/yard.tmx", &LoadOptions::from_files(files), &mut textures)?;
     assert_eq!(map.state_hash(), tilewright::open("../fixtures/imported/maps/yard.tmx", &mut textures)?.state_hash());
     Ok(())
 }

@@ -3,10 +3,11 @@
 use crate::edges::{Edge, Scratch};
 use crate::space::Space;
 use crate::vector::{faces, unit};
+use crate::{Corner, Outline, Outlines};
 use std::cmp::Ordering;
 use std::ops::Range;
 use tilewright_grid::{
-    Bounds, CellPos, CellRect, ChunkPos, Layout, Material, Obstacles, Piece, Solidity, Vec2,
+    Bounds, CellPos, CellRect, ChunkPos, Halo, Layout, Material, Obstacles, Piece, Solidity, Vec2,
 };
 
 /// A stretch of surface that has one material. Its points are in world units, measured from the
@@ -87,6 +88,24 @@ impl Chains {
             let fresh = walk.take_while(|&edge| !std::mem::replace(&mut is_walked[edge], true));
             run.extend(fresh.map(|edge| edges[edge]));
             self.add(&space, &run, has_predecessor[first]);
+        }
+    }
+
+    /// Gives the same surface as [`Chains::trace_chains`] far sooner, for a chunk of plain
+    /// rectangles of the size `cell`.
+    pub fn trace_plain(&mut self, solid: &Halo, cell: Vec2) {
+        self.corners.clear();
+        self.spans.clear();
+        let mut outlines = Outlines::new();
+        outlines.trace_chains(solid);
+        let place = |at: Corner| Vec2::new(f64::from(at.x) * cell.x, f64::from(at.y) * cell.y);
+        for Outline { corners, ghosts } in outlines.iter() {
+            let (start, material) = (self.corners.len(), Material::default());
+            self.corners.extend(corners.iter().copied().map(place));
+            let (before, after) = ghosts.map(|it| (place(it.before), place(it.after))).unzip();
+            let chain =
+                Chain { corners: &[], is_closed: ghosts.is_none(), before, after, material };
+            self.spans.push((start..self.corners.len(), chain));
         }
     }
 

@@ -25,6 +25,7 @@
 mod digits;
 mod document;
 mod error;
+mod fetched;
 mod file_format;
 mod files;
 mod folder;
@@ -47,6 +48,7 @@ mod tiled;
 
 pub use document::Document;
 pub use error::{LoadError, LoadErrorKind, SaveError};
+pub use fetched::{FetchedFiles, Missing};
 pub use file_format::Format;
 pub use files::{decode_text, read_bytes, read_text, replace_file};
 pub use folder::{Folder, ImageSource, PathError};

@@ -27,9 +27,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(any(feature = "f32", feature = "f64"))]
-mod solids;
-
 // The same code serves both of rapier's precisions, as rapier's own does.
 #[cfg(feature = "f32")]
 #[path = "."]

@@ -16,6 +16,8 @@ pub(crate) const TIE_BIAS: f64 = 1.0 / 16_384.0;
 pub struct Draw<'a> {
     /// The sort key: higher orders cover lower ones.
     pub order: i64,
+    /// If its order is sorted by y: the row of the screen on which its shapes stand.
+    pub foot: Option<f64>,
     /// The texture that the shapes show.
     pub texture: TextureId,
     /// How the texture is read.

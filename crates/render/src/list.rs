@@ -234,7 +234,7 @@ impl<'a> Frame<'a> {
     pub fn draws(&self) -> impl ExactSizeIterator<Item = Draw<'a>> + Clone + use<'a> {
         let Frame { list, count, textures, .. } = *self;
         list.entries[..count].iter().map(move |&Entry { style, ref kind, ref items, .. }| {
-            let Style { order, blend, texture, .. } = style;
+            let Style { order, foot, blend, texture } = style;
             let geometry = match kind {
                 Kind::Batches(grid) => Geometry::Tiles(grid, &list.batches[items.clone()]),
                 Kind::Runs(grid) => Geometry::Placed(grid, &list.runs[items.clone()]),
@@ -242,7 +242,14 @@ impl<'a> Frame<'a> {
             };
             let sampler =
                 if *kind == Kind::Quads { textures[texture].sampler } else { Sampler::Nearest };
-            Draw { order, texture, sampler, blend, geometry }
+            Draw {
+                order,
+                foot: (foot != UNSORTED).then_some(foot),
+                texture,
+                sampler,
+                blend,
+                geometry,
+            }
         })
     }
 }

@@ -45,6 +45,7 @@ pub use tilewright_render as render;
 pub use tilewright_sight as sight;
 pub use tilewright_store as store;
 pub use tilewright_stream as stream;
+pub use tilewright_surface as surface;
 #[cfg(feature = "wgpu")]
 pub use tilewright_wgpu as gpu;
 pub use tilewright_world as world;

@@ -35,7 +35,8 @@ fn assert_one_result(layout: Layout, seed: u64, orders: u64) {
         for unframed_state in [order + 1, 0] {
             cells.sort_by_key(|&cell| noise(order + unframed_state, cell));
             for &cell in &cells {
-                map.set_terrain(layer, cell, patchwork(&start, seed ^ unframed_state, cell)).unwrap();
+                map.set_terrain(layer, cell, patchwork(&start, seed ^ unframed_state, cell))
+                    .unwrap();
                 if noise(order, cell).is_multiple_of(16) {
                     map.commit();
                 }

@@ -11,7 +11,7 @@ use crate::import::ImportError;
 use std::collections::BTreeMap;
 use tilewright_autotile::rules::{AutoLayer, LevelRules};
 use tilewright_grid::{CellPos, Field, Flips};
-use tilewright_store::{FreeTile, RuleTilePlacement, Layer, LdtkLayer, RuleOrder};
+use tilewright_store::{FreeTile, Layer, LdtkLayer, RuleOrder, RuleTilePlacement};
 
 /// The tiles of one layer that have been read so far, and how they pile up.
 #[derive(Default)]
@@ -97,7 +97,11 @@ impl Reader<'_, '_> {
 
 /// Works out when the rules draw each of the stored tiles. Returns `None` if the tiles do not
 /// follow the order of the project's current rules.
-fn turns(level_layer: LevelLayer<'_>, rules: &LevelRules, tile_side: u32) -> Option<Vec<RuleOrder>> {
+fn turns(
+    level_layer: LevelLayer<'_>,
+    rules: &LevelRules,
+    tile_side: u32,
+) -> Option<Vec<RuleOrder>> {
     let is_oversize = tile_side != level_layer.definition.grid_size;
     let ranked = rules.rules.rules().iter().rev().zip(0..);
     let by_uid: BTreeMap<_, _> = ranked

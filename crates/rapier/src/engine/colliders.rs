@@ -6,11 +6,11 @@ use super::held_bodies::HeldBodies;
 use super::placement::Placement;
 use super::rapier2d::prelude::{ColliderHandle, RigidBodyHandle, Vector};
 use super::shapes::Tracer;
-use crate::solids::SolidSnapshot;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use tilewright_grid::{ChunkPos, Vec2};
 use tilewright_store::Stamp;
+use tilewright_surface::MapSurface;
 
 /// The fixed body of one chunk, and its colliders.
 #[derive(Clone, Debug)]
@@ -38,7 +38,7 @@ impl Handles {
 pub struct MapColliders {
     pub(crate) options: ColliderOptions,
     pub(crate) placement: Placement,
-    pub(crate) solids: SolidSnapshot,
+    pub(crate) surface: MapSurface,
     pub(crate) collider_keys: FxHashMap<ColliderHandle, (ChunkPos, ColliderKey)>,
     pub(crate) drops: Vec<DropThrough>,
     pub(crate) contacts: ContactTracker,
@@ -65,7 +65,7 @@ pub struct MapColliders {
 impl MapColliders {
     /// Creates an empty set of colliders. The first [`MapColliders::sync`] builds them.
     pub fn new(options: ColliderOptions) -> Self {
-        Self { options, ..Self::default() }
+        Self { options, surface: MapSurface::new(options.frontier_is_wall), ..Self::default() }
     }
 
     /// Sets the world position that the physics world's (0, 0) stands for, from the next sync on.

@@ -118,7 +118,7 @@ impl MapColliders {
             let normal = if out == Vec2::ZERO { Vec2::new(0.0, -1.0) } else { out / out.length() };
             return Touch { cell, point, normal };
         }
-        match Contact::near(&self.solids, point, normal) {
+        match Contact::near(self.surface.obstacles(), point, normal) {
             Some(near) if normal == Vec2::ZERO => {
                 Touch { cell: near.cell, point, normal: near.normal }
             }

@@ -21,7 +21,7 @@ pub struct MapHit {
 impl MapColliders {
     /// Finds the first surface that a ray in world coordinates meets, as of the last sync.
     pub fn cast_ray(&self, ray: &Ray) -> Option<MapHit> {
-        Some(MapHit { owner: self.options.owner, at: ray.cast(&self.solids)? })
+        Some(MapHit { owner: self.options.owner, at: ray.cast(self.surface.obstacles())? })
     }
 
     /// Finds a collider that a solid tile in `cell` would bury. Call it before you place a tile,

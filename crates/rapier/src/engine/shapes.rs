@@ -6,17 +6,17 @@ use super::geometry::Geometry;
 use super::polyline::PolylineBuilder;
 use super::rapier2d::parry::shape::{ConvexPolygon, SharedShape};
 use super::vectors::to_physics;
-use crate::solids::SolidSnapshot;
 use std::collections::BTreeMap;
 use tilewright_contour::{Chains, Outlines};
-use tilewright_grid::{CellRect, ChunkPos, Material, Obstacles, Solidity, Vec2, machine};
+use tilewright_grid::{ChunkPos, Material, Obstacles, machine};
+use tilewright_surface::MapSurface;
 
 /// The shapes of one chunk, sorted by their keys.
 pub(crate) type ChunkShapes = Vec<(ColliderKey, SharedShape)>;
 
 /// Builds the shapes of many chunks in parallel. Returns `None` if only one thread would be used.
 pub(crate) fn build_ahead(
-    solids: &SolidSnapshot,
+    surface: &MapSurface,
     chunks: &[ChunkPos],
     options: &ColliderOptions,
 ) -> Option<Vec<ChunkShapes>> {
@@ -26,7 +26,7 @@ pub(crate) fn build_ahead(
         let mut tracer = Tracer::default();
         let shapes = |&chunk| {
             let mut built = ChunkShapes::new();
-            tracer.trace(solids, chunk, options, |key, geometry| {
+            tracer.trace(surface, chunk, options, |key, geometry| {
                 built.extend((!geometry.is_empty()).then(|| (key, geometry.to_shape())));
             });
             built
@@ -51,18 +51,18 @@ impl Tracer {
     /// the chunk's first cell.
     pub(crate) fn trace(
         &mut self,
-        solids: &SolidSnapshot,
+        surface: &MapSurface,
         chunk: ChunkPos,
         options: &ColliderOptions,
         mut visit: impl FnMut(ColliderKey, &dyn Geometry),
     ) {
-        let layout = solids.layout();
-        if let Some(halo) = solids.halo(chunk) {
+        let layout = surface.obstacles().layout();
+        if let Some(halo) = surface.plain_cells(chunk) {
             self.outlines.trace_chains(&halo);
             self.line.set_outlines(&self.outlines, layout.cell_box());
             return visit(options.surface_key(Material::default()), &self.line);
         }
-        self.chains.trace_chains(solids, chunk);
+        self.chains.trace_chains(surface.obstacles(), chunk);
         let mut lines = BTreeMap::<_, PolylineBuilder>::new();
         for chain in self.chains.iter() {
             lines.entry(options.surface_key(chain.material)).or_default().add_chain(chain);
@@ -70,14 +70,12 @@ impl Tracer {
         lines.iter().for_each(|(&key, line)| visit(key, line));
 
         let mut triggers = BTreeMap::<_, Vec<_>>::new();
-        solids.pieces(CellRect::of_chunk(chunk), |piece| {
-            if piece.material.solidity == Solidity::Trigger {
-                let place = piece.place - layout.corner_pixels(chunk.origin());
-                let corner = |&at: &Vec2| to_physics((place + at) * layout.units_per_pixel());
-                let part =
-                    ConvexPolygon::from_convex_polyline(piece.corners.iter().map(corner).collect());
-                triggers.entry(piece.cell).or_default().extend(part);
-            }
+        surface.visit_trigger_shapes(chunk, |part| {
+            let corners = part.corners.iter().copied().map(to_physics).collect();
+            triggers
+                .entry(part.cell)
+                .or_default()
+                .extend(ConvexPolygon::from_convex_polyline(corners));
         });
         triggers.iter().for_each(|(&cell, parts)| visit(ColliderKey::Trigger(cell), parts));
     }

@@ -6,9 +6,9 @@ use super::placement::Placement;
 use super::rapier2d::prelude::{RigidBodyBuilder, RigidBodyHandle};
 use super::shapes::{ChunkShapes, build_ahead};
 use super::{AsPhysicsSets, MapColliders, PhysicsSets};
-use crate::solids::SolidSnapshot;
 use tilewright_grid::{ChunkPos, Vec2};
 use tilewright_store::Map;
+use tilewright_surface::MapSurface;
 
 impl MapColliders {
     /// Brings the colliders up to date with the map's committed state. The cost depends on the
@@ -39,15 +39,9 @@ impl MapColliders {
         }
         self.place(placement, physics);
         self.end_finished_drops(physics.bodies);
-        if self.solids.is_redefined(map) {
-            self.solids = SolidSnapshot::new(map, self.options.frontier_is_wall);
-            self.stale.extend(self.handles.keys());
-        }
-        self.solids.catch_up(map, &mut self.stale);
-        self.stale.sort_unstable();
-        self.stale.dedup();
+        self.surface.update_shapes(map, &mut self.stale);
         let first_sync = self.handles.is_empty().then_some(&self.stale);
-        let built = first_sync.and_then(|all| build_ahead(&self.solids, all, &self.options));
+        let built = first_sync.and_then(|all| build_ahead(&self.surface, all, &self.options));
         let mut built = built.unwrap_or_default();
         while let Some(chunk) = self.stale.pop() {
             self.rebuild(chunk, built.pop(), physics);
@@ -68,7 +62,7 @@ impl MapColliders {
             .for_each(|handles| physics.remove_body(handles.body));
         self.collider_keys.clear();
         self.held_bodies.release_all(physics.bodies);
-        self.solids = SolidSnapshot::default();
+        self.surface = MapSurface::new(self.options.frontier_is_wall);
     }
 
     /// Moves, enables or disables every body and collider of the map to match `placement`.
@@ -147,7 +141,7 @@ impl MapColliders {
         };
         match built {
             Some(shapes) => shapes.iter().for_each(|(key, shape)| place(*key, shape)),
-            None => self.tracer.trace(&self.solids, chunk, options, place),
+            None => self.tracer.trace(&self.surface, chunk, options, place),
         }
         self.keep_only(chunk, body, physics);
     }

@@ -27,11 +27,14 @@ pub struct DrawOptions {
     pub parallax: bool,
     /// Whether image layers and the objects that have a picture are drawn. They are by default.
     pub scenery: bool,
+    /// Whether a chunk in view gives all of its placed tiles, and not only the rows in view. An
+    /// engine that keeps meshes then builds them less often. It is off by default.
+    pub whole_chunks: bool,
 }
 
 impl Default for DrawOptions {
     fn default() -> DrawOptions {
-        DrawOptions { time: Duration::ZERO, parallax: true, scenery: true }
+        DrawOptions { time: Duration::ZERO, parallax: true, scenery: true, whole_chunks: false }
     }
 }
 

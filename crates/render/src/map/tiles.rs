@@ -5,7 +5,7 @@ use super::catalog::Pictures;
 use super::placing::{cell_box, corner};
 use super::{LayerView, Scene};
 use crate::list::LayerStyle;
-use crate::placed::DrawOrder;
+use crate::placed::{DrawOrder, Strip};
 use crate::{Batch, DrawList, GridAxis, PlacedBatch, Run, TextureId, TileGrid};
 use std::sync::Arc;
 use tilewright_grid::{Bounds, CHUNK_AREA, CellRect, ChunkPos, PixelSize, Rgba, Vec2};
@@ -151,7 +151,9 @@ fn runs<'a>(
     tint: Rgba,
 ) -> impl Iterator<Item = PendingRun> + 'a {
     let visible = screen.moved(-corner);
-    batch.strips.iter().filter(move |strip| strip.bounds.overlaps(visible)).map(move |strip| {
+    let is_drawn =
+        move |strip: &&Strip| scene.options.whole_chunks || strip.bounds.overlaps(visible);
+    batch.strips.iter().filter(is_drawn).map(move |strip| {
         let animation = strip.animated.and_then(|id| scene.catalog.animations.get(&id));
         let frame = animation.map_or(0, |frames| frames.frame_at(scene.options.time)) as u32;
         let look = batch.tiles[strip.tiles.start as usize].look + frame;

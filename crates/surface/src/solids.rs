@@ -1,3 +1,5 @@
+//! A copy of a map's solid cells, which finds the chunks whose surface an edit has changed.
+
 use rustc_hash::FxHashMap;
 use tilewright_contour::Chains;
 use tilewright_grid::{
