@@ -72,7 +72,7 @@ fn shapes_and_materials() -> Outcome {
 #[rustfmt::skip]
 fn the_mover() -> Outcome {
     let (map, mut velocity, dt) = (floor(1), Vec2::new(0.0, 20.0), 0.5);
-    let mut bounds = Bounds::from_min_size(Vec2::new(3.0, 5.0), Vec2::new(1.0, 2.0));
+    let mut bounds = Bounds::from_min_size(Vec2::new(3.0, 5.0), Vec2::new(1.0, 2.0)); // keep it from tick to tick
     let mut mover = Mover::default();
     mover.step_height = 0.25;
     let moved = map.move_box(&mover, bounds, velocity * dt)?;
@@ -199,6 +199,7 @@ fn liquids() -> Outcome {
     properties.density = 0.8;
     let oil = map.define_liquid("oil", properties)?;
     map.set_liquid(CellPos::new(4, 2), Liquid::full(oil));
+    map.set_liquid(CellPos::new(5, 2), Liquid::full(map.liquids().kind("water")?));
     let step = map.step_liquid(&LiquidStep::default())?; // once a tick
     assert!(step.active > 0 && map.liquid().total(oil) == 255);
     Ok(())
@@ -264,11 +265,15 @@ fn loading_from_memory() -> Outcome {
     use tilewright::format::{FetchedFiles, LoadOptions, Missing};
 
     let mut files = FetchedFiles::new();
-    while let missing @ [_, ..] = &files.missing("maps/yard.tmx")?[..] {
+    loop {
+        let missing = files.missing("maps/yard.tmx")?; // a file that has arrived may name more
+        if missing.is_empty() {
+            break;
+        }
         for item in missing {
             match item {
-                Missing::File(path) => files.add_file(path.clone(), fetch(path)), // it may name more files
-                Missing::Folder(path) => files.add_folder(path.clone(), Vec::new()), // or its names, if you can list it
+                Missing::File(path) => files.add_file(path.clone(), fetch(&path)),
+                Missing::Folder(path) => files.add_folder(path, Vec::new()), // or its names, if you can list it
             }
         }
     }

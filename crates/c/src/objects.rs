@@ -43,18 +43,11 @@ pub unsafe extern "C" fn tw_map_get_objects(
             )
         };
         MAPS.with(map, |OpenMap { world, .. }| {
-            let mut found = Vec::new();
-            for layer in &world.info().scenery {
-                let is_wanted = |object: &Cow<'_, Object>| {
-                    class.is_none_or(|class| object.properties.class() == class)
-                };
-                found.extend(
-                    world
-                        .objects_in(layer)
-                        .filter(is_wanted)
-                        .map(|object| describe(world, layer, &object)),
-                );
-            }
+            let wanted = world
+                .objects()
+                .filter(|(_, it)| class.is_none_or(|class| it.properties.class() == class));
+            let found: Vec<_> =
+                wanted.map(|(layer, object)| describe(world, layer, &object)).collect();
             objects.fill(found.into_iter())
         })
     })

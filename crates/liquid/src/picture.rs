@@ -22,6 +22,15 @@ impl Default for LiquidColors {
 }
 
 impl LiquidColors {
+    /// Blue water, orange lava and golden honey. The default has no colours, and so draws nothing.
+    pub fn natural() -> LiquidColors {
+        let mut colors = LiquidColors::default();
+        colors.set_color(LiquidKind::Water, Rgba::new(40, 110, 230, 170));
+        colors.set_color(LiquidKind::Lava, Rgba::new(255, 100, 20, 240));
+        colors.set_color(LiquidKind::Honey, Rgba::new(235, 175, 30, 210));
+        colors
+    }
+
     /// Gives a kind a colour. A kind without a colour is not drawn.
     pub fn set_color(&mut self, kind: LiquidKind, color: Rgba) {
         self.colors[usize::from(kind.number())] = color;

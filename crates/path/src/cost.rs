@@ -70,3 +70,10 @@ impl Cost {
         self.0 as f64 / Self::PER_CELL as f64
     }
 }
+
+/// It shows as a number of cells.
+impl std::fmt::Display for Cost {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.in_cells().fmt(f)
+    }
+}

@@ -46,6 +46,13 @@ impl ObjectEdit {
 }
 
 impl Map {
+    /// Every object that has not been removed, with the layer that it is on.
+    /// [`Map::object_position`] gives its position in world units.
+    pub fn objects(&self) -> impl Iterator<Item = (&Scenery, Cow<'_, Object>)> {
+        let of_layer = |layer| self.objects_in(layer).map(move |object| (layer, object));
+        self.info.scenery.iter().flat_map(of_layer)
+    }
+
     /// The objects of one of the map's layers as they are now. [`Scenery::objects`] has them as the
     /// file does.
     pub fn objects_in<'a>(&'a self, layer: &'a Scenery) -> impl Iterator<Item = Cow<'a, Object>> {

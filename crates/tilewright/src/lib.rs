@@ -52,7 +52,7 @@ pub use tilewright_world as world;
 
 /// The types that most programs need.
 pub mod prelude {
-    pub use crate::autotile::{Connect, Terrain, Terrains};
+    pub use crate::autotile::{Connect, Terrain, TerrainId, Terrains};
     pub use crate::contour::{Mover, Ray};
     pub use crate::grid::{
         Bounds, CellPos, CellRect, ChunkPos, Flips, Layout, PixelSize, Rgba, Side, Tile, Vec2,
