@@ -48,6 +48,6 @@ fn main() -> Fallible<()> {
     println!("|---|--:|--:|--:|--:|--:|--:|");
     report("caves", |frame| lake.at(frame))?;
     report("town", |_| Controls::default())?;
-    report("endless", |_| right)?;
+    report("endless", |_| right.clone())?;
     report("colony", |frame| walls.at(frame))
 }

@@ -31,7 +31,9 @@ const ARROWS: &[(&str, &str)] = &[
     ("player", "repeatable-lua tilewright"),
     ("author", "autotile grid store world"),
     ("editor", "author player tilewright"),
-    ("cli", "editor player tilewright"),
+    ("runtime", "player tilewright"),
+    ("web", "player tilewright"),
+    ("cli", "editor player runtime tilewright"),
 ];
 
 fn cargo(arguments: &str) -> String {

@@ -152,6 +152,11 @@ local Transform = {}
 ---@field b number # The blue of the tint.
 ---@field a number # The opacity, where 255 is full.
 ---@field sorting_order integer # Higher orders cover lower ones.
+---@field columns integer # The columns of frames in its sheet. It cannot be set.
+---@field rows integer # The rows of frames in its sheet. It cannot be set.
+---@field frame integer # The frame that shows, from 1. Setting it stops the animation.
+---@field animation string # The name of the animation that plays, or `""` for none.
+---@field is_finished boolean # Whether an animation that does not loop has reached its end.
 local SpriteRenderer = {}
 
 ---A body in the physics world. Of its own fields, scripts may write only `gravity_scale`.
@@ -247,6 +252,55 @@ function Application.Quit() end
 ---@return boolean
 function Application.IsQuitting() end
 
+---Enters or leaves the full screen.
+---@param fullscreen boolean
+function Application.SetFullscreen(fullscreen) end
+
+---Whether the game has the full screen.
+---@return boolean
+function Application.IsFullscreen() end
+
+---How a sound is played.
+---@class SoundOptions
+---@field volume? number # From 0 to 4. The default is 1.
+---@field pitch? number # The speed, from 1/16 to 16. At 2 it is an octave higher.
+---@field loop? boolean # It plays until it is stopped.
+
+---Sounds, named by their path under `sounds/`.
+---@class Audio
+Audio = {}
+
+---Reads a sound now, so that its first `Play` is quick.
+---@param name string
+function Audio.Load(name) end
+
+---Starts a sound, and returns the number by which it is changed or stopped.
+---@param name string
+---@param options? SoundOptions
+---@return integer sound
+function Audio.Play(name, options) end
+
+---Stops a sound, if it still plays.
+---@param sound integer
+function Audio.Stop(sound) end
+
+---Stops every sound.
+function Audio.StopAll() end
+
+---Changes the volume of a sound that plays.
+---@param sound integer
+---@param volume number
+function Audio.SetVolume(sound, volume) end
+
+---Changes the pitch of a sound that plays.
+---@param sound integer
+---@param pitch number
+function Audio.SetPitch(sound, pitch) end
+
+---Scales the volume of all sounds.
+---@param volume number
+function Audio.SetMasterVolume(volume) end
+
 ---The slots that a player's games are saved in.
 ---@class Saves
 Saves = {}
@@ -268,7 +322,10 @@ function Saves.List() end
 ---@return boolean
 function Saves.Delete(name) end
 
----The keyboard and the mouse, or the replay that stands in for them.
+---@alias GamepadButton "a"|"b"|"x"|"y"|"left_shoulder"|"right_shoulder"|"back"|"start"|"left_stick"|"right_stick"|"up"|"down"|"left"|"right"
+---@alias GamepadAxis "left_x"|"left_y"|"right_x"|"right_y"|"left_trigger"|"right_trigger"
+
+---The keyboard, the mouse and the gamepads, or the replay that stands in for them.
 ---@class Input
 Input = {}
 
@@ -305,6 +362,43 @@ function Input.GetMouseButtonUp(button) end
 ---The pointer, in pixels of the game's resolution.
 ---@return Vector2
 function Input.GetMousePosition() end
+
+---The notches that the wheel has turned in this tick. Y is positive away from the player.
+---@return Vector2
+function Input.GetMouseWheel() end
+
+---The characters that were typed in this tick.
+---@return string
+function Input.GetText() end
+
+---Whether a gamepad is connected. They count from 1, which is the default.
+---@param gamepad? integer
+---@return boolean
+function Input.IsGamepadConnected(gamepad) end
+
+---Whether a gamepad's button is held.
+---@param button GamepadButton
+---@param gamepad? integer
+---@return boolean
+function Input.GetGamepadButton(button, gamepad) end
+
+---Whether a gamepad's button was pressed in this tick.
+---@param button GamepadButton
+---@param gamepad? integer
+---@return boolean
+function Input.GetGamepadButtonDown(button, gamepad) end
+
+---Whether a gamepad's button was released in this tick.
+---@param button GamepadButton
+---@param gamepad? integer
+---@return boolean
+function Input.GetGamepadButtonUp(button, gamepad) end
+
+---A stick from -1 to 1, with down as positive, or a trigger from 0 to 1.
+---@param axis GamepadAxis
+---@param gamepad? integer
+---@return number
+function Input.GetGamepadAxis(axis, gamepad) end
 
 ---What the screen shows of the world.
 ---@class Camera
@@ -368,19 +462,22 @@ function Physics.Raycast(from, direction, distance) end
 ---@overload fun(x: number, y: number, size: Vector2): ActorRef[]
 function Physics.OverlapBox(center, size) end
 
+---A part of a picture, which `Image` takes in place of a name.
+---@class ImagePart
+
 ---Pictures, named by their path under `images/` or by a `dynamic:` name. A draw lasts one tick.
 ---@class Image
 Image = {}
 
 ---Draws a picture centred on a world position.
----@param name string
+---@param name string|ImagePart
 ---@param x number
 ---@param y number
----@overload fun(name: string, position: Vector2)
+---@overload fun(name: string|ImagePart, position: Vector2)
 function Image.Draw(name, x, y) end
 
 ---Draws a picture in the world, turned, stretched and tinted.
----@param name string
+---@param name string|ImagePart
 ---@param x number
 ---@param y number
 ---@param degrees number
@@ -393,17 +490,17 @@ function Image.Draw(name, x, y) end
 ---@param b? number
 ---@param a? number
 ---@param order? integer
----@overload fun(name: string, position: Vector2, degrees: number, scale: Vector2, pivot: Vector2, r?: number, g?: number, b?: number, a?: number, order?: integer)
----@overload fun(name: string, position: Vector2, degrees: number, scale: Vector2, pivot_x: number, pivot_y: number, r?: number, g?: number, b?: number, a?: number, order?: integer)
----@overload fun(name: string, position: Vector2, degrees: number, scale_x: number, scale_y: number, pivot: Vector2, r?: number, g?: number, b?: number, a?: number, order?: integer)
----@overload fun(name: string, position: Vector2, degrees: number, scale_x: number, scale_y: number, pivot_x: number, pivot_y: number, r?: number, g?: number, b?: number, a?: number, order?: integer)
----@overload fun(name: string, x: number, y: number, degrees: number, scale: Vector2, pivot: Vector2, r?: number, g?: number, b?: number, a?: number, order?: integer)
----@overload fun(name: string, x: number, y: number, degrees: number, scale: Vector2, pivot_x: number, pivot_y: number, r?: number, g?: number, b?: number, a?: number, order?: integer)
----@overload fun(name: string, x: number, y: number, degrees: number, scale_x: number, scale_y: number, pivot: Vector2, r?: number, g?: number, b?: number, a?: number, order?: integer)
+---@overload fun(name: string|ImagePart, position: Vector2, degrees: number, scale: Vector2, pivot: Vector2, r?: number, g?: number, b?: number, a?: number, order?: integer)
+---@overload fun(name: string|ImagePart, position: Vector2, degrees: number, scale: Vector2, pivot_x: number, pivot_y: number, r?: number, g?: number, b?: number, a?: number, order?: integer)
+---@overload fun(name: string|ImagePart, position: Vector2, degrees: number, scale_x: number, scale_y: number, pivot: Vector2, r?: number, g?: number, b?: number, a?: number, order?: integer)
+---@overload fun(name: string|ImagePart, position: Vector2, degrees: number, scale_x: number, scale_y: number, pivot_x: number, pivot_y: number, r?: number, g?: number, b?: number, a?: number, order?: integer)
+---@overload fun(name: string|ImagePart, x: number, y: number, degrees: number, scale: Vector2, pivot: Vector2, r?: number, g?: number, b?: number, a?: number, order?: integer)
+---@overload fun(name: string|ImagePart, x: number, y: number, degrees: number, scale: Vector2, pivot_x: number, pivot_y: number, r?: number, g?: number, b?: number, a?: number, order?: integer)
+---@overload fun(name: string|ImagePart, x: number, y: number, degrees: number, scale_x: number, scale_y: number, pivot: Vector2, r?: number, g?: number, b?: number, a?: number, order?: integer)
 function Image.DrawEx(name, x, y, degrees, scale_x, scale_y, pivot_x, pivot_y, r, g, b, a, order) end
 
 ---Draws a picture over the world, from its top left corner, in pixels.
----@param name string
+---@param name string|ImagePart
 ---@param x number
 ---@param y number
 ---@param width? number
@@ -412,17 +509,17 @@ function Image.DrawEx(name, x, y, degrees, scale_x, scale_y, pivot_x, pivot_y, r
 ---@param g? number
 ---@param b? number
 ---@param a? number
----@overload fun(name: string, position: Vector2, width?: number, height?: number, r?: number, g?: number, b?: number, a?: number)
+---@overload fun(name: string|ImagePart, position: Vector2, width?: number, height?: number, r?: number, g?: number, b?: number, a?: number)
 function Image.DrawUI(name, x, y, width, height, r, g, b, a) end
 
 ---A picture's size in pixels.
----@param name string
+---@param name string|ImagePart
 ---@return integer width
 ---@return integer height
 function Image.GetSize(name) end
 
 ---The colour of one pixel, counted from 0.
----@param name string
+---@param name string|ImagePart
 ---@param x integer
 ---@param y integer
 ---@return integer r
@@ -430,6 +527,22 @@ function Image.GetSize(name) end
 ---@return integer b
 ---@return integer a
 function Image.GetPixel(name, x, y) end
+
+---One frame of a sheet, counted from 1 along its rows. With `last` and `fps`, the frame that a loop from `frame` to `last` shows in this tick.
+---@param name string|ImagePart
+---@param columns integer
+---@param rows integer
+---@param frame integer
+---@param last? integer
+---@param fps? number
+---@return ImagePart
+function Image.GetFrame(name, columns, rows, frame, last, fps) end
+
+---The picture of one of a map's tiles.
+---@param map Tilemap
+---@param id integer
+---@return ImagePart
+function Image.GetTile(map, id) end
 
 ---Writes a picture to a PNG file. Only under `tilewright exec`.
 ---@param name string
@@ -451,6 +564,17 @@ Text = {}
 ---@param a? number
 ---@overload fun(text: string, position: Vector2, size?: number, r?: number, g?: number, b?: number, a?: number)
 function Text.Draw(text, x, y, size, r, g, b, a) end
+
+---The size in pixels that `Draw` would give a text.
+---@param text string
+---@param size? number
+---@return number width
+---@return number height
+function Text.Measure(text, size) end
+
+---Chooses the font of later calls, by its path under `fonts/`. Without a name it is the built-in one.
+---@param name? string
+function Text.SetFont(name) end
 
 ---Messages for the developer.
 ---@class Debug

@@ -1,8 +1,8 @@
 //! `demo`, and the projects that are built into the command.
 
 use crate::Outcome;
-use crate::run::Play;
 use include_dir::{Dir, include_dir};
+use tilewright_runtime::{GameSource, Play};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub(crate) enum BuiltIn {
@@ -63,6 +63,6 @@ impl Demo {
             .files()
             .extract(&folder)
             .map_err(|error| format!("{}: {error}", folder.path().display()))?;
-        self.play.project(folder.path(), self.name.name())
+        self.play.play(GameSource::Project(folder.path()), self.name.name())
     }
 }

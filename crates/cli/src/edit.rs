@@ -1,7 +1,7 @@
-use crate::backend::BackendName;
 use crate::{Outcome, output};
 use std::path::PathBuf;
 use tilewright_editor::Editor;
+use tilewright_runtime::BackendName;
 
 #[derive(clap::Args)]
 pub(crate) struct Edit {

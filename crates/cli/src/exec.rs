@@ -1,11 +1,11 @@
 use crate::convert::Saving;
-use crate::limits::ScriptLimits;
 use crate::map_file::Loading;
 use crate::{Outcome, output};
 use std::path::{Path, PathBuf};
 use tilewright::format::{self, Document};
 use tilewright::prelude::{LiveMap, Map, Textures};
 use tilewright_player::{Limits, Options};
+use tilewright_runtime::ScriptLimits;
 
 #[derive(clap::Args)]
 pub(crate) struct Exec {

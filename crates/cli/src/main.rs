@@ -1,26 +1,21 @@
 //! The `tilewright` command.
 
-mod backend;
 mod convert;
 mod demo;
 mod edit;
 mod exec;
+mod export;
 mod inspect;
-mod limits;
 mod map_file;
 mod new;
-mod output;
 mod progress;
 mod render;
 mod run;
-mod signals;
 
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 use std::process::ExitCode;
-
-/// Any error ends the command with its message and status 1.
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+use tilewright_runtime::{Outcome, exit_status, output, play_own_game};
 
 /// Check, draw, script and play tile maps.
 ///
@@ -54,6 +49,9 @@ enum Command {
     /// Copy a built-in project out, as the start of your own
     #[command(after_help = examples(&["new my_caves", "new my_start --template blank"]))]
     New(new::New),
+    /// Write a game as one program, or as a site for browsers
+    #[command(after_help = examples(&["export my_game -o my_game.run", "export my_game -o site --target web --runtime tilewright_web.wasm"]))]
+    Export(export::Export),
     /// Open a map, a project or a scene in the editor
     #[command(after_help = examples(&["edit my_game", "edit town.tmx"]))]
     Edit(edit::Edit),
@@ -77,7 +75,11 @@ fn print_completions(shell: Shell) -> Outcome {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    exit_status(play_own_game().unwrap_or_else(run_command))
+}
+
+fn run_command() -> Outcome {
+    match Command::parse() {
         Command::Check(command) => command.run(),
         Command::Info(command) => command.run(),
         Command::Render(command) => command.run(),
@@ -86,14 +88,8 @@ fn main() -> ExitCode {
         Command::Run(command) => command.run(),
         Command::Demo(command) => command.run(),
         Command::New(command) => command.run(),
+        Command::Export(command) => command.run(),
         Command::Edit(command) => command.run(),
         Command::Completions { shell } => print_completions(shell),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            output::message(format_args!("error: {error}"));
-            ExitCode::FAILURE
-        }
     }
 }

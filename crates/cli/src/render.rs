@@ -1,12 +1,12 @@
-use crate::backend::{BackendName, png_path};
 use crate::exec::run_script;
-use crate::limits::ScriptLimits;
 use crate::map_file::Loading;
 use crate::{Outcome, progress};
 use std::path::PathBuf;
 use tilewright::format::Format;
 use tilewright::prelude::*;
 use tilewright::render::RenderError;
+use tilewright_runtime::ScriptLimits;
+use tilewright_runtime::{BackendName, png_path};
 
 #[derive(clap::Args)]
 pub(crate) struct Render {

@@ -39,7 +39,7 @@ impl From<PixelSize> for Vec2 {
 }
 
 /// A rectangle of an image, in its pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 pub struct PixelRect {
     /// The first column.

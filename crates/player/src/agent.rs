@@ -1,9 +1,10 @@
 //! Lets another program drive a game by sending JSON requests, one on each line.
 
+use crate::input::WrittenInput;
 use crate::project::actors::Uid;
 use crate::project::json::{self, Point};
 use crate::stage::Stage;
-use crate::{Button, Controls, Game, Key, PlayError};
+use crate::{Button, Game, Gamepad, Key, PlayError};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::io::{BufRead, Read, Write};
@@ -36,6 +37,11 @@ struct Request {
     #[serde(default)]
     buttons: Vec<Button>,
     mouse: Option<Point>,
+    wheel: Option<Point>,
+    #[serde(default)]
+    text: String,
+    #[serde(default)]
+    gamepads: Vec<Option<Gamepad>>,
     #[serde(default)]
     tilemaps: Vec<Query>,
 }
@@ -96,6 +102,9 @@ pub fn serve_agent(
                 }
             };
         reply["frame"] = game.frame().into();
+        if let problems @ [_, ..] = &game.problems()[..] {
+            reply["problems"] = problems.into();
+        }
         if let Some(id) = serde_json::from_str::<Value>(line).unwrap_or_default().get("id") {
             reply["id"] = id.clone();
         }
@@ -112,13 +121,16 @@ fn serve(game: &mut Game, request: &Request) -> Result<Value, Failure> {
     if request.cmd == Command::Quit {
         return Ok(json!({"ok": true}));
     }
+    game.take_changes();
     check(&game.stage(), &request.tilemaps)?;
-    let Request { frames, keys, buttons, mouse, .. } = request;
+    let Request { frames, keys, buttons, mouse, wheel, text, gamepads, .. } = request;
     if request.cmd == Command::Observe {
-        let has_input =
-            frames.is_some() || mouse.is_some() || !keys.is_empty() || !buttons.is_empty();
-        return if has_input {
-            Err("only step takes frames, keys, buttons and mouse".to_owned().into())
+        let has_lists =
+            !keys.is_empty() || !buttons.is_empty() || !text.is_empty() || !gamepads.is_empty();
+        return if frames.is_some() || mouse.is_some() || wheel.is_some() || has_lists {
+            Err("only step takes frames, keys, buttons, mouse, wheel, text and gamepads"
+                .to_owned()
+                .into())
         } else {
             Ok(observe(&game.stage(), &request.tilemaps))
         };
@@ -130,11 +142,15 @@ fn serve(game: &mut Game, request: &Request) -> Result<Value, Failure> {
     if game.has_quit() {
         return Err("the game has quit".to_owned().into());
     }
-    let controls =
-        Controls::holding(keys, buttons, mouse.map_or(game.stage().input.now.mouse, Into::into));
+    let (mouse, wheel) = (
+        mouse.map_or(game.stage().input.now.mouse, Into::into),
+        wheel.map(Into::into).unwrap_or_default(),
+    );
+    let mut controls = WrittenInput { keys, buttons, mouse, wheel, text, gamepads }.controls()?;
     for _ in 0..frames {
         if !game.has_quit() {
-            game.tick(controls).map_err(Failure::Game)?;
+            let next = controls.held_on();
+            game.tick(std::mem::replace(&mut controls, next)).map_err(Failure::Game)?;
         }
     }
     Ok(observe(&game.stage(), &request.tilemaps))

@@ -1,33 +1,21 @@
 //! The camera, the images, and what scripts have asked to draw in this tick.
 
-use crate::font;
-use crate::platform::Files;
+use crate::assets::{AssetError, Assets};
+use crate::image_part::{ImagePart, PIXELS_PER_UNIT};
 use crate::project::RenderingConfig;
-use std::path::Path;
-use tilewright::OpenError;
-use tilewright::format::Folder;
-use tilewright::lua::{LuaTextures, MemoryLimit};
+use crate::text::{FontId, Fonts, GlyphAtlas, Letter, OutlineLetter, TextStyle};
+use tilewright::grid::PixelRect;
+use tilewright::lua::LuaTextures;
 use tilewright::prelude::*;
-use tilewright::render::{RenderError, TextureId};
+use tilewright::render::RenderError;
 
-/// The screen pixels in one world unit at zoom 1, and the image pixels in one world unit at scale
-/// 1.
-pub(crate) const PIXELS_PER_UNIT: f64 = 100.0;
 /// Is added to the order of interface sprites, which puts them above everything in the world.
 const INTERFACE_ORDER: i64 = 1 << 33;
 const MAX_SPRITES: usize = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum CanvasError {
-    #[error("the image {0:?} has not been computed yet")]
-    NotComputed(String),
-    #[error(transparent)]
-    File(#[from] OpenError),
-    #[error("the image {0:?} would pass the limit of memory; --max-memory raises it")]
-    Memory(String),
-    #[error("more than {MAX_SPRITES} images and letters in one tick")]
-    Full,
-}
+#[error("more than {MAX_SPRITES} images and letters in one tick")]
+pub(crate) struct CanvasFull;
 
 /// What a sprite's position and size are measured in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,120 +25,90 @@ pub(crate) enum Space {
     Interface,
 }
 
+enum Queued {
+    Sprite(Space, Sprite),
+    Letter(OutlineLetter),
+}
+
 pub(crate) struct Canvas {
-    files: Files,
-    pub(crate) images: Folder,
+    pub(crate) assets: Assets,
     pub(crate) textures: LuaTextures,
     pub(crate) config: RenderingConfig,
-    pub(crate) memory: Option<MemoryLimit>,
     /// The world position in the middle of the screen.
     pub(crate) camera: Vec2,
     pub(crate) zoom: f64,
-    font: TextureId,
-    queue: Vec<(Space, Sprite)>,
+    pub(crate) fonts: Fonts,
+    /// The font that scripts have chosen, if it is not the built-in one.
+    pub(crate) font: Option<FontId>,
+    letters: GlyphAtlas,
+    queue: Vec<Queued>,
 }
 
 impl Canvas {
-    pub(crate) fn new(
-        files: Files,
-        images: Folder,
-        textures: LuaTextures,
-        config: RenderingConfig,
-        memory: Option<MemoryLimit>,
-    ) -> Canvas {
-        // The leading slash keeps this name apart from those of image files.
-        let font = textures.lock().insert("/font", font::atlas());
+    pub(crate) fn new(assets: Assets, textures: LuaTextures, config: RenderingConfig) -> Canvas {
+        let fonts = Fonts::new(&mut textures.lock());
+        let (camera, font, letters, queue) = Default::default();
         Canvas {
-            files,
-            images,
+            assets,
             textures,
             config,
-            memory,
-            camera: Vec2::ZERO,
+            camera,
             zoom: config.zoom_factor.0,
+            fonts,
             font,
-            queue: Vec::new(),
+            letters,
+            queue,
         }
     }
 
-    /// Returns the image with this name, and loads it on first use. A name without an image file's
-    /// extension gets `.png`.
-    pub(crate) fn texture(&self, name: &str) -> Result<TextureId, CanvasError> {
+    /// Returns the whole of the image with this name, and loads it on first use.
+    pub(crate) fn image(&self, name: &str) -> Result<ImagePart, AssetError> {
         let mut textures = self.textures.lock();
-        if let Some(id) = textures.id(name) {
-            return Ok(id);
-        }
-        if name.starts_with("dynamic:") {
-            return Err(CanvasError::NotComputed(name.to_owned()));
-        }
-        let ending = Path::new(name).extension().unwrap_or_default();
-        let has_ending = ["png", "bmp", "jpg", "jpeg", "gif"]
-            .iter()
-            .any(|known| ending.eq_ignore_ascii_case(known));
-        let file = if has_ending { name.to_owned() } else { format!("{name}.png") };
-        if let (Some(memory), Some(size)) =
-            (&self.memory, self.files.image_size(&self.images, &file))
-            && size.area() <= Picture::MAX_AREA
-        {
-            let bytes = usize::try_from(size.area().saturating_mul(4)).unwrap_or(usize::MAX);
-            memory.require(bytes).map_err(|_| CanvasError::Memory(file.clone()))?;
-        }
-        Ok(textures.insert(name, self.files.picture(&self.images, &file)?))
+        let texture = match textures.id(name) {
+            Some(texture) => texture,
+            None if name.starts_with("dynamic:") => {
+                return Err(AssetError::NotComputed(name.to_owned()));
+            }
+            None => textures.insert(name, self.assets.picture(name)?),
+        };
+        Ok(ImagePart { texture, rect: PixelRect::new(0, 0, textures[texture].picture().size()) })
     }
 
-    /// The size of a texture in pixels.
-    pub(crate) fn size_of(&self, texture: TextureId) -> Vec2 {
-        let size = self.textures.lock()[texture].picture().size();
-        Vec2::new(size.width.into(), size.height.into())
+    pub(crate) fn reload_image(&mut self, name: &str) -> Result<(), AssetError> {
+        self.assets.picture(name).map(|picture| _ = self.textures.lock().insert(name, picture))
     }
 
-    /// Makes a sprite whose size in world units is its size in pixels times `scale`, divided by
-    /// [`PIXELS_PER_UNIT`].
-    pub(crate) fn world_sprite(&self, texture: TextureId, position: Vec2, scale: Vec2) -> Sprite {
-        let pixels = self.size_of(texture);
-        Sprite::new(
-            texture,
-            position,
-            Vec2::new(pixels.x * scale.x, pixels.y * scale.y) / PIXELS_PER_UNIT,
-        )
+    pub(crate) fn reload_font(&mut self, name: &str) -> Result<(), AssetError> {
+        self.fonts.load(&self.assets, name).map(|_| self.letters = GlyphAtlas::default())
     }
 
-    pub(crate) fn push(&mut self, space: Space, sprite: Sprite) -> Result<(), CanvasError> {
-        if self.queue.len() == MAX_SPRITES {
-            return Err(CanvasError::Full);
-        }
-        self.queue.push((space, sprite));
-        Ok(())
+    pub(crate) fn push(&mut self, space: Space, sprite: Sprite) -> Result<(), CanvasFull> {
+        enqueue(&mut self.queue, Queued::Sprite(space, sprite))
     }
 
-    /// Queues text whose lines are `height` pixels apart.
     pub(crate) fn text(
         &mut self,
         text: &str,
         top_left: Vec2,
-        height: f64,
-        color: Rgba,
-    ) -> Result<(), CanvasError> {
-        let size = Vec2::new(
-            height * f64::from(font::GLYPH.width) / f64::from(font::GLYPH.height),
-            height,
-        );
-        for (line, row) in text.lines().zip(0..) {
-            for (character, column) in
-                line.chars().zip(0..).filter(|(character, _)| *character != ' ')
-            {
-                let position =
-                    top_left + Vec2::new(f64::from(column) * size.x, f64::from(row) * size.y);
-                let mut glyph = Sprite::new(self.font, position, size);
-                (glyph.source, glyph.tint) = (Some(font::glyph(character)), color);
-                self.push(Space::Interface, glyph)?;
+        style: TextStyle,
+    ) -> Result<(), CanvasFull> {
+        let push = |letter| match letter {
+            Letter::BuiltIn(sprite) => {
+                enqueue(&mut self.queue, Queued::Sprite(Space::Interface, sprite))
             }
-        }
-        Ok(())
+            Letter::Outline(letter) => enqueue(&mut self.queue, Queued::Letter(letter)),
+        };
+        self.fonts.lay_out(text, top_left, style, push).map(drop)
     }
 
-    pub(crate) fn clear(&mut self) {
-        self.queue.clear();
+    /// The number of images and letters in the queue.
+    pub(crate) fn queued(&self) -> usize {
+        self.queue.len()
+    }
+
+    /// Forgets all but the first `count` of them.
+    pub(crate) fn truncate(&mut self, count: usize) {
+        self.queue.truncate(count);
     }
 
     /// The size of the camera's view in world units.
@@ -163,18 +121,33 @@ impl Canvas {
         View::centered(screen, self.camera, PIXELS_PER_UNIT * self.zoom * self.screen_scale(screen))
     }
 
+    /// Adds the queue to `list`.
     pub(crate) fn submit(
-        &self,
-        textures: &Textures,
-        world: &View,
+        &mut self,
+        screen: PixelSize,
         list: &mut DrawList,
     ) -> Result<(), RenderError> {
-        let interface = View::new(world.size(), Vec2::ZERO, self.screen_scale(world.size()))?;
-        for &(space, mut sprite) in &self.queue {
-            if space == Space::Interface {
+        let (world, scale) = (self.view(screen)?, self.screen_scale(screen));
+        let (interface, mut textures) =
+            (View::new(screen, Vec2::ZERO, scale)?, self.textures.lock());
+        let letters = self.queue.iter().filter_map(|item| match item {
+            Queued::Letter(letter) => Some(letter),
+            Queued::Sprite(..) => None,
+        });
+        self.letters.prepare(&self.fonts, letters, scale, &mut textures);
+        for item in &self.queue {
+            let on_interface = match *item {
+                Queued::Sprite(Space::World, sprite) => {
+                    list.sprite(&sprite, &textures, &world);
+                    continue;
+                }
+                Queued::Sprite(Space::Interface, sprite) => Some(sprite),
+                Queued::Letter(letter) => self.letters.sprite(&letter, scale),
+            };
+            if let Some(mut sprite) = on_interface {
                 sprite.order += INTERFACE_ORDER;
+                list.sprite(&sprite, &textures, &interface);
             }
-            list.sprite(&sprite, textures, if space == Space::World { world } else { &interface });
         }
         Ok(())
     }
@@ -182,4 +155,12 @@ impl Canvas {
     fn screen_scale(&self, screen: PixelSize) -> f64 {
         f64::from(screen.width) / f64::from(self.config.resolution().width)
     }
+}
+
+fn enqueue(queue: &mut Vec<Queued>, item: Queued) -> Result<(), CanvasFull> {
+    if queue.len() == MAX_SPRITES {
+        return Err(CanvasFull);
+    }
+    queue.push(item);
+    Ok(())
 }

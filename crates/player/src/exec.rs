@@ -28,7 +28,12 @@ pub fn exec(
     let spec = ComponentSpec::Tilemap(spec);
     let components = [(
         "map".to_owned(),
-        ComponentPlan { type_name: "Tilemap".to_owned(), enabled: true, spec },
+        ComponentPlan {
+            type_name: "Tilemap".to_owned(),
+            enabled: true,
+            spec,
+            fields: Default::default(),
+        },
     )]
     .into();
     let source = ActorSource { file: resource.into(), ..ActorSource::default() };
@@ -55,7 +60,7 @@ pub fn exec(
         stage.borrow_mut().remove_destroyed().map_err(mlua::Error::runtime)?;
         crate::stage::commit_and_step(&stage, &mut Vec::new()).map_err(mlua::Error::runtime)?;
         let mut stage = stage.borrow_mut();
-        stage.canvas.clear();
+        stage.canvas.truncate(0);
         stage.frame += 1;
         renew()
     };

@@ -1,11 +1,13 @@
-use crate::platform::Files;
+use crate::input::Pressable;
+use crate::platform::{Files, clock};
 use crate::project::Project;
 use crate::runtime::Runtime;
 use crate::saves::Saves;
 use crate::stage::{
     ActorId, Collision, Component, Script, Stage, Status, commit_and_step, run_on_destroy,
 };
-use crate::{Controls, Options, PlayError, api, terminal};
+use crate::watch::{Timings, Watch};
+use crate::{Controls, Mixer, Options, PlayError, api, terminal};
 use std::cell::{Ref, RefMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -30,6 +32,8 @@ pub struct Game {
     title: String,
     quit: Arc<AtomicBool>,
     list: DrawList,
+    watch: Option<Watch>,
+    timings: Timings,
     /// The contact callbacks of scripts that had not started yet. Those scripts receive them one
     /// tick later.
     delayed_contacts: Vec<ContactCallback>,
@@ -51,6 +55,8 @@ impl Game {
         let files = options.files.clone().map_or(Files::Disk, Files::Source);
         let project = Project { root: folder.as_ref().to_owned(), files };
         let config = project.game_config()?;
+        // It starts first, so that no change is missed while the game loads.
+        let watch = options.watch.then(|| Watch::new(&project)).transpose()?;
         let runtime = Runtime::new(
             project.clone(),
             project.folder("images"),
@@ -67,6 +73,8 @@ impl Game {
             title: config.game_title,
             quit: options.quit.clone(),
             list: DrawList::new(),
+            watch,
+            timings: Timings::default(),
             delayed_contacts: Vec::new(),
             running: Vec::new(),
             maps: Vec::new(),
@@ -88,18 +96,67 @@ impl Game {
         self.stage().state_hash()
     }
 
+    /// The mixer of the game's sounds, the first time that it is asked for. Without one that is kept
+    /// mixing, the game is silent.
+    pub fn take_mixer(&mut self) -> Option<Mixer> {
+        self.stage_mut().audio.take_mixer()
+    }
+
+    /// Whether the game wants the whole screen.
+    pub fn is_fullscreen(&self) -> bool {
+        self.stage().is_fullscreen
+    }
+
+    /// Says that the player has entered or left the full screen.
+    pub fn set_fullscreen(&mut self, is_fullscreen: bool) {
+        self.stage_mut().is_fullscreen = is_fullscreen;
+    }
+
+    /// Under [`Options::watch`], the errors that are shown over the game.
+    pub fn problems(&self) -> Vec<&str> {
+        self.watch.iter().flat_map(Watch::problems).collect()
+    }
+
+    /// Under [`Options::watch`], reloads the files that have changed. Every tick begins with this.
+    pub(crate) fn take_changes(&mut self) {
+        self.watch.iter_mut().for_each(|watch| watch.take_changes(&self.runtime));
+    }
+
     /// Runs one tick: `OnStart`, `OnUpdate`, `OnLateUpdate`, removals, the commit of every map,
     /// the physics step and its callbacks. After an error the game should not be ticked again.
+    ///
+    /// Under [`Options::watch`] it never fails. After an error the game goes back to its last good
+    /// scripts, or else its ticks pass idly until a file changes.
     pub fn tick(&mut self, controls: Controls) -> Result<(), PlayError> {
-        self.runtime.sandbox.limit_renewer()()?;
         self.stage_mut().input.advance(controls);
-        self.stage_mut().canvas.clear();
+        self.take_changes();
+        let Some(watch) = &mut self.watch else { return self.run_tick() };
+        let f3 = crate::Key::from_code("F3").map(Pressable::Key);
+        watch.inspector.is_open ^=
+            f3.is_some_and(|key| self.runtime.stage.borrow().input.went_down(key));
+        let (frame, mut taken) = (self.runtime.stage.borrow().frame, Default::default());
+        if watch.pause().is_none()
+            && let Err(error) = clock::timed(&mut taken, || self.run_tick())
+            && let Some(watch) = &mut self.watch
+        {
+            watch.tick_failed(&self.runtime, error);
+        }
+        (self.stage_mut().frame, self.timings.tick) = (frame + 1, taken);
+        Ok(())
+    }
+
+    fn run_tick(&mut self) -> Result<(), PlayError> {
+        self.runtime.sandbox.limit_renewer()()?;
+        self.stage_mut().canvas.truncate(0);
         self.change_scene()?;
 
         for script in self.scripts(.., Status::New) {
             if self.is_active(&script, Status::New)? {
                 self.stage_mut().advance(&script, Status::New, Status::Started);
-                self.call(&script, "OnStart", ())?;
+                // A watched game starts the script again once it is mended.
+                let start_again =
+                    |_: &_| _ = self.stage_mut().advance(&script, Status::Started, Status::New);
+                self.call(&script, "OnStart", ()).inspect_err(start_again)?;
             }
         }
         let mut running = std::mem::take(&mut self.running);
@@ -112,7 +169,8 @@ impl Game {
         self.remove_destroyed()?;
 
         let Runtime { sandbox, stage } = &self.runtime;
-        let collisions = sandbox.step(|| commit_and_step(stage, &mut self.maps))?;
+        let step = || sandbox.step(|| commit_and_step(stage, &mut self.maps));
+        let collisions = clock::timed(&mut self.timings.step, step)?;
         self.call_contact_callbacks(&collisions)?;
         self.stage_mut().frame += 1;
         Ok(())
@@ -122,7 +180,11 @@ impl Game {
     /// after the last tick. The scene stays, to be drawn or hashed.
     ///
     /// Each callback runs even if another has failed. It returns the first error, and prints the others.
+    /// None runs in a watched game that an error has paused, since its state may be half changed.
     pub fn finish(&mut self) -> Result<(), PlayError> {
+        if let Some(error) = self.watch.as_ref().and_then(Watch::pause) {
+            return Err(PlayError::Script(error.to_owned()));
+        }
         let mut outcome = Ok(());
         let mut attempt = |callback: &dyn Fn() -> Result<(), PlayError>| {
             self.runtime.sandbox.force_renew();
@@ -160,23 +222,39 @@ impl Game {
 
     /// Like [`Game::with_frame`], with the picture scaled from the project's resolution to
     /// `screen`.
-    pub(crate) fn with_frame_at<R, E: From<PlayError>>(
+    pub fn with_frame_at<R, E: From<PlayError>>(
         &mut self,
         screen: PixelSize,
         show: impl FnOnce(&Frame<'_>) -> Result<R, E>,
     ) -> Result<R, E> {
         let mut stage = self.runtime.stage.borrow_mut();
-        stage.draw(screen, &mut self.list)?;
-        let background = stage.clear_color();
-        show(&self.list.frame(&stage.canvas.textures.lock(), screen, background))
+        let (list, timings, of_scripts) = (&mut self.list, self.timings, stage.canvas.queued());
+        clock::timed(&mut self.timings.drawing, || {
+            list.clear();
+            match (stage.draw(screen, list), &mut self.watch) {
+                (drawn, None) => drawn?,
+                (drawn, Some(watch)) => watch.draw(&mut stage, timings, drawn),
+            }
+            let submitted = stage.canvas.submit(screen, list);
+            stage.canvas.truncate(of_scripts);
+            submitted.map_err(PlayError::draw)?;
+            let background = stage.clear_color();
+            show(&list.frame(&stage.canvas.textures.lock(), screen, background))
+        })
     }
 
-    pub(crate) fn title(&self) -> &str {
+    /// The title for its window.
+    pub fn title(&self) -> &str {
         &self.title
     }
 
-    pub(crate) fn resolution(&self) -> PixelSize {
+    /// The size of its picture in pixels, which a window scales.
+    pub fn resolution(&self) -> PixelSize {
         self.stage().canvas.config.resolution()
+    }
+
+    pub(crate) fn runtime(&self) -> &Runtime {
+        &self.runtime
     }
 
     pub(crate) fn stage(&self) -> Ref<'_, Stage> {
@@ -206,7 +284,10 @@ impl Game {
             self.remove_destroyed()?;
         }
         self.stage_mut().physics.clear();
-        self.runtime.start(&scene)
+        // A watched game tries again once the scene or its maps are mended.
+        self.runtime
+            .start(&scene)
+            .inspect_err(|_| self.stage_mut().next_scene = Some(scene.clone()))
     }
 
     /// Calls `OnDestroy` on all that is queued for destruction, and only then removes it, so that

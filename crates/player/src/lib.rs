@@ -17,13 +17,16 @@
 
 mod agent;
 mod api;
+mod assets;
+mod audio;
 mod canvas;
 mod error;
 mod exec;
-mod font;
 mod game;
+mod image_part;
 mod input;
 mod options;
+mod package;
 mod platform;
 mod project;
 mod replay;
@@ -31,15 +34,22 @@ mod runtime;
 mod saves;
 mod script;
 mod stage;
+mod text;
+mod watch;
 
 pub use agent::serve_agent;
+pub use audio::Mixer;
 pub use error::PlayError;
 pub use exec::exec;
 pub use game::Game;
-pub use input::{Button, Controls, Key, UnknownInput};
+pub use input::{
+    Button, Controls, Gamepad, GamepadAxis, GamepadButton, Key, LiveInput, UnknownInput,
+};
 pub use options::{Limits, Options, PrintTo};
+pub use package::Package;
 pub use platform::save_home::{new_game_id, user_save_dir};
 pub use platform::terminal;
+#[cfg(not(target_os = "emscripten"))]
 pub use platform::window::{WindowBackend, WindowOptions, play_in_window};
 pub use project::view::{ActorView, ProjectView, ScreenView, TilemapView};
 pub use replay::Replay;

@@ -52,6 +52,9 @@ pub struct Options {
     /// Where a game's maps are saved and resumed from. It is made when it is first needed. Without
     /// one, saves last only as long as the game.
     pub save_dir: Option<PathBuf>,
+    /// Whether changes to the project's files on the disk reach the running game. A broken file or a
+    /// script's error is then shown over the game, and does not end it.
+    pub watch: bool,
     /// The limits on the time and memory that scripts use.
     pub limits: Limits,
     /// Returns the number of bytes that the process holds, as a counting allocator can.

@@ -1,3 +1,4 @@
+use crate::assets::Assets;
 use crate::canvas::Canvas;
 use crate::project::actors::ScenePlan;
 use crate::project::{Project, RenderingConfig};
@@ -23,14 +24,9 @@ impl Runtime {
         options: &Options,
     ) -> Result<Runtime, PlayError> {
         let sandbox = Sandbox::new(project.clone(), options)?;
-        let canvas = Canvas::new(
-            project.files.clone(),
-            images,
-            LuaTextures::of(&sandbox.lua),
-            config,
-            sandbox.memory_limit(),
-        );
-        let stage = Rc::new(RefCell::new(Stage::new(project, canvas)));
+        let assets = Assets::new(project.clone(), images, sandbox.memory_limit());
+        let canvas = Canvas::new(assets, LuaTextures::of(&sandbox.lua), config);
+        let stage = Rc::new(RefCell::new(Stage::new(project, canvas, options.watch)));
         api::register(&sandbox.lua, &stage)?;
         Ok(Runtime { sandbox, stage })
     }

@@ -5,8 +5,10 @@ use tilewright::prelude::{Backend, CpuBackend, Picture};
 use tilewright::render::Frame;
 use tilewright_player::WindowBackend;
 
+/// The backend that `--backend` names.
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub(crate) enum BackendName {
+pub enum BackendName {
+    /// Needs no GPU
     #[default]
     Cpu,
     /// Never falls back to the CPU
@@ -14,7 +16,8 @@ pub(crate) enum BackendName {
 }
 
 impl BackendName {
-    pub(crate) fn open(self) -> Outcome<Offscreen> {
+    /// Opens the backend, to draw without a window.
+    pub fn open(self) -> Outcome<Offscreen> {
         Ok(match self {
             BackendName::Cpu => Offscreen::Cpu(Box::default()),
             BackendName::Gpu => Offscreen::Gpu(Box::new(GpuBackend::new()?)),
@@ -32,13 +35,16 @@ impl From<BackendName> for WindowBackend {
 }
 
 /// A backend that draws to files.
-pub(crate) enum Offscreen {
+pub enum Offscreen {
+    /// The CPU draws.
     Cpu(Box<CpuBackend>),
+    /// A GPU draws.
     Gpu(Box<GpuBackend>),
 }
 
 impl Offscreen {
-    pub(crate) fn into_picture(self, frame: &Frame<'_>) -> Outcome<Picture> {
+    /// Draws one frame.
+    pub fn into_picture(self, frame: &Frame<'_>) -> Outcome<Picture> {
         Ok(match self {
             Offscreen::Cpu(mut backend) => {
                 backend.render(frame).map(drop).map(|()| backend.into_picture())?
@@ -57,7 +63,7 @@ impl Offscreen {
 }
 
 /// Parses the name of a picture to write, which must be a PNG file.
-pub(crate) fn png_path(name: &str) -> Result<PathBuf, &'static str> {
+pub fn png_path(name: &str) -> Result<PathBuf, &'static str> {
     let is_png =
         Path::new(name).extension().is_none_or(|ending| ending.eq_ignore_ascii_case("png"));
     is_png.then(|| name.into()).ok_or("pictures are written as PNG, so the name should end in .png")

@@ -7,9 +7,10 @@ use tilewright_player::{Limits, Options};
 #[global_allocator]
 static ALLOCATOR: cap::Cap<System> = cap::Cap::new(System, usize::MAX);
 
+/// The flags that raise the limits of scripts.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Script limits")]
-pub(crate) struct ScriptLimits {
+pub struct ScriptLimits {
     /// Lua instructions in one tick
     #[arg(long, value_name = "N", default_value_t = Limits::default().instructions, value_parser = value_parser!(u64).range(1..))]
     max_instructions: u64,
@@ -22,7 +23,8 @@ pub(crate) struct ScriptLimits {
 }
 
 impl ScriptLimits {
-    pub(crate) fn options(&self) -> Options {
+    /// The options of a game with these limits.
+    pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.limits.instructions = self.max_instructions;
         options.limits.tick_time = Duration::from_secs(self.max_seconds);

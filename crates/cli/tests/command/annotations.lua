@@ -20,6 +20,9 @@ local function sample(call, parameter)
     if parameter.name == "name" and call.class == "Image" then return "dynamic:a" end
     if parameter.name == "options" and call.name:find("^Compute") then return { image = "dynamic:a" } end
     if parameter.name == "kind" and call.name == "SetLiquid" then return "" end
+    if parameter.name == "name" and call.class == "Audio" then return "tone" end
+    if parameter.name == "map" then return map end
+    if parameter.type:find("^Gamepad") then return parameter.name == "axis" and "left_x" or "a" end
     if parameter.name == "clip" then return map:Copy("solid", 1, 1, 1, 1) end
     if parameter.name == "a" and call.class ~= "Tilemap" or parameter.name == "b" and call.class ~= "Tilemap" then return 1 end
     if parameter.type:find("^Snapshot") then return map:Snapshot() end
@@ -100,7 +103,7 @@ function Probe:OnStart()
     check_class("Sight", map:ComputeSight(1, 1, 1))
     check_class("Tilemap", map)
     check_class("Rigidbody", actor:GetComponent("Rigidbody"))
-    for _, class in ipairs({ "Input", "Camera", "Physics", "Image", "Text", "Saves", "Actor" }) do
+    for _, class in ipairs({ "Input", "Camera", "Physics", "Image", "Text", "Audio", "Saves", "Actor" }) do
         check_class(class, _G[class])
     end
     check_class("ActorRef", actor)

@@ -71,6 +71,7 @@ fn every_call_has_the_parameters_and_options_of_its_annotation() {
     shop.run(&["new", ".", "--template", "blank"]).ok();
     shop.copy("farm/images", "images");
     shop.copy("farm/maps", "maps");
+    shop.write("sounds/tone.ogg", include_bytes!("../../../player/tests/tone.ogg"));
     shop.write("component_types/Probe.lua", calls() + &fields() + include_str!("annotations.lua"));
     let map = json!({"map": {"type": "Tilemap", "map_resource": "farm.tilemap.json"}});
     let probe = json!({"probe": {"type": "Probe"}, "body": {"type": "Rigidbody"}});

@@ -17,6 +17,7 @@ mod limits;
 mod losses;
 mod manual;
 mod maps;
+mod media;
 mod memory;
 mod paths;
 mod platforms;
@@ -29,6 +30,7 @@ mod stored;
 mod town;
 #[cfg(target_os = "linux")]
 mod updates;
+mod watch;
 mod window;
 mod workshop;
 mod worlds;

@@ -47,7 +47,7 @@ fn a_small_delta_that_stands_for_many_cells_is_refused_and_changes_nothing() {
     );
     let refused = run(&shop, &apply, "8").ok();
     assert!(
-        refused.contains("the delta would take more than the 7 MiB") && refused.ends_with("\n0"),
+        refused.contains("the delta would take more than the 6 MiB") && refused.ends_with("\n0"),
         "{refused}"
     );
     assert_eq!(run(&shop, &apply, "99").ok(), "true\n1");

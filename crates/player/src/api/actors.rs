@@ -15,7 +15,7 @@ pub(super) fn register(lua: &Lua, shared: &SharedStage) -> Result<()> {
     })?;
     let this = shared.clone();
     actors.add("Instantiate", move |lua, stage, arguments| {
-        stage.canvas.memory.as_ref().map_or(Ok(()), |limit| limit.require(0))?;
+        stage.canvas.assets.memory.as_ref().map_or(Ok(()), |limit| limit.require(0))?;
         let name = arguments.next("template");
         let overrides = arguments.next("overrides").optional().map(overrides).transpose()?;
         stage.instantiate(lua, &this, &name.text()?, overrides).map_err(|error| name.fail(error))

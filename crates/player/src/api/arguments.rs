@@ -23,6 +23,11 @@ impl<'a> Arguments<'a> {
         )
     }
 
+    /// The argument that [`Arguments::next`] will give.
+    pub(super) fn peek(&self) -> &Value {
+        self.values.get(self.taken).unwrap_or(const { &Value::Nil })
+    }
+
     pub(super) fn number_or(&mut self, name: &'a str, default: f64) -> Result<f64> {
         self.next(name).optional().map_or(Ok(default), Argument::number)
     }

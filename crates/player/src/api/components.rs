@@ -1,11 +1,11 @@
-//! The handles that scripts have to `Transform`, `SpriteRenderer` and `Rigidbody` components.
+//! The handles that scripts have to `Transform` and `Rigidbody` components.
 
-use super::arguments::{Arguments, channel};
-use crate::project::components::{BodySpec, ComponentSpec, SpriteSpec};
+use super::arguments::Arguments;
+use super::component_ref::ComponentRef;
+use super::sprite::SpriteRenderer;
+use crate::project::components::{BodySpec, ComponentSpec};
 use crate::project::json::Real;
-use crate::stage::{
-    ActorId, Component, ComponentKind, Pose, SharedStage, Stage, from_physics, to_physics,
-};
+use crate::stage::{ActorId, ComponentKind, Pose, SharedStage, from_physics, to_physics};
 use rapier2d_f64::prelude::{RigidBody, RigidBodyHandle};
 use std::cell::RefMut;
 use tilewright::lua::mlua::{
@@ -34,48 +34,11 @@ pub(crate) fn component_handle(
     }
 }
 
-/// Refers to a component by its actor and key. The component may have been removed since.
-struct ComponentRef {
-    stage: SharedStage,
-    id: ActorId,
-    actor: AnyUserData,
-    key: String,
-}
-
-impl ComponentRef {
-    fn component(&self) -> Result<RefMut<'_, Component>> {
-        RefMut::filter_map(self.stage.borrow_mut(), |stage| {
-            stage.actors.get_mut(&self.id)?.components.get_mut(self.key.as_str())
-        })
-        .map_err(|_| Error::runtime(format!("the component {:?} was removed", self.key)))
-    }
-
-    fn stage(&self) -> Result<RefMut<'_, Stage>> {
-        drop(self.component()?);
-        Ok(self.stage.borrow_mut())
-    }
-
-    fn add_fields<T: 'static>(
-        fields: &mut impl UserDataFields<T>,
-        reference: fn(&T) -> &ComponentRef,
-    ) {
-        fields.add_field_method_get("actor", move |_, this| Ok(reference(this).actor.clone()));
-        fields.add_field_method_get("key", move |_, this| Ok(reference(this).key.clone()));
-        fields.add_field_method_get("enabled", move |_, this| {
-            Ok(reference(this).component()?.enabled)
-        });
-        fields.add_field_method_set("enabled", move |_, this, value| {
-            let (reference, enabled) =
-                (reference(this), Argument::new("component", "enabled", &value).boolean()?);
-            let mut component = reference.component()?;
-            component.enabled = enabled;
-            if let ComponentKind::Body(body) = component.kind {
-                drop(component);
-                reference.stage()?.physics.set_enabled(body, enabled);
-            }
-            Ok(())
-        });
-    }
+/// Makes a Rigidbody's read-only fields show other settings.
+pub(crate) fn change_body_settings(handle: &Value, spec: BodySpec) -> Result<()> {
+    handle
+        .as_userdata()
+        .map_or(Ok(()), |it| it.borrow_mut::<Rigidbody>().map(|mut body| body.2 = spec))
 }
 
 struct Transform(ComponentRef);
@@ -99,64 +62,6 @@ impl UserData for Transform {
         add("y", |pose| &mut pose.position.y);
         add("rotation", |pose| &mut pose.degrees);
     }
-}
-
-struct SpriteRenderer(ComponentRef);
-
-impl SpriteRenderer {
-    fn add_field<V: IntoLua + Clone + 'static>(
-        fields: &mut impl UserDataFields<Self>,
-        name: &'static str,
-        field: fn(&mut SpriteSpec) -> &mut V,
-        read: fn(Argument<'_>, &Stage) -> Result<V>,
-    ) {
-        fields.add_field_method_get(name, move |_, this| Ok(field(&mut *this.spec()?).clone()));
-        fields.add_field_method_set(name, move |_, this, value| {
-            let value = read(Argument::new("SpriteRenderer", name, &value), &*this.0.stage()?)?;
-            this.spec().map(|mut spec| *field(&mut spec) = value)
-        });
-    }
-
-    fn spec(&self) -> Result<RefMut<'_, SpriteSpec>> {
-        Ok(RefMut::map(self.0.component()?, |component| match &mut component.kind {
-            ComponentKind::Sprite(spec) => spec,
-            _ => unreachable!("a key never passes to another component of the same actor"),
-        }))
-    }
-}
-
-impl UserData for SpriteRenderer {
-    fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
-        ComponentRef::add_fields(fields, |this| &this.0);
-        Self::add_field(fields, "sprite", |spec| &mut spec.sprite, image_name);
-        Self::add_field(
-            fields,
-            "sorting_order",
-            |spec| &mut spec.sorting_order,
-            |order, _| order.integer(i32::MIN..=i32::MAX),
-        );
-        let mut add_number =
-            |name, field| Self::add_field(fields, name, field, |value, _| value.number());
-        add_number("scale_x", |spec| &mut spec.scale_x);
-        add_number("scale_y", |spec| &mut spec.scale_y);
-        add_number("pivot_x", |spec| &mut spec.pivot_x);
-        add_number("pivot_y", |spec| &mut spec.pivot_y);
-        let mut add_channel =
-            |name, field| Self::add_field(fields, name, field, |value, _| channel(value));
-        add_channel("r", |spec| &mut spec.r);
-        add_channel("g", |spec| &mut spec.g);
-        add_channel("b", |spec| &mut spec.b);
-        add_channel("a", |spec| &mut spec.a);
-    }
-}
-
-/// Reads the name of an image, and checks that the image loads. An empty name means no image.
-fn image_name(argument: Argument<'_>, stage: &Stage) -> Result<String> {
-    let name = argument.text()?.to_owned();
-    if !name.is_empty() {
-        stage.canvas.texture(&name).map_err(|error| argument.fail(error))?;
-    }
-    Ok(name)
 }
 
 struct Rigidbody(ComponentRef, RigidBodyHandle, BodySpec);

@@ -2,14 +2,19 @@
 
 mod actors;
 mod arguments;
+mod audio;
+mod component_ref;
 mod components;
 mod images;
+mod input;
 mod namespace;
 mod saves;
 mod services;
+mod sprite;
+mod text;
 
 pub(crate) use actors::ActorRef;
-pub(crate) use components::component_handle;
+pub(crate) use components::{change_body_settings, component_handle};
 pub(crate) use images::register_save;
 pub(crate) use services::surface_table;
 
@@ -21,6 +26,9 @@ pub(crate) fn register(lua: &Lua, stage: &SharedStage) -> Result<()> {
     Vector2::register(lua)?;
     actors::register(lua, stage)?;
     images::register(lua, stage)?;
+    audio::register(lua, stage)?;
+    input::register(lua, stage)?;
+    text::register(lua, stage)?;
     saves::register(lua, stage)?;
     services::register(lua, stage)
 }
@@ -28,6 +36,6 @@ pub(crate) fn register(lua: &Lua, stage: &SharedStage) -> Result<()> {
 /// Whether `name` is one of the player's or Lua's own global tables, which cannot be a component
 /// type.
 pub(crate) fn is_global(name: &str) -> bool {
-    let tables = "Actor Application Camera Debug Image Input Physics Saves Scene Text _G coroutine math os string table utf8";
+    let tables = "Actor Application Audio Camera Debug Image Input Physics Saves Scene Text _G coroutine math os string table utf8";
     tables.split(' ').any(|table| table == name)
 }

@@ -1,55 +1,27 @@
-//! `Input`, `Camera`, `Physics` and `Application`.
+//! `Camera`, `Physics` and `Application`.
 
-use super::arguments::Arguments;
 use super::namespace::Namespace;
-use crate::input::{Input, InputBit};
 use crate::project::json::Positive;
 use crate::stage::{SharedStage, SurfacePoint, TICK_SECONDS, to_physics};
-use crate::{Button, Key};
 use tilewright::lua::Vector2;
 use tilewright::lua::mlua::{Error, Lua, Result, Table};
 use tilewright::prelude::Ray;
 
 pub(super) fn register(lua: &Lua, stage: &SharedStage) -> Result<()> {
-    register_input(&Namespace::open(lua, stage, "Input")?)?;
     register_camera(&Namespace::open(lua, stage, "Camera")?)?;
     register_physics(&Namespace::open(lua, stage, "Physics")?)?;
     let application = Namespace::open(lua, stage, "Application")?;
     application.add("GetFrame", |_, stage, _| Ok(stage.frame))?;
     application.add("GetDeltaTime", |_, _, _| Ok(TICK_SECONDS))?;
     application.add("IsQuitting", |_, stage, _| Ok(stage.is_quitting))?;
+    application.add("IsFullscreen", |_, stage, _| Ok(stage.is_fullscreen))?;
+    application.add("SetFullscreen", |_, stage, arguments| {
+        arguments.next("fullscreen").boolean().map(|is_on| stage.is_fullscreen = is_on)
+    })?;
     application.add("Quit", |_, stage, _| {
         stage.has_quit = true;
         Ok(())
     })
-}
-
-fn register_input(input: &Namespace<'_>) -> Result<()> {
-    let add = |ending: &str, test: fn(&Input, InputBit) -> bool| {
-        input.add(&format!("GetKey{ending}"), move |_, stage, arguments| {
-            Ok(test(&stage.input, key(arguments)?.into()))
-        })?;
-        input.add(&format!("GetMouseButton{ending}"), move |_, stage, arguments| {
-            Ok(test(&stage.input, button(arguments)?.into()))
-        })
-    };
-    add("", Input::is_held)?;
-    add("Down", Input::went_down)?;
-    add("Up", Input::went_up)?;
-    input.add("GetMousePosition", |_, stage, _| Ok(Vector2(stage.input.now.mouse)))
-}
-
-fn key(arguments: &mut Arguments<'_>) -> Result<Key> {
-    let name = arguments.next("key");
-    name.text()?.parse().map_err(|error| name.fail(error))
-}
-
-fn button(arguments: &mut Arguments<'_>) -> Result<Button> {
-    let button = arguments.next("button");
-    match button.text() {
-        Ok(name) => name.parse().map_err(|error| button.fail(error)),
-        Err(_) => Ok([Button::Left, Button::Middle, Button::Right][button.integer(1..=3)? - 1]),
-    }
 }
 
 fn register_camera(camera: &Namespace<'_>) -> Result<()> {

@@ -1,6 +1,5 @@
 //! Measures how long a tick has taken, and repeats work on a background thread.
 
-use cpu_time::ProcessTime;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
@@ -8,12 +7,20 @@ use std::time::{Duration, Instant};
 #[derive(Clone, Copy)]
 pub(crate) struct TickStart {
     wall: Instant,
-    process: Option<ProcessTime>,
+    process: Option<Duration>,
+}
+
+/// `None` where the platform does not say.
+fn process_time() -> Option<Duration> {
+    cfg_select! {
+        target_os = "emscripten" => None,
+        _ => cpu_time::ProcessTime::try_now().ok().map(|time| time.as_duration()),
+    }
 }
 
 impl TickStart {
     pub(crate) fn now() -> TickStart {
-        TickStart { wall: Instant::now(), process: ProcessTime::try_now().ok() }
+        TickStart { wall: Instant::now(), process: process_time() }
     }
 
     /// Whether the tick has taken longer than `limit`. Time in which the game was suspended, or
@@ -21,7 +28,7 @@ impl TickStart {
     pub(crate) fn is_older_than(self, limit: Duration) -> bool {
         // Both clocks must be past the limit, since CPU time runs faster than the wall clock when
         // several threads work. The wall clock is cheaper to read, so it comes first.
-        let worked = || self.process.and_then(|start| start.try_elapsed().ok());
+        let worked = || process_time()?.checked_sub(self.process?);
         self.wall.elapsed() > limit && worked().is_none_or(|worked| worked > limit)
     }
 }
@@ -38,4 +45,12 @@ pub(crate) fn repeat_on_thread(
         }
     };
     std::thread::Builder::new().name(name.into()).spawn(repeat).map(drop)
+}
+
+/// Runs `work`, and sets `taken` to how long that took.
+pub(crate) fn timed<R>(taken: &mut Duration, work: impl FnOnce() -> R) -> R {
+    let start = Instant::now();
+    let result = work();
+    *taken = start.elapsed();
+    result
 }

@@ -34,8 +34,19 @@ impl Files {
         }
     }
 
+    pub(crate) fn below(&self, root: &Path) -> Below {
+        Below { files: self.clone(), root: root.to_owned() }
+    }
+
     pub(crate) fn is_file(&self, path: &Path) -> bool {
         matches!(self, Files::Disk) && path.is_file()
+    }
+
+    pub(crate) fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        match self {
+            Files::Disk => format::read_bytes(path),
+            Files::Source(files) => files.read(&source_path(path)).map(Into::into),
+        }
     }
 
     /// The text of a file, with `\n` for every kind of line end.
@@ -93,5 +104,27 @@ impl Files {
             Files::Source(files) => options.files = Some(files.clone()),
         }
         options
+    }
+}
+
+/// The files in and below one folder, by their paths from there.
+pub(crate) struct Below {
+    files: Files,
+    root: PathBuf,
+}
+
+impl FileSource for Below {
+    fn read(&self, path: &str) -> io::Result<std::borrow::Cow<'_, [u8]>> {
+        self.files.read(&self.path_of(path)?).map(Into::into)
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        self.files.list(&if folder.is_empty() { self.root.clone() } else { self.path_of(folder)? })
+    }
+}
+
+impl Below {
+    fn path_of(&self, name: &str) -> io::Result<PathBuf> {
+        self.files.resolve(&Folder::new(&self.root), name).map_err(io::Error::other)
     }
 }

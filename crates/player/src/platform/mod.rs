@@ -7,6 +7,8 @@ mod files;
 mod save_files;
 pub(crate) mod save_home;
 pub mod terminal;
+pub(crate) mod watcher;
+#[cfg(not(target_os = "emscripten"))]
 pub(crate) mod window;
 
 pub(crate) use files::{Files, save_png};

@@ -115,12 +115,17 @@ pub(crate) struct ActorPlan {
 }
 
 /// A scene that is ready to be played.
+#[derive(Clone)]
 pub(crate) struct ScenePlan {
     pub(crate) name: String,
     pub(crate) actors: Vec<ActorPlan>,
 }
 
 impl ActorPlan {
+    pub(crate) fn has(&self, type_name: &str) -> bool {
+        self.components.values().any(|component| component.type_name == type_name)
+    }
+
     pub(crate) fn tilemap(&self) -> Option<&TilemapSpec> {
         self.components.values().find_map(|component| match &component.spec {
             ComponentSpec::Tilemap(spec) => Some(spec),

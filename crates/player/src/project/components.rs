@@ -2,17 +2,19 @@
 
 use super::json::{self, NonNegative, Object, Positive, Real};
 use super::roles::NamedLayers;
+use super::sprites::SpriteSpec;
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use tilewright::prelude::{LiveMap, Role};
 
 #[derive(Clone, Debug)]
 pub(crate) enum ComponentSpec {
     Transform(TransformSpec),
     Tilemap(TilemapSpec),
-    Sprite(SpriteSpec),
+    Sprite(Box<SpriteSpec>),
     Body(BodySpec),
-    /// The fields that the script's instance starts with.
-    Script(Map<String, Value>),
+    /// A script, whose instance starts with the fields of its plan.
+    Script,
 }
 
 #[derive(Clone, Debug)]
@@ -20,6 +22,8 @@ pub(crate) struct ComponentPlan {
     pub(crate) type_name: String,
     pub(crate) enabled: bool,
     pub(crate) spec: ComponentSpec,
+    /// Its own fields as the file has them, which show what an author has changed.
+    pub(crate) fields: Map<String, Value>,
 }
 
 /// What is wrong with a component, and in which of its fields.
@@ -43,17 +47,26 @@ impl ComponentPlan {
                 cause: json::plain_words(&error.into_inner().to_string()),
             })
         }
-        let (common, own) =
+        let (common, own): (_, Map<_, _>) =
             fields.0.into_iter().partition(|(name, _)| name == "type" || name == "enabled");
         let Common { r#type: type_name, enabled } = typed(common)?;
+        let fields = own.clone();
         let spec = match type_name.as_str() {
             "Transform" => ComponentSpec::Transform(typed(own)?),
             "Tilemap" => ComponentSpec::Tilemap(typed(own)?),
-            "SpriteRenderer" => ComponentSpec::Sprite(typed(own)?),
+            "SpriteRenderer" => {
+                let spec: SpriteSpec = typed(own)?;
+                spec.check().map_err(|(field, cause)| FieldError { field, cause })?;
+                ComponentSpec::Sprite(spec.into())
+            }
             "Rigidbody" => ComponentSpec::Body(typed(own)?),
-            _ => ComponentSpec::Script(own),
+            _ => ComponentSpec::Script,
         };
-        Ok(ComponentPlan { type_name, enabled: enabled.unwrap_or(true), spec })
+        Ok(ComponentPlan { type_name, enabled: enabled.unwrap_or(true), spec, fields })
+    }
+
+    pub(crate) fn is_script(&self) -> bool {
+        matches!(self.spec, ComponentSpec::Script)
     }
 }
 
@@ -98,49 +111,28 @@ impl TryFrom<String> for SaveName {
 }
 
 impl TilemapSpec {
+    /// Makes the layers that the component names collide, or keep the sky out. An error comes with the name of its field.
+    pub(crate) fn assign_roles(&self, map: &mut LiveMap) -> Result<(), (&'static str, String)> {
+        let roles =
+            [("backdrop", &self.backdrop, Role::Backdrop), ("solid", &self.solid, Role::Colliding)];
+        roles.into_iter().try_for_each(|(field, layers, role)| {
+            layers
+                .iter()
+                .try_for_each(|layers| layers.assign(role, map))
+                .map_err(|cause| (field, cause))
+        })
+    }
+
     pub(crate) fn resource(&self) -> Resource {
         Resource { path: self.map_resource.clone(), level: self.level.clone() }
     }
 }
 
 /// What a map is loaded from.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Resource {
     pub(crate) path: String,
     pub(crate) level: Option<String>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct SpriteSpec {
-    /// The name of the image, or an empty string for none.
-    pub(crate) sprite: String,
-    pub(crate) scale_x: f64,
-    pub(crate) scale_y: f64,
-    pub(crate) pivot_x: f64,
-    pub(crate) pivot_y: f64,
-    pub(crate) r: u8,
-    pub(crate) g: u8,
-    pub(crate) b: u8,
-    pub(crate) a: u8,
-    pub(crate) sorting_order: i32,
-}
-
-impl Default for SpriteSpec {
-    fn default() -> Self {
-        Self {
-            sprite: String::new(),
-            scale_x: 1.0,
-            scale_y: 1.0,
-            pivot_x: 0.5,
-            pivot_y: 0.5,
-            r: 255,
-            g: 255,
-            b: 255,
-            a: 255,
-            sorting_order: 0,
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

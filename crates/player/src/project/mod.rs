@@ -4,6 +4,7 @@ pub(crate) mod actors;
 pub(crate) mod components;
 pub(crate) mod json;
 mod roles;
+pub(crate) mod sprites;
 pub(crate) mod view;
 
 use crate::PlayError;
@@ -87,6 +88,7 @@ pub(crate) struct RenderingConfig {
     clear_color_g: Option<u8>,
     clear_color_b: Option<u8>,
     pub(crate) zoom_factor: Positive,
+    pub(crate) fullscreen: bool,
 }
 
 impl Default for RenderingConfig {
@@ -99,6 +101,7 @@ impl Default for RenderingConfig {
             clear_color_g: None,
             clear_color_b: None,
             zoom_factor: Positive(1.0),
+            fullscreen: false,
         }
     }
 }
@@ -124,14 +127,16 @@ pub(crate) struct Project {
 }
 
 /// The files and folders that the player reads at a project's root.
-const ROOT_ENTRIES: [&str; 7] = [
+const ROOT_ENTRIES: [&str; 9] = [
     "game.config",
     "rendering.config",
     "actor_templates",
     "component_types",
+    "fonts",
     "images",
     "maps",
     "scenes",
+    "sounds",
 ];
 
 impl Project {

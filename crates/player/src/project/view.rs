@@ -101,7 +101,7 @@ impl ProjectView {
     /// Reads the size of the first view and the clear colour from `rendering.config`.
     pub fn screen(&self) -> Result<ScreenView, PlayError> {
         let config = self.0.rendering_config()?;
-        let scale = crate::canvas::PIXELS_PER_UNIT * config.zoom_factor.0;
+        let scale = crate::image_part::PIXELS_PER_UNIT * config.zoom_factor.0;
         let size = Vec2::from(config.resolution()) / scale;
         Ok(ScreenView { size, clear_color: config.clear_color() })
     }

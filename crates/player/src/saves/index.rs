@@ -82,7 +82,7 @@ impl SceneMap {
     pub(super) fn of(plan: &ActorPlan) -> Option<SceneMap> {
         let (spec, transform) = (plan.tilemap()?, plan.transform());
         let fields = plan.components.values().filter_map(|component| match &component.spec {
-            ComponentSpec::Script(fields) => serde_json::to_vec(fields).ok(),
+            ComponentSpec::Script => serde_json::to_vec(&component.fields).ok(),
             _ => None,
         });
         let identity = MapIdentity {

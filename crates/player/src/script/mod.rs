@@ -3,6 +3,7 @@
 mod budget;
 mod locations;
 mod message;
+mod reloader;
 mod watchdog;
 
 pub(crate) use message::describe;
@@ -12,6 +13,7 @@ use crate::project::Project;
 use crate::{Options, PlayError, PrintTo};
 use budget::Budget;
 use message::SANDBOX;
+use reloader::Reloader;
 use std::path::Path;
 use std::rc::Rc;
 use tilewright::lua::mlua::state::{GcIncParams, GcMode};
@@ -25,6 +27,8 @@ pub(crate) struct Sandbox {
     pub(crate) lua: Lua,
     budget: Rc<Budget>,
     files: Files,
+    /// It is there while the project is watched.
+    pub(crate) reloader: Option<Reloader>,
 }
 
 impl Sandbox {
@@ -52,13 +56,13 @@ impl Sandbox {
         host.set("print", printer(&lua, options.print_to)?)?;
         host.set("log", printer(&lua, PrintTo::Stderr)?)?;
         let files = project.files.clone();
-        host.set(
-            "load_module",
-            lua.create_function(move |lua, name| load_module(lua, &project, &name))?,
-        )?;
+        let load_module =
+            lua.create_function(move |lua, name| load_module(lua, &project, &name))?;
+        host.set("load_module", &load_module)?;
         lua.load(include_str!("sandbox.lua")).set_name(format!("={SANDBOX}")).call::<()>(host)?;
+        let reloader = options.watch.then(|| Reloader::install(&lua, load_module)).transpose()?;
         lua.set_memory_limit(options.limits.memory.max(1))?;
-        Ok(Sandbox { lua, budget, files })
+        Ok(Sandbox { lua, budget, files, reloader })
     }
 
     pub(crate) fn memory_limit(&self) -> Option<MemoryLimit> {
@@ -83,7 +87,16 @@ impl Sandbox {
 
     /// Runs a Lua file. Error messages call the file `name`.
     pub(crate) fn run_file(&self, path: &Path, name: &str) -> Result<(), PlayError> {
-        self.call(&compile(&self.lua, &self.files, path, name)?, ())
+        let chunk = compile(&self.lua, &self.files, path, name)?;
+        match &self.reloader {
+            Some(reloader) => self.call(&reloader.runner()?, (name, chunk)),
+            None => self.call(&chunk, ()),
+        }
+    }
+
+    /// Compiles a Lua file, and does not run it.
+    pub(crate) fn check_file(&self, path: &Path, name: &str) -> Result<(), PlayError> {
+        compile(&self.lua, &self.files, path, name).map(drop)
     }
 
     pub(crate) fn call(

@@ -3,16 +3,22 @@
 
 mod actor;
 mod physics;
+mod pose;
+mod reload;
 mod scripts;
 mod spawn;
+mod sprite;
 mod streaming;
 
-pub(crate) use actor::{Actor, ActorId, Component, ComponentKind, Pose, Status};
+pub(crate) use actor::{Actor, ActorId, Component, ComponentKind, Status};
 pub(crate) use physics::{Collision, Physics, SurfacePoint, from_physics, to_physics};
+pub(crate) use pose::Pose;
 pub(crate) use scripts::{Script, call_on_destroy_now, run_on_destroy};
+pub(crate) use sprite::{SpriteState, frames_after};
 pub(crate) use streaming::commit_and_step;
 
 use crate::PlayError;
+use crate::audio::Audio;
 use crate::canvas::Canvas;
 use crate::input::Input;
 use crate::project::Project;
@@ -62,7 +68,13 @@ pub(crate) struct Stage {
     pub(crate) actors: BTreeMap<ActorId, Actor>,
     pub(crate) physics: Physics,
     pub(crate) canvas: Canvas,
+    pub(crate) audio: Audio,
     pub(crate) input: Input,
+    /// Whether the game wants the whole screen.
+    pub(crate) is_fullscreen: bool,
+    /// Whether the project is watched for changes. Only then is `running_scene` kept.
+    is_watched: bool,
+    running_scene: Option<spawn::RunningScene>,
     /// The number of ticks that have ended.
     pub(crate) frame: u64,
     pub(crate) next_scene: Option<ScenePlan>,
@@ -91,12 +103,16 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    pub(crate) fn new(project: Project, canvas: Canvas) -> Stage {
+    pub(crate) fn new(project: Project, canvas: Canvas, is_watched: bool) -> Stage {
         Stage {
             project,
             actors: BTreeMap::new(),
             physics: Physics::new(),
+            is_fullscreen: canvas.config.fullscreen,
+            is_watched,
+            running_scene: None,
             canvas,
+            audio: Audio::new(),
             input: Input::default(),
             frame: 0,
             next_scene: None,
@@ -280,12 +296,11 @@ impl Stage {
         Rgba { a: 255, ..self.canvas.config.clear_color().or_else(of_map).unwrap_or_default() }
     }
 
-    /// Fills `list` with maps, then sprite components, then what scripts drew.
+    /// Adds the maps to `list`, and then the sprite components. What scripts drew is on the canvas.
     pub(crate) fn draw(&mut self, screen: PixelSize, list: &mut DrawList) -> Result<(), PlayError> {
         let view = self.canvas.view(screen).map_err(PlayError::draw)?;
-        list.clear();
         for component in self.actors.values_mut().flat_map(|actor| actor.components.values_mut()) {
-            if let ComponentKind::Tilemap { map, drawer } = &mut component.kind {
+            if let ComponentKind::Tilemap { map, drawer, .. } = &mut component.kind {
                 drawer.options.time = Duration::from_secs(self.frame) / 60;
                 drawer
                     .draw(&map.lock(), &self.canvas.textures.lock(), &view, list)
@@ -294,27 +309,18 @@ impl Stage {
         }
         for (&id, actor) in &self.actors {
             for component in actor.components.values().filter(|component| component.enabled) {
-                let ComponentKind::Sprite(spec) = &component.kind else { continue };
-                if spec.sprite.is_empty() {
+                let ComponentKind::Sprite(state) = &component.kind else { continue };
+                if state.spec.sprite.is_empty() {
                     continue;
                 }
-                let (pose, texture) = (
-                    self.world_pose(Some(id)),
-                    self.canvas.texture(&spec.sprite).map_err(PlayError::draw)?,
-                );
-                let mut sprite = self.canvas.world_sprite(
-                    texture,
-                    pose.position,
-                    Vec2::new(spec.scale_x, spec.scale_y),
-                );
-                (sprite.pivot, sprite.degrees) =
-                    (Vec2::new(spec.pivot_x, spec.pivot_y), pose.degrees);
-                (sprite.tint, sprite.order) =
-                    (Rgba::new(spec.r, spec.g, spec.b, spec.a), spec.sorting_order.into());
+                let image = self.canvas.image(&state.spec.sprite).map_err(PlayError::draw)?;
+                // The picture is that of the tick which has just ended.
+                let sprite =
+                    state.sprite(image, self.world_pose(Some(id)), self.frame.saturating_sub(1));
                 list.sprite(&sprite, &self.canvas.textures.lock(), &view);
             }
         }
-        self.canvas.submit(&self.canvas.textures.lock(), &view, list).map_err(PlayError::draw)
+        Ok(())
     }
 
     /// Hashes every map and the position of every actor.

@@ -17,6 +17,7 @@ use crate::project::components::{BodySpec, BodyType, ColliderType, TilemapSpec};
 use rapier2d_f64::prelude::*;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::mpsc;
+use tilewright::grid;
 use tilewright::lua::mlua::AnyUserData;
 use tilewright::prelude::Map;
 use tilewright::rapier::double::{ColliderOptions, MapColliders};
@@ -177,12 +178,7 @@ impl Physics {
         pose: Pose,
         enabled: bool,
     ) -> RigidBodyHandle {
-        let body = match spec.body_type {
-            BodyType::Dynamic => RigidBodyBuilder::dynamic(),
-            BodyType::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
-            BodyType::Static => RigidBodyBuilder::fixed(),
-        };
-        let body = body
+        let body = RigidBodyBuilder::new(body_type_of(spec))
             .pose(convert::to_physics_pose(pose))
             .gravity_scale(spec.gravity_scale.0)
             .enabled(enabled);
@@ -192,11 +188,55 @@ impl Physics {
         );
         self.owners.insert(collider, Owner { id, handle });
         self.bodies.insert(id, body);
-        if spec.floats && !spec.is_trigger && matches!(spec.body_type, BodyType::Dynamic) {
-            self.floaters.insert(id, Default::default());
-        }
+        self.set_floating(id, spec);
         broad_phase::update_broad_phase(&mut self.world, body);
         body
+    }
+
+    /// Gives a body other settings. It keeps its place and its velocity.
+    pub(super) fn change_body(&mut self, handle: RigidBodyHandle, spec: &BodySpec) {
+        let (body, new) = (&mut self.world.bodies[handle], collider_of(spec).build());
+        body.set_body_type(body_type_of(spec), true);
+        body.set_gravity_scale(spec.gravity_scale.0, true);
+        body.lock_rotations(spec.fixed_rotation, true);
+        let Some(&own) = body.colliders().first() else { return };
+        let collider = &mut self.world.colliders[own];
+        collider.set_shape(new.shared_shape().clone());
+        collider.set_sensor(new.is_sensor());
+        collider.set_density(new.density());
+        collider.set_friction(new.friction());
+        collider.set_restitution(new.restitution());
+        collider.set_active_collision_types(new.active_collision_types());
+        self.set_floating(self.owners[&own].id, spec);
+    }
+
+    fn set_floating(&mut self, id: ActorId, spec: &BodySpec) {
+        if spec.floats && !spec.is_trigger && matches!(spec.body_type, BodyType::Dynamic) {
+            self.floaters.insert(id, Default::default());
+        } else {
+            self.floaters.remove(&id);
+        }
+    }
+
+    /// The corners of each body that reaches into an area.
+    pub(crate) fn body_outlines(
+        &self,
+        area: grid::Bounds,
+    ) -> impl Iterator<Item = Vec<grid::Vec2>> {
+        let in_view = self
+            .bodies
+            .values()
+            .filter(move |&&body| self.bounds_of(body).is_some_and(|it| it.overlaps(area)));
+        in_view.flat_map(|&body| self.world.bodies[body].colliders()).map(|&collider| {
+            let collider = &self.world.colliders[collider];
+            let corners = match collider.shape().as_typed_shape() {
+                TypedShape::Ball(ball) => ball.to_polyline(24),
+                TypedShape::Capsule(capsule) => capsule.to_polyline(12),
+                TypedShape::Cuboid(cuboid) => cuboid.to_polyline(),
+                _ => Vec::new(),
+            };
+            corners.into_iter().map(|corner| from_physics(collider.position() * corner)).collect()
+        })
     }
 
     pub(super) fn remove_body(&mut self, id: ActorId) {
@@ -257,6 +297,14 @@ impl Physics {
         self.map_actors.retain(|id, _| self.maps.contains_key(id));
         self.removed.drain(..).for_each(|collider| drop(self.owners.remove(&collider)));
         collisions
+    }
+}
+
+fn body_type_of(spec: &BodySpec) -> RigidBodyType {
+    match spec.body_type {
+        BodyType::Dynamic => RigidBodyType::Dynamic,
+        BodyType::Kinematic => RigidBodyType::KinematicVelocityBased,
+        BodyType::Static => RigidBodyType::Fixed,
     }
 }
 

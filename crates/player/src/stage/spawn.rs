@@ -2,22 +2,32 @@
 //! appears.
 
 use super::scripts::resume_after_on_destroy;
-use super::{Actor, ActorId, Component, ComponentKind, Pose, SharedStage, Stage, Status};
+use super::{
+    Actor, ActorId, Component, ComponentKind, Pose, SharedStage, SpriteState, Stage, Status,
+};
 use crate::api::{self, ActorRef, component_handle};
 use crate::project::actors::{ActorPlan, Overrides, ScenePlan, Uid};
 use crate::project::components::{ComponentPlan, ComponentSpec, Resource, TilemapSpec};
+use crate::project::sprites::SpriteSpec;
 use crate::saves::{NewMap, SpawnedFrom};
 use crate::{PlayError, terminal};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
 use std::{error::Error, rc::Rc};
+use tilewright::format::LoadOptions;
 use tilewright::lua::mlua::{self, AnyUserData, IntoLua, Lua, Table, Value};
 use tilewright::lua::{self, LuaMap};
-use tilewright::prelude::{LiveMap, Role, Vec2};
+use tilewright::prelude::{LiveMap, Textures, Vec2};
 
 const MAX_ACTORS: usize = 100_000;
 /// Actors and components together must stay below the million Lua values that mlua can hold.
 const MAX_COMPONENTS: usize = 400_000;
+
+/// The scene as its file last had it, and the actor that each of its plans became.
+pub(super) struct RunningScene {
+    pub(super) plan: ScenePlan,
+    pub(super) actors: Vec<ActorId>,
+}
 
 impl Stage {
     /// The template with this name, read on first use.
@@ -37,12 +47,14 @@ impl Stage {
             for (key, component) in &plan.components {
                 let checked: Result<(), FieldFailure> = match &component.spec {
                     ComponentSpec::Tilemap(spec) => self.instance(spec, plan).map(drop),
-                    ComponentSpec::Sprite(spec) if !spec.sprite.is_empty() => self
-                        .canvas
-                        .texture(&spec.sprite)
-                        .map(drop)
-                        .map_err(|cause| ("sprite", cause.into())),
-                    ComponentSpec::Script(_)
+                    ComponentSpec::Sprite(spec) if !spec.sprite.is_empty() => {
+                        let image =
+                            self.canvas.image(&spec.sprite).map_err(|error| error.to_string());
+                        image
+                            .and_then(|image| spec.grid().check(image))
+                            .map_err(|cause| ("sprite", cause.into()))
+                    }
+                    ComponentSpec::Script
                         if let Some([first, second]) =
                             self.duplicate_types.get(&component.type_name) =>
                     {
@@ -52,7 +64,7 @@ impl Stage {
                                 .into(),
                         ))
                     }
-                    ComponentSpec::Script(_) => script_type(lua, &component.type_name)
+                    ComponentSpec::Script => script_type(lua, &component.type_name)
                         .map(drop)
                         .map_err(|cause| ("type", cause.into())),
                     _ => continue,
@@ -73,7 +85,12 @@ impl Stage {
         scene: &ScenePlan,
     ) -> Result<(), PlayError> {
         self.saves.enter(&scene.name, &scene.actors);
-        self.spawn(lua, this, &scene.actors, None).map(drop)
+        let first = self.actors_created;
+        self.spawn(lua, this, &scene.actors, None)?;
+        let actors = || (first..self.actors_created).map(ActorId).collect();
+        self.running_scene =
+            self.is_watched.then(|| RunningScene { plan: scene.clone(), actors: actors() });
+        Ok(())
     }
 
     /// Spawns an actor from the template with this name, and returns its handle.
@@ -106,7 +123,7 @@ impl Stage {
     }
 
     /// Spawns an actor for each plan, and returns the handle of the last one.
-    fn spawn(
+    pub(super) fn spawn(
         &mut self,
         lua: &Lua,
         this: &SharedStage,
@@ -171,21 +188,32 @@ impl Stage {
             if let Some(parent) = plan.parent {
                 self.actors.entry(id_of(parent)).and_modify(|parent| parent.children.push(id));
             }
-            for (key, component) in &plan.components {
-                let component = self.build(
+            for key in plan.components.keys() {
+                self.add_component(
                     lua,
                     this,
                     ComponentSite { actor: id, key, spawned_from },
                     plan,
-                    component,
                 )?;
-                self.component_count += 1;
-                self.actors.entry(id).and_modify(|actor| {
-                    drop(actor.components.insert(key.as_str().into(), component))
-                });
             }
         }
         Ok(last)
+    }
+
+    /// Gives an actor the component that its plan has under the site's key.
+    pub(super) fn add_component(
+        &mut self,
+        lua: &Lua,
+        this: &SharedStage,
+        site: ComponentSite<'_>,
+        owner: &ActorPlan,
+    ) -> mlua::Result<()> {
+        let component = self.build(lua, this, site, owner, &owner.components[site.key])?;
+        self.component_count += 1;
+        self.actors
+            .entry(site.actor)
+            .and_modify(|actor| drop(actor.components.insert(site.key.into(), component)));
+        Ok(())
     }
 
     fn build(
@@ -199,7 +227,9 @@ impl Stage {
         let actor = self.actors[&site.actor].handle.clone();
         let kind = match &plan.spec {
             ComponentSpec::Transform(_) => ComponentKind::Transform,
-            ComponentSpec::Sprite(spec) => ComponentKind::Sprite(spec.clone()),
+            ComponentSpec::Sprite(spec) => {
+                ComponentKind::Sprite(SpriteState::new(SpriteSpec::clone(spec), self.frame).into())
+            }
             ComponentSpec::Body(spec) => {
                 let pose = self.world_pose(Some(site.actor));
                 ComponentKind::Body(self.physics.add_body(
@@ -224,7 +254,11 @@ impl Stage {
                 // the map does not seem to be moving in its first tick.
                 map.lock().commit();
                 map.lock().commit();
-                self.canvas.memory.iter().for_each(|limit| map.set_memory_limit(limit.clone()));
+                self.canvas
+                    .assets
+                    .memory
+                    .iter()
+                    .for_each(|limit| map.set_memory_limit(limit.clone()));
                 let new = NewMap {
                     actor: site.actor,
                     actor_name: &owner.name,
@@ -241,10 +275,10 @@ impl Stage {
                 }
                 self.physics.add_map(site.actor, actor.clone(), spec);
                 self.new_maps.push(site.actor);
-                ComponentKind::Tilemap { map, drawer: Box::default() }
+                ComponentKind::Tilemap { map, drawer: Box::default(), spec: spec.clone().into() }
             }
-            ComponentSpec::Script(fields) => {
-                let instance = table_of(lua, fields)?;
+            ComponentSpec::Script => {
+                let instance = table_of(lua, &plan.fields)?;
                 instance.raw_set("actor", &actor)?;
                 instance.raw_set("key", site.key)?;
                 instance.raw_set("enabled", plan.enabled)?;
@@ -275,13 +309,7 @@ impl Stage {
         let in_resource = |cause| ("map_resource", cause);
         let map = self.resource(spec.resource()).map_err(in_resource)?;
         let map = map.map_or_else(LuaMap::empty, LuaMap::new);
-        for (field, layers, role) in
-            [("backdrop", &spec.backdrop, Role::Backdrop), ("solid", &spec.solid, Role::Colliding)]
-        {
-            if let Some(layers) = layers {
-                layers.assign(role, &mut map.lock()).map_err(|cause| (field, cause.into()))?;
-            }
-        }
+        spec.assign_roles(&mut map.lock()).map_err(|(field, cause)| (field, cause.into()))?;
         let moved = map.lock().set_origin(local_pose(owner).position);
         moved.map(|()| map).map_err(|cause| in_resource(cause.into()))
     }
@@ -289,19 +317,32 @@ impl Stage {
     /// A clone of the map as it was first loaded, or `None` for an empty path.
     fn resource(&mut self, resource: Resource) -> Result<Option<LiveMap>, Box<dyn Error>> {
         if !resource.path.is_empty() && !self.resources.contains_key(&resource) {
-            let mut options = self.project.files.load_options(&self.project.root);
-            (options.images, options.level) =
-                (Some(self.canvas.images.clone()), resource.level.clone());
-            let path = self.project.resolve("maps", &resource.path)?;
-            let textures = &mut self.canvas.textures.lock();
-            let document = tilewright::open_document(&path, &options, textures)?;
-            let map = LiveMap::new(document.map, document.terrains)?;
-            for warning in map.warnings() {
-                terminal::tell(format_args!("warning: {}: {warning}", path.display()));
-            }
+            let map = self.load_resource(&resource, &mut self.canvas.textures.lock())?;
             self.resources.insert(resource.clone(), map);
         }
         Ok(self.resources.get(&resource).cloned())
+    }
+
+    /// Reads a map's file, and adds those of its images that `textures` lacks.
+    pub(crate) fn load_resource(
+        &self,
+        resource: &Resource,
+        textures: &mut Textures,
+    ) -> Result<LiveMap, Box<dyn Error>> {
+        let path = self.project.resolve("maps", &resource.path)?;
+        let document = tilewright::open_document(&path, &self.load_options(resource), textures)?;
+        let map = LiveMap::new(document.map, document.terrains)?;
+        for warning in map.warnings() {
+            terminal::tell(format_args!("warning: {}: {warning}", path.display()));
+        }
+        Ok(map)
+    }
+
+    pub(crate) fn load_options(&self, resource: &Resource) -> LoadOptions {
+        let mut options = self.project.files.load_options(&self.project.root);
+        (options.images, options.level) =
+            (Some(self.canvas.assets.images.clone()), resource.level.clone());
+        options
     }
 }
 
@@ -310,13 +351,13 @@ type FieldFailure = (&'static str, Box<dyn Error>);
 
 /// The actor and the key that a new component gets, and what the actor was spawned from.
 #[derive(Clone, Copy)]
-struct ComponentSite<'a> {
-    actor: ActorId,
-    key: &'a str,
-    spawned_from: SpawnedFrom<'a>,
+pub(super) struct ComponentSite<'a> {
+    pub(super) actor: ActorId,
+    pub(super) key: &'a str,
+    pub(super) spawned_from: SpawnedFrom<'a>,
 }
 
-fn local_pose(plan: &ActorPlan) -> Pose {
+pub(super) fn local_pose(plan: &ActorPlan) -> Pose {
     let transform = plan.transform();
     Pose { position: Vec2::new(transform.x.0, transform.y.0), degrees: transform.rotation.0 }
 }
@@ -340,7 +381,7 @@ fn table_of(lua: &Lua, fields: &serde_json::Map<String, Json>) -> mlua::Result<T
     Ok(table)
 }
 
-fn value_of(lua: &Lua, value: &Json) -> mlua::Result<Value> {
+pub(super) fn value_of(lua: &Lua, value: &Json) -> mlua::Result<Value> {
     match value {
         Json::Null => Ok(Value::Nil),
         Json::Bool(flag) => flag.into_lua(lua),

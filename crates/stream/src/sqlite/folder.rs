@@ -144,7 +144,9 @@ impl Files {
             let failed = |error| StorageError::failed(folder.display(), error);
             fs::create_dir_all(folder).map_err(failed)?;
             let lock = File::create(folder.join(SaveFolder::LOCK_FILE)).map_err(failed)?;
-            lock.try_lock().map_err(|error| match error {
+            // A browser's page has its files to itself, and no locks.
+            let locked = if cfg!(target_os = "emscripten") { Ok(()) } else { lock.try_lock() };
+            locked.map_err(|error| match error {
                 TryLockError::WouldBlock => StorageError::InUse(folder.join(name)),
                 TryLockError::Error(error) => failed(error),
             })?;

@@ -1,6 +1,7 @@
 use super::letterbox::Letterbox;
 use crate::PlayError;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use tilewright::gpu::wgpu::{self, CurrentSurfaceTexture};
 use tilewright::gpu::{Gpu, Renderer, Target};
 use tilewright::prelude::PixelSize;
@@ -17,6 +18,8 @@ pub(super) struct GpuScreen {
     is_configured: bool,
     gpu: Gpu,
     renderer: Renderer,
+    /// Is set when the device is lost, as it is when its driver is reset, or when it reports an error.
+    has_failed: Arc<AtomicBool>,
 }
 
 impl GpuScreen {
@@ -44,10 +47,25 @@ impl GpuScreen {
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let renderer = Renderer::new(&gpu.device, &gpu.queue, Target::new(config.format))
             .map_err(PlayError::draw)?;
-        Ok(Some(Self { window, instance, surface, config, is_configured: false, gpu, renderer }))
+        // By default wgpu panics at an error, and every call on a lost device is one.
+        let has_failed = Arc::<AtomicBool>::default();
+        let (on_loss, on_error) = (has_failed.clone(), has_failed.clone());
+        gpu.device.set_device_lost_callback(move |_, _| on_loss.store(true, Relaxed));
+        gpu.device.on_uncaptured_error(Arc::new(move |_| on_error.store(true, Relaxed)));
+        Ok(Some(Self {
+            window,
+            instance,
+            surface,
+            config,
+            is_configured: false,
+            gpu,
+            renderer,
+            has_failed,
+        }))
     }
 
     pub(super) fn show(&mut self, frame: &Frame<'_>, area: Letterbox) -> Result<(), PlayError> {
+        self.check_device()?;
         let Some(screen) = self.next_screen(area.window)? else { return Ok(()) };
         self.renderer.prepare(frame).map_err(PlayError::draw)?;
         let load = wgpu::LoadOp::Clear(self.renderer.target().clear_color(frame.background()));
@@ -77,12 +95,26 @@ impl GpuScreen {
         Ok(())
     }
 
+    fn check_device(&self) -> Result<(), PlayError> {
+        // wgpu reports a loss only when it is polled.
+        let is_lost =
+            self.gpu.device.poll(wgpu::PollType::Poll).is_err() || self.has_failed.load(Relaxed);
+        if is_lost { Err(PlayError::draw("the GPU device was lost")) } else { Ok(()) }
+    }
+
+    #[cfg(test)]
+    pub(super) fn lose_device(&self) {
+        self.gpu.device.destroy();
+    }
+
     /// Returns the texture to draw to. `None` means that this frame is skipped, and the next one
     /// tries again.
     fn next_screen(&mut self, size: PixelSize) -> Result<Option<wgpu::SurfaceTexture>, PlayError> {
         if !self.is_configured || size != PixelSize::new(self.config.width, self.config.height) {
             (self.config.width, self.config.height) = (size.width, size.height);
             self.gpu.configure(&self.surface, &self.config).map_err(PlayError::draw)?;
+            // A lost device configures nothing, and wgpu would panic at the next line.
+            self.check_device()?;
         }
         let current = self.surface.get_current_texture();
         self.is_configured = !matches!(

@@ -1,16 +1,20 @@
 //! A game in a window, at 60 ticks a second.
 
+#[cfg_attr(target_os = "linux", path = "gamepads_evdev.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "gamepads_gilrs.rs")]
+mod gamepads;
 mod hardware;
 mod keys;
 mod letterbox;
 mod screen;
 mod software;
+mod speaker;
 
 pub use screen::WindowBackend;
 
-use crate::input::InputBit;
 use crate::stage::TICK_SECONDS;
-use crate::{Controls, Game, PlayError, Replay};
+use crate::{Game, LiveInput, PlayError, Replay};
+use gamepads::Gamepads;
 use letterbox::Letterbox;
 use screen::Screen;
 use std::sync::Arc;
@@ -18,12 +22,15 @@ use std::time::{Duration, Instant};
 use tilewright::prelude::{PixelSize, Vec2};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize};
-use winit::event::{ElementState, WindowEvent};
+use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::keyboard::{KeyCode, ModifiersState};
+use winit::window::{Fullscreen, Window, WindowId};
 
 /// The most ticks between two frames. A machine that falls further behind slows the game down.
 const MAX_CATCH_UP: u32 = 4;
+/// How far a touchpad scrolls for one notch of a wheel.
+const PIXELS_A_NOTCH: f64 = 100.0;
 
 /// How a game is played in a window.
 #[derive(Clone, Debug, Default)]
@@ -42,9 +49,11 @@ pub fn play_in_window(game: &mut Game, options: &WindowOptions) -> Result<(), Pl
     #[cfg(target_os = "linux")]
     check_keyboard_library()?;
     let event_loop = EventLoop::new().map_err(|_| PlayError::NoDisplay)?;
-    let (held, tapped) = Default::default();
+    let _speaker = game.take_mixer().and_then(speaker::play);
+    let (open, input, modifiers) = Default::default();
+    let (gamepads, next_tick) = (Gamepads::new(), Instant::now());
     let mut app =
-        App { game, options, open: None, held, tapped, next_tick: Instant::now(), result: Ok(()) };
+        App { game, options, open, input, modifiers, gamepads, next_tick, result: Ok(()) };
     event_loop.run_app(&mut app).map_err(|error| PlayError::draw(error.to_string()))?;
     app.result
 }
@@ -68,16 +77,16 @@ struct OpenWindow {
     /// The size from the last resize event. Asking the window itself would panic if it had been
     /// destroyed from outside.
     size: PhysicalSize<u32>,
+    is_fullscreen: bool,
 }
 
 struct App<'a> {
     game: &'a mut Game,
     options: &'a WindowOptions,
     open: Option<OpenWindow>,
-    held: Controls,
-    /// The keys and buttons that were pressed since the last tick, so that a tap between two ticks
-    /// is not lost.
-    tapped: Controls,
+    input: LiveInput,
+    modifiers: ModifiersState,
+    gamepads: Gamepads,
     next_tick: Instant,
     result: Result<(), PlayError>,
 }
@@ -96,6 +105,7 @@ impl App<'_> {
         self.open = Some(OpenWindow {
             screen: Screen::new(&window, self.options.backend)?,
             size: window.inner_size(),
+            is_fullscreen: false,
             window,
         });
         self.next_tick = Instant::now();
@@ -122,23 +132,41 @@ impl App<'_> {
         self.next_tick =
             self.next_tick.max(now.checked_sub(period * (MAX_CATCH_UP - 1)).unwrap_or(now));
         while self.next_tick <= now && !self.is_over() {
-            let live = self.held.with(std::mem::take(&mut self.tapped));
+            self.input.controls.gamepads = self.gamepads.poll();
+            let live = self.input.take();
             self.game.tick(
                 self.options.replay.as_ref().map_or(live, |replay| replay.at(self.game.frame())),
             )?;
             self.next_tick += period;
             self.open.iter().for_each(|open| open.window.request_redraw());
         }
+        if let Some(open) =
+            self.open.as_mut().filter(|open| open.is_fullscreen != self.game.is_fullscreen())
+        {
+            open.is_fullscreen = self.game.is_fullscreen();
+            open.window.set_fullscreen(open.is_fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
         Ok(())
     }
 
-    fn set_input(&mut self, input_bit: Option<impl Into<InputBit>>, state: ElementState) {
-        if let Some(input_bit) = input_bit.map(Into::into) {
-            self.held.set(input_bit, state.is_pressed());
-            if state.is_pressed() {
-                self.tapped.set(input_bit, true);
-            }
+    /// Alt+Enter switches the full screen, and does not reach the game.
+    fn take_key(&mut self, event: &KeyEvent) {
+        let is_down = event.state.is_pressed();
+        if is_down && self.modifiers.alt_key() && event.physical_key == KeyCode::Enter {
+            return self.game.set_fullscreen(self.game.is_fullscreen() == event.repeat);
         }
+        // Windows reports AltGr as Ctrl with Alt, and that does type.
+        let is_shortcut =
+            self.modifiers.control_key() && !self.modifiers.alt_key() || self.modifiers.super_key();
+        event
+            .text
+            .iter()
+            .filter(|_| is_down && !is_shortcut)
+            .for_each(|text| self.input.type_text(text));
+        keys::key(event)
+            .into_iter()
+            .filter(|_| !event.repeat)
+            .for_each(|key| self.input.set_key(key, is_down));
     }
 
     /// Runs a step unless an earlier one failed, and leaves the loop if this one does.
@@ -169,19 +197,27 @@ impl ApplicationHandler for App<'_> {
             WindowEvent::RedrawRequested if !event_loop.exiting() => {
                 self.attempt(event_loop, Self::redraw)
             }
-            WindowEvent::KeyboardInput { event, .. } if !event.repeat => {
-                self.set_input(keys::key(&event), event.state)
+            WindowEvent::KeyboardInput { event, .. } => self.take_key(&event),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::MouseWheel { delta, .. } => {
+                let (left, away) = match delta {
+                    MouseScrollDelta::LineDelta(left, away) => (left.into(), away.into()),
+                    MouseScrollDelta::PixelDelta(by) => {
+                        (by.x / PIXELS_A_NOTCH, by.y / PIXELS_A_NOTCH)
+                    }
+                };
+                self.input.controls.wheel += Vec2::new(-left, away);
             }
-            WindowEvent::MouseInput { button, state, .. } => {
-                self.set_input(keys::button(button), state)
-            }
+            WindowEvent::MouseInput { button, state, .. } => keys::button(button)
+                .into_iter()
+                .for_each(|button| self.input.set_button(button, state.is_pressed())),
             WindowEvent::CursorMoved { position, .. } => {
-                self.held.mouse = self.area().map_or(self.held.mouse, |area| {
+                self.input.controls.mouse = self.area().map_or(self.input.controls.mouse, |area| {
                     area.to_game(Vec2::new(position.x, position.y))
                 });
             }
             WindowEvent::Resized(size) => self.open.iter_mut().for_each(|open| open.size = size),
-            WindowEvent::Focused(false) => self.held = Controls::holding(&[], &[], self.held.mouse),
+            WindowEvent::Focused(false) => self.input.release_all(),
             _ => {}
         }
     }
