@@ -1,11 +1,11 @@
-"""Writes the images and the empty map of the caves demo: python3 art/caves.py"""
+"""Writes the images and the map of the caves demo: python3 art/caves.py"""
 
 import math
 
+from caves_world import HEIGHT, WIDTH, World
 from pixels import CLEAR, DOWN, TILE, UP, Atlas, color, depth, noise, shade, sketch, write_png
 
 PROJECT = "crates/cli/demos/caves"
-WIDTH, HEIGHT = 1000, 400
 
 
 def grain(base, strength=0.12):
@@ -122,8 +122,13 @@ atlas.terrain("leaves", leaves, "same", 3)
 atlas.prop("trunk", trunk(0), trunk(1))
 atlas.prop("dirt_wall", *wall(DIRT))
 atlas.prop("stone_wall", *wall(STONE))
-nothing = lambda x, y: 0
-atlas.write(PROJECT, "world", WIDTH, HEIGHT, {"ground": (-100, nothing), "solid": (0, nothing), "decor": (-50, nothing)})
+# The game turns these into its liquids.
+for name, liquid in {"water": "2d7deb", "lava": "ff6e19", "honey": "ebaa28", "oil": "462d50"}.items():
+    atlas.prop(name, lambda x, y, liquid=liquid: color(liquid, 210))
+world = World()
+layers = {"ground": world.ground, "decor": world.decor, "liquids": world.liquids, "solid": world.solid}
+ids = {name: lambda x, y, cells=cells: atlas.id_of(cells.get((x, y))) for name, cells in layers.items()}
+atlas.write_tmx(PROJECT, "world", WIDTH, HEIGHT, ids)
 
 for name, liquid in {"water": "3f8fe8", "lava": "ff6a1f"}.items():
     pail = sketch("..mmmmmm.. .m......m. mLLLLLLLLm mlLLLLLLlm .mwwwwwdm. .mwwwwwdm. .mwwwwwdm. ..mmmmmm.. .......... .......... ..........", m="3c3c48", w="b8bcc8", d="8b8d99", L=liquid, l=liquid)

@@ -1,5 +1,6 @@
 """A tiny pixel-art kit for the scripts beside it. It needs only the standard library."""
 
+import base64
 import json
 import struct
 import zlib
@@ -69,7 +70,7 @@ class Atlas:
     COLUMNS = 16
 
     def __init__(self, image):
-        self.image, self.tiles, self.terrains = image, [], []
+        self.image, self.tiles, self.terrains, self.ids = image, [], [], {None: 0}
 
     def add(self, paint):
         self.tiles.append(paint)
@@ -86,21 +87,54 @@ class Atlas:
 
     def named(self, name, frames, connect):
         self.terrains.append({"name": name, "connect": connect, "frames": frames})
+        self.ids[name] = frames[15][0]
         return frames[15][0]
 
-    def write(self, project, map_name, width, height, layers):
-        """Writes the image and a map. `layers` gives each name a sorting order and `id_at(x, y)`."""
+    def id_of(self, terrain):
+        """A tile of the terrain with this name, or 0 for None. Loading the map frames it."""
+        return self.ids[terrain]
+
+    def write_image(self, project):
+        """Returns the number of rows."""
         rows = -(-len(self.tiles) // self.COLUMNS)
 
         def paint(x, y):
             index = y // TILE * self.COLUMNS + x // TILE
             return self.tiles[index](x % TILE, y % TILE) if index < len(self.tiles) else CLEAR
 
+        write_png(f"{project}/images/{self.image}", self.COLUMNS * TILE, rows * TILE, paint)
+        return rows
+
+    def write_tmx(self, project, map_name, width, height, layers):
+        """Writes the image and a Tiled map, whose cells are compressed. `layers` gives each name its `id_at(x, y)`, the lowest first."""
+        rows = self.write_image(project)
+
+        def layer(number, name, id_at):
+            ids = struct.pack(f"<{width * height}I", *(id_at(x, y) for y in range(height) for x in range(width)))
+            data = f'<data encoding="base64" compression="zlib">{base64.b64encode(zlib.compress(ids, 9)).decode()}</data>'
+            return f' <layer id="{number}" name="{name}" width="{width}" height="{height}">\n  {data}\n </layer>\n'
+
+        terrains = ",\n".join(json.dumps(terrain) for terrain in self.terrains)
+        tile_size = f'tilewidth="{TILE}" tileheight="{TILE}"'
+        (ROOT / project / "maps" / f"{map_name}.tmx").write_text(
+            '<?xml version="1.0" encoding="UTF-8"?>\n'
+            f'<map version="1.8" orientation="orthogonal" renderorder="right-down" width="{width}" height="{height}" {tile_size}'
+            f' infinite="0" nextlayerid="{len(layers) + 1}" nextobjectid="1">\n'
+            f' <properties>\n  <property name="tilewright.autotile">{{"frame_on_load": true, "terrains": [\n{terrains}\n]}}</property>\n </properties>\n'
+            f' <tileset firstgid="1" name="{Path(self.image).stem}" {tile_size} tilecount="{self.COLUMNS * rows}" columns="{self.COLUMNS}">\n'
+            f'  <image source="../images/{self.image}" width="{self.COLUMNS * TILE}" height="{rows * TILE}"/>\n </tileset>\n'
+            + "".join(layer(number, *each) for number, each in enumerate(layers.items(), 1))
+            + "</map>\n"
+        )
+
+    def write(self, project, map_name, width, height, layers):
+        """Writes the image and a native map. `layers` gives each name a sorting order and `id_at(x, y)`."""
+        rows = self.write_image(project)
+
         def layer(name, order, id_at):
             lines = (",".join(str(id_at(x, y)) for x in range(width)) for y in range(height))
             return f'    "{name}": {{"sorting_order": {order}, "cells": [\n' + ",\n".join(lines) + "\n    ]}"
 
-        write_png(f"{project}/images/{self.image}", self.COLUMNS * TILE, rows * TILE, paint)
         atlas = {"image": self.image, "columns": self.COLUMNS, "rows": rows, "tile_width_px": TILE, "tile_height_px": TILE}
         terrains = ",\n".join("    " + json.dumps(terrain) for terrain in self.terrains)
         cells = ",\n".join(layer(name, *rest) for name, rest in layers.items())

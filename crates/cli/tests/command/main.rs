@@ -27,6 +27,7 @@ mod repeats;
 mod saves;
 mod scenes;
 mod stored;
+mod templates;
 mod town;
 #[cfg(target_os = "linux")]
 mod updates;

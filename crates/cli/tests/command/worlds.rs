@@ -165,7 +165,8 @@ fn demo(shop: &Workshop, commands: &[Value]) -> Vec<Value> {
 }
 
 fn player_at(reply: &Value) -> [f64; 2] {
-    let position = &reply["actors"][1]["position"];
+    let mut actors = reply["actors"].as_array().unwrap().iter();
+    let position = &actors.find(|actor| actor["name"] == "player").unwrap()["position"];
     [&position["x"], &position["y"]].map(|part| part.as_f64().unwrap())
 }
 
@@ -173,7 +174,7 @@ fn player_at(reply: &Value) -> [f64; 2] {
 fn in_the_demo_every_direction_keeps_travelling() {
     let ways = [("right", 0, 1.0), ("w", 1, -1.0), ("a", 0, -1.0), ("down", 1, 1.0)];
     let steps = ways.map(|(key, ..)| json!({"cmd": "step", "frames": 600, "keys": [key]}));
-    let (replies, mut before) = (demo(&Workshop::empty(), &steps), [0.5; 2]);
+    let (replies, mut before) = (demo(&Workshop::empty(), &steps), [20.5, 12.5]);
     for ((key, axis, sign), reply) in ways.into_iter().zip(&replies) {
         let after = player_at(reply);
         assert!((after[axis] - before[axis]) * sign > 30.0, "{key}: from {before:?} to {after:?}");
@@ -185,7 +186,7 @@ fn in_the_demo_every_direction_keeps_travelling() {
 #[test]
 fn in_the_demo_what_was_broken_stays_broken_after_a_journey_and_a_restart() {
     let shop = Workshop::empty();
-    let cells: Vec<_> = (0..60).map(|x| [x, 0]).collect();
+    let cells: Vec<_> = (20..80).map(|x| [x, 12]).collect();
     let step = |frames: u32, keys: &[&str]| {
         let row =
             json!([{"actor_uid": 1, "component_key": "map", "layer": "solid", "cells": cells}]);

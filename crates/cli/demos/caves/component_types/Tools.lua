@@ -71,7 +71,7 @@ function Tools:Scatter(x, y, terrain)
         table.insert(self.debris, {
             x = x + math.random(), y = y + math.random(),
             speed_x = (math.random() - 0.5) * 0.15, speed_y = -math.random() * 0.18,
-            ticks = math.random(14, 26), color = things.colors[terrain],
+            ticks = math.random(14, 26), color = things.colors[terrain] or things.colors.stone,
         })
     end
 end

@@ -1,13 +1,13 @@
--- Makes or resumes the world, saves it, lets its liquids flow, and draws them and the light.
+-- Saves and resumes the world of maps/world.tmx, lets its liquids flow, and draws them and the light.
 -- One cell is one world unit.
 
-local generate, things = require("lib.generate"), require("lib.things")
+local things = require("lib.things")
 
 local SAVE_EVERY = 3600 -- ticks
 local LIGHT_MARGIN = 24 -- cells
 local LIQUID_ORDER, LIGHT_ORDER = 20, 40
 
-World = { seed = 1 }
+World = {}
 
 function World:OnStart()
     self.map = self.actor:GetComponent("Tilemap")
@@ -15,14 +15,9 @@ function World:OnStart()
     self.miner = Actor.Find("miner"):GetComponent("Rigidbody")
     self:DefineNature()
     -- All that the game remembers besides the map, which has resumed its save by itself.
-    self.progress = self.map:GetSavedData()
-    if not self.progress then
-        self.progress = { mined = {}, hour = self.sky.hour }
-        local start = generate(self)
-        self.progress.start = { x = start.x, y = start.y }
-    end
-    local at = self.progress.miner or self.progress.start
-    self.start = Vector2(self.progress.start.x, self.progress.start.y)
+    self.progress = self.map:GetSavedData() or { mined = {}, hour = self.sky.hour }
+    self.start = self.miner:GetPosition() -- the camp is where the scene puts the miner
+    local at = self.progress.miner or self.start
     self.camera = Vector2(at.x, at.y)
     self.miner:SetPosition(self.camera)
     self.sky.hour = self.progress.hour
@@ -47,6 +42,8 @@ end
 World.OnQuit = World.Save
 
 function World:OnUpdate()
+    -- This costs nothing once the layer is empty, and it takes what you paint while the game runs.
+    self.map:LiquidFromTerrain("liquids", things.liquid_of_terrain)
     self.map:StepLiquid()
     if Application.GetFrame() % SAVE_EVERY == SAVE_EVERY - 1 then
         -- A full disk is no reason to stop playing: the next try may work.

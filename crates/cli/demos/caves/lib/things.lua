@@ -1,4 +1,4 @@
--- What the terrains of maps/world.tilemap.json mean to the game.
+-- What the terrains of maps/world.tmx mean to the game.
 
 local things = {}
 
@@ -17,8 +17,11 @@ things.liquids = {
     { name = "oil", color = { 70, 45, 80, 235 }, nature = { density = 0.8, interval = 2, decay = 0.7 } },
 }
 
-things.liquid_colors = {}
-for _, liquid in ipairs(things.liquids) do things.liquid_colors[liquid.name] = liquid.color end
+-- Each liquid has a terrain of the same name, with which it is painted on the layer "liquids".
+things.liquid_colors, things.liquid_of_terrain = {}, {}
+for _, liquid in ipairs(things.liquids) do
+    things.liquid_colors[liquid.name], things.liquid_of_terrain[liquid.name] = liquid.color, liquid.name
+end
 
 -- The light that a decoration or an ore gives.
 things.glow = {

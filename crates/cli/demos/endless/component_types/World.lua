@@ -11,9 +11,13 @@ World = { seed = 1 }
 function World:OnStart()
     self.map = self.actor:GetComponent("Tilemap")
     self.body = Actor.Find("player"):GetComponent("Rigidbody")
-    self.map:MakeEndless({ generator = land.generate, seed = self.seed, budget = 1 })
+    -- An endless map loses its own cells, so the generator reads what is painted from a hidden twin.
+    local home = Actor.Find("home"):GetComponent("Tilemap")
+    home.enabled = false
+    self.map:MakeEndless({ generator = function(chunk) land.generate(chunk, home) end, seed = self.seed, budget = 1 })
+    local start = self.body:GetPosition()
     -- All that the game remembers besides the map.
-    self.progress = self.map:GetSavedData() or { x = 0.5, y = 0.5, hearts = 5, level = 1, gems = 0, defeated = 0, broken = 0 }
+    self.progress = self.map:GetSavedData() or { x = start.x, y = start.y, hearts = 5, level = 1, gems = 0, defeated = 0, broken = 0 }
     self:Travel(self.progress.x, self.progress.y)
 end
 

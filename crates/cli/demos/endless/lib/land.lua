@@ -15,21 +15,35 @@ land.colors = {
 }
 
 local function obstacle(chunk, x, y, wetness)
-    if math.abs(x) < 4 and math.abs(y) < 4 then return nil end -- the clearing where a game starts
     local height = chunk:Noise(x, y, 6, 2)
     if height > 0.74 then return wetness > 0.5 and "thicket" or "rock" end
     if height < 0.3 and chunk:Random(x, y, 3) < 0.025 then return "crate" end
 end
 
--- It may depend on nothing but the chunk: the same one is asked for again on the way back.
-function land.generate(chunk)
+local function grow_wilds(chunk, x, y)
+    local wetness = chunk:Noise(x, y, 19, 1)
+    chunk:SetTerrain("ground", x, y, wetness < 0.27 and "sand" or wetness > 0.68 and "moor" or "grass")
+    local name = obstacle(chunk, x, y, wetness)
+    if name then chunk:SetTerrain("solid", x, y, name) end
+end
+
+-- The home area is what maps/world.tilemap.json has. Where its ground is erased, the wilds show through.
+local function lay_home(chunk, home, layers, x, y)
+    if home:GetCell("ground", x, y) == 0 then grow_wilds(chunk, x, y) end
+    for _, layer in ipairs(layers) do
+        local tile = home:GetCell(layer, x, y)
+        if tile ~= 0 then chunk:SetCell(layer, x, y, tile) end
+    end
+end
+
+-- It may depend on nothing that changes in play: the same chunk is asked for again on the way back.
+function land.generate(chunk, home)
     local left, top, last = chunk.x, chunk.y, chunk.size - 1
+    local width, height, layers = home.width, home.height, home:GetLayerNames()
     for y = top, top + last do
         for x = left, left + last do
-            local wetness = chunk:Noise(x, y, 19, 1)
-            chunk:SetTerrain("ground", x, y, wetness < 0.27 and "sand" or wetness > 0.68 and "moor" or "grass")
-            local name = obstacle(chunk, x, y, wetness)
-            if name then chunk:SetTerrain("solid", x, y, name) end
+            local is_home = x >= 0 and x < width and y >= 0 and y < height
+            if is_home then lay_home(chunk, home, layers, x, y) else grow_wilds(chunk, x, y) end
         end
     end
 end
