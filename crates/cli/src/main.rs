@@ -10,6 +10,7 @@ mod map_file;
 mod new;
 mod progress;
 mod render;
+mod renumber;
 mod run;
 
 use clap::{CommandFactory, Parser};
@@ -40,6 +41,9 @@ enum Command {
     /// Write a map in another format: native, TMX or TMJ
     #[command(after_help = examples(&["convert town.tmx town.tmj --encoding zstd", "convert maps/world.tilemap.json world.tmx"]))]
     Convert(convert::Convert),
+    /// Adapt native maps to an atlas that has gained or lost columns or rows
+    #[command(after_help = examples(&["renumber maps/world.tilemap.json maps/cave.tilemap.json"]))]
+    Renumber(renumber::Renumber),
     /// Play a project
     #[command(after_help = examples(&["run my_game", "run my_game --headless --frames 60 --screenshot last.png --hash"]))]
     Run(run::Run),
@@ -85,6 +89,7 @@ fn run_command() -> Outcome {
         Command::Render(command) => command.run(),
         Command::Exec(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Renumber(command) => command.run(),
         Command::Run(command) => command.run(),
         Command::Demo(command) => command.run(),
         Command::New(command) => command.run(),

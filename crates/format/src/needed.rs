@@ -59,8 +59,8 @@ fn references(
     match kind {
         FileKind::NativeMap => {
             let text = files::to_text(&bytes, encoding_rs::UTF_8).ok()?;
-            let name = native::image_name(text.as_bytes()).ok()?;
-            let path = options.images_for(path).source_path(&name).ok()?;
+            let atlas = native::declared_atlas(text.as_bytes()).ok()?;
+            let path = options.images_for(path).source_path(atlas.image().path()).ok()?;
             Some(vec![Reference { path, kind: FileKind::Leaf }])
         }
         #[cfg(feature = "ldtk")]

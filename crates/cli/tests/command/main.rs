@@ -23,6 +23,7 @@ mod paths;
 mod platforms;
 mod quitting;
 mod real_files;
+mod renumber;
 mod repeats;
 mod saves;
 mod scenes;

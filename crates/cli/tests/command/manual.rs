@@ -60,7 +60,8 @@ fn every_command_line_runs() {
     shop.write("dig.lua", "map:SetTerrain('solid', 3, 3, '')");
 
     let pages = blocks().into_iter().filter(|it| it.language == "sh" && it.page != TUTORIAL);
-    let names = "help check info render exec convert run demo new edit completions".split(' ');
+    let names =
+        "help check info render exec convert renumber run demo new edit completions".split(' ');
     let help = names.map(|name| {
         let text = shop.run(&if name == "help" { vec![name] } else { vec!["help", name] }).ok();
         text.split_once("Examples:").unwrap_or_else(|| panic!("{name} has none")).1.to_owned()

@@ -10,5 +10,5 @@ mod write;
 
 pub(crate) use atlas::{AtlasFile, copied_pictures};
 pub(crate) use convert::to_native;
-pub(crate) use read::{image_name, read};
+pub(crate) use read::{declared_atlas, read};
 pub(crate) use write::write;

@@ -57,9 +57,9 @@ pub(crate) fn read(text: &[u8], images: &impl ImageSource) -> ParseResult<Docume
     Ok(Document { frame_on_load, images, ..Document::new(map, terrains) })
 }
 
-/// Reads the name that a map's atlas image has in its images folder.
-pub(crate) fn image_name(text: &[u8]) -> ParseResult<String> {
-    Ok(header(&mut Cursor::new(text))?.atlas.value.image().path().to_owned())
+/// Reads a map's atlas as the file describes it, without looking at its image.
+pub(crate) fn declared_atlas(text: &[u8]) -> ParseResult<Atlas> {
+    Ok(header(&mut Cursor::new(text))?.atlas.value)
 }
 
 fn header<'a>(cursor: &mut Cursor<'a>) -> ParseResult<Header<'a>> {
@@ -177,8 +177,16 @@ fn check_image(atlas: &Spanned<Atlas>, images: &impl ImageSource) -> ParseResult
     if found == expected {
         return Ok(());
     }
+    let tile = atlas.value.tile_size();
+    let is_grid =
+        found.width.is_multiple_of(tile.width) && found.height.is_multiple_of(tile.height);
+    let advice = if is_grid {
+        "; if its columns or rows have changed, run `tilewright renumber`"
+    } else {
+        ""
+    };
     let cause = format!(
-        "found {name:?} to be {found} pixels, expected exactly {expected} for the atlas's grid"
+        "found {name:?} to be {found} pixels, expected exactly {expected} for the atlas's grid{advice}"
     );
     Err(atlas.error(Image, cause))
 }
