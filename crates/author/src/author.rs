@@ -1,6 +1,7 @@
 use crate::Pen;
 use crate::history::{Change, History};
-use crate::patch::{PatchSide, Recording};
+use crate::patch::PatchSide;
+use crate::undo_step::OpenStep;
 use tilewright_grid::CellPos;
 use tilewright_store::LayerId;
 use tilewright_world::{LiveMap, MapError, Region};
@@ -20,7 +21,8 @@ pub struct Author {
 
 #[derive(Debug)]
 struct Stroke {
-    recording: Recording,
+    step: OpenStep,
+    start: CellPos,
     last: CellPos,
 }
 
@@ -39,30 +41,37 @@ impl Author {
     /// Starts a stroke at `cell`, or extends the open stroke to `cell` in an unbroken line. A pen
     /// on another layer starts a new stroke.
     pub fn stroke_to(&mut self, pen: Pen, cell: CellPos) -> Result<(), MapError> {
-        if self.stroke.as_ref().is_some_and(|stroke| stroke.recording.layer != pen.layer) {
+        if self.stroke.as_ref().is_some_and(|stroke| stroke.step.layer() != pen.layer) {
             self.end_stroke();
         }
-        let from = self.stroke.as_ref().map_or(cell, |stroke| stroke.last);
-        let changed = self.map.paint(pen.layer, &pen.sweep(&self.map, from, cell)?, pen.brush)?;
-        let start = || Stroke { recording: Recording::new(pen.layer), last: cell };
-        let stroke = self.stroke.get_or_insert_with(start);
-        stroke.last = cell;
-        stroke.recording.add_cells(&self.map, &changed);
-        self.map.commit();
-        Ok(())
+        let is_new = self.stroke.is_none();
+        let begin =
+            || Stroke { step: OpenStep::new(&self.map, pen.layer), start: cell, last: cell };
+        let stroke = self.stroke.get_or_insert_with(begin);
+        match pen.draw_line(&mut self.map, stroke.start, stroke.last, cell) {
+            Ok(changed) => {
+                stroke.last = cell;
+                stroke.step.commit(&mut self.map, &changed);
+                Ok(())
+            }
+            Err(error) => {
+                self.stroke.take_if(|_| is_new);
+                Err(error)
+            }
+        }
     }
 
     /// Ends the open stroke, if there is one. It becomes one undo step, together with the
     /// neighbours that it reframed.
     pub fn end_stroke(&mut self) {
         if let Some(stroke) = self.stroke.take() {
-            self.record(stroke.recording);
+            self.record(stroke.step);
         }
     }
 
     /// Paints once with the pen at `cell`, as one undo step.
     pub fn dab(&mut self, pen: Pen, cell: CellPos) -> Result<(), MapError> {
-        self.edit(pen.layer, |map| map.fill_rect(pen.layer, pen.cells_at(cell), pen.brush))
+        self.edit(pen.layer, |map| pen.fill_rect(map, pen.cells_at(cell)))
     }
 
     /// Runs one of a live map's edits of many cells, such as [`LiveMap::flood_fill`] or
@@ -75,11 +84,10 @@ impl Author {
         queue: impl FnOnce(&mut LiveMap) -> Result<Region, MapError>,
     ) -> Result<(), MapError> {
         self.end_stroke();
+        let mut step = OpenStep::new(&self.map, layer);
         let changed = queue(&mut self.map).inspect_err(|_| self.map.discard_pending())?;
-        let mut recording = Recording::new(layer);
-        recording.add_cells(&self.map, &changed);
-        self.map.commit();
-        self.record(recording);
+        step.commit(&mut self.map, &changed);
+        self.record(step);
         Ok(())
     }
 
@@ -112,7 +120,7 @@ impl Author {
 
     /// Whether the map is at another point of its history than when it was loaded or saved.
     pub fn is_modified(&self) -> bool {
-        !self.history.is_saved() || self.stroke.as_ref().is_some_and(|it| !it.recording.is_empty())
+        !self.history.is_saved() || self.stroke.as_ref().is_some_and(|it| !it.step.is_empty())
     }
 
     /// Records that the map has been saved as it is now.
@@ -121,9 +129,9 @@ impl Author {
         self.history.mark_saved();
     }
 
-    fn record(&mut self, recording: Recording) {
-        if let Some(patch) = recording.finish(&self.map) {
-            self.history.push(Change::Cells(patch));
+    fn record(&mut self, step: OpenStep) {
+        if let Some(change) = step.finish(&self.map) {
+            self.history.push(change);
         }
     }
 
@@ -142,11 +150,6 @@ impl Author {
             Some(Change::Cells(patch)) => {
                 patch.queue(&mut self.map, side);
                 self.map.commit();
-                if side == PatchSide::Before
-                    && let Some(restored) = patch.with_free_tiles(&self.map)
-                {
-                    self.map = restored;
-                }
             }
         }
         true

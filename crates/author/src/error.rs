@@ -18,8 +18,8 @@ pub enum ReshapeError {
     #[error("on a staggered or hexagonal grid, cells move only by an even number of lines")]
     OddShift,
     /// The terrain with this name is a colour of a Wang set, so it belongs to its tileset and
-    /// cannot be removed.
-    #[error("terrain {0:?} is part of its tileset, and cannot be removed from the map")]
+    /// cannot be changed or removed.
+    #[error("terrain {0:?} is part of its tileset, and cannot be changed or removed in the map")]
     WangColor(String),
     /// A terrain was to be added to a hexagonal map, where terrain does not work.
     #[error(transparent)]

@@ -5,8 +5,8 @@ use tilewright_world::LiveMap;
 #[derive(Debug)]
 pub(crate) enum Change {
     Cells(Patch),
-    /// A step that replaced the whole map, as a change to its size, layers or terrains does. This
-    /// holds the map that is not current, which undo and redo swap with the current one. The two
+    /// A step that replaced the whole map, as a change to its size, layers or terrains does. Each
+    /// edit under LDtk's rules, or of a layer with free tiles, is such a step too. This holds the map that is not current, which undo and redo swap with the current one. The two
     /// share the cells that did not move.
     Whole(Box<LiveMap>),
 }

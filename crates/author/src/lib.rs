@@ -26,13 +26,22 @@
 mod author;
 mod error;
 mod history;
+mod ink;
 mod patch;
 mod pen;
 mod preview;
 mod rebuild;
 mod reshape;
+mod resize;
+mod stamp;
+mod turn;
+mod undo_step;
+mod wang;
 
 pub use author::Author;
 pub use error::ReshapeError;
+pub use ink::Ink;
 pub use pen::Pen;
 pub use preview::{Preview, Synced};
+pub use stamp::TileStamp;
+pub use turn::Turn;

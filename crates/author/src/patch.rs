@@ -1,10 +1,8 @@
 //! Recording the cells that a stroke changes, so that it can be undone and redone.
 
-use crate::rebuild::{layers_of, rebuild};
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use tilewright_grid::{ChunkPos, LocalPos, Mask};
-use tilewright_store::{FreeTile, Layer, LayerChunk, LayerId};
+use tilewright_store::{LayerChunk, LayerId};
 use tilewright_world::{Clip, ClipCell, LiveMap, Region, WriteOptions};
 
 /// The chunks that an open stroke has touched, as they were before it.
@@ -58,8 +56,6 @@ struct ChunkPatch {
     cells: Mask,
     /// The contents of each of `cells` before and after the stroke, indexed by [`PatchSide`].
     states: Box<[[ClipCell; 2]]>,
-    /// The chunk's free tiles from before, if the stroke removed any.
-    free_tiles: Option<Arc<[FreeTile]>>,
 }
 
 impl ChunkPatch {
@@ -76,13 +72,8 @@ impl ChunkPatch {
             let [old, new] = states(cell);
             cells.set(cell, old != new);
         }
-        let free_tiles =
-            before.free_tiles.clone().filter(|_| before.free_tiles != after.free_tiles);
-        let free_cells =
-            free_tiles.iter().flat_map(|list| list.iter()).map(|free| free.cell.local());
-        free_cells.filter(|&cell| touched.get(cell)).for_each(|cell| cells.set(cell, true));
         let states = cells.cells().map(states).collect();
-        (!cells.is_empty()).then_some(ChunkPatch { chunk, cells, states, free_tiles })
+        (!cells.is_empty()).then_some(ChunkPatch { chunk, cells, states })
     }
 }
 
@@ -107,33 +98,13 @@ impl Patch {
                 .expect("one chunk of this map's own tiles is an edit that it takes");
         }
     }
-
-    /// Returns `map` with the free tiles that the stroke removed put back, or `None` if it removed
-    /// none. No edit can add free tiles, so this builds a new map.
-    pub(crate) fn with_free_tiles(&self, map: &LiveMap) -> Option<LiveMap> {
-        let lost =
-            self.chunks.iter().filter_map(|old| Some((old.chunk, old.free_tiles.as_deref()?)));
-        let mut lists: BTreeMap<ChunkPos, &[FreeTile]> = lost.collect();
-        if lists.is_empty() {
-            return None;
-        }
-        let layer = map.layer(self.layer);
-        for chunk in layer.chunks() {
-            lists.entry(chunk).or_insert_with(|| layer.free_tiles(chunk));
-        }
-        let mut layers: Vec<Layer> = layers_of(map).collect();
-        layers[self.layer.index()] =
-            layer.clone().with_free_tiles(lists.into_values().flatten().copied().collect());
-        let rebuilt = rebuild(map.builder_like(map.extent()), layers, map.terrains().clone());
-        Some(rebuilt.expect("the map has held these tiles before"))
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use tilewright_grid::{CellPos, CellRect, PixelSize, Tile};
-    use tilewright_store::{Atlas, Extent, Map};
+    use tilewright_store::{Atlas, Extent, Layer, Map};
 
     #[test]
     fn a_patch_holds_only_the_cells_that_end_up_changed() {

@@ -75,7 +75,7 @@ impl Preview {
 
     /// Brings the instance up to date by copying the cells that have changed in the author copy.
     /// The instance is replaced instead if something else has changed it, if more than cells
-    /// changed in the author copy, or if it is many thousands of edits behind.
+    /// changed in the author copy, if a changed cell has free tiles or those of LDtk's rules, or if it is many thousands of edits behind.
     pub fn sync(&mut self, author: &Author) -> Synced {
         let is_untouched = self.is_untouched();
         if is_untouched && self.author_stamp == author.map().stamp() {
@@ -116,6 +116,17 @@ impl Preview {
             {
                 edited.entry(layer).or_default().insert_mask(change.chunk, &change.cells);
             }
+        }
+        // A clip cannot hold free tiles, which rules lay and which an edit of values leaves in place.
+        let has_free_tiles = |layer, cells: &Region| {
+            let mut free =
+                cells.masks().flat_map(|(chunk, _)| author.map().layer(layer).free_tiles(chunk));
+            free.any(|free| cells.contains(free.cell))
+        };
+        if edited.iter().any(|(&layer, cells)| {
+            author.map().is_auto_layer(layer) || has_free_tiles(layer, cells)
+        }) {
+            return None;
         }
         let mut count = 0;
         for (layer, cells) in edited {

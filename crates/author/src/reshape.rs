@@ -1,49 +1,14 @@
-//! Changes to a map's size, layers and terrains.
+//! Changes to a map's layers and terrains.
 
 use crate::rebuild::{layers_of, rebuild};
 use crate::{Author, ReshapeError};
 use tilewright_autotile::{Terrain, TerrainId, TerrainKind, Terrains};
-use tilewright_grid::{
-    Axis, CellPos, CellRect, CellValue, Field, GridView, Layout, Orientation, Stagger,
-};
-use tilewright_store::{BuildError, Extent, FreeTile, Layer, LayerId, Map};
-use tilewright_world::{LiveMap, MapError};
+use tilewright_store::{Layer, LayerId};
+use tilewright_world::{LiveMap, MapError, Region};
 
 /// Each of these changes is one undo step. After one, an older id of a layer or a terrain may refer
 /// to a different layer or terrain.
 impl Author {
-    /// Crops or extends the map to the rectangle `kept`, whose cells move so that the map still
-    /// starts at the same cell. Parts of `kept` outside the old map are empty. Objects and image
-    /// layers stay where they are.
-    pub fn resize(&mut self, kept: CellRect) -> Result<(), ReshapeError> {
-        let map = self.map();
-        let Extent::Bounded(old) = map.extent() else { return Err(ReshapeError::Unbounded) };
-        if kept.is_empty() {
-            return Err(ReshapeError::Empty);
-        } else if kept == old {
-            return Ok(());
-        }
-        let rect = CellRect::new(old.origin(), kept.width(), kept.height()).ok();
-        let rect = rect.filter(|&rect| CellRect::WORLD.encloses(rect.union(kept)));
-        let rect = rect.ok_or(BuildError::TooLarge)?;
-        let (from, to) = (kept.origin(), old.origin());
-        let by = CellPos::new(to.x - from.x, to.y - from.y);
-        let lines = |stagger: Stagger| if stagger.axis == Axis::X { by.x } else { by.y };
-        if map.layout().orientation().stagger().is_some_and(|stagger| lines(stagger) % 2 != 0) {
-            return Err(ReshapeError::OddShift);
-        }
-        let builder = map.builder_like(Extent::Bounded(rect)).layout(layout_for(map, rect));
-        let layers = map.layers().map(|(_, layer)| cropped(layer, kept, by));
-        let mut terrains = map.terrains().clone();
-        if by != CellPos::default() {
-            // The levels of an LDtk project stay where they are, so their rules would no longer
-            // line up with the cells.
-            terrains = terrains.with_auto_layers([]);
-        }
-        self.replace(rebuild(builder, layers, terrains)?);
-        Ok(())
-    }
-
     /// Adds a layer after the others.
     pub fn add_layer(&mut self, layer: Layer) -> Result<(), ReshapeError> {
         self.rebuild_with(
@@ -68,12 +33,45 @@ impl Author {
         self.rebuild_with(layers_of(self.map()).collect(), terrains)
     }
 
+    /// Gives a terrain another definition, which may have another name. If its tiles or the way it
+    /// joins have changed, every cell that has the terrain is painted again.
+    pub fn redefine_terrain(
+        &mut self,
+        terrain: TerrainId,
+        new: Terrain,
+    ) -> Result<(), ReshapeError> {
+        let (map, old) = (self.map(), own_terrain(self.map(), terrain)?);
+        if new == *old {
+            return Ok(());
+        }
+        // The new terrain is first checked as the last one, so that an error names the other
+        // terrain as the owner of a shared tile.
+        let others = own_terrains(map).filter(|other| other.name() != old.name());
+        Terrains::new(others.chain([new.clone()]))?;
+        let all =
+            own_terrains(map).map(|it| if it.name() == old.name() { new.clone() } else { it });
+        let terrains = Terrains::new(all)?.with_auto_layers(map.terrains().auto_layers());
+        let mut rebuilt = rebuild(map.builder_like(map.extent()), layers_of(map), terrains)?;
+        if (new.frames(), new.connect()) != (old.frames(), old.connect()) {
+            let renewed = rebuilt.terrains().id(new.name()).expect("it has just been added");
+            for (id, layer) in map.layers().filter(|&(id, _)| !map.is_auto_layer(id)) {
+                for (chunk, tiles) in layer.tiles().planes() {
+                    let mut cells = Region::new();
+                    cells.insert_mask(
+                        chunk,
+                        &tiles.select(|tile| map.terrains().terrain_of(tile) == Some(terrain)),
+                    );
+                    rebuilt.paint(id, &cells, renewed)?;
+                }
+            }
+        }
+        self.replace(rebuilt);
+        Ok(())
+    }
+
     /// Removes a terrain. Its cells keep their tiles.
     pub fn remove_terrain(&mut self, terrain: TerrainId) -> Result<(), ReshapeError> {
-        let removed = self.map().terrains().get(terrain).ok_or(MapError::ForeignTerrain)?;
-        if removed.kind() == TerrainKind::Wang {
-            return Err(ReshapeError::WangColor(removed.name().to_owned()));
-        }
+        let removed = own_terrain(self.map(), terrain)?;
         let kept = own_terrains(self.map()).filter(|other| other.name() != removed.name());
         let terrains = Terrains::new(kept)?.with_auto_layers(self.map().terrains().auto_layers());
         self.rebuild_with(layers_of(self.map()).collect(), terrains)
@@ -91,44 +89,16 @@ impl Author {
     }
 }
 
+/// Returns a terrain, unless it is a Wang colour, which belongs to its tileset.
+fn own_terrain(map: &LiveMap, id: TerrainId) -> Result<&Terrain, ReshapeError> {
+    let terrain = map.terrains().get(id).ok_or(MapError::ForeignTerrain)?;
+    if terrain.kind() == TerrainKind::Wang {
+        return Err(ReshapeError::WangColor(terrain.name().to_owned()));
+    }
+    Ok(terrain)
+}
+
 fn own_terrains(map: &LiveMap) -> impl Iterator<Item = Terrain> {
     let all = map.terrains().iter().map(|(_, terrain)| terrain);
     all.filter(|terrain| terrain.kind() != TerrainKind::Wang).cloned()
-}
-
-/// Returns the layout for a map that is resized to `rect`. Only an isometric layout changes,
-/// because the position of its top corner depends on the number of rows.
-fn layout_for(map: &Map, rect: CellRect) -> Layout {
-    let old = map.layout();
-    let Orientation::Isometric { .. } = old.orientation() else { return old };
-    Layout::new(Orientation::Isometric { rows: rect.height() }, map.tile_size())
-        .and_then(|layout| layout.with_cell_size(old.cell_size()))
-        .expect("the cells are those of a layout")
-}
-
-/// Returns the part of a layer that lies in `kept`, moved by `by`.
-fn cropped(layer: &Layer, kept: CellRect, by: CellPos) -> Layer {
-    let chunks = layer.tiles().planes().map(|(chunk, _)| chunk);
-    let free =
-        chunks.flat_map(|chunk| layer.free_tiles(chunk)).filter(|free| kept.contains(free.cell));
-    let free = free.map(|free| FreeTile { cell: free.cell.offset(by.x, by.y), ..*free });
-    layer
-        .clone()
-        .with_tiles(cropped_field(layer.tiles(), kept, by))
-        .with_values(cropped_field(layer.values(), kept, by))
-        .with_paint(cropped_field(layer.paint(), kept, by))
-        .with_tints(cropped_field(layer.tints(), kept, by))
-        .with_free_tiles(free.collect())
-}
-
-fn cropped_field<T: CellValue>(field: &Field<T>, kept: CellRect, by: CellPos) -> Field<T> {
-    let (mut moved, mut values) = (Field::new(), Vec::new());
-    let parts = field.planes().map(|(chunk, _)| CellRect::of_chunk(chunk).intersection(kept));
-    for part in parts.filter(|part| !part.is_empty()) {
-        field.read(part, &mut values);
-        let place = CellRect::new(part.origin().offset(by.x, by.y), part.width(), part.height());
-        let place = place.expect("it lies in the new map");
-        moved.write(GridView::new(place, &values).expect("there is a value for each cell"));
-    }
-    moved
 }

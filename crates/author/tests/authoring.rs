@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use std::num::NonZeroU8;
-use tilewright_author::{Author, Pen, Preview, ReshapeError, Synced};
+use tilewright_author::{Author, Ink, Pen, Preview, ReshapeError, Synced, TileStamp, Turn};
 use tilewright_autotile::{Terrain, Terrains};
 use tilewright_grid::*;
 use tilewright_store::*;
@@ -121,9 +121,19 @@ fn perform(author: &mut Author, act: &Act, mut after_move: impl FnMut(&Author)) 
         4 => author.add_layer(Layer::new("extra")).unwrap(),
         5 if map.layers().len() > 1 => author.remove_layer(layer).unwrap(),
         6 => drop(author.define_terrain(terrain("rock", 33))),
+        7 => {
+            let first = map.terrains().iter().next().unwrap().0;
+            _ = author.redefine_terrain(first, terrain("dirt", 1 + act.brush % 2 * 48));
+        }
         _ => {
+            let stamp = TileStamp::between(map, 1.into(), (1 + act.brush % 64).into()).unwrap();
+            let ink = match act.kind {
+                8 => Ink::Stamp(stamp.turned(map.layout(), Turn::Clockwise)),
+                9 => Ink::Value(u32::from(act.brush % 4)),
+                _ => Ink::Brush(brush),
+            };
             for &cell in &act.path {
-                _ = author.stroke_to(Pen::new(layer, brush).with_size(act.size), cell);
+                _ = author.stroke_to(Pen::new(layer, ink).with_size(act.size), cell);
                 after_move(author);
             }
             author.end_stroke();
@@ -172,7 +182,7 @@ proptest! {
 fn a_terrain_stroke_frames_as_set_terrain_does_and_is_one_step() {
     let mut author = author();
     let (pen, mut by_hand) = (dirt(&author), author.map().clone());
-    let Brush::Terrain(terrain) = pen.brush else { unreachable!() };
+    let Ink::Brush(Brush::Terrain(terrain)) = pen.ink else { unreachable!() };
     drag(&mut author, pen, &[(3, 9), (60, 9), (60, 20)]);
     for (x, y) in (3..=60).map(|x| (x, 9)).chain((9..=20).map(|y| (60, y))) {
         by_hand.set_terrain(pen.layer, CellPos::new(x, y), terrain).unwrap();
@@ -257,4 +267,37 @@ fn a_resize_moves_and_crops_tiles_values_and_free_tiles() {
         author_on(GRIDS[2], CellRect::sized(70, 40)).resize(odd),
         Err(ReshapeError::OddShift)
     );
+}
+
+#[test]
+fn a_thin_stroke_of_a_wang_colour_fills_its_cells_whichever_colour_is_round_it() {
+    // Tile 17 is all sand, and tile 32 all moss.
+    for (grid, (under, over, whole)) in
+        GRIDS[..3].iter().flat_map(|&grid| [(grid, (32, "sand", 17)), (grid, (17, "moss", 32))])
+    {
+        let mut author = author_on(grid, CellRect::sized(70, 40));
+        let (layer, color) = (dirt(&author).layer, author.map().terrains().id(over).unwrap());
+        author
+            .edit(layer, |map| map.fill_rect(layer, CellRect::sized(70, 40), Tile::from(under)))
+            .unwrap();
+        drag(&mut author, Pen::new(layer, color), &[(30, 9), (34, 9)]);
+        author.dab(Pen::new(layer, color), CellPos::new(50, 20)).unwrap();
+        let id = |(x, y)| author.map().layer(layer).tiles().get(CellPos::new(x, y)).id();
+        assert_eq!([(30, 9), (32, 9), (34, 9), (50, 20)].map(id), [whole; 4], "{over} on {grid:?}");
+        assert_eq!([(32, 14), (52, 20)].map(id), [u32::from(under); 2], "{over} on {grid:?}");
+    }
+}
+
+#[test]
+fn a_terrain_is_not_given_the_tiles_of_another() {
+    let mut author = author();
+    author.define_terrain(terrain("rock", 33)).unwrap();
+    let [dirt, sand] = ["dirt", "sand"].map(|name| author.map().terrains().id(name).unwrap());
+    let refusal = author.redefine_terrain(dirt, terrain("dirt", 40)).unwrap_err().to_string();
+    assert!(refusal.contains("belongs to terrain \"rock\""), "{refusal}");
+    assert_eq!(
+        author.redefine_terrain(sand, terrain("sand", 49)),
+        Err(ReshapeError::WangColor("sand".into()))
+    );
+    assert_eq!(author.undo_steps(), 1);
 }

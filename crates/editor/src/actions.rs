@@ -1,7 +1,7 @@
 //! What each command does, and when it is not available.
 
 use crate::command::Command;
-use crate::dialogs::{AddLayer, FileChooser, NewTerrain, Resize};
+use crate::dialogs::{AddLayer, FileChooser, Resize, TerrainForm};
 use crate::tools::{BrushKind, MAX_SIZE, Tool};
 use crate::{Editor, Outcome};
 use eframe::egui;
@@ -10,6 +10,7 @@ use tilewright::autotile::TerrainKind;
 use tilewright::format::Format;
 use tilewright::prelude::*;
 use tilewright::world::Region;
+use tilewright_author::{Pen, Turn};
 
 impl Editor {
     /// Fails with the reason if a command is not available now.
@@ -35,19 +36,38 @@ impl Editor {
                 require(!is_fixed, "A native map always has ground and solid.")
             }
             AddTerrain => Ok(file()?.map().layout().require_four_sides()?),
-            RemoveTerrain => {
+            Renumber => require(!self.maps_to_renumber().is_empty(), "Every map fits its atlas."),
+            TurnBrush(turn) => self.check_turn(turn),
+            EditTerrain | RemoveTerrain => {
                 let name = tools.terrain.as_ref().filter(|_| tools.kind == BrushKind::Terrain);
                 let terrains = file()?.map().terrains();
                 let kind = terrains[terrains.id(name.ok_or("Choose a terrain first.")?)?].kind();
                 require(kind != TerrainKind::Wang, "This terrain is part of its tileset.")
             }
-            AddTilemap | Use(Tool::Move) => {
+            AddTilemap | RunGame | Use(Tool::Move) => {
                 require(workspace.scene.is_some(), "Open a project or a scene for this.")
             }
             Light if self.canvas.shows_light => Ok(()),
             Light | Use(Tool::Water) => Ok(file()?.map().layout().require_orthogonal()?),
             _ => Ok(()),
         }
+    }
+
+    fn check_turn(&self, turn: Turn) -> Outcome {
+        let (file, tools) = (self.workspace.map().ok_or("No map is open.")?, &self.tools);
+        file.require_flips()?;
+        let cells = match &tools.clip {
+            Some(clip) if tools.is_pasting => clip.region().bounds(),
+            _ if tools.kind == BrushKind::Tile => tools.stamp.cells(),
+            _ => return Err("Choose a tile first.".into()),
+        };
+        let is_staggered = file.map().layout().orientation().stagger().is_some();
+        if turn.rotates() && is_staggered && cells.area() > 1 {
+            return Err(
+                "On a staggered or hexagonal grid, only a single tile can be turned.".into()
+            );
+        }
+        Ok(())
     }
 
     /// Whether a toggle command is on, or `None` for a command that is not a toggle.
@@ -57,6 +77,8 @@ impl Editor {
             Command::Colliders => Some(self.canvas.shows_colliders),
             Command::Light => Some(self.canvas.shows_light),
             Command::Regions => Some(self.canvas.navigation.shows_regions),
+            Command::Objects => Some(!self.canvas.hides_objects),
+            Command::RunGame => Some(self.game.is_running()),
             Command::Play => Some(self.simulation.is_playing()),
             Command::Use(tool) => Some(self.tools.tool == tool),
             _ => None,
@@ -92,12 +114,18 @@ impl Editor {
             }
             C::Deselect => (self.tools.is_pasting, self.tools.selection) = (false, None),
             C::Resize => self.dialogs.push(Box::new(Resize::new(self.workspace.map_mut()?.map()))),
+            C::Renumber => self.offer_renumberings()?,
             C::AddLayer => self.dialogs.push(Box::<AddLayer>::default()),
             C::RemoveLayer => {
                 let author = &mut self.workspace.map_mut()?.author;
                 author.remove_layer(self.tools.layer_in(author.map())?)?;
             }
-            C::AddTerrain => self.dialogs.push(Box::<NewTerrain>::default()),
+            C::AddTerrain => self.dialogs.push(Box::<TerrainForm>::default()),
+            C::EditTerrain => {
+                let terrains = self.workspace.map_mut()?.map().terrains();
+                let id = terrains.id(self.tools.terrain.as_deref().unwrap_or_default())?;
+                self.dialogs.push(Box::new(TerrainForm::editing(&terrains[id])));
+            }
             C::RemoveTerrain => {
                 let author = &mut self.workspace.map_mut()?.author;
                 let name = self.tools.terrain.as_deref().unwrap_or_default();
@@ -113,6 +141,12 @@ impl Editor {
             C::Colliders => self.canvas.shows_colliders ^= true,
             C::Light => self.canvas.shows_light ^= true,
             C::Regions => self.canvas.navigation.shows_regions ^= true,
+            C::Objects => self.canvas.hides_objects ^= true,
+            C::RunGame => self.run_game(ctx),
+            C::TurnBrush(turn) => {
+                self.tools.turn(self.workspace.map_mut()?.map().layout(), turn);
+                self.canvas.forget_picture();
+            }
             C::Play if self.simulation.is_playing() => {
                 self.simulation.stop(&mut self.workspace);
                 if self.tools.tool.needs_play() {
@@ -134,6 +168,7 @@ impl Editor {
             C::Use(tool) => {
                 (self.tools.tool, self.tools.is_pasting, self.tools.selection) =
                     (tool, false, None);
+                self.canvas.hides_objects &= tool != Tool::Inspect;
                 if tool.needs_play() {
                     self.simulation.start();
                 }
@@ -155,8 +190,8 @@ impl Editor {
 
     fn delete(&mut self) -> Outcome {
         let (file, rect) = (self.workspace.map_mut()?, self.tools.selection.unwrap_or_default());
-        let (layer, eraser) = (self.tools.pen(file)?.layer, self.tools.eraser());
-        Ok(file.author.edit(layer, |map| map.fill_rect(layer, rect, eraser))?)
+        let eraser = Pen::new(self.tools.pen(file)?.layer, self.tools.eraser());
+        Ok(file.author.edit(eraser.layer, |map| eraser.fill_rect(map, rect))?)
     }
 
     /// Applies the brush at the cell whose coordinates the user has typed in.

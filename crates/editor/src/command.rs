@@ -2,6 +2,7 @@
 
 use crate::tools::Tool;
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers};
+use tilewright_author::Turn;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
@@ -19,9 +20,11 @@ pub(crate) enum Command {
     SelectAll,
     Deselect,
     Resize,
+    Renumber,
     AddLayer,
     RemoveLayer,
     AddTerrain,
+    EditTerrain,
     RemoveTerrain,
     AddTilemap,
     ZoomIn,
@@ -31,23 +34,47 @@ pub(crate) enum Command {
     Colliders,
     Light,
     Regions,
+    Objects,
     Play,
+    RunGame,
     Larger,
     Smaller,
+    TurnBrush(Turn),
     Use(Tool),
 }
 
 use Command::*;
 
+pub(crate) const TURNS: [Command; 4] = [
+    TurnBrush(Turn::FlipAcross),
+    TurnBrush(Turn::FlipDown),
+    TurnBrush(Turn::Counterclockwise),
+    TurnBrush(Turn::Clockwise),
+];
+
 /// The title of each menu, and its commands in groups.
 pub(crate) const MENUS: [(&str, &[&[Command]]); 4] = [
-    ("File", &[&[NewMap, Open], &[Save, SaveAs], &[Quit]]),
+    ("File", &[&[NewMap, Open], &[Save, SaveAs], &[RunGame], &[Quit]]),
     (
         "Edit",
-        &[&[Undo, Redo], &[Cut, Copy, Paste, Delete], &[SelectAll, Deselect], &[Larger, Smaller]],
+        &[
+            &[Undo, Redo],
+            &[Cut, Copy, Paste, Delete],
+            &[SelectAll, Deselect],
+            &[Larger, Smaller],
+            &TURNS,
+        ],
     ),
-    ("Map", &[&[Resize], &[AddLayer, RemoveLayer], &[AddTerrain, RemoveTerrain], &[AddTilemap]]),
-    ("View", &[&[ZoomIn, ZoomOut, Fit], &[Grid, Colliders, Light, Regions], &[Play]]),
+    (
+        "Map",
+        &[
+            &[Resize, Renumber],
+            &[AddLayer, RemoveLayer],
+            &[AddTerrain, EditTerrain, RemoveTerrain],
+            &[AddTilemap],
+        ],
+    ),
+    ("View", &[&[ZoomIn, ZoomOut, Fit], &[Grid, Colliders, Light, Regions, Objects], &[Play]]),
 ];
 
 const PLAIN: Modifiers = Modifiers::NONE;
@@ -80,7 +107,13 @@ const SHORTCUTS: &[(Command, Modifiers, Key)] = &[
     (Colliders, PLAIN, Key::C),
     (Light, PLAIN, Key::L),
     (Regions, PLAIN, Key::N),
+    (Objects, PLAIN, Key::J),
     (Play, PLAIN, Key::P),
+    (RunGame, PLAIN, Key::F5),
+    (TurnBrush(Turn::FlipAcross), PLAIN, Key::X),
+    (TurnBrush(Turn::FlipDown), PLAIN, Key::Y),
+    (TurnBrush(Turn::Clockwise), PLAIN, Key::Z),
+    (TurnBrush(Turn::Counterclockwise), Modifiers::SHIFT, Key::Z),
     (Larger, PLAIN, Key::CloseBracket),
     (Smaller, PLAIN, Key::OpenBracket),
     (Use(Tool::Brush), PLAIN, Key::B),
@@ -90,6 +123,7 @@ const SHORTCUTS: &[(Command, Modifiers, Key)] = &[
     (Use(Tool::Pick), PLAIN, Key::I),
     (Use(Tool::Select), PLAIN, Key::S),
     (Use(Tool::Move), PLAIN, Key::M),
+    (Use(Tool::Inspect), PLAIN, Key::V),
     (Use(Tool::Path), PLAIN, Key::T),
     (Use(Tool::Water), PLAIN, Key::W),
     (Use(Tool::Ball), PLAIN, Key::O),
@@ -112,9 +146,11 @@ impl Command {
             SelectAll => "Select all",
             Deselect => "Select none",
             Resize => "Resize…",
+            Renumber => "Renumber for the atlas…",
             AddLayer => "Add layer…",
             RemoveLayer => "Remove layer",
             AddTerrain => "New terrain…",
+            EditTerrain => "Edit terrain…",
             RemoveTerrain => "Remove terrain",
             AddTilemap => "Add Tilemap",
             ZoomIn => "Zoom in",
@@ -124,7 +160,13 @@ impl Command {
             Colliders => "Colliders",
             Light => "Light",
             Regions => "Regions",
+            Objects => "Objects",
             Play => "Play",
+            RunGame => "Run game",
+            TurnBrush(Turn::FlipAcross) => "Flip left and right",
+            TurnBrush(Turn::FlipDown) => "Flip top and bottom",
+            TurnBrush(Turn::Clockwise) => "Turn right",
+            TurnBrush(Turn::Counterclockwise) => "Turn left",
             Larger => "Larger brush",
             Smaller => "Smaller brush",
             Use(Tool::Brush) => "Brush",
@@ -134,6 +176,7 @@ impl Command {
             Use(Tool::Pick) => "Eyedropper",
             Use(Tool::Select) => "Select",
             Use(Tool::Move) => "Move actors",
+            Use(Tool::Inspect) => "Inspect objects",
             Use(Tool::Path) => "Try a path",
             Use(Tool::Water) => "Pour water",
             Use(Tool::Ball) => "Drop a ball",
@@ -162,6 +205,9 @@ impl Command {
             Light => "Sky light, and a torch at the pointer.",
             Regions => "A colour for each set of cells that a walker can go between.",
             Play => "Runs water and balls on a copy of the map. You can go on painting.",
+            Objects => "The outlines of the map's objects.",
+            RunGame => "Saves, and runs the real game. It then shows each change that you save.",
+            TurnBrush(_) => "Applies to the chosen tiles, or to what is being pasted.",
             _ => return title,
         };
         format!("{title}\n{more}")
@@ -182,6 +228,6 @@ impl Command {
 
     /// Whether the command's shortcut also works while a text field has the focus.
     pub(crate) fn works_while_typing(self) -> bool {
-        matches!(self, NewMap | Open | Save | SaveAs | Quit)
+        matches!(self, NewMap | Open | Save | SaveAs | RunGame | Quit)
     }
 }

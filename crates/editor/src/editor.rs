@@ -2,11 +2,13 @@
 
 use crate::Outcome;
 use crate::canvas::Canvas;
+use crate::game::Game;
 use crate::palette::Thumbnails;
 use crate::simulation::Simulation;
 use crate::tools::Toolbox;
 use crate::workspace::Workspace;
 use eframe::egui;
+use std::collections::BTreeSet;
 
 /// The map editor and the files that it has open.
 #[derive(Default)]
@@ -16,6 +18,9 @@ pub struct Editor {
     pub(crate) canvas: Canvas,
     pub(crate) simulation: Simulation,
     pub(crate) thumbnails: Thumbnails,
+    pub(crate) game: Game,
+    /// The descriptions of the renumberings that have been offered, so that none is offered twice.
+    pub(crate) offered_renumberings: BTreeSet<String>,
     /// The stack of open dialogs. Only the last one is shown.
     pub(crate) dialogs: Vec<Box<dyn Dialog>>,
     /// What the status bar says until the next action.

@@ -1,6 +1,6 @@
 use crate::files::MapFile;
-use tilewright::prelude::MapDrawer;
-use tilewright::store::Stamp;
+use tilewright::prelude::{LiveMap, Map, MapDrawer, Role};
+use tilewright::store::{AnyLayer, SolidObjects, Stamp};
 use tilewright_author::Preview;
 use tilewright_player::TilemapView;
 
@@ -15,7 +15,7 @@ pub(crate) struct Instance {
     pub(crate) drawer: MapDrawer,
     /// Why a layer cannot have the role that the Tilemap gives it.
     pub(crate) role_problem: Option<String>,
-    /// The preview's definition stamp when the Tilemap's roles were last assigned. A new stamp
+    /// The preview's definition stamp when its layers' roles were last assigned. A new stamp
     /// means that they must be assigned again.
     roles_stamp: Option<Stamp>,
 }
@@ -41,14 +41,55 @@ impl Instance {
 
     pub(crate) fn sync(&mut self, file: &MapFile) {
         self.preview.sync(&file.author);
-        if let Some(tilemap) = &self.tilemap
-            && self.roles_stamp != Some(self.preview.map().definition_stamp())
-        {
-            self.role_problem = self.preview.adjust(|map| tilemap.assign_roles(map)).err();
+        if self.roles_stamp != Some(self.preview.map().definition_stamp()) {
+            match &self.tilemap {
+                Some(tilemap) => {
+                    self.role_problem = self.preview.adjust(|map| tilemap.assign_roles(map)).err()
+                }
+                None => self.preview.adjust(|map| apply_switches(map, file)),
+            }
             self.roles_stamp = Some(self.preview.map().definition_stamp());
         }
-        for (id, layer) in file.map().layers() {
-            self.preview.map_mut().set_visible(id, file.is_shown(layer));
+        for layer in all_layers(file.map()) {
+            let is_shown = file.is_shown(file.map().layer_info(layer));
+            if self.preview.map().layer_info(layer).visible != is_shown {
+                self.preview.map_mut().set_visible(layer, is_shown);
+            }
+        }
+    }
+
+    /// Discards whatever was played on the preview, and gives its layers their roles again.
+    pub(crate) fn reset(&mut self, file: &MapFile) {
+        self.preview.reset(&file.author);
+        self.roles_stamp = None;
+        self.sync(file);
+    }
+}
+
+/// Lists a map's layers of every kind.
+pub(crate) fn all_layers(map: &Map) -> impl Iterator<Item = AnyLayer> {
+    let scenery = (0..map.info().scenery.len()).map(AnyLayer::Scenery);
+    map.layers().map(|(id, _)| AnyLayer::Cells(id)).chain(scenery)
+}
+
+/// Makes the layers collide or not, as the user has switched them for a map by itself.
+fn apply_switches(map: &mut LiveMap, file: &MapFile) {
+    for layer in all_layers(file.map()) {
+        match (layer, file.collides(file.map().layer_info(layer))) {
+            (AnyLayer::Cells(id), Some(true)) => {
+                map.set_solids(id, map.all_solid(id));
+                map.set_role(id, Role::Colliding);
+            }
+            (AnyLayer::Cells(id), Some(false)) if map.layer(id).role() == Role::Colliding => {
+                map.set_role(id, Role::Decoration);
+            }
+            (AnyLayer::Scenery(index), Some(true)) => {
+                map.set_solid_objects(index, SolidObjects::All)
+            }
+            (AnyLayer::Scenery(index), Some(false)) => {
+                map.set_solid_objects(index, SolidObjects::None)
+            }
+            _ => {}
         }
     }
 }

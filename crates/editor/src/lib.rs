@@ -17,15 +17,22 @@
 
 mod actions;
 mod canvas;
+mod collision_switch;
 mod command;
 mod dialogs;
 mod editor;
 mod files;
+mod following;
+mod game;
 mod instance;
+mod launching;
+mod objects;
 mod opening;
 mod palette;
 mod panels;
 mod recovery;
+mod renumbering;
+mod resizing;
 mod sample;
 mod saving;
 mod simulation;

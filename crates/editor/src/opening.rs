@@ -22,11 +22,12 @@ impl Editor {
     /// Opens a path. If that fails, the files that are open stay open with their edits.
     pub(crate) fn open_path(&mut self, path: &Path) {
         self.open_problem = self.try_open(path).err().map(|failure| failure.to_string());
-        if let Some(message) = &self.open_problem {
-            let path = path.to_owned();
-            let question = Question::new("The file cannot be opened", message)
-                .answer("Try again", move |editor| editor.open_path(&path));
-            self.ask(question.with_dismiss("Close"));
+        let Some(message) = self.open_problem.clone() else { return };
+        let own_path = path.to_owned();
+        let try_again = move |editor: &mut Editor| editor.open_path(&own_path);
+        if !self.offer_to_renumber_file(path, Default::default(), try_again.clone()) {
+            let question = Question::new("The file cannot be opened", message);
+            self.ask(question.answer("Try again", try_again).with_dismiss("Close"));
         }
     }
 
@@ -59,6 +60,8 @@ impl Editor {
         self.thumbnails = Default::default();
         self.tools.forget_map();
         self.canvas.start_over();
+        self.offered_renumberings.clear();
+        self.offer_new_renumberings();
         if self.workspace.map().is_some_and(|map| map.is_read_only()) {
             self.show_notice("LDtk projects and Tiled worlds are only read. Saving asks for a Tiled file to write.");
         }

@@ -1,12 +1,13 @@
-//! The palette, in which the user clicks a tile of a tileset.
+//! The palette, in which the user clicks a tile of a tileset, or drags over several.
 
 use crate::theme;
 use eframe::egui::{
-    self, Color32, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle, Ui, pos2, vec2,
+    self, Color32, Event, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind,
+    TextureHandle, Ui, pos2, vec2,
 };
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use tilewright::grid::PixelRect;
-use tilewright::prelude::{Map, Picture, Textures, Tile};
+use tilewright::prelude::{Layer, Map, Picture, Textures, Tile};
 use tilewright::render::{Texture, Version};
 use tilewright::store::Tileset;
 
@@ -24,6 +25,12 @@ pub(crate) fn picture_of<'a>(
     let (set, index) = map.tileset_of(tile)?;
     let (image, rect) = set.picture(index)?;
     Some((textures.get(textures.id(image.name())?)?, rect))
+}
+
+/// The colour that an LDtk project gives a value of an IntGrid.
+pub(crate) fn value_color(layer: &Layer, value: u32) -> Color32 {
+    let color = layer.info().ldtk.as_ref().and_then(|ldtk| ldtk.colors.get(&value));
+    color.map_or(Color32::GRAY, |it| Color32::from_rgb(it.r, it.g, it.b))
 }
 
 /// Uploads a part of a picture as an egui texture, scaled down to at most `longest` pixels a side.
@@ -57,6 +64,14 @@ pub(crate) fn paint_fitted(ui: &Ui, texture: &TextureHandle, room: Rect) -> Rect
 #[derive(Default)]
 pub(crate) struct Thumbnails(HashMap<(Version, [u32; 4]), TextureHandle>);
 
+/// What the user has done in a palette in this frame.
+#[derive(Default)]
+pub(crate) struct PaletteInput {
+    pub(crate) clicked: Option<Tile>,
+    /// The tile where a drag began, and the tile that it has reached.
+    pub(crate) dragged: Option<[Tile; 2]>,
+}
+
 /// Draws a map's tiles in the user interface.
 pub(crate) struct Palette<'a> {
     pub(crate) map: &'a Map,
@@ -72,14 +87,20 @@ impl Palette<'_> {
         paint_fitted(ui, self.thumbnails.0.entry(key).or_insert_with(new), room);
     }
 
-    /// Shows one tileset at a time, laid out like its atlas, and returns the tile that was clicked.
-    /// It scrolls to the `chosen` tile whenever something else has changed that.
-    pub(crate) fn show(&mut self, ui: &mut Ui, chosen: Tile, marked: &[Tile]) -> Option<Tile> {
+    /// Shows one tileset at a time, laid out like its atlas, with outlines round the `chosen` tile
+    /// and the `marked` ids. It scrolls to the `chosen` tile whenever something else has changed that.
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        chosen: Tile,
+        marked: &HashSet<u32>,
+    ) -> PaletteInput {
         let (sets, id) = (self.map.tilesets(), ui.scope_id().with("palette"));
+        let Some(last_set) = sets.len().checked_sub(1) else { return PaletteInput::default() };
         let mut state: PaletteState = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         let is_new = chosen != state.chosen;
         let owner = sets.iter().position(|set| is_new && set.ids().contains(&chosen.id()));
-        state.tileset = owner.unwrap_or(state.tileset).min(sets.len().checked_sub(1)?);
+        state.tileset = owner.unwrap_or(state.tileset).min(last_set);
         if sets.len() > 1 {
             let list = egui::ComboBox::from_id_salt("tileset").width(ui.available_width());
             let name = |index: usize| name_of(&sets[index], index);
@@ -87,7 +108,7 @@ impl Palette<'_> {
                 .show_index(ui, &mut state.tileset, sets.len(), name)
                 .accessible_name("Tileset");
         }
-        let clicked = theme::list_box(ui, |ui| {
+        let input = theme::list_box(ui, |ui| {
             let width = ui.available_width() - ui.spacing().scroll.allocated_width();
             if ui.rect_contains_pointer(ui.max_rect()) {
                 state.zoom =
@@ -106,7 +127,7 @@ impl Palette<'_> {
                     for (tile, square) in layout.tiles_in(seen) {
                         let outline = match tile.id() == chosen.id() {
                             true => Some(theme::ACCENT),
-                            false => marked.contains(&tile).then_some(theme::HIGHLIGHT),
+                            false => marked.contains(&tile.id()).then_some(theme::HIGHLIGHT),
                         };
                         if self
                             .button(ui, tile, square.translate(all.min.to_vec2()), outline)
@@ -115,13 +136,13 @@ impl Palette<'_> {
                             clicked = Some(tile);
                         }
                     }
-                    clicked
+                    PaletteInput { clicked, dragged: state.follow_drag(ui, &layout, all) }
                 })
                 .inner
         });
-        state.chosen = clicked.unwrap_or(chosen);
+        state.chosen = input.clicked.unwrap_or(chosen);
         ui.data_mut(|data| data.insert_temp(id, state));
-        clicked
+        input
     }
 
     fn button(&mut self, ui: &Ui, tile: Tile, rect: Rect, outline: Option<Color32>) -> Response {
@@ -150,6 +171,36 @@ struct PaletteState {
     tileset: usize,
     /// The zoom as a power of two, so that 1 doubles the size.
     zoom: f32,
+    /// The tile on which the button went down, while it is held.
+    drag_start: Option<Tile>,
+}
+
+impl PaletteState {
+    /// Returns the two ends of a drag that has moved in this frame. It reads the events one by one,
+    /// since on a slow machine a whole drag can fall into one frame.
+    fn follow_drag(&mut self, ui: &Ui, slots: &TileSlots<'_>, all: Rect) -> Option<[Tile; 2]> {
+        let (seen, mut ends) = (ui.clip_rect().intersect(all), None);
+        let tile_at = |point: Pos2| {
+            let inside = point.max(seen.min).min(seen.max - vec2(1.0, 1.0)) - all.min.to_vec2();
+            Some(slots.tiles_in(Rect::from_min_size(inside, vec2(0.5, 0.5))).next()?.0)
+        };
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
+                    let is_on_top =
+                        ui.ctx().layer_id_at(pos).is_none_or(|top| top == ui.layer_id());
+                    self.drag_start =
+                        tile_at(pos).filter(|_| pressed && seen.contains(pos) && is_on_top);
+                }
+                Event::PointerMoved(to) => {
+                    ends = self.drag_start.zip(tile_at(to)).map(Into::into).or(ends)
+                }
+                _ => {}
+            }
+        }
+        self.drag_start.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
+        ends
+    }
 }
 
 /// The layout of a tileset's tiles in the palette. Slots are numbered row by row.

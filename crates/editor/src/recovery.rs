@@ -41,26 +41,38 @@ impl Editor {
         let disk = self.workspace.file(id).disk();
         let mut text =
             format!("An editor did not close properly, and left edits of {}.", disk.name());
-        if disk.is_newer_than_copy() {
-            text += " The file itself has been changed since.";
+        if disk.is_changed_since_copy() {
+            text += " The file itself may have been changed since, so saving them will ask first.";
         }
-        let copy = disk.copy_path().to_owned();
-        let recover = move |editor: &mut Editor| {
-            let outcome = editor.workspace.change_file(id, |file, textures| {
-                file.take_contents(&copy, textures).map(|()| file.disk_mut().adopt_copy())
-            });
-            editor.tools.forget_map();
-            editor.canvas.start_over();
-            if let Err(failure) = outcome {
-                editor.offer_recovery(id);
-                editor.ask(Question::failure("The recovery copy cannot be opened", &failure));
-            }
-        };
         let question = Question::new("Recover unsaved edits?", text)
-            .answer("Recover", recover)
+            .answer("Recover", move |editor| editor.recover(id))
             .answer("Discard them", move |editor| {
                 editor.workspace.file_mut(id).disk_mut().adopt_copy()
             });
         self.ask(question);
+    }
+
+    fn recover(&mut self, id: FileId) {
+        let copy = self.workspace.file(id).disk().copy_path().to_owned();
+        let outcome = self.workspace.change_file(id, |file, textures| {
+            file.take_contents(&copy, textures).map(|()| file.disk_mut().resume_from_copy())
+        });
+        self.tools.forget_map();
+        self.canvas.start_over();
+        let Err(failure) = outcome else { return };
+        self.offer_recovery(id);
+        if let FileId::Map(index) = id {
+            // The copy may be older than a change to the map's atlas.
+            let options = self.workspace.maps[index].options.clone();
+            let try_again = move |editor: &mut Editor| {
+                // The question that was asked again above has its answer now.
+                editor.dialogs.pop();
+                editor.recover(id);
+            };
+            if self.offer_to_renumber_file(&copy, options, try_again) {
+                return;
+            }
+        }
+        self.ask(Question::failure("The recovery copy cannot be opened", &failure));
     }
 }

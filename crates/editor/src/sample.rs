@@ -23,7 +23,8 @@ impl<'a> Sample<'a> {
         let (map, rect) = (file.map(), file.map().content_rect());
         let topmost = |[x, y]: [u32; 2]| {
             let cell = rect.origin().offset(x as i32, y as i32);
-            let shown = map.layers().map(|(_, layer)| layer).filter(|layer| file.is_shown(layer));
+            let shown =
+                map.layers().map(|(_, layer)| layer).filter(|layer| file.is_shown(layer.info()));
             let filled = shown.filter(|layer| !layer.tiles().get(cell).is_empty());
             Some(filled.max_by_key(|layer| layer.sorting_order())?.tiles().get(cell))
         };

@@ -1,8 +1,8 @@
 //! Saving and closing, with a question wherever something could be lost.
 
 use crate::dialogs::{FileChooser, Question};
-use crate::files::{Losses, listing};
-use crate::workspace::{FileId, Workspace};
+use crate::files::{Losses, Staleness, listing};
+use crate::workspace::FileId;
 use crate::{Editor, Outcome};
 use eframe::egui::{self, ViewportCommand};
 use std::path::Path;
@@ -27,8 +27,7 @@ impl Editor {
         }
         let is_back = ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true)));
         if is_back && self.dialogs.is_empty() {
-            let outcome = self.follow_disk();
-            self.report(outcome);
+            self.follow_disk();
         }
     }
 
@@ -58,12 +57,16 @@ impl Editor {
 
     pub(crate) fn save(&mut self) {
         self.show_notice("There is nothing new to save.");
-        self.save_then(Rc::new(|_| {}));
+        self.save_then(Rc::new(|editor| {
+            if editor.workspace.maps.iter().any(|map| map.staleness != Staleness::Current) {
+                editor.follow_disk();
+            }
+        }));
     }
 
     /// Saves the files one by one and then runs `next`. It stops at the first file that needs an
     /// answer from the user.
-    fn save_then(&mut self, next: Continuation) {
+    pub(crate) fn save_then(&mut self, next: Continuation) {
         let mut saved = Vec::new();
         for id in self.workspace.file_ids() {
             let file = self.workspace.file(id);
@@ -109,28 +112,6 @@ impl Editor {
         self.ask(question.with_dismiss("Cancel"));
     }
 
-    fn reload(&mut self, id: FileId) -> Outcome {
-        self.workspace.change_file(id, |file, textures| file.reload(textures))
-    }
-
-    /// Reloads the files that have changed on disk and have no unsaved edits.
-    fn follow_disk(&mut self) -> Outcome {
-        self.workspace.forget_problems();
-        for id in self.workspace.file_ids() {
-            let file = self.workspace.file(id);
-            let name = file.disk().name();
-            match (file.disk().is_changed_on_disk(), file.is_modified()) {
-                (true, true) => return Err(format!("{name} has changed on disk too.").into()),
-                (true, false) => {
-                    self.reload(id)?;
-                    self.show_notice(format!("{name} had changed on disk, and was loaded again."));
-                }
-                (false, _) => self.workspace.change_file(id, |_, _| Ok(()))?,
-            }
-        }
-        Ok(())
-    }
-
     pub(crate) fn save_as(&mut self) {
         if let Some(instance) = self.workspace.current() {
             self.choose_file_for(instance.map, Rc::new(|_| {}));
@@ -151,42 +132,29 @@ impl Editor {
         self.dialogs.push(Box::new(chooser));
     }
 
-    /// Saves a map to another file, and continues editing that file.
+    /// Saves a map to another file, and continues editing that file with the same undo history.
     fn save_map_as(&mut self, index: usize, path: &Path, losses: Losses) -> Outcome {
         let (map, real) = (&self.workspace.maps[index], path.canonicalize().ok());
         let is_it = |other: &Path| real.is_some() && other.canonicalize().ok() == real;
-        if is_it(map.disk.path()) {
-            self.workspace.file_mut(FileId::Map(index)).save()?;
-        } else if self.workspace.maps.iter().any(|other| is_it(other.disk.path())) {
+        let is_own = is_it(map.disk.path());
+        if !is_own && self.workspace.maps.iter().any(|other| is_it(other.disk.path())) {
             return Err("that file is another map of this scene".into());
-        } else {
-            map.save_as(path, losses)?;
-            match &self.workspace.scene {
-                None => std::mem::replace(&mut self.workspace, Workspace::of_map(path)?).discard(),
-                Some(scene) => {
-                    match listing::resource_name(&scene.project.maps(), path) {
-                        Some(resource) => self.point_actors_to(index, &resource)?,
-                        None => {
-                            self.show_notice("Saved a copy. It is outside the project, so the scene keeps its map.");
-                            return Ok(());
-                        }
-                    }
-                }
-            }
+        }
+        map.save_as(path, losses)?;
+        let scene = self.workspace.scene.as_ref().filter(|_| !is_own);
+        let resource = scene.and_then(|scene| listing::resource_name(&scene.project.maps(), path));
+        if scene.is_some() && resource.is_none() {
+            self.show_notice(
+                "Saved a copy. It is outside the project's maps, so the scene keeps its map.",
+            );
+            return Ok(());
+        }
+        match self.workspace.move_map(index, path, resource.as_deref(), losses)? {
+            true => self.tools.forget_map(),
+            false => self.tools.keep_brush(&self.workspace),
         }
         self.show_notice(format!("Saved {}.", path.display()));
         Ok(())
-    }
-
-    fn point_actors_to(&mut self, map: usize, resource: &str) -> Outcome {
-        let instances = self.workspace.instances.iter().filter(|instance| instance.map == map);
-        let actors: Vec<_> = instances.filter_map(|instance| instance.actor).collect();
-        self.workspace.forget_problems();
-        self.workspace.change_scene(|scene| {
-            actors.iter().try_for_each(|&it| scene.set_resource(it, resource))
-        })?;
-        // The edits now belong to the new file, so the old map is reloaded without them.
-        self.reload(FileId::Map(map))
     }
 }
 

@@ -68,8 +68,8 @@ impl Simulation {
 
     pub(crate) fn stop(&mut self, workspace: &mut Workspace) {
         *self = Simulation::default();
-        for Instance { map, preview, .. } in &mut workspace.instances {
-            preview.reset(&workspace.maps[*map].author);
+        for instance in &mut workspace.instances {
+            instance.reset(&workspace.maps[instance.map]);
         }
     }
 

@@ -2,13 +2,14 @@
 
 use crate::Outcome;
 use crate::files::MapFile;
+use crate::objects::ObjectPlace;
 use crate::sample::Sample;
 use crate::workspace::Workspace;
 use std::num::NonZeroU8;
 use std::path::PathBuf;
 use tilewright::prelude::*;
 use tilewright::world::{Brush, Clip, WriteOptions};
-use tilewright_author::Pen;
+use tilewright_author::{Ink, Pen, TileStamp, Turn};
 
 pub(crate) const MAX_SIZE: u8 = 64;
 
@@ -22,15 +23,16 @@ pub(crate) enum Tool {
     Pick,
     Select,
     Move,
+    Inspect,
     Path,
     Water,
     Ball,
 }
 
 impl Tool {
-    pub(crate) const ALL: [Tool; 10] = {
+    pub(crate) const ALL: [Tool; 11] = {
         use Tool::*;
-        [Brush, Eraser, Rectangle, Fill, Pick, Select, Move, Path, Water, Ball]
+        [Brush, Eraser, Rectangle, Fill, Pick, Select, Move, Inspect, Path, Water, Ball]
     };
 
     pub(crate) fn needs_play(self) -> bool {
@@ -46,6 +48,9 @@ impl Tool {
             Tool::Pick => "Click a cell to paint with what it has.",
             Tool::Select => "Drag to select cells, then copy, cut or delete them.",
             Tool::Move => "Drag a map or a marker. Shift frees maps from the grid.",
+            Tool::Inspect => {
+                "Click an object to read its properties, and again for the one under it."
+            }
             Tool::Path => {
                 "Drag from a start to a goal. The path follows your edits, and a click takes it away."
             }
@@ -60,6 +65,12 @@ pub(crate) enum BrushKind {
     #[default]
     Tile,
     Terrain,
+    /// The values of an LDtk IntGrid.
+    Value,
+}
+
+pub(crate) fn is_int_grid(layer: &Layer) -> bool {
+    layer.info().ldtk.as_ref().is_some_and(|ldtk| ldtk.is_int_grid)
 }
 
 /// The selected tool, brush and layer. The layer is held by index and the terrain by name, since an
@@ -67,7 +78,9 @@ pub(crate) enum BrushKind {
 pub(crate) struct Toolbox {
     pub(crate) tool: Tool,
     pub(crate) kind: BrushKind,
-    pub(crate) tile: Tile,
+    /// The tile to paint with, or a block of tiles.
+    pub(crate) stamp: TileStamp,
+    pub(crate) value: u32,
     /// The name of the terrain to paint with. `None` erases terrain.
     pub(crate) terrain: Option<String>,
     pub(crate) size: NonZeroU8,
@@ -78,19 +91,22 @@ pub(crate) struct Toolbox {
     pub(crate) clip: Option<Clip>,
     /// Whether the clip follows the pointer, until a click puts it down.
     pub(crate) is_pasting: bool,
+    /// The object whose properties are shown.
+    pub(crate) inspected: Option<ObjectPlace>,
     /// The map that the brush was chosen for.
     brush_chosen_for: Option<PathBuf>,
 }
 
 impl Default for Toolbox {
     fn default() -> Toolbox {
-        let (tool, kind, tile, terrain, layer, typed_cell) = Default::default();
-        let (selection, clip, is_pasting, brush_chosen_for) = Default::default();
-        let size = NonZeroU8::MIN;
+        let (tool, kind, value, terrain, layer, typed_cell) = Default::default();
+        let (selection, clip, is_pasting, inspected, brush_chosen_for) = Default::default();
+        let (stamp, size) = (Tile::EMPTY.into(), NonZeroU8::MIN);
         Toolbox {
             tool,
             kind,
-            tile,
+            stamp,
+            value,
             terrain,
             size,
             layer,
@@ -98,6 +114,7 @@ impl Default for Toolbox {
             selection,
             clip,
             is_pasting,
+            inspected,
             brush_chosen_for,
         }
     }
@@ -106,6 +123,11 @@ impl Default for Toolbox {
 impl Toolbox {
     pub(crate) fn forget_map(&mut self) {
         (self.tool, self.brush_chosen_for, self.is_pasting) = (Tool::Brush, None, false);
+    }
+
+    /// Keeps the brush and the layer when the painted map has only moved to another file.
+    pub(crate) fn keep_brush(&mut self, workspace: &Workspace) {
+        self.brush_chosen_for = workspace.map().map(|file| file.disk.path().to_owned());
     }
 
     /// Keeps the selected layer and terrain valid for the map that is being painted.
@@ -119,19 +141,22 @@ impl Toolbox {
         if self.terrain.as_ref().is_some_and(|name| map.terrains().id(name).is_err()) {
             (self.kind, self.terrain) = (BrushKind::Tile, None);
         }
+        if self.kind == BrushKind::Value && !map.layers().any(|(_, layer)| is_int_grid(layer)) {
+            self.kind = BrushKind::Tile;
+        }
     }
 
     /// Chooses a layer and a brush with which the user's first drag makes a visible change.
     fn choose_first_brush(&mut self, file: &MapFile, textures: &Textures) {
         let map = file.map();
         let rank = |layer: &Layer| {
-            (file.is_shown(layer), layer.role() == Role::Colliding, layer.sorting_order())
+            (file.is_shown(layer.info()), layer.role() == Role::Colliding, layer.sorting_order())
         };
         self.layer =
             map.layers().max_by_key(|(_, layer)| rank(layer)).map_or(0, |(id, _)| id.index());
 
         let sample = Sample::of(file);
-        self.tile = sample.contrasting_tile(textures);
+        (self.stamp, self.inspected) = (sample.contrasting_tile(textures).into(), None);
         let terrain = sample.rarest_terrain().filter(|_| map.layout().require_four_sides().is_ok());
         self.terrain = terrain.map(|terrain| terrain.name().to_owned());
         self.kind = if terrain.is_some() { BrushKind::Terrain } else { BrushKind::Tile };
@@ -143,29 +168,46 @@ impl Toolbox {
     }
 
     /// Returns the pen for the selected tool. It fails if the layer is hidden, since the user could
-    /// not see the result.
+    /// not see the result. Values show as an overlay, even on a hidden layer.
     pub(crate) fn pen(&self, file: &MapFile) -> Outcome<Pen> {
         let (map, layer) = (file.map(), self.layer_in(file.map())?);
-        if !file.is_shown(map.layer(layer)) {
-            return Err(format!(
-                "Layer {:?} is hidden. Show it to paint on it.",
-                map.layer(layer).name()
-            )
-            .into());
+        let (name, paints_values) = (map.layer(layer).name(), self.kind == BrushKind::Value);
+        if paints_values && !is_int_grid(map.layer(layer)) {
+            return Err(
+                format!("Layer {name:?} is not an IntGrid. Choose a value from the list.").into()
+            );
+        } else if !paints_values && !file.is_shown(map.layer(layer).info()) {
+            return Err(format!("Layer {name:?} is hidden. Show it to paint on it.").into());
         }
-        let brush = match (self.kind, &self.terrain) {
+        let ink = match (self.kind, &self.terrain) {
             _ if self.tool == Tool::Eraser => self.eraser(),
-            (BrushKind::Tile, _) => Brush::Tile(self.tile),
-            (BrushKind::Terrain, None) => Brush::Terrain(None),
+            (BrushKind::Tile, _) if self.stamp.cells().area() > 1 => Ink::Stamp(self.stamp),
+            (BrushKind::Tile, _) => self.first_tile().into(),
+            (BrushKind::Value, _) => Ink::Value(self.value),
+            (BrushKind::Terrain, None) => self.eraser(),
             (BrushKind::Terrain, Some(name)) => map.terrains().id(name)?.into(),
         };
-        Ok(Pen::new(layer, brush).with_size(self.size))
+        Ok(Pen::new(layer, ink).with_size(self.size))
     }
 
-    pub(crate) fn eraser(&self) -> Brush {
+    pub(crate) fn eraser(&self) -> Ink {
         match self.kind {
-            BrushKind::Tile => Brush::Tile(Tile::EMPTY),
-            BrushKind::Terrain => Brush::Terrain(None),
+            BrushKind::Tile => Tile::EMPTY.into(),
+            BrushKind::Terrain => Brush::Terrain(None).into(),
+            BrushKind::Value => Ink::Value(0),
+        }
+    }
+
+    /// The tile to paint with, or the top left one of the stamp.
+    pub(crate) fn first_tile(&self) -> Tile {
+        self.stamp.tile_at(CellPos::default())
+    }
+
+    /// Mirrors or turns the clip while it is being pasted, and else the stamp.
+    pub(crate) fn turn(&mut self, layout: Layout, turn: Turn) {
+        match &mut self.clip {
+            Some(clip) if self.is_pasting => *clip = turn.clip(layout, clip),
+            _ => self.stamp = self.stamp.turned(layout, turn),
         }
     }
 
@@ -176,15 +218,22 @@ impl Toolbox {
     }
 
     /// Picks the brush from a cell of the selected layer, or else from the topmost visible layer
-    /// that has a tile there.
+    /// that has a tile there. While values are painted, it picks the selected layer's value.
     pub(crate) fn pick(&mut self, file: &MapFile, cell: CellPos) {
         let map = file.map();
-        let filled =
-            map.layers().filter(|(_, it)| file.is_shown(it) && !it.tiles().get(cell).is_empty());
+        if let Some((_, layer)) =
+            map.layers().nth(self.layer).filter(|_| self.kind == BrushKind::Value)
+        {
+            self.value = layer.values().get(cell);
+            return self.switch_to_painting();
+        }
+        let filled = map
+            .layers()
+            .filter(|(_, it)| file.is_shown(it.info()) && !it.tiles().get(cell).is_empty());
         let found =
             filled.max_by_key(|(id, layer)| (id.index() == self.layer, layer.sorting_order()));
         let Some((id, layer)) = found else { return };
-        (self.layer, self.tile) = (id.index(), layer.tiles().get(cell));
+        (self.layer, self.stamp) = (id.index(), layer.tiles().get(cell).into());
         match map.terrain(id, cell) {
             Some(terrain) => self.terrain = Some(map.terrains()[terrain].name().to_owned()),
             None => self.kind = BrushKind::Tile,

@@ -13,6 +13,7 @@ impl Editor {
     }
 
     pub(crate) fn show(&mut self, ui: &mut egui::Ui) {
+        self.follow_game();
         // These are read before any widget runs, since a click or key that closes a menu or a text
         // field must not also reach the canvas.
         let is_covered = !self.dialogs.is_empty() || ui.ctx().any_popup_open();

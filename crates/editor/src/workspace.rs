@@ -1,10 +1,10 @@
 //! The open files: one map, or a scene and its maps.
 
 use crate::Outcome;
-use crate::files::{MapFile, OpenFile, SceneFile};
+use crate::files::{Losses, MapFile, OpenFile, SceneFile};
 use crate::instance::Instance;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use tilewright::format::LoadOptions;
 use tilewright::prelude::Textures;
 use tilewright_player::{ProjectView, TilemapView};
@@ -39,9 +39,9 @@ pub(crate) struct Workspace {
     /// For each resource that an actor has named, its index in `maps` or the loader's error
     /// message.
     resources: BTreeMap<Resource, Result<usize, String>>,
-    /// The file that each undo step belongs to, so that undo goes back through all files in order.
-    done: Vec<FileId>,
-    undone: Vec<FileId>,
+    /// The files that each undo step has changed, so that undo goes back through all files in order.
+    done: Vec<Vec<FileId>>,
+    undone: Vec<Vec<FileId>>,
 }
 
 impl Workspace {
@@ -134,12 +134,86 @@ impl Workspace {
     pub(crate) fn end_steps(&mut self) {
         for id in self.file_ids() {
             self.file_mut(id).end_step();
-            let noted = self.done.iter().filter(|&&other| other == id).count();
+            let noted = self.done.iter().flatten().filter(|&&other| other == id).count();
             for _ in noted..self.file(id).undo_steps() {
-                self.done.push(id);
+                self.done.push(vec![id]);
                 self.undone.clear();
             }
         }
+    }
+
+    /// Makes all that `change` does to the files one undo step. If it fails, that is undone.
+    pub(crate) fn change_in_one_step(
+        &mut self,
+        change: impl FnOnce(&mut Workspace) -> Outcome,
+    ) -> Outcome {
+        self.end_steps();
+        let before = self.done.len();
+        let outcome = change(self);
+        self.end_steps();
+        let step = self.done.split_off(before).concat();
+        if !step.is_empty() {
+            self.done.push(step);
+            if outcome.is_err() {
+                self.undo()?;
+                self.undone.clear();
+            }
+        }
+        outcome
+    }
+
+    pub(crate) fn forget_history(&mut self, map: usize) {
+        self.maps[map].forget_history();
+        for steps in [&mut self.done, &mut self.undone] {
+            steps.iter_mut().for_each(|files| files.retain(|&id| id != FileId::Map(map)));
+            steps.retain(|files| !files.is_empty());
+        }
+    }
+
+    /// Goes on with the file that a map has just been saved to; see [`MapFile::move_to`]. In a scene,
+    /// `resource` is that file's name, which the map's actors get.
+    pub(crate) fn move_map(
+        &mut self,
+        map: usize,
+        path: &Path,
+        resource: Option<&str>,
+        losses: Losses,
+    ) -> Outcome<bool> {
+        let options = self.load_options();
+        let is_replaced = self.maps[map].move_to(path, options, losses, &mut self.textures)?;
+        if let Some((scene, resource)) = self.scene.as_mut().zip(resource) {
+            let is_of_map = |tilemap: &TilemapView| {
+                self.resources.get(&Resource::of(tilemap)) == Some(&Ok(map))
+            };
+            scene.rename_resource(is_of_map, resource)?;
+            self.resources.retain(|_, loaded| loaded.as_ref().is_ok_and(|&other| other != map));
+        }
+        self.follow_scene().map(|()| is_replaced)
+    }
+
+    /// The options with which the scene's maps are loaded, apart from their levels.
+    pub(crate) fn load_options(&self) -> LoadOptions {
+        let mut options = LoadOptions::default();
+        if let Some(scene) = &self.scene {
+            options.root = Some(scene.project.root().to_owned());
+            options.images = Some(scene.project.images());
+        }
+        options
+    }
+
+    /// Lists the map files that the scene's actors name, but that could not be loaded.
+    pub(crate) fn unloaded_maps(&self) -> Vec<PathBuf> {
+        let Some(scene) = &self.scene else { return Vec::new() };
+        let failed = self.resources.iter().filter(|(_, loaded)| loaded.is_err());
+        failed
+            .filter_map(|(resource, _)| scene.project.maps().resolve(&resource.name).ok())
+            .collect()
+    }
+
+    /// Tries again to load the maps that could not be loaded.
+    pub(crate) fn retry_maps(&mut self) -> Outcome {
+        self.forget_problems();
+        self.follow_scene()
     }
 
     pub(crate) fn can_undo(&self) -> bool {
@@ -151,15 +225,18 @@ impl Workspace {
     }
 
     pub(crate) fn undo(&mut self) -> Outcome {
-        let Some(&id) = self.done.last() else { return Ok(()) };
-        self.file_mut(id).undo()?;
+        // A scene comes last in a step, and only it can fail, so a failure changes no file.
+        for id in self.done.last().cloned().unwrap_or_default().into_iter().rev() {
+            self.file_mut(id).undo()?;
+        }
         self.undone.extend(self.done.pop());
         self.follow_scene()
     }
 
     pub(crate) fn redo(&mut self) -> Outcome {
-        let Some(&id) = self.undone.last() else { return Ok(()) };
-        self.file_mut(id).redo()?;
+        for id in self.undone.last().cloned().unwrap_or_default().into_iter().rev() {
+            self.file_mut(id).redo()?;
+        }
         self.done.extend(self.undone.pop());
         self.follow_scene()
     }
@@ -227,9 +304,8 @@ impl Workspace {
         if let Some(index) = self.maps.iter().position(is_it) {
             return Ok(index);
         }
-        let mut options = LoadOptions::default();
-        (options.root, options.level) = (Some(project.root().to_owned()), resource.level.clone());
-        options.images = Some(project.images());
+        let mut options = self.load_options();
+        options.level.clone_from(&resource.level);
         self.maps.push(MapFile::open(&path, options, &mut self.textures)?);
         Ok(self.maps.len() - 1)
     }

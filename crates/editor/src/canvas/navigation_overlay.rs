@@ -1,8 +1,8 @@
 //! Draws the regions of the painted map and a path across it, for a top-down walker.
 
 use super::cells::CellPainter;
+use super::label::{SHADOW, label};
 use super::navigation::CachedPath;
-use super::overlay::{SHADOW, label};
 use crate::{Editor, Outcome, theme};
 use eframe::egui::{Color32, Painter, Stroke, ecolor::Hsva, vec2};
 use tilewright::grid::StateHasher;

@@ -2,16 +2,18 @@
 
 use super::cells::CellPainter;
 use super::gesture::{GestureKind, spanning};
-use crate::tools::Tool;
+use super::label::{SHADOW, label};
+use super::value_overlay::draw_values;
+use crate::tools::{BrushKind, Tool};
 use crate::{Editor, theme};
-use eframe::egui::{self, Color32, Painter, Pos2, Rect, Stroke, vec2};
+use eframe::egui::{self, Color32, Painter, Rect, Stroke, vec2};
 use tilewright::grid::Bounds;
 use tilewright::prelude::*;
 use tilewright::rapier::double::rapier2d::prelude::{Pose, Shape, Vector};
+use tilewright_author::Ink;
 
 const SOLID: Color32 = Color32::from_rgb(80, 255, 140);
 const TRIGGER: Color32 = Color32::from_rgb(255, 120, 230);
-pub(super) const SHADOW: Color32 = Color32::from_black_alpha(170);
 /// More lines than this would be a blur, and slow.
 const MAX_SEGMENTS: usize = 60_000;
 
@@ -23,6 +25,11 @@ impl Editor {
                 CellPainter { painter, camera, layout: map.layout(), origin },
                 map.extent().rect(),
             );
+            if self.tools.kind == BrushKind::Value
+                && let Some((_, layer)) = map.layers().nth(self.tools.layer)
+            {
+                draw_values(&cells, layer, whole);
+            }
             if !self.canvas.hides_grid {
                 cells.grid(whole);
             }
@@ -58,11 +65,12 @@ impl Editor {
         match (self.canvas.gesture.map(|gesture| gesture.kind), self.tools.tool) {
             (Some(GestureKind::Rectangle(_, first)), _) => Some(spanning(first, cell)),
             (Some(GestureKind::Select(_) | GestureKind::Pan), _) => None,
+            (Some(GestureKind::Stroke(pen)), _) if matches!(pen.ink, Ink::Stamp(_)) => None,
             _ if self.tools.is_pasting => self.paste_rect(cell),
             (_, Tool::Brush | Tool::Eraser | Tool::Water) => {
                 Some(self.tools.pen(self.workspace.map()?).ok()?.cells_at(cell))
             }
-            (_, Tool::Move | Tool::Ball) => None,
+            (_, Tool::Move | Tool::Inspect | Tool::Ball) => None,
             _ => Some(spanning(cell, cell)),
         }
     }
@@ -136,11 +144,4 @@ fn edges(shape: &dyn Shape, pose: Pose, add: &mut dyn FnMut([Vector; 2])) {
     } else if let Some(compound) = shape.as_compound() {
         compound.shapes().iter().for_each(|(inner, part)| edges(&**part, pose * *inner, add));
     }
-}
-
-pub(super) fn label(painter: &Painter, left: Pos2, text: &str, color: Color32) {
-    let text = painter.layout_no_wrap(text.to_owned(), egui::FontId::proportional(12.0), color);
-    let rect = egui::Align2::LEFT_CENTER.anchor_size(left, text.size());
-    painter.rect_filled(rect.expand2(vec2(3.0, 1.0)), 3, SHADOW);
-    painter.galley(rect.min, text, color);
 }

@@ -3,7 +3,8 @@
 use super::bounds::map_bounds;
 use super::gesture::{GestureKind, spanning};
 use super::picture_inputs::{Light, PendingEdit, PictureInputs};
-use crate::instance::Instance;
+use crate::instance::{Instance, all_layers};
+use crate::tools::{BrushKind, Tool};
 use crate::{Editor, Outcome, theme};
 use eframe::egui;
 use tilewright::liquid::LiquidColors;
@@ -21,7 +22,7 @@ impl Editor {
     pub(super) fn draw_maps(&mut self, ctx: &egui::Context) -> Outcome<egui::TextureId> {
         let state = |instance: &Instance| {
             let map = instance.preview.map();
-            (map.stamp(), map.layers().map(|(_, layer)| layer.info().visible).collect())
+            (map.stamp(), all_layers(map).map(|layer| map.layer_info(layer).visible).collect())
         };
         let inputs = PictureInputs {
             view: self.canvas.camera.view(ctx.pixels_per_point())?,
@@ -54,7 +55,15 @@ impl Editor {
                 Some(spanning(first, cell)).filter(is_small)?,
             ));
         }
-        let layer = self.tools.layer_in(self.painted()?.0).ok()?;
+        let tools = &self.tools;
+        // The palette does not show how a stamp is mirrored or turned, so the canvas does.
+        let is_plain = tools.stamp.cells().area() == 1 && tools.first_tile().flips() == Flips::NONE;
+        let is_idle = self.canvas.gesture.is_none() && !tools.is_pasting;
+        if is_idle && (tools.tool, tools.kind) == (Tool::Brush, BrushKind::Tile) && !is_plain {
+            let pen = tools.pen(self.workspace.map()?).ok()?;
+            return Some(PendingEdit::Rectangle(pen, Some(pen.cells_at(cell)).filter(is_small)?));
+        }
+        let layer = tools.layer_in(self.painted()?.0).ok()?;
         Some(PendingEdit::Paste(layer, self.paste_rect(cell).filter(is_small)?.origin()))
     }
 
@@ -63,7 +72,7 @@ impl Editor {
     fn with_pending_edit(&self, pending_edit: PendingEdit) -> Option<LiveMap> {
         let mut map = self.painted()?.0.clone();
         match pending_edit {
-            PendingEdit::Rectangle(pen, rect) => map.fill_rect(pen.layer, rect, pen.brush),
+            PendingEdit::Rectangle(pen, rect) => pen.fill_rect(&mut map, rect),
             PendingEdit::Paste(layer, at) => {
                 map.paste(layer, at, self.tools.clip.as_ref()?, self.tools.paste_options())
             }

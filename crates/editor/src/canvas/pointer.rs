@@ -2,12 +2,13 @@
 
 use super::bounds::map_bounds;
 use super::gesture::{Gesture, GestureKind, spanning};
+use crate::files::rounded;
+use crate::objects::{MapObject, objects_at};
 use crate::tools::Tool;
 use crate::{Editor, Outcome, simulation};
 use eframe::egui::{CursorIcon, Key, Modifiers, PointerButton, Pos2, Ui};
 use tilewright::grid::Bounds;
 use tilewright::prelude::*;
-use tilewright_author::Pen;
 
 /// The distance, in points, that the pointer may move during a click, or miss an actor's marker by.
 const CLICK_TOLERANCE: f32 = 8.0;
@@ -54,12 +55,18 @@ impl Editor {
             return Ok(Some(GestureKind::Pan));
         } else if self.tools.tool == Tool::Move && !self.tools.is_pasting {
             return Ok(self.grab_actor(point));
+        } else if self.tools.tool == Tool::Inspect && !self.tools.is_pasting {
+            self.inspect(point);
+            return Ok(None);
         }
         let Some(cell) = self.cell_at(point) else { return Ok(None) };
         let paste_rect = self.paste_rect(cell);
         let (file, tools) = (self.workspace.map_mut()?, &mut self.tools);
         if let Some((rect, clip)) = paste_rect.zip(tools.clip.as_ref()) {
             let (layer, options) = (tools.pen(file)?.layer, tools.paste_options());
+            if clip.cells().any(|(_, cell)| cell.tile.flips() != Flips::NONE) {
+                file.require_flips()?;
+            }
             file.author.edit(layer, |map| map.paste(layer, rect.origin(), clip, options))?;
             tools.is_pasting = held.shift;
             return Ok(None);
@@ -73,10 +80,10 @@ impl Editor {
             }
             Tool::Rectangle => Some(GestureKind::Rectangle(tools.pen(file)?, cell)),
             Tool::Fill => {
-                let Pen { layer, brush, .. } = tools.pen(file)?;
+                let pen = tools.pen(file)?;
                 // On an infinite map, a fill that is not enclosed would never end.
                 let limit = (file.map().extent() == Extent::Unbounded).then_some(1 << 18);
-                file.author.edit(layer, |map| map.flood_fill(layer, cell, limit, brush))?;
+                file.author.edit(pen.layer, |map| pen.flood(map, cell, limit))?;
                 None
             }
             Tool::Pick => {
@@ -99,7 +106,7 @@ impl Editor {
                 self.simulation.drop_ball(file.map(), self.canvas.camera.to_world(point));
                 None
             }
-            Tool::Move => None,
+            Tool::Move | Tool::Inspect => None,
         })
     }
 
@@ -123,11 +130,9 @@ impl Editor {
             (GestureKind::Move { actor, from, step }, _) => {
                 let by = self.canvas.camera.distance(to - start);
                 let step = step.filter(|_| !held.shift).unwrap_or(Vec2::new(0.01, 0.01));
-                // The result is rounded to six decimals, so that the file gets 0.48 and not
-                // 0.48000000000000004.
                 let moved = |from: f64, by: f64, step: f64| match (by / step).round() {
                     0.0 => from,
-                    steps => ((from + steps * step) * 1e6).round() / 1e6,
+                    steps => rounded(from + steps * step),
                 };
                 let to = Vec2::new(moved(from.x, by.x, step.x), moved(from.y, by.y, step.y));
                 self.workspace.change_scene(|scene| scene.move_actor(actor, to))?;
@@ -143,9 +148,9 @@ impl Editor {
         };
         self.workspace.end_steps();
         match (gesture.kind, self.cell_at(point)) {
-            (GestureKind::Rectangle(Pen { layer, brush, .. }, first), Some(cell)) => {
-                let fill = |map: &mut LiveMap| map.fill_rect(layer, spanning(first, cell), brush);
-                self.workspace.map_mut()?.author.edit(layer, fill)?;
+            (GestureKind::Rectangle(pen, first), Some(cell)) => {
+                let fill = |map: &mut LiveMap| pen.fill_rect(map, spanning(first, cell));
+                self.workspace.map_mut()?.author.edit(pen.layer, fill)?;
             }
             (GestureKind::Pan, Some(cell))
                 if button == PointerButton::Secondary
@@ -156,6 +161,22 @@ impl Editor {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Selects the smallest object under the pointer, or the next larger one if that is selected.
+    fn inspect(&mut self, point: Pos2) {
+        let (Some((map, _)), camera) = (self.painted(), &self.canvas.camera) else { return };
+        let found =
+            objects_at(map, camera.to_world(point), f64::from(CLICK_TOLERANCE) / camera.scale());
+        let selected = found.iter().position(|&place| Some(place) == self.tools.inspected);
+        self.tools.inspected =
+            selected.and_then(|index| found.get(index + 1)).or(found.first()).copied();
+    }
+
+    /// The selected object, while the tool that inspects objects is in use.
+    pub(crate) fn inspected_object(&self) -> Option<MapObject<'_>> {
+        let place = self.tools.inspected.filter(|_| self.tools.tool == Tool::Inspect)?;
+        MapObject::at(self.painted()?.0, place)
     }
 
     /// Starts to drag the actor under the pointer. A marker has priority over the selected map, and

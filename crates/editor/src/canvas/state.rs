@@ -12,6 +12,7 @@ pub(crate) struct Canvas {
     pub(crate) camera: Camera,
     pub(crate) screen: Screen,
     pub(crate) hides_grid: bool,
+    pub(crate) hides_objects: bool,
     pub(crate) shows_colliders: bool,
     pub(crate) shows_light: bool,
     pub(crate) navigation: Navigation,
@@ -31,6 +32,11 @@ impl Canvas {
         (self.gesture, self.last_painted, self.drawn) = (None, None, None);
         self.navigation.ends = None;
         self.camera.fit_again();
+    }
+
+    /// Has the maps drawn again, after a change to their images or to the clip.
+    pub(crate) fn forget_picture(&mut self) {
+        self.drawn = None;
     }
 
     pub(crate) fn drop_gesture(&mut self) {

@@ -38,6 +38,9 @@ impl Editor {
         let outcome = self.draw_navigation(&painter);
         self.report(outcome);
         self.draw_overlays(&painter);
+        if !self.canvas.hides_objects {
+            self.draw_objects(&painter);
+        }
         if response.hovered() || response.dragged() {
             ui.ctx().set_cursor_icon(self.cursor(ui));
         }

@@ -13,4 +13,4 @@ pub(crate) use chooser::FileChooser;
 pub(crate) use new_map::NewMap;
 pub(crate) use question::Question;
 pub(crate) use reshape::{AddLayer, Resize};
-pub(crate) use terrain::NewTerrain;
+pub(crate) use terrain::TerrainForm;

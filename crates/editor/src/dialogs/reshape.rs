@@ -3,7 +3,7 @@
 use super::form::{Footer, focus_if_idle, number_field, text_field};
 use crate::editor::{Dialog, DialogStatus};
 use crate::files::new;
-use crate::{Editor, Outcome, theme};
+use crate::{Editor, Outcome};
 use eframe::egui::{self, Align, Align2, DragValue, Ui, vec2};
 use tilewright::format::Format;
 use tilewright::prelude::{CellPos, CellRect, Layer, Map, Role};
@@ -14,24 +14,14 @@ pub(crate) struct Resize {
     height: u32,
     /// The part of the map that stays where it is.
     anchor: Align2,
-    /// Whether the map has objects, which do not move with the cells and so need a warning.
-    has_objects: bool,
     footer: Footer,
 }
 
 impl Resize {
     pub(crate) fn new(map: &Map) -> Resize {
-        let (old, has_objects) =
-            (map.extent().rect(), map.info().scenery.iter().any(|it| !it.objects().is_empty()));
+        let old = map.extent().rect();
         let (width, height) = (old.width(), old.height());
-        Resize {
-            old,
-            width,
-            height,
-            anchor: Align2::LEFT_TOP,
-            has_objects,
-            footer: Footer::default(),
-        }
+        Resize { old, width, height, anchor: Align2::LEFT_TOP, footer: Footer::default() }
     }
 
     fn show_anchors(&mut self, ui: &mut Ui) {
@@ -81,9 +71,10 @@ impl Dialog for Resize {
             ui.label("Keep");
             ui.vertical(|ui| self.show_anchors(ui));
         });
-        if self.has_objects && self.anchor != Align2::LEFT_TOP {
-            ui.colored_label(theme::ACCENT, "The map's objects will not move with its cells.");
-        }
+        ui.weak(match editor.workspace.scene {
+            Some(_) => "Objects, and the other actors of this scene, move with the cells.",
+            None => "Objects move with the cells.",
+        });
         let Resize { old, width, height, anchor, .. } = *self;
         self.footer.show(ui, "Resize", || {
             new::check_size(width, height)?;
@@ -95,7 +86,7 @@ impl Dialog for Resize {
                 start(anchor.y(), old.height(), height),
             );
             let kept = CellRect::new(old.origin().offset(by.x, by.y), width, height)?;
-            editor.workspace.map_mut()?.author.resize(kept)?;
+            editor.workspace.resize_map(kept)?;
             editor.tools.selection = None;
             editor.canvas.camera.fit_again();
             Ok(())

@@ -10,23 +10,45 @@ use tilewright::prelude::{Connect, Map, Terrain, Tile};
 /// a column, a row and a single cell, so the right tiles look seamless in them.
 const SLOTS: [usize; 16] = [6, 14, 12, 4, 7, 15, 13, 5, 3, 11, 9, 1, 2, 10, 8, 0];
 const SIDES: [&str; 4] = ["up", "right", "down", "left"];
+/// The slot of the tile that joins on all sides, which is the one that usually has variants.
+const INNER_SLOT: usize = 5;
 const SLOT_POINTS: f32 = 54.0;
 
-/// Defines a terrain by a click on each of its 16 tiles.
+/// Defines or changes a terrain by a click on each of its 16 tiles.
 #[derive(Default)]
-pub(crate) struct NewTerrain {
+pub(crate) struct TerrainForm {
+    /// The name of the terrain that is being changed, or `None` for a new one.
+    edited: Option<String>,
     name: String,
     joins_only_itself: bool,
     /// The variants for each mask.
     frames: [Vec<Tile>; 16],
-    /// `slot` gets the next tile that is clicked, and `last_slot` got the one before.
+    /// The slot that gets the next tile that is clicked.
     slot: usize,
-    last_slot: usize,
+    /// The slot that gets the next variant: the one that was last filled or chosen.
+    variant_slot: usize,
     last_tile: Tile,
+    /// The last tile that was clicked without Shift. The buttons that fill all slots start there.
+    first_of_all: Tile,
     footer: Footer,
 }
 
-impl NewTerrain {
+impl TerrainForm {
+    pub(crate) fn editing(terrain: &Terrain) -> TerrainForm {
+        let frames: [_; 16] =
+            std::array::from_fn(|mask| terrain.frames().get(mask).cloned().unwrap_or_default());
+        TerrainForm {
+            edited: Some(terrain.name().to_owned()),
+            name: terrain.name().to_owned(),
+            joins_only_itself: terrain.connect() == Connect::Same,
+            slot: INNER_SLOT,
+            variant_slot: INNER_SLOT,
+            last_tile: frames[SLOTS[INNER_SLOT]].first().copied().unwrap_or_default(),
+            frames,
+            ..TerrainForm::default()
+        }
+    }
+
     fn show_slots(&mut self, ui: &mut Ui, palette: &mut Palette<'_>) {
         let (all, _) =
             ui.allocate_exact_size(egui::Vec2::splat(SLOT_POINTS * 4.0 + 6.0), Sense::hover());
@@ -63,27 +85,33 @@ impl NewTerrain {
                     }
                 }
             }
-            if slot == self.slot {
-                ui.painter().rect_stroke(
-                    rect,
-                    0,
-                    Stroke::new(2.5, theme::ACCENT),
-                    StrokeKind::Inside,
-                );
+            for (marked, rect, color) in [
+                (self.slot, rect, theme::ACCENT),
+                (self.variant_slot, rect.shrink(3.0), theme::HIGHLIGHT),
+            ] {
+                if slot == marked {
+                    ui.painter().rect_stroke(rect, 0, Stroke::new(2.5, color), StrokeKind::Inside);
+                }
             }
             if response.on_hover_text(describe(mask)).clicked() {
-                self.slot = slot;
+                (self.slot, self.variant_slot) = (slot, slot);
             }
         }
     }
 
-    fn assign_tile(&mut self, tile: Tile, is_variant: bool) {
-        self.last_tile = tile;
-        if is_variant {
-            return self.frames[SLOTS[self.last_slot]].push(tile);
+    /// Adds a variant, or removes it if the slot has it already.
+    fn toggle_variant(&mut self, tile: Tile) {
+        let variants = &mut self.frames[SLOTS[self.variant_slot]];
+        if variants.contains(&tile) {
+            variants.retain(|&other| other != tile);
+        } else {
+            variants.push(tile);
         }
+    }
+
+    fn assign_tile(&mut self, tile: Tile) {
         self.frames[SLOTS[self.slot]] = vec![tile];
-        self.last_slot = self.slot;
+        (self.variant_slot, self.first_of_all) = (self.slot, tile);
         let next = (1..16)
             .map(|ahead| (self.slot + ahead) % 16)
             .find(|&it| self.frames[SLOTS[it]].is_empty());
@@ -93,7 +121,7 @@ impl NewTerrain {
     /// Shows the buttons that fill all 16 slots from either of the two usual layouts of a terrain
     /// in an atlas.
     fn show_shortcuts(&mut self, ui: &mut Ui, map: &Map) {
-        let owner = map.tileset_of(self.last_tile);
+        let owner = map.tileset_of(self.first_of_all);
         let columns = owner.and_then(|(set, index)| Some((set.atlas()?.columns(), index)));
         let columns = columns.filter(|&(columns, index)| index % columns + 4 <= columns);
         let block = columns
@@ -109,17 +137,18 @@ impl NewTerrain {
                 let offsets = offsets.filter(exists);
                 if ui.add_enabled(offsets.is_some(), egui::Button::new(label)).on_hover_text(hint).clicked() {
                     for (mask, offset) in SLOTS.into_iter().zip(offsets.unwrap_or_default()) {
-                        self.frames[mask] = Tile::new(self.last_tile.id() + offset).into_iter().collect();
+                        self.frames[mask] = Tile::new(self.first_of_all.id() + offset).into_iter().collect();
                     }
+                    (self.slot, self.variant_slot) = (INNER_SLOT, INNER_SLOT);
                 }
             }
         });
     }
 }
 
-impl Dialog for NewTerrain {
+impl Dialog for TerrainForm {
     fn title(&self) -> &str {
-        "New terrain"
+        if self.edited.is_some() { "Edit the terrain" } else { "New terrain" }
     }
 
     fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> DialogStatus {
@@ -127,7 +156,7 @@ impl Dialog for NewTerrain {
         let (map, textures) = (file.map(), &editor.workspace.textures);
         let mut palette = Palette { map, textures, thumbnails: &mut editor.thumbnails };
         ui.set_width(700.0);
-        ui.label("Click the tile that fits the marked slot. Shift-click adds a variant to the slot before.");
+        ui.label("Click a tile for the yellow slot. Shift-click adds a variant to the blue slot, or removes one.");
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
                 ui.set_width(SLOT_POINTS * 4.0 + 14.0);
@@ -140,10 +169,15 @@ impl Dialog for NewTerrain {
             let room = egui::UiBuilder::new()
                 .max_rect(rect)
                 .layout(egui::Layout::top_down(egui::Align::Min));
-            if let Some(tile) =
-                palette.show(&mut ui.new_child(room), self.last_tile, &self.frames.concat())
+            let used = self.frames.iter().flatten().map(|tile| tile.id()).collect();
+            if let Some(tile) = palette.show(&mut ui.new_child(room), self.last_tile, &used).clicked
             {
-                self.assign_tile(tile, ui.input(|input| input.modifiers.shift));
+                self.last_tile = tile;
+                if is_shift_click(ui) {
+                    self.toggle_variant(tile)
+                } else {
+                    self.assign_tile(tile)
+                }
                 ui.ctx().request_repaint();
             }
         });
@@ -154,17 +188,28 @@ impl Dialog for NewTerrain {
         });
         let connect = if self.joins_only_itself { Connect::Same } else { Connect::Any };
         let terrain = || Terrain::new(self.name.trim(), self.frames.clone()).with_connect(connect);
-        self.footer.show(ui, "Create", || add(editor, terrain()))
+        let verb = if self.edited.is_some() { "Apply" } else { "Create" };
+        self.footer.show(ui, verb, || define(editor, self.edited.as_deref(), terrain()))
     }
 }
 
-fn add(editor: &mut Editor, terrain: Terrain) -> Outcome {
+/// Asks the click itself, since Shift may be up again by the end of a slow frame.
+fn is_shift_click(ui: &Ui) -> bool {
+    let has_shift = |event: &_| matches!(event, egui::Event::PointerButton { modifiers, .. } if modifiers.shift);
+    ui.input(|input| input.modifiers.shift || input.events.iter().any(has_shift))
+}
+
+fn define(editor: &mut Editor, edited: Option<&str>, terrain: Terrain) -> Outcome {
     let missing = terrain.frames().iter().filter(|tiles| tiles.is_empty()).count();
     if missing > 0 {
         return Err(format!("{missing} of the 16 slots still need a tile.").into());
     }
     let name = terrain.name().to_owned();
-    editor.workspace.map_mut()?.author.define_terrain(terrain)?;
+    let author = &mut editor.workspace.map_mut()?.author;
+    match edited {
+        Some(old) => author.redefine_terrain(author.map().terrains().id(old)?, terrain)?,
+        None => author.define_terrain(terrain)?,
+    }
     (editor.tools.kind, editor.tools.terrain) = (BrushKind::Terrain, Some(name));
     editor.tools.switch_to_painting();
     Ok(())

@@ -35,6 +35,9 @@ pub(crate) struct DiskFile {
     /// rely on.
     known_hash: Option<u64>,
     copy_path: PathBuf,
+    /// A file beside the copy that holds `known_hash`. It tells a later run which version of the
+    /// file the copy's edits were made on.
+    base_path: PathBuf,
     copy: RecoveryCopy,
     copy_due: Option<f64>,
     copying: Option<JoinHandle<Outcome>>,
@@ -45,10 +48,12 @@ impl DiskFile {
     /// is a hidden file in the same folder, where its relative paths stay valid. `ending` gives the
     /// copy's format.
     pub(crate) fn new(path: &Path, ending: &str) -> DiskFile {
+        let copy_name = format!(".{}.recovery{ending}", name_of(path));
         DiskFile {
             path: path.to_owned(),
             known_hash: hash_of(path),
-            copy_path: path.with_file_name(format!(".{}.recovery{ending}", name_of(path))),
+            copy_path: path.with_file_name(&copy_name),
+            base_path: path.with_file_name(copy_name + ".base"),
             copy: RecoveryCopy::Unknown,
             copy_due: None,
             copying: None,
@@ -74,16 +79,12 @@ impl DiskFile {
     }
 
     pub(crate) fn accept_current_bytes(&mut self) {
-        self.known_hash = hash_of(&self.path);
+        self.accept(hash_of(&self.path));
     }
 
-    /// Fails for a read-only file. Saving renames a new file over the old one, which would ignore
-    /// the flag.
-    pub(crate) fn check_writable(&self) -> Outcome {
-        if fs::metadata(&self.path).is_ok_and(|file| file.permissions().readonly()) {
-            return Err(file_error(&self.path, "the file is read-only"));
-        }
-        Ok(())
+    /// Records which bytes the editor knows the file to have, by their [`hash_of`].
+    pub(super) fn accept(&mut self, hash: Option<u64>) {
+        self.known_hash = hash;
     }
 
     /// Whether an earlier run left a recovery copy. Only the first call can return true, and the
@@ -97,9 +98,20 @@ impl DiskFile {
         self.copy == RecoveryCopy::Inherited
     }
 
-    pub(crate) fn is_newer_than_copy(&self) -> bool {
-        let time = |path| fs::metadata(path).and_then(|file| file.modified()).ok();
-        time(&self.path) > time(&self.copy_path)
+    /// Whether the file may differ from the version that the recovery copy's edits were made on.
+    pub(crate) fn is_changed_since_copy(&self) -> bool {
+        self.base_of_copy() != self.known_hash
+    }
+
+    /// Goes on from where the run that left the recovery copy stopped. Any change to the file since
+    /// that run loaded or saved it then counts as another program's.
+    pub(crate) fn resume_from_copy(&mut self) {
+        self.known_hash = self.base_of_copy();
+        self.adopt_copy();
+    }
+
+    fn base_of_copy(&self) -> Option<u64> {
+        u64::from_str_radix(&format::read_text(&self.base_path).ok()?, 16).ok()
     }
 
     /// Takes over the copy that an earlier run left, so that it is replaced and removed like this
@@ -123,8 +135,14 @@ impl DiskFile {
     /// stroke.
     pub(crate) fn start_copy(&mut self, state: u64, writer: Writer) {
         _ = self.finish_copy();
-        let path = self.copy_path.clone();
-        self.copying = Some(std::thread::spawn(move || writer(&path)));
+        let (path, base_path) = (self.copy_path.clone(), self.base_path.clone());
+        let base = self.known_hash.map(|hash| format!("{hash:x}")).unwrap_or_default();
+        // The base is written last. If a crash leaves none or an older one, the next save asks.
+        self.copying = Some(std::thread::spawn(move || {
+            writer(&path)?;
+            format::replace_file(&base_path, |out| out.write_all(base.as_bytes()))
+                .map_err(|error| file_error(&base_path, error))
+        }));
         (self.copy, self.copy_due) = (RecoveryCopy::Ours(state), None);
     }
 
@@ -147,11 +165,22 @@ impl DiskFile {
             // Errors are ignored. At worst, the next run offers a copy that is not needed.
             _ = self.finish_copy();
             _ = fs::remove_file(&self.copy_path);
+            _ = fs::remove_file(&self.base_path);
             self.copy = RecoveryCopy::None;
         }
     }
 }
 
-fn hash_of(path: &Path) -> Option<u64> {
+/// Fails for a read-only file. Saving renames a new file over the old one, which would ignore the
+/// flag.
+pub(crate) fn check_writable(path: &Path) -> Outcome {
+    if fs::metadata(path).is_ok_and(|file| file.permissions().readonly()) {
+        return Err(file_error(path, "the file is read-only"));
+    }
+    Ok(())
+}
+
+/// Returns the hash of a file's bytes, or `None` if it cannot be read.
+pub(super) fn hash_of(path: &Path) -> Option<u64> {
     format::read_bytes(path).ok().map(|bytes| StateHasher::of(&bytes))
 }

@@ -1,11 +1,15 @@
-use super::disk::{DiskFile, Writer};
+use super::disk::{DiskFile, Writer, check_writable};
+use super::listing;
+use super::needed::NeededFiles;
 use super::open_file::{Losses, OpenFile};
+use super::sources::{Source, Sources};
 use crate::Outcome;
 use std::collections::BTreeMap;
 use std::path::Path;
-use tilewright::format::{self, Document, Format, LoadOptions, SaveOptions};
+use tilewright::format::{self, Format, LoadOptions, SaveOptions};
 use tilewright::grid::StateHasher;
-use tilewright::prelude::{Layer, LiveMap, Textures};
+use tilewright::prelude::{LiveMap, Textures};
+use tilewright::store::LayerInfo;
 use tilewright_author::Author;
 
 /// An open map file. `author` holds the map that is edited and saved, which play never changes.
@@ -13,11 +17,26 @@ pub(crate) struct MapFile {
     pub(crate) disk: DiskFile,
     pub(crate) author: Author,
     pub(crate) format: Format,
-    /// The loaded file, which is kept for everything in it other than the map.
-    document: Document,
     pub(crate) options: LoadOptions,
+    pub(crate) staleness: Staleness,
+    sources: Sources,
+    needed: NeededFiles,
     /// The layers that the user has shown or hidden in the editor. This is not saved.
     shown: BTreeMap<LayerKey, bool>,
+    /// The layers whose collision the user has switched while no scene is open. No map file can
+    /// hold this, so it is not saved.
+    colliding: BTreeMap<LayerKey, bool>,
+}
+
+/// How far the files that a map needs have changed since it was loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Staleness {
+    /// At most the pixels of its images have changed, which need no new load.
+    Current,
+    /// A tileset, a template or a level has changed.
+    Definitions,
+    /// An image has another size.
+    ImageSize,
 }
 
 /// Identifies a layer even when other layers are added or removed.
@@ -28,8 +47,8 @@ struct LayerKey {
 }
 
 impl LayerKey {
-    fn of(layer: &Layer) -> LayerKey {
-        LayerKey { name: layer.name().to_owned(), source_id: layer.info().source_id }
+    fn of(layer: &LayerInfo) -> LayerKey {
+        LayerKey { name: layer.name.clone(), source_id: layer.source_id }
     }
 }
 
@@ -46,9 +65,12 @@ impl MapFile {
         // Each level of a project has a recovery copy of its own.
         let level = options.level.as_ref().map(|it| format!(".{:x}", StateHasher::of(it)));
         let disk = DiskFile::new(path, &(level.unwrap_or_default() + ending_for(format)));
-        let (document, map) = load(path, &options, textures)?;
-        let (author, shown) = (Author::new(map), BTreeMap::new());
-        Ok(MapFile { disk, author, format, document, options, shown })
+        let needed = NeededFiles::of(path, &options);
+        let (source, map) = load(path, &options, textures)?;
+        let (author, sources, staleness) =
+            (Author::new(map), Sources::new(source), Staleness::Current);
+        let (shown, colliding) = Default::default();
+        Ok(MapFile { disk, author, format, options, staleness, sources, needed, shown, colliding })
     }
 
     pub(crate) fn map(&self) -> &LiveMap {
@@ -64,19 +86,108 @@ impl MapFile {
         ending_for(self.format)
     }
 
-    pub(crate) fn is_shown(&self, layer: &Layer) -> bool {
-        self.shown.get(&LayerKey::of(layer)).copied().unwrap_or(layer.info().visible)
+    /// Fails for a map whose file could not be saved with flipped tiles in it.
+    pub(crate) fn require_flips(&self) -> Outcome {
+        match self.format {
+            Format::Native => {
+                Err("A native map cannot hold flipped tiles. Save it as .tmx first.".into())
+            }
+            _ => Ok(()),
+        }
     }
 
-    pub(crate) fn set_shown(&mut self, layer: &Layer, is_shown: bool) {
+    pub(crate) fn is_shown(&self, layer: &LayerInfo) -> bool {
+        self.shown.get(&LayerKey::of(layer)).copied().unwrap_or(layer.visible)
+    }
+
+    pub(crate) fn set_shown(&mut self, layer: &LayerInfo, is_shown: bool) {
         self.shown.insert(LayerKey::of(layer), is_shown);
     }
 
-    /// Writes the map to another file. A native map's atlas is copied too if the new location needs
-    /// it.
+    /// Whether a layer collides, if the user has switched that.
+    pub(crate) fn collides(&self, layer: &LayerInfo) -> Option<bool> {
+        self.colliding.get(&LayerKey::of(layer)).copied()
+    }
+
+    pub(crate) fn set_collides(&mut self, layer: &LayerInfo, collides: bool) {
+        self.colliding.insert(LayerKey::of(layer), collides);
+    }
+
+    /// Writes the map to a file of the user's choice. A native map's atlas is copied too if the new
+    /// location needs it.
     pub(crate) fn save_as(&self, path: &Path, losses: Losses) -> Outcome {
         format::check_save_name(path)?;
+        check_writable(path)?;
         self.writer(losses)(path)
+    }
+
+    /// Goes on with the file that [`MapFile::save_as`] has just written, and keeps the undo history.
+    /// If that file holds another map than the editor does, it is loaded as one more step, and this
+    /// returns true.
+    pub(crate) fn move_to(
+        &mut self,
+        path: &Path,
+        options: LoadOptions,
+        losses: Losses,
+        textures: &mut Textures,
+    ) -> Outcome<bool> {
+        let written = MapFile::open(path, options, textures)?;
+        let is_native = written.format == Format::Native;
+        // A map that becomes native gets other layers and another atlas.
+        let is_converted = is_native && self.sources.current.native_images.is_none();
+        let is_replaced = losses == Losses::Accepted || is_converted;
+        if is_replaced {
+            self.replace(written.author.map().clone(), written.sources.current);
+        } else if is_native {
+            self.sources.current = written.sources.current;
+        }
+        self.disk.drop_copy();
+        (self.disk, self.format, self.options, self.needed) =
+            (written.disk, written.format, written.options, written.needed);
+        self.mark_saved();
+        Ok(is_replaced)
+    }
+
+    /// Reads the map's images again if any file that it needs has changed, and returns whether one
+    /// had. A change that takes a new load of the map is noted in `staleness`.
+    pub(crate) fn follow_needed_files(&mut self, textures: &mut Textures) -> Outcome<bool> {
+        let changed = self.needed.take_changed();
+        if changed.is_empty() {
+            return Ok(false);
+        } else if !changed.iter().all(|path| listing::is_image(path)) {
+            self.staleness = self.staleness.max(Staleness::Definitions);
+        }
+        let images: BTreeMap<_, _> = self.author.map().images().map(|it| (it.name(), it)).collect();
+        let (mut outcome, mut is_resized) = (Ok(true), false);
+        for (name, image) in images {
+            let read = match &self.sources.current.native_images {
+                Some(folder) => tilewright::load_picture(folder, name),
+                None => tilewright::decode_image(image, &*self.options.source()),
+            };
+            let shown = textures.id(name).map(|id| textures[id].picture());
+            match (read, shown) {
+                (Err(error), _) => outcome = Err(error.into()),
+                // The old picture stays for now, since the map's tiles are cut from its grid.
+                (Ok(new), Some(old)) if new.size() != old.size() => is_resized = true,
+                (Ok(new), old) if old != Some(&new) => _ = textures.insert(name, new),
+                _ => {}
+            }
+        }
+        if is_resized {
+            self.staleness = Staleness::ImageSize;
+        }
+        outcome
+    }
+
+    pub(crate) fn forget_history(&mut self) {
+        self.author = Author::new(self.map().clone());
+        self.sources.forget_history();
+    }
+
+    fn replace(&mut self, map: LiveMap, source: Source) {
+        self.author.replace(map);
+        self.sources.push(self.author.undo_steps(), source);
+        self.staleness = Staleness::Current;
     }
 }
 
@@ -89,11 +200,7 @@ fn ending_for(format: Format) -> &'static str {
 }
 
 /// Loads a map and reloads its images, since they may have changed with the map.
-fn load(
-    path: &Path,
-    options: &LoadOptions,
-    textures: &mut Textures,
-) -> Outcome<(Document, LiveMap)> {
+fn load(path: &Path, options: &LoadOptions, textures: &mut Textures) -> Outcome<(Source, LiveMap)> {
     let mut fresh = Textures::new();
     let document = tilewright::open_document(path, options, &mut fresh)?;
     let map = LiveMap::new(document.map.clone(), document.terrains.clone())?;
@@ -102,7 +209,8 @@ fn load(
     for (name, id) in names {
         textures.insert(name, fresh[id].picture().clone());
     }
-    Ok((document, map))
+    let native_images = (Format::of(path)? == Format::Native).then(|| options.images_for(path));
+    Ok((Source { document, native_images }, map))
 }
 
 impl OpenFile for MapFile {
@@ -127,7 +235,7 @@ impl OpenFile for MapFile {
     }
 
     fn writer(&self, losses: Losses) -> Writer {
-        let mut document = self.document.clone();
+        let mut document = self.sources.current.document.clone();
         (document.map, document.terrains) = ((**self.map()).clone(), self.author.own_terrains());
         let mut options = SaveOptions::default();
         options.lossy = losses == Losses::Accepted;
@@ -142,9 +250,10 @@ impl OpenFile for MapFile {
     fn take_contents(&mut self, from: &Path, textures: &mut Textures) -> Outcome {
         let mut options = self.options.clone();
         options.level.take_if(|_| from != self.disk.path());
-        let (document, map) = load(from, &options, textures)?;
-        self.document = document;
-        self.author.replace(map);
+        let needed = NeededFiles::of(self.disk.path(), &self.options);
+        let (source, map) = load(from, &options, textures)?;
+        self.needed = needed;
+        self.replace(map, source);
         Ok(())
     }
 
@@ -157,12 +266,17 @@ impl OpenFile for MapFile {
     }
 
     fn undo(&mut self) -> Outcome {
+        if self.author.redo_steps() == 0 {
+            self.sources.forget_later();
+        }
+        self.sources.undo(self.author.undo_steps());
         self.author.undo();
         Ok(())
     }
 
     fn redo(&mut self) -> Outcome {
         self.author.redo();
+        self.sources.redo(self.author.undo_steps());
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-use super::disk::{DiskFile, Writer};
+use super::disk::{DiskFile, Writer, check_writable, hash_of};
 use crate::Outcome;
 use std::path::Path;
 use tilewright::prelude::Textures;
@@ -29,7 +29,7 @@ pub(crate) trait OpenFile {
     fn redo(&mut self) -> Outcome;
 
     fn save(&mut self) -> Outcome {
-        self.disk().check_writable()?;
+        check_writable(self.disk().path())?;
         self.writer(Losses::Refused)(self.disk().path())?;
         self.disk_mut().accept_current_bytes();
         self.disk_mut().drop_copy();
@@ -46,8 +46,10 @@ pub(crate) trait OpenFile {
 
     fn reload(&mut self, textures: &mut Textures) -> Outcome {
         let path = self.disk().path().to_owned();
+        // The hash is taken first, so that a change during the load is still noticed later.
+        let hash = hash_of(&path);
         self.take_contents(&path, textures)?;
-        self.disk_mut().accept_current_bytes();
+        self.disk_mut().accept(hash);
         self.mark_saved();
         Ok(())
     }

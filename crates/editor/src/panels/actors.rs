@@ -112,6 +112,9 @@ impl Editor {
         if let Some(problem) = actor.tilemap.as_ref().and_then(|it| self.workspace.problem_with(it))
         {
             ui.colored_label(theme::PROBLEM, problem);
+            if self.check(Command::Renumber).is_ok() {
+                self.button(ui, Command::Renumber);
+            }
         }
         if is_moved {
             self.workspace.change_scene(|scene| scene.move_actor(index, position))?;

@@ -18,8 +18,14 @@ impl Editor {
             ui.set_style(plain);
             for group in [
                 &[Command::Save, Command::Undo, Command::Redo][..],
-                &[Command::Grid, Command::Colliders, Command::Light, Command::Regions],
-                &[Command::Play],
+                &[
+                    Command::Grid,
+                    Command::Colliders,
+                    Command::Light,
+                    Command::Regions,
+                    Command::Objects,
+                ],
+                &[Command::Play, Command::RunGame],
             ] {
                 ui.separator();
                 group.iter().for_each(|&command| _ = self.button(ui, command));
@@ -107,7 +113,9 @@ impl Editor {
                 format!("tile {}{flipped}{}", tile.id(), terrain.unwrap_or_default())
             }
         };
-        Some(format!("Cell {}, {}: {contents}", cell.x, cell.y))
+        let value = map.layer(layer).values().get(cell);
+        let value = if value == 0 { String::new() } else { format!("value {value}, ") };
+        Some(format!("Cell {}, {}: {value}{contents}", cell.x, cell.y))
     }
 
     fn map_status(&self) -> Option<String> {

@@ -1,11 +1,12 @@
-use crate::command::Command;
+use crate::command::{Command, TURNS};
 use crate::palette::Palette;
-use crate::tools::{BrushKind, MAX_SIZE};
+use crate::tools::{BrushKind, MAX_SIZE, is_int_grid};
 use crate::{Editor, theme};
 use eframe::egui::{self, DragValue, Sense, Ui, vec2};
 use std::num::NonZeroU8;
 use tilewright::autotile::TerrainId;
 use tilewright::prelude::{LiveMap, Tile};
+use tilewright_author::TileStamp;
 
 /// The height of the row under the palette, and the least height of the palette itself, in points.
 const BOTTOM_ROW_HEIGHT: f32 = 34.0;
@@ -16,13 +17,18 @@ impl Editor {
         let Some(file) = self.workspace.map() else { return };
         let (has_terrain, tools) =
             (file.map().layout().require_four_sides().is_ok(), &mut self.tools);
+        let mut tabs = vec![(BrushKind::Tile, "Tile"), (BrushKind::Terrain, "Terrain")];
+        if file.map().layers().any(|(_, layer)| is_int_grid(layer)) {
+            tabs.push((BrushKind::Value, "Value"));
+        }
+        let mut is_switched = false;
         ui.horizontal(|ui| {
-            for (kind, name) in [(BrushKind::Tile, "Tile"), (BrushKind::Terrain, "Terrain")] {
+            for (kind, name) in tabs {
                 let tab =
-                    egui::Button::new(name).selected(tools.kind == kind).min_size(vec2(70.0, 0.0));
+                    egui::Button::new(name).selected(tools.kind == kind).min_size(vec2(56.0, 0.0));
                 let tab = ui.add_enabled(has_terrain || kind == BrushKind::Tile, tab);
                 if tab.on_disabled_hover_text("Hexagonal maps have no terrain.").clicked() {
-                    tools.kind = kind;
+                    (tools.kind, is_switched) = (kind, true);
                     tools.switch_to_painting();
                 }
             }
@@ -36,6 +42,9 @@ impl Editor {
                 ui.label("Size");
             });
         });
+        if is_switched && self.tools.kind == BrushKind::Value {
+            self.choose_first_value();
+        }
         let room = vec2(
             ui.available_width(),
             (bottom - ui.cursor().top() - BOTTOM_ROW_HEIGHT).max(MIN_PALETTE_HEIGHT),
@@ -45,11 +54,13 @@ impl Editor {
         match self.tools.kind {
             BrushKind::Tile => self.show_tiles(inner),
             BrushKind::Terrain => self.show_terrains(inner),
+            BrushKind::Value => self.show_values(inner),
         }
         self.show_typed_cell(ui);
     }
 
     fn show_tiles(&mut self, ui: &mut Ui) {
+        self.show_turns(ui);
         let (Some(file), tools) = (self.workspace.map(), &mut self.tools) else { return };
         let (map, textures) = (file.map(), &self.workspace.textures);
         let mut palette = Palette { map, textures, thumbnails: &mut self.thumbnails };
@@ -57,10 +68,10 @@ impl Editor {
         ui.horizontal(|ui| {
             let (rect, _) = ui.allocate_exact_size(vec2(22.0, 22.0), Sense::hover());
             ui.painter().rect_filled(rect, 2, theme::LIST_BACKGROUND);
-            palette.paint_tile(ui, tools.tile, rect);
+            palette.paint_tile(ui, tools.first_tile(), rect);
             ui.label("Tile ID");
             let (mut id, last) =
-                (tools.tile.id(), map.tilesets().last().map_or(0, |set| set.ids().end - 1));
+                (tools.first_tile().id(), map.tilesets().last().map_or(0, |set| set.ids().end - 1));
             if ui
                 .add(DragValue::new(&mut id).range(0..=last).speed(0.1))
                 .accessible_name("Tile ID")
@@ -68,19 +79,40 @@ impl Editor {
             {
                 chosen = Tile::new(id);
             }
-            if ui.add(egui::Button::new("0: erase").selected(tools.tile.is_empty())).clicked() {
+            if ui
+                .add(egui::Button::new("0: erase").selected(tools.first_tile().is_empty()))
+                .clicked()
+            {
                 chosen = Some(Tile::EMPTY);
             }
         });
-        if let Some(tile) = palette.show(ui, tools.tile, &[]).or(chosen) {
-            tools.tile = tile;
+        let marked =
+            tools.stamp.cells().cells().map(|cell| tools.stamp.tile_at(cell).id()).collect();
+        let input = palette.show(ui, tools.first_tile(), &marked);
+        let dragged = input.dragged.and_then(|[from, to]| TileStamp::between(map, from, to));
+        if let Some(stamp) = input.clicked.or(chosen).map(TileStamp::from).or(dragged) {
+            tools.stamp = stamp;
             tools.switch_to_painting();
         }
+    }
+
+    fn show_turns(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            for (command, text) in TURNS.into_iter().zip(["Flip X", "Flip Y", "Left", "Right"]) {
+                self.button_named(ui, command, text);
+            }
+            let cells = self.tools.stamp.cells();
+            if cells.area() > 1 {
+                ui.weak(format!("{} x {}", cells.width(), cells.height()));
+            }
+        });
     }
 
     fn show_terrains(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             self.button(ui, Command::AddTerrain);
+            self.button_named(ui, Command::EditTerrain, "Edit…");
             self.button_named(ui, Command::RemoveTerrain, "Remove");
         });
         let (Some(file), tools) = (self.workspace.map(), &mut self.tools) else { return };

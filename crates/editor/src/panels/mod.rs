@@ -6,8 +6,11 @@ mod brush;
 mod buttons;
 mod icons;
 mod layers;
+mod object;
+mod values;
 
 use crate::Editor;
+use crate::tools::Tool;
 use eframe::egui::{self, Panel, Ui};
 
 impl Editor {
@@ -37,7 +40,10 @@ impl Editor {
                     self.show_actors(ui);
                     self.tools.follow(&self.workspace);
                     self.show_layers(ui);
-                    self.show_brush(ui, bottom);
+                    match self.tools.tool {
+                        Tool::Inspect => self.show_object(ui),
+                        _ => self.show_brush(ui, bottom),
+                    }
                 });
             },
         );

@@ -1,25 +1,9 @@
 use super::*;
 
-fn tmx(grid: &str) -> String {
-    let cells = vec!["0"; 64].join(",");
-    format!(
-        r#"<map version="1.8" {grid} width="8" height="8" tilewidth="16" tileheight="16" custom="kept">
- <tileset firstgid="1" name="t" tilewidth="16" tileheight="16"><image source="../images/tiles.png"/></tileset>
- <layer id="1" name="Floor" width="8" height="8" offsetx="40"><data encoding="csv">{cells}</data></layer>
- <objectgroup id="2" name="Things"><object id="1" name="well" x="3" y="4"/></objectgroup>
-</map>"#
-    )
-}
-
 #[test]
 fn tiled_maps_on_every_grid_are_painted_and_keep_the_rest() {
     let folder = Folder::new();
-    for grid in [
-        r#"orientation="orthogonal""#,
-        r#"orientation="isometric""#,
-        r#"orientation="staggered" staggeraxis="x" staggerindex="even""#,
-        r#"orientation="hexagonal" staggeraxis="y" staggerindex="odd" hexsidelength="8""#,
-    ] {
+    for grid in GRIDS {
         folder.write("maps/a.tmx", &tmx(grid));
         let mut user = folder.edit("maps/a.tmx");
         user.click("Colliders").click("Tile 5").drag(&[(1, 6), (6, 1)]).save();

@@ -1,8 +1,14 @@
 //! The real widgets, driven as a user drives them.
 
+mod brushes;
 mod creating;
+mod following;
 mod formats;
+mod layers;
 mod painting;
+mod resizing;
+#[cfg(unix)]
+mod running;
 mod saving;
 mod scenes;
 
@@ -16,6 +22,30 @@ use tilewright::format::{self, Document};
 use tilewright::prelude::*;
 
 const MAP: &str = "maps/level.tilemap.json";
+const TMX: &str = "maps/a.tmx";
+const SCENE_FILE: &str = "scenes/main.scene";
+const ORTHOGONAL: &str = r#"orientation="orthogonal""#;
+const HEXAGONAL: &str =
+    r#"orientation="hexagonal" staggeraxis="y" staggerindex="odd" hexsidelength="8""#;
+const GRIDS: [&str; 4] = [
+    ORTHOGONAL,
+    r#"orientation="isometric""#,
+    r#"orientation="staggered" staggeraxis="x" staggerindex="even""#,
+    HEXAGONAL,
+];
+const RED: Rgba = Rgba::opaque(200, 0, 0);
+
+/// A Tiled map of 8x8 empty cells, with one object.
+fn tmx(grid: &str) -> String {
+    let cells = vec!["0"; 64].join(",");
+    format!(
+        r#"<map version="1.8" {grid} width="8" height="8" tilewidth="16" tileheight="16" custom="kept">
+ <tileset firstgid="1" name="t" tilewidth="16" tileheight="16"><image source="../images/tiles.png"/></tileset>
+ <layer id="1" name="Floor" width="8" height="8" offsetx="40"><data encoding="csv">{cells}</data></layer>
+ <objectgroup id="2" name="Things"><object id="1" name="well" x="3" y="4"/></objectgroup>
+</map>"#
+    )
+}
 
 /// A project without scenes. It has an atlas of 8x4 tiles, and an empty map of 20x12 cells whose
 /// terrain `dirt` has the tiles 1 to 16.
@@ -26,8 +56,7 @@ impl Folder {
         let folder = Folder(tempfile::tempdir().unwrap());
         folder.write("game.config", r#"{"initial_scene": "main"}"#);
         ["images", "maps"].iter().for_each(|name| fs::create_dir(folder.path(name)).unwrap());
-        let picture = Picture::filled(PixelSize::new(128, 64), Rgba::opaque(200, 0, 0)).unwrap();
-        tilewright::save_png(&picture, folder.path("images/tiles.png")).unwrap();
+        folder.draw_atlas(8, RED);
         let map = Map::builder(Extent::Bounded(CellRect::sized(20, 12)))
             .tileset(Atlas::new("tiles.png", 8, 4, PixelSize::new(16, 16)).unwrap())
             .layer(Layer::new("ground").with_role(Role::Backdrop).with_sorting_order(-1))
@@ -37,6 +66,40 @@ impl Folder {
         document.terrains = Terrains::new([Terrain::new("dirt", frames)]).unwrap();
         format::save(folder.path(MAP), &document, &Default::default()).unwrap();
         folder
+    }
+
+    /// Replaces the atlas with one of a single colour and four rows.
+    fn draw_atlas(&self, columns: u32, color: Rgba) {
+        let picture = Picture::filled(PixelSize::new(columns * 16, 64), color).unwrap();
+        tilewright::save_png(&picture, self.path("images/tiles.png")).unwrap();
+    }
+
+    /// Writes a scene whose first actor shows `resource`. `others` is the JSON of further actors,
+    /// each after a comma.
+    fn write_scene(&self, resource: &str, others: &str) {
+        let map = format!(r#"{{"map": {{"type": "Tilemap", "map_resource": "{resource}"}}}}"#);
+        self.write(
+            SCENE_FILE,
+            &format!(
+                r#"{{"actors": [{{"uid": 1, "name": "world", "components": {map}}}{others}]}}"#
+            ),
+        );
+    }
+
+    /// Copies in an LDtk project whose IntGrid `Solid` has rules, and returns its name.
+    fn add_quarry(&self) -> &'static str {
+        let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/quarry");
+        for name in ["maps/quarry.ldtk", "images/tiles.png"] {
+            fs::copy(fixture.join(name), self.path(name)).unwrap();
+        }
+        "maps/quarry.ldtk"
+    }
+
+    /// Draws a map file.
+    fn picture(&self, name: &str) -> Picture {
+        let mut textures = Textures::new();
+        tilewright::picture(&tilewright::open(self.path(name), &mut textures).unwrap(), &textures)
+            .unwrap()
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -141,6 +204,27 @@ impl User {
         self.press(Modifiers::COMMAND, Key::Z)
     }
 
+    fn redo(&mut self) -> &mut User {
+        self.press(Modifiers::COMMAND, Key::Y)
+    }
+
+    fn save_as(&mut self, path: &Path) -> &mut User {
+        self.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+        self.enter("Path", path.to_str().unwrap()).click("Save here")
+    }
+
+    /// Comes back to the window from another program.
+    fn come_back(&mut self) -> &mut User {
+        self.0.event(Event::WindowFocused(true));
+        self.settle()
+    }
+
+    /// Draws the painted map's preview.
+    fn picture(&self) -> Picture {
+        tilewright::picture(self.editor().painted().unwrap().0, &self.editor().workspace.textures)
+            .unwrap()
+    }
+
     fn point_of(&self, (x, y): (i32, i32)) -> Pos2 {
         let (map, origin) = self.editor().painted().unwrap();
         self.editor().canvas.camera.to_screen(origin + map.layout().center(CellPos::new(x, y)))
@@ -153,6 +237,10 @@ impl User {
     /// Sends the whole drag within one frame, as happens on a slow machine.
     fn drag_with(&mut self, button: PointerButton, cells: &[(i32, i32)]) -> &mut User {
         let points: Vec<_> = cells.iter().map(|&cell| self.point_of(cell)).collect();
+        self.drag_points(button, &points)
+    }
+
+    fn drag_points(&mut self, button: PointerButton, points: &[Pos2]) -> &mut User {
         let modifiers = Modifiers::NONE;
         let turn = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
         let events = &mut self.0.input_mut().events;

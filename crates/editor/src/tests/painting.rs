@@ -1,7 +1,5 @@
 use super::*;
 
-const RED: Rgba = Rgba::opaque(200, 0, 0);
-
 #[test]
 fn the_map_fills_the_view_and_the_first_drag_paints_what_shows() {
     let folder = Folder::new();

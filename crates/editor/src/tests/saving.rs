@@ -116,3 +116,90 @@ fn a_broken_file_shows_the_loaders_message_and_closes_nothing() {
     user.click("Don't save").sees(&message).click("Close");
     assert_eq!(count(user.map(), "solid"), 1);
 }
+
+#[test]
+fn recovered_edits_ask_before_they_overwrite_what_another_program_wrote() {
+    // The other program writes before the recovery copy is made, or after it.
+    for is_before_copy in [true, false] {
+        let folder = Folder::new();
+        let theirs = folder.read(MAP).replacen("0,0,0", "0,20,0", 1);
+        let mut user = folder.edit(MAP);
+        user.drag(&[(2, 2)]);
+        if is_before_copy {
+            folder.write(MAP, &theirs);
+        }
+        user.crash();
+        if !is_before_copy {
+            folder.write(MAP, &theirs);
+        }
+
+        let mut user = folder.edit(MAP);
+        user.sees("may have been changed since").click("Recover").drag(&[(4, 4)]);
+        user.crash();
+        let mut user = folder.edit(MAP);
+        user.click("Recover").save().sees("has changed on disk");
+        assert_eq!(folder.read(MAP), theirs);
+        user.click("Overwrite");
+        assert_eq!(count(&folder.load(MAP), "solid"), 2);
+        assert_eq!(fs::read_dir(folder.path("maps")).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn a_recovery_copy_that_does_not_say_what_it_was_made_on_asks_too() {
+    let folder = Folder::new();
+    folder.edit(MAP).drag(&[(2, 2)]);
+    fs::remove_file(folder.path(&format!("{COPY}.base"))).unwrap();
+    folder.edit(MAP).click("Recover").save().sees("has changed on disk");
+}
+
+#[test]
+fn save_as_keeps_the_undo_history_and_the_brush() {
+    for name in ["maps/copy.tilemap.json", "far/maps/copy.tilemap.json", "copy.tmx"] {
+        let folder = Folder::new();
+        fs::create_dir_all(folder.path("far/maps")).unwrap();
+        let (mut user, before) = (folder.edit(MAP), folder.read(MAP));
+        user.click("Tile")
+            .click("Tile 20")
+            .drag(&[(1, 1)])
+            .drag(&[(3, 3)])
+            .save_as(&folder.path(name));
+        assert!(!user.editor().workspace.is_modified());
+        user.undo().drag(&[(5, 5)]).save();
+
+        let saved = folder.load(name);
+        assert_eq!(
+            [(1, 1), (3, 3), (5, 5)].map(|it| id_at(&saved, "solid", it)),
+            [20, 0, 20],
+            "{name}"
+        );
+        assert_eq!((count(user.undo().undo().map(), "solid"), folder.read(MAP)), (0, before));
+    }
+}
+
+#[test]
+fn a_lossy_save_as_is_a_step_that_undo_takes_back() {
+    let (folder, native) = (Folder::new(), "maps/a.tilemap.json");
+    folder.write(TMX, &tmx(ORTHOGONAL));
+    let mut user = folder.edit(TMX);
+    user.drag(&[(1, 1)]).save_as(&folder.path(native)).click("Save the rest");
+    assert!(user.map().scenery("Things").is_none());
+    user.undo().redo().click("solid").drag(&[(2, 2)]).save();
+    assert_eq!(count(&folder.load(native), "solid"), 1);
+
+    user.undo().undo().save().sees("would lose").click("Close").save_as(&folder.path("b.tmx"));
+    assert!(folder.read("b.tmx").contains(r#"custom="kept""#));
+    assert_eq!((count(&folder.load("b.tmx"), "Floor"), count(user.undo().map(), "Floor")), (1, 0));
+}
+
+#[test]
+fn save_as_in_a_scene_takes_the_actors_and_their_history_to_the_new_file() {
+    let folder = Folder::new();
+    folder.write_scene("level.tilemap.json", "");
+    let (mut user, before) = (folder.edit(""), folder.read(MAP));
+    user.drag(&[(1, 1)]).enter("Actor x", "3").drag(&[(3, 3)]).save_as(&folder.path("maps/b.tmx"));
+    user.undo().undo().save();
+    assert_eq!((count(&folder.load("maps/b.tmx"), "solid"), folder.read(MAP)), (1, before));
+    let scene = folder.read(SCENE_FILE);
+    assert!(scene.contains("b.tmx") && !scene.contains("Transform"), "{scene}");
+}

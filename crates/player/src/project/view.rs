@@ -24,6 +24,10 @@ pub struct ActorView {
     pub name: String,
     /// The actor's position in the world, or `None` if it has a parent.
     pub position: Option<Vec2>,
+    /// The index of the actor's parent among the scene's actors.
+    pub parent: Option<usize>,
+    /// The position in the actor's Transform, which is relative to its parent if it has one.
+    pub local_position: Vec2,
     /// The keys of all the actor's components.
     pub component_keys: Vec<String>,
     /// The key of the actor's Transform, if it has one.
@@ -129,10 +133,13 @@ impl ActorView {
             }
         }
         let transform = plan.transform();
+        let local_position = Vec2::new(transform.x.0, transform.y.0);
         ActorView {
             uid: plan.uid.map(|uid| uid.0),
             name: plan.name.clone(),
-            position: plan.parent.is_none().then_some(Vec2::new(transform.x.0, transform.y.0)),
+            position: plan.parent.is_none().then_some(local_position),
+            parent: plan.parent,
+            local_position,
             component_keys: plan.components.keys().cloned().collect(),
             transform_key,
             tilemap,
