@@ -2,7 +2,7 @@
 
 use crate::display::{Display, Running};
 use crate::workshop::{Ran, Workshop};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use tilewright::prelude::{CellRect, Textures};
 
 const MAP: &str = "maps/floor.tilemap.json";
@@ -71,6 +71,28 @@ fn the_mouse_paints_and_the_keys_undo_and_save() {
         assert!(painted.windows(2).all(|pair| pair[1] == pair[0].offset(1, 0) && pair[1].x < 15));
         assert_eq!(std::fs::read_dir(shop.path("maps")).unwrap().count(), 1);
     }
+}
+
+#[test]
+fn a_chinese_name_is_shown_in_one_of_the_systems_fonts() {
+    let Some(display) = tilewright_tests::gpu::open().and_then(|_| Display::start()) else {
+        return;
+    };
+    let listed = Command::new("fc-list").args(["--format", "%{file}\n", ":lang=zh"]).output();
+    let fonts = listed.map(|output| String::from_utf8(output.stdout).unwrap()).unwrap_or_default();
+    if fonts.is_empty() {
+        return tilewright_oracles::say_skipped("no Chinese font is installed");
+    }
+    let shop = Workshop::new();
+    shop.run(&["convert", MAP, "maps/floor.tmx"]).ok();
+    shop.write("maps/floor.tmx", shop.read("maps/floor.tmx").replace("\"ground\"", "\"地面\""));
+    let mut command = shop.command(&["edit", "maps/floor.tmx"]);
+    let editor = Running(command.env("DISPLAY", &display.name).spawn().unwrap());
+    // A font's file is mapped into memory when a letter needs it.
+    patiently("a Chinese font", || {
+        let mapped = std::fs::read_to_string(format!("/proc/{}/maps", editor.0.id())).unwrap();
+        fonts.lines().find(|font| mapped.contains(font))
+    });
 }
 
 /// Fails the test where a lost event would hang it.
