@@ -1,6 +1,7 @@
 //! Starts the open project's game, and reports how it ended.
 
 use crate::dialogs::Question;
+use crate::saving::ReadOnlyMaps;
 use crate::{Editor, Outcome};
 use eframe::egui;
 use std::rc::Rc;
@@ -9,12 +10,16 @@ impl Editor {
     /// Saves first, since the game reads the files.
     pub(crate) fn run_game(&mut self, ctx: &egui::Context) {
         let ctx = ctx.clone();
-        self.save_then(Rc::new(move |editor| match editor.start_game(ctx.clone()) {
+        let start = move |editor: &mut Editor| match editor.start_game(ctx.clone()) {
+            Err(failure) => editor.ask(Question::failure("The game cannot be started", &failure)),
+            Ok(()) if editor.workspace.is_modified() => editor.show_notice(
+                "The game is running, without your edits of LDtk projects and Tiled worlds.",
+            ),
             Ok(()) => {
                 editor.show_notice("The game is running, and shows each change that you save.")
             }
-            Err(failure) => editor.ask(Question::failure("The game cannot be started", &failure)),
-        }));
+        };
+        self.save_then(ReadOnlyMaps::LeaveUnsaved, Rc::new(start));
     }
 
     pub(crate) fn follow_game(&mut self) {

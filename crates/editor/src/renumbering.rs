@@ -2,6 +2,7 @@
 
 use crate::dialogs::Question;
 use crate::files::{Staleness, check_writable, name_of};
+use crate::saving::ReadOnlyMaps;
 use crate::{Editor, Outcome};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -70,7 +71,7 @@ impl Editor {
             }
         };
         let answer = move |editor: &mut Editor| match open {
-            Some(_) => editor.save_then(Rc::new(act)),
+            Some(_) => editor.save_then(ReadOnlyMaps::LeaveUnsaved, Rc::new(act)),
             None => act(editor),
         };
         self.ask(question.answer("Renumber", answer).with_dismiss("Not now"));

@@ -13,6 +13,13 @@ const UNSAVED: &str = "Save your changes?";
 /// What to do once everything is saved.
 type Continuation = Rc<dyn Fn(&mut Editor)>;
 
+/// What a save does about the edits of a map whose format is only read, such as LDtk's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ReadOnlyMaps {
+    AskForAnotherFile,
+    LeaveUnsaved,
+}
+
 impl Editor {
     /// Handles a request to close the window, and reloads changed files when the window regains
     /// focus. It runs even while the window is hidden.
@@ -50,23 +57,28 @@ impl Editor {
         let next: Continuation = Rc::new(next);
         let after_saving = next.clone();
         let question = Question::new(UNSAVED, format!("Not saved yet: {}", names.join(", ")))
-            .answer("Save", move |editor| editor.save_then(after_saving))
+            .answer("Save", move |editor| {
+                editor.save_then(ReadOnlyMaps::AskForAnotherFile, after_saving)
+            })
             .answer("Don't save", move |editor| next(editor));
         self.ask(question.with_dismiss("Cancel"));
     }
 
     pub(crate) fn save(&mut self) {
         self.show_notice("There is nothing new to save.");
-        self.save_then(Rc::new(|editor| {
-            if editor.workspace.maps.iter().any(|map| map.staleness != Staleness::Current) {
-                editor.follow_disk();
-            }
-        }));
+        self.save_then(
+            ReadOnlyMaps::AskForAnotherFile,
+            Rc::new(|editor| {
+                if editor.workspace.maps.iter().any(|map| map.staleness != Staleness::Current) {
+                    editor.follow_disk();
+                }
+            }),
+        );
     }
 
     /// Saves the files one by one and then runs `next`. It stops at the first file that needs an
     /// answer from the user.
-    pub(crate) fn save_then(&mut self, next: Continuation) {
+    pub(crate) fn save_then(&mut self, read_only: ReadOnlyMaps, next: Continuation) {
         let mut saved = Vec::new();
         for id in self.workspace.file_ids() {
             let file = self.workspace.file(id);
@@ -78,9 +90,12 @@ impl Editor {
             if let FileId::Map(index) = id
                 && self.workspace.maps[index].is_read_only()
             {
+                if read_only == ReadOnlyMaps::LeaveUnsaved {
+                    continue;
+                }
                 return self.choose_file_for(index, next);
             } else if file.disk().is_changed_on_disk() {
-                return self.ask_about_disk(id, next);
+                return self.ask_about_disk(id, read_only, next);
             } else if let Err(failure) = self.workspace.file_mut(id).save() {
                 let text =
                     format!("{failure}\n\nThe file is as it was, and your edits are still here.");
@@ -93,14 +108,14 @@ impl Editor {
         next(self);
     }
 
-    fn ask_about_disk(&mut self, id: FileId, next: Continuation) {
+    fn ask_about_disk(&mut self, id: FileId, read_only: ReadOnlyMaps, next: Continuation) {
         let name = self.workspace.file(id).disk().name();
         let text = format!("Another program has changed {name} since it was opened or saved here.");
         let after_overwriting = next.clone();
         let question = with_save_as(Question::new("The file has changed on disk", text), id, next)
             .answer("Overwrite", move |editor| {
                 editor.workspace.file_mut(id).disk_mut().accept_current_bytes();
-                editor.save_then(after_overwriting);
+                editor.save_then(read_only, after_overwriting);
             })
             .answer("Load theirs", move |editor| match editor.reload(id) {
                 Ok(()) => editor

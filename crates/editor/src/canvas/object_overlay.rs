@@ -3,7 +3,7 @@
 use super::label::{SHADOW, label};
 use crate::objects::{MapObject, Outline, shown_objects};
 use crate::{Editor, theme};
-use eframe::egui::{Color32, Painter, Rect, Shape, Stroke, vec2};
+use eframe::egui::{Color32, Painter, Shape, Stroke, vec2};
 use tilewright::grid::Bounds;
 
 const OUTLINE: Color32 = Color32::from_rgb(235, 235, 255);
@@ -63,10 +63,16 @@ impl Editor {
         outline: &Outline,
         color: Color32,
     ) {
-        let (Bounds { min, max }, camera) = (outline.bounds(), &self.canvas.camera);
-        let rect = Rect::from_min_max(camera.to_screen(min), camera.to_screen(max));
-        if !object.title().is_empty() {
-            label(painter, rect.left_top() + vec2(3.0, -13.0), object.title(), color);
+        // A corner of a line's bounds may be far from the line, so the name goes to its highest point.
+        let highest =
+            outline.points.iter().min_by(|a, b| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
+        if let Some(&point) = highest.filter(|_| !object.title().is_empty()) {
+            label(
+                painter,
+                self.canvas.camera.to_screen(point) + vec2(3.0, -13.0),
+                object.title(),
+                color,
+            );
         }
     }
 }

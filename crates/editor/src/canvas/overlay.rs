@@ -102,7 +102,7 @@ impl Editor {
     /// Draws the shapes that are in the physics world, or says why there are none to see.
     fn draw_colliders(&self, painter: &Painter) -> Result<(), &'static str> {
         if self.simulation.world.colliders.is_empty() {
-            return Err("Nothing collides. Paint on a layer named solid.");
+            return Err("Nothing collides. Paint on a layer that is marked \"collides\".");
         }
         let (camera, mut segments) = (&self.canvas.camera, Vec::new());
         let world = |at: Vector| Vec2::new(at.x, at.y);

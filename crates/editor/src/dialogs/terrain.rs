@@ -87,10 +87,12 @@ impl TerrainForm {
             }
             for (marked, rect, color) in [
                 (self.slot, rect, theme::ACCENT),
-                (self.variant_slot, rect.shrink(3.0), theme::HIGHLIGHT),
+                (self.variant_slot, rect.shrink(4.0), theme::HIGHLIGHT),
             ] {
                 if slot == marked {
-                    ui.painter().rect_stroke(rect, 0, Stroke::new(2.5, color), StrokeKind::Inside);
+                    for stroke in [Stroke::new(4.0, Color32::BLACK), Stroke::new(2.5, color)] {
+                        ui.painter().rect_stroke(rect, 0, stroke, StrokeKind::Inside);
+                    }
                 }
             }
             if response.on_hover_text(describe(mask)).clicked() {

@@ -175,6 +175,9 @@ impl MapFile {
         }
         if is_resized {
             self.staleness = Staleness::ImageSize;
+        } else {
+            // An image may have its old size again.
+            self.staleness = self.staleness.min(Staleness::Definitions);
         }
         outcome
     }

@@ -48,3 +48,19 @@ fn a_game_that_fails_or_cannot_start_says_why() {
     fs::remove_file(folder.path("command")).unwrap();
     user.click("Run game").sees("cannot be started").sees("command: ");
 }
+
+#[test]
+fn a_preview_of_ldtks_rules_does_not_hold_the_game_up() {
+    let (_turn, folder) = (ONE_AT_A_TIME.lock(), Folder::new());
+    folder.add_quarry();
+    let mut user = user_with_command(&folder, r#"touch "$2/ran""#);
+    user.click("Map resource")
+        .click("quarry.ldtk")
+        .click("Value")
+        .drag(&[(2, 3)])
+        .click("Run game");
+    assert!(wait_for_the_end(&mut user).editor().dialogs.is_empty() && folder.path("ran").exists());
+    assert!(
+        folder.read(SCENE_FILE).contains("quarry.ldtk") && user.editor().workspace.is_modified()
+    );
+}
