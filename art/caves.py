@@ -3,7 +3,7 @@
 import math
 
 from caves_world import HEIGHT, WIDTH, World
-from pixels import CLEAR, DOWN, TILE, UP, Atlas, color, depth, noise, shade, sketch, write_png
+from pixels import CLEAR, DOWN, TILE, UP, Atlas, color, depth, noise, shade, sketch, write_png, write_sheet
 
 PROJECT = "crates/cli/demos/caves"
 
@@ -112,27 +112,22 @@ PROPS = {
 atlas = Atlas("tiles/caves.png")
 for name, painter in BLOCKS.items():
     atlas.terrain(name, painter, variants=3)
-    if name in ("planks", "brick", "stone"):
-        write_png(f"{PROJECT}/images/items/{name}.png", TILE, TILE, painter(0, 0))
 for name, painters in PROPS.items():
     atlas.prop(name, *painters)
-    if name.endswith("torch"):
-        write_png(f"{PROJECT}/images/items/{name}.png", TILE, TILE, painters[0])
 atlas.terrain("leaves", leaves, "same", 3)
 atlas.prop("trunk", trunk(0), trunk(1))
 atlas.prop("dirt_wall", *wall(DIRT))
 atlas.prop("stone_wall", *wall(STONE))
 # The game turns these into its liquids.
-for name, liquid in {"water": "2d7deb", "lava": "ff6e19", "honey": "ebaa28", "oil": "462d50"}.items():
-    atlas.prop(name, lambda x, y, liquid=liquid: color(liquid, 210))
-world = World()
-layers = {"ground": world.ground, "decor": world.decor, "liquids": world.liquids, "solid": world.solid}
-ids = {name: lambda x, y, cells=cells: atlas.id_of(cells.get((x, y))) for name, cells in layers.items()}
-atlas.write_tmx(PROJECT, "world", WIDTH, HEIGHT, ids)
 
-for name, liquid in {"water": "3f8fe8", "lava": "ff6a1f"}.items():
-    pail = sketch("..mmmmmm.. .m......m. mLLLLLLLLm mlLLLLLLlm .mwwwwwdm. .mwwwwwdm. .mwwwwwdm. ..mmmmmm.. .......... .......... ..........", m="3c3c48", w="b8bcc8", d="8b8d99", L=liquid, l=liquid)
-    write_png(f"{PROJECT}/images/items/{name}.png", TILE, TILE, pail)
+def pail(liquid):
+    return sketch("..mmmmmm.. .m......m. mLLLLLLLLm mlLLLLLLlm .mwwwwwdm. .mwwwwwdm. .mwwwwwdm. ..mmmmmm.. .......... .......... ..........", m="3c3c48", w="b8bcc8", d="8b8d99", L=liquid, l=liquid)
+
+
+# In the order of the hotbar in lib/things.lua.
+torches = [PROPS[name][0] for name in ("torch", "blue_torch", "green_torch", "pink_torch")]
+blocks = [BLOCKS[name](0, 0) for name in ("planks", "brick", "stone")]
+write_sheet(f"{PROJECT}/images/items.png", [[*torches, *blocks, pail("3f8fe8"), pail("ff6a1f")]])
 
 HEAD = "...yyyyyy... ..yyyyyyyww. ..yyyyyyyww. .YYYYYYYYYY. ..hhssssss.. ..hhsssksss. ..hssssksss. ...sssssss.. ...hhhhhh..."
 BODY = "..rrrrrrrr.. .rrbrrrrbrr. .rrbbbbbbrr. .rrbbbbbbrr. .rrbbbbbbrr. .ssbbbbbbss. .sskkyykkss. ..bbbbbbbb.."
@@ -141,9 +136,14 @@ LEGS = {
     "run": "..bbbbbbbb.. .bbbb..bbbb. .bbb....bbb. bbb.....bbb. bbb.....bbb. kkk.....kkkk kkk.....kkkk ............",
 }
 MINER = {"y": "f2c83c", "Y": "c2951f", "w": "fffbe0", "h": "6b4226", "s": "f4c9a0", "k": "33262a", "r": "c8423b", "b": "3d63b8", ".": None}
-for pose, legs in LEGS.items():
+
+
+def miner(legs):
     rows = f"{HEAD} {BODY} {legs}".split()
-    write_png(f"{PROJECT}/images/miner_{pose}.png", 12, len(rows), lambda x, y: color(MINER[rows[y][x]]) if MINER[rows[y][x]] else CLEAR)
+    return lambda x, y: color(MINER[rows[y][x]]) if MINER[rows[y][x]] else CLEAR
+
+
+write_sheet(f"{PROJECT}/images/miner.png", [[miner(legs) for legs in LEGS.values()]], 12, 25)
 
 
 def ridge(seed, waves):

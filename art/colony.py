@@ -4,7 +4,7 @@ import math
 from itertools import product
 
 from outdoors import GRASS, crate, flowers, foliage, mound, patch, slate, turf
-from pixels import CLEAR, DOWN, TILE, Atlas, color, depth, noise, over, shade, sketch, write_png
+from pixels import CLEAR, DOWN, TILE, Atlas, color, depth, noise, over, shade, sketch, write_png, write_sheet
 
 PROJECT = "crates/cli/demos/colony"
 WIDTH, HEIGHT = 80, 45
@@ -135,12 +135,15 @@ atlas.write(PROJECT, "colony", WIDTH, HEIGHT, layers)
 BODY = "..kkkk.. .khhhhk. .khsshk. .kssssk. kcccccck ksccccsk .kcccck. .kbbbbk."
 LEGS = [" .kk..kk. ........", " ..kkkk.. ........"]
 LOOKS = [("d9483b", "5a3a22"), ("3f7fe0", "f0c64a"), ("f4f0e6", "221a2b"), ("b070d8", "c8642c"), ("f09a30", "3a2a20"), ("38c0b8", "8c6a48")]
-for frame, legs in enumerate(LEGS):
+walkers, guards = [[] for _ in LOOKS], []
+for legs in LEGS:
     for number, (shirt, hair) in enumerate(LOOKS, 1):
         paint = sketch(BODY + legs, k="221a2b", h=hair, s=["f5c9a0", "c08a5c"][number % 2], c=shirt, b="46405c")
-        write_png(f"{PROJECT}/images/walker_{number}_{frame}.png", TILE, TILE, paint)
+        walkers[number - 1].append(paint)
     guard = "...rr...w. ..kkkk..w. .kmmmmk.t. .kmmmmk.t. .kssssk.t. kmmyymmkt. kmmyymmsk. kmmmmmmkt. .kmmmmk.t. .kbbbbk.t." + "".join(f" {row}.." for row in legs.split())
-    write_png(f"{PROJECT}/images/guard_{frame}.png", TILE, TILE, sketch(guard, k="221a2b", r="f0384f", m="c8d0e0", s="f5c9a0", y="ffd84d", b="46405c", t="8c5c30", w="ffffff"))
+    guards.append(sketch(guard, k="221a2b", r="f0384f", m="c8d0e0", s="f5c9a0", y="ffd84d", b="46405c", t="8c5c30", w="ffffff"))
+write_sheet(f"{PROJECT}/images/walkers.png", walkers)
+write_sheet(f"{PROJECT}/images/guard.png", [guards])
 write_png(f"{PROJECT}/images/sheaf.png", TILE, TILE, sketch("y.y.y. yyyyyy .oooo." + " ......" * 10, y="ffdc5c", o="c89830"))
 write_png(f"{PROJECT}/images/bucket.png", TILE, TILE, sketch("kwwwk kbbbk .kkk." + " ....." * 10, k="3e2a1c", w="9ad4ea", b="a06a3a"))
 write_png(f"{PROJECT}/images/pixel.png", 1, 1, lambda x, y: color("ffffff"))

@@ -3,7 +3,7 @@
 import math
 
 from outdoors import GRASS, crate, flowers, foliage, mound, patch, slate, turf
-from pixels import CLEAR, TILE, Atlas, color, noise, over, shade, sketch, write_png
+from pixels import CLEAR, TILE, Atlas, color, noise, over, shade, sketch, write_png, write_sheet
 
 PROJECT = "crates/cli/demos/endless"
 
@@ -91,6 +91,8 @@ SPRITES = {
     "spark": sketch("..oo.. .oyyo. oywwyo oywwyo .oyyo. ..oo.." + " ......" * 5, o="ff8a2a", y="ffd84d", w="ffffff"),
     "heart": sketch(".kk...kk. krrk.krrk krwrkrrrk krrrrrrrk .krrrrrk. ..krrrk.. ...krk... ....k...." + " ........." * 4, k="3a0f1a", r="f0384f", w="ffd0d6"),
 }
+for name in ("wanderer", "bat", "ghost"):
+    write_sheet(f"{PROJECT}/images/{name}.png", [[SPRITES.pop(f"{name}_{frame}") for frame in range(2)]])
 for name, paint in SPRITES.items():
     write_png(f"{PROJECT}/images/{name}.png", TILE, TILE, paint)
 write_png(f"{PROJECT}/images/pixel.png", 1, 1, lambda x, y: color("ffffff"))

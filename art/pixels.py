@@ -64,6 +64,11 @@ def write_png(path, width, height, paint):
     (ROOT / path).write_bytes(b"\x89PNG\r\n\x1a\n" + header + data + chunk(b"IEND", b""))
 
 
+def write_sheet(path, rows, width=TILE, height=TILE):
+    """A sprite sheet, from rows of painters."""
+    write_png(path, width * len(rows[0]), height * len(rows), lambda x, y: rows[y // height][x // width](x % width, y % height))
+
+
 class Atlas:
     """Tiles in the order they are added, and the terrains among them."""
 

@@ -5,7 +5,7 @@ import math
 import struct
 import zlib
 
-from pixels import CLEAR, ROOT, color, noise, shade, write_png
+from pixels import CLEAR, ROOT, color, noise, shade, write_png, write_sheet
 
 PROJECT = "crates/cli/demos/town"
 WIDTH, HEIGHT = 24, 50  # in cells, of which every other row is shifted
@@ -117,11 +117,11 @@ def building(name, w, h, walls, wall_color, roof_color, is_tower=False):
     write_png(f"{PROJECT}/images/{name}.png", width, height, paint)
 
 
-def walker(name, coat, stride):
+def walker(coat, stride):
     rows = ".hh. hhhh .ff. .ff. cccc cccc fccf .cc. " + [".ll. .ll. .ll.", ".ll. l..l l..l"][stride]
     palette = {"h": "4a3020", "f": "f0c49a", "c": coat, "l": "30344a"}
     rows = rows.split()
-    write_png(f"{PROJECT}/images/{name}{stride}.png", 4, len(rows), lambda x, y: CLEAR if rows[y][x] == "." else color(palette[rows[y][x]]))
+    return lambda x, y: CLEAR if rows[y][x] == "." else color(palette[rows[y][x]])
 
 
 def write_atlas(name, painters, height):
@@ -190,9 +190,7 @@ building("barn_turned", 3, 2, 1.2, "b5483c", "6f6a70")
 building("hall", 4, 2, 2.15, "e6d3a8", "4a6f9a")
 building("hall_turned", 2, 4, 2.15, "e6d3a8", "4a6f9a")
 building("tower", 1, 1, 3.2, "b9b6b0", "3f8a7a", is_tower=True)
-for index, coat in enumerate(["d04a3a", "3a6ad0", "f0e0b0"]):
-    for stride in range(2):
-        walker(f"walker{index + 1}_", coat, stride)
+write_sheet(f"{PROJECT}/images/walkers.png", [[walker(coat, 0), walker(coat, 1)] for coat in ["d04a3a", "3a6ad0", "f0e0b0"]], 4, 11)
 
 ripples = "".join(f'\n    <frame tileid="{WATER - 1 + frame}" duration="300"/>' for frame in range(4))
 sites = [("hall", 16, -1), ("tower", 23, 0), ("house", 23, 2), ("house", 26, -1), ("barn", 20, 3), ("hut", 15, 2), ("hut", 17, 2),

@@ -17,6 +17,10 @@ const SETTINGS: [&str; 8] = [
 fn main() {
     println!("cargo::rerun-if-changed=page");
     if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "emscripten") {
+        // The code is optimised already. A higher level would run Binaryen over it again, which
+        // fails unless that has just the version that Emscripten expects.
+        println!("cargo::rustc-link-arg-bins=-O1");
+        println!("cargo::rustc-link-arg-bins=-Wl,--compress-relocations");
         for setting in SETTINGS {
             println!("cargo::rustc-link-arg-bins=-s{setting}");
         }

@@ -54,7 +54,7 @@ enum Command {
     #[command(after_help = examples(&["new my_caves", "new my_start --template blank"]))]
     New(new::New),
     /// Write a game as one program, or as a site for browsers
-    #[command(after_help = examples(&["export my_game -o my_game.run", "export my_game -o site --target web --runtime tilewright_web.wasm"]))]
+    #[command(after_help = examples(&["export my_game -o my_game.exe", "export my_game -o site --target web --runtime tilewright_web.wasm"]))]
     Export(export::Export),
     /// Open a map, a project or a scene in the editor
     #[command(after_help = examples(&["edit my_game", "edit town.tmx"]))]

@@ -12,8 +12,8 @@ use tilewright_player::Package;
 pub(super) const HOW_TO_BUILD: &str = "\
 --target web needs --runtime. With Emscripten installed, build one in Tilewright's source folder:
   rustup target add wasm32-unknown-emscripten
-  cargo build --locked --profile web --target wasm32-unknown-emscripten -p tilewright-web
-Then add: --runtime target/wasm32-unknown-emscripten/web/tilewright_web.wasm";
+  cargo build --locked --profile runtime --target wasm32-unknown-emscripten -p tilewright-web
+Then add: --runtime target/wasm32-unknown-emscripten/runtime/tilewright_web.wasm";
 
 pub(super) const WASM_MAGIC: &[u8] = b"\0asm";
 const PAGE: &str = include_str!("../../assets/page.html");

@@ -9,6 +9,7 @@ mod convert;
 mod display;
 #[cfg(target_os = "linux")]
 mod editor;
+mod export;
 mod fast_bodies;
 mod games;
 mod imported;

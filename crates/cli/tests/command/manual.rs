@@ -60,8 +60,8 @@ fn every_command_line_runs() {
     shop.write("dig.lua", "map:SetTerrain('solid', 3, 3, '')");
 
     let pages = blocks().into_iter().filter(|it| it.language == "sh" && it.page != TUTORIAL);
-    let names =
-        "help check info render exec convert renumber run demo new edit completions".split(' ');
+    let names = "help check info render exec convert renumber run demo new export edit completions"
+        .split(' ');
     let help = names.map(|name| {
         let text = shop.run(&if name == "help" { vec![name] } else { vec!["help", name] }).ok();
         text.split_once("Examples:").unwrap_or_else(|| panic!("{name} has none")).1.to_owned()
@@ -74,6 +74,8 @@ fn every_command_line_runs() {
             .for_each(|it| *it = "all/maps/world.ldtk");
         match line[0] {
             "edit" => shop.run(&line).fails(&["display"]),
+            // The runtimes are built apart from the tests.
+            "export" if line.contains(&"--runtime") => shop.run(&line).fails(&["No such file"]),
             _ => drop(shop.run(&line).ok()),
         }
     }
@@ -91,6 +93,13 @@ fn every_lua_example_runs_in_a_game() {
         }
         let wall = if text.contains("MakeEndless") { "\"rock\"" } else { "\"wall\"" };
         shop.write("maps/farm.tilemap.json", map.to_string().replace("\"wall\"", wall));
+        for sound in ["jump", "music"] {
+            shop.write(
+                &format!("sounds/{sound}.ogg"),
+                include_bytes!("../../../player/tests/tone.ogg"),
+            );
+        }
+        shop.write("images/coin.png", include_bytes!("../../demos/endless/images/bat.png"));
         shop.copy("quarry/maps", "maps");
         shop.copy("quarry/images", "images");
         let resource = if page.ends_with("rules.md") { "quarry.ldtk" } else { "farm.tilemap.json" };
@@ -140,6 +149,16 @@ fn the_actor_the_replay_and_the_agents_requests_are_taken() {
 }
 
 #[test]
+fn the_sprite_with_animations_is_taken() {
+    let sprite: Value = serde_json::from_str(&examples("media.md", "json")[0]).unwrap();
+    let script =
+        "function Probe:OnUpdate() print(self.actor:GetComponent('SpriteRenderer').frame) end";
+    let shop = Workshop::with_probe(json!({"sprite": sprite}), script);
+    shop.write("images/hero.png", include_bytes!("../../demos/endless/images/bat.png"));
+    assert!(shop.play(8).ok().ends_with("1\n2\n2"));
+}
+
+#[test]
 fn a_save_has_the_tables_shown() {
     let sample = fs::read(fixture("saves/version1.world")).unwrap();
     let squeeze = |text: &str| text.split_whitespace().collect::<String>();
@@ -151,7 +170,7 @@ fn a_save_has_the_tables_shown() {
 
 #[test]
 fn no_page_has_an_example_that_these_tests_pass_over() {
-    let with_json = ["command.md", TUTORIAL, "format.md", "projects.md"];
+    let with_json = ["command.md", TUTORIAL, "format.md", "media.md", "projects.md"];
     for Block { page, language, .. } in blocks() {
         match language.as_str() {
             "lua" | "rust" | "sh" | "text" | "toml" => {}

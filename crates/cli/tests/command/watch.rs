@@ -279,6 +279,30 @@ fn a_scene_changes_only_what_its_author_changed() {
     game.until_x(22.0);
 }
 
+/// The generator of `endless` reads the map of the home area, which has to be reloaded first.
+#[test]
+fn what_is_painted_in_a_generators_source_reaches_the_endless_map() {
+    let shop = Workshop::empty();
+    shop.run(&["new", ".", "--template", "endless"]).ok();
+    let mut scene: Value = serde_json::from_str(&shop.read("scenes/world.scene")).unwrap();
+    let actors = scene["actors"].as_array_mut().unwrap();
+    actors.iter_mut().find(|actor| actor["name"] == "world").unwrap()["uid"] = json!(10);
+    shop.write("scenes/world.scene", scene.to_string());
+    let mut game = Watched::start(&shop, &[]);
+    let before = tiles(&game.until(|reply| reply["frame"].as_u64() > Some(9)));
+
+    let paint = "for x = 0, 2 do
+        map:SetTerrain('solid', x, 4, map:GetTerrain('solid', x, 4) == '' and 'rock' or '')
+    end";
+    shop.write("paint.lua", paint);
+    let file = "maps/world.tilemap.json";
+    shop.run(&["exec", file, "paint.lua", "--save", file]).ok();
+    game.until(|reply| {
+        tiles(reply).iter().zip(&before).all(|(now, was)| (*now == 0) != (*was == 0))
+    });
+    assert_eq!(game.quit(), (String::new(), true));
+}
+
 #[test]
 fn f3_shows_colliders_over_a_watched_game_alone() {
     let shop = Workshop::empty();

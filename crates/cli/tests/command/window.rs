@@ -10,7 +10,8 @@ use tilewright_tests::gpu;
 const SCRIPT: &str = "
     function Probe:OnUpdate()
         if Frame() == 3 then print('ready') end
-        if Input.GetKeyDown('e') then print('e') end
+        if Input.GetKeyDown('e') then print('e', Input.GetText()) end
+        if Input.GetMouseWheel().y ~= 0 then print(Input.GetMouseWheel().y > 0) end
         if Input.GetMouseButtonDown('right') then print(Input.GetMousePosition()) end
         if Input.GetKeyDown('escape') then Application.Quit() end
     end";
@@ -32,11 +33,15 @@ fn keys_and_the_mouse_reach_the_script_in_a_resized_window() {
         assert_eq!(printed.next().unwrap(), "ready");
 
         let window = xdotool("search --sync --name Test");
-        xdotool(&format!("windowsize --sync {window} 1280 800 windowfocus --sync {window} key e"));
-        assert_eq!(printed.next().unwrap(), "e");
+        xdotool(&format!(
+            "windowsize --sync {window} 1280 800 windowfocus --sync {window} key shift+e"
+        ));
+        assert_eq!(printed.next().unwrap(), "e\tE");
         // Twice the size, with 40 pixels left over above and below.
         xdotool(&format!("mousemove --window {window} 200 140 click 3"));
         assert_eq!(printed.next().unwrap(), "(100, 50)");
+        xdotool("click 4");
+        assert_eq!(printed.next().unwrap(), "true");
         xdotool("key Escape");
         assert!(game.0.wait().unwrap().success());
     }

@@ -4,7 +4,7 @@ use crate::PlayError;
 use crate::platform::watcher::ChangedFiles;
 use crate::project::components::Resource;
 use crate::stage::{ComponentKind, SharedStage, Stage};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use tilewright::format::needed_files;
 use tilewright::prelude::Textures;
@@ -30,25 +30,27 @@ impl StaleMaps {
     }
 
     pub(super) fn reload(&mut self, shared: &SharedStage) -> Result<(), PlayError> {
-        let (mut textures, mut files, mut instances) = (Textures::new(), Vec::new(), Vec::new());
+        let (mut textures, mut files, mut instances) =
+            (Textures::new(), BTreeMap::new(), Vec::new());
         let stage = shared.borrow();
         for resource in &self.0 {
-            let path = stage.project.root.join("maps").join(&resource.path);
             let file = stage
                 .load_resource(resource, &mut textures)
                 .map_err(|error| PlayError::Script(error.to_string()))?;
-            for component in stage.actors.values().flat_map(|actor| actor.components.values()) {
-                if let ComponentKind::Tilemap { map, spec, .. } = &component.kind
-                    && spec.resource() == *resource
-                {
-                    let mut own = file.clone();
-                    spec.assign_roles(&mut own).map_err(|(field, cause)| {
-                        PlayError::file(&path, format_args!("{field}: {cause}"))
-                    })?;
-                    instances.push((map.clone(), own, path.clone()));
-                }
+            files.insert(resource.clone(), file);
+        }
+        // They go in the order of the scene, since a generator may read an earlier map.
+        for component in stage.actors.values().flat_map(|actor| actor.components.values()) {
+            if let ComponentKind::Tilemap { map, spec, .. } = &component.kind
+                && let Some(file) = files.get(&spec.resource())
+            {
+                let (mut own, path) =
+                    (file.clone(), stage.project.root.join("maps").join(spec.resource().path));
+                spec.assign_roles(&mut own).map_err(|(field, cause)| {
+                    PlayError::file(&path, format_args!("{field}: {cause}"))
+                })?;
+                instances.push((map.clone(), own, path));
             }
-            files.push((resource.clone(), file));
         }
         // An endless map runs its generator, which needs the stage.
         drop(stage);
@@ -58,7 +60,7 @@ impl StaleMaps {
                 .map_err(|error| PlayError::file(&path, error))?;
         }
         let mut stage = shared.borrow_mut();
-        for image in files.iter().flat_map(|(_, file)| file.images()) {
+        for image in files.values().flat_map(|file| file.images()) {
             if let Some(new) = textures.id(image.name()) {
                 stage.canvas.textures.lock().insert(image.name(), textures[new].picture().clone());
             }

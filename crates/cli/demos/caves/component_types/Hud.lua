@@ -65,7 +65,7 @@ function Hud:DrawHotbar()
         local x = 8 + (slot - 1) * 42
         if slot == self.tools.selected then panel(x - 2, 6, 42, 42, 255, 215, 90, 255) end
         panel(x, 8, 38, 38)
-        Image.DrawUI("items/" .. item.name, x + 3, 11, 32, 32)
+        Image.DrawUI(Image.GetFrame("items", #things.hotbar, 1, slot), x + 3, 11, 32, 32)
         Text.Draw(tostring(slot), x + 2, 9)
     end
     local line = things.hotbar[self.tools.selected].name:gsub("_", " ")

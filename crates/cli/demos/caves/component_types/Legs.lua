@@ -29,10 +29,13 @@ function Legs:OnUpdate()
     end
 
     local way = (held("d", "right") and 1 or 0) - (held("a", "left") and 1 or 0)
+    local stick = Input.GetGamepadAxis("left_x")
+    if math.abs(stick) > 0.3 then way = stick > 0 and 1 or -1 end
     local is_standing = Physics.Raycast(at + Vector2(-0.25, 0), DOWN, 0.85) or Physics.Raycast(at + Vector2(0.25, 0), DOWN, 0.85)
     velocity.x = velocity.x + (way * SPEED * (liquid and 0.55 or 1) - velocity.x) * 0.25
     velocity.y = math.min(velocity.y, liquid and 4 or MAX_FALL)
-    if held("space", "w", "up") and (is_standing or liquid) then
+    if (held("space", "w", "up") or Input.GetGamepadButton("a")) and (is_standing or liquid) then
+        if is_standing and velocity.y > -SWIM then Audio.Play("jump", { volume = 0.5 }) end
         velocity.y = is_standing and -JUMP or -SWIM
     elseif is_standing and way ~= 0 and self:FacesStep(at, way) then
         velocity.y = -HOP
@@ -42,8 +45,7 @@ function Legs:OnUpdate()
     self.body:SetVelocity(velocity)
 
     if way ~= 0 then self.sprite.scale_x = way * self.sprite.scale_y end
-    local strides = not is_standing or way ~= 0 and Application.GetFrame() % 14 < 7
-    self.sprite.sprite = strides and "miner_run" or "miner_stand"
+    self.sprite.animation = not is_standing and "jump" or way ~= 0 and "run" or "stand"
 end
 
 function Legs:IsSolid(x, y)

@@ -1,4 +1,4 @@
--- The left mouse button digs, and the right one places what the keys 1 to 9 select.
+-- The left mouse button digs, and the right one places what the keys 1 to 9 or the wheel select.
 
 local things = require("lib.things")
 
@@ -18,6 +18,8 @@ function Tools:OnUpdate()
     for slot = 1, #things.hotbar do
         if Input.GetKeyDown(tostring(slot)) then self.selected = slot end
     end
+    local notches = Input.GetMouseWheel().y
+    if notches ~= 0 then self.selected = (self.selected - 1 + (notches < 0 and 1 or -1)) % #things.hotbar + 1 end
     self:MoveDebris()
 
     local pointer = Camera.ScreenToWorld(Input.GetMousePosition())
@@ -29,7 +31,9 @@ function Tools:OnUpdate()
         self.next_swing = Application.GetFrame() + TICKS_PER_SWING
         -- The four cells round the pointer, so that one sweep makes a tunnel to walk through.
         local left, top = math.floor(pointer.x - 0.5), math.floor(pointer.y - 0.5)
+        local debris = #self.debris
         for index = 0, 3 do self:Dig(left + index % 2, top + index // 2) end
+        if #self.debris > debris then Audio.Play("dig", { pitch = 0.9 + (x + y) % 3 / 10 }) end
     elseif Input.GetMouseButton("right") then
         self:Place(x, y, things.hotbar[self.selected])
     end
@@ -54,7 +58,7 @@ end
 function Tools:Place(x, y, item)
     if self.map:GetCell("solid", x, y) ~= 0 then return end
     if item.kind == "decor" then
-        self.map:SetTerrain("decor", x, y, item.name)
+        if self.map:SetTerrain("decor", x, y, item.name) then Audio.Play("place", { pitch = 1.5 }) end
     elseif item.kind == "liquid" then
         self.map:SetLiquid(x, y, item.name, 255)
     else
@@ -63,6 +67,7 @@ function Tools:Place(x, y, item)
         if math.abs(gap.x) < 0.86 and math.abs(gap.y) < 1.26 then return end
         self.map:SetTerrain("decor", x, y, "")
         self.map:SetTerrain("solid", x, y, item.name)
+        Audio.Play("place")
     end
 end
 

@@ -32,7 +32,7 @@ things.glow = {
 
 things.ores = { "coal", "copper", "gold" }
 
--- What the keys 1 to 9 select. Each has its picture in images/items.
+-- What the keys 1 to 9 select. Their pictures are in images/items.png, in this order.
 things.hotbar = {
     { name = "torch", kind = "decor" }, { name = "blue_torch", kind = "decor" },
     { name = "green_torch", kind = "decor" }, { name = "pink_torch", kind = "decor" },

@@ -18,6 +18,7 @@ function Builder:OnUpdate()
     local x, y = math.floor(pointer.x), math.floor(pointer.y)
     local piece = Input.GetMouseButton("left") and self.piece or Input.GetMouseButton("right") and ""
     self.built = piece and self:Build(x, y, piece) and { x = x, y = y }
+    if self.built then Audio.Play(piece == "" and "remove" or "build") end
     Image.DrawEx("pixel", x, y, 0, 100, 100, 0, 0, 255, 255, 255, 90, 200)
     self:DrawText(self.colony.rooms:At(x, y))
 end

@@ -19,7 +19,7 @@ function Guard:OnLateUpdate()
     end
     local left = 1 - ticks / TICKS_A_STEP
     local x, y = self.x + 0.5 - self.dx * left, self.y + 0.9 - self.dy * left
-    Image.DrawEx("guard_" .. ticks // 5 % 2, x, y, 0, 6.25, 6.25, 0.5, 1, 255, 255, 255, 255, 101)
+    Image.DrawEx(Image.GetFrame("guard", 2, 1, 1, 2, 12), x, y, 0, 6.25, 6.25, 0.5, 1, 255, 255, 255, 255, 101)
 end
 
 function Guard:Step()

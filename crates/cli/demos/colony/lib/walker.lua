@@ -7,10 +7,10 @@ local Walker = {}
 Walker.__index = Walker
 
 function Walker.new(colony, number, x, y)
-    local look = "walker_" .. 1 + number % 6
+    local look = 1 + number % 6
     return setmetatable({
         colony = colony,
-        frames = { look .. "_0", look .. "_1" },
+        frames = { Image.GetFrame("walkers", 2, 6, 2 * look - 1), Image.GetFrame("walkers", 2, 6, 2 * look) },
         -- It is on its way to the cell (x, y), of which it has `ticks` left. Each keeps to its own side of a cell.
         x = x, y = y, dx = 0, dy = 0, ticks = math.random(30),
         side_x = 0.25 + math.random() / 2, side_y = 0.45 + math.random() / 2,

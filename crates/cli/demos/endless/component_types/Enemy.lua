@@ -1,10 +1,9 @@
 -- Flies at the player, over any obstacle. The swarm sets `at` and `swarm`.
 
-Enemy = { look = "bat", speed = 1, health = 1 }
+Enemy = { speed = 1, health = 1 }
 
 function Enemy:OnStart()
     self.transform = self.actor:GetComponent("Transform")
-    self.sprite = self.actor:GetComponent("SpriteRenderer")
     self.phase = math.random(60)
 end
 
@@ -14,5 +13,4 @@ function Enemy:OnUpdate()
     local sway = Vector2(-way.y, way.x) * (math.abs(beat % 60 - 30) - 15) / 20
     self.at = self.at + (way + sway) * self.speed * Application.GetDeltaTime()
     self.transform.x, self.transform.y = self.at.x, self.at.y
-    self.sprite.sprite = self.look .. "_" .. beat // 10 % 2
 end

@@ -86,6 +86,7 @@ end
 function Swarm:Hurt()
     local progress, frame = self.progress, Application.GetFrame()
     if frame < self.safe_until then return end
+    Audio.Play("hurt")
     progress.hearts, self.safe_until = progress.hearts - 1, frame + 60
     if progress.hearts == 0 then
         progress.hearts, progress.level, progress.gems = HEARTS, 1, 0
@@ -104,6 +105,7 @@ function Swarm:MoveGem(gem)
     draw("gem", gem.at, 5)
     if distance > 0.4 then return gem.life > 0 and distance < FORGET end
     progress.gems = progress.gems + 1
+    Audio.Play("gem", { volume = 0.6, pitch = 1 + progress.gems / self:GemsNeeded() / 2 })
     if progress.gems >= self:GemsNeeded() then
         progress.gems, progress.level, progress.hearts = 0, progress.level + 1, math.min(progress.hearts + 1, HEARTS)
     end

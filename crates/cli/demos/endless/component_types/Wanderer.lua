@@ -21,7 +21,7 @@ function Wanderer:OnUpdate()
     local way = Vector2(held("right", "d") - held("left", "a"), held("down", "s") - held("up", "w"))
     local walks = way:Length() > 0
     self.body:SetVelocity(walks and way * (SPEED / way:Length()) or way)
-    self.sprite.sprite = "wanderer_" .. (walks and Application.GetFrame() // 8 % 2 or 0)
+    self.sprite.animation = walks and "walk" or "stand"
     if way.x ~= 0 then self.sprite.scale_x = 6.25 * way.x end
     self:Push(way)
 end
@@ -44,6 +44,7 @@ function Wanderer:Push(way)
 end
 
 function Wanderer:Break(x, y, obstacle)
+    Audio.Play("break")
     self.world.map:SetTerrain("solid", x, y, "")
     self.world.map:SetTerrain("remains", x, y, obstacle.remains)
     self.world.progress.broken = self.world.progress.broken + 1

@@ -39,7 +39,11 @@ function Builder:OnUpdate()
     if Input.GetMouseButtonDown("left") then
         self:Click(at, fits and building)
     elseif Input.GetMouseButtonDown("right") then
-        if self.moved then town:Add(self.moved) else town:Take(at) end
+        if self.moved then
+            town:Add(self.moved)
+        elseif town:Take(at) then
+            Audio.Play("remove")
+        end
         self.moved = nil
     end
     self:Preview(building, fits)
@@ -49,6 +53,7 @@ end
 -- `building` is false if the one in the hand does not fit there.
 function Builder:Click(at, building)
     if building then
+        Audio.Play("build")
         self.town:Add({ kind = building.kind, x = building.x, y = building.y, w = building.w, h = building.h })
         self.moved = nil
     elseif not self.moved then

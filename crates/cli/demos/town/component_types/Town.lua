@@ -103,7 +103,7 @@ end
 
 function Town:Draw(thing, order)
     local foot = self:ToWorld(thing.x + thing.w, thing.y + thing.h)
-    local image = thing.kind and thing.kind.name or ("walker%d_%d"):format(thing.coat, math.floor(thing.progress * 4) % 2)
+    local image = thing.kind and thing.kind.name or Image.GetFrame("walkers", 2, 3, 2 * thing.coat - 1 + math.floor(thing.progress * 4) % 2)
     local r, g, b, a = table.unpack(thing.tint or { 255, 255, 255, 255 })
     Image.DrawEx(image, foot.x, foot.y, 0, SCALE, SCALE, thing.w / (thing.w + thing.h), 1, r, g, b, a, order)
 end
