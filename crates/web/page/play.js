@@ -75,7 +75,10 @@ class BrowserGame {
   }
 
   #listenToBrowser() {
-    addEventListener("pagehide", () => this.#attempt(() => this.#finish("")));
+    addEventListener("pagehide", () => {
+      this.#attempt(() => this.#finish(""));
+      this.saves?.keepUnconfirmed();
+    });
     addEventListener("pageshow", (event) => event.persisted && location.reload());
     addEventListener("fullscreenchange", () => {
       this.#wantsFullscreen = Boolean(document.fullscreenElement);

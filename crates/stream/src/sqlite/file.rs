@@ -91,7 +91,13 @@ fn create_with(
         let mut journal = path.as_os_str().to_owned();
         journal.push("-journal");
         remove_if_there(journal.as_ref())?;
-        draft.persist_noclobber(path).map(drop).map_err(|error| error.error)
+        // A browser's page has its files to itself, and lacks the links that a careful rename needs.
+        let renamed = if cfg!(target_os = "emscripten") {
+            draft.persist(path)
+        } else {
+            draft.persist_noclobber(path)
+        };
+        renamed.map(drop).map_err(|error| error.error)
     };
     create().map_err(|error: io::Error| match error.kind() {
         io::ErrorKind::AlreadyExists => StorageError::InUse(path.to_owned()),
