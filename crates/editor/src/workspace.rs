@@ -42,6 +42,8 @@ pub(crate) struct Workspace {
     /// The files that each undo step has changed, so that undo goes back through all files in order.
     done: Vec<Vec<FileId>>,
     undone: Vec<Vec<FileId>>,
+    /// The steps that the files still hold, but that undo may no longer reach.
+    sealed: Vec<Vec<FileId>>,
 }
 
 impl Workspace {
@@ -134,7 +136,8 @@ impl Workspace {
     pub(crate) fn end_steps(&mut self) {
         for id in self.file_ids() {
             self.file_mut(id).end_step();
-            let noted = self.done.iter().flatten().filter(|&&other| other == id).count();
+            let steps = self.sealed.iter().chain(&self.done);
+            let noted = steps.flatten().filter(|&&other| other == id).count();
             for _ in noted..self.file(id).undo_steps() {
                 self.done.push(vec![id]);
                 self.undone.clear();
@@ -162,9 +165,18 @@ impl Workspace {
         outcome
     }
 
+    /// Ends a map's undo history. Undo and redo also stop at a step that changed the map together
+    /// with another file, since half of a resize would move the actors off their cells.
     pub(crate) fn forget_history(&mut self, map: usize) {
         self.maps[map].forget_history();
-        for steps in [&mut self.done, &mut self.undone] {
+        let is_shared = |files: &Vec<FileId>| files.len() > 1 && files.contains(&FileId::Map(map));
+        if let Some(last) = self.done.iter().rposition(is_shared) {
+            self.sealed.extend(self.done.drain(..=last));
+        }
+        if let Some(next) = self.undone.iter().rposition(is_shared) {
+            self.undone.drain(..=next);
+        }
+        for steps in [&mut self.sealed, &mut self.done, &mut self.undone] {
             steps.iter_mut().for_each(|files| files.retain(|&id| id != FileId::Map(map)));
             steps.retain(|files| !files.is_empty());
         }

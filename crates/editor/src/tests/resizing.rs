@@ -79,3 +79,20 @@ fn the_levels_and_the_rules_of_an_ldtk_project_move_with_its_cells() {
     resize(&mut moved, "30", "17", "Keep the bottom right");
     assert!(plain.picture() == moved.picture());
 }
+
+#[test]
+fn half_of_a_resize_is_not_undone_after_a_renumbering() {
+    let folder = Folder::new();
+    let hero = r#", {"components": {"t": {"type": "Transform", "x": 1}}}"#;
+    folder.write_scene("level.tilemap.json", hero);
+    let mut user = folder.edit("");
+    resize(&mut user, "23", "12", "Keep the top right");
+    user.enter("Actor y", "5");
+    folder.draw_atlas(9, RED);
+    user.come_back().click("Renumber").undo().undo();
+
+    let actors = user.editor().workspace.scene.as_ref().unwrap().actors();
+    assert!(actors.iter().map(|it| it.local_position).eq([Vec2::ZERO, Vec2::new(4.0, 0.0)]));
+    assert_eq!(user.map().extent().rect().width(), 23);
+    assert!(!user.editor().workspace.can_undo());
+}
