@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use tilewright_autotile::Paint;
 use tilewright_grid::{CellPos, CellRect, Flips, Layout, Tile};
-use tilewright_world::{Clip, ClipCell};
+use tilewright_world::{Clip, ClipCell, MapError};
 
 /// One way to mirror or turn what is painted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +35,8 @@ impl Turn {
     }
 
     /// Returns a clip whose cells have changed places and whose tiles are mirrored or turned. Its
-    /// origin is (0, 0).
-    pub fn clip(self, layout: Layout, clip: &Clip) -> Clip {
+    /// origin is (0, 0). It fails if the moved cells lie in more chunks than a clip may have.
+    pub fn clip(self, layout: Layout, clip: &Clip) -> Result<Clip, MapError> {
         let bounds = clip.region().bounds();
         let turned = |(cell, old): (CellPos, ClipCell)| {
             // Paint that remembers a covered tile would bring that tile back as it was before the turn.
@@ -45,9 +45,7 @@ impl Turn {
             (self.place(bounds, cell), ClipCell { tile: self.tile(layout, old.tile), paint, ..old })
         };
         let cells: BTreeMap<_, _> = clip.cells().map(turned).collect();
-        // A clip's size is also limited in chunks, which a turn can only exceed for a sparse clip.
         Clip::new(cells.keys().copied().collect(), |cell| cells[&cell])
-            .unwrap_or_else(|_| clip.clone())
     }
 
     /// Returns where a cell of `block` ends up, counted from the top left of the turned block.

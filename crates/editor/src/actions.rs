@@ -144,7 +144,7 @@ impl Editor {
             C::Objects => self.canvas.hides_objects ^= true,
             C::RunGame => self.run_game(ctx),
             C::TurnBrush(turn) => {
-                self.tools.turn(self.workspace.map_mut()?.map().layout(), turn);
+                self.tools.turn(self.workspace.map_mut()?.map().layout(), turn)?;
                 self.canvas.forget_picture();
             }
             C::Play if self.simulation.is_playing() => {

@@ -204,11 +204,12 @@ impl Toolbox {
     }
 
     /// Mirrors or turns the clip while it is being pasted, and else the stamp.
-    pub(crate) fn turn(&mut self, layout: Layout, turn: Turn) {
+    pub(crate) fn turn(&mut self, layout: Layout, turn: Turn) -> Outcome {
         match &mut self.clip {
-            Some(clip) if self.is_pasting => *clip = turn.clip(layout, clip),
+            Some(clip) if self.is_pasting => *clip = turn.clip(layout, clip)?,
             _ => self.stamp = self.stamp.turned(layout, turn),
         }
+        Ok(())
     }
 
     pub(crate) fn paste_options(&self) -> WriteOptions {
