@@ -200,3 +200,15 @@ fn in_the_demo_what_was_broken_stays_broken_after_a_journey_and_a_restart() {
     assert!(player_at(&second[0]) == player_at(&first[3]) && player_at(&second[0])[0] > 1e9);
     assert_eq!(row(&second[1]), row(&first[2]));
 }
+
+#[test]
+fn the_demo_resumes_a_save_that_its_first_release_made() {
+    let shop = Workshop::empty();
+    shop.copy("saves/endless_demo", "saves");
+    let remains =
+        json!([{"actor_uid": 1, "component_key": "map", "layer": "remains", "cells": [[10, 0]]}]);
+    let replies = demo(&shop, &[json!({"cmd": "step", "frames": 1, "tilemaps": remains})]);
+    assert_eq!(player_at(&replies[0]).map(f64::floor), [16.0, 16.0]);
+    // The player has broken a crate in this cell, and left its splinters.
+    assert_eq!(replies[0]["tilemaps"][0]["cells"][0]["tile"], 90);
+}
