@@ -2,6 +2,8 @@
 //! their cost grows, and the tests hold their results the same on every instruction set and
 //! number of threads.
 
+mod walkers;
+
 use std::hash::Hash;
 use tilewright::contour::Outlines;
 use tilewright::format::{self, Document, Encoding, SaveOptions};
@@ -15,9 +17,9 @@ use tilewright::rapier::{
 use tilewright::render::{DepthItem, depth_sort};
 use tilewright_oracles::light::LightScene;
 use tilewright_oracles::liquid::{LAVA, LiquidScene, WATER};
-use tilewright_oracles::scenes::{Scene, noise};
+use tilewright_oracles::scenes::{Scene, is_rock, noise};
 use tilewright_oracles::{autotile::Rule, grids, native::File};
-use tilewright_tests::{imported::Memory, loader, maps};
+use tilewright_tests::{imported::Memory, loader, maps, worlds};
 
 /// Gives the hash of a job's result. It is apart so that it is not measured.
 pub type Outcome = Box<dyn FnOnce() -> u64>;
@@ -48,13 +50,21 @@ pub const JOBS: &[Job] = &[
     job("autotile", [4096, 1024], autotile),
     job("contour", [4096, 1024], contour),
     job("colliders", [2048, 1024], colliders),
-    job("commit", [2048, 1024], commit),
+    job("commit", [2048, 1024], |rect| commit(Solid::new(rect), rect)),
+    job("commit_slopes", [1024, 512], commit_among_slopes),
     job("snapshot", [4096, 1024], snapshot),
     Job { largest: 1 << 20, ..job("light", [256, 144], light) },
-    job("liquid", [512, 256], liquid),
-    job("render_cpu", [1920, 1080], |rect| draw(rect, Orientation::Orthogonal)),
+    job("liquid", [512, 256], |rect| liquid(rect, false)),
+    job("liquid_levelled", [512, 256], |rect| liquid(rect, true)),
+    job("sand", [512, 256], sand),
+    job("move_box", [1024, 512], walkers::move_boxes),
+    job("paths", [512, 512], walkers::paths),
+    job("flow_field", [512, 512], walkers::flow_field),
+    job("sight", [1024, 512], walkers::sight),
+    job("render_cpu", [1920, 1080], |rect| draw(rect, Orientation::Orthogonal, 1.0)),
+    job("render_zoomed", [1920, 1080], |rect| draw(rect, Orientation::Orthogonal, 2.37)),
     job("render_staggered", [1920, 1080], |rect| {
-        draw(rect, Orientation::Staggered(Stagger::default()))
+        draw(rect, Orientation::Staggered(Stagger::default()), 1.0)
     }),
     job("depth_sort", [400, 200], buildings),
     job("depth_sort_wall", [400, 200], walkers_by_a_wall),
@@ -155,8 +165,8 @@ fn scattered(rect: CellRect) -> impl Iterator<Item = CellPos> {
 }
 
 /// Scattered edits in one commit, and their colliders.
-fn commit(rect: CellRect) -> Work {
-    let mut solid = Solid::new(rect).sync();
+fn commit(solid: Solid, rect: CellRect) -> Work {
+    let mut solid = solid.sync();
     let layer = solid.map.layer_id("solid").unwrap();
     let edit = move || {
         for cell in scattered(rect) {
@@ -166,6 +176,16 @@ fn commit(rect: CellRect) -> Work {
         solid.sync()
     };
     work(edit, Solid::digest)
+}
+
+fn commit_among_slopes(rect: CellRect) -> Work {
+    commit(
+        Solid {
+            map: Map::clone(&walkers::cave_with_slopes(rect)),
+            ..Solid::new(CellRect::sized(1, 1))
+        },
+        rect,
+    )
 }
 
 /// A snapshot, scattered edits, and the way back.
@@ -198,13 +218,13 @@ fn light(rect: CellRect) -> Work {
 }
 
 /// Twelve steps of water and lava that hang in the air of a cave.
-fn liquid(rect: CellRect) -> Work {
+fn liquid(rect: CellRect, level: bool) -> Work {
     let scene = LiquidScene::cave(rect, &[WATER, WATER, LAVA], 1);
     let (mut map, mut step) = (LiveMap::from(maps::cave(rect)), LiquidStep::default());
     for (cell, &code) in rect.cells().zip(&scene.codes) {
         map.set_liquid(cell, Liquid::from_code(code).unwrap());
     }
-    (step.options.budget, step.options.level) = (10_000_000, false);
+    (step.options.budget, step.options.level) = (10_000_000, level);
     let flow = move || {
         (0..12).for_each(|_| drop(map.step_liquid(&step).unwrap()));
         map
@@ -212,13 +232,31 @@ fn liquid(rect: CellRect) -> Work {
     work(flow, hash)
 }
 
+/// Twelve steps of a cave whose rock has all turned to sand.
+fn sand(rect: CellRect) -> Work {
+    let mut map = worlds::blank(Extent::Bounded(rect), Layout::default());
+    let (layer, sand) = (worlds::solid(&map), map.terrains().id("t0").unwrap());
+    map.paint(layer, &rect.cells().filter(|&cell| is_rock(1, cell)).collect(), sand).unwrap();
+    map.set_falling(layer, sand, Some(Fall::Sliding)).unwrap();
+    map.commit();
+    let fall = move || {
+        for _ in 0..12 {
+            map.step_liquid(&LiquidStep::default()).unwrap();
+            map.commit();
+        }
+        map
+    };
+    work(fall, hash)
+}
+
 /// The second frame of two layers, on a screen with a pixel for each cell of `screen`.
-fn draw(screen: CellRect, orientation: Orientation) -> Work {
+fn draw(screen: CellRect, orientation: Orientation, zoom: f64) -> Work {
     let (size, tile) = (PixelSize::new(screen.width(), screen.height()), PixelSize::new(16, 16));
     let rect = CellRect::sized(size.width as u16 / 16 + 1, size.height as u16 / 8 + 1);
     let layout = Layout::new(orientation, tile).unwrap();
     let map = maps::two_layers(&Scene::backdrop(rect, 1), &Scene::cave(rect, 1), layout);
-    let (textures, view) = (maps::textures(&map), View::new(size, Vec2::ZERO, 16.0).unwrap());
+    let (textures, view) =
+        (maps::textures(&map), View::new(size, Vec2::ZERO, 16.0 * zoom).unwrap());
     let (mut drawer, mut list) = (MapDrawer::new(), DrawList::new());
     let mut frame = move |mut backend: CpuBackend| {
         list.clear();
@@ -236,7 +274,6 @@ fn draw(screen: CellRect, orientation: Orientation) -> Work {
     work(move || (frame(backend), frame), as_png)
 }
 
-/// A building for each 16 cells.
 /// A walker for each 16 cells, some of whom overlap, and one wall along them all.
 fn walkers_by_a_wall(rect: CellRect) -> Work {
     let size = Vec2::new(rect.width().into(), rect.height().into());
@@ -251,6 +288,7 @@ fn walkers_by_a_wall(rect: CellRect) -> Work {
     sort_by_depth((0..(rect.area() / 16) as i32).map(walker).chain([wall]))
 }
 
+/// A building for each 16 cells.
 fn buildings(rect: CellRect) -> Work {
     sort_by_depth(grids::town((rect.area() / 16).min(u16::MAX.into()) as u16, 1).into_iter())
 }

@@ -1,6 +1,6 @@
 use crate::{Contest, job, job_on};
-use tilewright::contour::{Corner, Outline, Outlines};
-use tilewright::grid::Field;
+use tilewright::contour::{Corner, Outlines};
+use tilewright::grid::{Field, Halo};
 use tilewright_oracles::autotile::{self, Rule};
 use tilewright_oracles::{contour, scenes::Scene};
 use tilewright_tests::maps;
@@ -19,20 +19,24 @@ pub(super) fn autotile(scene: Scene) -> Contest {
     }
 }
 
+/// The chains that colliders are made of. The plain side walks each chunk alone, which spares it
+/// the looks across borders, so ours are checked against the plain edges.
 pub(super) fn contour(scene: Scene) -> Contest {
     let (tiles, rect, mut outlines) = (Field::from(scene.view()), scene.rect, Outlines::new());
+    let is_solid = |cell| !tiles.get(cell).is_empty();
     for chunk in rect.chunks() {
-        outlines.trace_loops(tiles.occupied(chunk));
-        let points = |outline: Outline<'_>| {
-            outline.corners.iter().map(|at| [at.x.into(), at.y.into()]).collect()
-        };
-        assert_eq!(
-            contour::canonical(outlines.iter().map(points).collect()),
-            contour::canonical(contour::loops(&scene, chunk))
-        );
+        outlines.trace_chains(&Halo::gather(chunk, |at| *tiles.occupied(at)));
+        let mut ours: Vec<_> = outlines
+            .iter()
+            .flat_map(|it| Vec::from_iter(it.edges()))
+            .flat_map(unit_edges)
+            .collect();
+        let mut theirs = contour::unit_edges(chunk, is_solid);
+        [&mut ours, &mut theirs].into_iter().for_each(|edges| edges.sort_unstable());
+        assert_eq!(ours, theirs);
     }
     let mut trace = move |chunk| {
-        outlines.trace_loops(tiles.occupied(chunk));
+        outlines.trace_chains(&Halo::gather(chunk, |at| *tiles.occupied(at)));
         outlines.len()
     };
     Contest {
@@ -41,6 +45,13 @@ pub(super) fn contour(scene: Scene) -> Contest {
             rect.chunks().map(|chunk| contour::loops(&scene, chunk).len()).sum::<usize>()
         }),
     }
+}
+
+fn unit_edges([from, to]: [Corner; 2]) -> impl Iterator<Item = [contour::Point; 2]> {
+    let [[x, y], [across, down]] =
+        [[from.x, from.y], [to.x - from.x, to.y - from.y]].map(|it| it.map(i32::from));
+    let at = move |step: i32| [x + step * across.signum(), y + step * down.signum()];
+    (0..(across + down).abs()).map(move |step| [at(step), at(step + 1)])
 }
 
 /// A bit for each cell in, and the corners out.

@@ -1,16 +1,20 @@
 use crate::{Contest, job};
 use tilewright::prelude::*;
 use tilewright_oracles::scenes::STANDARD;
-use tilewright_tests::{gpu::distance, maps};
+use tilewright_tests::maps;
 use tiny_skia::{Color, ColorU8, Pixmap, PixmapPaint, Transform};
 
 pub(super) const SCREEN: PixelSize = PixelSize::new(1920, 1080);
 const TILE: u32 = 16;
 
-pub(super) fn cpu() -> Contest {
+/// The view starts this many pixels into the map. Then no pixel's centre lies on the edge of a texel,
+/// where the two sides might round differently.
+const SHIFT: f64 = 0.005;
+
+pub(super) fn cpu(zoom: f64) -> Contest {
     let map = maps::cave(STANDARD);
-    let (textures, view) =
-        (maps::textures(&map), View::new(SCREEN, Vec2::ZERO, TILE.into()).unwrap());
+    let (textures, cell) = (maps::textures(&map), f64::from(TILE) * zoom);
+    let view = View::new(SCREEN, Vec2::new(SHIFT, SHIFT) / cell, cell).unwrap();
     let atlas = textures[textures.id("tiles.png").unwrap()].picture();
     let tiles: Vec<_> = (0..64).map(|index| cut_tile(atlas, index)).collect();
     let (peer_map, mut screen) = (map.clone(), Pixmap::new(SCREEN.width, SCREEN.height).unwrap());
@@ -21,16 +25,14 @@ pub(super) fn cpu() -> Contest {
         drawer.draw(&map, &textures, &view, &mut list).unwrap();
         check(backend.render(&list.frame(&textures, SCREEN, Rgba::WHITE)).unwrap());
     };
-    blit_tiles(&peer_map, &tiles, &mut screen);
+    blit_tiles(&peer_map, &tiles, zoom, &mut screen);
     draw(&mut |ours| {
-        let theirs =
-            screen.pixels().iter().map(|p| Rgba::new(p.red(), p.green(), p.blue(), p.alpha()));
         // tiny-skia premultiplies, which rounds translucent texels once more.
-        assert!(ours.pixels().iter().zip(theirs).all(|(&a, b)| distance(a, b) <= 1));
+        assert!(ours.bytes().iter().zip(screen.data()).all(|(&a, &b)| a.abs_diff(b) <= 1));
     });
     Contest {
         ours: job(move || draw(&mut |_| {})),
-        peer: job(move || blit_tiles(&peer_map, &tiles, &mut screen)),
+        peer: job(move || blit_tiles(&peer_map, &tiles, zoom, &mut screen)),
     }
 }
 
@@ -72,23 +74,18 @@ fn cut_tile(atlas: &Picture, index: u32) -> Pixmap {
     tile
 }
 
-fn blit_tiles(map: &Map, tiles: &[Pixmap], screen: &mut Pixmap) {
+fn blit_tiles(map: &Map, tiles: &[Pixmap], zoom: f64, screen: &mut Pixmap) {
     screen.fill(Color::WHITE);
-    let visible =
-        CellRect::sized(SCREEN.width.div_ceil(TILE) as u16, SCREEN.height.div_ceil(TILE) as u16);
+    let cells = |pixels: u32| (f64::from(pixels) / f64::from(TILE) / zoom).ceil() as u16;
+    // Without a transform tiny-skia takes its quickest way.
+    let (zoom, shift) = (zoom as f32, if zoom == 1.0 { 0.0 } else { -SHIFT as f32 });
+    let (paint, transform) =
+        (PixmapPaint::default(), Transform::from_row(zoom, 0.0, 0.0, zoom, shift, shift));
     for (_, layer) in map.layers() {
-        for cell in visible.cells() {
+        for cell in CellRect::sized(cells(SCREEN.width), cells(SCREEN.height)).cells() {
             if let Some(index) = layer.tiles().get(cell).id().checked_sub(1) {
-                let (x, y, tile) =
-                    (cell.x * TILE as i32, cell.y * TILE as i32, tiles[index as usize].as_ref());
-                screen.draw_pixmap(
-                    x,
-                    y,
-                    tile,
-                    &PixmapPaint::default(),
-                    Transform::identity(),
-                    None,
-                );
+                let (x, y) = (cell.x * TILE as i32, cell.y * TILE as i32);
+                screen.draw_pixmap(x, y, tiles[index as usize].as_ref(), &paint, transform, None);
             }
         }
     }

@@ -3,7 +3,8 @@ use std::collections::HashMap;
 use tilewright::prelude::*;
 use tilewright::rapier::MapColliders;
 use tilewright::rapier::rapier2d::prelude::{
-    self as rapier, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Vector,
+    self as rapier, ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, RigidBodyBuilder,
+    SharedShape, Vector,
 };
 use tilewright_oracles::contour::rectangles;
 use tilewright_oracles::scenes::{STANDARD, noise};
@@ -49,22 +50,30 @@ fn world() -> PhysicsWorld {
     world
 }
 
-/// One fixed body a chunk, with a cuboid for each merged rectangle.
+/// One collider for each chunk: a compound with a cuboid for each merged rectangle.
 #[derive(Default)]
-struct Rectangles(HashMap<ChunkPos, RigidBodyHandle>);
+struct Rectangles(HashMap<ChunkPos, ColliderHandle>);
 
 impl Rectangles {
     fn rebuild(&mut self, map: &Map, chunk: ChunkPos, world: &mut PhysicsWorld) {
-        let body = world.insert_body(RigidBodyBuilder::fixed());
-        self.0.insert(chunk, body).map(|old| world.remove_body(old));
         let solid = map.occupied(Role::Colliding, chunk);
-        for rect in rectangles(chunk, |cell| solid.get(cell.local())) {
+        let cuboid = |rect: CellRect| {
             let half = Vector::new(rect.width() as f32, rect.height() as f32) / 2.0;
             let center = Vector::new(rect.origin().x as f32, rect.origin().y as f32) + half;
-            world.insert_collider(
-                ColliderBuilder::cuboid(half.x, half.y).translation(center),
-                Some(body),
-            );
+            (Pose::from_translation(center), SharedShape::cuboid(half.x, half.y))
+        };
+        let parts: Vec<_> =
+            rectangles(chunk, |cell| solid.get(cell.local())).into_iter().map(cuboid).collect();
+        match self.0.get(&chunk) {
+            _ if parts.is_empty() => {
+                _ = self.0.remove(&chunk).map(|old| world.remove_collider(old))
+            }
+            Some(&old) => world.colliders[old].set_shape(SharedShape::compound(parts)),
+            None => {
+                _ = self
+                    .0
+                    .insert(chunk, world.insert_collider(ColliderBuilder::compound(parts), None))
+            }
         }
     }
 }

@@ -26,15 +26,25 @@ fn hills(has_slopes: bool) -> LiveMap {
     map
 }
 
-/// A hundred ticks of walking over hills. Rapier's controller slows on slopes, so only the ground
-/// that the two end on is compared.
+/// Where a walker wants its middle to be after a tick.
+fn goal(tick: usize) -> f64 {
+    2.0 + 0.15 * (tick + 1) as f64
+}
+
+/// A hundred ticks of walking over hills. Rapier's controller slows on slopes, so each side makes
+/// for the same x in each tick, and their ways are compared to within half a cell.
 pub(super) fn walk() -> Contest {
     let (map, mut world, mover) = (hills(true), PhysicsWorld::default(), Mover::default());
     MapColliders::default().sync(&map, &mut world);
     let ours = move || {
-        let start = Bounds::from_min_size(Vec2::new(1.75, -1.02), Vec2::new(0.5, 1.0));
-        let step = |bounds, _| map.move_box(&mover, bounds, Vec2::new(0.15, 0.1)).unwrap().bounds;
-        (0..100).fold(start, step).center()
+        let mut bounds = Bounds::from_min_size(Vec2::new(1.75, -1.02), Vec2::new(0.5, 1.0));
+        std::array::from_fn::<_, 100, _>(|tick| {
+            bounds = map
+                .move_box(&mover, bounds, Vec2::new(goal(tick) - bounds.center().x, 0.1))
+                .unwrap()
+                .bounds;
+            bounds.center()
+        })
     };
     let controller = KinematicCharacterController {
         up: -Vector::Y,
@@ -45,13 +55,18 @@ pub(super) fn walk() -> Contest {
     };
     let peer = move || {
         let (shape, queries) = (Cuboid::new(Vector::new(0.25, 0.5)), world.query_pipeline());
-        (0..100).fold(Vector::new(2.0, -0.52), |at, _| {
-            let (pose, by) = (Pose::from_translation(at), Vector::new(0.15, 0.1));
-            at + controller.move_shape(1.0 / 60.0, &queries, &shape, &pose, by, |_| {}).translation
+        let mut at = Vector::new(2.0, -0.52);
+        std::array::from_fn::<_, 100, _>(|tick| {
+            let (pose, by) =
+                (Pose::from_translation(at), Vector::new(goal(tick) as f32 - at.x, 0.1));
+            at +=
+                controller.move_shape(1.0 / 60.0, &queries, &shape, &pose, by, |_| {}).translation;
+            Vec2::new(at.x.into(), at.y.into())
         })
     };
-    assert!((ours().x - 17.0).abs() < 1e-6 && (-0.6..1.5).contains(&ours().y));
-    assert!((-0.6..1.5).contains(&peer().y));
+    let furthest =
+        ours().into_iter().zip(peer()).map(|(a, b)| (a - b).length()).fold(0.0, f64::max);
+    assert!(furthest < 0.5, "the two walkers are {furthest} cells apart");
     Contest { ours: job(ours), peer: job(peer) }
 }
 

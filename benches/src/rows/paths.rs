@@ -184,6 +184,19 @@ pub(super) fn regions_edit() -> Contest {
         let neighbors = MooreNeighborhood::new(size.0, size.1);
         let mut cache =
             PathCache::new(size, |at| cost_in(&costs, at), neighbors, PathCacheConfig::default());
+        // With every wall up, and again with all of them down, both join the same cells.
+        let place = |cell: CellPos| (cell.x as usize, cell.y as usize);
+        for half in edits.chunks(edits.len() / 2) {
+            for &(cell, cost) in half {
+                navigator.set(cell, Ground::blocked_if(cost == 0)).unwrap();
+                costs.cells[costs.rect.index_of(cell).unwrap()] = cost;
+                cache.tiles_changed(&[place(cell)], |at| cost_in(&costs, at));
+            }
+            for &Query { from, to, .. } in map.queries.iter().step_by(THINNING + 1) {
+                let theirs = cache.find_path(place(from), place(to), |at| cost_in(&costs, at));
+                assert_eq!(navigator.is_connected(from, to), theirs.is_some(), "{}", map.name);
+            }
+        }
         let ours = move || {
             edits.iter().for_each(|&(cell, cost)| {
                 navigator.set(cell, Ground::blocked_if(cost == 0)).unwrap()

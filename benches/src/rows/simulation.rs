@@ -26,16 +26,18 @@ pub(super) fn light(scene: LightScene) -> Contest {
 }
 
 pub(super) fn dam_break() -> Contest {
-    liquid(LiquidScene::dam_break(), LiquidScene::DAM_BREAK_STEPS)
+    liquid(LiquidScene::dam_break(), LiquidScene::DAM_BREAK_STEPS, LiquidStep::default())
 }
 
 /// Every cell is part full, so all of them move.
 pub(super) fn all_wet() -> Contest {
     let solid = Scene::from_fn(CellRect::sized(1024, 512), |_| 0);
-    liquid(LiquidScene { codes: vec![WATER + 100; solid.tiles.len()], solid }, 10)
+    let mut step = LiquidStep::default();
+    (step.options.budget, step.options.level) = (NO_BUDGET, false);
+    liquid(LiquidScene { codes: vec![WATER + 100; solid.tiles.len()], solid }, 10, step)
 }
 
-fn liquid(scene: LiquidScene, steps: u32) -> Contest {
+fn liquid(scene: LiquidScene, steps: u32, step: LiquidStep) -> Contest {
     let rect = scene.solid.rect;
     let plain = PlainLiquid::new(&scene);
     let mut map = LiveMap::from(maps::two_layers(
@@ -46,12 +48,11 @@ fn liquid(scene: LiquidScene, steps: u32) -> Contest {
     rect.cells()
         .zip(&scene.codes)
         .for_each(|(cell, &code)| map.set_liquid(cell, Liquid::from_code(code).unwrap()));
-    let mut step = LiquidStep::default();
-    (step.options.budget, step.options.level) = (NO_BUDGET, false);
+    let (budget, level) = (step.options.budget, step.options.level);
     let run_ours =
         move |map: &mut LiveMap| (0..steps).for_each(|_| drop(map.step_liquid(&step).unwrap()));
     let run_plain =
-        move |plain: &mut PlainLiquid| (0..steps).for_each(|_| drop(plain.step(NO_BUDGET, false)));
+        move |plain: &mut PlainLiquid| (0..steps).for_each(|_| drop(plain.step(budget, level)));
 
     let (mut ours, mut theirs) = (map.clone(), plain.clone());
     run_ours(&mut ours);

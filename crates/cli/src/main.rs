@@ -2,6 +2,7 @@
 
 mod convert;
 mod demo;
+#[cfg(feature = "editor")]
 mod edit;
 mod exec;
 mod export;
@@ -58,6 +59,7 @@ enum Command {
     Export(export::Export),
     /// Open a map, a project or a scene in the editor
     #[command(after_help = examples(&["edit my_game", "edit town.tmx"]))]
+    #[cfg(feature = "editor")]
     Edit(edit::Edit),
     /// Print the script with which a shell completes this command
     #[command(after_help = examples(&["completions bash > tilewright.bash"]))]
@@ -94,6 +96,7 @@ fn run_command() -> Outcome {
         Command::Demo(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Export(command) => command.run(),
+        #[cfg(feature = "editor")]
         Command::Edit(command) => command.run(),
         Command::Completions { shell } => print_completions(shell),
     }

@@ -74,7 +74,9 @@ impl Chains {
             |piece| space.visit_surface(&piece, &mut scratch, |edge| edges.push(edge));
         space.rim_of(chunk).cells().for_each(|at| add_edges(space.plain(chunk.cell(at))));
         space.pieces_of(CellRect::of_chunk(chunk), add_edges);
-        shorten_edges_under_platforms(&space, &mut edges);
+        if obstacles.may_have_passable_pieces() {
+            shorten_edges_under_platforms(&space, &mut edges);
+        }
         edges.sort_by(|a, b| order(a.from, b.from));
 
         let next = link(&edges);

@@ -3,7 +3,7 @@
 //! makes every test here exact.
 
 use crate::space::{Space, edges_of};
-use crate::vector::{faces, grown, outward, unit};
+use crate::vector::{faces, grown, outward, touch, unit};
 use tilewright_grid::{Bounds, CellPos, Material, Obstacles, Piece, Solidity, Vec2};
 
 /// A place where something meets a map.
@@ -86,7 +86,8 @@ impl Fraction {
 /// Buffers for [`Space::visit_surface`].
 #[derive(Default)]
 pub(crate) struct Scratch<'a> {
-    near: Vec<Piece<'a>>,
+    /// The pieces that may hide an edge, each with its bounds.
+    near: Vec<(Bounds, Piece<'a>)>,
     hidden: Vec<[Fraction; 2]>,
 }
 
@@ -121,7 +122,9 @@ impl<O: Obstacles> Space<'_, O> {
                 self.find_occluders(piece, near);
             }
             hidden.clear();
-            hidden.extend(near.iter().filter_map(|other| hidden_by(other, piece, ends)));
+            let area = Bounds { min: from, max: from }.union(Bounds { min: to, max: to });
+            let touching = near.iter().filter(|(bounds, _)| touch(*bounds, area));
+            hidden.extend(touching.filter_map(|(_, other)| hidden_by(other, piece, ends)));
             hidden.sort_by(|a, b| a[0].value().total_cmp(&b[0].value()));
             let mut start = Fraction::START;
             for &[enter, leave] in hidden.iter().chain(&[[Fraction::END; 2]]) {
@@ -141,14 +144,17 @@ impl<O: Obstacles> Space<'_, O> {
 
     /// Collects the pieces that may hide edges of `piece`. Solid hides anything. A one-way piece
     /// hides only pieces of its own cell, so that every platform in a stack keeps its surface.
-    fn find_occluders<'s>(&'s self, piece: &Piece<'_>, near: &mut Vec<Piece<'s>>) {
+    fn find_occluders<'s>(&'s self, piece: &Piece<'_>, near: &mut Vec<(Bounds, Piece<'s>)>) {
         near.clear();
         let consider = |other: Piece<'s>| {
             let (theirs, is_same_cell) = (other.material.solidity, other.cell == piece.cell);
             let is_alike =
                 (theirs, other.material.facing) == (piece.material.solidity, piece.material.facing);
             let hides = theirs == Solidity::Solid || is_same_cell && is_alike;
-            near.extend((hides && !(is_same_cell && other.rank == piece.rank)).then_some(other));
+            near.extend(
+                (hides && !(is_same_cell && other.rank == piece.rank))
+                    .then(|| (other.bounds(), other)),
+            );
         };
         if piece.rank == 0 {
             self.pieces_in(piece.bounds(), consider);

@@ -4,7 +4,8 @@
 use crate::vector::{grown, touch};
 use std::ops::Range;
 use tilewright_grid::{
-    Bounds, CHUNK_SIDE, CellPos, CellRect, ChunkPos, Layout, Mask, Material, Obstacles, Piece, Vec2,
+    Bounds, CHUNK_SIDE, CellPos, CellRect, ChunkPos, Layout, Mask, Material, Obstacles,
+    Orientation, Piece, Vec2,
 };
 
 /// The first this many cells of a path are searched step by step. Beyond that, only the stretches
@@ -32,12 +33,17 @@ impl<'a, O: Obstacles> Space<'a, O> {
     pub(crate) fn new(obstacles: &'a O, base: Vec2) -> Self {
         let layout = obstacles.layout();
         let (scale, mut outline) = (layout.units_per_pixel(), [Vec2::ZERO; 6]);
-        for (pixels, corner) in outline.iter_mut().zip(layout.outline()) {
-            // Corners are on half pixels, but for the rounding of world units.
-            let halves = corner / scale * 2.0;
-            *pixels = Vec2::new(halves.x.round(), halves.y.round()) / 2.0;
+        let (cell, reach, mut sides) = (layout.box_pixels(), obstacles.reach(), 4);
+        if layout.orientation() == Orientation::Orthogonal {
+            outline[..sides].copy_from_slice(&Bounds::from_min_size(Vec2::ZERO, cell).corners());
+        } else {
+            sides = layout.outline().len();
+            for (pixels, corner) in outline.iter_mut().zip(layout.outline()) {
+                // Corners are on half pixels, but for the rounding of world units.
+                let halves = corner / scale * 2.0;
+                *pixels = Vec2::new(halves.x.round(), halves.y.round()) / 2.0;
+            }
         }
-        let (cell, reach, sides) = (layout.box_pixels(), obstacles.reach(), layout.outline().len());
         Space {
             obstacles,
             layout,
@@ -80,8 +86,10 @@ impl<'a, O: Obstacles> Space<'a, O> {
     pub(crate) fn rim_of(&self, chunk: ChunkPos) -> Mask {
         let is_plain =
             |x: usize, y: usize| self.is_plain(chunk.origin().offset(x as i32 - 1, y as i32 - 1));
-        let rows: [u64; CHUNK_SIDE + 2] = std::array::from_fn(|y| {
-            (0..CHUNK_SIDE + 2).fold(0, |row, x| row | u64::from(is_plain(x, y)) << x)
+        let halo = self.obstacles.plain_halo(chunk);
+        let rows: [u64; CHUNK_SIDE + 2] = std::array::from_fn(|y| match &halo {
+            Some(halo) => halo.row(y as i32 - 1),
+            None => (0..CHUNK_SIDE + 2).fold(0, |row, x| row | u64::from(is_plain(x, y)) << x),
         });
         Mask::from_rows(|y| {
             let columns = rows[y] & rows[y + 1] & rows[y + 2];
@@ -126,7 +134,8 @@ impl<'a, O: Obstacles> Space<'a, O> {
     ) -> Option<T> {
         let speed = (velocity.x / self.cell.x).abs().max((velocity.y / self.cell.y).abs());
         let mut step_through = |Range { start, end }: Range<f64>| {
-            let steps = ((end - start) * speed / stride).ceil().max(1.0);
+            let strides = (end - start) * speed / stride;
+            let steps = if strides > 1.0 { strides.ceil() } else { 1.0 };
             let time = |step: u32| start + (end - start) * (f64::from(step) / steps);
             (0..steps as u32).find_map(|step| look(time(step)..time(step + 1)))
         };

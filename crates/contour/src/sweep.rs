@@ -32,29 +32,44 @@ impl Crossing {
     /// When the core of the box `area` is inside a piece, if ever. A core that does not move is
     /// inside either always or never.
     pub(crate) fn of(piece: &Piece<'_>, area: Bounds, core: Bounds, by: Vec2) -> Option<Crossing> {
-        let (never, bounds) = (f64::INFINITY, piece.bounds());
+        Crossing::within(piece, piece.bounds(), area, core, by)
+    }
+
+    /// `bounds` are those of the piece.
+    #[inline]
+    fn within(
+        piece: &Piece<'_>,
+        bounds: Bounds,
+        area: Bounds,
+        core: Bounds,
+        by: Vec2,
+    ) -> Option<Crossing> {
+        let never = f64::INFINITY;
         let mut at =
             Crossing { enter: -never, leave: never, normal: by, arrive: 0.0, clear: never };
-        let upright = Side::ALL.map(|side| {
-            let point = if side.dx() + side.dy() < 0 { bounds.min } else { bounds.max };
-            (point, side.normal())
-        });
-        let slanted = edges_of(piece).filter(|[from, to]| from.x != to.x && from.y != to.y);
-        let slanted = slanted.map(|[from, to]| (from, outward(to - from)));
-        for (point, normal) in upright.into_iter().chain(slanted) {
+        // Each side comes with the gaps from it to the core and to the box, and how fast they close.
+        let mut pass = |normal, core_gap: f64, box_gap: f64, approach: f64| {
+            if approach > 0.0 && core_gap / approach > at.enter {
+                (at.enter, at.arrive, at.normal) =
+                    (core_gap / approach, box_gap / approach, normal);
+            } else if approach < 0.0 {
+                (at.leave, at.clear) =
+                    (at.leave.min(core_gap / approach), at.clear.min(box_gap / approach));
+            }
+            (approach != 0.0 || core_gap < 0.0).then_some(())
+        };
+        let Bounds { min, max } = bounds;
+        pass(Side::Up.normal(), min.y - core.max.y, min.y - area.max.y, by.y)?;
+        pass(Side::Right.normal(), core.min.x - max.x, area.min.x - max.x, -by.x)?;
+        pass(Side::Down.normal(), core.min.y - max.y, area.min.y - max.y, -by.y)?;
+        pass(Side::Left.normal(), min.x - core.max.x, min.x - area.max.x, by.x)?;
+        for [from, to] in edges_of(piece).filter(|[from, to]| from.x != to.x && from.y != to.y) {
+            let normal = outward(to - from);
             let gap = |Bounds { min, max }| {
                 let x = if normal.x > 0.0 { min.x } else { max.x };
-                (Vec2::new(x, if normal.y > 0.0 { min.y } else { max.y }) - point).dot(normal)
+                (Vec2::new(x, if normal.y > 0.0 { min.y } else { max.y }) - from).dot(normal)
             };
-            let approach = -by.dot(normal);
-            let (core_time, box_time) = (gap(core) / approach, gap(area) / approach);
-            if approach == 0.0 && gap(core) >= 0.0 {
-                return None;
-            } else if approach > 0.0 && core_time > at.enter {
-                (at.enter, at.arrive, at.normal) = (core_time, box_time, normal);
-            } else if approach < 0.0 {
-                (at.leave, at.clear) = (at.leave.min(core_time), at.clear.min(box_time));
-            }
+            pass(normal, gap(core), gap(area), -by.dot(normal))?;
         }
         (at.enter < at.leave).then_some(at)
     }
@@ -100,8 +115,14 @@ impl<O: Obstacles> Space<'_, O> {
         grown(area, -self.skin())
     }
 
+    #[inline]
     pub(crate) fn crossing(&self, piece: &Piece<'_>, area: Bounds, by: Vec2) -> Option<Crossing> {
-        Crossing::of(piece, area, self.core(area), by).filter(Crossing::is_during_move)
+        // Most pieces only touch the box, and this rules them out without a division.
+        let bounds = piece.bounds();
+        if !touch(bounds, swept(grown(area, -self.skin() / 2.0), by, &(0.0..1.0))) {
+            return None;
+        }
+        Crossing::within(piece, bounds, area, self.core(area), by).filter(Crossing::is_during_move)
     }
 
     fn search_move<T>(
@@ -172,7 +193,7 @@ impl<O: Obstacles> Space<'_, O> {
 
     /// Visits the triggers that a box is in at any time of a straight move. One may come twice.
     pub(crate) fn triggers(&self, area: Bounds, by: Vec2, mut visit: impl FnMut(Piece<'_>)) {
-        if self.reach.is_none() {
+        if self.reach.is_none() || !self.obstacles.may_have_passable_pieces() {
             return;
         }
         self.search_move::<()>(area, by, |span| {

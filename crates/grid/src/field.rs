@@ -134,7 +134,11 @@ impl<T: CellValue> Field<T> {
             let start = rect.index_of(part.origin()).unwrap_or_default();
             let from = source.values()[start..].chunks(rect.width() as usize);
             for (row, from) in rows[first.y()..].iter_mut().zip(from) {
-                row[first.x()..][..width].copy_from_slice(&from[..width]);
+                // A length that the compiler knows turns a row into a few vector moves.
+                match from.first_chunk() {
+                    Some(whole) if width == CHUNK_SIDE => *row = *whole,
+                    _ => row[first.x()..][..width].copy_from_slice(&from[..width]),
+                }
             }
             self.set_plane(chunk, Plane::from_values(&values));
         }

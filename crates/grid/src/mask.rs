@@ -30,18 +30,25 @@ impl Mask {
     pub fn from_fn(mut test: impl FnMut(LocalPos) -> bool) -> Mask {
         let mut mask = Mask::EMPTY;
         for (y, row) in mask.rows.iter_mut().enumerate() {
-            // Each result goes into a byte first. The compiler then vectorises the tests, and one
-            // multiplication packs eight bytes into bits.
-            let mut flags = [0; CHUNK_SIDE];
-            for (x, flag) in flags.iter_mut().enumerate() {
-                *flag = test(LocalPos::new(x, y)).into();
-            }
-            for (index, &octet) in flags.as_chunks().0.iter().enumerate() {
-                let byte = u64::from_le_bytes(octet).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-                *row |= (byte as u32) << (8 * index);
-            }
+            *row = Mask::row_from_fn(|x| test(LocalPos::new(x, y)));
         }
         mask
+    }
+
+    /// One row of a mask, with the columns that pass a test.
+    #[inline(always)]
+    pub fn row_from_fn(mut test: impl FnMut(usize) -> bool) -> u32 {
+        // Each result goes into a byte first. The compiler then vectorises the tests, and one
+        // multiplication packs eight bytes into bits.
+        let (mut flags, mut row) = ([0; CHUNK_SIDE], 0);
+        for (x, flag) in flags.iter_mut().enumerate() {
+            *flag = test(x).into();
+        }
+        for (index, &octet) in flags.as_chunks().0.iter().enumerate() {
+            let byte = u64::from_le_bytes(octet).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+            row |= (byte as u32) << (8 * index);
+        }
+        row
     }
 
     /// The mask in which only `cell` is set.

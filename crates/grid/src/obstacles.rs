@@ -1,6 +1,6 @@
 //! The interface between a map and the collision geometry, so that neither has to know the other.
 
-use crate::{Bounds, CellPos, CellRect, ChunkPos, Layout, Side, Vec2};
+use crate::{Bounds, CellPos, CellRect, ChunkPos, Layout, Orientation, Side, Vec2};
 
 /// How a surface treats the things that run into it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -100,6 +100,16 @@ pub trait Obstacles {
         None
     }
 
+    /// False only if no piece is one-way or a trigger, which spares the search for those.
+    fn may_have_passable_pieces(&self) -> bool {
+        true
+    }
+
+    /// The plain cells in and round a chunk, if the map has them at hand. Else they are asked for one by one.
+    fn plain_halo(&self, _chunk: ChunkPos) -> Option<crate::Halo> {
+        None
+    }
+
     /// Visits the pieces that belong to a rectangle of cells. Any two pieces must always come in
     /// the same order.
     fn pieces<'a>(&'a self, _cells: CellRect, _visit: impl FnMut(Piece<'a>)) {}
@@ -121,14 +131,35 @@ impl Layout {
 
     /// A rectangle that contains every cell which touches `area`, or whose pieces may touch it.
     /// `reach` is the box of [`Obstacles::reach`]. Both boxes are in map pixels.
+    #[inline(always)]
     pub fn cells_reaching(self, area: Bounds, reach: Option<Bounds>) -> CellRect {
-        let cell = Bounds::from_min_size(Vec2::ZERO, self.box_pixels());
-        let reach = reach.map_or(cell, |reach| reach.union(cell));
+        let size = self.box_pixels();
         // The slack is larger than the rounding error of world units, anywhere in the world.
-        let slack = cell.max / 4096.0;
-        let (min, max) = (area.min + cell.max - reach.max - slack, area.max - reach.min + slack);
-        let scale = self.units_per_pixel();
-        let cells = self.cells_in(Bounds { min: min * scale, max: max * scale });
+        let slack = size / 4096.0;
+        let (mut min, mut max) = (area.min - slack, area.max + slack);
+        if let Some(reach) = reach {
+            let beyond = |by: f64| if by > 0.0 { by } else { 0.0 };
+            min -= Vec2::new(beyond(reach.max.x - size.x), beyond(reach.max.y - size.y));
+            max += Vec2::new(beyond(-reach.min.x), beyond(-reach.min.y));
+        }
+        let cells = if self.orientation() == Orientation::Orthogonal {
+            let cell_at = |at: Vec2| CellPos::new(floor(at.x / size.x), floor(at.y / size.y));
+            let (first, last) = (cell_at(min), cell_at(max));
+            CellRect::between(
+                first,
+                CellPos::new(last.x.saturating_add(1), last.y.saturating_add(1)),
+            )
+        } else {
+            let scale = self.units_per_pixel();
+            self.cells_in(Bounds { min: min * scale, max: max * scale })
+        };
         if cells.is_empty() { CellRect::default() } else { cells }
     }
+}
+
+/// Rounds down, and saturates. On x86-64 `f64::floor` is a call into the C library.
+#[inline]
+fn floor(number: f64) -> i32 {
+    let whole = number as i32;
+    whole.saturating_sub((f64::from(whole) > number).into())
 }

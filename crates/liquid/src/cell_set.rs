@@ -141,12 +141,18 @@ impl Batch {
     }
 
     pub(crate) fn cells(&self) -> impl Iterator<Item = CellPos> {
+        self.rows().flat_map(|(first, columns)| {
+            Mask::columns(columns).map(move |x| first.offset(x as i32, 0))
+        })
+    }
+
+    /// Each row of each chunk in the order of serving, as its first cell and a bit for each selected column.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (CellPos, u32)> {
         let row = |part: &ChunkCells, y: usize| {
-            let start = part.chunk.origin().offset(0, y as i32);
-            Mask::columns(part.cells.rows[y]).map(move |x| start.offset(x as i32, 0))
+            (part.chunk.origin().offset(0, y as i32), part.cells.rows[y])
         };
         self.bands().flat_map(move |band| {
-            rows_upward().flat_map(move |y| band.iter().flat_map(move |part| row(part, y)))
+            rows_upward().flat_map(move |y| band.iter().map(move |part| row(part, y)))
         })
     }
 

@@ -6,7 +6,7 @@ use crate::cell_set::{Batch, CellSet};
 use crate::workspace::Workspace;
 use crate::{Liquid, LiquidKind};
 use std::ops::Range;
-use tilewright_grid::{CellPos, Mask, Side};
+use tilewright_grid::{CHUNK_SIDE, CellPos, Mask, Side};
 
 const FULL: u8 = u8::MAX;
 
@@ -15,18 +15,27 @@ const FULL: u8 = u8::MAX;
 pub(crate) fn level(served: &CellSet, budget: u32, workspace: &mut Workspace<'_>) -> Vec<CellPos> {
     let (mut last, mut spent) = (None::<Run>, 0);
     let (mut waiting, mut last_waiting) = (Vec::new(), None);
-    for cell in Batch::select(served, |_| Mask::FULL).cells() {
-        if last.as_ref().is_some_and(|run| run.y == cell.y && run.columns.contains(&cell.x)) {
-            continue;
-        } else if spent < budget.max(1) as usize {
-            last = Run::through(cell, workspace).inspect(|run| run.level(workspace));
-            spent += last.as_ref().map_or(0, |run| run.columns.len());
-        } else if let Some(kind) =
-            workspace.kind_at(cell).filter(|&kind| rests(cell, kind, workspace))
-        {
-            let is_same_run =
-                last_waiting.replace((cell, kind)) == Some((cell.neighbor(Side::Left), kind));
-            waiting.extend((!is_same_run).then_some(cell));
+    for (first, mut columns) in Batch::select(served, |_| Mask::FULL).rows() {
+        while columns != 0 {
+            let cell = first.offset(columns.trailing_zeros() as i32, 0);
+            columns &= columns - 1;
+            if let Some(run) =
+                last.as_ref().filter(|run| run.y == cell.y && run.columns.contains(&cell.x))
+            {
+                columns &= u32::MAX.checked_shl(run.columns.end.abs_diff(first.x)).unwrap_or(0);
+            } else if spent < budget.max(1) as usize {
+                last = Run::through(cell, workspace);
+                if let Some(run) = &last {
+                    run.level(workspace);
+                    spent += run.columns.len();
+                }
+            } else if let Some(kind) =
+                workspace.kind_at(cell).filter(|&kind| rests(cell, kind, workspace))
+            {
+                let is_same_run =
+                    last_waiting.replace((cell, kind)) == Some((cell.neighbor(Side::Left), kind));
+                waiting.extend((!is_same_run).then_some(cell));
+            }
         }
     }
     waiting
@@ -39,6 +48,28 @@ fn rests(cell: CellPos, kind: LiquidKind, workspace: &mut Workspace<'_>) -> bool
         && workspace.amount_for(cell.neighbor(Side::Down), kind).is_none_or(|amount| amount == FULL)
 }
 
+/// The columns for which [`rests`] is true, in the row of a cell across its chunk.
+#[inline]
+fn resting_columns(cell: CellPos, kind: LiquidKind, workspace: &mut Workspace<'_>) -> u32 {
+    let own = Liquid::full(kind).0;
+    let (codes, below) = (*workspace.row(cell), workspace.row(cell.neighbor(Side::Down)));
+    let is_own = |code: u16| code >> 8 == own >> 8;
+    Mask::row_from_fn(|x| {
+        is_own(codes[x]) & ((below[x] == own) | (below[x] != 0) & !is_own(below[x]))
+    })
+}
+
+/// Cuts some cells of a row at the borders of chunks. Gives the first cell of each part, and its columns in its chunk.
+fn parts(columns: Range<i32>, y: i32) -> impl Iterator<Item = (CellPos, Range<usize>)> {
+    let mut x = columns.start;
+    std::iter::from_fn(move || {
+        let first = (x < columns.end).then_some(CellPos::new(x, y))?;
+        let length = (CHUNK_SIDE - first.local().x()).min(columns.end.abs_diff(x) as usize);
+        x += length as i32;
+        Some((first, first.local().x()..first.local().x() + length))
+    })
+}
+
 /// Wet cells of one kind side by side, none of which can fall.
 struct Run {
     kind: LiquidKind,
@@ -49,10 +80,27 @@ struct Run {
 impl Run {
     /// Returns the longest run that holds `cell`, unless that cell is dry, is blocked or can fall.
     fn through(cell: CellPos, workspace: &mut Workspace<'_>) -> Option<Run> {
-        let kind = workspace.kind_at(cell)?;
-        let mut rests = |x| rests(CellPos::new(x, cell.y), kind, workspace);
-        let end = (cell.x..i32::MAX).find(|&x| !rests(x)).filter(|&end| end > cell.x)?;
-        let start = (i32::MIN..cell.x).rfind(|&x| !rests(x))? + 1;
+        let kind = workspace.kind_at(cell).filter(|&kind| rests(cell, kind, workspace))?;
+        let (mut start, mut end) = (cell.x, cell.x);
+        loop {
+            let next = CellPos::new(end, cell.y);
+            let count =
+                (resting_columns(next, kind, workspace) >> next.local().x()).trailing_ones();
+            end += count as i32;
+            if next.local().x() + (count as usize) < CHUNK_SIDE {
+                break;
+            }
+        }
+        loop {
+            let next = CellPos::new(start - 1, cell.y);
+            let count = (resting_columns(next, kind, workspace)
+                << (CHUNK_SIDE - 1 - next.local().x()))
+            .leading_ones();
+            start -= count as i32;
+            if count as usize <= next.local().x() {
+                break;
+            }
+        }
         Some(Run { kind, y: cell.y, columns: start..end })
     }
 
@@ -65,9 +113,10 @@ impl Run {
         let cells = row.len() as u64;
 
         let (mut total, mut least, mut most) = (0, FULL, 0);
-        for amount in row.clone().filter_map(|x| workspace.amount_for(at(x), self.kind)) {
-            total += u64::from(amount);
-            (least, most) = (least.min(amount), most.max(amount));
+        for (first, columns) in parts(row.clone(), self.y) {
+            let amounts = workspace.row(first)[columns].iter().map(|&code| Liquid(code).amount());
+            total += u64::from(amounts.clone().map(u16::from).sum::<u16>());
+            (least, most) = (amounts.clone().fold(least, u8::min), amounts.fold(most, u8::max));
         }
         if most - least <= 1 {
             // The row is flat, but liquid lying on one part may still stand two units above
@@ -79,8 +128,14 @@ impl Run {
             total += drawn;
         }
         let (share, spare) = ((total / cells) as u8, total % cells);
-        for (x, index) in row.zip(0..) {
-            workspace.set(at(x), Liquid::new(self.kind, share + u8::from(index < spare)));
+        let (richer, poorer) =
+            (row.start..row.start + spare as i32, row.start + spare as i32..row.end);
+        for (columns, amount) in [(richer, share.wrapping_add(1)), (poorer, share)] {
+            for (first, columns) in parts(columns, self.y) {
+                let mut codes = *workspace.row(first);
+                codes[columns].fill(Liquid::new(self.kind, amount).0);
+                workspace.set_row(first, codes);
+            }
         }
     }
 

@@ -197,6 +197,24 @@ impl<'a> Workspace<'a> {
         self.get(cell).amount_for(kind)
     }
 
+    /// The codes in the row of a cell, across its chunk.
+    #[inline]
+    pub(crate) fn row(&mut self, cell: CellPos) -> &[u16; CHUNK_SIDE] {
+        let copy = self.open(cell.chunk());
+        let [_, codes @ .., _] = &self.copies.list[copy].rows[cell.local().y()];
+        codes
+    }
+
+    /// Replaces the row of a cell, across its chunk. Blocked cells must stay as they are.
+    #[inline]
+    pub(crate) fn set_row(&mut self, cell: CellPos, new: [u16; CHUNK_SIDE]) {
+        let (copy, y) = (self.open(cell.chunk()), cell.local().y());
+        let copy = &mut self.copies.list[copy];
+        let [_, codes @ .., _] = &mut copy.rows[y];
+        copy.changed.rows[y] |= Mask::row_from_fn(|x| codes[x] != new[x]);
+        *codes = new;
+    }
+
     /// Writes a cell that is not blocked.
     #[inline]
     pub(crate) fn set(&mut self, cell: CellPos, liquid: Liquid) {

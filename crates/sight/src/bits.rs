@@ -20,7 +20,7 @@ impl BitLines {
         self.bytes.resize(self.line_bytes * across * CHUNK_SIDE + 8, 0);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_mask(&mut self, [along, across]: [usize; 2], mask: &Mask) {
         let first = self.line_bytes * across * CHUNK_SIDE + 4 * along;
         let bytes = &mut self.bytes[first..];
@@ -37,13 +37,13 @@ impl BitLines {
     }
 
     /// The index of the bit at a place in a line.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn index(&self, place: usize, line: usize) -> usize {
         8 * line * self.line_bytes + place
     }
 
     /// Reads at least [`READ_BITS`] bits, starting at `index`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&self, index: usize) -> u64 {
         let word = self.bytes[index / 8..].first_chunk().expect("there are spare bytes");
         u64::from_le_bytes(*word) >> (index % 8)
@@ -51,7 +51,7 @@ impl BitLines {
 
     /// Sets the bits that are set in `bits`, starting at `index`. It takes up to [`READ_BITS`] of
     /// them.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, index: usize, bits: u64) {
         let word = self.bytes[index / 8..].first_chunk_mut().expect("there are spare bytes");
         *word = (u64::from_le_bytes(*word) | bits << (index % 8)).to_le_bytes();

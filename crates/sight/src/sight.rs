@@ -5,7 +5,8 @@ use crate::cast::{Branch, SectorRows, cast};
 use crate::line::see_each_other;
 use crate::sector::{SQUARE_SECTORS, Sector};
 use crate::{MAX_RADIUS, SightError, Walls};
-use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Layout, Mask};
+use fearless_simd::dispatch;
+use tilewright_grid::{CHUNK_SIDE, CellPos, CellRect, ChunkPos, Layout, Mask, machine};
 
 /// The field of view from one cell. It reuses its memory when it is computed again.
 #[derive(Clone, Debug, Default)]
@@ -108,11 +109,10 @@ impl Sight {
         let is_staggered = layout.orientation().stagger().is_some();
         // The lines of a staggered map are only half a cell apart, so the radius covers twice as
         // many.
-        self.gather(
-            walls,
-            CellRect::of_cell(eye).grown(if is_staggered { 2 * radius } else { radius }),
-            !is_staggered,
-        );
+        let cells = CellRect::of_cell(eye).grown(if is_staggered { 2 * radius } else { radius });
+        // Dispatching enables the CPU's instructions for shifting and counting bits, and its vectors.
+        let level = machine::simd();
+        dispatch!(level, _ => self.gather(walls, cells, !is_staggered));
         self.set_reaches(layout, radius as i32);
         let [x, y] = place_in(self.window, eye);
         let index = self.walls[0].index(x, y);
@@ -122,11 +122,12 @@ impl Sight {
         } else if is_staggered {
             self.cast_cell_by_cell(layout, eye);
         } else {
-            self.cast_along_lines([x, y]);
+            dispatch!(level, _ => self.cast_along_lines([x, y]));
         }
         Ok(())
     }
 
+    #[inline(always)]
     fn gather(&mut self, walls: &impl Walls, cells: CellRect, needs_columns: bool) {
         let [first, last] =
             [cells.origin(), CellPos::new(cells.columns().end - 1, cells.rows().end - 1)];
@@ -164,6 +165,7 @@ impl Sight {
         }));
     }
 
+    #[inline(always)]
     fn cast_along_lines(&mut self, [x, y]: [usize; 2]) {
         for sector in SQUARE_SECTORS {
             let lines = usize::from(sector.outward[1] == 0);

@@ -303,6 +303,16 @@ impl Layer {
         }
     }
 
+    /// [`Layer::is_solid`] for a cell whose tile has been read already.
+    #[inline]
+    pub(crate) fn holds_solid(&self, tile: Tile, cell: CellPos) -> bool {
+        if self.solids.reads_values() {
+            self.is_solid(cell)
+        } else {
+            self.solids.is_solid_tile(tile)
+        }
+    }
+
     /// The chunks that hold anything, in no particular order. One may come more than once.
     pub fn chunks(&self) -> impl Iterator<Item = ChunkPos> {
         let numbers = self.values.planes().chain(self.paint.planes()).chain(self.tints.planes());

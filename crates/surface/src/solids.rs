@@ -20,6 +20,8 @@ pub(crate) struct SolidSnapshot {
     /// The plain cells of every other chunk. It is full if unloaded chunks count as walls, since
     /// most chunks are not loaded.
     default_mask: Mask,
+    /// The cells whose tiles have pieces, for each chunk that has any.
+    piece_masks: FxHashMap<ChunkPos, Mask>,
     /// A clone of the map. It is kept only if the map can have pieces, since a clone makes the
     /// map's next edit copy a chunk.
     map_with_pieces: Option<Map>,
@@ -72,7 +74,7 @@ impl SolidSnapshot {
             }
         } else {
             let mut chunks = map.obstacles().chunks();
-            chunks.extend(self.masks.keys());
+            chunks.extend(self.masks.keys().chain(self.piece_masks.keys()));
             chunks.extend(before.iter().flat_map(|old| old.obstacles().chunks()));
             chunks.sort_unstable();
             chunks.dedup();
@@ -87,21 +89,26 @@ impl SolidSnapshot {
         chunk: ChunkPos,
         stale: &mut Vec<ChunkPos>,
     ) {
+        if old.is_some_and(|old| has_same_cells(old, map, chunk)) {
+            return;
+        }
+        let cells = map.obstacles().sorted_cells(chunk);
         if self.map_with_pieces.is_some() || old.is_some() {
-            if old.is_some_and(|old| has_same_cells(old, map, chunk)) {
-                return;
-            }
-            let area = changed_area(&pieces_of(old, chunk), &pieces_of(Some(map), chunk));
+            let before = match cells.with_pieces.is_empty() {
+                true => self.piece_masks.remove(&chunk),
+                false => self.piece_masks.insert(chunk, cells.with_pieces),
+            };
+            let candidates = before.unwrap_or_default() | cells.with_pieces;
+            let area = changed_area(
+                &pieces_of(old, chunk, &candidates),
+                &pieces_of(Some(map), chunk, &candidates),
+            );
             // The last piece of the map may have gone, and its reach with it.
             let reach = self.reach().or_else(|| old?.obstacles().reach());
             let near = |area| self.layout.cells_reaching(self.with_margin(area), reach).chunks();
             stale.extend(area.into_iter().flat_map(near));
         }
-        let plain = if map.is_loaded(chunk) {
-            map.obstacles().plain_cells(chunk)
-        } else {
-            self.default_mask
-        };
+        let plain = if map.is_loaded(chunk) { cells.plain } else { self.default_mask };
         let changed = plain ^ self.mask(chunk);
         if changed.is_empty() {
             return;
@@ -142,7 +149,8 @@ impl SolidSnapshot {
     /// Returns a chunk's plain cells with those round it, for fast tracing. Returns `None` if the
     /// cells are not rectangles, or if a piece affects the chunk's surface.
     pub(crate) fn halo(&self, chunk: ChunkPos) -> Option<Halo> {
-        let mut is_plain = self.layout.orientation() == Orientation::Orthogonal;
+        let mut is_plain = self.layout.orientation() == Orientation::Orthogonal
+            && !self.piece_masks.contains_key(&chunk);
         if is_plain && self.map_with_pieces.is_some() {
             let first = chunk.origin();
             let area = self.cell_box(first).union(self.cell_box(first.offset(31, 31)));
@@ -166,10 +174,14 @@ fn has_same_cells(old: &Map, new: &Map, chunk: ChunkPos) -> bool {
         && layers.all(|((_, old), (_, new))| old.stamp(chunk) == new.stamp(chunk))
 }
 
-fn pieces_of(map: Option<&Map>, chunk: ChunkPos) -> Vec<Piece<'_>> {
-    let mut pieces = Vec::new();
+fn pieces_of<'a>(map: Option<&'a Map>, chunk: ChunkPos, candidates: &Mask) -> Vec<Piece<'a>> {
+    let mut pieces = Vec::with_capacity(candidates.count() as usize);
     if let Some(map) = map {
-        map.obstacles().visit_pieces(CellRect::of_chunk(chunk), |piece| pieces.push(piece));
+        map.obstacles().visit_pieces_among(
+            CellRect::of_chunk(chunk),
+            |_| candidates,
+            |piece| pieces.push(piece),
+        );
     }
     pieces
 }
@@ -217,7 +229,19 @@ impl Obstacles for SolidSnapshot {
 
     fn pieces<'a>(&'a self, cells: CellRect, visit: impl FnMut(Piece<'a>)) {
         if let Some(map) = &self.map_with_pieces {
-            map.obstacles().visit_pieces(cells, visit);
+            map.obstacles().visit_pieces_among(
+                cells,
+                |chunk| self.piece_masks.get(&chunk).unwrap_or(&Mask::EMPTY),
+                visit,
+            );
         }
+    }
+
+    fn may_have_passable_pieces(&self) -> bool {
+        self.map_with_pieces.as_ref().is_some_and(|map| map.obstacles().may_have_passable_pieces())
+    }
+
+    fn plain_halo(&self, chunk: ChunkPos) -> Option<Halo> {
+        Some(Halo::gather(chunk, |at| self.mask(at)))
     }
 }

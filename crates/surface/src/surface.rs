@@ -74,6 +74,9 @@ impl MapSurface {
 
     /// [`MapSurface::visit_triggers`], whether the map is switched on or not.
     pub fn visit_trigger_shapes(&self, chunk: ChunkPos, mut visit: impl FnMut(TriggerPart<'_>)) {
+        if !self.solids.may_have_passable_pieces() {
+            return;
+        }
         let (layout, mut corners) = (self.solids.layout(), Vec::new());
         self.solids.pieces(CellRect::of_chunk(chunk), |piece| {
             if piece.material.solidity == Solidity::Trigger {

@@ -3,6 +3,7 @@ mod modes;
 mod placed;
 mod quads;
 mod rows;
+mod spans;
 mod tiles;
 
 use crate::{Backend, Frame, Geometry, Picture, RenderError};
@@ -70,9 +71,13 @@ impl Painter {
                     let above = frame.draws().skip(index + 1);
                     self.tiles.paint(&mut band, texture, grid, batches, above);
                 }
-                Geometry::Placed(grid, runs) => {
-                    self.placed.paint(&mut band, texture, grid, runs, draw.blend)
-                }
+                Geometry::Placed(grid, runs) => self.placed.paint(
+                    &mut band,
+                    &frame.textures()[draw.texture],
+                    grid,
+                    runs,
+                    draw.blend,
+                ),
                 Geometry::Quads(quads) => {
                     for quad in quads {
                         self.quads.paint(&mut band, texture, quad, draw.sampler, draw.blend);

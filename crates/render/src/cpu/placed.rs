@@ -1,8 +1,9 @@
 //! Paints placed tiles.
 
 use super::rows::{Area, Band, copy_tile, put_row};
+use super::spans::Spans;
 use super::{blend, modes};
-use crate::{Blend, Coverage, GridAxis, Look, Picture, Run, TileGrid};
+use crate::{Blend, Coverage, GridAxis, Look, Picture, Run, Texture, TileGrid};
 use fearless_simd::dispatch;
 use std::ops::Range;
 use tilewright_grid::{Rgba, Vec2, machine};
@@ -72,13 +73,14 @@ pub(super) struct PlacedPainter {
     offsets: Vec<usize>,
     texels: Vec<Rgba>,
     blend: Blend,
+    spans: Spans,
 }
 
 impl PlacedPainter {
     pub(super) fn paint(
         &mut self,
         target: &mut Band<'_>,
-        texture: &Picture,
+        texture: &Texture,
         grid: &TileGrid,
         runs: &[Run],
         blend: Blend,
@@ -98,7 +100,8 @@ impl PlacedPainter {
 
     /// Paints each tile of a run in the fastest way that its scale, flips and tint allow.
     #[inline(always)]
-    fn paint_run(&mut self, target: &mut Band<'_>, texture: &Picture, run: &Run) {
+    fn paint_run(&mut self, target: &mut Band<'_>, texture: &Texture, run: &Run) {
+        let picture = texture.picture();
         for (Vec2 { x, y }, look) in run.looks() {
             let (foot, min, max) =
                 ([to_fine_steps(x), to_fine_steps(y)], look.bounds.min, look.bounds.max);
@@ -122,14 +125,17 @@ impl PlacedPainter {
             );
             let fits = u + tile.area.columns.len() <= source.width as usize
                 && v + tile.area.rows.len() <= source.height as usize;
-            if is_copy && fits && tint == Rgba::WHITE && self.blend == Blend::Alpha {
+            let is_copy = is_copy && fits && tint == Rgba::WHITE && self.blend == Blend::Alpha;
+            if is_copy && look.coverage == Coverage::CUTOUT {
+                self.spans.paint(target, tile.area, texture, source, [u, v]);
+            } else if is_copy {
                 let first =
-                    (source.y as usize + v) * texture.size().width as usize + source.x as usize + u;
-                copy_tile(target, tile.area, texture, first, look.coverage);
+                    (source.y as usize + v) * picture.size().width as usize + source.x as usize + u;
+                copy_tile(target, tile.area, picture, first, look.coverage);
             } else if look.to_texels.as_flattened().contains(&0.0) {
-                self.paint_upright(target, texture, &tile);
+                self.paint_upright(target, picture, &tile);
             } else {
-                self.paint_rotated(target, texture, &tile);
+                self.paint_rotated(target, picture, &tile);
             }
         }
     }

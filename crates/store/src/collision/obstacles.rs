@@ -5,8 +5,8 @@ use super::properties::CollisionProperties;
 use super::table::{CellContents, CollisionTable, LayerCollision};
 use crate::{Extent, LayerId, Map, Role};
 use tilewright_grid::{
-    Bounds, CellPos, CellRect, ChunkPos, Flips, Layout, Mask, Obstacles, Piece, Side, Solidity,
-    Tile, Vec2,
+    Bounds, CellPos, CellRect, ChunkPos, Flips, Layout, LocalPos, Mask, Obstacles, Piece, Plane,
+    Side, Solidity, Tile, Vec2,
 };
 
 /// The committed cells of a map's colliding layers and its colliding objects, with their shapes,
@@ -16,6 +16,16 @@ pub struct MapObstacles<'a> {
     map: &'a Map,
     table: &'a CollisionTable,
     objects: Option<&'a ObjectIndex>,
+}
+
+/// The solid cells of a chunk. A cell is in both masks if it is plain on only one of its layers.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SortedCells {
+    /// The cells that are wholly solid and have the default material.
+    pub plain: Mask,
+    /// The cells whose tiles or values have pieces.
+    pub with_pieces: Mask,
 }
 
 impl Map {
@@ -49,17 +59,35 @@ impl<'a> MapObstacles<'a> {
     /// The cells of a chunk that are wholly solid and have the default material.
     #[inline]
     pub fn plain_cells(&self, chunk: ChunkPos) -> Mask {
-        let objects = self.plain_objects(chunk).copied().unwrap_or_default();
+        self.sorted_cells(chunk).plain
+    }
+
+    /// Sorts the solid cells of a chunk into plain ones and those with pieces.
+    #[doc(hidden)]
+    #[inline]
+    pub fn sorted_cells(&self, chunk: ChunkPos) -> SortedCells {
+        let mut cells = SortedCells {
+            plain: self.plain_objects(chunk).copied().unwrap_or_default(),
+            with_pieces: Mask::EMPTY,
+        };
         if self.table.reach.is_none() {
-            return objects | self.map.occupied(Role::Colliding, chunk);
+            return SortedCells {
+                plain: cells.plain | self.map.occupied(Role::Colliding, chunk),
+                ..cells
+            };
         }
-        self.table.layers.iter().fold(objects, |all, collision| {
-            let (layer, is_plain) =
-                (self.map.layer(collision.id), |at| self.table.is_plain(collision, at));
-            let tiles = layer.tiles.plane(chunk).cloned().unwrap_or_default();
+        for collision in &self.table.layers {
+            let layer = self.map.layer(collision.id);
+            let tiles = layer.tiles.plane_or_empty(chunk);
             let described = collision.described_cells(|| layer.values.plane_or_empty(chunk));
-            all | layer.solid_cells(chunk) & tiles.select(is_plain) & !described
-        })
+            let (solid, plain) =
+                (layer.solid_cells(chunk), self.table.plain_tiles(collision, &tiles) & !described);
+            cells = SortedCells {
+                plain: cells.plain | solid & plain,
+                with_pieces: cells.with_pieces | solid & !plain,
+            };
+        }
+        cells
     }
 
     #[inline]
@@ -69,20 +97,46 @@ impl<'a> MapObstacles<'a> {
 
     /// Like [`Obstacles::pieces`], but the pieces live for as long as the map is borrowed.
     #[doc(hidden)]
-    pub fn visit_pieces(self, cells: CellRect, mut visit: impl FnMut(Piece<'a>)) {
+    #[inline]
+    pub fn visit_pieces(self, cells: CellRect, visit: impl FnMut(Piece<'a>)) {
+        self.visit_pieces_among(cells, |_| &Mask::FULL, visit);
+    }
+
+    /// Of each chunk's tiles, this looks only at the `candidates`, such as [`SortedCells::with_pieces`].
+    #[doc(hidden)]
+    #[inline]
+    pub fn visit_pieces_among<'m>(
+        self,
+        cells: CellRect,
+        candidates: impl Fn(ChunkPos) -> &'m Mask,
+        mut visit: impl FnMut(Piece<'a>),
+    ) {
         for collision in self.table.layers.iter().filter(|_| self.table.reach.is_some()) {
             let layer = self.map.layer(collision.id);
             for chunk in cells.chunks() {
-                let (tiles, wanted) = (layer.tiles.plane(chunk), cells.mask_in(chunk));
-                let filled = *layer.tiles.occupied(chunk) | *layer.values.occupied(chunk);
-                for at in (wanted & filled).cells() {
-                    let tile = tiles.map_or(Tile::EMPTY, |tiles| tiles.get(at));
-                    let cell = chunk.cell(at);
-                    let value =
-                        if collision.values.is_empty() { 0 } else { layer.values.get(cell) };
-                    let contents = CellContents { tile, value };
-                    if !self.table.is_plain_with(collision, contents) && layer.is_solid(cell) {
-                        self.visit_cell(collision, cell, contents, &mut visit);
+                let (part, candidates) =
+                    (cells.intersection(CellRect::of_chunk(chunk)), candidates(chunk));
+                let (tiles, values) = (layer.tiles.plane(chunk), layer.values.plane(chunk));
+                let filled = [tiles.map(Plane::occupied), values.map(Plane::occupied)]
+                    .map(|it| it.unwrap_or(&Mask::EMPTY));
+                let first = part.origin().local();
+                let columns = (((1u64 << part.width()) - 1) << first.x()) as u32;
+                for y in (first.y()..).take(part.height() as usize) {
+                    for x in Mask::columns(
+                        columns & candidates.rows[y] & (filled[0].rows[y] | filled[1].rows[y]),
+                    ) {
+                        let at = LocalPos::new(x, y);
+                        let (tile, cell) =
+                            (tiles.map_or(Tile::EMPTY, |tiles| tiles.get(at)), chunk.cell(at));
+                        let value = values
+                            .filter(|_| !collision.values.is_empty())
+                            .map_or(0, |values| values.get(at));
+                        let contents = CellContents { tile, value };
+                        if !self.table.is_plain_with(collision, contents)
+                            && layer.holds_solid(tile, cell)
+                        {
+                            self.visit_cell(collision, cell, contents, &mut visit);
+                        }
                     }
                 }
             }
@@ -146,9 +200,9 @@ impl Obstacles for MapObstacles<'_> {
     fn is_plain(&self, cell: CellPos) -> bool {
         self.table.layers.iter().any(|collision| {
             let layer = self.map.layer(collision.id);
-            layer.is_solid(cell)
-                && (self.table.reach.is_none()
-                    || self.table.is_plain_with(collision, collision.contents(layer, cell)))
+            let contents = collision.contents(layer, cell);
+            layer.holds_solid(contents.tile, cell)
+                && (self.table.reach.is_none() || self.table.is_plain_with(collision, contents))
         }) || self.plain_objects(cell.chunk()).is_some_and(|cells| cells.get(cell.local()))
     }
 
@@ -193,6 +247,11 @@ impl Obstacles for MapObstacles<'_> {
 
     fn pieces<'a>(&'a self, cells: CellRect, visit: impl FnMut(Piece<'a>)) {
         self.visit_pieces(cells, visit);
+    }
+
+    #[inline]
+    fn may_have_passable_pieces(&self) -> bool {
+        self.table.has_passable_parts || self.objects.is_some()
     }
 }
 

@@ -113,6 +113,8 @@ pub(super) struct CollisionTable {
     /// The id ranges of the tilesets that have collision properties, which hold for their tiles
     /// that `tiles` does not list.
     tilesets: Vec<(Range<u32>, TileCollision)>,
+    /// A range that holds every id of `tiles` and `tilesets`.
+    described_ids: Range<u32>,
     /// The corners of a whole cell.
     pub(super) cell: Vec<Vec2>,
     /// A box that contains every piece, measured from the corner of its cell. `None` if every solid
@@ -133,6 +135,13 @@ impl CollisionTable {
             table.add_layer(map, id, layer);
         }
         table.reach = table.find_reach();
+        let ranges = table
+            .tiles
+            .keys()
+            .map(|&id| id..id + 1)
+            .chain(table.tilesets.iter().map(|(ids, _)| ids.clone()));
+        table.described_ids =
+            ranges.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
         table
     }
 
@@ -148,7 +157,20 @@ impl CollisionTable {
         let is_plain = |collision: &TileCollision| {
             collision.parts(tile).is_empty() && !collision.properties.changes_material()
         };
-        !layer.affects_every_cell && self.tile(tile).is_none_or(is_plain)
+        !layer.affects_every_cell
+            && (!self.described_ids.contains(&tile.id()) || self.tile(tile).is_none_or(is_plain))
+    }
+
+    /// The cells of a chunk whose tiles are plain on a layer.
+    pub(super) fn plain_tiles(&self, layer: &LayerCollision, tiles: &Plane<Tile>) -> Mask {
+        if layer.affects_every_cell {
+            return Mask::EMPTY;
+        }
+        // One pass in vectors rules most tiles out, and only the rest are looked up.
+        let (first, count) = (self.described_ids.start, self.described_ids.len() as u32);
+        let mut plain = tiles.select(|tile| tile.id().wrapping_sub(first) >= count);
+        (!plain).cells().for_each(|at| plain.set(at, self.is_plain(layer, tiles.get(at))));
+        plain
     }
 
     /// Like [`CollisionTable::is_plain`], but takes the cell's value into account too.

@@ -8,6 +8,8 @@ mod keys;
 mod letterbox;
 mod screen;
 mod software;
+#[cfg_attr(target_os = "linux", path = "speaker_miniaudio.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "speaker_cpal.rs")]
 mod speaker;
 
 pub use screen::WindowBackend;
