@@ -71,13 +71,9 @@ impl Painter {
                     let above = frame.draws().skip(index + 1);
                     self.tiles.paint(&mut band, texture, grid, batches, above);
                 }
-                Geometry::Placed(grid, runs) => self.placed.paint(
-                    &mut band,
-                    &frame.textures()[draw.texture],
-                    grid,
-                    runs,
-                    draw.blend,
-                ),
+                Geometry::Placed(grid, runs) => {
+                    self.placed.paint(&mut band, frame.textures(), grid, runs, draw.blend)
+                }
                 Geometry::Quads(quads) => {
                     for quad in quads {
                         self.quads.paint(&mut band, texture, quad, draw.sampler, draw.blend);

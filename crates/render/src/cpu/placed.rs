@@ -3,7 +3,7 @@
 use super::rows::{Area, Band, copy_tile, put_row};
 use super::spans::Spans;
 use super::{blend, modes};
-use crate::{Blend, Coverage, GridAxis, Look, Picture, Run, Texture, TileGrid};
+use crate::{Blend, Coverage, GridAxis, Look, Picture, Run, Textures, TileGrid};
 use fearless_simd::dispatch;
 use std::ops::Range;
 use tilewright_grid::{Rgba, Vec2, machine};
@@ -80,7 +80,7 @@ impl PlacedPainter {
     pub(super) fn paint(
         &mut self,
         target: &mut Band<'_>,
-        texture: &Texture,
+        textures: &Textures,
         grid: &TileGrid,
         runs: &[Run],
         blend: Blend,
@@ -94,14 +94,13 @@ impl PlacedPainter {
         }
         let level = machine::simd();
         for run in runs {
-            dispatch!(level, _ => self.paint_run(target, texture, run));
+            dispatch!(level, _ => self.paint_run(target, textures, run));
         }
     }
 
     /// Paints each tile of a run in the fastest way that its scale, flips and tint allow.
     #[inline(always)]
-    fn paint_run(&mut self, target: &mut Band<'_>, texture: &Texture, run: &Run) {
-        let picture = texture.picture();
+    fn paint_run(&mut self, target: &mut Band<'_>, textures: &Textures, run: &Run) {
         for (Vec2 { x, y }, look) in run.looks() {
             let (foot, min, max) =
                 ([to_fine_steps(x), to_fine_steps(y)], look.bounds.min, look.bounds.max);
@@ -117,6 +116,7 @@ impl PlacedPainter {
             } else {
                 look.quad.tint.times(run.tint)
             };
+            let picture = textures[look.texture].picture();
             let tile = ScreenTile { look, foot, area, tint };
             let is_copy = self.x.is_unscaled && self.y.is_unscaled && look.to_texels == IDENTITY;
             let ([u, v], source) = (
@@ -127,7 +127,7 @@ impl PlacedPainter {
                 && v + tile.area.rows.len() <= source.height as usize;
             let is_copy = is_copy && fits && tint == Rgba::WHITE && self.blend == Blend::Alpha;
             if is_copy && look.coverage == Coverage::CUTOUT {
-                self.spans.paint(target, tile.area, texture, source, [u, v]);
+                self.spans.paint(target, tile.area, (textures, &run.batch), look, [u, v]);
             } else if is_copy {
                 let first =
                     (source.y as usize + v) * picture.size().width as usize + source.x as usize + u;

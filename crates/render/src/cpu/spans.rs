@@ -3,8 +3,9 @@
 
 use super::blend;
 use super::rows::{Area, Band};
-use crate::{Texture, Version};
+use crate::{Coverage, Look, PlacedBatch, Texture, Textures, Version};
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 use tilewright_grid::{PixelRect, Rgba};
 
@@ -27,18 +28,22 @@ pub(super) struct Spans {
 }
 
 impl Spans {
-    /// Paints an unscaled tile. `[u, v]` is its first visible texel, from the corner of `source`.
+    /// Paints an unscaled tile, whose look is one of `batch`. `[u, v]` is its first visible texel.
     #[inline(always)]
     pub(super) fn paint(
         &mut self,
         target: &mut Band<'_>,
         area: Area,
-        texture: &Texture,
-        source: PixelRect,
+        (textures, batch): (&Textures, &PlacedBatch),
+        look: &Look,
         [u, v]: [usize; 2],
     ) {
-        let known = self.starts.get(&(texture.version(), source)).copied();
-        let start = known.unwrap_or_else(|| self.add(texture, source));
+        let (texture, source) = (&textures[look.texture], look.quad.source);
+        let key = (texture.version(), source);
+        let start = self.starts.get(&key).copied().unwrap_or_else(|| {
+            self.add_batch(textures, batch);
+            self.starts[&key]
+        });
         let (width, pitch) =
             (target.screen.width as usize, texture.picture().size().width as usize);
         let texels =
@@ -63,12 +68,20 @@ impl Spans {
         }
     }
 
+    /// Adds every frame of the batch's animations at once, so that playing them allocates nothing.
     #[cold]
-    fn add(&mut self, texture: &Texture, source: PixelRect) -> usize {
+    fn add_batch(&mut self, textures: &Textures, batch: &PlacedBatch) {
         if self.rows.len() > MAX_ROWS {
             *self = Spans::default();
         }
-        let start = self.rows.len();
+        for look in batch.looks().iter().filter(|look| look.coverage == Coverage::CUTOUT) {
+            self.add(&textures[look.texture], look.quad.source);
+        }
+    }
+
+    fn add(&mut self, texture: &Texture, source: PixelRect) {
+        let Entry::Vacant(start) = self.starts.entry((texture.version(), source)) else { return };
+        start.insert(self.rows.len());
         self.rows.extend((source.y..source.y + source.height).map(|y| {
             let row = &texture.picture().row(y)[source.x as usize..][..source.width as usize];
             let shows = |texel: &Rgba| texel.a != 0;
@@ -78,8 +91,6 @@ impl Spans {
             );
             Span { columns: from as u32..to as u32, has_holes: !row[from..to].iter().all(shows) }
         }));
-        self.starts.insert((texture.version(), source), start);
-        start
     }
 }
 

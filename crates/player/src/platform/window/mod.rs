@@ -199,7 +199,11 @@ impl ApplicationHandler for App<'_> {
             WindowEvent::RedrawRequested if !event_loop.exiting() => {
                 self.attempt(event_loop, Self::redraw)
             }
-            WindowEvent::KeyboardInput { event, .. } => self.take_key(&event),
+            // A key that is already held when the window gets the focus types nothing.
+            WindowEvent::KeyboardInput { mut event, is_synthetic, .. } => {
+                event.text.take_if(|_| is_synthetic);
+                self.take_key(&event);
+            }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::MouseWheel { delta, .. } => {
                 let (left, away) = match delta {
