@@ -270,6 +270,17 @@ fn a_resize_moves_and_crops_tiles_values_and_free_tiles() {
 }
 
 #[test]
+fn a_resize_moves_tints() {
+    let (mut map, red) = (author().map().clone(), tilewright_grid::Rgba::opaque(255, 0, 0));
+    let layer = map.layer_id("stacks").unwrap();
+    map.set_tint(layer, CellPos::new(2, 1), red);
+    map.commit();
+    let mut author = Author::new(map);
+    author.resize(CellRect::new(CellPos::new(-3, 0), 20, 20).unwrap()).unwrap();
+    assert_eq!(author.map().layer(layer).tint(CellPos::new(5, 1)), red);
+}
+
+#[test]
 fn a_thin_stroke_of_a_wang_colour_fills_its_cells_whichever_colour_is_round_it() {
     // Tile 17 is all sand, and tile 32 all moss.
     for (grid, (under, over, whole)) in

@@ -1,205 +1,239 @@
 //! Walks outlines a whole straight run at a time, by counting bits.
 //!
 //! A *face* is a side of a solid cell that meets air. The walk keeps solid on its right, so it
-//! heads clockwise from the side that it is on: right along tops, down along right sides. The
-//! faces of each side are kept as if the chunk were turned to bring that side to the top. Every run
-//! then heads right and every turn follows one rule, so the walk has no branch to mispredict.
+//! heads clockwise from the side that it is on: right along tops, down along right sides.
 
 use crate::outline::Span;
 use crate::{Corner, Ghosts, Outlines};
 use fearless_simd::dispatch;
-use tilewright_grid::{CHUNK_SIDE, Halo, Mask, Side, machine};
-
-const SIDE: u32 = CHUNK_SIDE as u32;
+use tilewright_grid::{CHUNK_SIDE, Halo, LocalPos, Mask, Side, machine};
 
 impl Outlines {
     /// Traces a chunk as if it stood alone, which gives closed loops only.
     pub fn trace_loops(&mut self, solid: &Mask) {
-        self.trace_chains(&Halo::isolated(solid));
+        self.clear();
+        if !solid.is_empty() {
+            // Dispatching enables the CPU's instructions for counting and shifting bits, which
+            // matter here as much as its vectors.
+            dispatch!(machine::simd(), _ => Walker::new(&Halo::isolated(solid)).walk_loops(self));
+        }
     }
 
     /// Traces only the edges that face air, looking across the chunk's borders. A surface that
     /// goes on in the next chunk becomes an open chain, so no edge is buried in a seam.
     pub fn trace_chains(&mut self, solid: &Halo) {
-        self.corners.clear();
-        self.spans.clear();
-        // Dispatching enables the CPU's instructions for counting and shifting bits, which
-        // matter here as much as its vectors.
+        self.clear();
+        if solid.center().is_empty() {
+            return;
+        }
         dispatch!(machine::simd(), _ => {
-            if let Some(mut walker) = Walker::new(solid) {
-                walker.walk_chains(self);
-                walker.walk_loops(self);
-            }
+            let mut walker = Walker::new(solid);
+            walker.walk_chains(self);
+            walker.walk_loops(self);
         });
     }
+
+    fn clear(&mut self) {
+        self.corners.clear();
+        self.spans.clear();
+    }
 }
 
-/// A corner of the lattice on the way along one side, in the chunk as it is turned for that side.
+/// One side of a cell, which may lie just outside the chunk.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Place {
-    /// The side's number in [`Side::ALL`].
-    side: u32,
-    x: u32,
-    y: u32,
+struct Face {
+    x: i32,
+    y: i32,
+    side: Side,
 }
 
-impl Place {
-    /// The same corner in the chunk as it really lies.
+impl Face {
     #[inline(always)]
-    fn corner(self) -> Corner {
-        let Place { side, x, y } = self;
-        let (x, y) = if side & 1 == 0 { (x, y) } else { (SIDE - y, x) };
-        let (x, y) = if side & 2 == 0 { (x, y) } else { (SIDE - x, SIDE - y) };
-        Corner { x: x as i8, y: y as i8 }
+    fn moved(self, toward: Side) -> Face {
+        Face { x: self.x + toward.dx(), y: self.y + toward.dy(), ..self }
     }
 
     #[inline(always)]
-    fn outward(self) -> Side {
-        Side::ALL[self.side as usize % 4]
+    fn on(self, side: Side) -> Face {
+        Face { side, ..self }
     }
-}
 
-#[inline(always)]
-fn moved(corner: Corner, toward: Side) -> Corner {
-    Corner { x: corner.x + toward.dx() as i8, y: corner.y + toward.dy() as i8 }
+    #[inline(always)]
+    fn start(self) -> Corner {
+        let (x, y) = (
+            matches!(self.side, Side::Right | Side::Down),
+            matches!(self.side, Side::Down | Side::Left),
+        );
+        Corner { x: self.x as i8 + i8::from(x), y: self.y as i8 + i8::from(y) }
+    }
+
+    #[inline(always)]
+    fn end(self) -> Corner {
+        self.on(self.side.clockwise()).start()
+    }
+
+    #[inline(always)]
+    fn is_in_chunk(self) -> bool {
+        ((self.x | self.y) as u32) < CHUNK_SIDE as u32
+    }
 }
 
 struct Walker<'a> {
     solid: &'a Halo,
-    /// The faces of each side, turned.
+    /// For each side, the faces not walked yet. Left and right are transposed, so that a straight
+    /// run is always consecutive bits.
     faces: [Mask; 4],
-    /// The faces that have not been walked yet. Only the tops are read, since every loop has one.
-    unwalked: [Mask; 4],
 }
 
 impl<'a> Walker<'a> {
-    /// `None` if there are no faces.
     #[inline(always)]
-    fn new(solid: &'a Halo) -> Option<Self> {
+    fn new(solid: &'a Halo) -> Self {
         let center = solid.center();
-        let (tops, bottoms) =
-            (center & !solid.beside(Side::Up), center & !solid.beside(Side::Down));
-        let (lefts, rights) =
-            (center & !solid.beside(Side::Left), center & !solid.beside(Side::Right));
-        if (tops | rights | bottoms | lefts).is_empty() {
-            return None;
-        }
-        let upside_down = |mask: Mask| Mask::from_rows(|y| mask.rows[CHUNK_SIDE - 1 - y]);
         let faces = [
-            tops,
-            upside_down(rights.transposed()),
-            Mask::from_rows(|y| bottoms.rows[CHUNK_SIDE - 1 - y].reverse_bits()),
-            upside_down(lefts).transposed(),
+            center & !solid.beside(Side::Up),
+            (center & !solid.beside(Side::Right)).transposed(),
+            center & !solid.beside(Side::Down),
+            (center & !solid.beside(Side::Left)).transposed(),
         ];
-        Some(Self { solid, faces, unwalked: faces })
+        Self { solid, faces }
     }
 
-    /// Walks the surfaces that come in from another chunk: side by side, and for each by its rows
-    /// or its columns.
+    /// Walks the surfaces that come in from another chunk, which they do at a border cell.
     #[inline(always)]
     fn walk_chains(&mut self, out: &mut Outlines) {
-        for side in 0..4 {
-            let rows = self.faces[side as usize].rows;
-            // A run may come straight in at the left, or turn in from above.
-            let at_left = (0..SIDE).fold(0u32, |all, y| all | (rows[y as usize] & 1) << y) & !1;
-            let mut starts = u64::from(rows[0] & !(rows[0] << 1)) | u64::from(at_left) << SIDE;
-            // The order goes by the chunk as it really lies, so some of the turned rows and columns count down.
-            let (rows_fall, columns_fall) = (side == 1 || side == 2, side >= 2);
-            while starts != 0 {
-                let (top, left) = (starts as u32, (starts >> SIDE) as u32);
-                let first =
-                    |bits: u32, falls| if falls { bits.ilog2() } else { bits.trailing_zeros() };
-                let (x, y) = match left != 0 && (top == 0 || rows_fall) {
-                    true => (0, first(left, rows_fall)),
-                    false => (first(top, columns_fall), 0),
-                };
-                starts &= !(1 << if y == 0 { x } else { SIDE + y });
-                self.walk_chain(Place { side, x, y }, out);
+        for side in Side::ALL {
+            // A surface comes straight in at the start of a line, or turns in on the outermost line.
+            let (first_bit, outermost) = match side {
+                Side::Up => (1, 0),
+                Side::Right => (1, CHUNK_SIDE - 1),
+                Side::Down => (1 << (CHUNK_SIDE - 1), CHUNK_SIDE - 1),
+                Side::Left => (1 << (CHUNK_SIDE - 1), 0),
+            };
+            let faces = &self.faces[side as usize].rows;
+            let mut candidates = Mask::from_rows(|line| faces[line] & first_bit);
+            let outer = faces[outermost];
+            candidates.rows[outermost] =
+                outer & !if first_bit == 1 { outer << 1 } else { outer >> 1 };
+            for at in candidates.cells() {
+                let first = face_at(at, side);
+                let before = self.adjoining(first, side.anticlockwise());
+                if before.is_in_chunk() {
+                    continue;
+                }
+                let (start, mut face) = (out.corners.len() as u16, first);
+                while face.is_in_chunk() {
+                    out.corners.push(face.start());
+                    face = self.walk_run(face);
+                }
+                out.corners.push(face.start());
+                let ghosts = Some(Ghosts { before: before.start(), after: face.end() });
+                out.spans.push(Span { start, end: out.corners.len() as u16, ghosts });
             }
         }
     }
 
-    /// Walks on from the start of a run at the chunk's border, if the surface before it is in another chunk.
-    #[inline(always)]
-    fn walk_chain(&mut self, first: Place, out: &mut Outlines) {
-        let (outward, from) = (first.outward(), first.corner());
-        let back = outward.anticlockwise();
-        let turns_in = self.is_solid(from, back, outward);
-        if !self.is_solid(from, back, back.anticlockwise()) || first.x != 0 && !turns_in {
-            return;
-        }
-        let start = out.corners.len() as u16;
-        let last = self.walk(first, &mut out.corners);
-        let (to, ahead) = (last.corner(), last.outward().clockwise());
-        out.corners.push(to);
-        let before = moved(from, if turns_in { outward } else { back });
-        let after = moved(
-            to,
-            if self.is_solid(to, ahead, last.outward()) { last.outward() } else { ahead },
-        );
-        out.spans.push(Span {
-            start,
-            end: out.corners.len() as u16,
-            ghosts: Some(Ghosts { before, after }),
-        });
-    }
-
-    /// Walks the closed loops that are left. The lowest set bit of a row of tops starts a run.
+    /// Walks the closed loops that are left. Every loop has a top face, and the lowest set bit of a
+    /// row starts a run.
     #[inline(always)]
     fn walk_loops(&mut self, out: &mut Outlines) {
-        let has_tops = |y: u32| u32::from(self.unwalked[0].rows[y as usize] != 0) << y;
-        for y in Mask::columns((0..SIDE).fold(0, |all, y| all | has_tops(y))) {
-            while let tops @ 1.. = self.unwalked[0].rows[y] {
-                let start = out.corners.len() as u16;
-                self.walk(
-                    Place { side: 0, x: tops.trailing_zeros(), y: y as u32 },
-                    &mut out.corners,
-                );
-                out.spans.push(Span { start, end: out.corners.len() as u16, ghosts: None });
+        // The vector is moved out of `out` meanwhile, so that its length can stay in a register.
+        let mut corners = std::mem::take(&mut out.corners);
+        for y in 0..CHUNK_SIDE {
+            while let tops @ 1.. = self.faces[Side::Up as usize].rows[y] {
+                let start = corners.len() as u16;
+                self.walk_loop(tops.trailing_zeros(), y as u32, &mut corners);
+                out.spans.push(Span { start, end: corners.len() as u16, ghosts: None });
             }
         }
+        out.corners = corners;
     }
 
-    /// Adds the start of each run, until the surface closes or leaves the chunk. Returns the end of the last run.
+    /// Walks one loop from corner to corner, a horizontal run and a vertical one at a time. It
+    /// clears only top faces, which is enough to find the next loop.
     #[inline(always)]
-    fn walk(&mut self, first: Place, corners: &mut Vec<Corner>) -> Place {
-        let (mut at, mut row) = (first, self.row(first));
+    fn walk_loop(&mut self, first_x: u32, first_y: u32, corners: &mut Vec<Corner>) {
+        let [tops, rights, bottoms, lefts] = &mut self.faces;
+        let line = |index: u32| index as usize % CHUNK_SIDE;
+        // How far a run of set bits goes up from a lattice line, or down from it.
+        let above = |bits: u32, from: u32| (u64::from(bits) >> from).trailing_ones();
+        let below = |bits: u32, from: u32| ((u64::from(bits) << (32 - from)) as u32).leading_ones();
+        let (mut x, mut y, mut heads_right) = (first_x, first_y, true);
         loop {
-            corners.push(at.corner());
-            let Place { side, x, y } = at;
-            let run = (u64::from(row) >> x).trailing_ones();
-            self.unwalked[side as usize % 4].rows[y as usize % CHUNK_SIDE] &=
-                !((((1u64 << run) - 1) << x) as u32);
-            let end = x + run;
+            let from = Corner { x: x as i8, y: y as i8 };
             // Turning right is tried first, which keeps cells that meet at a corner apart.
-            let right = Place { side: (side + 1) % 4, x: y, y: SIDE - end };
-            let left = Place { side: (side + 3) % 4, x: SIDE - y, y: end };
-            // Both rows are read before the choice, since each step waits for the one before.
-            let rows = [self.row(right), self.row(left)];
-            let pick =
-                |right, left| std::hint::select_unpredictable(rows[0] >> y & 1 != 0, right, left);
-            at = Place {
-                side: pick(right.side, left.side),
-                x: pick(right.x, left.x),
-                y: pick(right.y, left.y),
+            let heads_down = if heads_right {
+                let run = above(tops.rows[line(y)], x);
+                tops.rows[line(y)] &= !((((1u64 << run) - 1) << x) as u32);
+                x += run;
+                rights.rows[line(x - 1)] >> y & 1 != 0
+            } else {
+                x -= below(bottoms.rows[line(y - 1)], x);
+                lefts.rows[line(x)] >> (y - 1) & 1 == 0
             };
-            row = pick(rows[0], rows[1]);
-            let differs = (at.side ^ first.side) | (at.x ^ first.x) | (at.y ^ first.y);
-            if (at.x | at.y) >= SIDE || differs == 0 {
-                return Place { side, x: end, y };
+            corners.extend([from, Corner { x: x as i8, y: y as i8 }]);
+            heads_right = if heads_down {
+                y += above(rights.rows[line(x - 1)], y);
+                bottoms.rows[line(y - 1)] >> (x - 1) & 1 == 0
+            } else {
+                y -= below(lefts.rows[line(x)], y);
+                // The first run is cleared by now, so it cannot be seen as the way on.
+                if (x, y) == (first_x, first_y) {
+                    return;
+                }
+                tops.rows[line(y)] >> x & 1 != 0
+            };
+            if heads_right && (x, y) == (first_x, first_y) {
+                return;
             }
         }
     }
 
+    /// Walks the straight run that starts at `face`, and returns the face after it.
     #[inline(always)]
-    fn row(&self, at: Place) -> u32 {
-        self.faces[at.side as usize % 4].rows[at.y as usize % CHUNK_SIDE]
+    fn walk_run(&mut self, face: Face) -> Face {
+        let heading = face.side.clockwise();
+        let last = match face.side {
+            Side::Up | Side::Down => Face { x: self.take_run(face.side, face.y, face.x), ..face },
+            Side::Left | Side::Right => {
+                Face { y: self.take_run(face.side, face.x, face.y), ..face }
+            }
+        };
+        self.adjoining(last, heading)
     }
 
-    /// Whether the cell is solid that lies toward two sides of a corner.
+    /// Clears the run of faces that starts at bit `from` of `line`, and returns its last bit.
     #[inline(always)]
-    fn is_solid(&self, corner: Corner, one: Side, other: Side) -> bool {
-        let (x, y) = ((one.dx() + other.dx()).min(0), (one.dy() + other.dy()).min(0));
-        self.solid.get(i32::from(corner.x) + x, i32::from(corner.y) + y)
+    fn take_run(&mut self, side: Side, line: i32, from: i32) -> i32 {
+        let bits = &mut self.faces[side as usize].rows[line as usize % CHUNK_SIDE];
+        let rising = matches!(side, Side::Up | Side::Right);
+        let up = from + (*bits >> from).trailing_ones() as i32 - 1;
+        let down = from - (*bits << (31 - from)).leading_ones() as i32 + 1;
+        let (low, high) = if rising { (from, up) } else { (down, from) };
+        *bits &= !(u32::MAX << low & u32::MAX >> (31 - high));
+        if rising { up } else { down }
+    }
+
+    /// The next face of the surface, past the end of `face` that points `toward` one side.
+    #[inline(always)]
+    fn adjoining(&self, face: Face, toward: Side) -> Face {
+        let straight = face.moved(toward);
+        let diagonal = straight.moved(face.side);
+        if !self.solid.get(straight.x, straight.y) {
+            face.on(toward)
+        } else if self.solid.get(diagonal.x, diagonal.y) {
+            diagonal.on(toward.clockwise().clockwise())
+        } else {
+            straight
+        }
+    }
+}
+
+/// The face for a bit of [`Walker::faces`].
+#[inline(always)]
+fn face_at(bit: LocalPos, side: Side) -> Face {
+    let (along, line) = (bit.x() as i32, bit.y() as i32);
+    match side {
+        Side::Up | Side::Down => Face { x: along, y: line, side },
+        Side::Left | Side::Right => Face { x: line, y: along, side },
     }
 }

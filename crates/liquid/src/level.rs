@@ -24,11 +24,8 @@ pub(crate) fn level(served: &CellSet, budget: u32, workspace: &mut Workspace<'_>
             {
                 columns &= u32::MAX.checked_shl(run.columns.end.abs_diff(first.x)).unwrap_or(0);
             } else if spent < budget.max(1) as usize {
-                last = Run::through(cell, workspace);
-                if let Some(run) = &last {
-                    run.level(workspace);
-                    spent += run.columns.len();
-                }
+                last = Run::through(cell, workspace).inspect(|run| run.level(workspace));
+                spent += last.as_ref().map_or(0, |run| run.columns.len());
             } else if let Some(kind) =
                 workspace.kind_at(cell).filter(|&kind| rests(cell, kind, workspace))
             {
