@@ -8,7 +8,7 @@ use avian2d::prelude::*;
 use bevy::prelude::*;
 use bevy::render::{RenderPlugin, settings::WgpuSettings};
 use bevy::time::TimeUpdateStrategy;
-use bevy::{log::LogPlugin, window::ExitCondition};
+use bevy::{log::LogPlugin, window::ExitCondition, winit::WinitPlugin};
 use cap::Cap;
 use cpu_time::ProcessTime;
 use sides::{Ours, Peer, Side};
@@ -75,7 +75,8 @@ fn measure<S: Side>(folder: &str) {
             ..default()
         })
         .set(WindowPlugin { exit_condition: ExitCondition::DontExit, ..default() })
-        .disable::<LogPlugin>();
+        .disable::<LogPlugin>()
+        .disable::<WinitPlugin>();
     app.add_plugins(plugins)
         .insert_resource(TimeUpdateStrategy::ManualDuration(Time::<Fixed>::default().timestep()));
     S::add_plugins(&mut app);
