@@ -6,7 +6,7 @@ mod tmx;
 
 use avian2d::prelude::*;
 use bevy::prelude::*;
-use bevy::render::{RenderPlugin, settings::WgpuSettings};
+use bevy::render::{RenderPlugin, settings::WgpuSettings, sync_world::SyncWorldPlugin};
 use bevy::time::TimeUpdateStrategy;
 use bevy::{log::LogPlugin, window::ExitCondition, winit::WinitPlugin};
 use cap::Cap;
@@ -77,7 +77,8 @@ fn measure<S: Side>(folder: &str) {
         .set(WindowPlugin { exit_condition: ExitCondition::DontExit, ..default() })
         .disable::<LogPlugin>()
         .disable::<WinitPlugin>();
-    app.add_plugins(plugins)
+    // Despawning what can be drawn needs this plugin, which Bevy adds only with a render world.
+    app.add_plugins((plugins, SyncWorldPlugin))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Time::<Fixed>::default().timestep()));
     S::add_plugins(&mut app);
     app.finish();

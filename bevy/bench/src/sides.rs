@@ -2,7 +2,7 @@
 
 use crate::{has_wall_above, tmx};
 use avian2d::prelude::*;
-use bevy::prelude::*;
+use bevy::{prelude::*, render::RenderApp};
 use bevy_ecs_tiled::prelude::{
     LayerCreated, TilePos, TileStorage, TiledEvent, TiledFilter, TiledMap, TiledMapStorage,
     TiledPhysicsAvianBackend, TiledPhysicsPlugin, TiledPhysicsSettings, TiledPlugin,
@@ -49,11 +49,14 @@ pub(crate) struct Peer;
 impl Side for Peer {
     fn add_plugins(app: &mut App) {
         let tiled = TiledPlugin(TiledPluginConfig { tiled_types_export_file: None, ..default() });
+        // Its plugin insists on a render world while it is built.
+        app.insert_sub_app(RenderApp, SubApp::new());
         app.add_plugins((
             tiled,
             TiledPhysicsPlugin::<TiledPhysicsAvianBackend>::default(),
             PhysicsPlugins::default(),
         ));
+        app.remove_sub_app(RenderApp);
     }
 
     fn spawn(world: &mut World) -> Entity {
@@ -74,15 +77,11 @@ impl Side for Peer {
             .iter_mut(world)
             .filter(|(_, parent)| parent.0 == layer)
             .find_map(|(mut tiles, _)| tiles.remove(&place));
-        let colliders: Vec<_> =
-            world.query_filtered::<Entity, With<Collider>>().iter(world).collect();
-        colliders
-            .into_iter()
-            .chain([tile.unwrap()])
-            .for_each(|entity| _ = world.try_despawn(entity));
+        world.despawn(tile.unwrap());
+        world.entity_mut(layer).remove::<Collider>();
         let file = world.get::<TiledMap>(map).unwrap().0.id();
         world.write_message(
-            *TiledEvent::new(layer, LayerCreated).with_map(map, file).with_layer(layer, 1),
+            *TiledEvent::new(layer, LayerCreated).with_map(map, file).with_layer(layer, 2),
         );
     }
 
