@@ -227,7 +227,7 @@ impl Scene<'_, '_, '_> {
         let (Some(liquid), Some(cells)) = (self.liquid, self.cells_in_view()) else {
             return Ok(());
         };
-        let mut colors = liquid.colors.clone();
+        let mut colors = liquid.colors;
         // From far away a cell needs fewer pixels, and a large picture would be slow.
         colors.resolution =
             colors.resolution.min((2048 / cells.width().max(cells.height())).max(1));
