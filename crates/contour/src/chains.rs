@@ -1,6 +1,7 @@
 //! Outlines on any grid and with any shapes: the edges of a chunk's surface, joined end to end.
 
 use crate::edges::{Edge, Scratch};
+use crate::piece_index::PieceIndex;
 use crate::space::Space;
 use crate::vector::{faces, unit};
 use crate::{Corner, Outline, Outlines};
@@ -69,7 +70,8 @@ impl Chains {
         self.corners.clear();
         self.spans.clear();
         let space = Space::new(obstacles, obstacles.layout().corner_pixels(chunk.origin()));
-        let (mut edges, mut scratch) = (Vec::new(), Scratch::default());
+        let mut scratch = Scratch::with_index(PieceIndex::new(&space, space.area_of(chunk)));
+        let mut edges = Vec::with_capacity(128);
         let mut add_edges =
             |piece| space.visit_surface(&piece, &mut scratch, |edge| edges.push(edge));
         space.rim_of(chunk).cells().for_each(|at| add_edges(space.plain(chunk.cell(at))));

@@ -2,6 +2,7 @@
 //! when the parts that lie in or against other solid are cut away. Pieces lie on a lattice that
 //! makes every test here exact.
 
+use crate::piece_index::PieceIndex;
 use crate::space::{Space, edges_of};
 use crate::vector::{faces, grown, outward, touch, unit};
 use tilewright_grid::{Bounds, CellPos, Material, Obstacles, Piece, Solidity, Vec2};
@@ -74,10 +75,12 @@ impl Fraction {
     const START: Fraction = Fraction { part: 0.0, whole: 1.0 };
     const END: Fraction = Fraction { part: 1.0, whole: 1.0 };
 
+    #[inline]
     fn value(self) -> f64 {
         self.part / self.whole
     }
 
+    #[inline]
     fn of(self, [from, to]: [Vec2; 2]) -> Vec2 {
         (from * self.whole + (to - from) * self.part) / self.whole + Vec2::ZERO
     }
@@ -86,9 +89,17 @@ impl Fraction {
 /// Buffers for [`Space::visit_surface`].
 #[derive(Default)]
 pub(crate) struct Scratch<'a> {
+    /// If there is an index, it holds all that touches the pieces whose surface is asked for.
+    index: Option<PieceIndex<'a>>,
     /// The pieces that may hide an edge, each with its bounds.
     near: Vec<(Bounds, Piece<'a>)>,
     hidden: Vec<[Fraction; 2]>,
+}
+
+impl<'a> Scratch<'a> {
+    pub(crate) fn with_index(index: PieceIndex<'a>) -> Self {
+        Scratch { index: Some(index), ..Scratch::default() }
+    }
 }
 
 impl<O: Obstacles> Space<'_, O> {
@@ -102,7 +113,7 @@ impl<O: Obstacles> Space<'_, O> {
     pub(crate) fn visit_surface<'s>(
         &'s self,
         piece: &Piece<'_>,
-        Scratch { near, hidden }: &mut Scratch<'s>,
+        Scratch { index, near, hidden }: &mut Scratch<'s>,
         mut visit: impl FnMut(Edge),
     ) {
         let Piece { cell, material, rank, .. } = *piece;
@@ -119,12 +130,12 @@ impl<O: Obstacles> Space<'_, O> {
                 continue;
             }
             if !std::mem::replace(&mut has_looked, true) {
-                self.find_occluders(piece, near);
+                self.find_occluders(piece, index.as_ref(), near);
             }
             hidden.clear();
             let area = Bounds { min: from, max: from }.union(Bounds { min: to, max: to });
-            let touching = near.iter().filter(|(bounds, _)| touch(*bounds, area));
-            hidden.extend(touching.filter_map(|(_, other)| hidden_by(other, piece, ends)));
+            let alongside = near.iter().filter(|(bounds, _)| holds_a_stretch(*bounds, area));
+            hidden.extend(alongside.filter_map(|(_, other)| hidden_by(other, piece, ends)));
             hidden.sort_by(|a, b| a[0].value().total_cmp(&b[0].value()));
             let mut start = Fraction::START;
             for &[enter, leave] in hidden.iter().chain(&[[Fraction::END; 2]]) {
@@ -144,24 +155,41 @@ impl<O: Obstacles> Space<'_, O> {
 
     /// Collects the pieces that may hide edges of `piece`. Solid hides anything. A one-way piece
     /// hides only pieces of its own cell, so that every platform in a stack keeps its surface.
-    fn find_occluders<'s>(&'s self, piece: &Piece<'_>, near: &mut Vec<(Bounds, Piece<'s>)>) {
+    fn find_occluders<'s>(
+        &'s self,
+        piece: &Piece<'_>,
+        index: Option<&PieceIndex<'s>>,
+        near: &mut Vec<(Bounds, Piece<'s>)>,
+    ) {
         near.clear();
-        let consider = |other: Piece<'s>| {
+        let mut consider = |bounds: Bounds, other: &Piece<'s>| {
             let (theirs, is_same_cell) = (other.material.solidity, other.cell == piece.cell);
             let is_alike =
                 (theirs, other.material.facing) == (piece.material.solidity, piece.material.facing);
             let hides = theirs == Solidity::Solid || is_same_cell && is_alike;
-            near.extend(
-                (hides && !(is_same_cell && other.rank == piece.rank))
-                    .then(|| (other.bounds(), other)),
-            );
+            if hides && !(is_same_cell && other.rank == piece.rank) {
+                near.push((bounds, *other));
+            }
         };
-        if piece.rank == 0 {
-            self.pieces_in(piece.bounds(), consider);
-        } else {
-            self.all_in(piece.bounds(), consider);
+        let area = piece.bounds();
+        if piece.rank != 0 {
+            self.plain_in(area, |other| consider(other.bounds(), &other));
+        }
+        match index {
+            Some(index) => index.pieces_in(area, consider),
+            None => self.pieces_in(area, |other| consider(other.bounds(), &other)),
         }
     }
+}
+
+/// Whether more than one point of an edge can be in `bounds`. `edge` is the box round it.
+#[inline]
+fn holds_a_stretch(bounds: Bounds, edge: Bounds) -> bool {
+    let is_across =
+        edge.min.x == edge.max.x || bounds.min.x < edge.max.x && edge.min.x < bounds.max.x;
+    let is_down =
+        edge.min.y == edge.max.y || bounds.min.y < edge.max.y && edge.min.y < bounds.max.y;
+    touch(bounds, edge) && is_across && is_down
 }
 
 /// The stretch of an edge of `piece` that lies in `other` or against it.

@@ -1,6 +1,8 @@
 use crate::motion::Motion;
+use crate::nearby::Nearby;
 use crate::platform::Surface;
 use crate::space::Space;
+use crate::vector::grown;
 use crate::{Contact, Platform, PlatformTrigger, QueryError};
 use tilewright_grid::{Bounds, CellPos, Obstacles, Vec2};
 
@@ -106,7 +108,9 @@ impl Mover {
         }
         let mut space = Space::near(obstacles, bounds.min);
         space.frontier_is_wall = self.frontier_is_wall;
-        let own = Surface::of_own_map(&space);
+        let mut nearby = Nearby::default();
+        self.likely_window(&space, bounds, by).inspect(|&window| nearby.gather(&space, window));
+        let own = Surface::of_own_map(&space, &nearby);
         let run = |surfaces: &[_]| {
             Motion::new(self, &space, surfaces, bounds)
                 .run(by / space.scale)
@@ -119,6 +123,23 @@ impl Mover {
         run(&Vec::from_iter(
             own.into_iter().chain(platforms.iter().enumerate().filter_map(surface)),
         ))
+    }
+
+    /// The map pixels in which the sweeps of a move are likely to stay. `None` for a large box or a
+    /// long move. It only decides how quick the move is, and never its result.
+    fn likely_window(
+        &self,
+        space: &Space<'_, impl Obstacles>,
+        bounds: Bounds,
+        by: Vec2,
+    ) -> Option<Bounds> {
+        let start = Bounds { min: space.localize(bounds.min), max: space.localize(bounds.max) };
+        // A walker goes down a slope, and then looks as far down again for the ground.
+        let climb = if self.top_down { 0.0 } else { by.x.abs() * 2.5 + self.step_height };
+        let margin = space.cell / 64.0 + Vec2::new(0.0, climb / space.scale);
+        let window = grown(start.union(start.moved(by / space.scale)), margin);
+        let size = window.size();
+        (size.x <= 4.0 * space.cell.x && size.y <= 6.0 * space.cell.y).then_some(window)
     }
 
     fn check_grid(&self, obstacles: &impl Obstacles) -> Result<(), QueryError> {

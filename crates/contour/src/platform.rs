@@ -1,6 +1,7 @@
 //! Platforms: the other maps and blocks that a moving box meets besides its own map.
 
 use crate::Contact;
+use crate::nearby::{NOTHING, Nearby};
 use crate::space::Space;
 use crate::sweep::{Crossing, Hit};
 use tilewright_grid::{Bounds, CellPos, Material, Obstacles, Piece, Solidity, Vec2};
@@ -43,7 +44,7 @@ pub(crate) struct Surface<'a, O> {
 }
 
 enum Shape<'a, O> {
-    OwnMap,
+    OwnMap(&'a Nearby<'a>),
     /// A point in the box's own map, times `ratio` and plus `offset`, is the same point in `space`.
     OtherMap {
         space: Box<Space<'a, O>>,
@@ -58,10 +59,10 @@ enum Shape<'a, O> {
 
 impl<'a, O: Obstacles> Surface<'a, O> {
     /// `None` if the map is switched off.
-    pub(crate) fn of_own_map(own: &'a Space<'a, O>) -> Option<Self> {
+    pub(crate) fn of_own_map(own: &'a Space<'a, O>, nearby: &'a Nearby<'a>) -> Option<Self> {
         let moved = own.obstacles.last_move();
         let surface =
-            Surface { platform: None, moved: moved / own.scale, own, shape: Shape::OwnMap };
+            Surface { platform: None, moved: moved / own.scale, own, shape: Shape::OwnMap(nearby) };
         own.obstacles.is_enabled().then_some(surface)
     }
 
@@ -93,7 +94,9 @@ impl<'a, O: Obstacles> Surface<'a, O> {
     #[inline]
     pub(crate) fn sweep(&self, area: Bounds, by: Vec2, drops_through: bool) -> Option<Hit> {
         let hit = match self.target(area, by) {
-            Target::Map(space, area, by) => space.sweep(area, by, drops_through)?,
+            Target::Map { space, nearby, area, by } => {
+                space.sweep(nearby, area, by, drops_through)?
+            }
             Target::Block(piece) => {
                 let at = self.own.crossing(&piece, area, by).filter(|_| by != Vec2::ZERO)?;
                 let stops = match piece.material.solidity {
@@ -110,7 +113,9 @@ impl<'a, O: Obstacles> Surface<'a, O> {
     #[inline]
     pub(crate) fn triggers(&self, area: Bounds, by: Vec2, mut visit: impl FnMut(CellPos)) {
         match self.target(area, by) {
-            Target::Map(space, area, by) => space.triggers(area, by, |piece| visit(piece.cell)),
+            Target::Map { space, area, by, .. } => {
+                space.triggers(area, by, |piece| visit(piece.cell))
+            }
             Target::Block(piece) if piece.material.solidity == Solidity::Trigger => {
                 self.own.crossing(&piece, area, by).inspect(|_| visit(piece.cell));
             }
@@ -122,7 +127,9 @@ impl<'a, O: Obstacles> Surface<'a, O> {
     #[inline]
     pub(crate) fn solid_crossings(&self, area: Bounds, by: Vec2, crossings: &mut Vec<Crossing>) {
         match self.target(area, by) {
-            Target::Map(space, area, by) => space.solid_crossings(area, by, crossings),
+            Target::Map { space, nearby, area, by } => {
+                space.solid_crossings(nearby, area, by, crossings)
+            }
             Target::Block(piece) if piece.material.solidity == Solidity::Solid => {
                 crossings.extend(self.own.crossing(&piece, area, by));
             }
@@ -133,10 +140,10 @@ impl<'a, O: Obstacles> Surface<'a, O> {
     #[inline]
     fn target(&self, area: Bounds, by: Vec2) -> Target<'_, 'a, O> {
         match self.shape {
-            Shape::OwnMap => Target::Map(self.own, area, by),
+            Shape::OwnMap(nearby) => Target::Map { space: self.own, nearby, area, by },
             Shape::OtherMap { ref space, ratio, offset } => {
                 let scaled = Bounds { min: area.min * ratio, max: area.max * ratio };
-                Target::Map(space, scaled.moved(offset), by * ratio)
+                Target::Map { space, nearby: &NOTHING, area: scaled.moved(offset), by: by * ratio }
             }
             Shape::Block { ref corners, material } => Target::Block(Piece {
                 cell: CellPos::default(),
@@ -152,7 +159,7 @@ impl<'a, O: Obstacles> Surface<'a, O> {
 /// What a query runs against.
 enum Target<'s, 'a, O> {
     /// A map, with the box and its move in that map's pixels.
-    Map(&'s Space<'a, O>, Bounds, Vec2),
+    Map { space: &'s Space<'a, O>, nearby: &'s Nearby<'s>, area: Bounds, by: Vec2 },
     /// The single piece of a block.
     Block(Piece<'s>),
 }

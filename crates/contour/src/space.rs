@@ -97,6 +97,15 @@ impl<'a, O: Obstacles> Space<'a, O> {
         })
     }
 
+    /// A box round the cells of a chunk and their pieces, with a cell to spare.
+    pub(crate) fn area_of(&self, chunk: ChunkPos) -> Bounds {
+        let Bounds { min, max } = self.layout.bounds(CellRect::of_chunk(chunk));
+        let reach = self.reach.unwrap_or_default().union(Bounds::default());
+        let pixels =
+            Bounds { min: min / self.scale + reach.min, max: max / self.scale + reach.max };
+        grown(pixels, self.cell).moved(-self.base)
+    }
+
     pub(crate) fn pieces_of(&self, cells: CellRect, mut visit: impl FnMut(Piece<'a>)) {
         self.obstacles
             .pieces(cells, |piece| visit(Piece { place: piece.place - self.base, ..piece }));
@@ -114,10 +123,16 @@ impl<'a, O: Obstacles> Space<'a, O> {
         }
     }
 
-    /// Visits the plain cells and then the pieces that touch an area, and perhaps a few more.
-    pub(crate) fn all_in<'s>(&'s self, area: Bounds, mut visit: impl FnMut(Piece<'s>)) {
+    /// Visits the plain cells that touch an area, and perhaps a few more.
+    #[inline]
+    pub(crate) fn plain_in<'s>(&'s self, area: Bounds, mut visit: impl FnMut(Piece<'s>)) {
         let cells = self.layout.cells_reaching(area.moved(self.base), None).cells();
         cells.filter(|&cell| self.is_plain(cell)).for_each(|cell| visit(self.plain(cell)));
+    }
+
+    /// Visits the plain cells and then the pieces that touch an area, and perhaps a few more.
+    pub(crate) fn all_in<'s>(&'s self, area: Bounds, mut visit: impl FnMut(Piece<'s>)) {
+        self.plain_in(area, &mut visit);
         self.pieces_in(area, visit);
     }
 
@@ -159,11 +174,7 @@ impl<'a, O: Obstacles> Space<'a, O> {
             [first, second] => Some(first.min(second)..first.max(second)),
         };
         let pass = |chunk| {
-            let Bounds { min, max } = self.layout.bounds(CellRect::of_chunk(chunk));
-            let reach = self.reach.unwrap_or_default().union(Bounds::default());
-            let pixels =
-                Bounds { min: min / self.scale + reach.min, max: max / self.scale + reach.max };
-            let near = grown(pixels, self.cell).moved(-self.base);
+            let near = self.area_of(chunk);
             let (least, most) = (near.min - area.max, near.max - area.min);
             let (x, y) = (axis(least.x, most.x, velocity.x)?, axis(least.y, most.y, velocity.y)?);
             Some(x.start.max(y.start)..x.end.min(y.end)).filter(|span| span.start <= span.end)
@@ -175,11 +186,13 @@ impl<'a, O: Obstacles> Space<'a, O> {
 }
 
 /// The bounding box of everything that a moving area covers in a span of time.
+#[inline]
 pub(crate) fn swept(area: Bounds, velocity: Vec2, span: &Range<f64>) -> Bounds {
     area.moved(velocity * span.start).union(area.moved(velocity * span.end))
 }
 
 /// The start and the end of each edge of a piece.
+#[inline]
 pub(crate) fn edges_of<'a>(piece: &Piece<'a>) -> impl Iterator<Item = [Vec2; 2]> + use<'a> {
     let Piece { corners, place, .. } = *piece;
     let ends = corners.iter().skip(1).chain(corners.first());

@@ -5,6 +5,7 @@
 //! one without meeting the buried edges of the next cell.
 
 use crate::Contact;
+use crate::nearby::Nearby;
 use crate::space::{Space, edges_of, swept};
 use crate::vector::{grown, outward, touch, unit};
 use std::ops::Range;
@@ -36,7 +37,7 @@ impl Crossing {
     }
 
     /// `bounds` are those of the piece.
-    #[inline]
+    #[inline(always)]
     fn within(
         piece: &Piece<'_>,
         bounds: Bounds,
@@ -80,6 +81,7 @@ impl Crossing {
         !is_passed && self.enter >= 0.0 && self.normal.dot(material.facing.normal()) > 0.0
     }
 
+    #[inline]
     pub(crate) fn hit(&self, piece: &Piece<'_>) -> Hit {
         let contact = Contact::new(piece.cell, unit(self.normal), piece.material);
         Hit { time: self.arrive.clamp(0.0, 1.0), contact }
@@ -93,8 +95,31 @@ impl Crossing {
         Some(crossings.iter().fold(0.0, past)).filter(|&time| time <= 1.0)
     }
 
+    #[inline]
     fn is_during_move(&self) -> bool {
         self.enter <= 1.0 && self.leave > 0.0
+    }
+}
+
+/// A box on a straight move, prepared for tests against many pieces.
+struct Pass {
+    area: Bounds,
+    core: Bounds,
+    by: Vec2,
+    /// A box round the core's whole way, which leaves out what the full-size box only touches.
+    reach: Bounds,
+}
+
+impl Pass {
+    /// `bounds` are those of the piece.
+    #[inline(always)]
+    fn crossing(&self, piece: &Piece<'_>, bounds: Bounds) -> Option<Crossing> {
+        // Most pieces only touch the box, and this rules them out without a division.
+        if !touch(bounds, self.reach) {
+            return None;
+        }
+        Crossing::within(piece, bounds, self.area, self.core, self.by)
+            .filter(Crossing::is_during_move)
     }
 }
 
@@ -111,18 +136,15 @@ impl<O: Obstacles> Space<'_, O> {
         SKIN * self.cell.x
     }
 
-    fn core(&self, area: Bounds) -> Bounds {
-        grown(area, -self.skin())
+    #[inline]
+    pub(crate) fn crossing(&self, piece: &Piece<'_>, area: Bounds, by: Vec2) -> Option<Crossing> {
+        self.pass(area, by).crossing(piece, piece.bounds())
     }
 
     #[inline]
-    pub(crate) fn crossing(&self, piece: &Piece<'_>, area: Bounds, by: Vec2) -> Option<Crossing> {
-        // Most pieces only touch the box, and this rules them out without a division.
-        let bounds = piece.bounds();
-        if !touch(bounds, swept(grown(area, -self.skin() / 2.0), by, &(0.0..1.0))) {
-            return None;
-        }
-        Crossing::within(piece, bounds, area, self.core(area), by).filter(Crossing::is_during_move)
+    fn pass(&self, area: Bounds, by: Vec2) -> Pass {
+        let reach = swept(grown(area, -self.skin() / 2.0), by, &(0.0..1.0));
+        Pass { area, core: grown(area, -self.skin()), by, reach }
     }
 
     fn search_move<T>(
@@ -136,28 +158,35 @@ impl<O: Obstacles> Space<'_, O> {
     }
 
     /// The first thing that stops a box on a straight move.
-    pub(crate) fn sweep(&self, area: Bounds, by: Vec2, drops_through: bool) -> Option<Hit> {
+    pub(crate) fn sweep<'s>(
+        &'s self,
+        nearby: &Nearby<'s>,
+        area: Bounds,
+        by: Vec2,
+        drops_through: bool,
+    ) -> Option<Hit> {
         if by == Vec2::ZERO {
             return None;
         }
+        let pass = self.pass(area, by);
         self.search_move(area, by, |span| {
             let mut best: Option<([f64; 2], Crossing, Piece<'_>)> = None;
-            self.all_in(swept(area, by, &span), |piece| {
-                let Some(at) = self.crossing(&piece, area, by) else { return };
+            nearby.all_in(self, swept(area, by, &span), |bounds, piece| {
+                let Some(at) = pass.crossing(piece, bounds) else { return };
                 let stops = match piece.material.solidity {
                     Solidity::Solid => true,
                     Solidity::OneWay => {
                         at.lands_on(piece.material, drops_through)
-                            && !self.is_on_its_way_through(&piece, &at, area, by)
+                            && !self.is_on_its_way_through(piece, &at, area, by)
                     }
                     _ => false,
                 };
                 // If a flat side meets several cells at once, the one nearest to its middle is
                 // reported.
                 let middle = area.center() + by * at.arrive.max(0.0);
-                let key = [at.enter, (piece.bounds().center() - middle).length()];
+                let key = [at.enter, (bounds.center() - middle).length()];
                 if stops && at.enter <= span.end && best.is_none_or(|(least, ..)| key <= least) {
-                    best = Some((key, at, piece));
+                    best = Some((key, at, *piece));
                 }
             });
             best.map(|(_, at, piece)| at.hit(&piece))
@@ -208,10 +237,17 @@ impl<O: Obstacles> Space<'_, O> {
     }
 
     /// Adds a crossing for each solid piece that a box is in at any time of a short move.
-    pub(crate) fn solid_crossings(&self, area: Bounds, by: Vec2, crossings: &mut Vec<Crossing>) {
-        self.all_in(swept(area, by, &(0.0..1.0)), |piece| {
+    pub(crate) fn solid_crossings<'s>(
+        &'s self,
+        nearby: &Nearby<'s>,
+        area: Bounds,
+        by: Vec2,
+        crossings: &mut Vec<Crossing>,
+    ) {
+        let pass = self.pass(area, by);
+        nearby.all_in(self, swept(area, by, &(0.0..1.0)), |bounds, piece| {
             let is_solid = piece.material.solidity == Solidity::Solid;
-            crossings.extend(self.crossing(&piece, area, by).filter(|_| is_solid));
+            crossings.extend(pass.crossing(piece, bounds).filter(|_| is_solid));
         });
     }
 }

@@ -26,6 +26,7 @@ impl Bounds {
     }
 
     /// The smallest rectangle round some points, or `None` without any.
+    #[inline]
     pub fn around(points: impl IntoIterator<Item = Vec2>) -> Option<Bounds> {
         points.into_iter().map(|point| Bounds { min: point, max: point }).reduce(Bounds::union)
     }
@@ -43,6 +44,7 @@ impl Bounds {
     }
 
     /// The corners, clockwise from the top left.
+    #[inline]
     pub fn corners(self) -> [Vec2; 4] {
         let Bounds { min, max } = self;
         [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]

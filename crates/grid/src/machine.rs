@@ -90,13 +90,12 @@ mod forced {
     /// time, this thread's kernels are forced to use that set.
     pub fn on_every_level(mut test: impl FnMut(Level)) {
         let best = Level::new();
-        let mut levels = vec![best, Level::fallback()];
+        let levels = [best, Level::fallback()].into_iter();
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        {
-            levels.extend(best.as_sse2().map(Level::Sse2));
-            levels.extend(best.as_sse4_2().map(Level::Sse4_2));
-            levels.extend(best.as_avx512().and(best.as_avx2()).map(Level::Avx2));
-        }
+        let levels = levels
+            .chain(best.as_sse2().map(Level::Sse2))
+            .chain(best.as_sse4_2().map(Level::Sse4_2))
+            .chain(best.as_avx512().and(best.as_avx2()).map(Level::Avx2));
         for level in levels {
             LEVEL.set(Some(level));
             test(level);

@@ -15,6 +15,7 @@ pub struct PixelSize {
 
 impl PixelSize {
     /// A size from its parts.
+    #[inline]
     pub const fn new(width: u32, height: u32) -> Self {
         Self { width, height }
     }

@@ -23,6 +23,7 @@ impl Vec2 {
     }
 
     /// The length.
+    #[inline]
     pub fn length(self) -> f64 {
         // `hypot` is avoided, because its last bit depends on the platform's maths library.
         (self.x * self.x + self.y * self.y).sqrt()

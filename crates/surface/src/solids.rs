@@ -98,7 +98,8 @@ impl SolidSnapshot {
                 true => self.piece_masks.remove(&chunk),
                 false => self.piece_masks.insert(chunk, cells.with_pieces),
             };
-            let candidates = before.unwrap_or_default() | cells.with_pieces;
+            let edited = old.map_or(Mask::FULL, |old| differing_cells(old, map, chunk));
+            let candidates = (before.unwrap_or_default() | cells.with_pieces) & edited;
             let area = changed_area(
                 &pieces_of(old, chunk, &candidates),
                 &pieces_of(Some(map), chunk, &candidates),
@@ -172,6 +173,16 @@ fn has_same_cells(old: &Map, new: &Map, chunk: ChunkPos) -> bool {
     old.is_loaded(chunk) == new.is_loaded(chunk)
         && old.has_same_objects(new, chunk)
         && layers.all(|((_, old), (_, new))| old.stamp(chunk) == new.stamp(chunk))
+}
+
+/// The cells of a chunk whose tile or value differs on a colliding layer.
+fn differing_cells(old: &Map, new: &Map, chunk: ChunkPos) -> Mask {
+    let layers = old.layers().zip(new.layers()).map(|((_, old), (_, new))| (old, new));
+    layers.filter(|(_, new)| new.role() == Role::Colliding).fold(Mask::EMPTY, |all, (old, new)| {
+        let tiles = [old, new].map(|layer| layer.tiles().plane_or_empty(chunk));
+        let values = [old, new].map(|layer| layer.values().plane_or_empty(chunk));
+        all | tiles[0].differing_cells(&tiles[1]) | values[0].differing_cells(&values[1])
+    })
 }
 
 fn pieces_of<'a>(map: Option<&'a Map>, chunk: ChunkPos, candidates: &Mask) -> Vec<Piece<'a>> {

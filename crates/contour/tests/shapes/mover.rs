@@ -2,7 +2,7 @@
 
 use crate::yard::{FAR, FIRST_SHAPE, Yard, builder, solid};
 use proptest::prelude::*;
-use tilewright_contour::{Mover, QueryError, overlaps};
+use tilewright_contour::{Mover, Platform, QueryError, overlaps};
 use tilewright_grid::*;
 use tilewright_oracles::contour::{area_in, layouts};
 use tilewright_oracles::seeded;
@@ -114,4 +114,27 @@ fn bad_boxes_moves_and_grids_are_refused() {
         error.unwrap_err().to_string(),
         "without top_down, this needs an orthogonal map, but the map is isometric"
     );
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    /// A move looks up the cells round the box once in its own map, and for each sweep in a platform.
+    #[test]
+    fn a_box_moves_over_its_own_map_as_over_a_platform_that_stands_still(
+        yard in Yard::shaped(), mover in movers(), start in vector(-5.0..4.0), size in vector(0.2..3.0),
+        moves in prop::collection::vec((vector(-1.0..1.2), prop::sample::select(vec![1e-5, 0.1, 0.3, 1.0])), 40),
+    ) {
+        let map = yard.map_at(CellPos::default());
+        let nothing = builder(Extent::Unbounded).layer(solid([])).build().unwrap();
+        let mut bounds = Bounds::from_min_size(start, size);
+        for (direction, speed) in moves {
+            let (by, platforms) = (direction * speed, [Platform::Map(map.obstacles())]);
+            let mut plain = mover.move_box_among(&nothing.obstacles(), &platforms, bounds, by).unwrap();
+            [&mut plain.ground, &mut plain.wall, &mut plain.ceiling].into_iter().flatten().for_each(|contact| contact.platform = None);
+            plain.triggers = plain.platform_triggers.drain(..).map(|trigger| trigger.cell).collect();
+            prop_assert_eq!(&mover.move_box(&map.obstacles(), bounds, by).unwrap(), &plain);
+            bounds = plain.bounds;
+        }
+    }
 }

@@ -174,8 +174,16 @@ impl Layout {
 
     /// [`Layout::corner`] in map pixels, where it is exact. If tiles are stretched over the cells,
     /// a cell counts as one pixel.
-    #[inline]
+    #[inline(always)]
     pub fn corner_pixels(self, cell: CellPos) -> Vec2 {
+        if self.orientation != Orientation::Orthogonal {
+            return self.corner_pixels_on_any_grid(cell);
+        }
+        let size = self.box_pixels();
+        Vec2::new(f64::from(cell.x) * size.x, f64::from(cell.y) * size.y)
+    }
+
+    fn corner_pixels_on_any_grid(self, cell: CellPos) -> Vec2 {
         let (x, y, size) = (f64::from(cell.x), f64::from(cell.y), self.box_pixels());
         match (self.orientation, self.staggered()) {
             (_, Some(grid)) => grid.corner(cell),
