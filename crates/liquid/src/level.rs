@@ -14,10 +14,12 @@ const FULL: u8 = u8::MAX;
 /// the runs add up to `budget`. Returns one cell of each run that must wait for a later step.
 pub(crate) fn level(served: &CellSet, budget: u32, workspace: &mut Workspace<'_>) -> Vec<CellPos> {
     let (mut last, mut spent) = (None::<Run>, 0);
-    let (mut waiting, mut last_waiting) = (Vec::new(), None);
+    // `at_border` is where the last waiting run that reached the end of its chunk would go on.
+    let (mut waiting, mut at_border) = (Vec::new(), None);
     for (first, mut columns) in Batch::select(served, |_| Mask::FULL).rows() {
         while columns != 0 {
-            let cell = first.offset(columns.trailing_zeros() as i32, 0);
+            let x = columns.trailing_zeros();
+            let cell = first.offset(x as i32, 0);
             columns &= columns - 1;
             if let Some(run) =
                 last.as_ref().filter(|run| run.y == cell.y && run.columns.contains(&cell.x))
@@ -26,12 +28,17 @@ pub(crate) fn level(served: &CellSet, budget: u32, workspace: &mut Workspace<'_>
             } else if spent < budget.max(1) as usize {
                 last = Run::through(cell, workspace).inspect(|run| run.level(workspace));
                 spent += last.as_ref().map_or(0, |run| run.columns.len());
-            } else if let Some(kind) =
-                workspace.kind_at(cell).filter(|&kind| rests(cell, kind, workspace))
-            {
-                let is_same_run =
-                    last_waiting.replace((cell, kind)) == Some((cell.neighbor(Side::Left), kind));
-                waiting.extend((!is_same_run).then_some(cell));
+            } else if let Some(kind) = workspace.kind_at(cell) {
+                // All the row's cells of this kind are dealt with at once.
+                let own = (columns | 1 << x) & columns_of(cell, kind, workspace);
+                let resting = own & resting_columns(cell, kind, workspace);
+                let goes_on = resting & 1 == 1 && at_border == Some((first, kind));
+                let starts = resting & !(resting << 1) & !u32::from(goes_on);
+                waiting.extend(Mask::columns(starts).map(|x| first.offset(x as i32, 0)));
+                if resting >> (CHUNK_SIDE - 1) == 1 {
+                    at_border = Some((first.offset(CHUNK_SIDE as i32, 0), kind));
+                }
+                columns &= !own;
             }
         }
     }
@@ -43,6 +50,13 @@ pub(crate) fn level(served: &CellSet, budget: u32, workspace: &mut Workspace<'_>
 fn rests(cell: CellPos, kind: LiquidKind, workspace: &mut Workspace<'_>) -> bool {
     workspace.kind_at(cell) == Some(kind)
         && workspace.amount_for(cell.neighbor(Side::Down), kind).is_none_or(|amount| amount == FULL)
+}
+
+/// The columns that hold liquid of this kind, in the row of a cell across its chunk.
+#[inline]
+fn columns_of(cell: CellPos, kind: LiquidKind, workspace: &mut Workspace<'_>) -> u32 {
+    let (own, codes) = (Liquid::full(kind).0, workspace.row(cell));
+    Mask::row_from_fn(|x| codes[x] >> 8 == own >> 8)
 }
 
 /// The columns for which [`rests`] is true, in the row of a cell across its chunk.
@@ -109,13 +123,22 @@ impl Run {
         let row = start - is_open(start - 1)..end + is_open(end);
         let cells = row.len() as u64;
 
-        let (mut total, mut least, mut most) = (0, FULL, 0);
+        let (mut total, mut least, mut most) = (0, i16::from(FULL), 0);
         for (first, columns) in parts(row.clone(), self.y) {
-            let amounts = workspace.row(first)[columns].iter().map(|&code| Liquid(code).amount());
-            total += u64::from(amounts.clone().map(u16::from).sum::<u16>());
-            (least, most) = (amounts.clone().fold(least, u8::min), amounts.fold(most, u8::max));
+            // A loop over the whole row, which skips by masks, is a few vector instructions.
+            let (mut sum, columns) = (0, columns.start as i16..columns.end as i16);
+            for (&code, x) in workspace.row(first).iter().zip(0i16..) {
+                let is_in = -i16::from((columns.start <= x) & (x < columns.end));
+                let amount = i16::from(Liquid(code).amount());
+                sum += amount & is_in;
+                (least, most) = (least.min(amount | !is_in & 0xFF), most.max(amount & is_in));
+            }
+            total += sum as u64;
         }
         if most - least <= 1 {
+            if most < FULL.into() {
+                return;
+            }
             // The row is flat, but liquid lying on one part may still stand two units above
             // another.
             let drawn = self.draw_from_above(cells * u64::from(FULL) - total, workspace);
