@@ -22,11 +22,11 @@ impl BitLines {
 
     #[inline(always)]
     pub(crate) fn set_mask(&mut self, [along, across]: [usize; 2], mask: &Mask) {
-        let first = self.line_bytes * across * CHUNK_SIDE + 4 * along;
-        let bytes = &mut self.bytes[first..];
-        for (y, row) in mask.rows.iter().enumerate() {
-            *bytes[y * self.line_bytes..].first_chunk_mut().expect("the chunk is inside") =
-                row.to_le_bytes();
+        let line_words = self.line_bytes / 4;
+        let words = &mut self.bytes.as_chunks_mut().0[line_words * across * CHUNK_SIDE + along..];
+        let words = &mut words[..=line_words * (CHUNK_SIDE - 1)];
+        for (word, row) in words.iter_mut().step_by(line_words).zip(mask.rows) {
+            *word = row.to_le_bytes();
         }
     }
 

@@ -23,7 +23,15 @@ pub struct Sight {
     known: Vec<Mask>,
     /// For each depth, the furthest column that is within the radius.
     reaches: Vec<i32>,
+    reaches_are_for: Option<Reach>,
     waiting: Vec<Branch>,
+}
+
+/// How far an eye sees, and in what shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Reach {
+    radius: i32,
+    is_hexagon: bool,
 }
 
 /// A sector whose rows are lines of bits.
@@ -155,6 +163,10 @@ impl Sight {
     }
 
     fn set_reaches(&mut self, layout: Layout, radius: i32) {
+        let shape = Some(Reach { radius, is_hexagon: layout.has_hexagons() });
+        if std::mem::replace(&mut self.reaches_are_for, shape) == shape {
+            return;
+        }
         let mut reach = radius;
         self.reaches.clear();
         self.reaches.extend((0..radius + 1).map(|depth| {

@@ -93,13 +93,18 @@ impl<G: Graph, const BACK: bool> ActiveSearch<'_, G, BACK> {
         pages.node(cell, |chunk| slot_of(self.graph, empty_chunks, chunk))
     }
 
+    /// Whether a route to a node is the cheapest so far.
+    #[inline(always)]
+    pub(crate) fn is_cheaper(&self, node: Node, cost: u64) -> bool {
+        cost + FLAGS < self.flood.pages.entries[node.0 as usize]
+    }
+
     /// Records a route to a node if it is the cheapest so far, and returns whether it is.
     #[inline(always)]
     pub(crate) fn offer(&mut self, node: Node, cell: CellPos, cost: u64, direction: usize) -> bool {
-        let entry = &mut self.flood.pages.entries[node.0 as usize];
-        let is_cheaper = cost + FLAGS < *entry && (!BACK || cost <= self.limit);
+        let is_cheaper = self.is_cheaper(node, cost) && (!BACK || cost <= self.limit);
         if is_cheaper {
-            *entry = cost | (direction as u64) << 1 | IS_QUEUED;
+            self.flood.pages.entries[node.0 as usize] = cost | (direction as u64) << 1 | IS_QUEUED;
             self.flood
                 .frontier
                 .push(if BACK { cost } else { cost + self.estimate.from(cell) }, node.0);

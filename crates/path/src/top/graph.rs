@@ -36,15 +36,18 @@ impl Graph for Grid {
         };
         let is_inner = (1..31).contains(&local.x()) && (1..31).contains(&local.y());
         if is_inner && !BACK {
-            for (direction, [dx, dy]) in DIRECTIONS
-                .into_iter()
-                .enumerate()
-                .filter(|(direction, _)| steps >> direction & 1 == 1)
-            {
+            // Few of the steps find a cheaper route, and a branch on each could not be predicted.
+            let costs: [u64; 8] = std::array::from_fn(|direction| {
+                let entered = chunk.cells.cost(node.inner_neighbor(direction).local());
+                cost + entered.times(self.moves.length(direction))
+            });
+            let cheaper = (0..8).fold(0, |all, direction| {
                 let near = node.inner_neighbor(direction);
-                let cost =
-                    cost + chunk.cells.cost(near.local()).times(self.moves.length(direction));
-                search.offer(near, cell.offset(dx, dy), cost, direction);
+                all | u8::from(search.is_cheaper(near, costs[direction])) << direction
+            });
+            for direction in directions_in(steps & cheaper) {
+                let ([dx, dy], near) = (DIRECTIONS[direction], node.inner_neighbor(direction));
+                search.offer(near, cell.offset(dx, dy), costs[direction], direction);
             }
         } else {
             for direction in directions_in(steps) {
