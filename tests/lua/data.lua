@@ -67,3 +67,7 @@ expect(#changes(slow), 64)
 map:WaitFor(0, 0, 300, 300)
 map:FillData("health", 0, 0, 300, 300, 7)
 expect(changes(slow), "reread")
+
+map:OnDestroy()
+expect(map:GetData("health", 0, 0), nil)
+refused("GetDataCells: the map has no resource, or was removed", map.GetDataCells, map, "health", 0, 0, 1, 1)

@@ -30,7 +30,9 @@ pub(super) fn register(methods: &mut impl UserDataMethods<LuaMap>) {
         fill("FillData", &mut this.call("FillData")?, values)
     });
     methods.add_xy_method("GetDataCells", |lua, this, values| {
-        read(lua, "GetDataCells", &this.call("GetDataCells")?, values)
+        let map = this.call("GetDataCells")?;
+        map.require_cells()?;
+        read(lua, "GetDataCells", &map, values)
     });
     methods.add_xy_method("SetDataCells", |_, this, values| {
         write("SetDataCells", &mut this.call("SetDataCells")?, values)
