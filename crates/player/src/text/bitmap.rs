@@ -3,6 +3,7 @@
 use embedded_graphics::image::GetPixel;
 use embedded_graphics::mono_font::{self as fonts, MonoFont};
 use embedded_graphics::prelude::{OriginDimensions, Point};
+use std::sync::LazyLock;
 use tilewright::grid::PixelRect;
 use tilewright::prelude::*;
 
@@ -40,6 +41,13 @@ pub(super) fn atlas() -> Picture {
 
 /// Returns a character's rectangle in the [`atlas`]. A character that the font lacks shows as a question mark.
 pub(super) fn glyph(character: char) -> PixelRect {
+    // The pages search their lists of characters one by one, which is slow for every letter drawn.
+    static LATIN: LazyLock<[PixelRect; 256]> =
+        LazyLock::new(|| std::array::from_fn(|code| find_glyph(char::from(code as u8))));
+    LATIN.get(character as usize).copied().unwrap_or_else(|| find_glyph(character))
+}
+
+fn find_glyph(character: char) -> PixelRect {
     let (unknown, size) = (PAGES[0].glyph_mapping.index('?'), PAGES[0].image.size());
     let mut indices = PAGES.iter().map(|page| page.glyph_mapping.index(character)).zip(0..);
     let (index, page) = indices.find(|&(index, _)| index != unknown).unwrap_or((unknown, 0));
