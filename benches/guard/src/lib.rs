@@ -5,9 +5,10 @@
 mod walkers;
 
 use std::hash::Hash;
+use tilewright::autotile::rules::{self, Art, RuleLevel, RuleSet, Term, Test};
 use tilewright::contour::Outlines;
 use tilewright::format::{self, Document, Encoding, SaveOptions};
-use tilewright::grid::{Field, Orientation, Stagger, StateHasher};
+use tilewright::grid::{Field, GridView, Orientation, Stagger, StateHasher};
 use tilewright::lua::{LuaMap, mlua::Lua};
 use tilewright::prelude::*;
 use tilewright::rapier::{
@@ -48,6 +49,7 @@ pub const JOBS: &[Job] = &[
     job("load_tmx_csv", [2048, 2048], |rect| load_tmx(rect, Encoding::Csv)),
     job("load_tmx_zlib", [2048, 2048], |rect| load_tmx(rect, Encoding::Zlib)),
     job("autotile", [4096, 1024], autotile),
+    job("rules", [512, 256], rules),
     job("contour", [4096, 1024], contour),
     job("colliders", [2048, 1024], colliders),
     job("commit", [2048, 1024], |rect| commit(Solid::new(rect), rect)),
@@ -230,6 +232,26 @@ fn liquid(rect: CellRect, level: bool) -> Work {
         map
     };
     work(flow, hash)
+}
+
+/// LDtk's rules for the corners, the edges and the inside of a cave's rock, with two tiles each.
+fn rules(rect: CellRect) -> Work {
+    let open_sides: [&[[i8; 2]]; 4] = [&[[0, -1], [-1, 0]], &[[0, -1]], &[[-1, 0]], &[]];
+    let rule = |(open, uid): (&[[i8; 2]], u16)| {
+        let choices = [uid, uid + 8].map(|id| vec![Art::new(Tile::from(id))]);
+        let mut rule = rules::Rule::new(uid.into(), choices.into());
+        rule.pattern = open.iter().map(|&[dx, dy]| Term::forbid(dx, dy, Test::AnyValue)).collect();
+        rule.pattern.push(Term::demand(0, 0, Test::Value(1)));
+        rule.flips = Flips::HORIZONTAL | Flips::VERTICAL;
+        rule
+    };
+    let set = RuleSet::new(open_sides.into_iter().zip(1..).map(rule).collect(), []).unwrap();
+    let level = RuleLevel { seed: 1, cells: rect, enabled: vec![true; open_sides.len()] };
+    let values: Vec<_> = rect.cells().map(|cell| u32::from(is_rock(1, cell))).collect();
+    work(
+        move || set.run(&level, rect, GridView::new(rect, &values).unwrap(), []),
+        |laid| hash(Vec::from_iter(laid.iter().map(|laid| (laid.origin, laid.tile)))),
+    )
 }
 
 /// Twelve steps of a cave whose rock has all turned to sand.
