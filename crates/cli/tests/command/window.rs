@@ -46,3 +46,13 @@ fn keys_and_the_mouse_reach_the_script_in_a_resized_window() {
         assert!(game.0.wait().unwrap().success());
     }
 }
+
+#[test]
+fn a_game_in_a_window_prints_no_errors_with_or_without_a_sound_card() {
+    let Some(display) = Display::start() else { return };
+    let shop = Workshop::with_probe(json!({}), SCRIPT);
+    let mut command = shop.command(&["run", ".", "--backend", "cpu", "--frames", "5"]);
+    let ended = command.env("DISPLAY", &display.name).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&ended.stdout), "ready\n");
+    assert_eq!(String::from_utf8_lossy(&ended.stderr), "");
+}
