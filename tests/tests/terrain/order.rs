@@ -12,7 +12,7 @@ fn imported(layout: Layout, rect: CellRect, seed: u64) -> LiveMap {
     let mut map = blank(Extent::Bounded(rect), layout);
     for cell in rect.cells() {
         let (patch, roll) = (CellPos::new(cell.x >> 2, cell.y >> 2), noise(seed, cell));
-        let (first, count) = [(201, 81), (302, 15), (401, 160)][noise(seed, patch) as usize % 3];
+        let (first, count) = [(201, 81), (302, 15), (401, 160)][(noise(seed, patch) % 3) as usize];
         let tile = Tile::from_bits(first + roll as u32 % count + ((roll >> 61) << 29) as u32);
         map.set(layer(&map), cell, tile).unwrap();
     }
