@@ -1,11 +1,12 @@
 //! Frames the 16-tile terrains of a chunk, a row at a time in vector lanes.
 
 use crate::{Terrain, TerrainKind, Terrains, variant};
-use fearless_simd::{dispatch, mask8x32, mask32x8, prelude::*, u8x16, u8x32, u32x8};
+use fearless_simd::{dispatch, mask8x32, mask32x16, prelude::*, u8x16, u8x32, u32x16};
 use tilewright_grid::{CHUNK_AREA, CHUNK_SIDE, CellPos, ChunkPos, LocalPos, Mask, Tile, machine};
 
-const LANES: usize = 8;
+const LANES: usize = 16;
 const VECTORS: usize = CHUNK_SIDE / LANES;
+const COLUMNS: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 /// A terrain that is laid out as atlases usually are: its ids have no gap, and each frame's
 /// variants follow each other. Its tiles can be computed in vectors, while those of other terrains
@@ -147,14 +148,13 @@ fn frame_contiguous<S: Simd>(
             .swizzle_dyn_within_blocks(masks),
     );
 
-    let mut seeds =
-        u32x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]) + variant::row_seed(row.first);
+    let mut seeds = u32x16::from_slice(simd, &COLUMNS) + variant::row_seed(row.first);
     let bits: &mut [u32] = bytemuck::cast_slice_mut(tiles);
     let mut found = 0;
     for vector in 0..VECTORS {
         let (slots, first) = (&mut bits[vector * LANES..][..LANES], vector * LANES);
-        let old = u32x8::from_slice(simd, slots);
-        let is_wanted = mask32x8::from_bitmask(simd, (row.cells >> first).into());
+        let old = u32x16::from_slice(simd, slots);
+        let is_wanted = mask32x16::from_bitmask(simd, (row.cells >> first).into());
         let is_own = ((old & Tile::MAX_ID) - terrain.first_id).simd_lt(terrain.ids) & is_wanted;
         let new = starts[vector] + variant::pick_lanes(seeds, counts[vector]) + terrain.first_id;
         is_own.select(new, old).store_slice(slots);
@@ -165,8 +165,8 @@ fn frame_contiguous<S: Simd>(
 }
 
 #[inline(always)]
-fn widened<S: Simd>(bytes: u8x32<S>) -> [u32x8<S>; VECTORS] {
+fn widened<S: Simd>(bytes: u8x32<S>) -> [u32x16<S>; VECTORS] {
     let (low, high) = bytes.widen();
     let ((a, b), (c, d)) = (low.widen(), high.widen());
-    [a, b, c, d]
+    [a.combine(b), c.combine(d)]
 }

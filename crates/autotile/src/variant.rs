@@ -1,6 +1,6 @@
 //! The hash that picks a cell's variant. Saved maps depend on it, so it never changes.
 
-use fearless_simd::{prelude::*, u32x8};
+use fearless_simd::{prelude::*, u32x16};
 use tilewright_grid::CellPos;
 
 const FACTORS: [u32; 2] = [0x85EB_CA6B, 0xC2B2_AE35];
@@ -45,9 +45,9 @@ impl WeightedChoice {
     }
 }
 
-/// [`pick`] for eight cells, from their row seeds. The counts are below 256.
+/// [`pick`] for sixteen cells, from their row seeds. The counts are below 256.
 #[inline(always)]
-pub(crate) fn pick_lanes<S: Simd>(seeds: u32x8<S>, counts: u32x8<S>) -> u32x8<S> {
+pub(crate) fn pick_lanes<S: Simd>(seeds: u32x16<S>, counts: u32x16<S>) -> u32x16<S> {
     let bits = (seeds ^ (seeds >> 16)) * FACTORS[0];
     let bits = (bits ^ (bits >> 13)) * FACTORS[1];
     ((bits >> 16) * counts) >> 16
