@@ -23,7 +23,9 @@ impl Outlines {
     /// goes on in the next chunk becomes an open chain, so no edge is buried in a seam.
     pub fn trace_chains(&mut self, solid: &Halo) {
         self.clear();
-        if solid.center().is_empty() {
+        let in_every_row = (-1..=LAST as i32).fold(u64::MAX, |all, y| all & solid.row(y));
+        let is_buried = in_every_row.trailing_ones() == LAST + 2;
+        if is_buried || solid.center().is_empty() {
             return;
         }
         dispatch!(machine::simd(), _ => {
@@ -48,6 +50,12 @@ struct Face {
 }
 
 impl Face {
+    #[inline(always)]
+    fn ending_at(corner: Corner, side: Side) -> Face {
+        let end = Face { x: 0, y: 0, side }.end();
+        Face { x: (corner.x - end.x).into(), y: (corner.y - end.y).into(), side }
+    }
+
     #[inline(always)]
     fn moved(self, toward: Side) -> Face {
         Face { x: self.x + toward.dx(), y: self.y + toward.dy(), ..self }
@@ -80,10 +88,27 @@ impl Face {
 
 struct Walker<'a> {
     solid: &'a Halo,
-    /// For each side, the faces not walked yet. Left and right are transposed, so that a straight
-    /// run is always consecutive bits.
+    /// For each side, its faces. Left and right are transposed, so that a straight run is always
+    /// consecutive bits. Top faces are cleared as they are walked, so any that is left starts a loop.
     faces: [Mask; 4],
+    /// The corner that the walk has reached.
+    x: u32,
+    y: u32,
 }
+
+/// Where a walk goes from the end of a straight run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    /// Right or down.
+    Forward,
+    /// Left or up.
+    Back,
+    /// Out of the chunk, from a face on this side.
+    Leave(Side),
+}
+
+/// The coordinate of the corners on a chunk's right and bottom borders.
+const LAST: u32 = CHUNK_SIDE as u32;
 
 impl<'a> Walker<'a> {
     #[inline(always)]
@@ -95,7 +120,7 @@ impl<'a> Walker<'a> {
             center & !solid.beside(Side::Down),
             (center & !solid.beside(Side::Left)).transposed(),
         ];
-        Self { solid, faces }
+        Self { solid, faces, x: 0, y: 0 }
     }
 
     /// Walks the surfaces that come in from another chunk, which they do at a border cell.
@@ -104,32 +129,56 @@ impl<'a> Walker<'a> {
         for side in Side::ALL {
             // A surface comes straight in at the start of a line, or turns in on the outermost line.
             let (first_bit, outermost) = match side {
-                Side::Up => (1, 0),
-                Side::Right => (1, CHUNK_SIDE - 1),
-                Side::Down => (1 << (CHUNK_SIDE - 1), CHUNK_SIDE - 1),
-                Side::Left => (1 << (CHUNK_SIDE - 1), 0),
+                Side::Up => (0, 0),
+                Side::Right => (0, CHUNK_SIDE - 1),
+                Side::Down => (CHUNK_SIDE - 1, CHUNK_SIDE - 1),
+                Side::Left => (CHUNK_SIDE - 1, 0),
             };
             let faces = &self.faces[side as usize].rows;
-            let mut candidates = Mask::from_rows(|line| faces[line] & first_bit);
             let outer = faces[outermost];
-            candidates.rows[outermost] =
-                outer & !if first_bit == 1 { outer << 1 } else { outer >> 1 };
-            for at in candidates.cells() {
-                let first = face_at(at, side);
-                let before = self.adjoining(first, side.anticlockwise());
-                if before.is_in_chunk() {
-                    continue;
+            let outer = outer & !if first_bit == 0 { outer << 1 } else { outer >> 1 };
+            let lines = Mask::row_from_fn(|line| faces[line] >> first_bit & 1 != 0);
+            for line in Mask::columns(lines | u32::from(outer != 0) << outermost) {
+                for along in Mask::columns(if line == outermost { outer } else { 1 << first_bit }) {
+                    let first = face_at(LocalPos::new(along, line), side);
+                    let before = self.adjoining(first, side.anticlockwise());
+                    if !before.is_in_chunk() {
+                        self.walk_chain(before, first, out);
+                    }
                 }
-                let (start, mut face) = (out.corners.len() as u16, first);
-                while face.is_in_chunk() {
-                    out.corners.push(face.start());
-                    face = self.walk_run(face);
-                }
-                out.corners.push(face.start());
-                let ghosts = Some(Ghosts { before: before.start(), after: face.end() });
-                out.spans.push(Span { start, end: out.corners.len() as u16, ghosts });
             }
         }
+    }
+
+    #[inline(always)]
+    fn walk_chain(&mut self, before: Face, first: Face, out: &mut Outlines) {
+        let (start, corner) = (out.corners.len() as u16, first.start());
+        (self.x, self.y) = (corner.x as u32, corner.y as u32);
+        out.corners.push(corner);
+        let mut turn = match first.side {
+            Side::Up => Turn::Forward,
+            Side::Down => Turn::Back,
+            side => {
+                let turn = self.walk_column(side == Side::Right);
+                out.corners.push(self.corner());
+                turn
+            }
+        };
+        let side = loop {
+            if let Turn::Leave(side) = turn {
+                break side;
+            }
+            turn = self.walk_row(turn == Turn::Forward);
+            out.corners.push(self.corner());
+            if let Turn::Leave(side) = turn {
+                break side;
+            }
+            turn = self.walk_column(turn == Turn::Forward);
+            out.corners.push(self.corner());
+        };
+        let after = self.adjoining(Face::ending_at(self.corner(), side), side.clockwise());
+        let ghosts = Some(Ghosts { before: before.start(), after: after.end() });
+        out.spans.push(Span { start, end: out.corners.len() as u16, ghosts });
     }
 
     /// Walks the closed loops that are left. Every loop has a top face, and the lowest set bit of a
@@ -138,79 +187,82 @@ impl<'a> Walker<'a> {
     fn walk_loops(&mut self, out: &mut Outlines) {
         // The vector is moved out of `out` meanwhile, so that its length can stay in a register.
         let mut corners = std::mem::take(&mut out.corners);
-        for y in 0..CHUNK_SIDE {
+        let tops = &self.faces[Side::Up as usize].rows;
+        for y in Mask::columns(Mask::row_from_fn(|y| tops[y] != 0)) {
             while let tops @ 1.. = self.faces[Side::Up as usize].rows[y] {
                 let start = corners.len() as u16;
-                self.walk_loop(tops.trailing_zeros(), y as u32, &mut corners);
+                (self.x, self.y) = (tops.trailing_zeros(), y as u32);
+                self.walk_loop(&mut corners);
                 out.spans.push(Span { start, end: corners.len() as u16, ghosts: None });
             }
         }
         out.corners = corners;
     }
 
-    /// Walks one loop from corner to corner, a horizontal run and a vertical one at a time. It
-    /// clears only top faces, which is enough to find the next loop.
     #[inline(always)]
-    fn walk_loop(&mut self, first_x: u32, first_y: u32, corners: &mut Vec<Corner>) {
-        let [tops, rights, bottoms, lefts] = &mut self.faces;
-        let line = |index: u32| index as usize % CHUNK_SIDE;
-        // How far a run of set bits goes up from a lattice line, or down from it.
-        let above = |bits: u32, from: u32| (u64::from(bits) >> from).trailing_ones();
-        let below = |bits: u32, from: u32| ((u64::from(bits) << (32 - from)) as u32).leading_ones();
-        let (mut x, mut y, mut heads_right) = (first_x, first_y, true);
+    fn walk_loop(&mut self, corners: &mut Vec<Corner>) {
+        let (first, mut heads_right) = ((self.x, self.y), true);
         loop {
-            let from = Corner { x: x as i8, y: y as i8 };
-            // Turning right is tried first, which keeps cells that meet at a corner apart.
-            let heads_down = if heads_right {
-                let run = above(tops.rows[line(y)], x);
-                tops.rows[line(y)] &= !((((1u64 << run) - 1) << x) as u32);
-                x += run;
-                rights.rows[line(x - 1)] >> y & 1 != 0
-            } else {
-                x -= below(bottoms.rows[line(y - 1)], x);
-                lefts.rows[line(x)] >> (y - 1) & 1 == 0
-            };
-            corners.extend([from, Corner { x: x as i8, y: y as i8 }]);
-            heads_right = if heads_down {
-                y += above(rights.rows[line(x - 1)], y);
-                bottoms.rows[line(y - 1)] >> (x - 1) & 1 == 0
-            } else {
-                y -= below(lefts.rows[line(x)], y);
-                // The first run is cleared by now, so it cannot be seen as the way on.
-                if (x, y) == (first_x, first_y) {
-                    return;
-                }
-                tops.rows[line(y)] >> x & 1 != 0
-            };
-            if heads_right && (x, y) == (first_x, first_y) {
+            let from = self.corner();
+            let heads_down = self.walk_row(heads_right) == Turn::Forward;
+            corners.extend([from, self.corner()]);
+            heads_right = self.walk_column(heads_down) == Turn::Forward;
+            // The first run is cleared by now, so a walk that comes up to it cannot see it. One
+            // that comes down may be passing a cell that only touches the first corner.
+            if (self.x, self.y) == first && (heads_right || !heads_down) {
                 return;
             }
         }
     }
 
-    /// Walks the straight run that starts at `face`, and returns the face after it.
+    /// Walks along tops to the right, or along bottoms to the left, as far as they go.
     #[inline(always)]
-    fn walk_run(&mut self, face: Face) -> Face {
-        let heading = face.side.clockwise();
-        let last = match face.side {
-            Side::Up | Side::Down => Face { x: self.take_run(face.side, face.y, face.x), ..face },
-            Side::Left | Side::Right => {
-                Face { y: self.take_run(face.side, face.x, face.y), ..face }
+    fn walk_row(&mut self, heads_right: bool) -> Turn {
+        let ([tops, rights, bottoms, lefts], y) = (&mut self.faces, self.y);
+        // Turning right is tried first, which keeps cells that meet at a corner apart.
+        if heads_right {
+            let run = run_from(tops.rows[line(y)], self.x);
+            tops.rows[line(y)] &= !((((1u64 << run) - 1) << self.x) as u32);
+            self.x += run;
+            match rights.rows[line(self.x - 1)] >> y & 1 {
+                1 => Turn::Forward,
+                _ if self.x < LAST && y > 0 => Turn::Back,
+                _ => Turn::Leave(Side::Up),
             }
-        };
-        self.adjoining(last, heading)
+        } else {
+            self.x -= run_before(bottoms.rows[line(y - 1)], self.x);
+            match lefts.rows[line(self.x)] >> (y - 1) & 1 {
+                1 => Turn::Back,
+                _ if self.x > 0 && y < LAST => Turn::Forward,
+                _ => Turn::Leave(Side::Down),
+            }
+        }
     }
 
-    /// Clears the run of faces that starts at bit `from` of `line`, and returns its last bit.
+    /// Walks down right sides, or up left sides, as far as they go.
     #[inline(always)]
-    fn take_run(&mut self, side: Side, line: i32, from: i32) -> i32 {
-        let bits = &mut self.faces[side as usize].rows[line as usize % CHUNK_SIDE];
-        let rising = matches!(side, Side::Up | Side::Right);
-        let up = from + (*bits >> from).trailing_ones() as i32 - 1;
-        let down = from - (*bits << (31 - from)).leading_ones() as i32 + 1;
-        let (low, high) = if rising { (from, up) } else { (down, from) };
-        *bits &= !(u32::MAX << low & u32::MAX >> (31 - high));
-        if rising { up } else { down }
+    fn walk_column(&mut self, heads_down: bool) -> Turn {
+        let ([tops, rights, bottoms, lefts], x) = (&self.faces, self.x);
+        if heads_down {
+            self.y += run_from(rights.rows[line(x - 1)], self.y);
+            match bottoms.rows[line(self.y - 1)] >> (x - 1) & 1 {
+                1 => Turn::Back,
+                _ if x < LAST && self.y < LAST => Turn::Forward,
+                _ => Turn::Leave(Side::Right),
+            }
+        } else {
+            self.y -= run_before(lefts.rows[line(x)], self.y);
+            match tops.rows[line(self.y)] >> x & 1 {
+                1 => Turn::Forward,
+                _ if x > 0 && self.y > 0 => Turn::Back,
+                _ => Turn::Leave(Side::Left),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn corner(&self) -> Corner {
+        Corner { x: self.x as i8, y: self.y as i8 }
     }
 
     /// The next face of the surface, past the end of `face` that points `toward` one side.
@@ -236,4 +288,22 @@ fn face_at(bit: LocalPos, side: Side) -> Face {
         Side::Up | Side::Down => Face { x: along, y: line, side },
         Side::Left | Side::Right => Face { x: line, y: along, side },
     }
+}
+
+/// An index of a mask's rows, which needs no bounds check.
+#[inline(always)]
+fn line(index: u32) -> usize {
+    index as usize % CHUNK_SIDE
+}
+
+/// How many bits in a row are set, from bit `at` upward.
+#[inline(always)]
+fn run_from(bits: u32, at: u32) -> u32 {
+    (u64::from(bits) >> at).trailing_ones()
+}
+
+/// How many bits in a row are set, downward from the one below bit `at`.
+#[inline(always)]
+fn run_before(bits: u32, at: u32) -> u32 {
+    ((u64::from(bits) << (32 - at)) as u32).leading_ones()
 }
