@@ -91,9 +91,20 @@ struct Walker<'a> {
     /// For each side, its faces. Left and right are transposed, so that a straight run is always
     /// consecutive bits. Top faces are cleared as they are walked, so any that is left starts a loop.
     faces: [Mask; 4],
-    /// The corner that the walk has reached.
+}
+
+/// The corner that a walk has reached. It is kept apart from the masks, to stay in registers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Position {
     x: u32,
     y: u32,
+}
+
+impl Position {
+    #[inline(always)]
+    fn corner(self) -> Corner {
+        Corner { x: self.x as i8, y: self.y as i8 }
+    }
 }
 
 /// Where a walk goes from the end of a straight run.
@@ -120,7 +131,7 @@ impl<'a> Walker<'a> {
             center & !solid.beside(Side::Down),
             (center & !solid.beside(Side::Left)).transposed(),
         ];
-        Self { solid, faces, x: 0, y: 0 }
+        Self { solid, faces }
     }
 
     /// Walks the surfaces that come in from another chunk, which they do at a border cell.
@@ -153,14 +164,14 @@ impl<'a> Walker<'a> {
     #[inline(always)]
     fn walk_chain(&mut self, before: Face, first: Face, out: &mut Outlines) {
         let (start, corner) = (out.corners.len() as u16, first.start());
-        (self.x, self.y) = (corner.x as u32, corner.y as u32);
+        let at = &mut Position { x: corner.x as u32, y: corner.y as u32 };
         out.corners.push(corner);
         let mut turn = match first.side {
             Side::Up => Turn::Forward,
             Side::Down => Turn::Back,
             side => {
-                let turn = self.walk_column(side == Side::Right);
-                out.corners.push(self.corner());
+                let turn = self.walk_column(at, side == Side::Right);
+                out.corners.push(at.corner());
                 turn
             }
         };
@@ -168,15 +179,15 @@ impl<'a> Walker<'a> {
             if let Turn::Leave(side) = turn {
                 break side;
             }
-            turn = self.walk_row(turn == Turn::Forward);
-            out.corners.push(self.corner());
+            turn = self.walk_row(at, turn == Turn::Forward);
+            out.corners.push(at.corner());
             if let Turn::Leave(side) = turn {
                 break side;
             }
-            turn = self.walk_column(turn == Turn::Forward);
-            out.corners.push(self.corner());
+            turn = self.walk_column(at, turn == Turn::Forward);
+            out.corners.push(at.corner());
         };
-        let after = self.adjoining(Face::ending_at(self.corner(), side), side.clockwise());
+        let after = self.adjoining(Face::ending_at(at.corner(), side), side.clockwise());
         let ghosts = Some(Ghosts { before: before.start(), after: after.end() });
         out.spans.push(Span { start, end: out.corners.len() as u16, ghosts });
     }
@@ -191,8 +202,7 @@ impl<'a> Walker<'a> {
         for y in Mask::columns(Mask::row_from_fn(|y| tops[y] != 0)) {
             while let tops @ 1.. = self.faces[Side::Up as usize].rows[y] {
                 let start = corners.len() as u16;
-                (self.x, self.y) = (tops.trailing_zeros(), y as u32);
-                self.walk_loop(&mut corners);
+                self.walk_loop(Position { x: tops.trailing_zeros(), y: y as u32 }, &mut corners);
                 out.spans.push(Span { start, end: corners.len() as u16, ghosts: None });
             }
         }
@@ -200,16 +210,16 @@ impl<'a> Walker<'a> {
     }
 
     #[inline(always)]
-    fn walk_loop(&mut self, corners: &mut Vec<Corner>) {
-        let (first, mut heads_right) = ((self.x, self.y), true);
+    fn walk_loop(&mut self, first: Position, corners: &mut Vec<Corner>) {
+        let (at, mut heads_right) = (&mut { first }, true);
         loop {
-            let from = self.corner();
-            let heads_down = self.walk_row(heads_right) == Turn::Forward;
-            corners.extend([from, self.corner()]);
-            heads_right = self.walk_column(heads_down) == Turn::Forward;
+            let from = at.corner();
+            let heads_down = self.walk_row(at, heads_right) == Turn::Forward;
+            corners.extend([from, at.corner()]);
+            heads_right = self.walk_column(at, heads_down) == Turn::Forward;
             // The first run is cleared by now, so a walk that comes up to it cannot see it. One
             // that comes down may be passing a cell that only touches the first corner.
-            if (self.x, self.y) == first && (heads_right || !heads_down) {
+            if *at == first && (heads_right || !heads_down) {
                 return;
             }
         }
@@ -217,23 +227,23 @@ impl<'a> Walker<'a> {
 
     /// Walks along tops to the right, or along bottoms to the left, as far as they go.
     #[inline(always)]
-    fn walk_row(&mut self, heads_right: bool) -> Turn {
-        let ([tops, rights, bottoms, lefts], y) = (&mut self.faces, self.y);
+    fn walk_row(&mut self, at: &mut Position, heads_right: bool) -> Turn {
+        let ([tops, rights, bottoms, lefts], y) = (&mut self.faces, at.y);
         // Turning right is tried first, which keeps cells that meet at a corner apart.
         if heads_right {
-            let run = run_from(tops.rows[line(y)], self.x);
-            tops.rows[line(y)] &= !((((1u64 << run) - 1) << self.x) as u32);
-            self.x += run;
-            match rights.rows[line(self.x - 1)] >> y & 1 {
+            let run = run_from(tops.rows[line(y)], at.x);
+            tops.rows[line(y)] &= !((((1u64 << run) - 1) << at.x) as u32);
+            at.x += run;
+            match rights.rows[line(at.x - 1)] >> y & 1 {
                 1 => Turn::Forward,
-                _ if self.x < LAST && y > 0 => Turn::Back,
+                _ if at.x < LAST && y > 0 => Turn::Back,
                 _ => Turn::Leave(Side::Up),
             }
         } else {
-            self.x -= run_before(bottoms.rows[line(y - 1)], self.x);
-            match lefts.rows[line(self.x)] >> (y - 1) & 1 {
+            at.x -= run_before(bottoms.rows[line(y - 1)], at.x);
+            match lefts.rows[line(at.x)] >> (y - 1) & 1 {
                 1 => Turn::Back,
-                _ if self.x > 0 && y < LAST => Turn::Forward,
+                _ if at.x > 0 && y < LAST => Turn::Forward,
                 _ => Turn::Leave(Side::Down),
             }
         }
@@ -241,28 +251,23 @@ impl<'a> Walker<'a> {
 
     /// Walks down right sides, or up left sides, as far as they go.
     #[inline(always)]
-    fn walk_column(&mut self, heads_down: bool) -> Turn {
-        let ([tops, rights, bottoms, lefts], x) = (&self.faces, self.x);
+    fn walk_column(&self, at: &mut Position, heads_down: bool) -> Turn {
+        let ([tops, rights, bottoms, lefts], x) = (&self.faces, at.x);
         if heads_down {
-            self.y += run_from(rights.rows[line(x - 1)], self.y);
-            match bottoms.rows[line(self.y - 1)] >> (x - 1) & 1 {
+            at.y += run_from(rights.rows[line(x - 1)], at.y);
+            match bottoms.rows[line(at.y - 1)] >> (x - 1) & 1 {
                 1 => Turn::Back,
-                _ if x < LAST && self.y < LAST => Turn::Forward,
+                _ if x < LAST && at.y < LAST => Turn::Forward,
                 _ => Turn::Leave(Side::Right),
             }
         } else {
-            self.y -= run_before(lefts.rows[line(x)], self.y);
-            match tops.rows[line(self.y)] >> x & 1 {
+            at.y -= run_before(lefts.rows[line(x)], at.y);
+            match tops.rows[line(at.y)] >> x & 1 {
                 1 => Turn::Forward,
-                _ if x > 0 && self.y > 0 => Turn::Back,
+                _ if x > 0 && at.y > 0 => Turn::Back,
                 _ => Turn::Leave(Side::Left),
             }
         }
-    }
-
-    #[inline(always)]
-    fn corner(&self) -> Corner {
-        Corner { x: self.x as i8, y: self.y as i8 }
     }
 
     /// The next face of the surface, past the end of `face` that points `toward` one side.
