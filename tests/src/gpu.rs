@@ -1,4 +1,4 @@
-//! Finds a GPU for tests, and compares what it draws.
+//! Finds a GPU for tests, and reads back what it draws.
 
 use std::sync::LazyLock;
 use tilewright::gpu::{Gpu, GpuBackend, GpuError, Target, wgpu};
@@ -27,17 +27,6 @@ pub fn open() -> Option<Gpu> {
 pub fn backend() -> Option<GpuBackend> {
     let gpu = open()?;
     Some(GpuBackend::on_device(&gpu.device, &gpu.queue).expect("the device has the limits"))
-}
-
-/// The largest difference in any channel.
-pub fn distance(a: Rgba, b: Rgba) -> u8 {
-    a.r.abs_diff(b.r).max(a.g.abs_diff(b.g)).max(a.b.abs_diff(b.b)).max(a.a.abs_diff(b.a))
-}
-
-/// The largest [`distance`] between two pictures of one size.
-pub fn worst_distance(a: &Picture, b: &Picture) -> u8 {
-    assert_eq!(a.size(), b.size());
-    a.pixels().iter().zip(b.pixels()).map(|(&a, &b)| distance(a, b)).max().unwrap_or(0)
 }
 
 /// Attachments that stand in for an engine's own.

@@ -8,6 +8,7 @@ pub mod imported;
 pub mod loader;
 pub mod manual;
 pub mod maps;
+pub mod pictures;
 pub mod reference_painter;
 pub mod rules;
 pub mod saved_text;

@@ -3,14 +3,13 @@
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use tilewright::format::Folder;
-use tilewright::gpu::GpuBackend;
 use tilewright::grid::GridView;
 use tilewright::grid::PixelRect;
 use tilewright::prelude::*;
 use tilewright::render::{Blend, RenderError, Sampler};
 use tilewright_oracles::scenes::{Scene, noise};
 use tilewright_oracles::{seeded, shared_folder};
-use tilewright_tests::gpu::distance;
+use tilewright_tests::pictures::distance;
 use tilewright_tests::{maps, reference_painter};
 
 const SCREEN: PixelSize = PixelSize::new(96, 64);
@@ -24,6 +23,7 @@ macro_rules! on_every_backend {
                 super::$body(&mut super::CpuBackend::new());
             }
         )*}
+        #[cfg(feature = "gpu")]
         mod gpu {$(
             #[test]
             fn $body() {
@@ -44,7 +44,8 @@ impl Tested for CpuBackend {
     const SLACK: u8 = 0;
 }
 
-impl Tested for GpuBackend {
+#[cfg(feature = "gpu")]
+impl Tested for tilewright::gpu::GpuBackend {
     const SLACK: u8 = 2;
 }
 

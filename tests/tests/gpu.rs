@@ -10,8 +10,9 @@ use tilewright::grid::PixelRect;
 use tilewright::prelude::*;
 use tilewright::render::{Blend, Sampler};
 use tilewright_oracles::scenes::{STANDARD, noise};
-use tilewright_tests::gpu::{self, worst_distance};
+use tilewright_tests::gpu;
 use tilewright_tests::maps;
+use tilewright_tests::pictures::{distance, worst_distance};
 
 /// A device with the limits of WebGL 2, and those that `change` lowers.
 fn limited(change: impl FnOnce(&mut wgpu::Limits)) -> Option<(wgpu::Device, wgpu::Queue)> {
@@ -169,7 +170,7 @@ fn an_srgb_target_blends_in_linear_light() {
     }
     for (format, grey) in [(TextureFormat::Rgba8Unorm, 128), (TextureFormat::Rgba8UnormSrgb, 188)] {
         let pixel = stage.in_pass(&gpu, Target::new(format), Renderer::draw).pixels()[0];
-        assert!(gpu::distance(pixel, Rgba::opaque(grey, grey, grey)) <= 1, "{format:?}: {pixel:?}");
+        assert!(distance(pixel, Rgba::opaque(grey, grey, grey)) <= 1, "{format:?}: {pixel:?}");
     }
 }
 
@@ -237,7 +238,7 @@ fn a_frame_follows_the_viewport() {
     });
     for (x, y) in CellRect::sized(256, 128).cells().map(|at| (at.x as u32, at.y as u32)) {
         let expected = expected.get(x.wrapping_sub(120), y.wrapping_sub(33)).unwrap_or(GREY);
-        assert!(gpu::distance(drawn.get(x, y).unwrap(), expected) <= 2, "{x}, {y}");
+        assert!(distance(drawn.get(x, y).unwrap(), expected) <= 2, "{x}, {y}");
     }
 }
 

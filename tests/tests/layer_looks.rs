@@ -1,8 +1,9 @@
 //! Blend modes, tints, sorting by y and oblique maps, on both backends.
 
 use tilewright::prelude::*;
-use tilewright_tests::gpu::{self, distance, worst_distance};
+use tilewright_tests::gpu;
 use tilewright_tests::imported::Memory;
+use tilewright_tests::pictures::{distance, worst_distance};
 
 const SIZE: PixelSize = PixelSize::new(64, 64);
 const UNDER: Rgba = Rgba::opaque(200, 100, 50);

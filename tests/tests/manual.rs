@@ -174,7 +174,7 @@ fn in_a_render_pass() -> Outcome {
         draw_my_sprites(pass);
         renderer.draw_orders(pass, 0..);
     });
-    assert!(gpu::worst_distance(&screen.show(pass), &tilewright::picture(&map, &textures)?) <= 2);
+    assert!(tilewright_tests::pictures::worst_distance(&screen.show(pass), &tilewright::picture(&map, &textures)?) <= 2);
     Ok(())
 }
 

@@ -6,9 +6,9 @@ use tilewright::prelude::*;
 use tilewright::render::Frame;
 use tilewright::store::*;
 use tilewright_oracles::{grids, scenes::noise};
-use tilewright_tests::gpu::{self, distance};
 use tilewright_tests::maps;
 use tilewright_tests::reference_painter::over;
+use tilewright_tests::{gpu, pictures::distance};
 
 const CELL: PixelSize = PixelSize::new(12, 8);
 const SCREEN: PixelSize = PixelSize::new(96, 64);

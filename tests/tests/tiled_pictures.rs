@@ -3,7 +3,7 @@
 use std::path::Path;
 use tilewright::prelude::*;
 use tilewright_oracles::shared_folder;
-use tilewright_tests::gpu::{self, distance};
+use tilewright_tests::{gpu, pictures::distance};
 
 /// The rows of a table, each as a way to ask for a column by its heading.
 fn rows(path: &Path) -> Vec<impl Fn(&str) -> String + use<>> {

@@ -5,8 +5,9 @@ use tilewright::gpu::{Gpu, GpuBackend, Renderer, Target};
 use tilewright::prelude::*;
 use tilewright::render::{Blend, Frame, RenderError, Sampler, TextureId};
 use tilewright_oracles::scenes::noise;
-use tilewright_tests::gpu::{Screen, worst_distance};
+use tilewright_tests::gpu::Screen;
 use tilewright_tests::maps;
+use tilewright_tests::pictures::worst_distance;
 
 pub(crate) const SCREEN: PixelSize = PixelSize::new(256, 128);
 pub(crate) const GREY: Rgba = Rgba::opaque(100, 100, 100);

@@ -181,7 +181,7 @@ fn a_lit_caves_frame_is_the_same_on_both_backends() {
         )
     });
     assert_eq!(cpu.0, gpu.0);
-    assert!(gpu::worst_distance(&cpu.1, &gpu.1) <= 2);
+    assert!(tilewright_tests::pictures::worst_distance(&cpu.1, &gpu.1) <= 2);
 }
 
 #[test]
