@@ -23,9 +23,7 @@ impl Outlines {
     /// goes on in the next chunk becomes an open chain, so no edge is buried in a seam.
     pub fn trace_chains(&mut self, solid: &Halo) {
         self.clear();
-        let in_every_row = (-1..=LAST as i32).fold(u64::MAX, |all, y| all & solid.row(y));
-        let is_buried = in_every_row.trailing_ones() == LAST + 2;
-        if is_buried || solid.center().is_empty() {
+        if solid.is_full() || solid.center().is_empty() {
             return;
         }
         dispatch!(machine::simd(), _ => {
@@ -93,7 +91,8 @@ struct Walker<'a> {
     faces: [Mask; 4],
 }
 
-/// The corner that a walk has reached. It is kept apart from the masks, to stay in registers.
+/// The corner that a walk has reached. It is not a field of [`Walker`], since the compiler would
+/// then keep it in memory and not in registers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Position {
     x: u32,
@@ -161,31 +160,26 @@ impl<'a> Walker<'a> {
         }
     }
 
+    /// Walks one open chain from the face `first` until it leaves the chunk. `before` is the face
+    /// in the neighbouring chunk that leads to `first`.
     #[inline(always)]
     fn walk_chain(&mut self, before: Face, first: Face, out: &mut Outlines) {
         let (start, corner) = (out.corners.len() as u16, first.start());
-        let at = &mut Position { x: corner.x as u32, y: corner.y as u32 };
+        let mut at = Position { x: corner.x as u32, y: corner.y as u32 };
+        let mut is_on_row = matches!(first.side, Side::Up | Side::Down);
+        let mut heads_forward = matches!(first.side, Side::Up | Side::Right);
         out.corners.push(corner);
-        let mut turn = match first.side {
-            Side::Up => Turn::Forward,
-            Side::Down => Turn::Back,
-            side => {
-                let turn = self.walk_column(at, side == Side::Right);
-                out.corners.push(at.corner());
-                turn
-            }
-        };
         let side = loop {
-            if let Turn::Leave(side) = turn {
-                break side;
-            }
-            turn = self.walk_row(at, turn == Turn::Forward);
+            let turn = if is_on_row {
+                self.walk_row(&mut at, heads_forward)
+            } else {
+                self.walk_column(&mut at, heads_forward)
+            };
             out.corners.push(at.corner());
             if let Turn::Leave(side) = turn {
                 break side;
             }
-            turn = self.walk_column(at, turn == Turn::Forward);
-            out.corners.push(at.corner());
+            (is_on_row, heads_forward) = (!is_on_row, turn == Turn::Forward);
         };
         let after = self.adjoining(Face::ending_at(at.corner(), side), side.clockwise());
         let ghosts = Some(Ghosts { before: before.start(), after: after.end() });
@@ -209,17 +203,20 @@ impl<'a> Walker<'a> {
         out.corners = corners;
     }
 
+    /// Walks one closed loop from the left end of a run of top faces, along a row and a column in
+    /// turn.
     #[inline(always)]
     fn walk_loop(&mut self, first: Position, corners: &mut Vec<Corner>) {
-        let (at, mut heads_right) = (&mut { first }, true);
+        let (mut at, mut heads_right) = (first, true);
         loop {
             let from = at.corner();
-            let heads_down = self.walk_row(at, heads_right) == Turn::Forward;
+            let heads_down = self.walk_row(&mut at, heads_right) == Turn::Forward;
             corners.extend([from, at.corner()]);
-            heads_right = self.walk_column(at, heads_down) == Turn::Forward;
-            // The first run is cleared by now, so a walk that comes up to it cannot see it. One
-            // that comes down may be passing a cell that only touches the first corner.
-            if *at == first && (heads_right || !heads_down) {
+            heads_right = self.walk_column(&mut at, heads_down) == Turn::Forward;
+            // Back at its first corner, the loop is closed unless the walk came down and heads
+            // left, round another cell that touches this corner. A walk that came up always closes
+            // it, but cannot report heading right, since the first top faces are cleared by now.
+            if at == first && (heads_right || !heads_down) {
                 return;
             }
         }
@@ -231,17 +228,17 @@ impl<'a> Walker<'a> {
         let ([tops, rights, bottoms, lefts], y) = (&mut self.faces, at.y);
         // Turning right is tried first, which keeps cells that meet at a corner apart.
         if heads_right {
-            let run = run_from(tops.rows[line(y)], at.x);
-            tops.rows[line(y)] &= !((((1u64 << run) - 1) << at.x) as u32);
+            let run = run_from(tops.rows[row_index(y)], at.x);
+            tops.rows[row_index(y)] &= !((((1u64 << run) - 1) << at.x) as u32);
             at.x += run;
-            match rights.rows[line(at.x - 1)] >> y & 1 {
+            match rights.rows[row_index(at.x - 1)] >> y & 1 {
                 1 => Turn::Forward,
                 _ if at.x < LAST && y > 0 => Turn::Back,
                 _ => Turn::Leave(Side::Up),
             }
         } else {
-            at.x -= run_before(bottoms.rows[line(y - 1)], at.x);
-            match lefts.rows[line(at.x)] >> (y - 1) & 1 {
+            at.x -= run_before(bottoms.rows[row_index(y - 1)], at.x);
+            match lefts.rows[row_index(at.x)] >> (y - 1) & 1 {
                 1 => Turn::Back,
                 _ if at.x > 0 && y < LAST => Turn::Forward,
                 _ => Turn::Leave(Side::Down),
@@ -254,15 +251,15 @@ impl<'a> Walker<'a> {
     fn walk_column(&self, at: &mut Position, heads_down: bool) -> Turn {
         let ([tops, rights, bottoms, lefts], x) = (&self.faces, at.x);
         if heads_down {
-            at.y += run_from(rights.rows[line(x - 1)], at.y);
-            match bottoms.rows[line(at.y - 1)] >> (x - 1) & 1 {
+            at.y += run_from(rights.rows[row_index(x - 1)], at.y);
+            match bottoms.rows[row_index(at.y - 1)] >> (x - 1) & 1 {
                 1 => Turn::Back,
                 _ if x < LAST && at.y < LAST => Turn::Forward,
                 _ => Turn::Leave(Side::Right),
             }
         } else {
-            at.y -= run_before(lefts.rows[line(x)], at.y);
-            match tops.rows[line(at.y)] >> x & 1 {
+            at.y -= run_before(lefts.rows[row_index(x)], at.y);
+            match tops.rows[row_index(at.y)] >> x & 1 {
                 1 => Turn::Forward,
                 _ if x > 0 && at.y > 0 => Turn::Back,
                 _ => Turn::Leave(Side::Left),
@@ -295,10 +292,11 @@ fn face_at(bit: LocalPos, side: Side) -> Face {
     }
 }
 
-/// An index of a mask's rows, which needs no bounds check.
+/// Turns a coordinate below 32 into an index of a mask's rows. The remainder changes nothing, but
+/// lets the compiler drop the bounds check.
 #[inline(always)]
-fn line(index: u32) -> usize {
-    index as usize % CHUNK_SIDE
+fn row_index(coordinate: u32) -> usize {
+    coordinate as usize % CHUNK_SIDE
 }
 
 /// How many bits in a row are set, from bit `at` upward.

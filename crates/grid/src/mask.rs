@@ -236,6 +236,13 @@ impl Halo {
         self.rows[cell.y() + 1] ^= 2 << cell.x();
     }
 
+    /// Whether every cell of the chunk and of the ring round it is set.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        let in_every_row = self.rows.iter().fold(u64::MAX, |all, row| all & row);
+        in_every_row.trailing_ones() as usize == CHUNK_SIDE + 2
+    }
+
     /// The chunk's own cells.
     #[inline(always)]
     pub fn center(&self) -> Mask {
