@@ -15,6 +15,7 @@ use tilewright::store::Object;
 use tilewright::stream::{SqliteStorage, ViewerId};
 use tilewright::world::{Region, StreamOptions, Workers, World, WriteOptions};
 use tilewright_tests::gpu::{self, Screen};
+use tilewright_tests::pictures::worst_distance;
 use tilewright_tests::{manual, worlds};
 
 type Outcome = Result<(), Box<dyn Error>>;
@@ -174,7 +175,7 @@ fn in_a_render_pass() -> Outcome {
         draw_my_sprites(pass);
         renderer.draw_orders(pass, 0..);
     });
-    assert!(tilewright_tests::pictures::worst_distance(&screen.show(pass), &tilewright::picture(&map, &textures)?) <= 2);
+    assert!(worst_distance(&screen.show(pass), &tilewright::picture(&map, &textures)?) <= 2);
     Ok(())
 }
 

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use tilewright::prelude::PixelSize;
 use tilewright_oracles::shared_folder;
 use tilewright_tests::gpu;
+use tilewright_tests::pictures::worst_distance;
 
 #[test]
 fn a_day_on_the_farm() {
@@ -181,7 +182,7 @@ fn a_lit_caves_frame_is_the_same_on_both_backends() {
         )
     });
     assert_eq!(cpu.0, gpu.0);
-    assert!(tilewright_tests::pictures::worst_distance(&cpu.1, &gpu.1) <= 2);
+    assert!(worst_distance(&cpu.1, &gpu.1) <= 2);
 }
 
 #[test]
