@@ -3,6 +3,7 @@
 use crate::handle::{MapCall, WorldStatus};
 use crate::{LuaMap, LuaSource};
 use std::mem;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::PoisonError;
 use std::sync::atomic::Ordering::Relaxed;
 use tilewright_grid::Bounds;
@@ -104,12 +105,13 @@ impl LuaMap {
                 placeholder().take().unwrap_or_else(|| Box::new(LiveMap::clone(&held).into()));
             (mem::replace(&mut *held, clone), self.replace_status(WorldStatus::TakenOut))
         };
-        let result = work(&mut world);
+        // The world goes back even after a panic, so that the host can still save it.
+        let result = catch_unwind(AssertUnwindSafe(|| work(&mut world)));
         *placeholder() = Some(mem::replace(&mut *self.world(), world));
         self.replace_status(status);
         if self.is_destroyed() {
             self.destroy();
         }
-        result
+        result.unwrap_or_else(|panic| resume_unwind(panic))
     }
 }

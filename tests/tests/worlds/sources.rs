@@ -3,6 +3,7 @@
 use crate::{describe, flow, pour};
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 use tilewright::grid::Bounds;
 use tilewright::lua::LuaMap;
@@ -152,4 +153,38 @@ fn a_host_gives_its_scripts_an_endless_map_with_threads_and_its_own_storage() {
     };
     run("map:SetCell('solid', 5001, 1, 61); map:Save(9)");
     assert_eq!(run("return map:GetCell('solid', 5001, 1) + map:GetSavedData()"), Some(70));
+}
+
+#[test]
+fn a_map_can_still_be_saved_after_its_generator_has_panicked() {
+    let (lua, storage) = (tilewright::lua::mlua::Lua::new(), SharedStorage::default());
+    let open = || {
+        let (map, storage) =
+            (LuaMap::new(blank(Extent::Unbounded, Layout::default())), storage.clone());
+        map.set_storage(move || Ok(storage.clone()));
+        let source = |chunk: &mut NewChunk| {
+            assert!(chunk.position().x < 100, "the generator has a fault");
+            Ok(())
+        };
+        map.make_endless(source, StreamOptions::default()).unwrap();
+        map
+    };
+    let run = |map: &LuaMap, script: &str| {
+        lua.load(format!("local map = ...; {script}")).call::<Option<u32>>(map.clone()).unwrap()
+    };
+    let look_at = |map: &LuaMap, x| {
+        map.set_camera(Bounds::from_min_size(Vec2::new(x, 0.0), Vec2::new(9.0, 9.0))).unwrap();
+        map.commit().unwrap();
+    };
+
+    let map = open();
+    look_at(&map, 0.0);
+    run(&map, "map:SetCell('solid', 1, 1, 61)");
+    assert!(catch_unwind(AssertUnwindSafe(|| look_at(&map, 5000.0))).is_err());
+    look_at(&map, 0.0);
+    run(&map, "map:Save()");
+
+    let reopened = open();
+    look_at(&reopened, 0.0);
+    assert_eq!(run(&reopened, "return map:GetCell('solid', 1, 1)"), Some(61));
 }
