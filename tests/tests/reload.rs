@@ -1,6 +1,7 @@
 //! A running world takes a newer version of its map's file.
 
 use std::error::Error;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use tilewright::grid::Material;
 use tilewright::prelude::*;
 use tilewright::stream::{SqliteStorage, ViewerId};
@@ -140,5 +141,31 @@ fn an_endless_world_keeps_its_changes_in_loaded_and_evicted_chunks() -> Outcome 
     world.save(b"")?;
     drop(world);
     assert_eq!(visit(&mut open(5)?, far)?, Some(6));
+    Ok(())
+}
+
+#[test]
+fn an_endless_world_still_saves_after_its_generator_has_panicked_in_a_reload() -> Outcome {
+    let folder = tempfile::tempdir()?;
+    let open = || -> Outcome<World> {
+        let storage = SqliteStorage::open(folder.path().join("a.world"))?;
+        let mut world = World::open(file(&["solid"], 4)?, storage)?;
+        let source = |chunk: &mut NewChunk| {
+            assert!(chunk.map().layer_id("roof").is_err(), "the generator has a fault");
+            Ok(())
+        };
+        world.make_endless(Box::new(source), StreamOptions::default())?;
+        world.wait_for(CellRect::of_cell(BUILT))?;
+        Ok(world)
+    };
+    let mut world = open()?;
+    let solid = world.layer_id("solid")?;
+    world.set(solid, BUILT, Tile::from(5))?;
+    let newer = file(&["roof", "solid"], 5)?;
+    assert!(catch_unwind(AssertUnwindSafe(|| world.reload(newer))).is_err());
+    world.save(b"")?;
+    drop(world);
+    let reopened = open()?;
+    assert_eq!(id_at(&reopened, "solid", BUILT), Some(5));
     Ok(())
 }

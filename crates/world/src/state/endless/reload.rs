@@ -5,6 +5,7 @@ use crate::LiveMap;
 use crate::state::archive::{Archive, SharedStorage};
 use crate::state::{ChunkSource, StateError};
 use std::mem;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 impl<S: ChunkSource> Streamer<S> {
     /// Returns the world of `map` with the tilesets, layers and terrains of `file`.
@@ -14,12 +15,16 @@ impl<S: ChunkSource> Streamer<S> {
         file: &LiveMap,
     ) -> Result<LiveMap, StateError> {
         let (draft, real) = self.archive.begin_draft();
-        let outcome = self.save(map, &[]).and_then(|()| self.reopen(draft, blank(file)?));
+        // The draft ends even if the source panics, or later saves would never reach the storage.
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            self.save(map, &[])?;
+            self.reopen(draft, blank(file)?)
+        }));
         self.archive.end_draft(real);
-        outcome
+        outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }
 
-    /// If this fails, the streamer is as it was.
+    /// If this fails or the source panics, the streamer is as it was.
     fn reopen(&mut self, storage: SharedStorage, mut map: LiveMap) -> Result<LiveMap, StateError> {
         let (archive, head) = Archive::open(storage, &map)?;
         let old_blank =
@@ -27,12 +32,15 @@ impl<S: ChunkSource> Streamer<S> {
         map.stream_state = Some(StreamState::new(self.seed(), archive.timeline.clone()));
         let old_archive = mem::replace(&mut self.archive, archive);
         self.apply_head(head.as_ref());
-        let saved = self.saved_state(&mut map, head.as_ref());
-        if let Err(error) = saved.and_then(|saved| self.replace_state(&mut map, saved)) {
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            let saved = self.saved_state(&mut map, head.as_ref())?;
+            self.replace_state(&mut map, saved)
+        }));
+        if !matches!(outcome, Ok(Ok(()))) {
             self.archive = old_archive;
             self.base_chunks.replace_blank(old_blank, self.options.fit_terrain);
-            return Err(error);
         }
+        outcome.unwrap_or_else(|panic| resume_unwind(panic))?;
         self.recalled = Default::default();
         Ok(map)
     }
